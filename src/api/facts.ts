@@ -1,0 +1,80 @@
+/** What a broker tells about itself, as plain data. `brokers/` produces it; `plan/` and `scaling/` decide on it. */
+
+/** Why a broker gave no answer, or said no. The message states the fact and the cure, and holds no secret. */
+export interface BrokerProblem {
+  /**
+   * `Unreachable`: no connection or no answer in time. `Denied`: authentication or an ACL. `Refused`: the request
+   * itself is wrong, so sending it again changes nothing. `Unavailable`: a passing state, such as a leader election.
+   */
+  kind: 'Unreachable' | 'Denied' | 'Refused' | 'Unavailable';
+  message: string;
+}
+
+export type Answer<T> = { known: true; value: T } | { known: false; problem: BrokerProblem };
+
+export interface ClusterFacts {
+  id: string;
+  /** The brokers that are alive. */
+  brokers: { id: number; rack?: string }[];
+}
+
+export interface PartitionFacts {
+  /** Absent while the partition has no leader. */
+  leader?: number;
+  replicas: number[];
+  inSync: number[];
+}
+
+export interface TopicFacts {
+  /** Changes when the topic is deleted and created again. */
+  id: string;
+  /** Indexed by partition number. */
+  partitions: PartitionFacts[];
+}
+
+export interface ConfigEntry {
+  value: string;
+  /** Set on the topic, not inherited from the broker. */
+  overridden: boolean;
+}
+
+export type TopicConfig = Record<string, ConfigEntry>;
+
+export interface NewTopic {
+  name: string;
+  partitions: number;
+  replicationFactor: number;
+  config: Record<string, string>;
+}
+
+export interface PartitionBounds {
+  /** The oldest offset that retention has left. */
+  start: number;
+  /** The high watermark: where a `read_uncommitted` reader stops. */
+  end: number;
+  /** The last stable offset: where a `read_committed` reader stops. */
+  stable: number;
+}
+
+/** Indexed by partition number. A partition whose leader gave no answer is `undefined`. */
+export type TopicBounds = (PartitionBounds | undefined)[];
+
+/** Topic, then partition number. A partition with no committed offset is `undefined`. */
+export type GroupOffsets = Map<string, (number | undefined)[]>;
+
+export interface Member {
+  id: string;
+  /** `group.instance.id`, for a static member. */
+  instanceId?: string;
+  clientId: string;
+  host: string;
+  /** The topics that it subscribes to or holds partitions of. Empty while a rebalance hides them. */
+  topics: string[];
+  assignment: { topic: string; partitions: number[] }[];
+}
+
+/** A group that the broker does not know has no members. */
+export interface GroupFacts {
+  rebalancing: boolean;
+  members: Member[];
+}
