@@ -1,0 +1,35 @@
+/** The built-in objects that the operator reads and writes, as raw JSON. */
+import type {
+  V1ConfigMap,
+  V1Container,
+  V1Deployment,
+  V1Node,
+  V1ObjectMeta,
+  V1Pod,
+  V1PodTemplateSpec,
+  V1ReplicaSet,
+  V1Secret,
+  V1StatefulSet,
+} from '@kubernetes/client-node';
+import type { Json } from './json.ts';
+
+export type Meta = Json<V1ObjectMeta> & { name: string };
+
+export interface KubeObject {
+  apiVersion?: string;
+  kind?: string;
+  metadata: Meta;
+}
+
+type Stored<T> = Omit<Json<T>, 'metadata'> & KubeObject;
+
+export type ConfigMap = Stored<V1ConfigMap>;
+export type Deployment = Stored<V1Deployment>;
+export type Node = Stored<V1Node>;
+export type Pod = Stored<V1Pod>;
+export type ReplicaSet = Stored<V1ReplicaSet>;
+export type Secret = Stored<V1Secret>;
+export type StatefulSet = Stored<V1StatefulSet>;
+
+export type Container = Json<V1Container>;
+export type PodTemplate = Json<V1PodTemplateSpec>;
