@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { javaProgram, kafkaClasspath } from './java.ts';
+import { kubernetesPrograms } from './kubernetes.ts';
+import { pythonProgram } from './python.ts';
+
+/** Absolute paths of what the sandbox runs. */
+export interface Programs extends KafkaPrograms {
+  etcd: string;
+  apiServer: string;
+  controllerManager: string;
+  scheduler: string;
+  kubectl: string;
+  helm: string;
+  /** A Python with confluent-kafka, fetched on first use. */
+  python: () => Promise<string>;
+}
+
+export interface KafkaPrograms {
+  java: string;
+  kafkaClasspath: string;
+}
+
+export async function fetchKafkaPrograms(): Promise<KafkaPrograms> {
+  const java = await javaProgram();
+  return { java, kafkaClasspath: await kafkaClasspath(java) };
+}
+
+export async function fetchPrograms(): Promise<Programs> {
+  const [bin, kafka] = await Promise.all([kubernetesPrograms(), fetchKafkaPrograms()]);
+  return {
+    ...kafka,
+    etcd: join(bin, 'etcd'),
+    apiServer: join(bin, 'kube-apiserver'),
+    controllerManager: join(bin, 'kube-controller-manager'),
+    scheduler: join(bin, 'kube-scheduler'),
+    kubectl: join(bin, 'kubectl'),
+    helm: join(bin, 'helm'),
+    python: pythonProgram,
+  };
+}
