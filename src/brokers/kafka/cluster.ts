@@ -1,0 +1,112 @@
+import type { Decoded } from './codec.ts';
+import type { Address } from './connection.ts';
+import { Link, type Observers, slowMs } from './link.ts';
+import { within } from './patience.ts';
+import { type Api, Metadata, noTopicId } from './protocol.ts';
+
+/**
+ * One broker. It answers the requests of a connection in turn, and a write can wait for seconds on another broker. So
+ * writes have a connection of their own, which closes soon after them.
+ */
+export interface Node {
+  reads: Link;
+  writes: Link;
+}
+
+export type ClusterMetadata = Decoded<typeof Metadata.response>;
+
+/** Shorter than the time after which cloud load balancers drop a connection without telling either end. */
+const readIdleMs = 120_000;
+const writeIdleMs = 1000;
+const healthOrder = ['answering', 'untried', 'failing'];
+
+const format = ({ host, port }: Address) => (host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`);
+
+const healthiestFirst = (nodes: Node[]) =>
+  nodes.toSorted((a, b) => healthOrder.indexOf(a.reads.health) - healthOrder.indexOf(b.reads.health));
+
+const metadataRequest = (topics: string[]) => ({
+  topics: topics.map((name) => ({ id: noTopicId, name })),
+  allowAutoTopicCreation: false,
+  includeAuthorizedOperations: false,
+});
+
+/** Knows the brokers, and finds one that answers. */
+export class Cluster {
+  readonly #observers: Observers;
+  readonly #byAddress = new Map<string, Node>();
+  readonly #bootstrap: Node[];
+  #byId = new Map<number, Node>();
+  #closed = false;
+
+  constructor(servers: Address[], observers: Observers) {
+    this.#observers = observers;
+    this.#bootstrap = servers.map((server) => this.at(server, true));
+  }
+
+  at({ host, port }: Address, bootstrap = false): Node {
+    const address = format({ host, port });
+    let node = this.#byAddress.get(address);
+    if (!node) {
+      const link = (idleMs: number) => new Link({ host, port, address, bootstrap }, idleMs, this.#observers);
+      node = { reads: link(readIdleMs), writes: link(writeIdleMs) };
+      this.#byAddress.set(address, node);
+      if (this.#closed) this.close();
+    }
+    return node;
+  }
+
+  /** The broker with this id, if the last metadata listed it. */
+  broker(id: number): Node | undefined {
+    return this.#byId.get(id);
+  }
+
+  /**
+   * Sends a read that any broker can answer. It keeps to one broker while that is well, so that answers do not go back
+   * in time, and asks others too when that one fails or is slow. If all fail, the error is the first bootstrap server's.
+   */
+  async askAny<Request, Response>(api: Api<Request, Response>, request: Request): Promise<[Response, Node]> {
+    const ask = async (node: Node): Promise<[Response, Node]> => [await node.reads.send(api, request), node];
+    const asked = new Map(this.#candidates(1).map((node) => [node, ask(node)]));
+    const prompt = await within(slowMs, Promise.any(asked.values())).catch(() => undefined);
+    if (prompt) return prompt;
+    const nodes = new Set([...this.#bootstrap, ...asked.keys(), ...this.#candidates(3)]);
+    try {
+      return await Promise.any([...nodes].map((node) => asked.get(node) ?? ask(node)));
+    } catch (error) {
+      throw (error as AggregateError).errors[0];
+    }
+  }
+
+  /** Never creates a topic. */
+  async metadata(topics: string[]): Promise<[ClusterMetadata, Node]> {
+    const answer = await this.askAny(Metadata, metadataRequest(topics));
+    const brokers = answer[0].brokers.toSorted((a, b) => a.id - b.id);
+    if (brokers.length > 0) this.#byId = new Map(brokers.map((broker) => [broker.id, this.at(broker)]));
+    return answer;
+  }
+
+  /** What up to three brokers say, leaving out those that fail or are slow. Each learns of a change in its own time. */
+  async opinions(topics: string[]): Promise<ClusterMetadata[]> {
+    const nodes = healthiestFirst([...this.#byId.values()]).slice(0, 3);
+    const answers = nodes.map(({ reads }) =>
+      within(reads.health === 'failing' ? 0 : 2 * slowMs, reads.send(Metadata, metadataRequest(topics))).catch(
+        () => undefined,
+      ),
+    );
+    return (await Promise.all(answers)).filter((answer) => answer !== undefined);
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const { reads, writes } of this.#byAddress.values()) {
+      reads.close();
+      writes.close();
+    }
+  }
+
+  /** Advertised addresses come first, so that a connection through a load balancer falls idle and closes. */
+  #candidates(count: number): Node[] {
+    return healthiestFirst([...new Set([...this.#byId.values(), ...this.#bootstrap])]).slice(0, count);
+  }
+}

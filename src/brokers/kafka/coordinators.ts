@@ -1,0 +1,55 @@
+import { batchedByName } from './batch.ts';
+import type { Cluster, Node } from './cluster.ts';
+import type { Decoded } from './codec.ts';
+import { Code, onGroup, rejection } from './errors.ts';
+import { isKind, whileUnavailable } from './patience.ts';
+import { FindCoordinator } from './protocol.ts';
+import { rerouteWithinMs, Routes } from './routes.ts';
+
+type Found = Decoded<typeof FindCoordinator.response>['coordinators'][number];
+
+/** Which broker holds each group. */
+export class Coordinators {
+  readonly #known = new Routes<Node>(600_000);
+  readonly #cluster: Cluster;
+  readonly #lookUp;
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+    this.#lookUp = batchedByName(
+      2000,
+      ({ key }: Found) => key,
+      async (keys) => (await cluster.askAny(FindCoordinator, { keyType: 0, keys }))[0].coordinators,
+    );
+  }
+
+  /**
+   * Runs `use` on the group's coordinator, and again while that is moving or loading. On a new cluster the first
+   * look-up makes Kafka create its offsets topic, which takes a moment.
+   */
+  with<T>(groupId: string, use: (node: Node) => Promise<T>): Promise<T> {
+    const began = performance.now();
+    const attempt = async (): Promise<T> => {
+      const remembered = this.#known.get(groupId);
+      try {
+        return await use(remembered ?? (await this.#find(groupId)));
+      } catch (error) {
+        const gone = isKind(error, 'Unreachable');
+        if (gone || isKind(error, 'Unavailable')) this.#known.forget(groupId);
+        if (gone && remembered && performance.now() - began < rerouteWithinMs) return attempt();
+        throw error;
+      }
+    };
+    return whileUnavailable(4000, attempt);
+  }
+
+  async #find(groupId: string): Promise<Node> {
+    const found = await this.#lookUp(groupId);
+    if (found.errorCode !== Code.None) {
+      throw rejection(found.errorCode, onGroup('reach', groupId, 'Describe'), found.errorMessage);
+    }
+    const node = this.#cluster.at(found);
+    this.#known.set(groupId, node);
+    return node;
+  }
+}

@@ -1,0 +1,81 @@
+import type { NewTopic } from '../../api/facts.ts';
+import { BrokerError } from '../broker.ts';
+import { batched, leftOut, type Load } from './batch.ts';
+import type { Cluster, Node } from './cluster.ts';
+import { type Decoded, encode } from './codec.ts';
+import { Code, onTopic, rejection } from './errors.ts';
+import { CreateTopics } from './protocol.ts';
+import type { Topics } from './topics.ts';
+
+type Outcome = Decoded<typeof CreateTopics.response>['topics'][number];
+
+/** A controller refuses the whole of a request that takes over 10,000 records: one for each topic, partition and key. */
+const maxRecords = 5000;
+const recordsFor = ({ partitions, config }: NewTopic) => 1 + Math.max(partitions, 1) + Object.keys(config).length;
+
+const toRequest = (topics: NewTopic[]) => ({
+  topics: topics.map(({ name, partitions, replicationFactor, config }) => ({
+    name,
+    partitions,
+    replicationFactor,
+    assignments: [],
+    configs: Object.entries(config).map(([key, value]) => ({ name: key, value })),
+  })),
+  timeoutMs: 3000,
+  validateOnly: false,
+});
+
+/** Splits a batch so that no topic can fail another, by its size or by having the same name. */
+function split(topics: readonly NewTopic[]): NewTopic[][] {
+  const parts: NewTopic[][] = [];
+  let records = 0;
+  for (const topic of topics) {
+    const part = parts.at(-1);
+    records += recordsFor(topic);
+    if (part && records <= maxRecords && !part.some(({ name }) => name === topic.name)) {
+      part.push(topic);
+    } else {
+      parts.push([topic]);
+      records = recordsFor(topic);
+    }
+  }
+  return parts;
+}
+
+function assertEncodable(topic: NewTopic): void {
+  try {
+    encode(CreateTopics.request, toRequest([topic]), true);
+  } catch {
+    const problem = 'partitions, replicationFactor or a config entry is too large for Kafka: lower it';
+    throw new BrokerError('Refused', `cannot create topic "${topic.name}": ${problem}`);
+  }
+}
+
+/** Under KRaft any broker forwards the request. Under ZooKeeper only the controller takes it. */
+async function send(topics: NewTopic[], node: Node, controller?: Node): Promise<(Outcome | Error)[]> {
+  const outcomes = (await node.writes.send(CreateTopics, toRequest(topics))).topics;
+  if (controller && outcomes.every(({ errorCode }) => errorCode === Code.NotController))
+    return send(topics, controller);
+  return topics.map(({ name }) => outcomes.find((outcome) => outcome.name === name) ?? leftOut(name));
+}
+
+/** Whether it resolves to true or false, `topics` can see the topic by then. */
+export function topicCreator(cluster: Cluster, topics: Topics): Load<NewTopic, boolean> {
+  const create = batched<NewTopic, Outcome>(100, async (batch) => {
+    const [{ controllerId }, node] = await cluster.metadata([]);
+    const parts = split(batch).map((part) =>
+      send(part, node, cluster.broker(controllerId)).catch((error: unknown) => part.map(() => error as Error)),
+    );
+    return (await Promise.all(parts)).flat();
+  });
+
+  return async (topic) => {
+    assertEncodable(topic);
+    const { errorCode, errorMessage } = await create(topic);
+    if (errorCode !== Code.None && errorCode !== Code.TopicAlreadyExists) {
+      throw rejection(errorCode, onTopic('create', topic.name, 'Create'), errorMessage);
+    }
+    await topics.awaitVisible(topic.name);
+    return errorCode === Code.None;
+  };
+}

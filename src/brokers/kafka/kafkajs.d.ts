@@ -1,0 +1,34 @@
+/** The internals of kafkajs 2.2.4 that `connection.ts` relies on. The version is pinned for their sake. */
+
+declare module 'kafkajs/src/network/socketFactory.js' {
+  import type { ISocketFactory } from 'kafkajs';
+
+  export default function createSocketFactory(): ISocketFactory;
+}
+
+declare module 'kafkajs/src/network/connection.js' {
+  import type { ISocketFactory, Logger } from 'kafkajs';
+
+  export default class Connection {
+    constructor(options: {
+      host: string;
+      port: number;
+      clientId: string;
+      logger: Logger;
+      socketFactory: ISocketFactory;
+      connectionTimeout: number;
+      requestTimeout: number;
+      enforceRequestTimeout: boolean;
+    });
+
+    /** The size of the frame that is being buffered. */
+    bytesNeeded: number;
+    requestQueue: { pending: unknown[]; scheduleCheckPendingRequests: () => void };
+    processData: (chunk: Buffer) => void;
+    connect(): Promise<unknown>;
+    send(exchange: {
+      request: { apiKey: number; apiVersion: number; apiName: string; encode(): { buffer: Buffer } };
+      response: { decode(payload: Buffer): Buffer; parse(payload: Buffer): Buffer };
+    }): Promise<Buffer>;
+  }
+}

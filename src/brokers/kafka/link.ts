@@ -1,0 +1,120 @@
+import type { Logger } from '../../telemetry/log.ts';
+import { BrokerError } from '../broker.ts';
+import { type Address, Connection, ConnectionEnded } from './connection.ts';
+import { closed, type Peer, unreachable, unsupported } from './errors.ts';
+import { within } from './patience.ts';
+import { type Api, ApiVersions, Metadata, OffsetFetch, requiredApis } from './protocol.ts';
+
+export interface Observers {
+  log: Logger;
+  /** Called for each request sent, with its name in Kafka's protocol. */
+  onRequest?: ((api: string) => void) | undefined;
+}
+
+interface Session {
+  connection: Connection;
+  offers(api: Api<unknown, unknown>): boolean;
+}
+
+const backOffMs = 500;
+/** How long calls wait for a connection to a broker that failed last time. */
+const graceMs = 250;
+/** A broker that has owed an answer for this long is passed over where any broker will do. */
+export const slowMs = 500;
+
+/**
+ * A connection to one broker, opened on demand and as often as needed.
+ *
+ * After a failure, calls reject with that failure at once, and reconnecting goes on behind them. So nothing piles up
+ * behind a silent broker, and a broker that nobody asks for costs nothing.
+ */
+export class Link {
+  readonly #peer: Address & Peer;
+  readonly #idleMs: number;
+  readonly #observers: Observers;
+  #connection?: Connection;
+  #session?: Session;
+  #opening?: Promise<Session | undefined>;
+  #failure?: { error: BrokerError; retryAt: number };
+  #closed = false;
+
+  constructor(peer: Address & Peer, idleMs: number, observers: Observers) {
+    this.#peer = peer;
+    this.#idleMs = idleMs;
+    this.#observers = observers;
+  }
+
+  get health(): 'answering' | 'untried' | 'failing' {
+    if (this.#failure || (this.#connection?.stalledMs ?? 0) >= slowMs) return 'failing';
+    return this.#session && !this.#session.connection.ended ? 'answering' : 'untried';
+  }
+
+  async offers(api: Api<unknown, unknown>): Promise<boolean> {
+    return (await this.#ready()).offers(api);
+  }
+
+  async send<Request, Response>(api: Api<Request, Response>, request: Request, again = !api.writes): Promise<Response> {
+    const { connection } = await this.#ready();
+    this.#observers.onRequest?.(api.name);
+    try {
+      return await connection.send(api, request);
+    } catch (error) {
+      // A broker may close an idle connection just as a request sets out.
+      const crossed = error instanceof ConnectionEnded && error.reason === 'cut' && connection.answers > 1;
+      if (crossed && again) return this.send(api, request, false);
+      throw error instanceof ConnectionEnded ? this.#fail(unreachable(this.#peer, error.reason)) : error;
+    }
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#connection?.end('hungUp');
+  }
+
+  async #ready(): Promise<Session> {
+    if (this.#closed) throw closed();
+    if (this.#session && !this.#session.connection.ended) return this.#session;
+    if (!this.#opening && performance.now() >= (this.#failure?.retryAt ?? 0)) {
+      const opened = this.#open().finally(() => (this.#opening = undefined));
+      this.#opening = this.#failure ? within(graceMs, opened) : opened;
+    }
+    const session = await this.#opening;
+    if (session) return session;
+    throw this.#failure?.error ?? closed();
+  }
+
+  /** Resolves to `undefined` once it has recorded a failure. */
+  async #open(): Promise<Session | undefined> {
+    const connection = (this.#connection = new Connection(this.#peer, this.#idleMs));
+    try {
+      this.#session = await this.#greet(connection);
+      if (this.#failure) this.#observers.log.info('A Kafka broker answers again', { broker: this.#peer.address });
+      this.#failure = undefined;
+      return this.#session;
+    } catch (error) {
+      const { reason } = connection.end('hungUp');
+      this.#fail(error instanceof BrokerError ? error : unreachable(this.#peer, reason));
+      return undefined;
+    }
+  }
+
+  async #greet(connection: Connection): Promise<Session> {
+    this.#observers.onRequest?.(ApiVersions.name);
+    const { apis } = await connection.send(ApiVersions, {});
+    const ranges = new Map(apis.map((range) => [range.key, range]));
+    const offers = ({ key, version }: Api<unknown, unknown>) => {
+      const range = ranges.get(key);
+      return range !== undefined && range.min <= version && version <= range.max;
+    };
+    const lacking = requiredApis.find((api) => !offers(api));
+    if (lacking) throw unsupported(this.#peer, lacking, ranges.has(Metadata.key) && ranges.has(OffsetFetch.key));
+    return { connection, offers };
+  }
+
+  #fail(error: BrokerError): BrokerError {
+    if (this.#closed) return closed();
+    if (!this.#failure) this.#observers.log.warn('A Kafka broker does not answer', { problem: error.message });
+    this.#failure = { error, retryAt: performance.now() + backOffMs };
+    return error;
+  }
+}

@@ -1,0 +1,25 @@
+/** How long a call waits, and for what. */
+import pRetry from 'p-retry';
+import { BrokerError } from '../broker.ts';
+
+/** What `promise` gives, or `undefined` if that takes longer than `ms`. It leaves no timer behind. */
+export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms, undefined);
+    promise.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}
+
+export const isKind = (error: unknown, kind: BrokerError['kind']): error is BrokerError =>
+  error instanceof BrokerError && error.kind === kind;
+
+/** Rides out a passing state. The delays have no jitter, so that calls which failed together share requests again. */
+export function whileUnavailable<T>(forMs: number, attempt: () => Promise<T>): Promise<T> {
+  return pRetry(attempt, {
+    retries: Infinity,
+    minTimeout: 25,
+    maxTimeout: 400,
+    maxRetryTime: forMs,
+    shouldRetry: ({ error }) => isKind(error, 'Unavailable'),
+  });
+}

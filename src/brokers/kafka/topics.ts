@@ -1,0 +1,69 @@
+import type { PartitionFacts, TopicFacts } from '../../api/facts.ts';
+import { batchedByName } from './batch.ts';
+import type { Cluster, ClusterMetadata } from './cluster.ts';
+import { Code, missingTopic, onTopic, rejection } from './errors.ts';
+import { whileUnavailable } from './patience.ts';
+import { Routes } from './routes.ts';
+
+type TopicMetadata = ClusterMetadata['topics'][number];
+
+const nameOf = ({ name }: TopicMetadata) => name;
+const isUnknown = ({ errorCode }: TopicMetadata) => errorCode === Code.UnknownTopicOrPartition;
+const failure = (code: number, name: string) => rejection(code, onTopic('describe', name, 'Describe'));
+
+/** Which topics exist, and who leads their partitions. */
+export class Topics {
+  /** The leader of each partition, as last seen. Its lifetime is how long added partitions can go unnoticed. */
+  readonly leaders = new Routes<(number | undefined)[]>(3000);
+  readonly #describe;
+  readonly #doubleCheck;
+
+  constructor(cluster: Cluster) {
+    this.#describe = batchedByName(2000, nameOf, async (names) => (await cluster.metadata(names))[0].topics);
+    this.#doubleCheck = batchedByName(
+      2000,
+      (check: { name: string; found?: TopicMetadata }) => check.name,
+      async (names) => {
+        const topics = (await cluster.opinions(names)).flatMap((opinion) => opinion.topics);
+        const found = new Map(topics.filter((topic) => !isUnknown(topic)).map((topic) => [topic.name, topic]));
+        return names.map((name) => ({ name, found: found.get(name) }));
+      },
+    );
+  }
+
+  /** `undefined` only if other brokers agree, since one may lag behind a creation. */
+  find(name: string): Promise<TopicFacts | undefined> {
+    return whileUnavailable(2000, async () => {
+      const first = await this.#describe(name);
+      const topic = isUnknown(first) ? (await this.#doubleCheck(name)).found : first;
+      if (topic) return this.#learn(topic);
+      this.leaders.forget(name);
+      return undefined;
+    });
+  }
+
+  async existing(name: string): Promise<TopicFacts> {
+    const topic = await this.find(name);
+    if (!topic) throw missingTopic(name);
+    return topic;
+  }
+
+  /** Waits until the broker that `find` asks first has heard of a new topic. */
+  async awaitVisible(name: string): Promise<void> {
+    await whileUnavailable(4000, async () => this.#learn(await this.#describe(name)));
+  }
+
+  #learn({ errorCode, name, id, partitions: listed }: TopicMetadata): TopicFacts {
+    if (errorCode !== Code.None) throw failure(errorCode, name);
+    const partitions = listed
+      .toSorted((a, b) => a.index - b.index)
+      .map(({ leader, replicas, inSync }): PartitionFacts =>
+        leader < 0 ? { replicas, inSync } : { leader, replicas, inSync },
+      );
+    this.leaders.set(
+      name,
+      partitions.map(({ leader }) => leader),
+    );
+    return { id, partitions };
+  }
+}
