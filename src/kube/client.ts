@@ -1,0 +1,178 @@
+import type { KubeObject } from '../api/kubernetes.ts';
+import type { Metrics } from '../telemetry/metrics.ts';
+import { KubeError, type Status } from './error.ts';
+import type { Kind, Scale } from './kinds.ts';
+import { findAccess, type Access } from './kubeconfig.ts';
+import { collectionPath, objectPath, type Ref } from './paths.ts';
+import { Transport, type Request } from './transport.ts';
+
+export { KubeError, type Ref };
+
+export const FIELD_MANAGER = 'ordered-consumer-operator';
+
+const PAGE_SIZE = 250;
+const PATCH_TYPES = {
+  merge: 'application/merge-patch+json',
+  json: 'application/json-patch+json',
+  strategic: 'application/strategic-merge-patch+json',
+};
+
+export interface Selection {
+  namespace?: string | undefined;
+  labelSelector?: string | undefined;
+  fieldSelector?: string | undefined;
+}
+
+export interface WriteOptions {
+  subresource?: string;
+  fieldManager?: string;
+}
+
+export interface PatchOptions extends WriteOptions {
+  type: keyof typeof PATCH_TYPES;
+}
+
+export interface DeleteOptions {
+  /** With `uid` or `resourceVersion`, an object that differs is kept, and the call fails with 409. */
+  uid?: string | undefined;
+  resourceVersion?: string | undefined;
+  propagationPolicy?: 'Background' | 'Foreground' | 'Orphan';
+  gracePeriodSeconds?: number;
+}
+
+export interface Page<T> {
+  items: T[];
+  /** The same for every page of a list: they are one snapshot. */
+  resourceVersion: string;
+}
+
+export interface WatchOptions extends Selection {
+  resourceVersion: string;
+  /** The server ends the watch after this long, so a watch that is silent for much longer is dead. */
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+}
+
+/** The object of a BOOKMARK has only a resourceVersion. */
+export interface WatchEvent<T> {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  object: T;
+}
+
+interface List<T> {
+  metadata: { resourceVersion: string; continue?: string };
+  items: T[] | null;
+}
+
+/**
+ * The API server's verbs, on raw JSON: no field is dropped, and times stay strings.
+ * A write returns the object as stored. A refusal is a KubeError.
+ */
+export class KubeClient {
+  readonly #transport: Transport;
+
+  constructor(access: Access, metrics: Metrics, deadlineMs = 30_000) {
+    this.#transport = new Transport(access, metrics, deadlineMs);
+  }
+
+  /** Uses KUBECONFIG, ~/.kube/config or the pod's service account, and throws if there is none. */
+  static fromEnvironment(metrics: Metrics, env = process.env): KubeClient {
+    return new KubeClient(findAccess(env), metrics);
+  }
+
+  async get<T>(kind: Kind<T>, ref: Ref): Promise<T | undefined> {
+    return this.#call<T>({ method: 'GET', path: objectPath(kind, ref) }).catch(unlessNotFound);
+  }
+
+  async list<T>(kind: Kind<T>, selection: Selection = {}): Promise<T[]> {
+    const items: T[] = [];
+    for await (const page of this.pages(kind, selection)) items.push(...page.items);
+    return items;
+  }
+
+  /** Yields at least one page. Items get the `apiVersion` and `kind` that lists of built-in objects leave out. */
+  async *pages<T>(kind: Kind<T>, selection: Selection, signal?: AbortSignal): AsyncGenerator<Page<T>> {
+    const { namespace, labelSelector, fieldSelector } = selection;
+    const path = collectionPath(kind, namespace);
+    let next: string | undefined;
+    do {
+      const query = { labelSelector, fieldSelector, limit: PAGE_SIZE, continue: next };
+      const { items, metadata } = await this.#call<List<T>>({ method: 'GET', path, query, signal });
+      yield { items: (items ?? []).map((item) => typed(kind, item)), resourceVersion: metadata.resourceVersion };
+      next = metadata.continue;
+    } while (next);
+  }
+
+  /** One watch request. It returns when the server ends it, and throws on a cut, on silence and on an ERROR event. */
+  async *watch<T>(kind: Kind<T>, options: WatchOptions): AsyncGenerator<WatchEvent<T>> {
+    const { namespace, signal, ...rest } = options;
+    const query = { ...rest, watch: true, allowWatchBookmarks: true };
+    const request = { method: 'GET', path: collectionPath(kind, namespace), query, signal } as const;
+    for await (const line of this.#transport.lines(request, options.timeoutSeconds * 1250 + 1000)) {
+      const event = line as WatchEvent<T> | { type: 'ERROR'; object: Status };
+      if (event.type === 'ERROR') throw KubeError.fromStatus(event.object);
+      yield event;
+    }
+  }
+
+  async create<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
+    const path = collectionPath(kind, object.metadata.namespace);
+    return this.#call({ method: 'POST', path, query: { fieldManager: FIELD_MANAGER }, body: typed(kind, object) });
+  }
+
+  /** Server-side apply. It takes over contested fields, and removes those that this manager set before and now omits. */
+  async apply<T>(
+    kind: Kind<T>,
+    object: KubeObject | (NoInfer<T> & KubeObject),
+    options: WriteOptions = {},
+  ): Promise<T> {
+    const { subresource, fieldManager = FIELD_MANAGER } = options;
+    return this.#call({
+      method: 'PATCH',
+      path: objectPath(kind, object.metadata, subresource),
+      query: { fieldManager, force: true },
+      contentType: 'application/apply-patch+yaml',
+      body: typed(kind, object),
+    });
+  }
+
+  patch(kind: Kind<unknown>, ref: Ref, body: unknown, options: PatchOptions & { subresource: 'scale' }): Promise<Scale>;
+  patch<T>(kind: Kind<T>, ref: Ref, body: unknown, options: PatchOptions): Promise<T>;
+  async patch(kind: Kind<unknown>, ref: Ref, body: unknown, options: PatchOptions): Promise<unknown> {
+    const { type, subresource, fieldManager = FIELD_MANAGER } = options;
+    const path = objectPath(kind, ref, subresource);
+    return this.#call({ method: 'PATCH', path, query: { fieldManager }, contentType: PATCH_TYPES[type], body });
+  }
+
+  /** Fails with 409 if the object carries a resourceVersion that is no longer the stored one. */
+  async replace<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>, options: WriteOptions = {}): Promise<T> {
+    const { subresource, fieldManager = FIELD_MANAGER } = options;
+    const path = objectPath(kind, object.metadata, subresource);
+    return this.#call({ method: 'PUT', path, query: { fieldManager }, body: typed(kind, object) });
+  }
+
+  /** Succeeds if the object is already gone. */
+  async delete(kind: Kind<unknown>, ref: Ref, options: DeleteOptions = {}): Promise<void> {
+    const { uid, resourceVersion, ...rest } = options;
+    const body = { apiVersion: 'v1', kind: 'DeleteOptions', preconditions: { uid, resourceVersion }, ...rest };
+    await this.#call({ method: 'DELETE', path: objectPath(kind, ref), body }).catch(unlessNotFound);
+  }
+
+  /** Fails the requests that are under way, and frees the connections. */
+  close(): void {
+    this.#transport.close();
+  }
+
+  #call<T>(request: Request): Promise<T> {
+    return this.#transport.json(request) as Promise<T>;
+  }
+}
+
+function typed<T>({ apiVersion, kind }: Kind<unknown>, object: T): T {
+  return { apiVersion, kind, ...object };
+}
+
+function unlessNotFound(error: unknown): undefined {
+  if (error instanceof KubeError && error.status === 404) return undefined;
+  throw error;
+}

@@ -1,0 +1,37 @@
+import type { CoreV1Event, V1Scale } from '@kubernetes/client-node';
+import type { Json } from '../api/json.ts';
+import type {
+  ConfigMap,
+  Deployment,
+  KubeObject,
+  Node,
+  Pod,
+  ReplicaSet,
+  Secret,
+  StatefulSet,
+} from '../api/kubernetes.ts';
+
+/** Where the API server keeps objects of type `T`. */
+export interface Kind<T> {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly namespaced: boolean;
+  /** Never set: it only carries `T`. */
+  readonly object?: T;
+}
+
+export type Event = Omit<Json<CoreV1Event>, 'metadata'> & KubeObject;
+export type Scale = Omit<Json<V1Scale>, 'metadata'> & KubeObject;
+
+const apps = { apiVersion: 'apps/v1', namespaced: true };
+const core = { apiVersion: 'v1', namespaced: true };
+
+export const deployments: Kind<Deployment> = { ...apps, kind: 'Deployment', plural: 'deployments' };
+export const statefulSets: Kind<StatefulSet> = { ...apps, kind: 'StatefulSet', plural: 'statefulsets' };
+export const replicaSets: Kind<ReplicaSet> = { ...apps, kind: 'ReplicaSet', plural: 'replicasets' };
+export const configMaps: Kind<ConfigMap> = { ...core, kind: 'ConfigMap', plural: 'configmaps' };
+export const pods: Kind<Pod> = { ...core, kind: 'Pod', plural: 'pods' };
+export const secrets: Kind<Secret> = { ...core, kind: 'Secret', plural: 'secrets' };
+export const events: Kind<Event> = { ...core, kind: 'Event', plural: 'events' };
+export const nodes: Kind<Node> = { ...core, kind: 'Node', plural: 'nodes', namespaced: false };
