@@ -33,3 +33,6 @@ export type StatefulSet = Stored<V1StatefulSet>;
 
 export type Container = Json<V1Container>;
 export type PodTemplate = Json<V1PodTemplateSpec>;
+
+export type Workload = (Deployment & { kind: 'Deployment' }) | (StatefulSet & { kind: 'StatefulSet' });
+export type Child = Workload | (ConfigMap & { kind: 'ConfigMap' });

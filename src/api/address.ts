@@ -1,0 +1,22 @@
+export interface Address {
+  host: string;
+  port: number;
+}
+
+const PORT = '([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])';
+const SERVER = String.raw`([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):${PORT}`;
+
+/** What `bootstrapServers` may hold. Written for both RE2 and JavaScript. */
+export const SERVER_LIST = String.raw`^[\s,]*${SERVER}([\s,]+${SERVER})*[\s,]*$`;
+
+/** Reads a list that matches `SERVER_LIST`. A prefix such as `PLAINTEXT://` is a listener's name, and means nothing. */
+export function parseServers(list: string): Address[] {
+  return [...list.matchAll(/(?:\[([^\]]+)\]|([\w.-]+)):(\d+)/g)].map(([, ipv6, host, port]) => ({
+    host: ipv6 ?? host ?? '',
+    port: Number(port),
+  }));
+}
+
+export function formatAddress({ host, port }: Address): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}

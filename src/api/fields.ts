@@ -1,0 +1,71 @@
+/** The kinds of field that the spec is made of, with the rules that the API server enforces on each. */
+import { z } from 'zod';
+import type { PodTemplate } from './kubernetes.ts';
+
+interface Rule {
+  rule: string;
+  message: string;
+  messageExpression?: string;
+  fieldPath?: string;
+}
+
+/** CEL rules, for `.meta()`. Only the API server runs them. */
+export const rules = (...list: Rule[]) => ({ 'x-kubernetes-validations': list });
+
+/** A `pattern` would show users the expression; a rule can tell them the cure. */
+export const text = (maxLength: number, pattern: string, message: string) =>
+  z
+    .string()
+    .max(maxLength)
+    .meta(rules({ rule: `self.matches(r'${pattern}')`, message }));
+
+export const plainText = (maxLength: number) =>
+  text(
+    maxLength,
+    String.raw`^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$`,
+    'must be one line, not empty, with no space at either end',
+  );
+
+export const topicName = () =>
+  text(
+    249,
+    String.raw`^(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$`,
+    "is not a legal topic name: use only letters, digits, '.', '_' and '-'",
+  );
+
+/** Declared int-or-string so that a bare `30` reaches the rule and gets its advice. */
+export const duration = () =>
+  z.string().meta({
+    crd: { 'x-kubernetes-int-or-string': true },
+    typeName: 'duration',
+    ...rules({
+      rule: "type(self) == string && duration(self) >= duration('1s') && duration(self) <= duration('720h')",
+      message: 'must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m',
+    }),
+  });
+
+export const count = (min: number, max: number) => z.int().min(min).max(max);
+
+/** A CRD has no type for "any scalar", so `plan/` checks the values. */
+export const settings = () =>
+  z
+    .record(
+      z.string(),
+      z
+        .unknown()
+        .meta({ crd: { 'x-kubernetes-preserve-unknown-fields': true }, typeName: 'string, number or boolean' }),
+    )
+    .meta({ maxProperties: 128 });
+
+/** The CRD holds Kubernetes' own pod schema in this place, so the operator need not check it again. */
+export const podTemplate = () => z.custom<PodTemplate>().meta({ typeName: 'pod template' });
+
+/** The list's key refuses every duplicate. The rule adds the cure, for lists short enough to afford it. */
+export const uniqueNames = (what: string) => ({
+  'x-kubernetes-list-type': 'map',
+  'x-kubernetes-list-map-keys': ['name'],
+  ...rules({
+    rule: 'self.size() > 64 || self.all(a, self.exists_one(b, b.name == a.name))',
+    message: `two ${what} have one name: rename or remove one`,
+  }),
+});

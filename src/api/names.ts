@@ -1,0 +1,16 @@
+/** The names that users, selectors and stored objects depend on. */
+export const API_GROUP = 'orderedconsumers.io';
+export const VERSION = 'v1alpha1';
+export const API_VERSION = `${API_GROUP}/${VERSION}`;
+export const KIND = 'OrderedConsumerGroup';
+export const PLURAL = 'orderedconsumergroups';
+
+export const GROUP_LABEL = `${API_GROUP}/group`;
+export const EVENT_TYPE_LABEL = `${API_GROUP}/event-type`;
+
+/** On workloads and pods: the cluster, consumer group and topics that they read. */
+export const CLAIM_ANNOTATION = `${API_GROUP}/reads`;
+/** On pods: a digest of their template and client files, so that a change to either replaces them. */
+export const REVISION_ANNOTATION = `${API_GROUP}/revision`;
+/** On workloads: the size that the operator chose, which tells its own scaling from anyone else's. */
+export const REPLICAS_ANNOTATION = `${API_GROUP}/replicas`;

@@ -1,0 +1,172 @@
+import { z } from 'zod';
+import { SERVER_LIST } from './address.ts';
+import { count, duration, plainText, podTemplate, rules, settings, text, topicName, uniqueNames } from './fields.ts';
+
+const MAX_PARTITIONS = 10_000;
+
+const kafka = z.object({
+  bootstrapServers: text(
+    2048,
+    SERVER_LIST,
+    'must be host:port, or several separated by commas: write kafka:9092',
+  ).describe('Brokers to connect to first, as `host:port`, separated by commas.'),
+});
+
+const topic = z.object({
+  name: topicName().describe('The name of the topic.'),
+  partitions: count(1, MAX_PARTITIONS)
+    .optional()
+    .describe(
+      'If omitted, a topic that exists keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs it.',
+    ),
+  replicationFactor: count(1, 32)
+    .optional()
+    .describe('If omitted, a topic that exists keeps its own and a new topic gets 3.'),
+  config: settings()
+    .optional()
+    .describe('Topic settings, such as `retention.ms`. A key that is not declared, or no longer, keeps its value.'),
+});
+
+export const scalingSchema = z
+  .object({
+    minReplicas: count(0, MAX_PARTITIONS)
+      .default(1)
+      .describe('The fewest pods. With 0, the event type sleeps while there is nothing to read.'),
+    maxReplicas: count(1, MAX_PARTITIONS)
+      .optional()
+      .describe('The most pods. There are never more pods than partitions, which is also the default.'),
+    targetLag: duration().default('30s').describe('How long a record may wait before it is processed.'),
+  })
+  .meta(
+    rules({
+      rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas',
+      fieldPath: '.minReplicas',
+      message: 'minReplicas is above maxReplicas: lower it, or raise maxReplicas',
+    }),
+  );
+
+const eventTypeRules = rules(
+  { rule: 'has(self.topic) != has(self.topics)', message: 'set either topic or topics, and not both' },
+  {
+    rule: "self.ordering != 'Global' || !has(self.topics)",
+    fieldPath: '.topics',
+    message: 'there is no Global order across topics: set topic, or use PerKey',
+  },
+  {
+    rule: "self.ordering != 'Global' || !has(self.scaling)",
+    fieldPath: '.scaling',
+    message: 'a Global event type has exactly one pod: remove scaling, or use PerKey',
+  },
+  {
+    rule: "self.ordering == 'Global' || !has(self.key)",
+    fieldPath: '.key',
+    message: 'key is the one key of a Global event type: remove it, or use Global',
+  },
+);
+
+const eventType = z
+  .object({
+    name: text(
+      63,
+      '^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$',
+      "must start and end with a letter or digit, with only those and '.', '_' or '-' between",
+    ).describe('The name of the event type, such as `user_login` or `OrderCreated`.'),
+    topic: topicName().optional().describe('The topic to read.'),
+    topics: z
+      .array(topicName())
+      .min(1)
+      .max(64)
+      .meta({ 'x-kubernetes-list-type': 'set' })
+      .optional()
+      .describe('In place of `topic`, for one workload that reads several. Not for Global.'),
+    ordering: z
+      .enum(['Global', 'PerKey', 'None'])
+      .describe(
+        'Global: one pod reads every record in order. PerKey: pods scale with lag, and each key stays in order. None: the same, for work without keys.',
+      ),
+    key: plainText(1024)
+      .optional()
+      .describe(
+        'Global only. Producers send every record of this type with this key. Needed if the topic has more than one partition.',
+      ),
+    groupId: plainText(255)
+      .optional()
+      .describe(
+        "The consumer group; `<namespace>.<name>.<event type>` if omitted. Set it to carry on from an existing group's offsets.",
+      ),
+    startFrom: z
+      .enum(['Earliest', 'Latest'])
+      .default('Earliest')
+      .describe('Where a new group starts. It is committed before the first pod, and never moves an existing offset.'),
+    paused: z.boolean().default(false).describe('Runs no pods. Offsets stay.'),
+    scaling: scalingSchema.optional().describe('How the number of pods follows lag. Not for Global.'),
+    template: podTemplate()
+      .optional()
+      .describe(
+        'Laid over `spec.template`: maps merge, lists of named items merge by name, and other lists are replaced.',
+      ),
+  })
+  .meta(eventTypeRules);
+
+const UNORDERED_GLOBAL = `e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic)`;
+
+const specRules = rules(
+  {
+    rule: `!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, ${UNORDERED_GLOBAL})`,
+    fieldPath: '.eventTypes',
+    message:
+      'a Global event type reads a topic of several partitions, but Global order needs 1: set its key, or use a topic of one partition',
+  },
+  {
+    rule: 'has(self.template) || !has(self.eventTypes) || self.eventTypes.all(e, has(e.template))',
+    fieldPath: '.template',
+    message: 'an event type has no pod template: set spec.template, or a template on each event type',
+  },
+  {
+    rule: '!has(self.eventTypes) || self.eventTypes.all(a, !has(a.groupId) || self.eventTypes.exists_one(b, has(b.groupId) && b.groupId == a.groupId))',
+    fieldPath: '.eventTypes',
+    message: 'two event types have one groupId, so each would miss records: give each its own',
+  },
+);
+
+export const specSchema = z
+  .object({
+    kafka: kafka.describe('The Kafka cluster.'),
+    profile: z
+      .enum(['Durable', 'Available'])
+      .default('Durable')
+      .describe('What topics and clients favour when a broker fails: keeping every record, or staying writable.'),
+    topics: z
+      .array(topic)
+      .max(256)
+      .meta(uniqueNames('topics'))
+      .default([])
+      .describe(
+        'The topics that this resource manages, whether it makes or finds them. It never deletes one. A topic that is read but not listed is used as it is.',
+      ),
+    eventTypes: z
+      .array(eventType)
+      .max(64)
+      .meta(uniqueNames('event types'))
+      .default([])
+      .describe('Each event type gets one consumer group and one workload.'),
+    template: podTemplate()
+      .optional()
+      .describe(
+        'An ordinary pod template. The consumer is the first container, or the one that the annotation `kubectl.kubernetes.io/default-container` names.',
+      ),
+    clientConfig: z
+      .object({
+        java: settings().optional().describe('For `client.properties`.'),
+        librdkafka: settings().optional().describe('For `librdkafka.properties`.'),
+      })
+      .optional()
+      .describe("Client settings laid over the profile's. Those that break order or hold a secret are refused."),
+  })
+  .meta(specRules);
+
+export type Spec = z.output<typeof specSchema>;
+export type Profile = Spec['profile'];
+export type TopicSpec = Spec['topics'][number];
+export type EventTypeSpec = Spec['eventTypes'][number];
+export type Ordering = EventTypeSpec['ordering'];

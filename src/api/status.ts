@@ -1,0 +1,54 @@
+import { z } from 'zod';
+
+const keyedBy = (key: string) => ({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [key] });
+const time = () => z.string().meta({ format: 'date-time' });
+const figure = (description: string) => z.int().optional().describe(description);
+
+const condition = z.object({
+  type: z.enum(['Ready', 'Reconciling', 'Stalled', 'Ordered']).describe('Which condition this is.'),
+  status: z.enum(['True', 'False', 'Unknown']).describe('Whether it holds.'),
+  reason: z.string().describe('The cause, in one word.'),
+  message: z.string().describe('The cause and, if there is one, the cure.'),
+  observedGeneration: z.int().describe('The generation that it speaks of.'),
+  lastTransitionTime: time().describe('When `status` last changed.'),
+});
+
+const topic = z.object({
+  name: z.string().describe('The name of the topic.'),
+  partitions: figure('The partitions that it has.'),
+  replicationFactor: figure('The replicas of its least replicated partition.'),
+});
+
+const eventType = z.object({
+  name: z.string().describe('The name of the event type.'),
+  groupId: z.string().describe('Its consumer group.'),
+  replicas: z.int().describe('The pods that its workload asks for.'),
+  readyReplicas: z.int().describe('The pods that are ready.'),
+  lag: figure('Records that the group has not committed yet.'),
+  lagSeconds: figure('How long the oldest of them has waited.'),
+  partition: figure("For Global: the partition of its records, by the Java client's partitioner."),
+  reason: z.string().describe('Its state, in one word.'),
+  message: z.string().describe('Its state, in a sentence.'),
+});
+
+export const statusSchema = z.object({
+  observedGeneration: z.int().default(-1).describe('The generation that this status speaks of.'),
+  conditions: z
+    .array(condition)
+    .meta(keyedBy('type'))
+    .optional()
+    .describe(
+      'Ready: all is as declared. Reconciling: the operator is working or waiting. Stalled: a person must act. Ordered: the declared order holds now, as far as topics and consumers go.',
+    ),
+  clusterId: z.string().optional().describe('The id of the cluster that was last reached.'),
+  pods: z.string().optional().describe('Ready and wanted pods over all event types, as `3/4`.'),
+  lag: figure('The lag of all event types together.'),
+  lagUpdateTime: time().optional().describe('When the lag figures last changed. They change at most twice a minute.'),
+  topics: z.array(topic).meta(keyedBy('name')).optional().describe('The topics that are managed or read.'),
+  eventTypes: z.array(eventType).meta(keyedBy('name')).optional().describe('The state of each event type.'),
+});
+
+export type Status = z.output<typeof statusSchema>;
+export type Condition = z.output<typeof condition>;
+export type TopicStatus = z.output<typeof topic>;
+export type EventTypeStatus = z.output<typeof eventType>;
