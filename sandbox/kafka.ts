@@ -91,7 +91,9 @@ export async function prepareKafka({ brokers: count = 1, config, formatArgs = []
     classpath: programs.kafkaClasspath,
     brokers,
     tool: (className, args, options) => runTool(programs.java, javaArgs(programs, className, args), options),
-    start: async () => void (await Promise.all(brokers.map((broker) => broker.start()))),
+    async start() {
+      await Promise.all(brokers.map((broker) => broker.start()));
+    },
     stop: () => cluster.workspace.close(),
   };
 }
@@ -112,8 +114,12 @@ function createBroker(cluster: Cluster, address: BrokerAddress, settings: Settin
         readLog(log).includes('Kafka Server started', earlier),
       );
     },
-    stop: async () => void (await server?.stop(30_000)),
-    kill: async () => void (await server?.kill()),
+    async stop() {
+      await server?.stop(30_000);
+    },
+    async kill() {
+      await server?.kill();
+    },
     logs: () => readLog(log),
   };
 }

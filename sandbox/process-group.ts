@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
@@ -21,6 +21,7 @@ export class ProcessGroup {
   /** Resolves once the whole group is gone, to the exit code, or to 128 plus the number of the fatal signal. */
   readonly exited: Promise<number>;
   readonly #command: Command;
+  readonly #child: ChildProcess;
   readonly #ended = new AbortController();
 
   /** Rejects if the program cannot be started. `onSpawn` is called before anything else can run. */
@@ -30,17 +31,18 @@ export class ProcessGroup {
     const child = spawn(file, args, { env, cwd, detached: true, stdio: ['ignore', output, output] });
     closeSync(output);
     if (child.pid === undefined) throw (await once(child, 'error'))[0];
-    const exitCode = new Promise<number>((resolve) => {
-      child.once('exit', (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 0)));
-    });
-    const group = new ProcessGroup(command, child.pid, exitCode);
+    const group = new ProcessGroup(command, child, child.pid);
     onSpawn(group);
     return group;
   }
 
-  private constructor(command: Command, pid: number, exitCode: Promise<number>) {
+  private constructor(command: Command, child: ChildProcess, pid: number) {
+    this.#child = child;
     this.#command = command;
     this.pid = pid;
+    const exitCode = new Promise<number>((resolve) => {
+      child.once('exit', (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 0)));
+    });
     this.exited = exitCode.then(async (code) => {
       this.#ended.abort();
       await killGroup(pid);
@@ -54,7 +56,7 @@ export class ProcessGroup {
 
   /** Signals the first process only, as a container runtime does. */
   signal(signal: NodeJS.Signals): void {
-    if (this.running) process.kill(this.pid, signal);
+    this.#child.kill(signal);
   }
 
   kill(): Promise<number> {
@@ -81,7 +83,7 @@ export class ProcessGroup {
 }
 
 /** Kills a group and waits for it to go. What is still listed after two seconds is a zombie, which runs no code. */
-export async function killGroup(pid: number): Promise<void> {
+async function killGroup(pid: number): Promise<void> {
   const gone = () => {
     try {
       process.kill(-pid, 'SIGKILL');

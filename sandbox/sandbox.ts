@@ -1,15 +1,20 @@
-import { symlink } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import type { Api } from './api.ts';
+import { installChart } from './chart.ts';
 import { type ControlPlane, startControlPlane } from './control-plane.ts';
 import { type Kafka, type KafkaOptions, prepareKafka } from './kafka.ts';
+import { Nodes } from './nodes/nodes.ts';
+import { Runtime } from './nodes/runtime.ts';
+import { buildOperator, type Operator, prepareOperator } from './operator.ts';
 import { fetchPrograms, type Programs } from './programs/programs.ts';
-import { runTool, type ToolOptions, type ToolResult } from './tool.ts';
+import { runTool, type Tool } from './tool.ts';
 import { Workspace } from './workspace.ts';
 
 export interface SandboxOptions {
+  /** Default: 3. */
   brokers?: number;
-  /** With none, pods stay pending. */
+  /** Default: 3. With none, pods stay pending. */
   nodes?: number;
   /** False leaves out the chart and the operator. */
   operator?: boolean;
@@ -17,48 +22,67 @@ export interface SandboxOptions {
 }
 
 export interface Sandbox {
-  /** A temporary folder, removed at `stop()`. The logs of the control plane and the operator are in `logs/`. */
+  /** A temporary folder, removed at `stop()`. The logs of the control plane, the operator and pods are in `logs/`. */
   dir: string;
   /** The path of the administrator's kubeconfig. */
   kubeconfig: string;
   env: Record<'KUBECONFIG' | 'PATH' | 'KAFKA_BOOTSTRAP' | 'KAFKA_CLASSPATH', string>;
   programs: Programs;
   api: Api;
-  kubectl: (args: string[], options?: ToolOptions) => ToolResult;
-  helm: (args: string[], options?: ToolOptions) => ToolResult;
+  kubectl: Tool;
+  helm: Tool;
   controlPlane: ControlPlane;
   kafka: Kafka;
+  nodes: Nodes;
+  /** Undefined with `operator: false`. */
+  operator: Operator | undefined;
   stop: () => Promise<void>;
 }
 
 /** Starts a real control plane and a real Kafka on 127.0.0.1. None of it outlives `stop()` or this process. */
+export function startSandbox(options?: SandboxOptions & { operator?: true }): Promise<Sandbox & { operator: Operator }>;
+export function startSandbox(options: SandboxOptions): Promise<Sandbox>;
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const { brokers = 3, brokerConfig } = options;
   const programs = await fetchPrograms();
-  const kafka = await prepareKafka({ brokers, config: brokerConfig });
+  const kafka = await prepareKafka({ brokers: options.brokers ?? 3, config: options.brokerConfig });
   const workspace = new Workspace();
-  const stop = async () => void (await Promise.all([workspace.close(), kafka.stop()]));
-  const [controlPlane] = await Promise.all([startControlPlane(workspace, programs), kafka.start()]);
-  await controlPlane.startControllers();
+  workspace.onClose(kafka.stop);
+  try {
+    const [cluster] = await Promise.all([startCluster(workspace, programs, kafka, options), kafka.start()]);
+    return { ...cluster, dir: workspace.dir, programs, kafka, stop: () => workspace.close() };
+  } catch (error) {
+    await workspace.close();
+    throw error;
+  }
+}
+
+async function startCluster(workspace: Workspace, programs: Programs, kafka: Kafka, options: SandboxOptions) {
+  const { nodes: nodeCount = 3, operator: withOperator = true } = options;
+  const PATH = searchPath(workspace, programs);
+  const [controlPlane] = await Promise.all([
+    startControlPlane(workspace, programs),
+    withOperator && buildOperator(workspace, { PATH }),
+  ]);
+  const { api, kubeconfig, credentials } = controlPlane;
+  const env = { KUBECONFIG: kubeconfig, PATH, KAFKA_BOOTSTRAP: kafka.bootstrap, KAFKA_CLASSPATH: kafka.classpath };
+  const toolEnv = { ...env, KUBECACHEDIR: workspace.folder('kubectl-cache') };
+  const kubectl: Tool = (args, toolOptions) => runTool(programs.kubectl, args, toolOptions, toolEnv);
+  const helm: Tool = (args, toolOptions) => runTool(programs.helm, args, toolOptions, toolEnv);
+
+  // The CRD comes before the controllers, so that the garbage collector knows it from the start.
+  const deployment = withOperator ? await installChart(helm, kubectl) : undefined;
+  const nodes = new Nodes(nodeCount, credentials, new Runtime(workspace, { PATH, CLASSPATH: kafka.classpath }));
+  workspace.onClose(() => nodes.close());
+  const operator = deployment && (await prepareOperator(workspace, controlPlane, deployment));
+  await Promise.all([controlPlane.startControllers(), nodes.start(), operator?.start()]);
+  return { kubeconfig, env, api, kubectl, helm, controlPlane, nodes, operator };
+}
+
+/** The user's PATH, with our kubectl, helm, java and node in front. */
+function searchPath(workspace: Workspace, { kubectl, helm, java }: Programs): string {
   const bin = workspace.folder('bin');
-  await symlink(programs.kubectl, join(bin, 'kubectl'));
-  await symlink(programs.helm, join(bin, 'helm'));
-  const env = {
-    KUBECONFIG: controlPlane.kubeconfig,
-    PATH: [bin, dirname(process.execPath), process.env.PATH].join(delimiter),
-    KAFKA_BOOTSTRAP: kafka.bootstrap,
-    KAFKA_CLASSPATH: kafka.classpath,
-  };
-  return {
-    dir: workspace.dir,
-    kubeconfig: controlPlane.kubeconfig,
-    env,
-    programs,
-    api: controlPlane.api,
-    controlPlane,
-    kafka,
-    stop,
-    kubectl: (args, options) => runTool(programs.kubectl, args, options, env),
-    helm: (args, options) => runTool(programs.helm, args, options, env),
-  };
+  for (const [name, path] of Object.entries({ kubectl, helm, java, node: process.execPath })) {
+    symlinkSync(path, join(bin, name));
+  }
+  return [bin, process.env.PATH].join(delimiter);
 }

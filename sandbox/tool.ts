@@ -12,3 +12,4 @@ export function runTool(file: string, args: string[], options: ToolOptions = {},
 }
 
 export type ToolResult = ReturnType<typeof runTool>;
+export type Tool = (args: string[], options?: ToolOptions) => ToolResult;

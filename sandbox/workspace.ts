@@ -16,6 +16,7 @@ export class Workspace {
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   readonly #reaped = once(this.#reaper, 'exit');
+  readonly #closeSteps: (() => Promise<void>)[] = [];
   #closed = false;
 
   /** Creates a folder inside the workspace. */
@@ -42,18 +43,15 @@ export class Workspace {
     });
   }
 
-  /** Closes the workspace if `build` fails. */
-  async closeOnFailure<T>(build: () => Promise<T>): Promise<T> {
-    try {
-      return await build();
-    } catch (error) {
-      await this.close();
-      throw error;
-    }
+  /** Has `step` run at `close()`, before the processes are killed. */
+  onClose(step: () => Promise<void>): void {
+    this.#assertOpen();
+    this.#closeSteps.push(step);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
+    await Promise.all(this.#closeSteps.map((step) => step()));
     await Promise.all([...this.#groups].map((group) => group.kill()));
     this.#reaper.stdin.end();
     await this.#reaped;
