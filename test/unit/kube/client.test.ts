@@ -1,0 +1,154 @@
+/** What a real API server cannot be made to do on demand, played by a small HTTP server. */
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { eventually } from '../../../sandbox/wait.ts';
+import { WatchCache } from '../../../src/kube/cache.ts';
+import { KubeClient } from '../../../src/kube/client.ts';
+import { pods } from '../../../src/kube/kinds.ts';
+import { Metrics } from '../../../src/telemetry/metrics.ts';
+
+const ref = { namespace: 'ns', name: 'a' };
+const cleanUps = [];
+afterEach(() => cleanUps.splice(0).forEach((cleanUp) => cleanUp()));
+
+const json =
+  (body, status = 200, headers = {}) =>
+  (response) =>
+    response.writeHead(status, headers).end(JSON.stringify(body));
+const ok = json({});
+const silence = () => {};
+const throttled = (seconds) => json({}, 429, { 'retry-after': seconds });
+
+/** The server gives these answers in turn, and then none. */
+async function setUp(answers, { user = {}, deadlineMs = 10_000 } = {}) {
+  const requests = [];
+  const server = createServer(({ url, headers, socket }, response) => {
+    requests.push({ url, token: headers.authorization, socket, at: performance.now() });
+    answers.shift()?.(response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const cluster = { server: `http://127.0.0.1:${server.address().port}/prefix/` };
+  const client = new KubeClient({ cluster, user }, new Metrics(), deadlineMs);
+  cleanUps.push(
+    () => client.close(),
+    () => server.close(),
+  );
+  return { client, requests };
+}
+
+function scratchFile() {
+  const folder = mkdtempSync(join(tmpdir(), 'client-'));
+  cleanUps.push(() => rmSync(folder, { recursive: true }));
+  return join(folder, 'token');
+}
+
+test("requests share a connection, keep the server's path, and encode names", async () => {
+  const { client, requests } = await setUp([ok, ok]);
+  await client.get(pods, ref);
+  await client.get(pods, { ...ref, name: 'a?b#c' });
+  expect(requests[1].url).toBe('/prefix/api/v1/namespaces/ns/pods/a%3Fb%23c');
+  expect(requests[1].socket).toBe(requests[0].socket);
+});
+
+test.each(['', '..', 'a/status'])('the name "%s" is refused before it can address something else', async (name) => {
+  const { client } = await setUp([]);
+  await expect(client.delete(pods, { ...ref, name })).rejects.toThrow('cannot be the name');
+});
+
+test('a 429 is tried again after Retry-After, unless that is past the deadline', async () => {
+  const { client, requests } = await setUp([throttled(1), ok, throttled(60)]);
+  await client.get(pods, ref);
+  expect(requests[1].at - requests[0].at).toBeGreaterThan(990);
+  await expect(client.get(pods, ref)).rejects.toMatchObject({ status: 429, retryAfterMs: 60_000 });
+});
+
+test.each([
+  ['never answers', silence],
+  ['stops in mid-answer', (response) => response.write('{')],
+])('a request to a server that %s fails at the deadline', async (_fault, answer) => {
+  const { client } = await setUp([answer], { deadlineMs: 100 });
+  await expect(client.get(pods, ref)).rejects.toThrow(/GET http.*pods\/a: no answer for 0.1 s/);
+});
+
+test('closing fails the requests under way, and later ones', async () => {
+  const { client } = await setUp([() => client.close()]);
+  await expect(client.get(pods, ref)).rejects.toThrow('closed');
+  await expect(client.get(pods, ref)).rejects.toThrow('closed');
+});
+
+test("a load balancer's plain text becomes a KubeError too", async () => {
+  const { client } = await setUp([(response) => response.writeHead(502).end('Bad Gateway\n')]);
+  await expect(client.get(pods, ref)).rejects.toMatchObject({ status: 502, message: 'HTTP 502: Bad Gateway' });
+});
+
+test('a rotated token is used at once', async () => {
+  const tokenFile = scratchFile();
+  const { client, requests } = await setUp([ok, ok], { user: { tokenFile } });
+  for (const token of ['old\n', 'new\n']) {
+    writeFileSync(tokenFile, token);
+    await client.get(pods, ref);
+  }
+  expect(requests.map(({ token }) => token)).toEqual(['Bearer old', 'Bearer new']);
+});
+
+test('an exec plugin runs once for many requests, and again after a 401', async () => {
+  const args = ['-p', 'JSON.stringify({ status: { token: String(process.pid) } })'];
+  const user = { exec: { command: process.execPath, args } };
+  const { client, requests } = await setUp([ok, ok, json({}, 401), ok], { user });
+  await Promise.all([client.get(pods, ref), client.get(pods, ref)]);
+  await expect(client.get(pods, ref)).rejects.toMatchObject({ status: 401 });
+  await client.get(pods, ref);
+  expect(requests.map(({ token }) => token === requests[0].token)).toEqual([true, true, true, false]);
+});
+
+describe('a watch cache', () => {
+  const pod = (name, resourceVersion) => ({ metadata: { ...ref, name, uid: name, resourceVersion } });
+  const page = (items, more) => json({ metadata: { resourceVersion: '5', continue: more }, items });
+  const log = { child: () => log, debug: silence, warn: silence, error: silence };
+
+  function cacheOn(client, onChange = silence) {
+    const cache = new WatchCache(client, pods, { onChange, log });
+    cleanUps.unshift(() => cache.stop());
+    return cache;
+  }
+
+  test('keeps nothing of a list that failed half way', async () => {
+    const { client } = await setUp([
+      json({}, 500),
+      page([pod('gone', '1')], 'more'),
+      json({}, 410),
+      page([pod('a', '2')]),
+    ]);
+    const cache = cacheOn(client);
+    await cache.start();
+    expect(cache.list()).toEqual([{ apiVersion: 'v1', kind: 'Pod', ...pod('a', '2') }]);
+  });
+
+  test('resumes at the last bookmark after a 429, when the server allows', async () => {
+    const bookmark = (response) => response.end(`${JSON.stringify({ type: 'BOOKMARK', object: pod('', '9') })}\n`);
+    const { client, requests } = await setUp([page([]), bookmark, throttled(1)]);
+    await cacheOn(client).start();
+    await eventually(() => expect(requests[3].url).toContain('resourceVersion=9'));
+    expect(requests[3].at - requests[2].at).toBeGreaterThan(990);
+  });
+
+  test('goes on when onChange throws', async () => {
+    const { client } = await setUp([page([pod('a', '1'), pod('b', '2')])]);
+    const seen = [];
+    await cacheOn(client, (_before, after) => {
+      seen.push(after.metadata.name);
+      throw new Error('broken');
+    }).start();
+    expect(seen).toEqual(['a', 'b']);
+  });
+
+  test('that is stopped before its first list resolves its start, unsynced', async () => {
+    const { client } = await setUp([() => cache.stop()]);
+    const cache = cacheOn(client);
+    await cache.start();
+    expect(cache.synced).toBe(false);
+  });
+});
