@@ -8,6 +8,7 @@ import type { Socket } from 'node:net';
 import type { ISocketFactory, Logger } from 'kafkajs';
 import KafkaJsConnection from 'kafkajs/src/network/connection.js';
 import createSocketFactory from 'kafkajs/src/network/socketFactory.js';
+import Encoder from 'kafkajs/src/protocol/encoder.js';
 import { afterHeader, decode, encode } from './codec.ts';
 import type { Api } from './protocol.ts';
 
@@ -119,7 +120,8 @@ export class Connection {
 
   #exchange(api: Api<unknown, unknown>, buffer: Buffer): Promise<Buffer> {
     if (this.ended) return Promise.reject(this.ended);
-    const request = { apiKey: api.key, apiVersion: api.version, apiName: api.name, encode: () => ({ buffer }) };
+    const body = new Encoder().writeBuffer(buffer);
+    const request = { apiKey: api.key, apiVersion: api.version, apiName: api.name, encode: () => body };
     return new Promise((resolve, reject) => {
       this.#waiting.add(reject);
       if (this.#waiting.size === 1) this.#watch();

@@ -6,8 +6,15 @@ declare module 'kafkajs/src/network/socketFactory.js' {
   export default function createSocketFactory(): ISocketFactory;
 }
 
+declare module 'kafkajs/src/protocol/encoder.js' {
+  export default class Encoder {
+    writeBuffer(bytes: Buffer): this;
+  }
+}
+
 declare module 'kafkajs/src/network/connection.js' {
   import type { ISocketFactory, Logger } from 'kafkajs';
+  import type Encoder from 'kafkajs/src/protocol/encoder.js';
 
   export default class Connection {
     constructor(options: {
@@ -27,7 +34,7 @@ declare module 'kafkajs/src/network/connection.js' {
     processData: (chunk: Buffer) => void;
     connect(): Promise<unknown>;
     send(exchange: {
-      request: { apiKey: number; apiVersion: number; apiName: string; encode(): { buffer: Buffer } };
+      request: { apiKey: number; apiVersion: number; apiName: string; encode(): Encoder };
       response: { decode(payload: Buffer): Buffer; parse(payload: Buffer): Buffer };
     }): Promise<Buffer>;
   }
