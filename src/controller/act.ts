@@ -1,0 +1,70 @@
+import { keyOf, type Resource } from '../api/resource.ts';
+import { BrokerError, type Broker } from '../brokers/broker.ts';
+import { KubeError } from '../kube/client.ts';
+import type { Action, Task } from '../plan/action.ts';
+import { fromBroker, stalled, waiting, type Finding } from '../plan/finding.ts';
+import type { Failure } from '../plan/status.ts';
+import type { Context } from './context.ts';
+import { writeChild } from './write-child.ts';
+
+export interface Outcome {
+  /** Something was written, or had changed under us, so the plan is out of date. */
+  stale: boolean;
+  failures: Failure[];
+}
+
+async function perform(context: Context, resource: Resource, broker: Broker, action: Action) {
+  switch (action.do) {
+    case 'CreateTopic':
+      await broker.createTopic(action.topic);
+      return undefined;
+    case 'Commit':
+      await broker.commit(action.groupId, action.offsets);
+      return undefined;
+    default:
+      return writeChild(context, resource, action);
+  }
+}
+
+const raced = (error: unknown) => error instanceof KubeError && (error.status === 409 || error.status === 404);
+
+/** The API server quotes the value that it refuses, and that may be a secret that someone typed into a template. */
+const withoutValues = (message: string) => message.replace(/Invalid value: (?:"(?:[^"\\]|\\.)*"|\{.*\}): /g, '');
+
+function findingOf(error: unknown): Finding {
+  if (error instanceof BrokerError) return fromBroker(error);
+  if (!(error instanceof KubeError)) throw error;
+  const refused = [400, 403, 413, 422].includes(error.status) || error.message.includes('typed patch object');
+  const message = withoutValues(error.message);
+  return refused
+    ? stalled('WorkloadRefused', `the API server refuses: ${message}`)
+    : waiting('ApiUnavailable', message);
+}
+
+async function run(context: Context, resource: Resource, broker: Broker, task: Task): Promise<Outcome> {
+  let stale = false;
+  const failed = (finding: Finding) => ({ stale, failures: [{ eventType: task.eventType, finding }] });
+  try {
+    for (const action of task.actions) {
+      const obstacle = await perform(context, resource, broker, action);
+      if (obstacle) return failed(obstacle);
+      stale = true;
+      const about = { resource: keyOf(resource), eventType: task.eventType, action: action.do };
+      context.log[action.note ? 'info' : 'debug'](action.note?.message ?? 'wrote', about);
+      if (action.note) context.events.record(resource, action.note);
+    }
+    return { stale, failures: [] };
+  } catch (error) {
+    return raced(error) ? { stale: true, failures: [] } : failed(findingOf(error));
+  }
+}
+
+export async function act(context: Context, resource: Resource, broker: Broker, tasks: Task[]): Promise<Outcome> {
+  // Every task ends before an error is passed on, or the next reconcile would run beside it.
+  const results = await Promise.allSettled(tasks.map((task) => run(context, resource, broker, task)));
+  const outcomes = results.map((result) => {
+    if (result.status === 'rejected') throw result.reason;
+    return result.value;
+  });
+  return { stale: outcomes.some(({ stale }) => stale), failures: outcomes.flatMap(({ failures }) => failures) };
+}

@@ -1,0 +1,85 @@
+/** Reads what a resource needs to know of its broker. A read that fails is an answer too. */
+import type { Answer, ClusterFacts, GroupFacts, TopicConfig, TopicFacts } from '../api/facts.ts';
+import { groupIdOf, topicNames, type Resource } from '../api/resource.ts';
+import { BrokerError, type Broker } from '../brokers/broker.ts';
+import { unseen, type Checked } from '../plan/finding.ts';
+import type { BrokerView, GroupView, TopicView } from '../plan/observation.ts';
+
+export async function answer<T>(read: Promise<T>): Promise<Answer<T>> {
+  try {
+    return { known: true, value: await read };
+  } catch (error) {
+    if (!(error instanceof BrokerError)) throw error;
+    return { known: false, problem: { kind: error.kind, message: error.message } };
+  }
+}
+
+async function each<T>(names: Iterable<string>, read: (name: string) => Promise<T>): Promise<Map<string, T>> {
+  return new Map(await Promise.all([...names].map(async (name) => [name, await read(name)] as const)));
+}
+
+/** The part that changes only when something happens, unlike offsets. */
+export interface Layout {
+  cluster: Answer<ClusterFacts>;
+  topics: Map<string, Answer<TopicFacts | undefined>>;
+  groups: Map<string, Answer<GroupFacts>>;
+}
+
+export type Configs = Map<string, Answer<TopicConfig>>;
+
+export async function readLayout(broker: Broker, resource: Resource): Promise<Layout> {
+  const groupIds = resource.spec.eventTypes.map((eventType) => groupIdOf(resource, eventType));
+  const [cluster, topics, groups] = await Promise.all([
+    answer(broker.cluster()),
+    each(topicNames(resource.spec), (name) => answer(broker.topic(name))),
+    each(groupIds, (groupId) => answer(broker.group(groupId))),
+  ]);
+  return { cluster, topics, groups };
+}
+
+export function readConfigs(broker: Broker, resource: Resource, { topics }: Layout): Promise<Configs> {
+  const existing = resource.spec.topics.filter(({ name }) => {
+    const topic = topics.get(name);
+    return topic?.known && topic.value;
+  });
+  return each(
+    existing.map(({ name }) => name),
+    (name) => answer(broker.topicConfig(name)),
+  );
+}
+
+/** Adds the offsets. */
+export async function readView(broker: Broker, layout: Layout, configs: Configs): Promise<Checked<BrokerView>> {
+  if (!layout.cluster.known) return { finding: unseen(layout.cluster.problem) };
+  const topic = async ([name, facts]: [string, Answer<TopicFacts | undefined>]) => {
+    const view: Answer<TopicView | undefined> = facts.known
+      ? {
+          known: true,
+          value: facts.value && {
+            ...facts.value,
+            config: configs.get(name),
+            bounds: await answer(broker.bounds(name)),
+          },
+        }
+      : facts;
+    return [name, view] as const;
+  };
+  const group = async ([groupId, facts]: [string, Answer<GroupFacts>]) => {
+    const view: Answer<GroupView> = facts.known
+      ? await answer(broker.committed(groupId).then((committed) => ({ ...facts.value, committed })))
+      : facts;
+    return [groupId, view] as const;
+  };
+  const [topics, groups] = await Promise.all([
+    Promise.all([...layout.topics].map(topic)),
+    Promise.all([...layout.groups].map(group)),
+  ]);
+  return { value: { cluster: layout.cluster.value, topics: new Map(topics), groups: new Map(groups) } };
+}
+
+/** Whether a read failed that the broker watch does not repeat. */
+export function hasGaps({ topics, groups }: BrokerView): boolean {
+  const gapIn = (topic: Answer<TopicView | undefined>) =>
+    topic.known && topic.value && (!topic.value.bounds.known || topic.value.bounds.value.includes(undefined));
+  return [...topics.values()].some(gapIn) || [...groups.values()].some(({ known }) => !known);
+}

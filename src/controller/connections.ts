@@ -1,0 +1,54 @@
+import { parseServers } from '../api/address.ts';
+import { keyOf, type Resource } from '../api/resource.ts';
+import type { Broker } from '../brokers/broker.ts';
+import { connectKafka } from '../brokers/kafka/index.ts';
+import type { Logger } from '../telemetry/log.ts';
+import type { Metrics } from '../telemetry/metrics.ts';
+
+interface Shared {
+  id: string;
+  broker: Broker;
+  users: Set<string>;
+}
+
+/** Resources that reach a cluster in the same way share one `Broker`, which closes when the last of them lets go. */
+export class Connections {
+  readonly #byId = new Map<string, Shared>();
+  readonly #byUser = new Map<string, Shared>();
+  readonly #log: Logger;
+  readonly #onRequest: (api: string) => void;
+
+  constructor(log: Logger, metrics: Metrics) {
+    this.#log = log;
+    const count = metrics.counter('ocg_broker_requests_total', 'Requests to brokers.', ['api']);
+    this.#onRequest = (api) => count({ api });
+  }
+
+  acquire(resource: Resource): Broker {
+    const user = keyOf(resource);
+    const servers = parseServers(resource.spec.kafka.bootstrapServers);
+    const id = JSON.stringify(servers);
+    if (this.#byUser.get(user)?.id !== id) this.release(user);
+    const shared = this.#byId.get(id) ?? {
+      id,
+      broker: connectKafka({ servers, log: this.#log, onRequest: this.#onRequest }),
+      users: new Set(),
+    };
+    shared.users.add(user);
+    this.#byId.set(id, shared);
+    this.#byUser.set(user, shared);
+    return shared.broker;
+  }
+
+  release(user: string): void {
+    const shared = this.#byUser.get(user);
+    this.#byUser.delete(user);
+    if (!shared?.users.delete(user) || shared.users.size > 0) return;
+    this.#byId.delete(shared.id);
+    void shared.broker.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#byId.values()].map(({ broker }) => broker.close()));
+  }
+}

@@ -1,0 +1,44 @@
+import type { Resource } from '../api/resource.ts';
+import type { Advice } from '../scaling/advice.ts';
+import type { Metrics } from '../telemetry/metrics.ts';
+import type { Context } from './context.ts';
+
+const named = ({ metadata: { namespace, name } }: Resource) => ({ namespace, name });
+
+/** Each is read at the scrape, so a series goes when its resource does, and an unknown figure has none. */
+export function registerGauges(metrics: Metrics, { world, sampler }: Context): void {
+  const perEventType = ['namespace', 'name', 'event_type'] as const;
+  const advised = (name: string, help: string, figure: (advice: Advice) => number | undefined) =>
+    metrics.gauge(name, help, perEventType, function* () {
+      for (const { resource, eventType, advice } of sampler.readers()) {
+        const value = advice && figure(advice);
+        if (value !== undefined) yield { labels: { ...named(resource), event_type: eventType.name }, value };
+      }
+    });
+  const stored = (name: string, help: string, figure: 'replicas' | 'readyReplicas') =>
+    metrics.gauge(name, help, perEventType, () =>
+      world.resources.list().flatMap((resource) =>
+        (resource.status.eventTypes ?? []).map((it) => ({
+          labels: { ...named(resource), event_type: it.name },
+          value: it[figure],
+        })),
+      ),
+    );
+
+  advised('ocg_lag_records', 'Records that the group has not committed.', ({ lag }) => lag);
+  advised('ocg_lag_seconds', 'How long the oldest of them has waited.', ({ lagSeconds }) => lagSeconds);
+  stored('ocg_replicas', 'Pods that the workload asks for.', 'replicas');
+  stored('ocg_ready_replicas', 'Pods that are ready.', 'readyReplicas');
+  metrics.gauge(
+    'ocg_condition',
+    '1 for the status that a condition has.',
+    ['namespace', 'name', 'type', 'status'],
+    () =>
+      world.resources.list().flatMap((resource) =>
+        (resource.status.conditions ?? []).map(({ type, status }) => ({
+          labels: { ...named(resource), type, status },
+          value: 1,
+        })),
+      ),
+  );
+}

@@ -1,0 +1,32 @@
+import { keyOf, type Resource } from '../api/resource.ts';
+import type { Broker } from '../brokers/broker.ts';
+import type { Observation } from '../plan/observation.ts';
+import { readConfigs, readLayout, readView } from './broker-view.ts';
+import type { Context } from './context.ts';
+
+export async function observe(context: Context, resource: Resource, broker: Broker): Promise<Observation> {
+  const { world, sampler, brokerWatch, applied } = context;
+  sampler.follow(resource, broker);
+  const layout = await readLayout(broker, resource);
+  const configs = await readConfigs(broker, resource, layout);
+  const view = await readView(broker, layout, configs);
+  brokerWatch.saw(resource, broker, layout, configs);
+  // The caches are read last and in one tick, so they are as fresh as they can be, and agree.
+  return {
+    now: Date.now(),
+    resource,
+    broker: view,
+    children: world.childrenOf(resource),
+    pods: world.podsOf(resource),
+    claimants: world.claimantsOf(resource),
+    applied: applied.get(keyOf(resource)) ?? new Map(),
+    advice: sampler.adviceFor(resource),
+  };
+}
+
+export function forget({ connections, sampler, brokerWatch, applied }: Context, key: string): void {
+  sampler.forget(key);
+  brokerWatch.forget(key);
+  connections.release(key);
+  applied.delete(key);
+}

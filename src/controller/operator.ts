@@ -1,0 +1,64 @@
+import type { KubeClient } from '../kube/client.ts';
+import { EventRecorder } from '../kube/events.ts';
+import { WorkQueue } from '../kube/queue.ts';
+import type { Logger } from '../telemetry/log.ts';
+import type { Metrics } from '../telemetry/metrics.ts';
+import { BrokerWatch } from './broker-watch.ts';
+import { Connections } from './connections.ts';
+import type { Context } from './context.ts';
+import { registerGauges } from './gauges.ts';
+import { LagSampler } from './lag-sampler.ts';
+import { reconcile } from './reconcile.ts';
+import { World } from './world.ts';
+
+/** A reconcile mostly waits, and those that run together share broker requests. */
+const CONCURRENCY = 32;
+
+export interface Operator {
+  ready(): boolean;
+  /** Resolves once the reconciles under way have ended. Consumers run on as they are. */
+  stop(): Promise<void>;
+}
+
+export function startOperator(kube: KubeClient, log: Logger, metrics: Metrics): Operator {
+  const queue: WorkQueue = new WorkQueue({
+    concurrency: CONCURRENCY,
+    metrics,
+    onError: (resource, error) => log.error('reconcile failed', { resource, error }),
+    async work(key) {
+      const again = await reconcile(context, key);
+      if (again !== undefined) queue.addAfter(key, again);
+    },
+  });
+  const concern = (key: string) => queue.add(key);
+  const world = new World(kube, log, concern);
+  const context: Context = {
+    kube,
+    world,
+    log,
+    connections: new Connections(log, metrics),
+    brokerWatch: new BrokerWatch(concern, log),
+    sampler: new LagSampler(world, concern, log),
+    events: new EventRecorder(kube, log),
+    applied: new Map(),
+  };
+  registerGauges(metrics, context);
+
+  // A plan made on a part of the pods could start a second consumer.
+  void world.start().then(() => {
+    if (!world.synced) return;
+    queue.start();
+    log.info('started');
+  });
+
+  return {
+    ready: () => world.synced,
+    async stop() {
+      context.sampler.stop();
+      context.brokerWatch.stop();
+      world.stop();
+      await queue.stop();
+      await Promise.all([context.events.flush(), context.connections.close()]);
+    },
+  };
+}

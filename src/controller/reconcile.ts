@@ -1,0 +1,31 @@
+import { plan } from '../plan/plan.ts';
+import { statusOf } from '../plan/status.ts';
+import { act } from './act.ts';
+import { hasGaps } from './broker-view.ts';
+import type { Context } from './context.ts';
+import { forget, observe } from './observe.ts';
+import { report } from './report.ts';
+
+/** Enough for a new resource: its topics, its workloads, the pod of a Global one, and a last look. */
+const MAX_PASSES = 5;
+const RETRY_MS = 5000;
+
+/** Observes, plans and acts until nothing is left to do, then reports. Resolves to a delay if it should run again. */
+export async function reconcile(context: Context, key: string): Promise<number | undefined> {
+  for (let pass = 1; ; pass++) {
+    const resource = context.world.resource(key);
+    if (!resource || resource.metadata.deletionTimestamp) {
+      forget(context, key);
+      return undefined;
+    }
+    const broker = context.connections.acquire(resource);
+    const observed = await observe(context, resource, broker);
+    const planned = plan(observed);
+    const { stale, failures } = await act(context, resource, broker, planned.tasks);
+    if (stale && pass < MAX_PASSES) continue;
+
+    await report(context, resource, statusOf(observed, planned, failures));
+    const unsettled = stale || failures.length > 0 || (observed.broker.value && hasGaps(observed.broker.value));
+    return unsettled ? RETRY_MS : undefined;
+  }
+}

@@ -1,0 +1,27 @@
+import { isDeepStrictEqual } from 'node:util';
+import { keyOf, type Resource } from '../api/resource.ts';
+import type { Status } from '../api/status.ts';
+import { KubeError } from '../kube/client.ts';
+import { news } from '../plan/news.ts';
+import type { Context } from './context.ts';
+import { orderedConsumerGroups } from './world.ts';
+
+/** Stores a status that differs. If the resource has changed meanwhile, that change brings another reconcile. */
+export async function report({ kube, world, events, log }: Context, resource: Resource, status: Status): Promise<void> {
+  if (isDeepStrictEqual(status, resource.status)) return;
+  const patch = [
+    { op: 'replace', path: '/metadata/resourceVersion', value: resource.metadata.resourceVersion },
+    { op: 'add', path: '/status', value: status },
+  ];
+  try {
+    const options = { type: 'json', subresource: 'status' } as const;
+    world.resources.remember(await kube.patch(orderedConsumerGroups, resource.metadata, patch, options));
+  } catch (error) {
+    if (error instanceof KubeError && (error.status === 409 || error.status === 404)) return;
+    throw error;
+  }
+  for (const note of news(resource.status, status)) {
+    events.record(resource, note);
+    log[note.type === 'Warning' ? 'warn' : 'info'](note.message, { resource: keyOf(resource), reason: note.reason });
+  }
+}

@@ -1,0 +1,75 @@
+/** Carries out the actions on Kubernetes objects. */
+import type { Child } from '../api/kubernetes.ts';
+import { REPLICAS_ANNOTATION, REVISION_ANNOTATION } from '../api/names.ts';
+import { keyOf, type Resource } from '../api/resource.ts';
+import type { KubeAction } from '../plan/action.ts';
+import { controllerOf } from '../plan/children/naming.ts';
+import { stalled, waiting, type Finding } from '../plan/finding.ts';
+import type { Applied } from '../plan/observation.ts';
+import type { Context } from './context.ts';
+import { childKinds } from './world.ts';
+
+const unchangedSince = ({ metadata: { uid, resourceVersion } }: Child) => ({ uid, resourceVersion });
+
+async function apply({ kube, world, applied }: Context, resource: Resource, child: Child): Promise<void> {
+  const stored = await kube.apply(childKinds[child.kind], child);
+  world.children[child.kind].remember(stored);
+  if (child.kind === 'ConfigMap') return;
+  const revision = child.spec?.template.metadata?.annotations?.[REVISION_ANNOTATION] ?? '';
+  const known = applied.get(keyOf(resource)) ?? new Map<string, Applied>();
+  applied.set(
+    keyOf(resource),
+    known.set(stored.metadata.uid ?? '', { revision, generation: stored.metadata.generation }),
+  );
+}
+
+async function merge({ kube, world }: Context, child: Child, patch: object): Promise<void> {
+  const stored = await kube.patch(childKinds[child.kind], child.metadata, patch, { type: 'merge' });
+  world.children[child.kind].remember(stored);
+}
+
+/** An apply would take over whatever has the name, and the cache holds only what has our label, so this asks first. */
+async function create(context: Context, resource: Resource, child: Child): Promise<Finding | undefined> {
+  const present = await context.kube.get(childKinds[child.kind], child.metadata);
+  if (!present) {
+    await apply(context, resource, child);
+    return undefined;
+  }
+  const owner = controllerOf(present);
+  if (owner?.uid === resource.metadata.uid) {
+    await merge(context, present, { metadata: { ...unchangedSince(present), labels: child.metadata.labels } });
+    return undefined;
+  }
+  const what = `${child.kind} ${child.metadata.name}`;
+  return owner?.kind === resource.kind && owner?.name === resource.metadata.name
+    ? waiting('HandingOver', `waiting for ${what} of the deleted resource to go`)
+    : stalled('NameTaken', `${what} exists and does not belong to this resource: delete it`);
+}
+
+/** Resolves to a finding if the object in the way is not ours to change. */
+export async function writeChild(
+  context: Context,
+  resource: Resource,
+  action: KubeAction,
+): Promise<Finding | undefined> {
+  if (action.do === 'Create') return create(context, resource, action.child);
+  const { observed } = action;
+  const guard = unchangedSince(observed);
+  switch (action.do) {
+    case 'Update':
+      await apply(context, resource, { ...action.child, metadata: { ...action.child.metadata, ...guard } });
+      break;
+    case 'Scale': {
+      const annotations = { [REPLICAS_ANNOTATION]: String(action.replicas) };
+      await merge(context, observed, { metadata: { ...guard, annotations }, spec: { replicas: action.replicas } });
+      break;
+    }
+    case 'Delete': {
+      // In the foreground, a workload stays in sight until its pods are gone.
+      const propagationPolicy = observed.kind === 'ConfigMap' ? 'Background' : 'Foreground';
+      await context.kube.delete(childKinds[observed.kind], observed.metadata, { uid: guard.uid, propagationPolicy });
+      context.applied.get(keyOf(resource))?.delete(guard.uid ?? '');
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,37 @@
+import { once } from 'node:events';
+import { startOperator } from './controller/operator.ts';
+import { KubeClient } from './kube/client.ts';
+import { readSettings } from './settings.ts';
+import { createLogger } from './telemetry/log.ts';
+import { Metrics } from './telemetry/metrics.ts';
+import { serve } from './telemetry/server.ts';
+
+/** A server that does not answer must not hold up a stop: any write may be the last. */
+const STOP_WITHIN_MS = 10_000;
+
+async function main(): Promise<void> {
+  const signalled = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+  const settings = readSettings(process.env);
+  const log = createLogger(settings.OCG_LOG_LEVEL);
+  const metrics = new Metrics();
+  const kube = KubeClient.fromEnvironment(metrics);
+  const operator = startOperator(kube, log, metrics);
+  const server = await serve({
+    host: settings.OCG_HTTP_HOST,
+    port: settings.OCG_HTTP_PORT,
+    metrics,
+    ready: () => operator.ready(),
+  });
+
+  await signalled;
+  setTimeout(() => kube.close(), STOP_WITHIN_MS).unref();
+  await operator.stop();
+  await server.close();
+  kube.close();
+  log.info('stopped');
+}
+
+await main().catch((error: unknown) => {
+  createLogger('error').error('cannot start', { error });
+  process.exit(1);
+});

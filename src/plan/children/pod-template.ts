@@ -1,0 +1,76 @@
+import type { Container, PodTemplate } from '../../api/kubernetes.ts';
+import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import { stalled, type Checked } from '../finding.ts';
+import { bootstrapOf } from './client-files.ts';
+import { childName, instanceIdOf, selectorOf } from './naming.ts';
+import { overlay } from './overlay.ts';
+
+const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
+const CONFIG_VOLUME = 'ocg-config';
+const CONFIG_DIR = '/etc/ocg';
+
+export function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
+  const name = metadata?.annotations?.[DEFAULT_CONTAINER];
+  const { containers = [] } = { ...spec };
+  return name === undefined ? containers[0] : containers.find((container) => container.name === name);
+}
+
+function variables(resource: Resource, eventType: EventTypeSpec) {
+  const values = {
+    OCG_BOOTSTRAP_SERVERS: bootstrapOf(resource.spec),
+    OCG_TOPIC: topicsOf(eventType).join(','),
+    OCG_GROUP_ID: groupIdOf(resource, eventType),
+    OCG_EVENT_TYPE: eventType.name,
+    OCG_ORDERING: eventType.ordering,
+    OCG_PROFILE: resource.spec.profile,
+    OCG_CONFIG_DIR: CONFIG_DIR,
+    ...(eventType.ordering === 'Global' && { OCG_GROUP_INSTANCE_ID: instanceIdOf(resource, eventType.name) }),
+    ...(eventType.key !== undefined && { OCG_KEY: eventType.key }),
+  };
+  // The kubelet expands `$(NAME)` in a value, and reads `$$` as one `$`.
+  return Object.entries(values).map(([name, value]) => ({ name, value: value.replaceAll('$', '$$$$') }));
+}
+
+/** The user's two templates merged, with the variables and the client files given to the consumer alone. */
+export function podTemplate(resource: Resource, eventType: EventTypeSpec): Checked<PodTemplate> {
+  const invalid = (fault: string) => ({
+    finding: stalled('InvalidSpec', `the template of event type "${eventType.name}" ${fault}`),
+  });
+  const template = overlay(resource.spec.template ?? {}, eventType.template ?? {});
+  const { metadata, spec } = template;
+  const consumer = consumerOf(template);
+  if (!spec || !consumer) {
+    const wanted = metadata?.annotations?.[DEFAULT_CONTAINER];
+    return wanted === undefined
+      ? invalid('has no container: add one under template.spec.containers')
+      : invalid(`has no container "${wanted}": correct the annotation ${DEFAULT_CONTAINER}`);
+  }
+  const imageless = spec.containers.find(({ image }) => !image);
+  if (imageless) return invalid(`has no image for container "${imageless.name}": set it, or correct the name`);
+  const env = variables(resource, eventType);
+  const taken = consumer.env?.find((own) => env.some(({ name }) => name === own.name));
+  if (taken) return invalid(`sets ${taken.name}, which comes from the spec: remove it from env`);
+  if (spec.volumes?.some(({ name }) => name === CONFIG_VOLUME)) {
+    return invalid(`has a volume "${CONFIG_VOLUME}", which is the name of the operator's own: rename it`);
+  }
+  const equipped = {
+    ...consumer,
+    env: [...env, ...(consumer.env ?? [])],
+    volumeMounts: [...(consumer.volumeMounts ?? []), { name: CONFIG_VOLUME, mountPath: CONFIG_DIR, readOnly: true }],
+  };
+  const files = { name: CONFIG_VOLUME, configMap: { name: childName(resource, eventType.name) } };
+  return {
+    value: {
+      metadata: {
+        labels: { ...metadata?.labels, ...selectorOf(resource, eventType.name) },
+        annotations: metadata?.annotations,
+      },
+      spec: {
+        ...spec,
+        containers: spec.containers.map((container) => (container === consumer ? equipped : container)),
+        volumes: [...(spec.volumes ?? []), files],
+      },
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import type { Child, PodTemplate, Workload } from '../../api/kubernetes.ts';
+import { CLAIM_ANNOTATION, REPLICAS_ANNOTATION, REVISION_ANNOTATION } from '../../api/names.ts';
+import type { Resource } from '../../api/resource.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import type { Claim } from '../claim.ts';
+import type { Checked } from '../finding.ts';
+import { clientFiles } from './client-files.ts';
+import { childMeta, digest, selectorOf } from './naming.ts';
+import { podTemplate } from './pod-template.ts';
+
+/** The children that an event type should have. */
+export interface Blueprint {
+  claim: Claim;
+  revision: string;
+  files: Child & { kind: 'ConfigMap' };
+  workload(replicas: number): Workload;
+}
+
+export function blueprint(resource: Resource, eventType: EventTypeSpec, claim: Claim): Checked<Blueprint> {
+  const files = clientFiles(resource, eventType);
+  if (files.finding) return files;
+  const pod = podTemplate(resource, eventType);
+  if (pod.finding) return pod;
+
+  const reads = { [CLAIM_ANNOTATION]: JSON.stringify(claim) };
+  const revision = digest(JSON.stringify([pod.value, files.value, claim]), 16);
+  const annotations = { ...pod.value.metadata?.annotations, ...reads, [REVISION_ANNOTATION]: revision };
+  const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
+  const meta = childMeta(resource, eventType.name);
+
+  function workload(replicas: number): Workload {
+    const metadata = { ...meta, annotations: { ...reads, [REPLICAS_ANNOTATION]: String(replicas) } };
+    const spec = { replicas, selector: { matchLabels: selectorOf(resource, eventType.name) }, template };
+    if (!claim.alone) return { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec };
+    // A StatefulSet reuses its pod's name, so the API server itself refuses a successor while the old pod exists.
+    // Under the default policy it would never replace a pod that has never been ready.
+    const single = { serviceName: meta.name, podManagementPolicy: 'Parallel', ordinals: { start: 0 } };
+    return { apiVersion: 'apps/v1', kind: 'StatefulSet', metadata, spec: { ...spec, ...single } };
+  }
+
+  return {
+    value: {
+      claim,
+      revision,
+      files: { apiVersion: 'v1', kind: 'ConfigMap', metadata: meta, data: files.value },
+      workload,
+    },
+  };
+}
+
+export const replicasOf = (workload: Workload | undefined) => workload?.spec?.replicas ?? 0;
+
+/** The size that the operator last chose, whatever anyone has set since. */
+export function chosenReplicas(workload: Workload): number {
+  const chosen = workload.metadata.annotations?.[REPLICAS_ANNOTATION] ?? '';
+  return /^\d+$/.test(chosen) ? Number(chosen) : replicasOf(workload);
+}

@@ -1,0 +1,56 @@
+/** The profile's client settings with the user's laid over them, or why those are refused. */
+import type { Spec } from '../api/spec.ts';
+import { stalled, type Checked } from './finding.ts';
+import { clientDefaults, type Client } from './profiles.ts';
+import { readSettings, type Settings } from './settings.ts';
+
+interface Refusal {
+  key: RegExp;
+  /** The values that do no harm. None, if absent. */
+  unless?: RegExp;
+  why: string;
+}
+
+const REFUSALS: Refusal[] = [
+  {
+    key: /(password|passphrase|secret|secret\.access\.key|token|jaas\.config|keystore\.key|key\.pem|user\.info|oauthbearer\.config)$|^ssl_key$/,
+    why: 'holds a secret, and this file is a ConfigMap: remove it, and give it to the pod from a Secret',
+  },
+  { key: /^(bootstrap\.servers|metadata\.broker\.list)$/, why: 'comes from kafka.bootstrapServers: set that instead' },
+  { key: /^group\.id$/, why: 'comes from eventTypes[].groupId: set that instead' },
+  { key: /^group\.instance\.id$/, why: 'would make pods fence each other: remove it' },
+  { key: /^enable\.idempotence$/, unless: /^(true|t|1)$/i, why: 'would let a retry reorder records: remove it' },
+  { key: /^(request\.required\.)?acks$/, unless: /^(all|-1)$/i, why: 'would let a retry reorder records: remove it' },
+  {
+    key: /^max\.in\.flight(\.requests\.per\.connection)?$/,
+    unless: /^[1-5]$/,
+    why: 'would let a retry reorder records: use 5 or fewer',
+  },
+  { key: /^partitioner$/, unless: /^murmur2(_random)?$/, why: 'would put keys where Java clients do not: remove it' },
+  { key: /^partitioner\.ignore\.keys$/, unless: /^false$/i, why: 'would spread a key over partitions: remove it' },
+  {
+    key: /^partitioner\.class$/,
+    unless: /^(?!.*\.(RoundRobin|UniformSticky)Partitioner$)/,
+    why: 'would spread a key over partitions: remove it',
+  },
+];
+
+function refusalOf(key: string, value: string): Refusal | undefined {
+  // librdkafka takes its topic settings with or without this prefix.
+  const name = key.toLowerCase().replace(/^topic\./, '');
+  return REFUSALS.find((refusal) => refusal.key.test(name) && !refusal.unless?.test(value));
+}
+
+export function clientSettings({ profile, clientConfig }: Spec, client: Client): Checked<Settings> {
+  const field = `clientConfig.${client}`;
+  const { value: declared, finding } = readSettings(field, clientConfig?.[client]);
+  if (finding) return { finding };
+  for (const [key, value] of Object.entries(declared)) {
+    const refusal = refusalOf(key, value);
+    if (refusal) return { finding: stalled('InvalidSpec', `${field}["${key}"] ${refusal.why}`) };
+  }
+  const defaults = clientDefaults(profile, client);
+  // Under KIP-848 the broker sets the session timeout, and a client that is given one refuses to start.
+  if (declared['group.protocol']?.toLowerCase() === 'consumer') delete defaults['session.timeout.ms'];
+  return { value: { ...defaults, ...declared } };
+}

@@ -1,0 +1,40 @@
+import { partitionFor } from '../api/partitioner.ts';
+import { groupIdOf } from '../api/resource.ts';
+import type { EventTypeStatus } from '../api/status.ts';
+import type { Advice } from '../scaling/advice.ts';
+import { replicasOf } from './children/workload.ts';
+import type { Finding } from './finding.ts';
+import { isReady } from './pods.ts';
+import { partitionCounts, type Situation } from './situation.ts';
+
+function stateOf({ eventType, advice }: Situation): Pick<EventTypeStatus, 'reason' | 'message'> {
+  if (eventType.paused) return { reason: 'Paused', message: 'paused in the spec; its offsets stay' };
+  if (eventType.ordering === 'Global') return { reason: 'Active', message: 'one pod reads every record in order' };
+  return advice?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
+}
+
+function partitionOf({ eventType, source }: Situation): number | undefined {
+  const [count] = source.value ? partitionCounts(source.value) : [];
+  if (eventType.ordering !== 'Global' || count === undefined) return undefined;
+  if (count === 1) return 0;
+  return eventType.key === undefined ? undefined : partitionFor(eventType.key, count);
+}
+
+export function lagFigures({ lag, lagSeconds }: Advice): Pick<EventTypeStatus, 'lag' | 'lagSeconds'> {
+  return { lag, lagSeconds: lagSeconds === undefined ? undefined : Math.round(lagSeconds) };
+}
+
+export function eventTypeStatus(situation: Situation, finding: Finding | undefined): EventTypeStatus {
+  const { observed, eventType, workload, pods, advice } = situation;
+  const { reason, message } = finding ?? stateOf(situation);
+  return {
+    name: eventType.name,
+    groupId: groupIdOf(observed.resource, eventType),
+    replicas: replicasOf(workload),
+    readyReplicas: pods.filter(isReady).length,
+    ...(advice && lagFigures(advice)),
+    partition: partitionOf(situation),
+    reason,
+    message,
+  };
+}

@@ -1,0 +1,64 @@
+/** What the pods of one event type say about it. */
+import type { Pod, Workload } from '../api/kubernetes.ts';
+import { REVISION_ANNOTATION } from '../api/names.ts';
+import { stalled, waiting, type Finding } from './finding.ts';
+
+/** A pod that is being deleted may still run, so only its phase can tell that it does not. */
+export const mayRun = ({ status }: Pod) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed';
+
+export const isLeaving = ({ metadata }: Pod | Workload) => metadata.deletionTimestamp !== undefined;
+
+const conditionOf = ({ status }: Pod, type: string) => status?.conditions?.find((condition) => condition.type === type);
+
+export const isReady = (pod: Pod) => !isLeaving(pod) && conditionOf(pod, 'Ready')?.status === 'True';
+
+export const revisionOf = (pod: Pod) => pod.metadata.annotations?.[REVISION_ANNOTATION];
+
+const STARTING = new Set(['ContainerCreating', 'PodInitializing']);
+
+/** Why a pod is not coming up, if Kubernetes knows. Messages of containers stay out: they may hold anything. */
+export function troubleOf(pod: Pod): Finding | undefined {
+  const { name } = pod.metadata;
+  if (isReady(pod) || isLeaving(pod)) return undefined;
+  if (conditionOf(pod, 'PodScheduled')?.reason === 'Unschedulable') {
+    return waiting('Unschedulable', `pod ${name} fits on no node: see kubectl describe pod ${name}`);
+  }
+  const containers = [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])];
+  for (const { state, ready, restartCount } of containers) {
+    const reason = state?.waiting?.reason;
+    if (reason === 'CrashLoopBackOff' || (!ready && restartCount > 1)) {
+      return waiting('CrashLoop', `pod ${name} keeps exiting: see kubectl logs --previous ${name}`);
+    }
+    if (reason && !STARTING.has(reason)) {
+      return waiting('PodCannotStart', `pod ${name} cannot start (${reason}): see kubectl describe pod ${name}`);
+    }
+  }
+  return undefined;
+}
+
+function refusalOf(workload: Workload): Finding | undefined {
+  const refused = workload.status?.conditions?.some(
+    ({ type, status }) => type === 'ReplicaFailure' && status === 'True',
+  );
+  const where = `kubectl describe ${workload.kind.toLowerCase()} ${workload.metadata.name}`;
+  return refused
+    ? stalled('PodsRefused', `the API server refuses its pods, by quota or policy: see ${where}`)
+    : undefined;
+}
+
+/**
+ * Whether the pods are those of the present template, and enough of them are ready. Pods above `needed` come and go with
+ * the load, and do not count: routine scaling is not a rollout.
+ */
+export function rollout(workload: Workload, pods: Pod[], revision: string, needed: number): Finding | undefined {
+  const staying = pods.filter((pod) => mayRun(pod) && !isLeaving(pod));
+  const current = staying.filter((pod) => revisionOf(pod) === revision);
+  const ready = current.filter(isReady).length;
+  const complete = current.length === staying.length && ready >= needed;
+  if (complete && ready > 0) return undefined;
+  const trouble = current.map(troubleOf).find(Boolean) ?? refusalOf(workload);
+  if (trouble || complete) return trouble;
+  return current.length < staying.length
+    ? waiting('RollingOut', 'replacing its pods with those of the new template')
+    : waiting('Starting', `waiting for the pods of ${workload.kind} ${workload.metadata.name} to be ready`);
+}

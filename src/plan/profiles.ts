@@ -1,0 +1,38 @@
+import type { Profile } from '../api/spec.ts';
+import type { Settings } from './settings.ts';
+
+export const MIN_IN_SYNC = 'min.insync.replicas';
+export const UNCLEAN_ELECTION = 'unclean.leader.election.enable';
+
+/** A majority, but never all replicas: that would stop producers whenever one broker restarts. */
+export function majorityOf(replicationFactor: number): number {
+  return Math.max(1, Math.min(Math.floor(replicationFactor / 2) + 1, replicationFactor - 1));
+}
+
+export function topicDefaults(profile: Profile, replicationFactor: number): Settings {
+  return profile === 'Durable'
+    ? { [MIN_IN_SYNC]: String(majorityOf(replicationFactor)), [UNCLEAN_ELECTION]: 'false' }
+    : { [MIN_IN_SYNC]: '1', [UNCLEAN_ELECTION]: 'true' };
+}
+
+export type Client = 'java' | 'librdkafka';
+
+const BY_PROFILE = {
+  Durable: { isolation: 'read_committed', records: '100', interval: '300000', session: '15000' },
+  Available: { isolation: 'read_uncommitted', records: '1000', interval: '600000', session: '45000' },
+};
+
+/** `enable.auto.commit` is left alone: an application that relies on it would never commit. */
+export function clientDefaults(profile: Profile, client: Client): Settings {
+  const { isolation, records, interval, session } = BY_PROFILE[profile];
+  return {
+    'isolation.level': isolation,
+    'max.poll.interval.ms': interval,
+    'session.timeout.ms': session,
+    'auto.offset.reset': 'earliest',
+    'allow.auto.create.topics': 'false',
+    acks: 'all',
+    'enable.idempotence': 'true',
+    ...(client === 'java' ? { 'max.poll.records': records } : { partitioner: 'murmur2_random' }),
+  };
+}

@@ -1,0 +1,29 @@
+import { stalled, type Checked } from './finding.ts';
+
+export type Settings = Record<string, string>;
+
+/** People write Java's largest long for "never". JSON rounds it to this. */
+const ROUNDED_LONG_MAX = 2 ** 63;
+
+function faultOf(key: string, value: unknown): string | undefined {
+  if (!/^[A-Za-z][\w.-]*$/.test(key)) return 'is not the name of a setting: write each as `name: value`';
+  if (Array.isArray(value)) return 'is a list: write its items as one string, separated by commas';
+  if (typeof value === 'object') return 'is a map: write the whole name of each setting on one line, with dots';
+  const inexact = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER && value !== ROUNDED_LONG_MAX;
+  if (inexact) return 'is too large a number to arrive exactly: put it in quotes';
+  return typeof value === 'string' && /\p{Cc}/u.test(value.trim())
+    ? 'has a line break: write it on one line'
+    : undefined;
+}
+
+/** Turns the strings, numbers and booleans that people type into the text that Kafka reads. */
+export function readSettings(field: string, typed: Record<string, unknown> = {}): Checked<Settings> {
+  const entries = Object.entries(typed);
+  for (const [key, value] of entries) {
+    const fault = faultOf(key, value);
+    // Only the name up to any `=` is shown, since what follows may be a secret.
+    if (fault) return { finding: stalled('InvalidSpec', `${field}["${key.replace(/=.*/s, '=…')}"] ${fault}`) };
+  }
+  const text = (value: unknown) => (value === ROUNDED_LONG_MAX ? String(2n ** 63n - 1n) : String(value).trim());
+  return { value: Object.fromEntries(entries.map(([key, value]) => [key, text(value)])) };
+}

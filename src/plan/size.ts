@@ -1,0 +1,47 @@
+import type { Workload } from '../api/kubernetes.ts';
+import { scalingSchema, type EventTypeSpec } from '../api/spec.ts';
+import type { Advice } from '../scaling/advice.ts';
+import { normal, warning, type Note } from './action.ts';
+import { chosenReplicas, replicasOf } from './children/workload.ts';
+import { counted } from './wording.ts';
+
+const DEFAULT_SCALING = scalingSchema.parse({});
+
+export const scalingOf = (eventType: EventTypeSpec) => eventType.scaling ?? DEFAULT_SCALING;
+
+/** Default assignors split each topic on its own, so the largest topic is what limits the useful pods. */
+export function rangeOf(eventType: EventTypeSpec, partitionCounts: number[]): { min: number; max: number } {
+  if (eventType.paused) return { min: 0, max: 0 };
+  if (eventType.ordering === 'Global') return { min: 1, max: 1 };
+  const { minReplicas, maxReplicas = Infinity } = scalingOf(eventType);
+  const max = Math.min(maxReplicas, Math.max(...partitionCounts));
+  return { min: Math.min(minReplicas, max), max };
+}
+
+export interface Size {
+  replicas: number;
+  why: string;
+}
+
+/** Without advice the size stays: unknown lag never scales anything. */
+export function sizeOf(eventType: EventTypeSpec, partitionCounts: number[], present: number, advice?: Advice): Size {
+  if (eventType.paused) return { replicas: 0, why: 'it is paused' };
+  if (eventType.ordering === 'Global') return { replicas: 1, why: 'a Global event type has one pod' };
+  const { min, max } = rangeOf(eventType, partitionCounts);
+  const wish = advice?.replicas ?? present;
+  const replicas = Math.max(min, Math.min(max, wish));
+  return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
+}
+
+/** The event for bringing a workload to a size, if that is a change. */
+export function resizing(eventType: string, workload: Workload, { replicas, why }: Size): Note | undefined {
+  const [chosen, actual] = [chosenReplicas(workload), replicasOf(workload)];
+  if (actual === replicas) return undefined;
+  if (actual !== chosen) {
+    const what = `${workload.kind} ${workload.metadata.name}`;
+    const message = `Someone scaled ${what} to ${actual}; it is back at ${replicas}. To change the size of "${eventType}", edit the resource`;
+    return warning('ScaleUndone', message);
+  }
+  const reason = replicas > actual ? 'ScaledUp' : 'ScaledDown';
+  return normal(reason, `Scaled "${eventType}" from ${actual} to ${counted(replicas, 'pod')}: ${why}`);
+}

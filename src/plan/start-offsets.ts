@@ -1,0 +1,35 @@
+import type { GroupOffsets } from '../api/facts.ts';
+import type { EventTypeSpec } from '../api/spec.ts';
+import { fromBroker, waiting, type Checked } from './finding.ts';
+import type { GroupView, TopicView } from './observation.ts';
+
+/**
+ * The offsets to commit before a pod starts, so that a client that defaults to `latest` skips nothing. Partitions that
+ * have an offset are never among them.
+ *
+ * `Latest` holds only where the group has never read the topic. Anywhere else a missing offset belongs to a partition
+ * that came later, and skipping that would lose records.
+ */
+export function startOffsets(
+  startFrom: EventTypeSpec['startFrom'],
+  topics: Map<string, TopicView>,
+  group: GroupView,
+  readBefore: string[],
+): Checked<GroupOffsets> {
+  const offsets: GroupOffsets = new Map();
+  for (const [name, { partitions, bounds }] of topics) {
+    const committed = group.committed.get(name) ?? [];
+    const missing = [...partitions.keys()].filter((partition) => committed[partition] === undefined);
+    if (missing.length === 0) continue;
+    if (!bounds.known) return { finding: fromBroker(bounds.problem) };
+    if (missing.some((partition) => !bounds.value[partition])) {
+      return { finding: waiting('NoLeader', `a partition of topic "${name}" has no leader: check the brokers`) };
+    }
+    const isNew = missing.length === partitions.length && !readBefore.includes(name);
+    const edge = startFrom === 'Latest' && isNew ? 'stable' : 'start';
+    const start = (partition: number) =>
+      committed[partition] === undefined ? bounds.value[partition]?.[edge] : undefined;
+    offsets.set(name, [...partitions.keys()].map(start));
+  }
+  return { value: offsets };
+}

@@ -1,0 +1,62 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { EventTypeStatus, Status } from '../api/status.ts';
+import type { Advice } from '../scaling/advice.ts';
+import { conditionsOf, timestamp } from './conditions.ts';
+import { lagFigures } from './event-type-status.ts';
+import type { Finding } from './finding.ts';
+import type { Observation } from './observation.ts';
+import type { Plan } from './plan.ts';
+
+/** Half a minute, and the second that the stored time may have lost. */
+const LAG_INTERVAL_MS = 31_000;
+
+/** A task that could not be carried out. */
+export interface Failure {
+  eventType?: string;
+  finding: Finding;
+}
+
+const sum = (figures: number[]) => figures.reduce((total, figure) => total + figure, 0);
+const lagOf = (eventType: EventTypeStatus | undefined) => ({ lag: eventType?.lag, lagSeconds: eventType?.lagSeconds });
+
+const storedLag = (status: Status, name: string) => lagOf(status.eventTypes?.find((it) => it.name === name));
+const mayUpdateLag = ({ lagUpdateTime = timestamp(0) }: Status, now: number) =>
+  now - Date.parse(lagUpdateTime) >= LAG_INTERVAL_MS;
+
+/** Whether a reconcile would store new lag figures. */
+export function lagIsDue(status: Status, eventType: string, advice: Advice, now: number): boolean {
+  return !isDeepStrictEqual(storedLag(status, eventType), lagFigures(advice)) && mayUpdateLag(status, now);
+}
+
+/** Between two updates the figures stay as they were, unless they have become known or unknown. */
+function withCalmLag(fresh: EventTypeStatus[], before: Status, now: number) {
+  const earlier = (name: string) => storedLag(before, name);
+  const due = mayUpdateLag(before, now);
+  const eventTypes = fresh.map((it) =>
+    due || it.lag === undefined || earlier(it.name).lag === undefined ? it : { ...it, ...earlier(it.name) },
+  );
+  const changed = eventTypes.some((it) => it.lag !== undefined && !isDeepStrictEqual(lagOf(it), earlier(it.name)));
+  return { eventTypes, lagUpdateTime: changed ? timestamp(now) : before.lagUpdateTime };
+}
+
+/** The status to store. It equals the stored one unless something has changed. */
+export function statusOf({ resource, broker, now }: Observation, plan: Plan, failures: Failure[]): Status {
+  const fresh = plan.eventTypes.map((it) => {
+    const finding = failures.find(({ eventType }) => eventType === it.name)?.finding;
+    return finding ? { ...it, reason: finding.reason, message: finding.message } : it;
+  });
+  const { eventTypes, lagUpdateTime } = withCalmLag(fresh, resource.status, now);
+  const lags = eventTypes.flatMap(({ lag }) => lag ?? []);
+  const status: Status = {
+    observedGeneration: resource.metadata.generation,
+    conditions: conditionsOf(resource, [...failures.map(({ finding }) => finding), ...plan.findings], now),
+    clusterId: broker.value?.cluster.id ?? resource.status.clusterId,
+    pods: `${sum(eventTypes.map((it) => it.readyReplicas))}/${sum(eventTypes.map((it) => it.replicas))}`,
+    lag: lags.length > 0 && lags.length === eventTypes.length ? sum(lags) : undefined,
+    lagUpdateTime,
+    topics: plan.topics,
+    eventTypes,
+  };
+  // Drops what is undefined, as storing it will.
+  return JSON.parse(JSON.stringify(status)) as Status;
+}

@@ -1,0 +1,14 @@
+import { z } from 'zod';
+
+const schema = z.object({
+  OCG_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
+  OCG_HTTP_HOST: z.string().optional(),
+  OCG_HTTP_PORT: z.coerce.number().int().min(0).max(65_535).default(8080),
+});
+
+/** The operator's own settings. Throws an error that names each bad variable. */
+export function readSettings(env: NodeJS.ProcessEnv): z.output<typeof schema> {
+  const { data, error } = schema.safeParse(env);
+  if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
+  return data;
+}
