@@ -70,7 +70,7 @@ async function startCluster(workspace: Workspace, programs: Programs, kafka: Kaf
   const helm: Tool = (args, toolOptions) => runTool(programs.helm, args, toolOptions, toolEnv);
 
   // The CRD comes before the controllers, so that the garbage collector knows it from the start.
-  const deployment = withOperator ? await installChart(helm, kubectl) : undefined;
+  const deployment = withOperator ? await installChart(api, helm, kubectl) : undefined;
   const nodes = new Nodes(nodeCount, credentials, new Runtime(workspace, { PATH, CLASSPATH: kafka.classpath }));
   workspace.onClose(() => nodes.close());
   const operator = deployment && (await prepareOperator(workspace, controlPlane, deployment));
