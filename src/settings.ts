@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { logLevels } from './telemetry/log.ts';
 
 const schema = z.object({
-  OCG_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
+  OCG_LOG_LEVEL: z.enum(logLevels).default('info'),
   OCG_HTTP_HOST: z.string().optional(),
   OCG_HTTP_PORT: z.coerce.number().int().min(0).max(65_535).default(8080),
 });

@@ -2,7 +2,7 @@ import type { KubeObject } from '../api/kubernetes.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import { KubeError, type Status } from './error.ts';
 import type { Kind, Scale } from './kinds.ts';
-import { findAccess, type Access } from './kubeconfig.ts';
+import { loadKubeconfig, type KubeConfig } from './kubeconfig.ts';
 import { collectionPath, objectPath, type Ref } from './paths.ts';
 import { Transport, type Request } from './transport.ts';
 
@@ -71,13 +71,13 @@ interface List<T> {
 export class KubeClient {
   readonly #transport: Transport;
 
-  constructor(access: Access, metrics: Metrics, deadlineMs = 30_000) {
-    this.#transport = new Transport(access, metrics, deadlineMs);
+  constructor(config: KubeConfig, metrics: Metrics, deadlineMs = 30_000) {
+    this.#transport = new Transport(config, metrics, deadlineMs);
   }
 
   /** Uses KUBECONFIG, ~/.kube/config or the pod's service account, and throws if there is none. */
-  static fromEnvironment(metrics: Metrics, env = process.env): KubeClient {
-    return new KubeClient(findAccess(env), metrics);
+  static fromEnvironment(metrics: Metrics): KubeClient {
+    return new KubeClient(loadKubeconfig(), metrics);
   }
 
   async get<T>(kind: Kind<T>, ref: Ref): Promise<T | undefined> {

@@ -1,12 +1,11 @@
 import { addAbortListener } from 'node:events';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
+import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import https, { type RequestOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Metrics } from '../telemetry/metrics.ts';
-import { Credentials } from './credentials.ts';
 import { KubeError } from './error.ts';
-import type { Access } from './kubeconfig.ts';
+import type { KubeConfig } from './kubeconfig.ts';
 import { queryString, type Query } from './paths.ts';
 
 export interface Request {
@@ -27,17 +26,19 @@ export class Transport {
   readonly #server: URL;
   readonly #protocol: typeof http | typeof https;
   readonly #agent: http.Agent;
-  readonly #credentials: Credentials;
+  readonly #config: KubeConfig;
   readonly #metrics: Metrics;
   readonly #deadlineMs: number;
   readonly #calls = new Set<AbortController>();
   #closed = false;
 
-  constructor(access: Access, metrics: Metrics, deadlineMs: number) {
-    this.#server = new URL(access.cluster.server);
+  constructor(config: KubeConfig, metrics: Metrics, deadlineMs: number) {
+    const cluster = config.getCurrentCluster();
+    if (!cluster) throw new Error('the kubeconfig has no current cluster: run `kubectl config use-context`');
+    this.#server = new URL(cluster.server);
     this.#protocol = this.#server.protocol === 'http:' ? http : https;
     this.#agent = new this.#protocol.Agent({ keepAlive: true, timeout: IDLE_MS });
-    this.#credentials = new Credentials(access);
+    this.#config = config;
     this.#metrics = metrics;
     this.#deadlineMs = deadlineMs;
   }
@@ -115,7 +116,6 @@ export class Transport {
     const status = response.statusCode ?? 0;
     this.#metrics.requested(request.method, status);
     if (status >= 200 && status < 300) return response;
-    if (status === 401) this.#credentials.refresh();
     return KubeError.fromResponse(status, await text(response), response.headers['retry-after']);
   }
 
@@ -125,27 +125,27 @@ export class Transport {
     const path = this.#server.pathname.replace(/\/$/, '') + request.path + queryString(request.query);
     const body = request.body === undefined ? undefined : JSON.stringify(request.body);
     const headers = {
-      ...proof.headers,
+      ...(proof.headers as OutgoingHttpHeaders),
       accept: 'application/json',
       'user-agent': 'ordered-consumer-operator',
       ...(body !== undefined && { 'content-type': contentType, 'content-length': Buffer.byteLength(body) }),
     };
     return new Promise((resolve, reject) => {
-      const options = { ...proof, method, path, headers, signal, agent: this.#agent };
+      // client-node's own agent keeps no connection alive, but it alone knows the way through a proxy.
+      const agent = this.#config.getCurrentCluster()?.proxyUrl ? proof.agent : this.#agent;
+      const options = { ...proof, method, path, headers, signal, agent };
       this.#protocol.request(this.#server, options, resolve).on('error', reject).end(body);
     });
   }
 
-  /** An exec plugin may hang. It then fails the call like a silent server, and the next call runs it anew. */
-  #prove(signal: AbortSignal): ReturnType<Credentials['current']> {
+  /** An exec plugin may hang. It then fails the call like a silent server. */
+  #prove(signal: AbortSignal): Promise<RequestOptions> {
     return new Promise((resolve, reject) => {
-      const link = addAbortListener(signal, () => {
-        this.#credentials.refresh();
-        reject(signal.reason as Error);
-      });
-      void this.#credentials
-        .current()
-        .then(resolve, reject)
+      const link = addAbortListener(signal, () => reject(signal.reason as Error));
+      const proof: RequestOptions = { headers: {} };
+      void this.#config
+        .applyToHTTPSOptions(proof)
+        .then(() => resolve(proof), reject)
         .finally(() => link[Symbol.dispose]());
     });
   }

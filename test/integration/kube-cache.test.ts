@@ -2,13 +2,10 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { eventually } from '../../sandbox/wait.ts';
 import { WatchCache } from '../../src/kube/cache.ts';
-import { KubeClient } from '../../src/kube/client.ts';
 import { configMaps } from '../../src/kube/kinds.ts';
-import { findAccess } from '../../src/kube/kubeconfig.ts';
-import { Metrics } from '../../src/telemetry/metrics.ts';
+import { adminClient } from '../support/kube.ts';
 
-const access = findAccess({ KUBECONFIG: sandbox.kubeconfig });
-const admin = new KubeClient(access, new Metrics());
+const admin = adminClient();
 const cleanUps = [];
 let namespaces = 0;
 
@@ -17,7 +14,7 @@ afterAll(() => admin.close());
 
 /** A TCP proxy to the API server, whose connections can be cut or silenced. */
 async function startProxy() {
-  const { hostname, port } = new URL(access.cluster.server);
+  const { hostname, port } = new URL(sandbox.controlPlane.credentials.server);
   const sockets = new Set();
   let open = true;
   const server = createServer((near) => {
@@ -44,7 +41,7 @@ async function setUp(kind = configMaps, options = {}) {
   const namespace = `kube-cache-${++namespaces}`;
   await sandbox.api.create('/api/v1/namespaces', { metadata: { name: namespace } });
   const proxy = await startProxy();
-  const client = new KubeClient({ ...access, cluster: { ...access.cluster, server: proxy.server } }, new Metrics());
+  const client = adminClient(proxy.server);
   const [changes, logged] = [[], []];
   const note = (message, { error }) => logged.push(`${message}: ${error?.message}`);
   const log = { child: () => log, debug: note, warn: note, error: note };

@@ -1,11 +1,10 @@
-import { KubeClient } from '../../src/kube/client.ts';
 import { EventRecorder } from '../../src/kube/events.ts';
 import { configMaps, deployments } from '../../src/kube/kinds.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
-import { Metrics } from '../../src/telemetry/metrics.ts';
+import { adminClient } from '../support/kube.ts';
 
 const namespace = 'kube-client';
-const client = KubeClient.fromEnvironment(new Metrics(), { KUBECONFIG: sandbox.kubeconfig });
+const client = adminClient();
 
 beforeAll(() => sandbox.kubectl(['create', 'namespace', namespace]));
 afterAll(() => client.close());

@@ -1,9 +1,7 @@
 /** What a real API server cannot be made to do on demand, played by a small HTTP server. */
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { KubeConfig } from '@kubernetes/client-node';
 import { eventually } from '../../../sandbox/wait.ts';
 import { WatchCache } from '../../../src/kube/cache.ts';
 import { KubeClient } from '../../../src/kube/client.ts';
@@ -30,19 +28,15 @@ async function setUp(answers, { user = {}, deadlineMs = 10_000 } = {}) {
     answers.shift()?.(response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const cluster = { server: `http://127.0.0.1:${server.address().port}/prefix/` };
-  const client = new KubeClient({ cluster, user }, new Metrics(), deadlineMs);
+  const config = new KubeConfig();
+  const cluster = { name: 'c', server: `http://127.0.0.1:${server.address().port}/prefix/`, skipTLSVerify: true };
+  config.loadFromClusterAndUser(cluster, { name: 'u', ...user });
+  const client = new KubeClient(config, new Metrics(), deadlineMs);
   cleanUps.push(
     () => client.close(),
     () => server.close(),
   );
   return { client, requests };
-}
-
-function scratchFile() {
-  const folder = mkdtempSync(join(tmpdir(), 'client-'));
-  cleanUps.push(() => rmSync(folder, { recursive: true }));
-  return join(folder, 'token');
 }
 
 test("requests share a connection, keep the server's path, and encode names", async () => {
@@ -84,24 +78,12 @@ test("a load balancer's plain text becomes a KubeError too", async () => {
   await expect(client.get(pods, ref)).rejects.toMatchObject({ status: 502, message: 'HTTP 502: Bad Gateway' });
 });
 
-test('a rotated token is used at once', async () => {
-  const tokenFile = scratchFile();
-  const { client, requests } = await setUp([ok, ok], { user: { tokenFile } });
-  for (const token of ['old\n', 'new\n']) {
-    writeFileSync(tokenFile, token);
-    await client.get(pods, ref);
-  }
-  expect(requests.map(({ token }) => token)).toEqual(['Bearer old', 'Bearer new']);
-});
-
-test('an exec plugin runs once for many requests, and again after a 401', async () => {
-  const args = ['-p', 'JSON.stringify({ status: { token: String(process.pid) } })'];
-  const user = { exec: { command: process.execPath, args } };
-  const { client, requests } = await setUp([ok, ok, json({}, 401), ok], { user });
-  await Promise.all([client.get(pods, ref), client.get(pods, ref)]);
-  await expect(client.get(pods, ref)).rejects.toMatchObject({ status: 401 });
+test("the kubeconfig's exec plugin supplies the token", async () => {
+  const credential = JSON.stringify({ status: { token: 'from-plugin' } });
+  const exec = { command: process.execPath, args: ['-p', JSON.stringify(credential)] };
+  const { client, requests } = await setUp([ok], { user: { exec } });
   await client.get(pods, ref);
-  expect(requests.map(({ token }) => token === requests[0].token)).toEqual([true, true, true, false]);
+  expect(requests[0].token).toBe('Bearer from-plugin');
 });
 
 describe('a watch cache', () => {
