@@ -239,7 +239,7 @@ spec:
                           targetLag:
                             description: "How long a record may wait before it is processed. Default: 30s."
                             x-kubernetes-validations:
-                              - rule: duration(string(self)) >= duration('1s') && duration(string(self)) <= duration('720h')
+                              - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
                                 message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                             x-kubernetes-int-or-string: true
                       template:

@@ -39,7 +39,7 @@ export const duration = () =>
     crd: { 'x-kubernetes-int-or-string': true },
     typeName: 'duration',
     ...rules({
-      rule: "duration(string(self)) >= duration('1s') && duration(string(self)) <= duration('720h')",
+      rule: "duration(self) >= duration('1s') && duration(self) <= duration('720h')",
       message: 'must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m',
     }),
   });

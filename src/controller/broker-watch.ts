@@ -2,6 +2,7 @@ import { keyOf, type Resource } from '../api/resource.ts';
 import type { Broker } from '../brokers/broker.ts';
 import { digest } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
+import type { Metrics } from '../telemetry/metrics.ts';
 import { readConfigs, readLayout, type Configs, type Layout } from './broker-view.ts';
 import { startRounds } from './rounds.ts';
 
@@ -26,9 +27,18 @@ export class BrokerWatch {
   readonly #concern: (key: string) => void;
   readonly stop: () => void;
 
-  constructor(concern: (key: string) => void, log: Logger) {
+  constructor(concern: (key: string) => void, log: Logger, metrics: Metrics) {
     this.#concern = concern;
-    this.stop = startRounds(LAYOUT_EVERY_MS, () => this.#watched.values(), this.#compare.bind(this), log);
+    const count = metrics.counter(
+      'ocg_broker_polls_total',
+      'Times that topics and groups were polled for changes.',
+      [],
+    );
+    const due = () => {
+      count({});
+      return this.#watched.values();
+    };
+    this.stop = startRounds(LAYOUT_EVERY_MS, due, this.#compare.bind(this), log);
   }
 
   saw(resource: Resource, broker: Broker, layout: Layout, configs: Configs): void {

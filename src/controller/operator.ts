@@ -37,7 +37,7 @@ export function startOperator(kube: KubeClient, log: Logger, metrics: Metrics): 
     world,
     log,
     connections: new Connections(log, metrics),
-    brokerWatch: new BrokerWatch(concern, log),
+    brokerWatch: new BrokerWatch(concern, log, metrics),
     sampler: new LagSampler(world, concern, log),
     events: new EventRecorder(kube, log),
     applied: new Map(),
