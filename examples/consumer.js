@@ -1,0 +1,25 @@
+// The application of the examples. It prints each record of its event type, one at a time, as a line of JSON.
+import { setTimeout as sleep } from 'node:timers/promises';
+import kafkajs from 'kafkajs';
+
+const { OCG_BOOTSTRAP_SERVERS, OCG_TOPIC, OCG_GROUP_ID, OCG_EVENT_TYPE, WORK_MS = '0' } = process.env;
+
+const kafka = new kafkajs.Kafka({ brokers: OCG_BOOTSTRAP_SERVERS.split(','), logLevel: kafkajs.logLevel.ERROR });
+const consumer = kafka.consumer({ groupId: OCG_GROUP_ID, heartbeatInterval: 1000, maxWaitTimeInMs: 500 });
+
+process.once('SIGTERM', () => consumer.disconnect().finally(() => process.exit()));
+consumer.on(consumer.events.CRASH, ({ payload }) => payload.restart || process.exit(1));
+
+await consumer.connect();
+await consumer.subscribe({ topics: OCG_TOPIC.split(','), fromBeginning: true });
+await consumer.run({
+  // kafkajs commits only records whose handler has returned.
+  autoCommitInterval: 1000,
+  async eachMessage({ message }) {
+    // Event types that share a topic each read all of it.
+    const eventType = message.headers['event-type']?.toString() ?? OCG_EVENT_TYPE;
+    if (eventType !== OCG_EVENT_TYPE) return;
+    await sleep(Number(WORK_MS));
+    console.log(JSON.stringify({ at: Date.now(), key: message.key?.toString(), value: message.value?.toString() }));
+  },
+});

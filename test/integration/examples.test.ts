@@ -1,0 +1,62 @@
+import { readdirSync } from 'node:fs';
+import { checkOrder } from '../../chaos/check-order.ts';
+import { logins, pageViews } from '../../demo/records.ts';
+import { readExample } from '../../sandbox/examples.ts';
+import { eventually } from '../../sandbox/wait.ts';
+import { committedOffsets } from '../support/kafka.ts';
+import { sceneTest } from '../support/scene.ts';
+
+const PATIENT = { timeoutMs: 120_000 };
+const applyExample = (scene, file) => scene.kubectl(['apply', '-f', '-'], { input: readExample(file, sandbox.kafka) });
+const values = (...texts) => texts.map((value) => ({ value }));
+
+test('every example has a test here', () => {
+  const files = readdirSync('examples').filter((name) => name.endsWith('.yaml'));
+  expect(files).toEqual(['java-console.yaml', 'ledger.yaml', 'users.yaml']);
+});
+
+sceneTest('users: page views scale up under a backlog and down again, and both orders hold', async (scene) => {
+  await applyExample(scene, 'users.yaml');
+  await scene.ready('users');
+  const sent = { user_login: logins(false), page_view: pageViews() };
+  await scene.send(
+    Object.values(sent).flatMap((records) => records.map(({ message }) => message)),
+    'user_events',
+  );
+
+  const replicas = async () => (await scene.only('deployments')).spec.replicas;
+  await eventually(async () => expect(await replicas()).toBeGreaterThan(1), PATIENT);
+  await eventually(async () => expect(await replicas()).toBe(1), PATIENT);
+  for (const [eventType, records] of Object.entries(sent)) {
+    const report = () =>
+      checkOrder(
+        records,
+        scene.processed(eventType).map(({ value }) => JSON.parse(value)),
+      );
+    await eventually(() => expect(report()).toMatchObject({ processed: records.length, early: [], missing: [] }));
+  }
+  expect(new Set(scene.processed('page_view').map(({ pod }) => pod)).size).toBeGreaterThan(1);
+  expect(await scene.event('ScaledDown')).toMatch(/^Scaled "page_view" from \d+ to \d+ pods?: \w+/);
+});
+
+sceneTest('ledger: a Global type on its own topic needs no key', async (scene) => {
+  await applyExample(scene, 'ledger.yaml');
+  expect((await scene.ready('ledger')).topics).toMatchObject([{ name: 'ledger_entries', partitions: 1 }]);
+  await scene.send(values('1', '2', '3'), 'ledger_entries');
+  await eventually(() => expect(scene.processed('EntryPosted').map(({ value }) => value)).toEqual(['1', '2', '3']));
+});
+
+sceneTest("java-console: Kafka's own consumer reads our file, and resumes where it was", async (scene) => {
+  await applyExample(scene, 'java-console.yaml');
+  await scene.ready('audit');
+  const { name } = (await scene.only('pods')).metadata;
+  const printed = () => sandbox.nodes.logs(scene.namespace, name).match(/^entry-\d$/gm);
+
+  await scene.send(values('entry-1', 'entry-2'), 'audit_log');
+  const group = `${scene.namespace}.audit.audit_entry`;
+  await eventually(async () => expect(await committedOffsets(group, 'audit_log')).toEqual([2]), PATIENT);
+  await scene.kubectl(['delete', 'pod', name]);
+  await scene.send(values('entry-3'), 'audit_log');
+  await eventually(() => expect(printed()).toEqual(['entry-1', 'entry-2', 'entry-3']), PATIENT);
+  expect(scene.runs()).toHaveLength(2);
+});

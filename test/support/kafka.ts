@@ -1,0 +1,57 @@
+/** Looks at and changes Kafka through kafkajs' public API, which shares no request with the operator's adapter. */
+import kafkajs from 'kafkajs';
+import { kafkaClient } from '../../sandbox/traffic.ts';
+import { eventually } from '../../sandbox/wait.ts';
+
+const TOPIC = kafkajs.ConfigResourceTypes.TOPIC;
+const TOPIC_OVERRIDE = 1;
+
+/** A fresh admin each time, since one that has touched a deleted topic fails for good. */
+export async function withAdmin(use, bootstrap = sandbox.kafka.bootstrap) {
+  const admin = kafkaClient(bootstrap).admin();
+  await admin.connect();
+  try {
+    return await use(admin);
+  } finally {
+    await admin.disconnect();
+  }
+}
+
+export const topicExists = (topic) => withAdmin(async (admin) => (await admin.listTopics()).includes(topic));
+
+export async function createTopic(topic, { partitions = 1, replicas = 3, config = {} } = {}) {
+  const configEntries = Object.entries(config).map(([name, value]) => ({ name, value }));
+  const topics = [{ topic, numPartitions: partitions, replicationFactor: replicas, configEntries }];
+  await withAdmin((admin) => admin.createTopics({ topics, waitForLeaders: false }));
+  await describeTopic(topic);
+}
+
+export function describeTopic(topic) {
+  return eventually(() =>
+    withAdmin(async (admin) => {
+      const [{ partitions }] = (await admin.fetchTopicMetadata({ topics: [topic] })).topics;
+      const [{ configEntries }] = (await admin.describeConfigs({ resources: [{ type: TOPIC, name: topic }] }))
+        .resources;
+      const overrides = configEntries.filter(({ configSource }) => configSource === TOPIC_OVERRIDE);
+      return {
+        partitions: partitions.length,
+        replicas: Math.min(...partitions.map(({ replicas }) => replicas.length)),
+        config: Object.fromEntries(overrides.map(({ configName, configValue }) => [configName, configValue])),
+      };
+    }),
+  );
+}
+
+/** By partition; -1 where there is none. */
+export function committedOffsets(groupId, topic, bootstrap = undefined) {
+  const read = async (admin) => {
+    const [{ partitions }] = await admin.fetchOffsets({ groupId, topics: [topic] });
+    return partitions.sort((a, b) => a.partition - b.partition).map(({ offset }) => Number(offset));
+  };
+  return eventually(() => withAdmin(read, bootstrap));
+}
+
+export function commitOffsets(groupId, topic, offsets) {
+  const partitions = offsets.map((offset, partition) => ({ partition, offset: String(offset) }));
+  return eventually(() => withAdmin((admin) => admin.setOffsets({ groupId, topic, partitions })));
+}

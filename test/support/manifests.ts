@@ -1,0 +1,19 @@
+/** Builders of manifests, so that a test states only what is particular to it. */
+
+/** With no command, the sandbox runs no process and calls the pod ready. */
+export const podOf = (container = {}) => ({
+  spec: { containers: [{ name: 'consumer', image: 'example.com/app:1', ...container }] },
+});
+
+export const exampleConsumer = (workMs = 0) =>
+  podOf({ command: ['node', 'examples/consumer.js'], env: [{ name: 'WORK_MS', value: String(workMs) }] });
+
+export const globalType = (topic, fields = {}) => ({ name: 'login', topic, ordering: 'Global', ...fields });
+export const perKeyType = (topic, fields = {}) => ({ name: 'view', topic, ordering: 'PerKey', ...fields });
+
+export const manifestOf = (metadata, spec) => ({
+  apiVersion: 'orderedconsumers.io/v1alpha1',
+  kind: 'OrderedConsumerGroup',
+  metadata,
+  spec: { kafka: { bootstrapServers: 'kafka:9092' }, template: podOf(), ...spec },
+});

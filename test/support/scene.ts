@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import { processedBy, produce } from '../../sandbox/traffic.ts';
+import { eventually } from '../../sandbox/wait.ts';
+import { manifestOf } from './manifests.ts';
+
+const PREFIXES = {
+  orderedconsumergroups: '/apis/orderedconsumers.io/v1alpha1',
+  deployments: '/apis/apps/v1',
+  statefulsets: '/apis/apps/v1',
+};
+
+/** One test's own namespace and topic name, and the ways in which a user would look at them. */
+export class Scene {
+  namespace = `t-${randomUUID().slice(0, 8)}`;
+  topic = `${this.namespace}-events`;
+
+  static async open() {
+    const scene = new Scene();
+    await sandbox.api.create('/api/v1/namespaces', { metadata: { name: scene.namespace } });
+    // The controller manager would make it a moment later, and no pod can be created before.
+    await sandbox.api.apply(scene.path('serviceaccounts', 'default'), { apiVersion: 'v1', kind: 'ServiceAccount' });
+    return scene;
+  }
+
+  /** Ends the test's consumers, which would otherwise take processor time from later tests. */
+  async close() {
+    for (const plural of ['orderedconsumergroups', 'deployments', 'statefulsets'])
+      await sandbox.api.delete(this.path(plural));
+    await eventually(async () => {
+      await sandbox.api.delete(this.path('pods'), { gracePeriodSeconds: 0 });
+      expect(this.runs().filter(({ end }) => end === undefined)).toEqual([]);
+    });
+  }
+
+  path(plural, name = '') {
+    return `${PREFIXES[plural] ?? '/api/v1'}/namespaces/${this.namespace}/${plural}${name && `/${name}`}`;
+  }
+
+  kubectl(args, options = {}) {
+    return sandbox.kubectl(['--namespace', this.namespace, ...args], options);
+  }
+
+  manifest(spec, name = 'app') {
+    return manifestOf({ name }, { ...spec, kafka: { bootstrapServers: sandbox.kafka.bootstrap, ...spec.kafka } });
+  }
+
+  apply(spec, name = 'app') {
+    return sandbox.api.apply(this.path('orderedconsumergroups', name), this.manifest(spec, name));
+  }
+
+  get(name = 'app') {
+    return sandbox.api.get(this.path('orderedconsumergroups', name));
+  }
+
+  delete(name = 'app', options = {}) {
+    return sandbox.api.delete(this.path('orderedconsumergroups', name), options);
+  }
+
+  /** Waits until a condition of the present generation has these fields, and gives the status. */
+  condition(type, expected, { name = 'app', timeoutMs = 45_000 } = {}) {
+    const check = async () => {
+      const { metadata, status } = await this.get(name);
+      expect(status.conditions.find((it) => it.type === type)).toMatchObject({
+        ...expected,
+        ...(expected.message && { message: expect.stringMatching(expected.message) }),
+        observedGeneration: metadata.generation,
+      });
+      return status;
+    };
+    return eventually(check, { timeoutMs });
+  }
+
+  ready(name = 'app') {
+    return this.condition('Ready', { status: 'True' }, { name });
+  }
+
+  notReady(reason, message = /./, name = 'app') {
+    return this.condition('Ready', { status: 'False', reason, message }, { name });
+  }
+
+  /** Waits until the status of an event type has these fields. */
+  eventType(name, expected, timeoutMs = 60_000) {
+    const find = async () => (await this.get()).status.eventTypes.find((it) => it.name === name);
+    return eventually(async () => expect(await find()).toMatchObject(expected), { timeoutMs });
+  }
+
+  async list(plural, eventType = undefined) {
+    const selector = eventType ? `orderedconsumers.io/event-type=${eventType}` : 'orderedconsumers.io/group';
+    return (await sandbox.api.get(`${this.path(plural)}?labelSelector=${selector}`)).items;
+  }
+
+  /** Waits until there is exactly one. */
+  only(plural, eventType = undefined) {
+    return eventually(async () => {
+      const items = await this.list(plural, eventType);
+      expect(items).toHaveLength(1);
+      return items[0];
+    });
+  }
+
+  /** Waits for an event, and gives its message. */
+  event(reason) {
+    return eventually(async () => {
+      const { items } = await sandbox.api.get(this.path('events'));
+      const ours = items.filter(({ involvedObject }) => involvedObject.kind === 'OrderedConsumerGroup');
+      expect(ours.map((event) => event.reason)).toContain(reason);
+      return ours.findLast((event) => event.reason === reason).message;
+    });
+  }
+
+  send(messages, topic = this.topic) {
+    return produce(sandbox.kafka.bootstrap, topic, messages);
+  }
+
+  processed(eventType) {
+    return processedBy(sandbox.nodes, this.namespace, eventType);
+  }
+
+  /** Every process that has run in the namespace. */
+  runs() {
+    return sandbox.nodes.lifetimes().filter(({ namespace }) => namespace === this.namespace);
+  }
+}
+
+/** Defines a test that gets a scene of its own. */
+export function sceneTest(name, body) {
+  test(name, async () => {
+    const scene = await Scene.open();
+    try {
+      await body(scene);
+    } finally {
+      await scene.close();
+    }
+  });
+}
+
+/** The sum of the operator's series that match. */
+export async function metric(pattern) {
+  const lines = (await (await fetch(`${sandbox.operator.url}/metrics`)).text()).split('\n');
+  const series = lines.filter((line) => !line.startsWith('#') && pattern.test(line));
+  return series.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+}
+
+/** Resolves once the operator has polled the broker's groups twice more, so that it has had the chance to act. */
+export async function afterPolls() {
+  const polls = () => metric(/^ocg_broker_polls_total/);
+  const before = await polls();
+  await eventually(async () => expect(await polls()).toBeGreaterThanOrEqual(before + 2));
+}
