@@ -1,6 +1,4 @@
 import { once } from 'node:events';
-import { startOperator } from './controller/operator.ts';
-import { KubeClient } from './kube/client.ts';
 import { readSettings } from './settings.ts';
 import { createLogger } from './telemetry/log.ts';
 import { Metrics } from './telemetry/metrics.ts';
@@ -11,6 +9,10 @@ const STOP_WITHIN_MS = 10_000;
 
 async function main(): Promise<void> {
   const signalled = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+  // On an older Node, client-node crashes as it loads, so it is loaded after this check.
+  if (parseInt(process.versions.node) < 22) throw new Error(`this is Node ${process.version}: use 22 or later`);
+  const { KubeClient } = await import('./kube/client.ts');
+  const { startOperator } = await import('./controller/operator.ts');
   const settings = readSettings(process.env);
   const log = createLogger(settings.OCG_LOG_LEVEL);
   const metrics = new Metrics();

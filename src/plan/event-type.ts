@@ -27,7 +27,7 @@ function resize({ eventType }: Situation, workload: Workload, size: Size): Actio
 function heldSize({ eventType, source, advice }: Situation, workload: Workload): Size {
   const chosen = chosenReplicas(workload);
   if (eventType.paused) return sizeOf(eventType, [], chosen);
-  const why = 'it waits for the gate';
+  const why = 'its size stays until the rest of its spec can be carried out';
   if (workload.kind === 'StatefulSet') return { replicas: Math.min(1, replicasOf(workload), chosen), why };
   return source.value && holds(workload, source.value.claim)
     ? sizeOf(eventType, partitionCounts(source.value), chosen, advice)

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { readMetrics } from '../../sandbox/metrics.ts';
 import { processedBy, produce } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { manifestOf } from './manifests.ts';
@@ -135,11 +136,7 @@ export function sceneTest(name, body) {
 }
 
 /** The sum of the operator's series that match. */
-export async function metric(pattern) {
-  const lines = (await (await fetch(`${sandbox.operator.url}/metrics`)).text()).split('\n');
-  const series = lines.filter((line) => !line.startsWith('#') && pattern.test(line));
-  return series.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
-}
+export const metric = async (series) => (await readMetrics(sandbox.operator))(series);
 
 /** Resolves once the operator has polled the broker's groups twice more, so that it has had the chance to act. */
 export async function afterPolls() {

@@ -1,0 +1,27 @@
+/** `npm run bench [-- name...]`: runs the benchmarks, and fails if a target is missed. */
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { isMissed, type Figure } from './figure.ts';
+import { single } from './single.ts';
+
+const benchmarks = new Map<string, () => Promise<Figure[]>>(Object.entries({ single }));
+
+const { positionals } = parseArgs({ allowPositionals: true });
+const chosen = (positionals.length > 0 ? positionals : [...benchmarks.keys()]).map((name) => {
+  const run = benchmarks.get(name);
+  if (!run) throw new Error(`there is no benchmark "${name}": choose from ${[...benchmarks.keys()].join(', ')}`);
+  return { name, run };
+});
+
+console.log(`${availableParallelism()} cores, ${cpus()[0]?.model ?? 'unknown processor'}, Node ${process.version}`);
+for (const { name, run } of chosen) {
+  console.log(`\n${name}`);
+  const figures = await run();
+  const rows = figures.map((figure) => {
+    const { what, value, unit, atMost } = figure;
+    const target = atMost === undefined ? {} : { 'at most': atMost, result: isMissed(figure) ? 'MISSED' : 'met' };
+    return [what, { measured: Number(value.toPrecision(3)), unit, ...target }];
+  });
+  console.table(Object.fromEntries(rows));
+  if (figures.some(isMissed)) process.exitCode = 1;
+}

@@ -1,0 +1,19 @@
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Resource } from '../src/api/resource.ts';
+
+const COLLECTION = '/apis/orderedconsumers.io/v1alpha1/namespaces/default/orderedconsumergroups';
+
+export function applyResource({ api, kafka }: Sandbox, name: string, spec: object): Promise<unknown> {
+  return api.apply(`${COLLECTION}/${name}`, {
+    apiVersion: 'orderedconsumers.io/v1alpha1',
+    kind: 'OrderedConsumerGroup',
+    spec: {
+      kafka: { bootstrapServers: kafka.bootstrap },
+      template: { spec: { containers: [{ name: 'consumer', image: 'example.com/app:1' }] } },
+      ...spec,
+    },
+  });
+}
+
+export const statusOf = async ({ api }: Sandbox, name: string) =>
+  (await api.get<Resource>(`${COLLECTION}/${name}`))?.status;

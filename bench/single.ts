@@ -1,0 +1,47 @@
+/** How fast one new resource is served, and what the operator uses once it has settled. */
+import { startSandbox, type Sandbox } from '../sandbox/sandbox.ts';
+import { waitFor } from '../sandbox/wait.ts';
+import { median, type Figure } from './figure.ts';
+import { applyResource, statusOf } from './resources.ts';
+import { usageOverAMinute } from './usage.ts';
+
+const RESOURCES = 10;
+
+/** Seconds from the apply until status shows the topic, and a workload of one pod for each event type. */
+async function create(sandbox: Sandbox, name: string): Promise<number> {
+  const began = performance.now();
+  await applyResource(sandbox, name, {
+    topics: [{ name, partitions: 10 }],
+    eventTypes: [
+      { name: 'user_login', topic: name, ordering: 'Global', key: 'logins' },
+      { name: 'page_view', topic: name, ordering: 'PerKey' },
+    ],
+  });
+  await waitFor(`the workloads of ${name}`, async () => (await statusOf(sandbox, name))?.pods?.endsWith('/2'));
+  const seconds = (performance.now() - began) / 1000;
+  await waitFor(`${name} to settle`, async () => {
+    const status = await statusOf(sandbox, name);
+    return status?.pods === '2/2' && status.lag === 0;
+  });
+  return seconds;
+}
+
+export async function single(): Promise<Figure[]> {
+  const sandbox = await startSandbox();
+  try {
+    const first = await create(sandbox, 'first');
+    const idle = await usageOverAMinute(sandbox);
+    const times: number[] = [];
+    while (times.length < RESOURCES) times.push(await create(sandbox, `next-${times.length}`));
+    return [
+      { what: 'new resource, the first on a new Kafka cluster', value: first, unit: 's', atMost: 2 },
+      { what: `new resource, median of the next ${RESOURCES}`, value: median(times), unit: 's', atMost: 2 },
+      { what: 'new resource, worst of those', value: Math.max(...times), unit: 's', atMost: 2 },
+      { what: 'one settled resource: API writes', value: idle.apiWrites, unit: 'a minute', atMost: 0 },
+      { what: 'one settled resource: processor', value: idle.corePercent, unit: '% of a core', atMost: 1 },
+      { what: 'one settled resource: memory', value: idle.mebibytes, unit: 'MiB', atMost: 160 },
+    ];
+  } finally {
+    await sandbox.stop();
+  }
+}
