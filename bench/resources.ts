@@ -7,6 +7,7 @@ export function applyResource({ api, kafka }: Sandbox, name: string, spec: objec
   return api.apply(`${COLLECTION}/${name}`, {
     apiVersion: 'orderedconsumers.io/v1alpha1',
     kind: 'OrderedConsumerGroup',
+    metadata: { name },
     spec: {
       kafka: { bootstrapServers: kafka.bootstrap },
       template: { spec: { containers: [{ name: 'consumer', image: 'example.com/app:1' }] } },

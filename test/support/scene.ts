@@ -19,7 +19,11 @@ export class Scene {
     const scene = new Scene();
     await sandbox.api.create('/api/v1/namespaces', { metadata: { name: scene.namespace } });
     // The controller manager would make it a moment later, and no pod can be created before.
-    await sandbox.api.apply(scene.path('serviceaccounts', 'default'), { apiVersion: 'v1', kind: 'ServiceAccount' });
+    await sandbox.api.apply(scene.path('serviceaccounts', 'default'), {
+      apiVersion: 'v1',
+      kind: 'ServiceAccount',
+      metadata: { name: 'default' },
+    });
     return scene;
   }
 
