@@ -41,7 +41,8 @@ export class LagSampler {
     this.stop = startRounds(SAMPLE_EVERY_MS, () => this.readers(), this.#sample.bind(this), log);
   }
 
-  follow(resource: Resource, broker: Broker): void {
+  /** Takes the first sample at once, or a restart would store every lag as unknown and then store it again. */
+  async follow(resource: Resource, broker: Broker): Promise<void> {
     const known = this.#readers.get(keyOf(resource));
     const readers = resource.spec.eventTypes.map((eventType): [string, Reader] => {
       const { uid } = resource.metadata;
@@ -52,6 +53,8 @@ export class LagSampler {
       return [eventType.name, Object.assign(reader, { resource, eventType, broker })];
     });
     this.#readers.set(keyOf(resource), new Map(readers));
+    const unread = readers.map(([, reader]) => reader).filter(({ history }) => history.totals.length === 0);
+    await Promise.all(unread.map(async (reader) => (reader.advice = await this.#advise(reader))));
   }
 
   forget(key: string): void {

@@ -6,8 +6,7 @@ import type { Context } from './context.ts';
 
 export async function observe(context: Context, resource: Resource, broker: Broker): Promise<Observation> {
   const { world, sampler, brokerWatch, applied } = context;
-  sampler.follow(resource, broker);
-  const layout = await readLayout(broker, resource);
+  const [layout] = await Promise.all([readLayout(broker, resource), sampler.follow(resource, broker)]);
   const configs = await readConfigs(broker, resource, layout);
   const view = await readView(broker, layout, configs);
   brokerWatch.saw(resource, broker, layout, configs);
