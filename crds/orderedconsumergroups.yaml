@@ -232,7 +232,7 @@ spec:
                             minimum: 0
                             maximum: 10000
                           maxReplicas:
-                            description: The most pods. There are never more pods than partitions, which is also the default.
+                            description: The most pods. The partition count is both its default and its limit.
                             type: integer
                             minimum: 1
                             maximum: 10000
@@ -5138,7 +5138,7 @@ spec:
                         description: Records that the group has not committed yet.
                         type: integer
                       lagSeconds:
-                        description: How long the oldest of them has waited.
+                        description: How long the oldest of them has waited, at least. Absent while paused.
                         type: integer
                       partition:
                         description: "For Global: the partition of its records, by the Java client's partitioner."

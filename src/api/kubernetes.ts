@@ -35,4 +35,5 @@ export type Container = Json<V1Container>;
 export type PodTemplate = Json<V1PodTemplateSpec>;
 
 export type Workload = (Deployment & { kind: 'Deployment' }) | (StatefulSet & { kind: 'StatefulSet' });
-export type Child = Workload | (ConfigMap & { kind: 'ConfigMap' });
+export type Files = ConfigMap & { kind: 'ConfigMap' };
+export type Child = Workload | Files;

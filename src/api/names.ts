@@ -14,3 +14,5 @@ export const CLAIM_ANNOTATION = `${API_GROUP}/reads`;
 export const REVISION_ANNOTATION = `${API_GROUP}/revision`;
 /** On workloads: the size that the operator chose, which tells its own scaling from anyone else's. */
 export const REPLICAS_ANNOTATION = `${API_GROUP}/replicas`;
+/** On workloads and pods: the ConfigMap of client files that they mount. */
+export const FILES_ANNOTATION = `${API_GROUP}/files`;

@@ -34,7 +34,7 @@ export const scalingSchema = z
       .describe('The fewest pods. With 0, the event type sleeps while there is nothing to read.'),
     maxReplicas: count(1, MAX_PARTITIONS)
       .optional()
-      .describe('The most pods. There are never more pods than partitions, which is also the default.'),
+      .describe('The most pods. The partition count is both its default and its limit.'),
     targetLag: duration().default('30s').describe('How long a record may wait before it is processed.'),
   })
   .meta(

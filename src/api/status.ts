@@ -25,7 +25,7 @@ const eventType = z.object({
   replicas: z.int().describe('The pods that its workload asks for.'),
   readyReplicas: z.int().describe('The pods that are ready.'),
   lag: figure('Records that the group has not committed yet.'),
-  lagSeconds: figure('How long the oldest of them has waited.'),
+  lagSeconds: figure('How long the oldest of them has waited, at least. Absent while paused.'),
   partition: figure("For Global: the partition of its records, by the Java client's partitioner."),
   reason: z.string().describe('Its state, in one word.'),
   message: z.string().describe('Its state, in a sentence.'),

@@ -29,13 +29,14 @@ async function perform(context: Context, resource: Resource, broker: Broker, act
 const raced = (error: unknown) => error instanceof KubeError && (error.status === 409 || error.status === 404);
 
 /** The API server quotes the value that it refuses, and that may be a secret that someone typed into a template. */
-const withoutValues = (message: string) => message.replace(/Invalid value: (?:"(?:[^"\\]|\\.)*"|\{.*\}): /g, '');
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+const VALUE = new RegExp(String.raw`Invalid value: (?:${QUOTED}|[^"\s]*[{[](?:${QUOTED}|[^"])*?[}\]]): `, 'g');
 
 function findingOf(error: unknown): Finding {
   if (error instanceof BrokerError) return fromBroker(error);
   if (!(error instanceof KubeError)) throw error;
   const refused = [400, 403, 413, 422].includes(error.status) || error.message.includes('typed patch object');
-  const message = withoutValues(error.message);
+  const message = error.message.replace(VALUE, '');
   return refused
     ? stalled('WorkloadRefused', `the API server refuses: ${message}`)
     : waiting('ApiUnavailable', message);

@@ -1,6 +1,6 @@
 import type { KubeClient } from '../kube/client.ts';
 import type { EventRecorder } from '../kube/events.ts';
-import type { Applied } from '../plan/observation.ts';
+import type { Applied, Observation } from '../plan/observation.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { BrokerWatch } from './broker-watch.ts';
 import type { Connections } from './connections.ts';
@@ -18,4 +18,6 @@ export interface Context {
   log: Logger;
   /** By resource, then by workload UID. */
   applied: Map<string, Map<string, Applied>>;
+  /** By resource. */
+  suspected: Map<string, Observation['suspected']>;
 }

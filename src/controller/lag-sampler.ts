@@ -77,8 +77,7 @@ export class LagSampler {
     const key = keyOf(reader.resource);
     const status = this.#world.resource(key)?.status;
     const changed = advice?.replicas !== before?.replicas || advice?.state.reason !== before?.state.reason;
-    if (changed || (status && advice && lagIsDue(status, reader.eventType.name, advice, Date.now())))
-      this.#concern(key);
+    if (changed || (status && advice && lagIsDue(status, reader.eventType, advice, Date.now()))) this.#concern(key);
   }
 
   async #advise({ resource, eventType, broker, history }: Reader): Promise<Advice | undefined> {

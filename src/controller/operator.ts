@@ -27,7 +27,7 @@ export function startOperator(kube: KubeClient, log: Logger, metrics: Metrics): 
     onError: (resource, error) => log.error('reconcile failed', { resource, error }),
     async work(key) {
       const again = await reconcile(context, key);
-      if (again !== undefined) queue.addAfter(key, again);
+      if (again < Infinity) queue.addAfter(key, again);
     },
   });
   const concern = (key: string) => queue.add(key);
@@ -41,6 +41,7 @@ export function startOperator(kube: KubeClient, log: Logger, metrics: Metrics): 
     sampler: new LagSampler(world, concern, log),
     events: new EventRecorder(kube, log),
     applied: new Map(),
+    suspected: new Map(),
   };
   registerGauges(metrics, context);
 

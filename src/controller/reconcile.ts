@@ -10,22 +10,23 @@ import { report } from './report.ts';
 const MAX_PASSES = 5;
 const RETRY_MS = 5000;
 
-/** Observes, plans and acts until nothing is left to do, then reports. Resolves to a delay if it should run again. */
-export async function reconcile(context: Context, key: string): Promise<number | undefined> {
+/** Observes, plans and acts until nothing is left to do, then reports. Resolves to the delay until its next run. */
+export async function reconcile(context: Context, key: string): Promise<number> {
   for (let pass = 1; ; pass++) {
     const resource = context.world.resource(key);
     if (!resource || resource.metadata.deletionTimestamp) {
       forget(context, key);
-      return undefined;
+      return Infinity;
     }
     const broker = context.connections.acquire(resource);
     const observed = await observe(context, resource, broker);
     const planned = plan(observed);
+    context.suspected.set(key, planned.suspected);
     const { stale, failures } = await act(context, resource, broker, planned.tasks);
     if (stale && pass < MAX_PASSES) continue;
 
     await report(context, resource, statusOf(observed, planned, failures));
     const unsettled = stale || failures.length > 0 || (observed.broker.value && hasGaps(observed.broker.value));
-    return unsettled ? RETRY_MS : undefined;
+    return Math.min(unsettled ? RETRY_MS : Infinity, planned.reviewAt - observed.now);
   }
 }

@@ -1,5 +1,6 @@
 import { partitionFor } from '../api/partitioner.ts';
 import { groupIdOf } from '../api/resource.ts';
+import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { replicasOf } from './children/workload.ts';
@@ -20,8 +21,9 @@ function partitionOf({ eventType, source }: Situation): number | undefined {
   return eventType.key === undefined ? undefined : partitionFor(eventType.key, count);
 }
 
-export function lagFigures({ lag, lagSeconds }: Advice): Pick<EventTypeStatus, 'lag' | 'lagSeconds'> {
-  return { lag, lagSeconds: lagSeconds === undefined ? undefined : Math.round(lagSeconds) };
+/** The wait of a paused event type's records grows by itself, and storing it would never end. */
+export function lagFigures({ paused }: EventTypeSpec, { lag, lagSeconds }: Advice) {
+  return { lag, lagSeconds: paused || lagSeconds === undefined ? undefined : Math.round(lagSeconds) };
 }
 
 export function eventTypeStatus(situation: Situation, finding: Finding | undefined): EventTypeStatus {
@@ -32,7 +34,7 @@ export function eventTypeStatus(situation: Situation, finding: Finding | undefin
     groupId: groupIdOf(observed.resource, eventType),
     replicas: replicasOf(workload),
     readyReplicas: pods.filter(isReady).length,
-    ...(advice && lagFigures(advice)),
+    ...(advice && lagFigures(eventType, advice)),
     partition: partitionOf(situation),
     reason,
     message,

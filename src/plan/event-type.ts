@@ -4,13 +4,14 @@ import type { Workload } from '../api/kubernetes.ts';
 import { normal, type Action } from './action.ts';
 import { instanceIdOf } from './children/naming.ts';
 import { blueprint, chosenReplicas, replicasOf, type Blueprint } from './children/workload.ts';
-import { claimOf, holds } from './claim.ts';
+import { holds } from './claim.ts';
+import { dropOldFiles, restoreFiles, writeFiles } from './files.ts';
 import { breaksOrder, stalled, waiting, type Checked, type Finding } from './finding.ts';
 import { occupant, predecessor } from './gate.ts';
-import { isLeaving, rollout } from './pods.ts';
+import { isLeaving, refusalOf, rollout } from './pods.ts';
 import { partitionCounts, type Situation, type Source } from './situation.ts';
 import { rangeOf, resizing, sizeOf, type Size } from './size.ts';
-import { startOffsets } from './start-offsets.ts';
+import { startOffsets, uncommittable } from './start-offsets.ts';
 
 export interface EventTypePlan {
   actions: Action[];
@@ -38,7 +39,7 @@ function heldSize({ eventType, source, advice }: Situation, workload: Workload):
 function hold(situation: Situation, finding: Finding): EventTypePlan {
   const { workload } = situation;
   const actions = workload && !isLeaving(workload) ? resize(situation, workload, heldSize(situation, workload)) : [];
-  return { actions, findings: [finding] };
+  return { actions: [...restoreFiles(situation), ...actions], findings: [finding] };
 }
 
 function unkeyed({ eventType }: Situation, source: Source): Finding | undefined {
@@ -46,12 +47,6 @@ function unkeyed({ eventType }: Situation, source: Source): Finding | undefined 
   if (!source.claim.alone || eventType.key !== undefined || count === 1) return undefined;
   const message = `topic "${source.claim.topics.join()}" has ${count} partitions, but Global order needs 1: set key, or use a new topic`;
   return breaksOrder(stalled('GlobalNeedsKey', message));
-}
-
-function writeFiles({ files }: Situation, wanted: Blueprint): Action[] {
-  if (!files) return [{ do: 'Create', child: wanted.files }];
-  const intact = Object.entries(wanted.files.data ?? {}).every(([name, content]) => files.data?.[name] === content);
-  return intact ? [] : [{ do: 'Update', child: wanted.files, observed: files }];
 }
 
 function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Action[] {
@@ -64,7 +59,6 @@ function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Act
   const applied = observed.applied.get(workload.metadata.uid ?? '');
   const intact =
     isDeepStrictEqual(applied, { revision: wanted.revision, generation: workload.metadata.generation }) &&
-    holds(workload, wanted.claim) &&
     replicasOf(workload) === size.replicas &&
     chosenReplicas(workload) === size.replicas;
   return intact ? [] : [{ do: 'Update', child, observed: workload, note: resizing(eventType.name, workload, size) }];
@@ -76,13 +70,12 @@ function admit({ observed, eventType, workload }: Situation, { claim, group, top
     predecessor(claim, observed.claimants, workload) ??
     (claim.alone ? occupant(claim, group, instanceIdOf(observed.resource, eventType.name)) : undefined);
   if (obstacle) return { finding: obstacle };
-  // A group with members takes no commit from outside, and its members have chosen their positions.
-  if (group.members.length > 0) return { value: [] };
-  const before = workload && claimOf(workload);
-  const readBefore = before?.group === claim.group && before.cluster === claim.cluster ? before.topics : [];
-  const offsets = startOffsets(eventType.startFrom, topics, group, readBefore);
+  const offsets = startOffsets(eventType.startFrom, topics, group, workload !== undefined);
   if (offsets.finding) return offsets;
-  return { value: offsets.value.size > 0 ? [{ do: 'Commit', groupId: claim.group, offsets: offsets.value }] : [] };
+  if (offsets.value.size === 0) return { value: [] };
+  if (group.members.length === 0) return { value: [{ do: 'Commit', groupId: claim.group, offsets: offsets.value }] };
+  const finding = uncommittable(claim.group, topics, group);
+  return finding ? { finding } : { value: [] };
 }
 
 function converge(situation: Situation, source: Source, wanted: Blueprint): EventTypePlan {
@@ -90,16 +83,19 @@ function converge(situation: Situation, source: Source, wanted: Blueprint): Even
   const counts = partitionCounts(source);
   const lastSize = observed.resource.status.eventTypes?.find(({ name }) => name === eventType.name)?.replicas ?? 0;
   const size = sizeOf(eventType, counts, workload ? chosenReplicas(workload) : lastSize, advice);
-  const starts = !workload || !holds(workload, wanted.claim) || (replicasOf(workload) === 0 && size.replicas > 0);
+  const starts = !workload || (replicasOf(workload) === 0 && size.replicas > 0);
   const admission = starts ? admit(situation, source) : { value: [] };
   if (admission.finding) return hold(situation, admission.finding);
 
   const replicas = !workload && wanted.claim.alone ? 0 : size.replicas;
-  const writes = [...writeFiles(situation, wanted), ...writeWorkload(situation, wanted, { ...size, replicas })];
-  const finding = workload
-    ? rollout(workload, pods, wanted.revision, rangeOf(eventType, counts).min)
-    : waiting('Starting', 'creating its workload');
-  return { actions: [...admission.value, ...writes], findings: finding ? [finding] : [] };
+  const writes = [...writeFiles(situation, wanted.files), ...writeWorkload(situation, wanted, { ...size, replicas })];
+  if (!workload)
+    return { actions: [...admission.value, ...writes], findings: [waiting('Starting', 'creating its workload')] };
+  const unfinished = rollout(workload, pods, wanted.revision, rangeOf(eventType, counts).min);
+  return {
+    actions: [...admission.value, ...writes, ...(unfinished ? [] : dropOldFiles(situation, wanted.files))],
+    findings: unfinished ? [refusalOf(workload, pods), unfinished].filter((it) => it !== undefined) : [],
+  };
 }
 
 export function planEventType(situation: Situation): EventTypePlan {
@@ -117,11 +113,8 @@ export function planEventType(situation: Situation): EventTypePlan {
   }
   if (wanted.finding) return hold(situation, wanted.finding);
 
-  // A Global workload is never pointed at another group or topic while it runs: its successor must pass the gate.
-  if (
-    workload &&
-    (isLeaving(workload) || ((claim.alone || workload.kind === 'StatefulSet') && !holds(workload, claim)))
-  ) {
+  // A workload is never pointed at another group or topic while it runs: in a rollout, two groups would read each key.
+  if (workload && (isLeaving(workload) || !holds(workload, claim))) {
     const finding = waiting('HandingOver', `waiting for ${workload.kind} ${workload.metadata.name} to go`);
     return { actions: isLeaving(workload) ? [] : [{ do: 'Delete', observed: workload }], findings: [finding] };
   }

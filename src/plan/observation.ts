@@ -49,6 +49,8 @@ export interface Observation {
   claimants: (Workload | Pod)[];
   /** By workload UID. */
   applied: ReadonlyMap<string, Applied>;
+  /** When each finding that must last to count was first made. */
+  suspected: ReadonlyMap<string, number>;
   /** By event type. Absent while its lag is unknown. */
   advice: ReadonlyMap<string, Advice>;
 }

@@ -36,14 +36,15 @@ export function troubleOf(pod: Pod): Finding | undefined {
   return undefined;
 }
 
-function refusalOf(workload: Workload): Finding | undefined {
-  const refused = workload.status?.conditions?.some(
-    ({ type, status }) => type === 'ReplicaFailure' && status === 'True',
-  );
+/** A Deployment tells of a refusal in its status. A StatefulSet just stays without its pod. */
+export function refusalOf(workload: Workload, pods: Pod[]): Finding | undefined {
   const where = `kubectl describe ${workload.kind.toLowerCase()} ${workload.metadata.name}`;
-  return refused
-    ? stalled('PodsRefused', `the API server refuses its pods, by quota or policy: see ${where}`)
-    : undefined;
+  const finding = stalled('PodsRefused', `the API server refuses its pods, by quota or policy: see ${where}`);
+  if (workload.kind === 'StatefulSet') {
+    return workload.spec?.replicas && pods.length === 0 ? { ...finding, afterMs: 10_000 } : undefined;
+  }
+  const refused = workload.status?.conditions?.some((it) => it.type === 'ReplicaFailure' && it.status === 'True');
+  return refused ? finding : undefined;
 }
 
 /**
@@ -56,7 +57,7 @@ export function rollout(workload: Workload, pods: Pod[], revision: string, neede
   const ready = current.filter(isReady).length;
   const complete = current.length === staying.length && ready >= needed;
   if (complete && ready > 0) return undefined;
-  const trouble = current.map(troubleOf).find(Boolean) ?? refusalOf(workload);
+  const trouble = current.map(troubleOf).find(Boolean);
   if (trouble || complete) return trouble;
   return current.length < staying.length
     ? waiting('RollingOut', 'replacing its pods with those of the new template')

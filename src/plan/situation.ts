@@ -1,8 +1,8 @@
-import type { Child, Pod, Workload } from '../api/kubernetes.ts';
+import type { Files, Pod, Workload } from '../api/kubernetes.ts';
 import { groupIdOf, topicsOf } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { Advice } from '../scaling/advice.ts';
-import { childName, eventTypeOf } from './children/naming.ts';
+import { eventTypeOf } from './children/naming.ts';
 import { claimFor, type Claim } from './claim.ts';
 import { unseen, waiting, type Checked } from './finding.ts';
 import type { GroupView, Observation, TopicView } from './observation.ts';
@@ -20,7 +20,7 @@ export interface Situation {
   eventType: EventTypeSpec;
   source: Checked<Source>;
   workload: Workload | undefined;
-  files: (Child & { kind: 'ConfigMap' }) | undefined;
+  files: Files[];
   pods: Pod[];
   advice: Advice | undefined;
 }
@@ -41,14 +41,13 @@ function sourceOf({ resource, broker }: Observation, eventType: EventTypeSpec): 
 }
 
 export function situationOf(observed: Observation, eventType: EventTypeSpec): Situation {
-  const name = childName(observed.resource, eventType.name);
-  const children = observed.children.filter(({ metadata }) => metadata.name === name);
+  const children = observed.children.filter((child) => eventTypeOf(child) === eventType.name);
   return {
     observed,
     eventType,
     source: sourceOf(observed, eventType),
     workload: children.find((child) => child.kind !== 'ConfigMap'),
-    files: children.find((child) => child.kind === 'ConfigMap'),
+    files: children.filter((child) => child.kind === 'ConfigMap'),
     pods: observed.pods.filter((pod) => eventTypeOf(pod) === eventType.name),
     advice: observed.advice.get(eventType.name),
   };

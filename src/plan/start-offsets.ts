@@ -1,6 +1,6 @@
 import type { GroupOffsets } from '../api/facts.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
-import { fromBroker, waiting, type Checked } from './finding.ts';
+import { fromBroker, waiting, type Checked, type Finding } from './finding.ts';
 import type { GroupView, TopicView } from './observation.ts';
 
 /**
@@ -14,7 +14,7 @@ export function startOffsets(
   startFrom: EventTypeSpec['startFrom'],
   topics: Map<string, TopicView>,
   group: GroupView,
-  readBefore: string[],
+  readBefore: boolean,
 ): Checked<GroupOffsets> {
   const offsets: GroupOffsets = new Map();
   for (const [name, { partitions, bounds }] of topics) {
@@ -25,11 +25,28 @@ export function startOffsets(
     if (missing.some((partition) => !bounds.value[partition])) {
       return { finding: waiting('NoLeader', `a partition of topic "${name}" has no leader: check the brokers`) };
     }
-    const isNew = missing.length === partitions.length && !readBefore.includes(name);
+    const isNew = missing.length === partitions.length && !readBefore;
     const edge = startFrom === 'Latest' && isNew ? 'stable' : 'start';
     const start = (partition: number) =>
       committed[partition] === undefined ? bounds.value[partition]?.[edge] : undefined;
     offsets.set(name, [...partitions.keys()].map(start));
   }
   return { value: offsets };
+}
+
+/**
+ * A group with members takes no commit from outside. That does no harm on a topic that they read, since they have
+ * chosen their positions, nor on one with no records.
+ */
+export function uncommittable(groupId: string, topics: Map<string, TopicView>, group: GroupView): Finding | undefined {
+  const [name] =
+    [...topics].find(
+      ([topic, { bounds }]) =>
+        !group.committed.has(topic) &&
+        !group.members.some((member) => member.topics.includes(topic)) &&
+        bounds.known &&
+        bounds.value.some((it) => it && it.end > it.start),
+    ) ?? [];
+  const message = `cannot set where group "${groupId}" starts on topic "${name ?? ''}" while it has members on other topics: stop them once, or use another groupId`;
+  return name === undefined ? undefined : waiting('GroupInUse', message);
 }

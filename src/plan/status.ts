@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus, Status } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
@@ -24,8 +25,10 @@ const mayUpdateLag = ({ lagUpdateTime = timestamp(0) }: Status, now: number) =>
   now - Date.parse(lagUpdateTime) >= LAG_INTERVAL_MS;
 
 /** Whether a reconcile would store new lag figures. */
-export function lagIsDue(status: Status, eventType: string, advice: Advice, now: number): boolean {
-  return !isDeepStrictEqual(storedLag(status, eventType), lagFigures(advice)) && mayUpdateLag(status, now);
+export function lagIsDue(status: Status, eventType: EventTypeSpec, advice: Advice, now: number): boolean {
+  return (
+    !isDeepStrictEqual(storedLag(status, eventType.name), lagFigures(eventType, advice)) && mayUpdateLag(status, now)
+  );
 }
 
 /** Between two updates the figures stay as they were, unless they have become known or unknown. */

@@ -17,7 +17,9 @@ const lagOf = ({ produced, consumed }: Totals) => produced - consumed;
 function steadySpan(samples: readonly Totals[], last: Totals, span: number): Totals[] | undefined {
   const from = samples.findLastIndex(({ at }) => at <= last.at - span);
   const recent = from < 0 ? undefined : samples.slice(from);
-  return recent?.every(({ replicas, ready }) => replicas === last.replicas && ready === replicas) ? recent : undefined;
+  return recent?.every(({ replicas, ready }) => replicas === last.replicas && ready === last.ready)
+    ? recent
+    : undefined;
 }
 
 function wish(samples: readonly Totals[], last: Totals, { targetSeconds }: Goal): { replicas: number; why: string } {
@@ -26,7 +28,7 @@ function wish(samples: readonly Totals[], last: Totals, { targetSeconds }: Goal)
   const [first] = steadySpan(samples, last, RATE_SPAN_MS) ?? [];
   if (first && last.waitSeconds * 1000 >= RATE_SPAN_MS && last.consumed > first.consumed) {
     const seconds = (last.at - first.at) / 1000;
-    const perPod = (last.consumed - first.consumed) / seconds / last.replicas;
+    const perPod = (last.consumed - first.consumed) / seconds / Math.max(1, last.ready);
     const arriving = Math.max(0, last.produced - first.produced) / seconds;
     const needed = Math.ceil((arriving + lag / Math.max(targetSeconds - last.waitSeconds, targetSeconds / 2)) / perPod);
     const why = `${lag} records wait, and a pod reads ${perPod.toFixed(1)} a second`;

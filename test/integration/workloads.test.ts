@@ -1,3 +1,4 @@
+import { overlaps } from '../../chaos/check-order.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import {
   commitOffsets,
@@ -7,7 +8,7 @@ import {
   topicExists,
   withAdmin,
 } from '../support/kafka.ts';
-import { globalType, perKeyType, podOf } from '../support/manifests.ts';
+import { exampleConsumer, globalType, perKeyType, podOf } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 
 const both = (topic, spec = {}) => ({
@@ -119,6 +120,7 @@ sceneTest('a change to a template or to clientConfig replaces the pods, and what
     await eventually(async () => expect((await uids()).filter((uid) => before.includes(uid))).toEqual([]));
   }
   expect(containersOf(await scene.only('deployments'))[0].env.map(({ name }) => name)).not.toContain('OLD');
+  expect((await scene.only('configmaps', 'view')).data['librdkafka.properties']).toContain('fetch.min.bytes=2');
 });
 
 sceneTest('a spec that is refused leaves the consumers as they are', async (scene) => {
@@ -139,14 +141,14 @@ sceneTest('drift is repaired, and what others add is left alone', async (scene) 
   await scene.apply(both(scene.topic));
   await scene.ready();
   const { name } = (await scene.only('deployments')).metadata;
-  const { data } = await scene.only('configmaps', 'view');
+  const { data, metadata: files } = await scene.only('configmaps', 'view');
   const set = await scene.only('statefulsets');
 
   await scene.kubectl(['rollout', 'restart', `deployment/${name}`]);
   await scene.kubectl(['set', 'image', `deployment/${name}`, 'consumer=other']);
   await scene.kubectl(['scale', `deployment/${name}`, '--replicas=3']);
-  await sandbox.api.patch(scene.path('configmaps', name), { data: { 'client.properties': '' } });
-  await scene.kubectl(['label', `configmap/${name}`, 'orderedconsumers.io/group-']);
+  await sandbox.api.patch(scene.path('configmaps', files.name), { data: { 'client.properties': '' } });
+  await scene.kubectl(['label', `configmap/${files.name}`, 'orderedconsumers.io/group-']);
   await sandbox.api.delete(scene.path('statefulsets', set.metadata.name));
 
   await eventually(async () => {
@@ -213,4 +215,31 @@ sceneTest('startFrom is committed before the first pod, and moves no offset that
   expect(await committedOffsets(group('late'), scene.topic)).toEqual([3, 2]);
   expect(await committedOffsets(`${scene.namespace}-old`, scene.topic)).toEqual([1, 0]);
   await scene.eventType('old', { lag: 4 });
+});
+
+sceneTest('a new groupId starts only once the pods of the old one have ended', async (scene) => {
+  const spec = (groupId) =>
+    both(scene.topic, { eventTypes: [perKeyType(scene.topic, { groupId })], template: exampleConsumer() });
+  for (const group of ['a', 'b']) {
+    await scene.apply(spec(`${scene.namespace}-${group}`));
+    await scene.ready();
+  }
+  expect(scene.runs()).toHaveLength(2);
+  expect(overlaps(scene.runs())).toEqual([]);
+});
+
+sceneTest('a Global pod that Pod Security refuses is reported', async (scene) => {
+  await scene.kubectl(['label', 'namespace', scene.namespace, 'pod-security.kubernetes.io/enforce=restricted']);
+  await scene.apply({ topics: [{ name: scene.topic }], eventTypes: [globalType(scene.topic)] });
+  await scene.notReady('PodsRefused', /kubectl describe statefulset/);
+});
+
+sceneTest('deleted client files are restored while the spec is refused', async (scene) => {
+  await scene.apply(both(scene.topic));
+  await scene.ready();
+  const { data, metadata } = await scene.only('configmaps', 'view');
+  await scene.apply(both(scene.topic, { template: podOf({ image: undefined }) }));
+  await scene.notReady('InvalidSpec');
+  await sandbox.api.delete(scene.path('configmaps', metadata.name));
+  expect((await scene.only('configmaps', 'view')).data).toEqual(data);
 });

@@ -1,10 +1,12 @@
 import { formatAddress, parseServers } from '../../api/address.ts';
+import type { Files, KubeObject } from '../../api/kubernetes.ts';
+import { FILES_ANNOTATION } from '../../api/names.ts';
 import { groupIdOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec, Spec } from '../../api/spec.ts';
 import { clientSettings } from '../client-config.ts';
 import type { Checked } from '../finding.ts';
 import type { Settings } from '../settings.ts';
-import { instanceIdOf } from './naming.ts';
+import { childMeta, digest, instanceIdOf } from './naming.ts';
 
 export const bootstrapOf = ({ kafka }: Spec) => parseServers(kafka.bootstrapServers).map(formatAddress).join(',');
 
@@ -17,8 +19,13 @@ function render(settings: Settings, escape = (value: string) => value): string {
   return lines.sort().join('');
 }
 
-/** There are two files because librdkafka refuses the keys that only Java knows. */
-export function clientFiles(resource: Resource, eventType: EventTypeSpec): Checked<Record<string, string>> {
+export const filesNameOf = ({ metadata }: KubeObject) => metadata.annotations?.[FILES_ANNOTATION];
+
+/**
+ * There are two files because librdkafka refuses the keys that only Java knows. The ConfigMap is named by its content,
+ * so pods of an older template keep the files that they are known to work with.
+ */
+export function clientFiles(resource: Resource, eventType: EventTypeSpec): Checked<Files> {
   const java = clientSettings(resource.spec, 'java');
   if (java.finding) return java;
   const librdkafka = clientSettings(resource.spec, 'librdkafka');
@@ -28,10 +35,11 @@ export function clientFiles(resource: Resource, eventType: EventTypeSpec): Check
     'group.id': groupIdOf(resource, eventType),
     ...(eventType.ordering === 'Global' && { 'group.instance.id': instanceIdOf(resource, eventType.name) }),
   };
-  return {
-    value: {
-      'client.properties': render({ ...java.value, ...membership }, escapeForJava),
-      'librdkafka.properties': render({ ...librdkafka.value, ...membership }),
-    },
+  const data = {
+    'client.properties': render({ ...java.value, ...membership }, escapeForJava),
+    'librdkafka.properties': render({ ...librdkafka.value, ...membership }),
   };
+  const meta = childMeta(resource, eventType.name);
+  const metadata = { ...meta, name: `${meta.name}-${digest(JSON.stringify(data), 8)}` };
+  return { value: { apiVersion: 'v1', kind: 'ConfigMap', metadata, data } };
 }

@@ -27,13 +27,26 @@ function overlayMap(base: Fields, top: Fields, field: string): Fields {
   return Object.fromEntries(merged);
 }
 
+/** The kubelet expands `$(NAME)` only from earlier variables, and an overlaid value may name a later one. */
+function inOrderOfUse(variables: Map<unknown, Fields>): Fields[] {
+  const left = new Map(variables);
+  const take = (name: unknown): Fields[] => {
+    const variable = left.get(name);
+    if (!variable) return [];
+    left.delete(name);
+    const used = typeof variable.value === 'string' ? [...variable.value.matchAll(/\$\(([^$()]+)\)/g)] : [];
+    return [...used.flatMap(([, other]) => take(other)), variable];
+  };
+  return [...variables.keys()].flatMap(take);
+}
+
 function overlayList(base: Fields[], top: Fields[], field: string): Fields[] {
   // One volume may be mounted in several places.
   const repeats = (list: Fields[]) => new Set(list.map(({ name }) => name)).size < list.length;
   const key = field === 'volumeMounts' && (repeats(base) || repeats(top)) ? 'mountPath' : 'name';
   const merged = new Map(base.map((item) => [item[key], item]));
   for (const item of top) merged.set(item[key], overlayMap(merged.get(item[key]) ?? {}, item, field));
-  return [...merged.values()];
+  return field === 'env' ? inOrderOfUse(merged) : [...merged.values()];
 }
 
 function overlayValue(base: unknown, top: unknown, field: string): unknown {

@@ -3,7 +3,7 @@ import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { stalled, type Checked } from '../finding.ts';
 import { bootstrapOf } from './client-files.ts';
-import { childName, instanceIdOf, selectorOf } from './naming.ts';
+import { instanceIdOf, selectorOf } from './naming.ts';
 import { overlay } from './overlay.ts';
 
 const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
@@ -33,7 +33,7 @@ function variables(resource: Resource, eventType: EventTypeSpec) {
 }
 
 /** The user's two templates merged, with the variables and the client files given to the consumer alone. */
-export function podTemplate(resource: Resource, eventType: EventTypeSpec): Checked<PodTemplate> {
+export function podTemplate(resource: Resource, eventType: EventTypeSpec, filesName: string): Checked<PodTemplate> {
   const invalid = (fault: string) => ({
     finding: stalled('InvalidSpec', `the template of event type "${eventType.name}" ${fault}`),
   });
@@ -59,7 +59,7 @@ export function podTemplate(resource: Resource, eventType: EventTypeSpec): Check
     env: [...env, ...(consumer.env ?? [])],
     volumeMounts: [...(consumer.volumeMounts ?? []), { name: CONFIG_VOLUME, mountPath: CONFIG_DIR, readOnly: true }],
   };
-  const files = { name: CONFIG_VOLUME, configMap: { name: childName(resource, eventType.name) } };
+  const files = { name: CONFIG_VOLUME, configMap: { name: filesName } };
   return {
     value: {
       metadata: {

@@ -1,5 +1,5 @@
-import type { Child, PodTemplate, Workload } from '../../api/kubernetes.ts';
-import { CLAIM_ANNOTATION, REPLICAS_ANNOTATION, REVISION_ANNOTATION } from '../../api/names.ts';
+import type { Files, PodTemplate, Workload } from '../../api/kubernetes.ts';
+import { CLAIM_ANNOTATION, FILES_ANNOTATION, REPLICAS_ANNOTATION, REVISION_ANNOTATION } from '../../api/names.ts';
 import type { Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Claim } from '../claim.ts';
@@ -12,18 +12,18 @@ import { podTemplate } from './pod-template.ts';
 export interface Blueprint {
   claim: Claim;
   revision: string;
-  files: Child & { kind: 'ConfigMap' };
+  files: Files;
   workload(replicas: number): Workload;
 }
 
 export function blueprint(resource: Resource, eventType: EventTypeSpec, claim: Claim): Checked<Blueprint> {
   const files = clientFiles(resource, eventType);
   if (files.finding) return files;
-  const pod = podTemplate(resource, eventType);
+  const pod = podTemplate(resource, eventType, files.value.metadata.name);
   if (pod.finding) return pod;
 
-  const reads = { [CLAIM_ANNOTATION]: JSON.stringify(claim) };
-  const revision = digest(JSON.stringify([pod.value, files.value, claim]), 16);
+  const reads = { [CLAIM_ANNOTATION]: JSON.stringify(claim), [FILES_ANNOTATION]: files.value.metadata.name };
+  const revision = digest(JSON.stringify([pod.value, claim]), 16);
   const annotations = { ...pod.value.metadata?.annotations, ...reads, [REVISION_ANNOTATION]: revision };
   const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
   const meta = childMeta(resource, eventType.name);
@@ -38,14 +38,7 @@ export function blueprint(resource: Resource, eventType: EventTypeSpec, claim: C
     return { apiVersion: 'apps/v1', kind: 'StatefulSet', metadata, spec: { ...spec, ...single } };
   }
 
-  return {
-    value: {
-      claim,
-      revision,
-      files: { apiVersion: 'v1', kind: 'ConfigMap', metadata: meta, data: files.value },
-      workload,
-    },
-  };
+  return { value: { claim, revision, files: files.value, workload } };
 }
 
 export const replicasOf = (workload: Workload | undefined) => workload?.spec?.replicas ?? 0;

@@ -24,6 +24,12 @@ test('child names are legal, short enough for a StatefulSet, and differ whenever
 
 test.each([
   ['maps merge', { labels: { a: '1', b: '1' } }, { labels: { b: '2' } }, { labels: { a: '1', b: '2' } }],
+  [
+    'a variable comes after those that it uses',
+    { env: [{ name: 'URL' }] },
+    { env: [{ name: 'H' }, { name: 'URL', value: '$(H)' }] },
+    { env: [{ name: 'H' }, { name: 'URL', value: '$(H)' }] },
+  ],
   ['plain lists are replaced', { args: ['a', 'b'] }, { args: ['c'] }, { args: ['c'] }],
   [
     'named items merge by name, and keep their order',
@@ -82,7 +88,7 @@ test.each([
 });
 
 describe('the client files', () => {
-  const linesOf = (file, spec) => forFirst(clientFiles, spec).value[file].trimEnd().split('\n');
+  const linesOf = (file, spec) => forFirst(clientFiles, spec).value.data[file].trimEnd().split('\n');
 
   test('follow the profile, and each holds only keys that its client knows', () => {
     expect(linesOf('client.properties', {})).toEqual(
