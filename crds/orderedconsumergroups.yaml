@@ -80,6 +80,13 @@ spec:
                   type: object
                   required:
                     - bootstrapServers
+                  x-kubernetes-validations:
+                    - rule: "!has(self.sasl) || self.sasl.mechanism != 'PLAIN' || has(self.tls) || has(self.sasl.allowCleartext) && self.sasl.allowCleartext"
+                      fieldPath: .sasl
+                      message: "PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true"
+                    - rule: "!has(self.admin) || has(self.tls) || !has(self.admin.sasl) || self.admin.sasl.mechanism != 'PLAIN' || has(self.admin.tls) || has(self.admin.sasl.allowCleartext) && self.admin.sasl.allowCleartext"
+                      fieldPath: .admin.sasl
+                      message: "PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true"
                   description: The Kafka cluster.
                   properties:
                     bootstrapServers:
@@ -89,6 +96,210 @@ spec:
                         - rule: self.matches(r'^[\s,]*([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])([\s,]+([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))*[\s,]*$')
                           message: "must be host:port, or several separated by commas: write kafka:9092"
                       description: Brokers to connect to first, as `host:port`, separated by commas.
+                    tls:
+                      description: Connects with TLS. `{}` trusts the system's roots.
+                      type: object
+                      properties:
+                        ca:
+                          description: The authorities to trust, in place of the system's.
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            key:
+                              default: ca.crt
+                              description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                        client:
+                          description: The client certificate, for mutual TLS.
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            certKey:
+                              default: tls.crt
+                              description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                            keyKey:
+                              default: tls.key
+                              description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                    sasl:
+                      description: Logs in with SASL.
+                      type: object
+                      required:
+                        - mechanism
+                        - username
+                        - password
+                      properties:
+                        mechanism:
+                          type: string
+                          enum:
+                            - PLAIN
+                            - SCRAM-SHA-256
+                            - SCRAM-SHA-512
+                          description: The SASL mechanism.
+                        username:
+                          type: string
+                          maxLength: 255
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
+                              message: must be one line, not empty, with no space at either end
+                          description: The user.
+                        password:
+                          type: object
+                          required:
+                            - secretName
+                          description: Where the password is. A final line break is dropped.
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            key:
+                              default: password
+                              description: "The key that holds the password. Default: password."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                        allowCleartext:
+                          description: Allows PLAIN without TLS, which shows the password to the network.
+                          type: boolean
+                    admin:
+                      description: Other credentials, for the operator alone. They never reach a pod.
+                      type: object
+                      properties:
+                        tls:
+                          description: Its `ca` and `client` each replace those of `kafka.tls`.
+                          type: object
+                          properties:
+                            ca:
+                              description: The authorities to trust, in place of the system's.
+                              type: object
+                              required:
+                                - secretName
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                key:
+                                  default: ca.crt
+                                  description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                            client:
+                              description: The client certificate, for mutual TLS.
+                              type: object
+                              required:
+                                - secretName
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                certKey:
+                                  default: tls.crt
+                                  description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                                keyKey:
+                                  default: tls.key
+                                  description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                        sasl:
+                          description: Replaces `kafka.sasl`.
+                          type: object
+                          required:
+                            - mechanism
+                            - username
+                            - password
+                          properties:
+                            mechanism:
+                              type: string
+                              enum:
+                                - PLAIN
+                                - SCRAM-SHA-256
+                                - SCRAM-SHA-512
+                              description: The SASL mechanism.
+                            username:
+                              type: string
+                              maxLength: 255
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
+                                  message: must be one line, not empty, with no space at either end
+                              description: The user.
+                            password:
+                              type: object
+                              required:
+                                - secretName
+                              description: Where the password is. A final line break is dropped.
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                key:
+                                  default: password
+                                  description: "The key that holds the password. Default: password."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                            allowCleartext:
+                              description: Allows PLAIN without TLS, which shows the password to the network.
+                              type: boolean
                 profile:
                   default: Durable
                   description: "What topics and clients favour when a broker fails: keeping every record, or staying writable. Default: Durable."
@@ -124,7 +335,7 @@ spec:
                         minimum: 1
                         maximum: 10000
                       replicationFactor:
-                        description: If omitted, a topic that exists keeps its own and a new topic gets 3.
+                        description: A change moves replicas between brokers. If omitted, a topic that exists keeps its own and a new topic gets 3.
                         type: integer
                         minimum: 1
                         maximum: 32
@@ -134,6 +345,12 @@ spec:
                         maxProperties: 128
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
+                      growth:
+                        description: "What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, always grows. Default: Refuse."
+                        type: string
+                        enum:
+                          - Refuse
+                          - Unordered
                 eventTypes:
                   description: Each event type gets one consumer group and one workload.
                   maxItems: 64
@@ -161,6 +378,9 @@ spec:
                       - rule: self.ordering == 'Global' || !has(self.key)
                         fieldPath: .key
                         message: "key is the one key of a Global event type: remove it, or use Global"
+                      - rule: self.ordering == 'Global' || !has(self.failoverAfter)
+                        fieldPath: .failoverAfter
+                        message: "only a Global event type waits for a silent node: remove failoverAfter"
                     properties:
                       name:
                         type: string
@@ -218,6 +438,12 @@ spec:
                       paused:
                         description: "Runs no pods. Offsets stay. Default: false."
                         type: boolean
+                      failoverAfter:
+                        description: Global only. Replaces a pod whose node has been silent this long, once the broker has dropped its member. A frozen process can then wake beside its successor. If omitted, a person must release the pod.
+                        x-kubernetes-validations:
+                          - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                            message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
+                        x-kubernetes-int-or-string: true
                       scaling:
                         description: How the number of pods follows lag. Not for Global.
                         type: object
@@ -5073,6 +5299,10 @@ spec:
                         type: string
                         format: date-time
                         description: When `status` last changed.
+                firstSeenTime:
+                  description: When the operator first served it. It ranks resources that were created in one second.
+                  type: string
+                  format: date-time
                 clusterId:
                   description: The id of the cluster that was last reached.
                   type: string
@@ -5106,6 +5336,17 @@ spec:
                       replicationFactor:
                         description: The replicas of its least replicated partition.
                         type: integer
+                      id:
+                        description: The broker's id for it. That of a lost topic stays until the loss is accepted.
+                        type: string
+                      acceptedPartitions:
+                        description: The count that the spec last agreed with, or that it had when it was found.
+                        type: integer
+                      throttledBrokers:
+                        description: "Present during a change of replication: the brokers whose throttle the operator must lift after it."
+                        type: array
+                        items:
+                          type: integer
                 eventTypes:
                   description: The state of each event type.
                   type: array

@@ -166,9 +166,12 @@ function defaultSettings({ id, port, controllerPort }: BrokerAddress, all: Broke
   };
 }
 
-/** Escapes backslashes and line breaks, so that a value may be a PEM. */
+/** Escapes backslashes and all but ASCII, so that a value may be a PEM or a password. */
 function toProperties(settings: Settings): string {
-  const escape = (value: string) => value.replaceAll('\\', '\\\\').replaceAll('\n', '\\n');
+  const escape = (value: string) =>
+    value
+      .replaceAll('\\', '\\\\')
+      .replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
   return Object.entries(settings)
     .map(([key, value]) => `${key}=${escape(String(value))}\n`)
     .join('');

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { addressRule } from './api/allowed-addresses.ts';
 import { readSettings } from './settings.ts';
 import { createLogger } from './telemetry/log.ts';
 import { Metrics } from './telemetry/metrics.ts';
@@ -17,7 +18,10 @@ async function main(): Promise<void> {
   const log = createLogger(settings.OCG_LOG_LEVEL);
   const metrics = new Metrics();
   const kube = KubeClient.fromEnvironment(metrics);
-  const operator = startOperator(kube, log, metrics);
+  const operator = startOperator(kube, log, metrics, {
+    allows: addressRule(settings.OCG_ALLOWED_ADDRESSES),
+    throttleRate: settings.OCG_REPLICATION_THROTTLE,
+  });
   const server = await serve({
     host: settings.OCG_HTTP_HOST,
     port: settings.OCG_HTTP_PORT,

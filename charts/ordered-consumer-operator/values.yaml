@@ -11,6 +11,17 @@ imagePullSecrets: []
 # debug, info, warn or error.
 logLevel: info
 
+# Refuses a second pod for a Global event type. It needs Kubernetes 1.30, and matches no other pod.
+admissionPolicy:
+  enabled: true
+
+# Where resources may point the operator, for example: [kafka.prod.svc:9092, "*.kafka.svc", 10.0.0.0/8]
+# Empty allows all but link-local addresses.
+allowedAddresses: []
+
+# Bytes a second that each broker may spend on copying replicas when a replicationFactor changes. 0: no limit.
+replicationThrottle: 50000000
+
 resources:
   requests:
     cpu: 50m

@@ -40,6 +40,15 @@ export interface ConfigEntry {
 
 export type TopicConfig = Record<string, ConfigEntry>;
 
+/** A null removes the topic's own value. */
+export type ConfigChanges = Record<string, string | null>;
+
+/** Where a partition's replicas should be. The first is its preferred leader. */
+export interface Assignment {
+  index: number;
+  replicas: number[];
+}
+
 export interface NewTopic {
   name: string;
   partitions: number;

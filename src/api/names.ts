@@ -16,3 +16,7 @@ export const REVISION_ANNOTATION = `${API_GROUP}/revision`;
 export const REPLICAS_ANNOTATION = `${API_GROUP}/replicas`;
 /** On workloads and pods: the ConfigMap of client files that they mount. */
 export const FILES_ANNOTATION = `${API_GROUP}/files`;
+/** On a ConfigMap of client files: a Secret of the same name completes them. */
+export const HAS_SECRET_ANNOTATION = `${API_GROUP}/has-secret`;
+/** Set by a person on a resource: the ids of lost topics that they know of. */
+export const DATA_LOSS_ANNOTATION = `${API_GROUP}/accept-data-loss`;

@@ -1,16 +1,20 @@
 import { z } from 'zod';
 import { SERVER_LIST } from './address.ts';
 import { count, duration, plainText, podTemplate, rules, settings, text, topicName, uniqueNames } from './fields.ts';
+import { securityFields, securityRules } from './security.ts';
 
 const MAX_PARTITIONS = 10_000;
 
-const kafka = z.object({
-  bootstrapServers: text(
-    2048,
-    SERVER_LIST,
-    'must be host:port, or several separated by commas: write kafka:9092',
-  ).describe('Brokers to connect to first, as `host:port`, separated by commas.'),
-});
+const kafka = z
+  .object({
+    bootstrapServers: text(
+      2048,
+      SERVER_LIST,
+      'must be host:port, or several separated by commas: write kafka:9092',
+    ).describe('Brokers to connect to first, as `host:port`, separated by commas.'),
+    ...securityFields,
+  })
+  .meta(securityRules);
 
 const topic = z.object({
   name: topicName().describe('The name of the topic.'),
@@ -21,10 +25,18 @@ const topic = z.object({
     ),
   replicationFactor: count(1, 32)
     .optional()
-    .describe('If omitted, a topic that exists keeps its own and a new topic gets 3.'),
+    .describe(
+      'A change moves replicas between brokers. If omitted, a topic that exists keeps its own and a new topic gets 3.',
+    ),
   config: settings()
     .optional()
     .describe('Topic settings, such as `retention.ms`. A key that is not declared, or no longer, keeps its value.'),
+  growth: z
+    .enum(['Refuse', 'Unordered'])
+    .default('Refuse')
+    .describe(
+      'What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, always grows.',
+    ),
 });
 
 export const scalingSchema = z
@@ -61,6 +73,11 @@ const eventTypeRules = rules(
     rule: "self.ordering == 'Global' || !has(self.key)",
     fieldPath: '.key',
     message: 'key is the one key of a Global event type: remove it, or use Global',
+  },
+  {
+    rule: "self.ordering == 'Global' || !has(self.failoverAfter)",
+    fieldPath: '.failoverAfter',
+    message: 'only a Global event type waits for a silent node: remove failoverAfter',
   },
 );
 
@@ -99,6 +116,11 @@ const eventType = z
       .default('Earliest')
       .describe('Where a new group starts. It is committed before the first pod, and never moves an existing offset.'),
     paused: z.boolean().default(false).describe('Runs no pods. Offsets stay.'),
+    failoverAfter: duration()
+      .optional()
+      .describe(
+        'Global only. Replaces a pod whose node has been silent this long, once the broker has dropped its member. A frozen process can then wake beside its successor. If omitted, a person must release the pod.',
+      ),
     scaling: scalingSchema.optional().describe('How the number of pods follows lag. Not for Global.'),
     template: podTemplate()
       .optional()

@@ -17,6 +17,12 @@ const topic = z.object({
   name: z.string().describe('The name of the topic.'),
   partitions: figure('The partitions that it has.'),
   replicationFactor: figure('The replicas of its least replicated partition.'),
+  id: z.string().optional().describe("The broker's id for it. That of a lost topic stays until the loss is accepted."),
+  acceptedPartitions: figure('The count that the spec last agreed with, or that it had when it was found.'),
+  throttledBrokers: z
+    .array(z.int())
+    .optional()
+    .describe('Present during a change of replication: the brokers whose throttle the operator must lift after it.'),
 });
 
 const eventType = z.object({
@@ -40,6 +46,9 @@ export const statusSchema = z.object({
     .describe(
       'Ready: all is as declared. Reconciling: the operator is working or waiting. Stalled: a person must act. Ordered: the declared order holds now, as far as topics and consumers go.',
     ),
+  firstSeenTime: time()
+    .optional()
+    .describe('When the operator first served it. It ranks resources that were created in one second.'),
   clusterId: z.string().optional().describe('The id of the cluster that was last reached.'),
   pods: z.string().optional().describe('Ready and wanted pods over all event types, as `3/4`.'),
   lag: figure('The lag of all event types together.'),

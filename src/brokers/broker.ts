@@ -1,5 +1,8 @@
 import type {
+  Assignment,
   BrokerProblem,
+  ConfigChanges,
+  Member,
   ClusterFacts,
   GroupFacts,
   GroupOffsets,
@@ -29,15 +32,31 @@ export interface Broker {
   cluster(): Promise<ClusterFacts>;
   /** `undefined` if the topic does not exist. */
   topic(name: string): Promise<TopicFacts | undefined>;
-  topicConfig(name: string): Promise<TopicConfig>;
+  /** A key that the broker does not know is left out. */
+  topicConfig(name: string, keys: string[]): Promise<TopicConfig>;
   bounds(topic: string): Promise<TopicBounds>;
   group(groupId: string): Promise<GroupFacts>;
   committed(groupId: string): Promise<GroupOffsets>;
+  /** The topics with a reassignment under way, whoever began it. */
+  movingTopics(): Promise<string[]>;
+  /** The live brokers that have a limit on replication traffic. */
+  throttledBrokers(): Promise<number[]>;
 
   /** Resolves to false if the topic already exists. */
   createTopic(topic: NewTopic): Promise<boolean>;
+  /** Makes all of the changes or none, and touches no other key. */
+  configure(topic: string, changes: ConfigChanges): Promise<void>;
+  grow(topic: string, partitions: number): Promise<void>;
+  /** Resolves when the move has begun. */
+  reassign(topic: string, assignments: Assignment[]): Promise<void>;
+  /** A null lifts the limit. */
+  throttle(broker: number, bytesPerSecond: number | null): Promise<void>;
   /** Commits from outside the group. The broker refuses (`Refused`) while the group has members. */
   commit(groupId: string, offsets: GroupOffsets): Promise<void>;
+  /** Keeps the group's present offsets on these topics from expiring. Does nothing while it has members. */
+  keepOffsets(groupId: string, topics: string[]): Promise<void>;
+  /** Drops a member without waiting for its session to time out. One that is alive simply joins again. */
+  evict(groupId: string, member: Pick<Member, 'id' | 'instanceId'>): Promise<void>;
 
   close(): Promise<void>;
 }

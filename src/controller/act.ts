@@ -1,10 +1,11 @@
 import { keyOf, type Resource } from '../api/resource.ts';
-import { BrokerError, type Broker } from '../brokers/broker.ts';
+import { BrokerError } from '../brokers/broker.ts';
 import { KubeError } from '../kube/client.ts';
 import type { Action, Task } from '../plan/action.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../plan/finding.ts';
 import type { Failure } from '../plan/status.ts';
 import type { Context } from './context.ts';
+import { writeBroker } from './write-broker.ts';
 import { writeChild } from './write-child.ts';
 
 export interface Outcome {
@@ -13,17 +14,10 @@ export interface Outcome {
   failures: Failure[];
 }
 
-async function perform(context: Context, resource: Resource, broker: Broker, action: Action) {
-  switch (action.do) {
-    case 'CreateTopic':
-      await broker.createTopic(action.topic);
-      return undefined;
-    case 'Commit':
-      await broker.commit(action.groupId, action.offsets);
-      return undefined;
-    default:
-      return writeChild(context, resource, action);
-  }
+async function perform(context: Context, resource: Resource, action: Action): Promise<Finding | undefined> {
+  if ('observed' in action || 'child' in action) return writeChild(context, resource, action);
+  await writeBroker(context.connections.of(resource), context.memories.of(keyOf(resource)), action);
+  return undefined;
 }
 
 const raced = (error: unknown) => error instanceof KubeError && (error.status === 409 || error.status === 404);
@@ -42,14 +36,15 @@ function findingOf(error: unknown): Finding {
     : waiting('ApiUnavailable', message);
 }
 
-async function run(context: Context, resource: Resource, broker: Broker, task: Task): Promise<Outcome> {
+async function run(context: Context, resource: Resource, task: Task): Promise<Outcome> {
   let stale = false;
   const failed = (finding: Finding) => ({ stale, failures: [{ eventType: task.eventType, finding }] });
   try {
     for (const action of task.actions) {
-      const obstacle = await perform(context, resource, broker, action);
+      const obstacle = await perform(context, resource, action);
       if (obstacle) return failed(obstacle);
-      stale = true;
+      // Keeping offsets changes nothing that a plan reads.
+      stale ||= action.do !== 'KeepOffsets';
       const about = { resource: keyOf(resource), eventType: task.eventType, action: action.do };
       context.log[action.note ? 'info' : 'debug'](action.note?.message ?? 'wrote', about);
       if (action.note) context.events.record(resource, action.note);
@@ -60,9 +55,9 @@ async function run(context: Context, resource: Resource, broker: Broker, task: T
   }
 }
 
-export async function act(context: Context, resource: Resource, broker: Broker, tasks: Task[]): Promise<Outcome> {
+export async function act(context: Context, resource: Resource, tasks: Task[]): Promise<Outcome> {
   // Every task ends before an error is passed on, or the next reconcile would run beside it.
-  const results = await Promise.allSettled(tasks.map((task) => run(context, resource, broker, task)));
+  const results = await Promise.allSettled(tasks.map((task) => run(context, resource, task)));
   const outcomes = results.map((result) => {
     if (result.status === 'rejected') throw result.reason;
     return result.value;

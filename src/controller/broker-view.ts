@@ -1,9 +1,13 @@
 /** Reads what a resource needs to know of its broker. A read that fails is an answer too. */
 import type { Answer, ClusterFacts, GroupFacts, TopicConfig, TopicFacts } from '../api/facts.ts';
 import { groupIdOf, topicNames, type Resource } from '../api/resource.ts';
+import type { TopicSpec } from '../api/spec.ts';
 import { BrokerError, type Broker } from '../brokers/broker.ts';
 import { unseen, type Checked } from '../plan/finding.ts';
-import type { BrokerView, GroupView, TopicView } from '../plan/observation.ts';
+import type { BrokerView, GroupView, Moves, TopicView } from '../plan/observation.ts';
+import { configKeys } from '../plan/topics/config.ts';
+import { involvesMoves } from '../plan/topics/replication.ts';
+import { storedTopic } from '../plan/topics/subject.ts';
 
 export async function answer<T>(read: Promise<T>): Promise<Answer<T>> {
   try {
@@ -23,29 +27,37 @@ export interface Layout {
   cluster: Answer<ClusterFacts>;
   topics: Map<string, Answer<TopicFacts | undefined>>;
   groups: Map<string, Answer<GroupFacts>>;
+  moves?: Answer<Moves>;
 }
 
 export type Configs = Map<string, Answer<TopicConfig>>;
 
-export async function readLayout(broker: Broker, resource: Resource): Promise<Layout> {
+/** Only this needs rights on the whole cluster, so it is read only when a topic needs it. */
+async function readMoves(broker: Broker, resource: Resource, topics: Layout['topics'], throttles: boolean) {
+  const needed = resource.spec.topics.some((topic) => {
+    const actual = topics.get(topic.name);
+    return actual?.known && actual.value && involvesMoves(topic, actual.value, storedTopic(resource, topic.name));
+  });
+  if (!needed) return undefined;
+  const mayBeThrottled = throttles || resource.status.topics?.some(({ throttledBrokers }) => throttledBrokers?.length);
+  const reads = Promise.all([broker.movingTopics(), mayBeThrottled ? broker.throttledBrokers() : []]);
+  return answer(reads.then(([moving, throttled]) => ({ topics: moving, throttled })));
+}
+
+export async function readLayout(broker: Broker, resource: Resource, throttles: boolean): Promise<Layout> {
   const groupIds = resource.spec.eventTypes.map((eventType) => groupIdOf(resource, eventType));
   const [cluster, topics, groups] = await Promise.all([
     answer(broker.cluster()),
     each(topicNames(resource.spec), (name) => answer(broker.topic(name))),
     each(groupIds, (groupId) => answer(broker.group(groupId))),
   ]);
-  return { cluster, topics, groups };
+  return { cluster, topics, groups, moves: await readMoves(broker, resource, topics, throttles) };
 }
 
-export function readConfigs(broker: Broker, resource: Resource, { topics }: Layout): Promise<Configs> {
-  const existing = resource.spec.topics.filter(({ name }) => {
-    const topic = topics.get(name);
-    return topic?.known && topic.value;
-  });
-  return each(
-    existing.map(({ name }) => name),
-    (name) => answer(broker.topicConfig(name)),
-  );
+export async function readConfigs(broker: Broker, topics: TopicSpec[]): Promise<Configs> {
+  const read = async (topic: TopicSpec) =>
+    [topic.name, await answer(broker.topicConfig(topic.name, configKeys(topic)))] as const;
+  return new Map(await Promise.all(topics.map(read)));
 }
 
 /** Adds the offsets. */
@@ -74,10 +86,12 @@ export async function readView(broker: Broker, layout: Layout, configs: Configs)
     Promise.all([...layout.topics].map(topic)),
     Promise.all([...layout.groups].map(group)),
   ]);
-  return { value: { cluster: layout.cluster.value, topics: new Map(topics), groups: new Map(groups) } };
+  return {
+    value: { cluster: layout.cluster.value, topics: new Map(topics), groups: new Map(groups), moves: layout.moves },
+  };
 }
 
-/** Whether a read failed that the broker watch does not repeat. */
+/** Whether a read failed that the poller does not repeat. */
 export function hasGaps({ topics, groups }: BrokerView): boolean {
   const gapIn = (topic: Answer<TopicView | undefined>) =>
     topic.known && topic.value && (!topic.value.bounds.known || topic.value.bounds.value.includes(undefined));

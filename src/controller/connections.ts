@@ -1,7 +1,10 @@
 import { parseServers } from '../api/address.ts';
+import type { AddressRule } from '../api/allowed-addresses.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
+import type { Credentials } from '../api/security.ts';
 import type { Broker } from '../brokers/broker.ts';
 import { connectKafka } from '../brokers/kafka/index.ts';
+import { digest } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 
@@ -11,32 +14,45 @@ interface Shared {
   users: Set<string>;
 }
 
-/** Resources that reach a cluster in the same way share one `Broker`, which closes when the last of them lets go. */
+/**
+ * Resources that reach a cluster in the same way share one `Broker`, which closes when the last of them lets go. One that
+ * logs in serves a single namespace.
+ */
 export class Connections {
   readonly #byId = new Map<string, Shared>();
   readonly #byUser = new Map<string, Shared>();
+  readonly #allows: AddressRule;
   readonly #log: Logger;
   readonly #onRequest: (api: string) => void;
 
-  constructor(log: Logger, metrics: Metrics) {
+  constructor(allows: AddressRule, log: Logger, metrics: Metrics) {
+    this.#allows = allows;
     this.#log = log;
     const count = metrics.counter('ocg_broker_requests_total', 'Requests to brokers.', ['api']);
     this.#onRequest = (api) => count({ api });
   }
 
-  acquire(resource: Resource): Broker {
+  acquire(resource: Resource, credentials: Credentials): Broker {
     const user = keyOf(resource);
     const servers = parseServers(resource.spec.kafka.bootstrapServers);
-    const id = JSON.stringify(servers);
+    const owner = (credentials.sasl ?? credentials.tls?.client) && resource.metadata.namespace;
+    const id = digest(JSON.stringify([servers, credentials, owner]), 64);
     if (this.#byUser.get(user)?.id !== id) this.release(user);
     const shared = this.#byId.get(id) ?? {
       id,
-      broker: connectKafka({ servers, log: this.#log, onRequest: this.#onRequest }),
+      broker: connectKafka({ servers, credentials, allows: this.#allows, log: this.#log, onRequest: this.#onRequest }),
       users: new Set(),
     };
     shared.users.add(user);
     this.#byId.set(id, shared);
     this.#byUser.set(user, shared);
+    return shared.broker;
+  }
+
+  /** The one that the resource last acquired. */
+  of(resource: Resource): Broker {
+    const shared = this.#byUser.get(keyOf(resource));
+    if (!shared) throw new Error(`${keyOf(resource)} has no connection`);
     return shared.broker;
   }
 

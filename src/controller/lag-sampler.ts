@@ -1,4 +1,5 @@
 import { milliseconds } from '../api/duration.ts';
+import { isWorkload } from '../api/kubernetes.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { Broker } from '../brokers/broker.ts';
@@ -76,7 +77,11 @@ export class LagSampler {
     reader.advice = advice;
     const key = keyOf(reader.resource);
     const status = this.#world.resource(key)?.status;
-    const changed = advice?.replicas !== before?.replicas || advice?.state.reason !== before?.state.reason;
+    // Offsets that someone resets in an idle group lose their retention.
+    const [previous, last] = reader.history.totals.slice(-2);
+    const reset = advice && last?.ready === 0 && previous && last.consumed !== previous.consumed;
+    const changed =
+      reset === true || advice?.replicas !== before?.replicas || advice?.state.reason !== before?.state.reason;
     if (changed || (status && advice && lagIsDue(status, reader.eventType, advice, Date.now()))) this.#concern(key);
   }
 
@@ -97,7 +102,7 @@ export class LagSampler {
 
     const ours = <T extends Parameters<typeof eventTypeOf>[0]>(objects: T[]) =>
       objects.filter((object) => eventTypeOf(object) === eventType.name);
-    const workload = ours(this.#world.childrenOf(resource)).find((child) => child.kind !== 'ConfigMap');
+    const workload = ours(this.#world.childrenOf(resource)).find(isWorkload);
     if (!workload) return undefined;
     const ready = ours(this.#world.podsOf(resource)).filter(isReady).length;
     history.add({ at: performance.now(), positions, replicas: chosenReplicas(workload), ready });

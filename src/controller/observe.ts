@@ -1,33 +1,83 @@
+import { isPod, type Files } from '../api/kubernetes.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
-import type { Broker } from '../brokers/broker.ts';
-import type { Observation } from '../plan/observation.ts';
+import type { Credentials } from '../api/security.ts';
+import { controllerOf } from '../plan/children/naming.ts';
+import type { Checked } from '../plan/finding.ts';
+import type { BrokerView, Observation } from '../plan/observation.ts';
 import { readConfigs, readLayout, readView } from './broker-view.ts';
 import type { Context } from './context.ts';
+import { operatorCredentials, podCredentials, secretNames } from './credentials.ts';
+import { probing, type Probe } from './poller.ts';
+import { companionsOf } from './secrets.ts';
 
-export async function observe(context: Context, resource: Resource, broker: Broker): Promise<Observation> {
-  const { world, sampler, brokerWatch, applied, suspected } = context;
-  const [layout] = await Promise.all([readLayout(broker, resource), sampler.follow(resource, broker)]);
-  const configs = await readConfigs(broker, resource, layout);
-  const view = await readView(broker, layout, configs);
-  brokerWatch.saw(resource, broker, layout, configs);
+/** How many of the poller's rounds pass between two looks. */
+const EVERY = { layout: 1, config: 2, namedSecrets: 2, ownSecrets: 12 };
+
+async function observeBroker(
+  { connections, sampler, throttleRate }: Context,
+  resource: Resource,
+  credentials: Checked<Credentials>,
+  probes: Probe[],
+): Promise<Checked<BrokerView>> {
+  if (credentials.finding) {
+    sampler.forget(keyOf(resource));
+    connections.release(keyOf(resource));
+    return { finding: { ...credentials.finding, order: 'Unknown' } };
+  }
+  const broker = connections.acquire(resource, credentials.value);
+  const [layout] = await Promise.all([
+    probing(probes, EVERY.layout, () => readLayout(broker, resource, throttleRate > 0)),
+    sampler.follow(resource, broker),
+  ]);
+  const existing = resource.spec.topics.filter(({ name }) => {
+    const topic = layout.topics.get(name);
+    return topic?.known && topic.value;
+  });
+  const configs = await probing(probes, EVERY.config, () => readConfigs(broker, existing));
+  return readView(broker, layout, configs);
+}
+
+export async function observe(context: Context, resource: Resource): Promise<Observation> {
+  const { world, secrets, sampler, poller, memories, throttleRate } = context;
+  const { kafka } = resource.spec;
+  const probes: Probe[] = [];
+  const companions = companionsOf(world.childrenOf(resource));
+  const [named, own] = await Promise.all([
+    probing(probes, EVERY.namedSecrets, () => secrets.read(resource, secretNames(kafka))),
+    probing(probes, EVERY.ownSecrets, () => secrets.read(resource, companions)),
+  ]);
+  const credentials = podCredentials(kafka, named);
+  const broker = await observeBroker(
+    context,
+    resource,
+    kafka.admin ? operatorCredentials(kafka, named) : credentials,
+    probes,
+  );
+  poller.watch(keyOf(resource), probes);
+  const ownSecrets = [...own.values()].flatMap((secret): Files[] =>
+    secret && controllerOf(secret)?.uid === resource.metadata.uid ? [{ ...secret, kind: 'Secret' }] : [],
+  );
   // The caches are read last and in one tick, so they are as fresh as they can be, and agree.
+  const [pods, claimants] = [world.podsOf(resource), world.claimantsOf(resource)];
   return {
     now: Date.now(),
     resource,
-    broker: view,
-    children: world.childrenOf(resource),
-    pods: world.podsOf(resource),
-    claimants: world.claimantsOf(resource),
-    applied: applied.get(keyOf(resource)) ?? new Map(),
-    suspected: suspected.get(keyOf(resource)) ?? new Map(),
+    broker,
+    children: [...world.childrenOf(resource), ...ownSecrets],
+    pods,
+    claimants,
+    neighbours: world.neighboursOf(resource),
+    silentNodes: world.silentNodes([...pods, ...claimants.filter(isPod)]),
+    credentials,
+    throttleRate,
+    memory: memories.of(keyOf(resource)),
     advice: sampler.adviceFor(resource),
   };
 }
 
-export function forget({ connections, sampler, brokerWatch, applied, suspected }: Context, key: string): void {
+export function forget({ connections, sampler, poller, memories }: Context, key: string): void {
   sampler.forget(key);
-  brokerWatch.forget(key);
+  poller.forget(key);
   connections.release(key);
-  applied.delete(key);
-  suspected.delete(key);
+  memories.forget(key);
 }

@@ -1,14 +1,17 @@
+import type { AddressRule } from '../api/allowed-addresses.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { WorkQueue } from '../kube/queue.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
-import { BrokerWatch } from './broker-watch.ts';
 import { Connections } from './connections.ts';
 import type { Context } from './context.ts';
 import { registerGauges } from './gauges.ts';
 import { LagSampler } from './lag-sampler.ts';
+import { Memories } from './memories.ts';
+import { Poller } from './poller.ts';
 import { reconcile } from './reconcile.ts';
+import { SecretReader } from './secrets.ts';
 import { World } from './world.ts';
 
 /** A reconcile mostly waits, and those that run together share broker requests. */
@@ -20,7 +23,18 @@ export interface Operator {
   stop(): Promise<void>;
 }
 
-export function startOperator(kube: KubeClient, log: Logger, metrics: Metrics): Operator {
+export interface Limits {
+  allows: AddressRule;
+  /** Bytes a second for copying replicas; 0 for no limit. */
+  throttleRate: number;
+}
+
+export function startOperator(
+  kube: KubeClient,
+  log: Logger,
+  metrics: Metrics,
+  { allows, throttleRate }: Limits,
+): Operator {
   const queue: WorkQueue = new WorkQueue({
     concurrency: CONCURRENCY,
     metrics,
@@ -36,12 +50,13 @@ export function startOperator(kube: KubeClient, log: Logger, metrics: Metrics): 
     kube,
     world,
     log,
-    connections: new Connections(log, metrics),
-    brokerWatch: new BrokerWatch(concern, log, metrics),
+    throttleRate,
+    secrets: new SecretReader(kube),
+    connections: new Connections(allows, log, metrics),
+    poller: new Poller(concern, log, metrics),
     sampler: new LagSampler(world, concern, log),
     events: new EventRecorder(kube, log),
-    applied: new Map(),
-    suspected: new Map(),
+    memories: new Memories(),
   };
   registerGauges(metrics, context);
 
@@ -56,7 +71,7 @@ export function startOperator(kube: KubeClient, log: Logger, metrics: Metrics): 
     ready: () => world.synced,
     async stop() {
       context.sampler.stop();
-      context.brokerWatch.stop();
+      context.poller.stop();
       world.stop();
       await queue.stop();
       await Promise.all([context.events.flush(), context.connections.close()]);

@@ -18,11 +18,10 @@ export async function reconcile(context: Context, key: string): Promise<number> 
       forget(context, key);
       return Infinity;
     }
-    const broker = context.connections.acquire(resource);
-    const observed = await observe(context, resource, broker);
+    const observed = await observe(context, resource);
     const planned = plan(observed);
-    context.suspected.set(key, planned.suspected);
-    const { stale, failures } = await act(context, resource, broker, planned.tasks);
+    context.memories.learn(key, observed, planned);
+    const { stale, failures } = await act(context, resource, planned.tasks);
     if (stale && pass < MAX_PASSES) continue;
 
     await report(context, resource, statusOf(observed, planned, failures));

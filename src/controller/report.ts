@@ -20,7 +20,7 @@ export async function report({ kube, world, events, log }: Context, resource: Re
     if (error instanceof KubeError && (error.status === 409 || error.status === 404)) return;
     throw error;
   }
-  for (const note of news(resource.status, status)) {
+  for (const note of news(resource, status)) {
     events.record(resource, note);
     log[note.type === 'Warning' ? 'warn' : 'info'](note.message, { resource: keyOf(resource), reason: note.reason });
   }

@@ -18,7 +18,7 @@ export function startRounds<T extends object>(
       if (busy.has(item)) continue;
       busy.add(item);
       visit(item, round)
-        .catch((error: unknown) => log.error('could not read from the broker', { error }))
+        .catch((error: unknown) => log.warn('could not poll', { error }))
         .finally(() => busy.delete(item));
     }
   }, everyMs);

@@ -1,14 +1,23 @@
 /** The cached Kubernetes objects that plans depend on, and which resources a change to each concerns. */
-import type { Child, KubeObject, Pod, Workload } from '../api/kubernetes.ts';
+import { isWorkload, type Child, type KubeObject, type Node, type Pod, type Workload } from '../api/kubernetes.ts';
 import { API_VERSION, GROUP_LABEL, KIND, PLURAL } from '../api/names.ts';
-import { groupIdOf, keyOf, withDefaults, type Resource } from '../api/resource.ts';
+import { keyOf, withDefaults, type Resource } from '../api/resource.ts';
 import { WatchCache } from '../kube/cache.ts';
 import type { KubeClient } from '../kube/client.ts';
-import { configMaps, deployments, pods, statefulSets, type Kind } from '../kube/kinds.ts';
+import { configMaps, deployments, nodes, pods, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
 import { controllerOf } from '../plan/children/naming.ts';
-import { claimOf } from '../plan/claim.ts';
 import type { Logger } from '../telemetry/log.ts';
-import { slimPod, slimWorkload } from './slim.ts';
+import {
+  byNode,
+  childKeys,
+  dependantKeys,
+  groupKeys,
+  labelledKey,
+  neighbourKeys,
+  podKeys,
+  resourceKeys,
+} from './index-keys.ts';
+import { slimNode, slimPod, slimWorkload } from './slim.ts';
 
 export const orderedConsumerGroups: Kind<Resource> = {
   apiVersion: API_VERSION,
@@ -17,54 +26,79 @@ export const orderedConsumerGroups: Kind<Resource> = {
   namespaced: true,
 };
 
-export const childKinds = { Deployment: deployments, StatefulSet: statefulSets, ConfigMap: configMaps } as Record<
-  Child['kind'],
-  Kind<Child>
->;
+export const childKinds = {
+  Deployment: deployments,
+  StatefulSet: statefulSets,
+  ConfigMap: configMaps,
+  Secret: secrets,
+} as Record<Child['kind'], Kind<Child>>;
 
-const byGroup = (groupId: string) => `group ${groupId}`;
-const groupsOf = (resource: Resource) => resource.spec.eventTypes.map((it) => byGroup(groupIdOf(resource, it)));
-const labelledKey = ({ metadata }: KubeObject) => `${metadata.namespace ?? ''}/${metadata.labels?.[GROUP_LABEL] ?? ''}`;
+type WatchedKind = Exclude<Child['kind'], 'Secret'>;
 
-function indexKeys(object: KubeObject): string[] {
-  const claim = claimOf(object);
-  return [labelledKey(object), ...(claim ? [byGroup(claim.group)] : [])];
-}
+/** What other resources' plans read of a resource. */
+const standingOf = (resource: Resource | undefined) => {
+  const { metadata, status } = resource ?? {};
+  return [
+    metadata?.uid,
+    metadata?.generation,
+    metadata?.deletionTimestamp,
+    status?.clusterId,
+    status?.firstSeenTime,
+  ].join();
+};
+
+const silenceOf = (node: Node | undefined) => node?.status?.conditions?.[0]?.lastTransitionTime;
 
 export class World {
   readonly resources: WatchCache<Resource>;
-  readonly children: Record<Child['kind'], WatchCache<Child>>;
+  readonly #children: Record<WatchedKind, WatchCache<Child>>;
   readonly #pods: WatchCache<Pod>;
+  readonly #nodes: WatchCache<Node>;
 
   constructor(kube: KubeClient, log: Logger, concern: (key: string) => void) {
+    const concernAll = (keys: string[]) => this.#indexed(keys).map(keyOf).forEach(concern);
     this.resources = new WatchCache(kube, orderedConsumerGroups, {
       log,
       trim: withDefaults,
-      index: groupsOf,
+      index: resourceKeys,
       onChange: (before, after) => {
-        const changed = after ?? before;
-        if (changed) concern(keyOf(changed));
+        for (const resource of [before, after].filter((version) => version !== undefined)) {
+          concern(keyOf(resource));
+          if (standingOf(before) !== standingOf(after)) concernAll(dependantKeys(resource));
+        }
       },
     });
     const onChange = (...versions: (KubeObject | undefined)[]) => {
       for (const object of versions.filter((version) => version !== undefined)) {
         concern(labelledKey(object));
-        for (const reader of indexKeys(object).flatMap((key) => this.resources.indexed(key))) concern(keyOf(reader));
+        concernAll(childKeys(object));
       }
     };
-    const ours = { log, labelSelector: GROUP_LABEL, index: indexKeys, onChange };
-    const trim = (child: Child) => (child.kind === 'ConfigMap' ? child : slimWorkload(child));
-    const watch = (kind: Child['kind']) => new WatchCache(kube, childKinds[kind], { ...ours, trim });
-    this.children = {
+    const ours = { log, labelSelector: GROUP_LABEL, onChange };
+    const trim = (child: Child) => (isWorkload(child) ? slimWorkload(child) : child);
+    const watch = (kind: WatchedKind) => new WatchCache(kube, childKinds[kind], { ...ours, index: childKeys, trim });
+    this.#children = {
       Deployment: watch('Deployment'),
       StatefulSet: watch('StatefulSet'),
       ConfigMap: watch('ConfigMap'),
     };
-    this.#pods = new WatchCache(kube, pods, { ...ours, trim: slimPod });
+    this.#pods = new WatchCache(kube, pods, { ...ours, index: podKeys, trim: slimPod });
+    this.#nodes = new WatchCache(kube, nodes, {
+      log,
+      trim: slimNode,
+      onChange: (before, after) => {
+        if (silenceOf(before) === silenceOf(after)) return;
+        for (const pod of this.#pods.indexed(byNode((after ?? before)?.metadata.name))) onChange(pod);
+      },
+    });
   }
 
   get #caches() {
-    return [this.resources, this.#pods, ...Object.values(this.children)];
+    return [this.resources, this.#pods, this.#nodes, ...Object.values(this.#children)];
+  }
+
+  #indexed(keys: string[]): Resource[] {
+    return [...new Set(keys.flatMap((key) => this.resources.indexed(key)))];
   }
 
   async start(): Promise<void> {
@@ -85,7 +119,7 @@ export class World {
   }
 
   childrenOf(resource: Resource): Child[] {
-    return Object.values(this.children)
+    return Object.values(this.#children)
       .flatMap((cache) => cache.indexed(keyOf(resource)))
       .filter((child) => controllerOf(child)?.uid === resource.metadata.uid);
   }
@@ -95,10 +129,32 @@ export class World {
   }
 
   claimantsOf(resource: Resource): (Workload | Pod)[] {
-    const { Deployment, StatefulSet } = this.children;
-    return groupsOf(resource).flatMap((key) => [
+    const { Deployment, StatefulSet } = this.#children;
+    return groupKeys(resource).flatMap((key) => [
       ...this.#pods.indexed(key),
-      ...[...Deployment.indexed(key), ...StatefulSet.indexed(key)].filter((child) => child.kind !== 'ConfigMap'),
+      ...[...Deployment.indexed(key), ...StatefulSet.indexed(key)].filter(isWorkload),
     ]);
+  }
+
+  neighboursOf(resource: Resource): Resource[] {
+    return this.#indexed(neighbourKeys(resource)).filter(
+      (other) => keyOf(other) !== keyOf(resource) && !other.metadata.deletionTimestamp,
+    );
+  }
+
+  silentNodes(hosted: Pod[]): Map<string, number> {
+    return new Map(
+      hosted.flatMap(({ spec }) => {
+        const name = spec?.nodeName ?? '';
+        const since = silenceOf(this.#nodes.get(undefined, name));
+        // The time has lost its fraction of a second.
+        return since === undefined ? [] : [[name, Date.parse(since) + 1000] as const];
+      }),
+    );
+  }
+
+  /** Lets reads see the result of our own write at once. */
+  remember(child: Child): void {
+    if (child.kind !== 'Secret') this.#children[child.kind].remember(child);
   }
 }

@@ -1,31 +1,29 @@
 /** Carries out the actions on Kubernetes objects. */
-import type { Child } from '../api/kubernetes.ts';
+import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
 import { REPLICAS_ANNOTATION, REVISION_ANNOTATION } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
+import { pods } from '../kube/kinds.ts';
 import type { KubeAction } from '../plan/action.ts';
 import { controllerOf } from '../plan/children/naming.ts';
 import { stalled, waiting, type Finding } from '../plan/finding.ts';
-import type { Applied } from '../plan/observation.ts';
 import type { Context } from './context.ts';
 import { childKinds } from './world.ts';
 
-const unchangedSince = ({ metadata: { uid, resourceVersion } }: Child) => ({ uid, resourceVersion });
+const unchangedSince = ({ metadata: { uid, resourceVersion } }: KubeObject) => ({ uid, resourceVersion });
 
-async function apply({ kube, world, applied }: Context, resource: Resource, child: Child): Promise<void> {
+async function apply({ kube, world, memories }: Context, resource: Resource, child: Child): Promise<void> {
   const stored = await kube.apply(childKinds[child.kind], child);
-  world.children[child.kind].remember(stored);
-  if (child.kind === 'ConfigMap') return;
+  world.remember(stored);
+  if (!isWorkload(child)) return;
   const revision = child.spec?.template.metadata?.annotations?.[REVISION_ANNOTATION] ?? '';
-  const known = applied.get(keyOf(resource)) ?? new Map<string, Applied>();
-  applied.set(
-    keyOf(resource),
-    known.set(stored.metadata.uid ?? '', { revision, generation: stored.metadata.generation }),
-  );
+  memories
+    .of(keyOf(resource))
+    .applied.set(stored.metadata.uid ?? '', { revision, generation: stored.metadata.generation });
 }
 
 async function merge({ kube, world }: Context, child: Child, patch: object): Promise<void> {
   const stored = await kube.patch(childKinds[child.kind], child.metadata, patch, { type: 'merge' });
-  world.children[child.kind].remember(stored);
+  world.remember(stored);
 }
 
 /** An apply would take over whatever has the name, and the cache holds only what has our label, so this asks first. */
@@ -61,15 +59,28 @@ export async function writeChild(
       break;
     case 'Scale': {
       const annotations = { [REPLICAS_ANNOTATION]: String(action.replicas) };
-      await merge(context, observed, { metadata: { ...guard, annotations }, spec: { replicas: action.replicas } });
+      await merge(context, action.observed, {
+        metadata: { ...guard, annotations },
+        spec: { replicas: action.replicas },
+      });
       break;
     }
     case 'Delete': {
       // In the foreground, a workload stays in sight until its pods are gone.
-      const propagationPolicy = observed.kind === 'ConfigMap' ? 'Background' : 'Foreground';
-      await context.kube.delete(childKinds[observed.kind], observed.metadata, { uid: guard.uid, propagationPolicy });
-      context.applied.get(keyOf(resource))?.delete(guard.uid ?? '');
+      const propagationPolicy = isWorkload(action.observed) ? 'Foreground' : 'Background';
+      await context.kube.delete(childKinds[action.observed.kind], observed.metadata, {
+        uid: guard.uid,
+        propagationPolicy,
+      });
+      context.memories.of(keyOf(resource)).applied.delete(guard.uid ?? '');
+      break;
     }
+    case 'DeletePod':
+      // A node that is heard from again updates its pods, so the guard also calls off a release that is out of date.
+      await context.kube.delete(pods, observed.metadata, {
+        ...guard,
+        gracePeriodSeconds: action.force ? 0 : undefined,
+      });
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
-import type { GroupOffsets, NewTopic } from '../api/facts.ts';
-import type { Child, Workload } from '../api/kubernetes.ts';
+import type { Assignment, ConfigChanges, GroupOffsets, Member, NewTopic } from '../api/facts.ts';
+import type { Child, Pod, Workload } from '../api/kubernetes.ts';
+import type { Finding } from './finding.ts';
 
 /** Becomes a Kubernetes event. */
 export interface Note {
@@ -12,17 +13,34 @@ export const normal = (reason: string, message: string): Note => ({ type: 'Norma
 export const warning = (reason: string, message: string): Note => ({ type: 'Warning', reason, message });
 
 export type BrokerAction =
-  { do: 'CreateTopic'; topic: NewTopic } | { do: 'Commit'; groupId: string; offsets: GroupOffsets };
+  /** If the cluster refuses the topic's config, it is made with only the `declared` part. */
+  | { do: 'CreateTopic'; topic: NewTopic; declared: NewTopic['config'] }
+  | { do: 'Configure'; topic: string; changes: ConfigChanges }
+  | { do: 'Grow'; topic: string; partitions: number }
+  | { do: 'Reassign'; topic: string; assignments: Assignment[] }
+  | { do: 'Throttle'; broker: number; bytesPerSecond: number | null }
+  | { do: 'Commit'; groupId: string; offsets: GroupOffsets }
+  /** Once done, `mark` is remembered for the group. */
+  | { do: 'KeepOffsets'; groupId: string; topics: string[]; mark: string }
+  | { do: 'Evict'; groupId: string; member: Member };
 
 /** An action on a child that exists fails if the child has changed since it was observed. */
 export type KubeAction =
   | { do: 'Create'; child: Child }
   | { do: 'Update'; child: Child; observed: Child }
   | { do: 'Scale'; observed: Workload; replicas: number }
-  | { do: 'Delete'; observed: Child };
+  | { do: 'Delete'; observed: Child }
+  /** With `force`, the pod leaves the API without its node's word that it has stopped. */
+  | { do: 'DeletePod'; observed: Pod; force: boolean };
 
 /** One write, and the event that tells of it once it is done. */
 export type Action = (BrokerAction | KubeAction) & { note?: Note };
+
+/** What one concern needs: actions, which become one task, and what there is to say meanwhile. */
+export interface Step {
+  actions?: Action[];
+  finding?: Finding;
+}
 
 /** Actions to take in order, stopping at the first that fails. Tasks do not depend on each other. */
 export interface Task {

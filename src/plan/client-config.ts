@@ -1,5 +1,6 @@
 /** The profile's client settings with the user's laid over them, or why those are refused. */
 import type { Spec } from '../api/spec.ts';
+import { protocolSettings } from './children/client-security.ts';
 import { stalled, type Checked } from './finding.ts';
 import { clientDefaults, type Client } from './profiles.ts';
 import { readSettings, type Settings } from './settings.ts';
@@ -14,7 +15,7 @@ interface Refusal {
 const REFUSALS: Refusal[] = [
   {
     key: /(password|passphrase|secret|secret\.access\.key|token|jaas\.config|keystore\.key|key\.pem|user\.info|oauthbearer\.config)$|^ssl_key$/,
-    why: 'holds a secret, and this file is a ConfigMap: remove it, and give it to the pod from a Secret',
+    why: 'holds a secret, and this file is a ConfigMap: remove it, and use kafka.tls or kafka.sasl',
   },
   { key: /^(bootstrap\.servers|metadata\.broker\.list)$/, why: 'comes from kafka.bootstrapServers: set that instead' },
   { key: /^group\.id$/, why: 'comes from eventTypes[].groupId: set that instead' },
@@ -41,16 +42,18 @@ function refusalOf(key: string, value: string): Refusal | undefined {
   return REFUSALS.find((refusal) => refusal.key.test(name) && !refusal.unless?.test(value));
 }
 
-export function clientSettings({ profile, clientConfig }: Spec, client: Client): Checked<Settings> {
+export function clientSettings({ kafka, profile, clientConfig }: Spec, client: Client): Checked<Settings> {
   const field = `clientConfig.${client}`;
   const { value: declared, finding } = readSettings(field, clientConfig?.[client]);
   if (finding) return { finding };
+  const protocol = protocolSettings(kafka, client);
   for (const [key, value] of Object.entries(declared)) {
-    const refusal = refusalOf(key, value);
+    const contradicts = Object.hasOwn(protocol, key) && protocol[key]?.toLowerCase() !== value.toLowerCase();
+    const refusal = contradicts ? { why: 'comes from kafka.tls and kafka.sasl: remove it' } : refusalOf(key, value);
     if (refusal) return { finding: stalled('InvalidSpec', `${field}["${key}"] ${refusal.why}`) };
   }
   const defaults = clientDefaults(profile, client);
   // Under KIP-848 the broker sets the session timeout, and a client that is given one refuses to start.
   if (declared['group.protocol']?.toLowerCase() === 'consumer') delete defaults['session.timeout.ms'];
-  return { value: { ...defaults, ...declared } };
+  return { value: { ...defaults, ...declared, ...protocol } };
 }

@@ -1,22 +1,15 @@
 /** Brings the children of one event type to what the spec asks, never by way of a second consumer. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Workload } from '../api/kubernetes.ts';
-import { normal, type Action } from './action.ts';
-import { instanceIdOf } from './children/naming.ts';
+import { normal, type Action, type Step } from './action.ts';
 import { blueprint, chosenReplicas, replicasOf, type Blueprint } from './children/workload.ts';
 import { holds } from './claim.ts';
 import { dropOldFiles, restoreFiles, writeFiles } from './files.ts';
-import { breaksOrder, stalled, waiting, type Checked, type Finding } from './finding.ts';
-import { occupant, predecessor } from './gate.ts';
-import { isLeaving, refusalOf, rollout } from './pods.ts';
+import { breaksOrder, stalled, waiting, type Finding } from './finding.ts';
+import { admit } from './group/gate.ts';
+import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout } from './pods.ts';
 import { partitionCounts, type Situation, type Source } from './situation.ts';
 import { rangeOf, resizing, sizeOf, type Size } from './size.ts';
-import { startOffsets, uncommittable } from './start-offsets.ts';
-
-export interface EventTypePlan {
-  actions: Action[];
-  findings: Finding[];
-}
 
 function resize({ eventType }: Situation, workload: Workload, size: Size): Action[] {
   const { replicas } = size;
@@ -36,10 +29,10 @@ function heldSize({ eventType, source, advice }: Situation, workload: Workload):
 }
 
 /** Leaves the consumers running as they are. */
-function hold(situation: Situation, finding: Finding): EventTypePlan {
+function hold(situation: Situation, finding: Finding): Step[] {
   const { workload } = situation;
   const actions = workload && !isLeaving(workload) ? resize(situation, workload, heldSize(situation, workload)) : [];
-  return { actions: [...restoreFiles(situation), ...actions], findings: [finding] };
+  return [{ actions, finding }, { actions: restoreFiles(situation) }];
 }
 
 function unkeyed({ eventType }: Situation, source: Source): Finding | undefined {
@@ -56,7 +49,7 @@ function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Act
     const note = normal('WorkloadCreated', `Created ${child.kind} ${child.metadata.name} for "${eventType.name}"`);
     return [{ do: 'Create', child, note }];
   }
-  const applied = observed.applied.get(workload.metadata.uid ?? '');
+  const applied = observed.memory.applied.get(workload.metadata.uid ?? '');
   const intact =
     isDeepStrictEqual(applied, { revision: wanted.revision, generation: workload.metadata.generation }) &&
     replicasOf(workload) === size.replicas &&
@@ -64,22 +57,17 @@ function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Act
   return intact ? [] : [{ do: 'Update', child, observed: workload, note: resizing(eventType.name, workload, size) }];
 }
 
-/** The writes that must come before the first pod, or what it waits for. */
-function admit({ observed, eventType, workload }: Situation, { claim, group, topics }: Source): Checked<Action[]> {
-  const obstacle =
-    predecessor(claim, observed.claimants, workload) ??
-    (claim.alone ? occupant(claim, group, instanceIdOf(observed.resource, eventType.name)) : undefined);
-  if (obstacle) return { finding: obstacle };
-  const offsets = startOffsets(eventType.startFrom, topics, group, workload !== undefined);
-  if (offsets.finding) return offsets;
-  if (offsets.value.size === 0) return { value: [] };
-  if (group.members.length === 0) return { value: [{ do: 'Commit', groupId: claim.group, offsets: offsets.value }] };
-  const finding = uncommittable(claim.group, topics, group);
-  return finding ? { finding } : { value: [] };
+/** Some versions of Kubernetes never replace a StatefulSet's pod that is not ready, even once its template is fixed. */
+function replaceStuckPod({ pods }: Situation, workload: Workload, revision: string): Action[] {
+  if (workload.kind !== 'StatefulSet' || workload.status?.observedGeneration !== workload.metadata.generation)
+    return [];
+  return pods
+    .filter((pod) => mayRun(pod) && !isLeaving(pod) && !isReady(pod) && revisionOf(pod) !== revision)
+    .map((observed) => ({ do: 'DeletePod', observed, force: false }));
 }
 
-function converge(situation: Situation, source: Source, wanted: Blueprint): EventTypePlan {
-  const { observed, eventType, workload, advice, pods } = situation;
+function converge(situation: Situation, source: Source, wanted: Blueprint): Step[] {
+  const { observed, eventType, workload, advice, pods, timers } = situation;
   const counts = partitionCounts(source);
   const lastSize = observed.resource.status.eventTypes?.find(({ name }) => name === eventType.name)?.replicas ?? 0;
   const size = sizeOf(eventType, counts, workload ? chosenReplicas(workload) : lastSize, advice);
@@ -88,36 +76,40 @@ function converge(situation: Situation, source: Source, wanted: Blueprint): Even
   if (admission.finding) return hold(situation, admission.finding);
 
   const replicas = !workload && wanted.claim.alone ? 0 : size.replicas;
-  const writes = [...writeFiles(situation, wanted.files), ...writeWorkload(situation, wanted, { ...size, replicas })];
-  if (!workload)
-    return { actions: [...admission.value, ...writes], findings: [waiting('Starting', 'creating its workload')] };
+  const writes = writeWorkload(situation, wanted, { ...size, replicas });
+  const actions = [...admission.value, ...writeFiles(situation, wanted.files), ...writes];
+  if (!workload) return [{ actions, finding: waiting('Starting', 'creating its workload') }];
   const unfinished = rollout(workload, pods, wanted.revision, rangeOf(eventType, counts).min);
-  return {
-    actions: [...admission.value, ...writes, ...(unfinished ? [] : dropOldFiles(situation, wanted.files))],
-    findings: unfinished ? [refusalOf(workload, pods), unfinished].filter((it) => it !== undefined) : [],
-  };
+  const finding = unfinished && (refusalOf(workload, pods, timers) ?? unfinished);
+  const tidying = unfinished
+    ? replaceStuckPod(situation, workload, wanted.revision)
+    : dropOldFiles(situation, wanted.files);
+  return [{ actions: writes.length > 0 ? actions : [...actions, ...tidying], finding }];
 }
 
-export function planEventType(situation: Situation): EventTypePlan {
+function remove(workload: Workload | undefined, finding: Finding): Step[] {
+  return [{ actions: !workload || isLeaving(workload) ? [] : [{ do: 'Delete', observed: workload }], finding }];
+}
+
+export function planWorkload(situation: Situation): Step[] {
   const { observed, eventType, source, workload } = situation;
+  if (source.finding?.reason === 'GroupConflict') return remove(workload, source.finding);
   if (source.finding) return hold(situation, source.finding);
   const { claim } = source.value;
-  const wanted = blueprint(observed.resource, eventType, claim);
+  const wanted = blueprint(observed, eventType, claim);
 
   const disorder = unkeyed(situation, source.value);
   if (disorder && observed.resource.spec.profile === 'Durable') {
     const stop = { replicas: 0, why: disorder.message };
     return workload && holds(workload, claim)
-      ? { actions: resize(situation, workload, stop), findings: [disorder] }
+      ? [{ actions: resize(situation, workload, stop), finding: disorder }]
       : hold(situation, disorder);
   }
   if (wanted.finding) return hold(situation, wanted.finding);
 
   // A workload is never pointed at another group or topic while it runs: in a rollout, two groups would read each key.
   if (workload && (isLeaving(workload) || !holds(workload, claim))) {
-    const finding = waiting('HandingOver', `waiting for ${workload.kind} ${workload.metadata.name} to go`);
-    return { actions: isLeaving(workload) ? [] : [{ do: 'Delete', observed: workload }], findings: [finding] };
+    return remove(workload, waiting('HandingOver', `waiting for ${workload.kind} ${workload.metadata.name} to go`));
   }
-  const plan = converge(situation, source.value, wanted.value);
-  return disorder ? { ...plan, findings: [disorder, ...plan.findings] } : plan;
+  return [{ finding: disorder }, ...converge(situation, source.value, wanted.value)];
 }

@@ -1,25 +1,35 @@
-/** Keeps the ConfigMaps of client files that an event type's pods need, and no others. */
-import type { Files } from '../api/kubernetes.ts';
+/** Keeps the client files that an event type's pods need, and no others. */
+import type { Child } from '../api/kubernetes.ts';
 import type { Action } from './action.ts';
-import { clientFiles, filesNameOf } from './children/client-files.ts';
+import { clientFiles, filesNameOf, type ClientFiles } from './children/client-files.ts';
 import { mayRun } from './pods.ts';
 import type { Situation } from './situation.ts';
 
-export function writeFiles({ files }: Situation, wanted: Files): Action[] {
-  const present = files.find(({ metadata }) => metadata.name === wanted.metadata.name);
-  if (!present) return [{ do: 'Create', child: wanted }];
-  const intact = Object.entries(wanted.data ?? {}).every(([name, content]) => present.data?.[name] === content);
-  return intact ? [] : [{ do: 'Update', child: wanted, observed: present }];
+/** A Secret is found by its ConfigMap, so it must be deleted first. */
+export const secretsFirst = <T extends Child>(children: T[]) =>
+  children.toSorted((a, b) => Number(b.kind === 'Secret') - Number(a.kind === 'Secret'));
+
+export function writeFiles({ files }: Situation, { name, objects }: ClientFiles): Action[] {
+  return objects.flatMap((child): Action[] => {
+    const present = files.find(({ kind, metadata }) => kind === child.kind && metadata.name === name);
+    if (!present) return [{ do: 'Create', child }];
+    const holdsAll = (wanted: Record<string, string> = {}, actual: Record<string, string> = {}) =>
+      Object.entries(wanted).every(([key, value]) => actual[key] === value);
+    const intact =
+      holdsAll(child.data, present.data) && holdsAll(child.metadata.annotations, present.metadata.annotations);
+    return intact ? [] : [{ do: 'Update', child, observed: present }];
+  });
 }
 
 /** For a workload that cannot be brought up to date. Without its files, no lost pod could be replaced. */
 export function restoreFiles(situation: Situation): Action[] {
   const { observed, eventType, workload } = situation;
-  const wanted = clientFiles(observed.resource, eventType).value;
-  return workload && wanted && filesNameOf(workload) === wanted.metadata.name ? writeFiles(situation, wanted) : [];
+  const wanted = clientFiles(observed.resource, eventType, observed.credentials).value;
+  return workload && wanted && filesNameOf(workload) === wanted.name ? writeFiles(situation, wanted) : [];
 }
 
-export function dropOldFiles({ files, pods }: Situation, wanted: Files): Action[] {
-  const used = new Set([wanted.metadata.name, ...pods.filter(mayRun).map(filesNameOf)]);
-  return files.filter(({ metadata }) => !used.has(metadata.name)).map((observed) => ({ do: 'Delete', observed }));
+export function dropOldFiles({ files, pods }: Situation, wanted: ClientFiles): Action[] {
+  const used = new Set([wanted.name, ...pods.filter(mayRun).map(filesNameOf)]);
+  const unused = files.filter(({ metadata }) => !used.has(metadata.name));
+  return secretsFirst(unused).map((observed) => ({ do: 'Delete', observed }));
 }

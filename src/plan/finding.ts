@@ -9,8 +9,6 @@ export interface Finding {
   message: string;
   /** What it means for the declared order, if anything. */
   order?: 'Broken' | 'Unknown';
-  /** It is normal for a while, and counts only once it has lasted this long. */
-  afterMs?: number;
 }
 
 export const stalled = (reason: string, message: string): Finding => ({ kind: 'Stalled', reason, message });

@@ -1,19 +1,37 @@
+import type { Resource } from '../api/resource.ts';
 import type { Condition, Status } from '../api/status.ts';
 import { normal, warning, type Note } from './action.ts';
+import { storedTopic } from './topics/subject.ts';
 
 /** Waits that are part of any rollout, and so no cause for a warning. */
-const ROUTINE = new Set(['CreatingTopic', 'Starting', 'RollingOut', 'HandingOver']);
+const ROUTINE = new Set(['CreatingTopic', 'Starting', 'RollingOut', 'HandingOver', 'ChangingTopic', 'Reassigning']);
 
 const find = (status: Status, type: Condition['type']) => status.conditions?.find((it) => it.type === type);
 
+/** What others did to topics where the spec says nothing that it could contradict. */
+function topicNews(resource: Resource, after: Status): Note[] {
+  if (resource.status.clusterId !== after.clusterId) return [];
+  return (after.topics ?? []).flatMap(({ name, id, acceptedPartitions: count = 0 }) => {
+    const was = storedTopic(resource, name);
+    const listed = resource.spec.topics.find((topic) => topic.name === name);
+    if (was?.id === undefined) return [];
+    if (was.id !== id)
+      return listed ? [] : [warning('DataLost', `Topic "${name}" was deleted, and its records and offsets are lost`)];
+    const grown = listed?.partitions === undefined && count > (was.acceptedPartitions ?? count);
+    const message = `Topic "${name}" has grown to ${count} partitions, so the new records of a key may overtake its old ones`;
+    return grown ? [warning('PartitionsAdded', message)] : [];
+  });
+}
+
 /** The events for a change of status. */
-export function news(before: Status, after: Status): Note[] {
+export function news(resource: Resource, after: Status): Note[] {
+  const before = resource.status;
   const changed = (type: Condition['type']) => {
     const [was, is] = [find(before, type), find(after, type)];
     return is?.status === was?.status && is?.message === was?.message ? undefined : is;
   };
   const [ready, ordered] = [changed('Ready'), changed('Ordered')];
-  const notes: Note[] = [];
+  const notes = topicNews(resource, after);
   if (ready?.status === 'True') notes.push(normal(ready.reason, ready.message));
   if (ready?.status === 'False' && !ROUTINE.has(ready.reason)) notes.push(warning(ready.reason, ready.message));
   if (ordered?.status === 'False') notes.push(warning('OrderBroken', ordered.message));

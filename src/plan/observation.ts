@@ -9,8 +9,10 @@ import type {
 } from '../api/facts.ts';
 import type { Child, Pod, Workload } from '../api/kubernetes.ts';
 import type { Resource } from '../api/resource.ts';
+import type { Credentials } from '../api/security.ts';
 import type { Advice } from '../scaling/advice.ts';
 import type { Checked } from './finding.ts';
+import type { Sightings } from './group/census.ts';
 
 export interface TopicView extends TopicFacts {
   /** Read for managed topics only. */
@@ -22,18 +24,39 @@ export interface GroupView extends GroupFacts {
   committed: GroupOffsets;
 }
 
+export interface Moves {
+  /** The topics with a reassignment under way. */
+  topics: string[];
+  /** The live brokers that limit replication traffic. */
+  throttled: number[];
+}
+
 export interface BrokerView {
   cluster: ClusterFacts;
   /** Every topic that the spec names. One that does not exist is known, and `undefined`. */
   topics: Map<string, Answer<TopicView | undefined>>;
   /** Every group that the spec names. */
   groups: Map<string, Answer<GroupView>>;
+  /** Read only where a topic involves moves. */
+  moves?: Answer<Moves>;
 }
 
 /** What this process last applied to a workload. After a restart it applies each once more, which changes nothing. */
 export interface Applied {
   revision: string;
   generation: number | undefined;
+}
+
+/** What this process has learned. Losing it costs a write or some time, and never safety. */
+export interface Memory {
+  /** By workload UID. */
+  applied: ReadonlyMap<string, Applied>;
+  /** By event type: its timers. */
+  since: ReadonlyMap<string, ReadonlyMap<string, number>>;
+  /** By group id: the mark of the offsets that were last kept, unless the group has had members since. */
+  kept: ReadonlyMap<string, string>;
+  /** By `sightingsKey`. All resources share it. */
+  sightings: Pick<ReadonlyMap<string, Sightings>, 'get'>;
 }
 
 /** All that a plan depends on. */
@@ -47,10 +70,15 @@ export interface Observation {
   pods: Pod[];
   /** Workloads and pods in any namespace, ours included, that claim a group id that the spec names. */
   claimants: (Workload | Pod)[];
-  /** By workload UID. */
-  applied: ReadonlyMap<string, Applied>;
-  /** When each finding that must last to count was first made. */
-  suspected: ReadonlyMap<string, number>;
+  /** Other resources, on any cluster, that name one of its group ids or a topic that it manages. */
+  neighbours: Resource[];
+  /** By name: since when each node of those pods has been silent, if it is. */
+  silentNodes: ReadonlyMap<string, number>;
+  /** The pods' own. */
+  credentials: Checked<Credentials>;
+  /** Bytes a second for copying replicas; 0 for no limit. */
+  throttleRate: number;
+  memory: Memory;
   /** By event type. Absent while its lag is unknown. */
   advice: ReadonlyMap<string, Advice>;
 }

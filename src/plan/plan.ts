@@ -1,14 +1,21 @@
-import { groupIdOf, topicNames } from '../api/resource.ts';
+import { isWorkload } from '../api/kubernetes.ts';
+import { topicNames } from '../api/resource.ts';
+import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus, TopicStatus } from '../api/status.ts';
-import { normal, type Task } from './action.ts';
+import { normal, type Step, type Task } from './action.ts';
 import { eventTypeOf } from './children/naming.ts';
 import { eventTypeStatus } from './event-type-status.ts';
-import { planEventType } from './event-type.ts';
-import { stalled, type Finding } from './finding.ts';
-import type { Observation } from './observation.ts';
-import { situationOf, type Situation } from './situation.ts';
-import { Suspicions } from './suspicions.ts';
-import { planTopic } from './topics.ts';
+import { planWorkload } from './event-type.ts';
+import { secretsFirst } from './files.ts';
+import type { Finding } from './finding.ts';
+import { sightingsKey, type Sightings } from './group/census.ts';
+import { keepOffsets } from './group/idle-offsets.ts';
+import { membership } from './group/membership.ts';
+import { nodeLoss } from './group/node-loss.ts';
+import type { Memory, Observation } from './observation.ts';
+import { situationOf } from './situation.ts';
+import { storedTopic } from './topics/subject.ts';
+import { planTopic, remembered } from './topics/topic.ts';
 
 export interface Plan {
   tasks: Task[];
@@ -16,63 +23,71 @@ export interface Plan {
   topics: TopicStatus[];
   eventTypes: EventTypeStatus[];
   /** For the next observation. */
-  suspected: Observation['suspected'];
+  since: Memory['since'];
+  sightings: [key: string, Sightings][];
   /** When to plan again though nothing has changed; Infinity for never. */
   reviewAt: number;
 }
 
+const tasksOf = (steps: Step[], eventType?: string): Task[] =>
+  steps.flatMap(({ actions = [] }) => (actions.length > 0 ? [{ eventType, actions }] : []));
+const findingsOf = (steps: Step[]) => steps.flatMap(({ finding }) => finding ?? []);
+
 /** The children of event types that the spec no longer has. Their topics and offsets stay. */
-function leftovers({ resource, children }: Observation): Task[] {
+function leftovers({ resource, children }: Observation): Step[] {
   const wanted = new Set(resource.spec.eventTypes.map(({ name }) => name));
-  return children
-    .filter((child) => !wanted.has(eventTypeOf(child) ?? '') && child.metadata.deletionTimestamp === undefined)
-    .map((child) => {
+  const left = children.filter((child) => !wanted.has(eventTypeOf(child) ?? '') && !child.metadata.deletionTimestamp);
+  return [...Map.groupBy(secretsFirst(left), ({ metadata }) => metadata.name).values()].map((namesakes) => ({
+    actions: namesakes.map((child) => {
       const message = `Deleted ${child.kind} ${child.metadata.name} of "${eventTypeOf(child) ?? ''}"; its topics and offsets stay`;
-      const note = child.kind === 'ConfigMap' ? undefined : normal('WorkloadDeleted', message);
-      return { actions: [{ do: 'Delete', observed: child, note }] };
-    });
+      return {
+        do: 'Delete',
+        observed: child,
+        note: isWorkload(child) ? normal('WorkloadDeleted', message) : undefined,
+      };
+    }),
+  }));
 }
 
-/** The API server compares the group ids that are written out, but cannot know the derived ones. */
-function withOwnGroup(situation: Situation): Situation {
-  const { resource } = situation.observed;
-  const { groupId } = situation.eventType;
-  const owner = resource.spec.eventTypes.find((it) => it.groupId === undefined && groupIdOf(resource, it) === groupId);
-  if (!owner) return situation;
-  const finding = stalled('InvalidSpec', `its groupId is that of event type "${owner.name}": give it its own`);
-  return { ...situation, source: { finding } };
+function planEventType(observed: Observation, eventType: EventTypeSpec) {
+  const situation = situationOf(observed, eventType);
+  const source = situation.source.value;
+  const steps = [
+    nodeLoss(situation),
+    ...planWorkload(situation),
+    ...(source ? [...membership(situation, source), keepOffsets(situation, source)] : []),
+  ];
+  const findings = findingsOf(steps);
+  const named = (it: Finding) => ({ ...it, message: `event type "${eventType.name}": ${it.message}` });
+  // These only repeat what is said of the broker or the topic.
+  const repeats = (it: Finding) => it === observed.broker.finding || it.reason === 'WaitingForTopic';
+  const sightings: Plan['sightings'] = source ? [[sightingsKey(source.claim), source.census.sightings]] : [];
+  return {
+    tasks: tasksOf(steps, eventType.name),
+    findings: findings.filter((it) => !repeats(it)).map(named),
+    status: eventTypeStatus(situation, findings[0]),
+    timers: situation.timers,
+    sightings,
+  };
 }
 
 /** What to do next, and what stands between the world and the spec. Any prefix of any task is safe to stop after. */
 export function plan(observed: Observation): Plan {
   const { resource, broker } = observed;
-  const suspicions = new Suspicions(observed);
-  const topics = broker.value
-    ? topicNames(resource.spec).map((name) => planTopic(resource.spec, name, broker.value))
-    : [];
-  const eventTypes = resource.spec.eventTypes.map((eventType) => {
-    const situation = withOwnGroup(situationOf(observed, eventType));
-    const { actions, findings: all } = planEventType(situation);
-    const findings = all.filter((finding) => suspicions.confirm(eventType.name, finding));
-    const named = (it: Finding) => ({ ...it, message: `event type "${eventType.name}": ${it.message}` });
-    return {
-      task: { eventType: eventType.name, actions },
-      // These only repeat what is said of the broker or the topic.
-      findings: findings.filter((it) => it !== broker.finding && it.reason !== 'WaitingForTopic').map(named),
-      status: eventTypeStatus(situation, findings[0]),
-    };
-  });
-  const tasks = [
-    ...leftovers(observed),
-    ...topics.map(({ actions }) => ({ actions })),
-    ...eventTypes.map((it) => it.task),
-  ];
+  const topics = topicNames(resource.spec).map((name) =>
+    broker.value
+      ? planTopic(observed, broker.value, name)
+      : { steps: [], status: remembered(name, storedTopic(resource, name)) },
+  );
+  const steps = [...leftovers(observed), { finding: broker.finding }, ...topics.flatMap((it) => it.steps)];
+  const eventTypes = resource.spec.eventTypes.map((eventType) => planEventType(observed, eventType));
   return {
-    tasks: tasks.filter(({ actions }) => actions.length > 0),
-    findings: [...(broker.finding ? [broker.finding] : []), ...[...topics, ...eventTypes].flatMap((it) => it.findings)],
-    topics: broker.value ? topics.map(({ status }) => status) : topicNames(resource.spec).map((name) => ({ name })),
+    tasks: [...tasksOf(steps), ...eventTypes.flatMap((it) => it.tasks)],
+    findings: [...findingsOf(steps), ...eventTypes.flatMap((it) => it.findings)],
+    topics: topics.map(({ status }) => status),
     eventTypes: eventTypes.map(({ status }) => status),
-    suspected: suspicions.since,
-    reviewAt: suspicions.reviewAt,
+    since: new Map(eventTypes.map(({ status, timers }) => [status.name, timers.since])),
+    sightings: eventTypes.flatMap((it) => it.sightings),
+    reviewAt: Math.min(...eventTypes.map(({ timers }) => timers.reviewAt)),
   };
 }

@@ -2,6 +2,7 @@
 import type { Pod, Workload } from '../api/kubernetes.ts';
 import { REVISION_ANNOTATION } from '../api/names.ts';
 import { stalled, waiting, type Finding } from './finding.ts';
+import type { Timers } from './timers.ts';
 
 /** A pod that is being deleted may still run, so only its phase can tell that it does not. */
 export const mayRun = ({ status }: Pod) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed';
@@ -13,6 +14,16 @@ const conditionOf = ({ status }: Pod, type: string) => status?.conditions?.find(
 export const isReady = (pod: Pod) => !isLeaving(pod) && conditionOf(pod, 'Ready')?.status === 'True';
 
 export const revisionOf = (pod: Pod) => pod.metadata.annotations?.[REVISION_ANNOTATION];
+
+/** The container that the operator has equipped, wherever an injector has put it. */
+export const consumerIn = ({ spec }: Pod) =>
+  spec?.containers.find(({ env }) => env?.some(({ name }) => name === 'OCG_ORDERING'));
+
+/** Names one run of the pod's consumer, if it is running. */
+export function processOf(pod: Pod): string | undefined {
+  const status = pod.status?.containerStatuses?.find(({ name }) => name === consumerIn(pod)?.name);
+  return status?.state?.running && `${pod.metadata.uid ?? ''}/${status.restartCount}`;
+}
 
 const STARTING = new Set(['ContainerCreating', 'PodInitializing']);
 
@@ -37,11 +48,11 @@ export function troubleOf(pod: Pod): Finding | undefined {
 }
 
 /** A Deployment tells of a refusal in its status. A StatefulSet just stays without its pod. */
-export function refusalOf(workload: Workload, pods: Pod[]): Finding | undefined {
+export function refusalOf(workload: Workload, pods: Pod[], timers: Timers): Finding | undefined {
   const where = `kubectl describe ${workload.kind.toLowerCase()} ${workload.metadata.name}`;
   const finding = stalled('PodsRefused', `the API server refuses its pods, by quota or policy: see ${where}`);
   if (workload.kind === 'StatefulSet') {
-    return workload.spec?.replicas && pods.length === 0 ? { ...finding, afterMs: 10_000 } : undefined;
+    return workload.spec?.replicas && pods.length === 0 && timers.lasted(finding.reason, 10_000) ? finding : undefined;
   }
   const refused = workload.status?.conditions?.some((it) => it.type === 'ReplicaFailure' && it.status === 'True');
   return refused ? finding : undefined;

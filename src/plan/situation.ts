@@ -1,17 +1,21 @@
-import type { Files, Pod, Workload } from '../api/kubernetes.ts';
+import { isWorkload, type Files, type Pod, type Workload } from '../api/kubernetes.ts';
 import { groupIdOf, topicsOf } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { eventTypeOf } from './children/naming.ts';
 import { claimFor, type Claim } from './claim.ts';
-import { unseen, waiting, type Checked } from './finding.ts';
+import { groupConflict } from './conflicts.ts';
+import { stalled, unseen, waiting, type Checked } from './finding.ts';
+import { censusOf, type Census } from './group/census.ts';
 import type { GroupView, Observation, TopicView } from './observation.ts';
+import { Timers } from './timers.ts';
 
 /** What the broker shows of one event type. */
 export interface Source {
   claim: Claim;
   topics: Map<string, TopicView>;
   group: GroupView;
+  census: Census;
 }
 
 /** The part of an observation that concerns one event type. */
@@ -23,10 +27,18 @@ export interface Situation {
   files: Files[];
   pods: Pod[];
   advice: Advice | undefined;
+  timers: Timers;
 }
 
-function sourceOf({ resource, broker }: Observation, eventType: EventTypeSpec): Checked<Source> {
+function sourceOf(observed: Observation, eventType: EventTypeSpec): Checked<Source> {
+  const { resource, broker } = observed;
+  // The API server compares the group ids that are written out, but cannot know the derived ones.
+  const owner = resource.spec.eventTypes.find((it) => !it.groupId && groupIdOf(resource, it) === eventType.groupId);
+  if (owner)
+    return { finding: stalled('InvalidSpec', `its groupId is that of event type "${owner.name}": give it its own`) };
   if (broker.finding) return broker;
+  const conflict = groupConflict(observed, broker.value.cluster.id, eventType);
+  if (conflict) return { finding: conflict };
   const topics = new Map<string, TopicView>();
   for (const name of topicsOf(eventType)) {
     const topic = broker.value.topics.get(name);
@@ -37,7 +49,8 @@ function sourceOf({ resource, broker }: Observation, eventType: EventTypeSpec): 
   const group = broker.value.groups.get(groupIdOf(resource, eventType));
   if (!group) throw new Error(`the group of "${eventType.name}" was not observed`);
   if (!group.known) return { finding: unseen(group.problem) };
-  return { value: { claim: claimFor(resource, eventType, broker.value.cluster.id), topics, group: group.value } };
+  const claim = claimFor(resource, eventType, broker.value.cluster.id);
+  return { value: { claim, topics, group: group.value, census: censusOf(observed, claim, group.value) } };
 }
 
 export function situationOf(observed: Observation, eventType: EventTypeSpec): Situation {
@@ -46,10 +59,11 @@ export function situationOf(observed: Observation, eventType: EventTypeSpec): Si
     observed,
     eventType,
     source: sourceOf(observed, eventType),
-    workload: children.find((child) => child.kind !== 'ConfigMap'),
-    files: children.filter((child) => child.kind === 'ConfigMap'),
+    workload: children.find(isWorkload),
+    files: children.filter((child) => !isWorkload(child)),
     pods: observed.pods.filter((pod) => eventTypeOf(pod) === eventType.name),
     advice: observed.advice.get(eventType.name),
+    timers: new Timers(observed, eventType.name),
   };
 }
 

@@ -53,6 +53,7 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
   const status: Status = {
     observedGeneration: resource.metadata.generation,
     conditions: conditionsOf(resource, [...failures.map(({ finding }) => finding), ...plan.findings], now),
+    firstSeenTime: resource.status.firstSeenTime ?? new Date(now).toISOString(),
     clusterId: broker.value?.cluster.id ?? resource.status.clusterId,
     pods: `${sum(eventTypes.map((it) => it.readyReplicas))}/${sum(eventTypes.map((it) => it.replicas))}`,
     lag: lags.length > 0 && lags.length === eventTypes.length ? sum(lags) : undefined,

@@ -11,6 +11,15 @@ export interface Goal {
 const RATE_SPAN_MS = 10_000;
 const CALM_SPAN_MS = 20_000;
 
+/** Half as long again as the longest commit interval in common use. */
+const COMMIT_WITHIN_MS = 90_000;
+
+const NOT_COMMITTING = {
+  reason: 'NotCommitting',
+  message:
+    'records wait, but the group commits nothing: check that the application commits, and is not stuck on a record',
+};
+
 const lagOf = ({ produced, consumed }: Totals) => produced - consumed;
 
 /** The samples of the last `span`, if the size and the ready pods have been as they are now for that long. */
@@ -49,11 +58,14 @@ export function decide(samples: readonly Totals[], goal: Goal): Advice | undefin
   if (!last) return undefined;
   const { replicas: wished, why } = wish(samples, last, goal);
   const replicas = Math.max(goal.min, Math.min(goal.max, wished));
+  const still = samples.findLast(({ consumed }) => consumed !== last.consumed)?.at ?? -Infinity;
   const state =
-    last.waitSeconds > goal.targetSeconds
-      ? { reason: 'Behind', message: 'records wait longer than targetLag' }
-      : replicas === 0
-        ? { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' }
-        : { reason: 'KeepingUp', message: 'records wait less than targetLag' };
+    last.waitSeconds * 1000 > COMMIT_WITHIN_MS && last.at - still > COMMIT_WITHIN_MS
+      ? NOT_COMMITTING
+      : last.waitSeconds > goal.targetSeconds
+        ? { reason: 'Behind', message: 'records wait longer than targetLag' }
+        : replicas === 0
+          ? { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' }
+          : { reason: 'KeepingUp', message: 'records wait less than targetLag' };
   return { replicas, why, state, lag: lagOf(last), lagSeconds: last.waitSeconds };
 }

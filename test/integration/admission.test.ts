@@ -9,6 +9,7 @@ const tryApply = (spec, name = 'app') =>
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const scaled = (scaling) => ({ eventTypes: [perKeyType('t', { scaling })] });
+const plain = { mechanism: 'PLAIN', username: 'u', password: { secretName: 's' } };
 const servers = (bootstrapServers) => ({ kafka: { bootstrapServers } });
 
 test.each([
@@ -24,6 +25,26 @@ test.each([
     /eventTypes\[0\]\.topics.*set topic/,
   ],
   ['a key on PerKey', { eventTypes: [perKeyType('t', { key: 'k' })] }, /eventTypes\[0\]\.key.*remove it/],
+  [
+    'failoverAfter on PerKey',
+    { eventTypes: [perKeyType('t', { failoverAfter: '1m' })] },
+    /failoverAfter.*remove failoverAfter/,
+  ],
+  [
+    'PLAIN without TLS',
+    { kafka: { bootstrapServers: 'k:1', sasl: plain } },
+    /kafka\.sasl.*set tls, or set allowCleartext/,
+  ],
+  [
+    "the operator's PLAIN without TLS",
+    { kafka: { bootstrapServers: 'k:1', admin: { sasl: plain } } },
+    /admin\.sasl.*set tls/,
+  ],
+  [
+    'a Secret of another namespace',
+    { kafka: { bootstrapServers: 'k:1', tls: { ca: { secretName: 'other/ca' } } } },
+    /secretName.*own namespace/,
+  ],
   ['no topic', { eventTypes: [perKeyType(undefined)] }, /eventTypes\[0\].*set either topic or topics/],
   ['min above max', scaled({ minReplicas: 3, maxReplicas: 2 }), /scaling\.minReplicas.*lower it, or raise/],
   ['a duration in words', scaled({ targetLag: '30 seconds' }), /scaling\.targetLag.*write 30s/],

@@ -73,7 +73,7 @@ describe('with three brokers', () => {
   const everything = (broker) => [
     broker.cluster(),
     broker.topic(spread),
-    broker.topicConfig(spread),
+    broker.topicConfig(spread, ['retention.ms']),
     broker.bounds(spread),
     ...groups.flatMap((id) => [broker.committed(id), broker.group(id)]),
   ];
@@ -230,13 +230,17 @@ describe('with a cluster of its own', () => {
 
     test('reading creates no topic, even where the broker would', async () => {
       const broker = adapter(...kafka.brokers);
-      await Promise.allSettled([broker.topic('unborn'), broker.bounds('unborn'), broker.topicConfig('unborn')]);
+      await Promise.allSettled([
+        broker.topic('unborn'),
+        broker.bounds('unborn'),
+        broker.topicConfig('unborn', ['retention.ms']),
+      ]);
       expect(await broker.createTopic(newTopic('unborn'))).toBe(true);
     });
 
     test('the wrong listener is named for what it is', async () => {
       expect(await problemOf(adapter(tls).cluster())).toMatch(`:${tls.port} expects TLS`);
-      expect(await problemOf(adapter(sasl).cluster())).toMatch(/closes the connection.*SASL/);
+      expect(await problemOf(adapter(sasl).cluster())).toMatch(/closes the connection.*sasl/);
       expect(await problemOf(adapter({ port: kafka.brokers[0].controllerPort }).cluster())).toMatch('is not a broker');
     });
 
@@ -252,7 +256,7 @@ describe('with a cluster of its own', () => {
         const cases = [
           [broker.topic('secret'), denied('Describe on topic')],
           [broker.bounds('secret'), denied('Describe on topic')],
-          [broker.topicConfig('secret'), denied('DescribeConfigs on topic')],
+          [broker.topicConfig('secret', ['retention.ms']), denied('DescribeConfigs on topic')],
           [broker.group('secret'), denied('Describe on group')],
           [broker.committed('secret'), denied('Describe on group')],
           [broker.commit('open', new Map([['secret', [0]]])), denied('Read on topic')],

@@ -12,6 +12,7 @@ const created = new Set();
 let requests = {};
 const onRequest = (api) => (requests[api] = (requests[api] ?? 0) + 1);
 const broker = connectKafka({ servers, log: createLogger('error'), onRequest });
+const configOf = (name) => broker.topicConfig(name, ['retention.ms', 'cleanup.policy']);
 
 const newTopic = (name, fields) => ({ name, partitions: 1, replicationFactor: 1, config: {}, ...fields });
 const empty = { start: 0, stable: 0, end: 0 };
@@ -54,7 +55,7 @@ describe('topics', () => {
     const config = { 'retention.ms': '123456' };
     expect(await create('adapter-new', { partitions: 4, replicationFactor: 3, config })).toBe(true);
     const [topic, entries, bounds] = await Promise.all(
-      [broker.topic, broker.topicConfig, broker.bounds].map((read) => read('adapter-new')),
+      [broker.topic, configOf, broker.bounds].map((read) => read('adapter-new')),
     );
     expect(topic.partitions.map(({ replicas }) => replicas.toSorted())).toEqual(Array(4).fill([1, 2, 3]));
     expect(topic.partitions[0].leader).toBe(topic.partitions[0].replicas[0]);
@@ -93,7 +94,7 @@ describe('topics', () => {
     await eventually(async () => {
       const results = await Promise.allSettled([
         broker.bounds('adapter-doomed'),
-        broker.topicConfig('adapter-doomed'),
+        configOf('adapter-doomed'),
         broker.commit('adapter-doomed', new Map([['adapter-doomed', [0]]])),
         broker.topic('adapter-doomed'),
         broker.topic('no spaces'),
@@ -206,7 +207,7 @@ describe('cost', () => {
     await Promise.all(names.map((name) => create(name)));
     expect(requests.CreateTopics).toBe(1);
 
-    const reads = [broker.topic, broker.topicConfig, broker.bounds, broker.bounds, broker.committed, broker.group];
+    const reads = [broker.topic, configOf, broker.bounds, broker.bounds, broker.committed, broker.group];
     const sample = () => Promise.all(names.flatMap((name) => reads.map((read) => read(name))));
     await eventually(async () => {
       requests = {};

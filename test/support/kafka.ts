@@ -55,3 +55,18 @@ export function commitOffsets(groupId, topic, offsets) {
   const partitions = offsets.map((offset, partition) => ({ partition, offset: String(offset) }));
   return eventually(() => withAdmin((admin) => admin.setOffsets({ groupId, topic, partitions })));
 }
+
+export const membersOf = (groupId) =>
+  withAdmin(async (admin) => (await admin.describeGroups([groupId])).groups[0].members);
+
+export const addPartitions = (topic, count) =>
+  withAdmin((admin) => admin.createPartitions({ topicPartitions: [{ topic, count }] }));
+
+export const deleteTopic = (topic) => withAdmin((admin) => admin.deleteTopics({ topics: [topic] }));
+
+/** Kafka's own tool for the config of topics and brokers. */
+export async function kafkaConfigs(...args) {
+  return (
+    await sandbox.kafka.tool('kafka.admin.ConfigCommand', ['--bootstrap-server', sandbox.kafka.bootstrap, ...args])
+  ).stdout;
+}

@@ -53,6 +53,15 @@ export class Scene {
     return sandbox.api.apply(this.path('orderedconsumergroups', name), this.manifest(spec, name));
   }
 
+  secret(name, stringData) {
+    return sandbox.api.apply(this.path('secrets', name), {
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata: { name },
+      stringData,
+    });
+  }
+
   get(name = 'app') {
     return sandbox.api.get(this.path('orderedconsumergroups', name));
   }
@@ -127,24 +136,25 @@ export class Scene {
   }
 }
 
-/** Defines a test that gets a scene of its own. */
-export function sceneTest(name, body) {
-  test(name, async () => {
-    const scene = await Scene.open();
-    try {
-      await body(scene);
-    } finally {
-      await scene.close();
-    }
-  });
-}
+const inScene = (body) => async () => {
+  const scene = await Scene.open();
+  try {
+    await body(scene);
+  } finally {
+    await scene.close();
+  }
+};
+
+/** Defines a test that gets a scene of its own. One that leaves the shared servers alone may be `concurrent`. */
+export const sceneTest = (name, body) => test(name, inScene(body));
+sceneTest.concurrent = (name, body) => test.concurrent(name, inScene(body));
 
 /** The sum of the operator's series that match. */
 export const metric = async (series) => (await readMetrics(sandbox.operator))(series);
 
-/** Resolves once the operator has polled the broker's groups twice more, so that it has had the chance to act. */
-export async function afterPolls() {
+/** Resolves once the operator has begun this many more polls of the broker. After two, it has had the chance to act. */
+export async function afterPolls(count = 2) {
   const polls = () => metric(/^ocg_broker_polls_total/);
   const before = await polls();
-  await eventually(async () => expect(await polls()).toBeGreaterThanOrEqual(before + 2));
+  await eventually(async () => expect(await polls()).toBeGreaterThanOrEqual(before + count));
 }

@@ -37,6 +37,10 @@ spec:
           env:
             - name: OCG_LOG_LEVEL
               value: {{ .Values.logLevel | quote }}
+            - name: OCG_ALLOWED_ADDRESSES
+              value: {{ join "," .Values.allowedAddresses | quote }}
+            - name: OCG_REPLICATION_THROTTLE
+              value: {{ int64 .Values.replicationThrottle | quote }}
             - name: OCG_HTTP_PORT
               value: "8080"
           ports:

@@ -1,8 +1,8 @@
+import { type Address, formatAddress } from '../../api/address.ts';
 import type { Decoded } from './codec.ts';
-import type { Address } from './connection.ts';
-import { Link, type Observers, slowMs } from './link.ts';
+import { Link, type LinkOptions, slowMs } from './link.ts';
 import { within } from './patience.ts';
-import { type Api, Metadata, noTopicId } from './protocol.ts';
+import { type Api, Metadata, metadataRequest } from './protocol.ts';
 
 /**
  * One broker. It answers the requests of a connection in turn, and a write can wait for seconds on another broker. So
@@ -20,35 +20,27 @@ const readIdleMs = 120_000;
 const writeIdleMs = 1000;
 const healthOrder = ['answering', 'untried', 'failing'];
 
-const format = ({ host, port }: Address) => (host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`);
-
 const healthiestFirst = (nodes: Node[]) =>
   nodes.toSorted((a, b) => healthOrder.indexOf(a.reads.health) - healthOrder.indexOf(b.reads.health));
 
-const metadataRequest = (topics: string[]) => ({
-  topics: topics.map((name) => ({ id: noTopicId, name })),
-  allowAutoTopicCreation: false,
-  includeAuthorizedOperations: false,
-});
-
 /** Knows the brokers, and finds one that answers. */
 export class Cluster {
-  readonly #observers: Observers;
+  readonly #options: LinkOptions;
   readonly #byAddress = new Map<string, Node>();
   readonly #bootstrap: Node[];
   #byId = new Map<number, Node>();
   #closed = false;
 
-  constructor(servers: Address[], observers: Observers) {
-    this.#observers = observers;
+  constructor(servers: Address[], options: LinkOptions) {
+    this.#options = options;
     this.#bootstrap = servers.map((server) => this.at(server, true));
   }
 
   at({ host, port }: Address, bootstrap = false): Node {
-    const address = format({ host, port });
+    const address = formatAddress({ host, port });
     let node = this.#byAddress.get(address);
     if (!node) {
-      const link = (idleMs: number) => new Link({ host, port, address, bootstrap }, idleMs, this.#observers);
+      const link = (idleMs: number) => new Link({ host, port, address, bootstrap }, idleMs, this.#options);
       node = { reads: link(readIdleMs), writes: link(writeIdleMs) };
       this.#byAddress.set(address, node);
       if (this.#closed) this.close();
@@ -84,6 +76,13 @@ export class Cluster {
     const brokers = answer[0].brokers.toSorted((a, b) => a.id - b.id);
     if (brokers.length > 0) this.#byId = new Map(brokers.map((broker) => [broker.id, this.at(broker)]));
     return answer;
+  }
+
+  /** Where to send a change. Under KRaft this is any broker, which forwards it. */
+  async controller(): Promise<Node> {
+    const [{ controllerId }, node] = await this.metadata([]);
+    const named = this.#byId.get(controllerId);
+    return named && named.reads.health !== 'failing' ? named : node;
   }
 
   /** What up to three brokers say, leaving out those that fail or are slow. Each learns of a change in its own time. */

@@ -1,23 +1,17 @@
 /**
- * The only use of kafkajs: its internal `Connection`, for framing, the request queue, TLS and SASL.
+ * Uses kafkajs' internal `Connection`, for framing and the request queue.
  *
  * Its admin client cannot serve an operator. One deleted topic or leaderless partition fails calls about all others,
  * lag takes ten requests for each group, KIP-848 groups look dead, and the broker's error texts are dropped.
  */
 import type { Socket } from 'node:net';
-import type { ISocketFactory, Logger } from 'kafkajs';
+import type { Logger } from 'kafkajs';
 import KafkaJsConnection from 'kafkajs/src/network/connection.js';
-import createSocketFactory from 'kafkajs/src/network/socketFactory.js';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
+import type { Address } from '../../api/address.ts';
 import { afterHeader, decode, encode } from './codec.ts';
 import type { Api } from './protocol.ts';
-
-export interface Address {
-  host: string;
-  port: number;
-}
-
-export type EndReason = 'refused' | 'unresolved' | 'unroutable' | 'silent' | 'cut' | 'tls' | 'foreign' | 'hungUp';
+import { type EndReason, openSocket, reasonOf, type Route } from './socket.ts';
 
 export class ConnectionEnded extends Error {
   readonly reason: EndReason;
@@ -35,17 +29,8 @@ const maxFirstFrame = 64 * 1024;
 const maxFrame = 64 * 1024 * 1024;
 const tlsAlert = Buffer.from([0x15, 0x03]);
 
-const socketErrors: Record<string, EndReason> = {
-  ECONNREFUSED: 'refused',
-  ENOTFOUND: 'unresolved',
-  EAI_AGAIN: 'unresolved',
-  ECONNRESET: 'cut',
-  EPIPE: 'cut',
-  ETIMEDOUT: 'silent',
-};
-
 const ignore = () => undefined;
-const mute: Logger = {
+export const mute: Logger = {
   debug: ignore,
   info: ignore,
   warn: ignore,
@@ -76,14 +61,14 @@ export class Connection {
   #quietSince = 0;
 
   /** It hangs up by itself after `idleMs` without a request. */
-  constructor({ host, port }: Address, idleMs: number) {
+  constructor({ host, port }: Address, route: Route, idleMs: number) {
     this.#idleMs = idleMs;
     this.#inner = new KafkaJsConnection({
       host,
       port,
       clientId: 'ordered-consumer-operator',
       logger: mute,
-      socketFactory: this.#openSocket,
+      socketFactory: ({ onConnect }) => this.#adopt(openSocket({ host, port }, route, onConnect)),
       connectionTimeout: 2 * silenceMs,
       requestTimeout: silenceMs,
       // kafkajs would poll for late answers ten times a second. The watchdog is one timer.
@@ -145,13 +130,10 @@ export class Connection {
         : setTimeout(() => this.end('hungUp'), this.#idleMs);
   }
 
-  readonly #openSocket: ISocketFactory = (options) => {
-    this.#socket = createSocketFactory()(options)
-      .setNoDelay()
-      .on('end', () => this.end('cut'))
-      .on('error', ({ code }: NodeJS.ErrnoException) => this.end(socketErrors[code ?? ''] ?? 'unroutable'));
-    return this.#socket;
-  };
+  #adopt(socket: Socket): Socket {
+    this.#socket = socket.on('end', () => this.end('cut')).on('error', (error) => this.end(reasonOf(error)));
+    return socket;
+  }
 
   /** kafkajs buffers whatever length a frame claims, and throws out of the socket's listener at a negative one. */
   #guardFrames(): void {

@@ -3,7 +3,7 @@
  * each change is a write, so none holds a time, a counter or bytes from a server that is not Kafka.
  */
 import { BrokerError } from '../broker.ts';
-import type { EndReason } from './connection.ts';
+import type { EndReason } from './socket.ts';
 
 export const Code = {
   None: 0,
@@ -25,16 +25,20 @@ export const Code = {
   TopicAuthorizationFailed: 29,
   GroupAuthorizationFailed: 30,
   ClusterAuthorizationFailed: 31,
+  IllegalSaslState: 34,
   UnsupportedVersion: 35,
   TopicAlreadyExists: 36,
   InvalidPartitions: 37,
   InvalidReplicationFactor: 38,
+  InvalidReplicaAssignment: 39,
   InvalidConfig: 40,
   NotController: 41,
   InvalidRequest: 42,
   PolicyViolation: 44,
   StorageError: 56,
+  ReassignmentInProgress: 60,
   GroupIdNotFound: 69,
+  FencedInstanceId: 82,
   ThrottlingQuotaExceeded: 89,
   StaleMemberEpoch: 113,
 } as const;
@@ -77,6 +81,8 @@ const meanings: Record<number, Meaning> = {
     'too few brokers are available',
     'lower replicationFactor, or add brokers',
   ],
+  [Code.InvalidReplicaAssignment]: ['Unavailable', 'a broker that it needs is away', wait],
+  [Code.ReassignmentInProgress]: ['Unavailable', 'its replicas are being moved', 'wait'],
   [Code.InvalidConfig]: ['Refused', 'the config is invalid', 'correct the key or its value'],
   [Code.InvalidRequest]: ['Refused', 'the broker calls the request invalid', 'correct what it names'],
   [Code.PolicyViolation]: ['Refused', "the cluster's policy forbids it", 'change the request, or the policy'],
@@ -89,6 +95,7 @@ export interface Attempt {
   /** The ACL that it needs on a topic, such as `Describe on topic "logins"`. */
   topicAcl?: string;
   groupAcl?: string;
+  clusterAcl?: string;
 }
 
 export const onTopic = (verb: string, topic: string, operation: string): Attempt => ({
@@ -102,10 +109,18 @@ export const onGroup = (verb: string, group: string, operation: string): Attempt
   topicAcl: `${operation} on the group's topics`,
 });
 
-function missingAcl(code: number, { topicAcl, groupAcl }: Attempt): string | undefined {
+export const onCluster = (action: string, operation: string): Attempt => ({
+  action,
+  clusterAcl: `${operation} on the cluster`,
+});
+
+function missingAcl(code: number, { topicAcl, groupAcl, clusterAcl }: Attempt): string | undefined {
   if (code === Code.GroupAuthorizationFailed) return groupAcl;
-  return code === Code.TopicAuthorizationFailed || code === Code.ClusterAuthorizationFailed ? topicAcl : undefined;
+  if (code === Code.ClusterAuthorizationFailed) return clusterAcl ?? topicAcl;
+  return code === Code.TopicAuthorizationFailed ? topicAcl : undefined;
 }
+
+export const isAboutMembers = (code: number) => meanings[code] === hasMembers;
 
 /** The error for a code in an answer. `text` is the broker's own explanation. */
 export function rejection(code: number, attempt: Attempt, text = ''): BrokerError {
@@ -143,16 +158,27 @@ const endings: Record<EndReason, [fact: string, cure: string]> = {
   unresolved: ['has a host name that does not resolve', 'check DNS'],
   unroutable: ['cannot be reached', 'check the network'],
   silent: ['does not answer', `${running} and that no firewall drops its traffic`],
-  cut: ['closes the connection without answering', `${running} and that this listener needs neither TLS nor SASL`],
-  tls: ['expects TLS', 'use a plaintext listener'],
+  cut: ['closes the connection without answering', `${running} and that tls and sasl are as this listener needs`],
+  tls: ['expects TLS', 'set kafka.tls'],
+  plaintext: ['does not speak TLS', 'remove kafka.tls'],
+  forbidden: ['is link-local, or not among the allowed addresses', "add it to the operator's allowedAddresses"],
+  untrusted: ['has a certificate from an authority that is not trusted', 'set tls.ca to that authority'],
+  expired: ['has a certificate that has expired or is not valid yet', 'renew it'],
+  misnamed: ['has a certificate for another host name', 'add this name to it'],
+  unwelcome: ['refuses the TLS handshake', 'set tls.client to a certificate that it trusts'],
   foreign: ["does not speak Kafka's protocol", 'check the port'],
   hungUp: ['was disconnected', 'try again'],
 };
 
+const needsAPerson = new Set<EndReason>(['forbidden', 'untrusted', 'expired', 'misnamed', 'unwelcome']);
+
 export function unreachable(peer: Peer, reason: EndReason): BrokerError {
   const [fact, cure] = endings[reason];
   const setting = peer.bootstrap ? 'bootstrapServers' : "the broker's advertised.listeners";
-  return new BrokerError('Unreachable', `${nameOf(peer)} ${fact}: ${cure}, or correct ${setting}`);
+  return new BrokerError(
+    needsAPerson.has(reason) ? 'Denied' : 'Unreachable',
+    `${nameOf(peer)} ${fact}: ${cure}, or correct ${setting}`,
+  );
 }
 
 export function unsupported(peer: Peer, api: { name: string; version: number }, isBroker: boolean): BrokerError {

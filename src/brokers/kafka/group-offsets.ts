@@ -1,9 +1,10 @@
 import type { GroupOffsets } from '../../api/facts.ts';
 import { BrokerError } from '../broker.ts';
-import { batchedByName, type Load, perNode } from './batch.ts';
+import { batchedByName, perNode } from './batch.ts';
+import type { Node } from './cluster.ts';
 import type { Decoded } from './codec.ts';
 import type { Coordinators } from './coordinators.ts';
-import { Code, onGroup, rejection } from './errors.ts';
+import { Code, isAboutMembers, onGroup, rejection } from './errors.ts';
 import { OffsetCommit, OffsetFetch } from './protocol.ts';
 import type { Topics } from './topics.ts';
 
@@ -30,8 +31,29 @@ function toOffsets({ id, errorCode, topics }: Fetched): GroupOffsets {
   return offsets;
 }
 
-/** Kafka leaves out, without an error, the topics that we may not describe. */
-export function committedReader(coordinators: Coordinators): Load<string, GroupOffsets> {
+type Commits = Decoded<typeof OffsetCommit.request>['topics'];
+
+/** Kafka counts the broker's retention from when the group became empty, so only a commit's own retention saves it. */
+const retentionMs = 10 * 365 * 24 * 3600_000;
+
+/**
+ * With no generation and no member id, the broker accepts a commit only for an empty group. Resolves to the first
+ * partition that it refuses.
+ */
+async function commitFromOutside(node: Node, groupId: string, commits: Commits) {
+  const topics = commits.filter(({ partitions }) => partitions.length > 0);
+  if (topics.length === 0) return undefined;
+  const answer = await node.writes.send(OffsetCommit, { groupId, generation: -1, memberId: '', retentionMs, topics });
+  return answer.topics
+    .flatMap(({ name, partitions }) => partitions.map((partition) => ({ topic: name, ...partition })))
+    .find(({ errorCode }) => errorCode !== Code.None);
+}
+
+const refusal = (verb: string, groupId: string, { topic, errorCode }: { topic: string; errorCode: number }) =>
+  rejection(errorCode, { ...onGroup(verb, groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
+
+export function groupOffsets(coordinators: Coordinators, topics: Topics) {
+  /** Kafka leaves out, without an error, the topics that we may not describe. */
   const fetch = perNode((node) =>
     batchedByName(
       1000,
@@ -42,41 +64,44 @@ export function committedReader(coordinators: Coordinators): Load<string, GroupO
       },
     ),
   );
-  return (groupId) => coordinators.with(groupId, async (node) => toOffsets(await fetch(node, groupId)));
-}
 
-/** With no generation and no member id, the broker accepts a commit only for an empty group. */
-const commitRequest = (groupId: string, offsets: GroupOffsets) => ({
-  groupId,
-  generation: -1,
-  memberId: '',
-  instanceId: null,
-  topics: Array.from(offsets, ([name, committed]) => ({
-    name,
-    partitions: committed.flatMap((offset, index) =>
-      offset === undefined ? [] : [{ index, offset, leaderEpoch: -1, metadata: '' }],
-    ),
-  })).filter(({ partitions }) => partitions.length > 0),
-});
+  const committed = (groupId: string) =>
+    coordinators.with(groupId, async (node) => toOffsets(await fetch(node, groupId)));
 
-export function committer(coordinators: Coordinators, topics: Topics) {
   /** Tells a partition that does not exist from one that the coordinator has yet to hear of. */
   async function assertExists(topic: string, index: number): Promise<void> {
     if (index < (await topics.existing(topic)).partitions.length) return;
     throw new BrokerError('Refused', `topic "${topic}" has no partition ${index}: commit only to those that it has`);
   }
 
-  return async (groupId: string, offsets: GroupOffsets): Promise<void> => {
-    const request = commitRequest(groupId, offsets);
-    if (request.topics.length === 0) return;
+  async function commit(groupId: string, offsets: GroupOffsets): Promise<void> {
+    const commits = Array.from(offsets, ([name, byPartition]) => ({
+      name,
+      partitions: byPartition.flatMap((offset, index) =>
+        offset === undefined ? [] : [{ index, offset, metadata: '' }],
+      ),
+    }));
     await coordinators.with(groupId, async (node) => {
-      for (const { name, partitions } of (await node.writes.send(OffsetCommit, request)).topics) {
-        const failed = partitions.find(({ errorCode }) => errorCode !== Code.None);
-        if (!failed) continue;
-        if (failed.errorCode === Code.UnknownTopicOrPartition) await assertExists(name, failed.index);
-        const attempt = { ...onGroup('commit offsets for', groupId, 'Read'), topicAcl: `Read on topic "${name}"` };
-        throw rejection(failed.errorCode, attempt);
-      }
+      const failed = await commitFromOutside(node, groupId, commits);
+      if (failed?.errorCode === Code.UnknownTopicOrPartition) await assertExists(failed.topic, failed.index);
+      if (failed) throw refusal('commit offsets for', groupId, failed);
     });
-  };
+  }
+
+  /** Kafka has no conditional commit, so the offsets are read just before, and go back with their metadata. */
+  const keep = (groupId: string, names: string[]) =>
+    coordinators.with(groupId, async (node) => {
+      const fetched = await fetch(node, groupId);
+      const present = toOffsets(fetched);
+      const commits = fetched.topics
+        .filter(({ name }) => names.includes(name))
+        .map(({ name, partitions }) => ({
+          name,
+          partitions: partitions.filter(({ index }) => present.get(name)?.[index] !== undefined),
+        }));
+      const failed = await commitFromOutside(node, groupId, commits);
+      if (failed && !isAboutMembers(failed.errorCode)) throw refusal('keep the offsets of', groupId, failed);
+    });
+
+  return { committed, commit, keep };
 }

@@ -9,6 +9,7 @@ import {
   ConsumerGroupDescribe,
   ConsumerSubscription,
   DescribeGroups,
+  LeaveGroup,
 } from './protocol.ts';
 
 type ClassicGroup = Decoded<typeof DescribeGroups.response>['groups'][number];
@@ -101,4 +102,19 @@ export function groupReader(coordinators: Coordinators): Load<string, GroupFacts
         return classicFacts(classic);
       throw failure(group.errorCode, group.errorMessage);
     });
+}
+
+/** It has left already, or a successor has its instance id: the broker checks both ids, so that one stays. */
+const gone: number[] = [Code.None, Code.UnknownMember, Code.FencedInstanceId, Code.GroupIdNotFound];
+
+export function evict(
+  coordinators: Coordinators,
+  groupId: string,
+  { id, instanceId }: Pick<Member, 'id' | 'instanceId'>,
+) {
+  return coordinators.with(groupId, async (node) => {
+    const answer = await node.writes.send(LeaveGroup, { groupId, members: [{ id, instanceId: instanceId ?? null }] });
+    const failed = [answer, ...answer.members].find(({ errorCode }) => !gone.includes(errorCode));
+    if (failed) throw rejection(failed.errorCode, onGroup('remove a dead member from', groupId, 'Read'));
+  });
 }

@@ -1,20 +1,28 @@
+import { createSecureContext } from 'node:tls';
+import type { Address } from '../../api/address.ts';
+import { type AddressRule, addressRule } from '../../api/allowed-addresses.ts';
 import type { ClusterFacts } from '../../api/facts.ts';
+import type { Credentials } from '../../api/security.ts';
 import { type Broker, BrokerError } from '../broker.ts';
 import { batched } from './batch.ts';
 import { boundsReader } from './bounds.ts';
 import { Calls } from './calls.ts';
 import { Cluster } from './cluster.ts';
-import type { Address } from './connection.ts';
+import { configReader } from './configs.ts';
 import { Coordinators } from './coordinators.ts';
 import { topicCreator } from './create-topic.ts';
-import { committedReader, committer } from './group-offsets.ts';
-import { groupReader } from './groups.ts';
+import { groupOffsets } from './group-offsets.ts';
+import { evict, groupReader } from './groups.ts';
 import type { Observers } from './link.ts';
-import { configReader } from './topic-config.ts';
+import { moves } from './moves.ts';
+import { topicChanges } from './topic-changes.ts';
 import { Topics } from './topics.ts';
 
 export interface KafkaOptions extends Observers {
   servers: Address[];
+  credentials?: Credentials;
+  /** Holds for the addresses that the cluster advertises too. */
+  allows?: AddressRule;
 }
 
 function clusterReader(cluster: Cluster): (key: 'cluster') => Promise<ClusterFacts> {
@@ -35,8 +43,15 @@ function clusterReader(cluster: Cluster): (key: 'cluster') => Promise<ClusterFac
  *
  * Calls about a topic that does not exist reject as `Refused`, except `topic` and `createTopic`.
  */
-export function connectKafka({ servers, ...observers }: KafkaOptions): Broker {
-  const cluster = new Cluster(servers, observers);
+export function connectKafka({
+  servers,
+  credentials = {},
+  allows = addressRule(''),
+  ...observers
+}: KafkaOptions): Broker {
+  const { tls, sasl } = credentials;
+  const secureContext = tls && createSecureContext({ ca: tls.ca, ...tls.client });
+  const cluster = new Cluster(servers, { ...observers, allows, sasl, tls: secureContext });
   const topics = new Topics(cluster);
   const coordinators = new Coordinators(cluster);
   const calls = new Calls(observers.log);
@@ -44,19 +59,28 @@ export function connectKafka({ servers, ...observers }: KafkaOptions): Broker {
   const topicConfig = configReader(cluster, topics);
   const bounds = boundsReader(cluster, topics);
   const group = groupReader(coordinators);
-  const committed = committedReader(coordinators);
+  const offsets = groupOffsets(coordinators, topics);
   const createTopic = topicCreator(cluster, topics);
-  const commit = committer(coordinators, topics);
+  const changes = topicChanges(cluster, topics, topicConfig);
+  const replicas = moves(cluster);
 
   return {
     cluster: () => calls.run('', () => describeCluster('cluster')),
     topic: (name) => calls.run(name, () => topics.find(name)),
-    topicConfig: (name) => calls.run(name, topicConfig),
+    topicConfig: (name, keys) => calls.run(name, () => topicConfig({ name, keys })),
     bounds: (topic) => calls.run(topic, bounds),
     group: (groupId) => calls.run(groupId, group),
-    committed: (groupId) => calls.run(groupId, committed),
+    committed: (groupId) => calls.run(groupId, offsets.committed),
+    movingTopics: () => calls.run('', replicas.moving),
+    throttledBrokers: () => calls.run('', replicas.throttled),
     createTopic: (topic) => calls.run(topic.name, () => createTopic(topic)),
-    commit: (groupId, offsets) => calls.run(groupId, () => commit(groupId, offsets)),
+    configure: (topic, config) => calls.run(topic, () => changes.configure(topic, config)),
+    grow: (topic, partitions) => calls.run(topic, () => changes.grow(topic, partitions)),
+    reassign: (topic, assignments) => calls.run(topic, () => changes.reassign(topic, assignments)),
+    throttle: (broker, bytesPerSecond) => calls.run('', () => replicas.throttle(broker, bytesPerSecond)),
+    commit: (groupId, positions) => calls.run(groupId, () => offsets.commit(groupId, positions)),
+    keepOffsets: (groupId, names) => calls.run(groupId, () => offsets.keep(groupId, names)),
+    evict: (groupId, member) => calls.run(groupId, () => evict(coordinators, groupId, member)),
     async close() {
       cluster.close();
       await calls.settled();

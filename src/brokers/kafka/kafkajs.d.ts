@@ -1,9 +1,22 @@
-/** The internals of kafkajs 2.2.4 that `connection.ts` relies on. The version is pinned for their sake. */
+/** The internals of kafkajs 2.2.4 that `connection.ts` and `sasl.ts` rely on. The version is pinned for their sake. */
 
-declare module 'kafkajs/src/network/socketFactory.js' {
-  import type { ISocketFactory } from 'kafkajs';
+declare module 'kafkajs/src/broker/saslAuthenticator/*' {
+  import type { Logger } from 'kafkajs';
 
-  export default function createSocketFactory(): ISocketFactory;
+  interface Exchange {
+    request: { encode(): Promise<Buffer> };
+    response: { decode(token: Buffer): Promise<unknown>; parse(decoded: unknown): Promise<{ i?: string }> };
+  }
+
+  export type AuthenticationProvider = (login: { username: string; password: string }) => (options: {
+    logger: Logger;
+    saslAuthenticate(exchange: Exchange): Promise<unknown>;
+  }) => {
+    authenticate(): Promise<void>;
+  };
+
+  const provider: AuthenticationProvider;
+  export default provider;
 }
 
 declare module 'kafkajs/src/protocol/encoder.js' {

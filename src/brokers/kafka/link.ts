@@ -1,14 +1,22 @@
+import type { Address } from '../../api/address.ts';
+import type { Credentials } from '../../api/security.ts';
 import type { Logger } from '../../telemetry/log.ts';
 import { BrokerError } from '../broker.ts';
-import { type Address, Connection, ConnectionEnded } from './connection.ts';
+import { Connection, ConnectionEnded } from './connection.ts';
 import { closed, type Peer, unreachable, unsupported } from './errors.ts';
 import { within } from './patience.ts';
-import { type Api, ApiVersions, Metadata, OffsetFetch, requiredApis } from './protocol.ts';
+import { type Api, ApiVersions, Metadata, metadataRequest, OffsetFetch, requiredApis } from './protocol.ts';
+import { logIn } from './sasl.ts';
+import type { Route } from './socket.ts';
 
 export interface Observers {
   log: Logger;
   /** Called for each request sent, with its name in Kafka's protocol. */
   onRequest?: ((api: string) => void) | undefined;
+}
+
+export interface LinkOptions extends Observers, Route {
+  sasl?: Credentials['sasl'];
 }
 
 interface Session {
@@ -17,6 +25,8 @@ interface Session {
 }
 
 const backOffMs = 500;
+/** A refused login costs the broker more, and may lock the account. */
+const deniedBackOffMs = 3000;
 /** How long calls wait for a connection to a broker that failed last time. */
 const graceMs = 250;
 /** A broker that has owed an answer for this long is passed over where any broker will do. */
@@ -31,17 +41,17 @@ export const slowMs = 500;
 export class Link {
   readonly #peer: Address & Peer;
   readonly #idleMs: number;
-  readonly #observers: Observers;
+  readonly #options: LinkOptions;
   #connection?: Connection;
   #session?: Session;
   #opening?: Promise<Session | undefined>;
   #failure?: { error: BrokerError; retryAt: number };
   #closed = false;
 
-  constructor(peer: Address & Peer, idleMs: number, observers: Observers) {
+  constructor(peer: Address & Peer, idleMs: number, options: LinkOptions) {
     this.#peer = peer;
     this.#idleMs = idleMs;
-    this.#observers = observers;
+    this.#options = options;
   }
 
   get health(): 'answering' | 'untried' | 'failing' {
@@ -54,12 +64,14 @@ export class Link {
   }
 
   async send<Request, Response>(api: Api<Request, Response>, request: Request, again = !api.writes): Promise<Response> {
-    const { connection } = await this.#ready();
-    this.#observers.onRequest?.(api.name);
+    const session = await this.#ready();
+    if (!session.offers(api)) throw unsupported(this.#peer, api, true);
+    const { connection } = session;
+    this.#options.onRequest?.(api.name);
     try {
       return await connection.send(api, request);
     } catch (error) {
-      // A broker may close an idle connection just as a request sets out.
+      // A broker may close an idle connection just as a request sets out, and closes one whose login has expired.
       const crossed = error instanceof ConnectionEnded && error.reason === 'cut' && connection.answers > 1;
       if (crossed && again) return this.send(api, request, false);
       throw error instanceof ConnectionEnded ? this.#fail(unreachable(this.#peer, error.reason)) : error;
@@ -85,10 +97,10 @@ export class Link {
 
   /** Resolves to `undefined` once it has recorded a failure. */
   async #open(): Promise<Session | undefined> {
-    const connection = (this.#connection = new Connection(this.#peer, this.#idleMs));
+    const connection = (this.#connection = new Connection(this.#peer, this.#options, this.#idleMs));
     try {
       this.#session = await this.#greet(connection);
-      if (this.#failure) this.#observers.log.info('A Kafka broker answers again', { broker: this.#peer.address });
+      if (this.#failure) this.#options.log.info('A Kafka broker answers again', { broker: this.#peer.address });
       this.#failure = undefined;
       return this.#session;
     } catch (error) {
@@ -99,7 +111,7 @@ export class Link {
   }
 
   async #greet(connection: Connection): Promise<Session> {
-    this.#observers.onRequest?.(ApiVersions.name);
+    this.#options.onRequest?.(ApiVersions.name);
     const { apis } = await connection.send(ApiVersions, {});
     const ranges = new Map(apis.map((range) => [range.key, range]));
     const offers = ({ key, version }: Api<unknown, unknown>) => {
@@ -108,13 +120,16 @@ export class Link {
     };
     const lacking = requiredApis.find((api) => !offers(api));
     if (lacking) throw unsupported(this.#peer, lacking, ranges.has(Metadata.key) && ranges.has(OffsetFetch.key));
+    if (this.#options.sasl) await logIn(connection, this.#options.sasl);
+    // A listener that wants a login answers the greeting too, so that alone does not show that a failure is over.
+    else if (this.#failure) await connection.send(Metadata, metadataRequest([]));
     return { connection, offers };
   }
 
   #fail(error: BrokerError): BrokerError {
     if (this.#closed) return closed();
-    if (!this.#failure) this.#observers.log.warn('A Kafka broker does not answer', { problem: error.message });
-    this.#failure = { error, retryAt: performance.now() + backOffMs };
+    if (!this.#failure) this.#options.log.warn('A Kafka broker cannot be used', { problem: error.message });
+    this.#failure = { error, retryAt: performance.now() + (error.kind === 'Denied' ? deniedBackOffMs : backOffMs) };
     return error;
   }
 }

@@ -23,3 +23,10 @@ export function whileUnavailable<T>(forMs: number, attempt: () => Promise<T>): P
     shouldRetry: ({ error }) => isKind(error, 'Unavailable'),
   });
 }
+
+/** Brokers learn of a change a moment after it is made. This waits for that, but never fails: the change is made. */
+export async function untilShown(shown: () => Promise<boolean>): Promise<void> {
+  await whileUnavailable(1500, async () => {
+    if (!(await shown())) throw new BrokerError('Unavailable', 'the change does not show yet');
+  }).catch(() => undefined);
+}

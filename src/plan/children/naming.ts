@@ -21,7 +21,7 @@ export function childName({ metadata }: Resource, eventType: string): string {
 
 /**
  * The static member id of a Global event type's pod. The UID sets it apart from a pod that the same manifest made in
- * another Kubernetes cluster.
+ * another Kubernetes cluster. The chart's admission policy reads the StatefulSet's name from the part before the dot.
  */
 export function instanceIdOf(resource: Resource, eventType: string): string {
   return `${childName(resource, eventType)}.${resource.metadata.uid}`;

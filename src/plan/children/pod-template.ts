@@ -3,14 +3,14 @@ import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { stalled, type Checked } from '../finding.ts';
 import { bootstrapOf } from './client-files.ts';
+import { CONFIG_DIR, needsSecret } from './client-security.ts';
 import { instanceIdOf, selectorOf } from './naming.ts';
 import { overlay } from './overlay.ts';
 
 const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 const CONFIG_VOLUME = 'ocg-config';
-const CONFIG_DIR = '/etc/ocg';
 
-export function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
+function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
   const name = metadata?.annotations?.[DEFAULT_CONTAINER];
   const { containers = [] } = { ...spec };
   return name === undefined ? containers[0] : containers.find((container) => container.name === name);
@@ -59,7 +59,9 @@ export function podTemplate(resource: Resource, eventType: EventTypeSpec, filesN
     env: [...env, ...(consumer.env ?? [])],
     volumeMounts: [...(consumer.volumeMounts ?? []), { name: CONFIG_VOLUME, mountPath: CONFIG_DIR, readOnly: true }],
   };
-  const files = { name: CONFIG_VOLUME, configMap: { name: filesName } };
+  const source = needsSecret(resource.spec.kafka)
+    ? { secret: { secretName: filesName } }
+    : { configMap: { name: filesName } };
   return {
     value: {
       metadata: {
@@ -69,7 +71,7 @@ export function podTemplate(resource: Resource, eventType: EventTypeSpec, filesN
       spec: {
         ...spec,
         containers: spec.containers.map((container) => (container === consumer ? equipped : container)),
-        volumes: [...(spec.volumes ?? []), files],
+        volumes: [...(spec.volumes ?? []), { name: CONFIG_VOLUME, ...source }],
       },
     },
   };

@@ -1,10 +1,10 @@
-import type { Files, PodTemplate, Workload } from '../../api/kubernetes.ts';
+import type { PodTemplate, Workload } from '../../api/kubernetes.ts';
 import { CLAIM_ANNOTATION, FILES_ANNOTATION, REPLICAS_ANNOTATION, REVISION_ANNOTATION } from '../../api/names.ts';
-import type { Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Claim } from '../claim.ts';
 import type { Checked } from '../finding.ts';
-import { clientFiles } from './client-files.ts';
+import type { Observation } from '../observation.ts';
+import { clientFiles, type ClientFiles } from './client-files.ts';
 import { childMeta, digest, selectorOf } from './naming.ts';
 import { podTemplate } from './pod-template.ts';
 
@@ -12,17 +12,21 @@ import { podTemplate } from './pod-template.ts';
 export interface Blueprint {
   claim: Claim;
   revision: string;
-  files: Files;
+  files: ClientFiles;
   workload(replicas: number): Workload;
 }
 
-export function blueprint(resource: Resource, eventType: EventTypeSpec, claim: Claim): Checked<Blueprint> {
-  const files = clientFiles(resource, eventType);
+export function blueprint(
+  { resource, credentials }: Observation,
+  eventType: EventTypeSpec,
+  claim: Claim,
+): Checked<Blueprint> {
+  const files = clientFiles(resource, eventType, credentials);
   if (files.finding) return files;
-  const pod = podTemplate(resource, eventType, files.value.metadata.name);
+  const pod = podTemplate(resource, eventType, files.value.name);
   if (pod.finding) return pod;
 
-  const reads = { [CLAIM_ANNOTATION]: JSON.stringify(claim), [FILES_ANNOTATION]: files.value.metadata.name };
+  const reads = { [CLAIM_ANNOTATION]: JSON.stringify(claim), [FILES_ANNOTATION]: files.value.name };
   const revision = digest(JSON.stringify([pod.value, claim]), 16);
   const annotations = { ...pod.value.metadata?.annotations, ...reads, [REVISION_ANNOTATION]: revision };
   const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };

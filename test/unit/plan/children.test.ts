@@ -8,7 +8,7 @@ import { resourceOf } from '../../support/resource.ts';
 
 const forFirst = (build, spec) => {
   const resource = resourceOf({ eventTypes: [perKeyType('t')], ...spec });
-  return build(resource, resource.spec.eventTypes[0]);
+  return build(resource, resource.spec.eventTypes[0], { value: {} });
 };
 
 test('child names are legal, short enough for a StatefulSet, and differ whenever their sources do', () => {
@@ -88,7 +88,7 @@ test.each([
 });
 
 describe('the client files', () => {
-  const linesOf = (file, spec) => forFirst(clientFiles, spec).value.data[file].trimEnd().split('\n');
+  const linesOf = (file, spec) => forFirst(clientFiles, spec).value.objects[0].data[file].trimEnd().split('\n');
 
   test('follow the profile, and each holds only keys that its client knows', () => {
     expect(linesOf('client.properties', {})).toEqual(

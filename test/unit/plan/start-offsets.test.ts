@@ -1,4 +1,4 @@
-import { startOffsets } from '../../../src/plan/start-offsets.ts';
+import { startOffsets } from '../../../src/plan/group/start-offsets.ts';
 
 const bounds = { start: 2, stable: 7, end: 9 };
 const topicWith = (...value) => new Map([['t', { partitions: value.map(() => ({})), bounds: { known: true, value } }]]);

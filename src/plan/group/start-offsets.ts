@@ -1,7 +1,7 @@
-import type { GroupOffsets } from '../api/facts.ts';
-import type { EventTypeSpec } from '../api/spec.ts';
-import { fromBroker, waiting, type Checked, type Finding } from './finding.ts';
-import type { GroupView, TopicView } from './observation.ts';
+import type { GroupOffsets } from '../../api/facts.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import { fromBroker, waiting, type Checked, type Finding } from '../finding.ts';
+import type { GroupView, TopicView } from '../observation.ts';
 
 /**
  * The offsets to commit before a pod starts, so that a client that defaults to `latest` skips nothing. Partitions that

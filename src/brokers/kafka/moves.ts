@@ -1,0 +1,54 @@
+/** Replicas that are being moved between brokers, and the brokers' limits on that traffic. */
+import { BrokerError } from '../broker.ts';
+import { batched, leftOut } from './batch.ts';
+import type { Cluster, Node } from './cluster.ts';
+import { alterConfig, brokerResource, describing } from './configs.ts';
+import { Code, onCluster, rejection } from './errors.ts';
+import { untilShown } from './patience.ts';
+import { DescribeConfigs, ListPartitionReassignments } from './protocol.ts';
+
+const rates = ['leader.replication.throttled.rate', 'follower.replication.throttled.rate'];
+/** Set on this broker, or on all brokers, while they run. */
+const dynamicSources = [2, 3];
+
+export function moves(cluster: Cluster) {
+  /** A broker shows and checks only its own config. */
+  function nodeOf(id: number): Node {
+    const node = cluster.broker(id);
+    if (!node) throw new BrokerError('Unavailable', `broker ${id} is away: wait, and check it if that lasts`);
+    return node;
+  }
+
+  async function isThrottled(id: number): Promise<boolean> {
+    const request = describing([{ type: brokerResource, name: String(id), keys: rates }]);
+    const [resource] = (await nodeOf(id).reads.send(DescribeConfigs, request)).resources;
+    if (!resource) throw leftOut(String(id));
+    if (resource.errorCode !== Code.None) {
+      throw rejection(resource.errorCode, onCluster(`read the throttle of broker ${id}`, 'DescribeConfigs'));
+    }
+    return resource.configs.some(({ source }) => dynamicSources.includes(source));
+  }
+
+  const moving = batched<'all', string[]>(Infinity, async (calls) => {
+    const request = { timeoutMs: 3000, topics: null };
+    const { errorCode, topics } = await (await cluster.controller()).writes.send(ListPartitionReassignments, request);
+    if (errorCode !== Code.None) throw rejection(errorCode, onCluster('list reassignments', 'Describe'));
+    const names = topics.filter(({ partitions }) => partitions.length > 0).map(({ name }) => name);
+    return calls.map(() => names.toSorted());
+  });
+
+  const throttled = batched<'all', number[]>(Infinity, async (calls) => {
+    const ids = (await cluster.metadata([]))[0].brokers.map(({ id }) => id).sort((a, b) => a - b);
+    const answers = await Promise.all(ids.map(isThrottled));
+    return calls.map(() => ids.filter((_, index) => answers[index]));
+  });
+
+  async function throttle(id: number, bytesPerSecond: number | null): Promise<void> {
+    const changes = Object.fromEntries(rates.map((key) => [key, bytesPerSecond?.toString() ?? null]));
+    const attempt = onCluster(`throttle broker ${id}`, 'AlterConfigs');
+    await alterConfig(nodeOf(id), { type: brokerResource, name: String(id) }, changes, attempt);
+    await untilShown(async () => (await isThrottled(id)) === (bytesPerSecond !== null));
+  }
+
+  return { moving: () => moving('all'), throttled: () => throttled('all'), throttle };
+}

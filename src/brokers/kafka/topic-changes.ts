@@ -1,0 +1,47 @@
+/** Changes to a topic that exists. Each waits a moment for the change to show, so that the next plan does not repeat it. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Assignment, ConfigChanges } from '../../api/facts.ts';
+import { leftOut } from './batch.ts';
+import type { Cluster } from './cluster.ts';
+import { alterConfig, type ConfigReader, topicResource } from './configs.ts';
+import { Code, onCluster, onTopic, rejection } from './errors.ts';
+import { untilShown } from './patience.ts';
+import { AlterPartitionReassignments, CreatePartitions } from './protocol.ts';
+import type { Topics } from './topics.ts';
+
+const timeoutMs = 3000;
+
+export function topicChanges(cluster: Cluster, topics: Topics, readConfig: ConfigReader) {
+  const replicasOf = async (name: string) => (await topics.existing(name)).partitions.map(({ replicas }) => replicas);
+
+  async function configure(name: string, changes: ConfigChanges): Promise<void> {
+    const read = () => readConfig({ name, keys: Object.keys(changes) });
+    const before = await read();
+    const attempt = onTopic('change the config of', name, 'AlterConfigs');
+    await alterConfig(await cluster.controller(), { type: topicResource, name }, changes, attempt);
+    await untilShown(async () => !isDeepStrictEqual(await read(), before));
+  }
+
+  async function grow(name: string, count: number): Promise<void> {
+    const request = { topics: [{ name, count, assignments: null }], timeoutMs, validateOnly: false };
+    const [result] = (await (await cluster.controller()).writes.send(CreatePartitions, request)).results;
+    if (!result) throw leftOut(name);
+    if (result.errorCode !== Code.None) {
+      throw rejection(result.errorCode, onTopic('add partitions to', name, 'Alter'), result.errorMessage);
+    }
+    await untilShown(async () => (await replicasOf(name)).length >= count);
+  }
+
+  async function reassign(name: string, partitions: Assignment[]): Promise<void> {
+    const before = await replicasOf(name);
+    const request = { timeoutMs, topics: [{ name, partitions }] };
+    const answer = await (await cluster.controller()).writes.send(AlterPartitionReassignments, request);
+    const failed = [answer, ...answer.topics.flatMap((topic) => topic.partitions)].find(
+      (it) => it.errorCode !== Code.None,
+    );
+    if (failed) throw rejection(failed.errorCode, onCluster(`reassign topic "${name}"`, 'Alter'), failed.errorMessage);
+    await untilShown(async () => !isDeepStrictEqual(await replicasOf(name), before));
+  }
+
+  return { configure, grow, reassign };
+}

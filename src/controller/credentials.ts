@@ -1,0 +1,131 @@
+/** Turns the Secrets that a spec names into credentials, or says what is wrong with them without quoting them. */
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { createSecureContext } from 'node:tls';
+import type { Secret } from '../api/kubernetes.ts';
+import type { Credentials, SaslSpec, TlsSpec } from '../api/security.ts';
+import type { Spec } from '../api/spec.ts';
+import { stalled, waiting, type Checked, type Finding } from '../plan/finding.ts';
+
+type Kafka = Spec['kafka'];
+export type Secrets = ReadonlyMap<string, Secret | undefined>;
+
+export function secretNames(kafka: Kafka): string[] {
+  const references = [kafka, kafka.admin].flatMap((it) => [it?.tls?.ca, it?.tls?.client, it?.sasl?.password]);
+  return [...new Set(references.flatMap((reference) => reference?.secretName ?? []))];
+}
+
+class Unusable extends Error {
+  readonly finding: Finding;
+
+  constructor(finding: Finding) {
+    super(finding.message);
+    this.finding = finding;
+  }
+}
+
+/** One key of one Secret. */
+interface Entry {
+  text: string;
+  fault(what: string): Unusable;
+}
+
+function entryOf(secrets: Secrets, field: string, secretName: string, key: string): Entry {
+  const secret = secrets.get(secretName);
+  if (!secret)
+    throw new Unusable(
+      waiting('SecretMissing', `${field}: Secret "${secretName}" does not exist: create it in this namespace`),
+    );
+  const { data = {} } = secret;
+  const refusal = (what: string) => new Unusable(stalled('InvalidSecret', `${field}: Secret "${secretName}" ${what}`));
+  if (!Object.hasOwn(data, key))
+    throw refusal(`has no key "${key}": add it, or name one of [${Object.keys(data).slice(0, 10).join(', ')}]`);
+  return {
+    text: new TextDecoder().decode(Buffer.from(data[key] ?? '', 'base64')),
+    fault: (what) => refusal(`under "${key}" ${what}`),
+  };
+}
+
+/** OpenSSL's own errors are replaced, since they say little to a user. */
+function attempt<T>(entry: Entry, fault: string, read: () => T): T {
+  try {
+    return read();
+  } catch {
+    throw entry.fault(fault);
+  }
+}
+
+function certificatesIn(entry: Entry): string {
+  const blocks = entry.text.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g);
+  if (!blocks)
+    throw entry.fault(
+      'holds no PEM certificate: convert a PKCS#12, JKS or DER file to PEM, and encode it in base64 once',
+    );
+  const read = () => blocks.map((block) => new X509Certificate(block).toString()).join('');
+  return attempt(entry, 'holds a damaged certificate: store it again', read);
+}
+
+/** Java reads only PKCS#8, and cert-manager writes PKCS#1 by default. */
+function identity(chain: Entry, secretKey: Entry) {
+  const cert = certificatesIn(chain);
+  if (secretKey.text.includes('ENCRYPTED'))
+    throw secretKey.fault('holds an encrypted key: store it without a passphrase');
+  const parsed = attempt(secretKey, 'holds no PEM private key: store one there', () =>
+    createPrivateKey(secretKey.text),
+  );
+  if (!new X509Certificate(cert).checkPrivateKey(parsed)) {
+    throw secretKey.fault('holds the key of another certificate: store a pair that matches, with the leaf first');
+  }
+  const client = { cert, key: parsed.export({ type: 'pkcs8', format: 'pem' }).toString() };
+  attempt(chain, 'holds a certificate that is too weak for TLS: issue a new one', () => createSecureContext(client));
+  return client;
+}
+
+function tlsOf(secrets: Secrets, field: string, { ca, client }: TlsSpec): Credentials['tls'] {
+  const clientEntry = (key: string) => entryOf(secrets, `${field}.client`, client?.secretName ?? '', key);
+  return {
+    ...(ca && { ca: certificatesIn(entryOf(secrets, `${field}.ca`, ca.secretName, ca.key)) }),
+    ...(client && { client: identity(clientEntry(client.certKey), clientEntry(client.keyKey)) }),
+  };
+}
+
+/** `echo` and editors add a final line break, and no properties file could hold one. */
+function saslOf(
+  secrets: Secrets,
+  field: string,
+  { mechanism, username, password: reference }: SaslSpec,
+): Credentials['sasl'] {
+  const entry = entryOf(secrets, `${field}.password`, reference.secretName, reference.key);
+  const password = entry.text.replace(/\r?\n$/, '');
+  if (password === '') throw entry.fault('is empty: store the password there');
+  if (/[\p{Cc}\uFFFD]/u.test(password))
+    throw entry.fault('is not one line of UTF-8 text: store only the password there');
+  return { mechanism, username, password };
+}
+
+function checked(read: () => Credentials): Checked<Credentials> {
+  try {
+    return { value: read() };
+  } catch (error) {
+    if (error instanceof Unusable) return { finding: error.finding };
+    throw error;
+  }
+}
+
+export function podCredentials({ tls, sasl }: Kafka, secrets: Secrets): Checked<Credentials> {
+  return checked(() => ({
+    tls: tls && tlsOf(secrets, 'kafka.tls', tls),
+    sasl: sasl && saslOf(secrets, 'kafka.sasl', sasl),
+  }));
+}
+
+/** What `kafka.admin` leaves out is the same as for the pods. */
+export function operatorCredentials({ tls, sasl, admin = {} }: Kafka, secrets: Secrets): Checked<Credentials> {
+  const inherited = { ca: admin.tls?.ca ? undefined : tls?.ca, client: admin.tls?.client ? undefined : tls?.client };
+  return checked(() => ({
+    tls: (tls ?? admin.tls) && {
+      ...tlsOf(secrets, 'kafka.tls', inherited),
+      ...tlsOf(secrets, 'kafka.admin.tls', admin.tls ?? {}),
+    },
+    sasl: admin.sasl ? saslOf(secrets, 'kafka.admin.sasl', admin.sasl) : sasl && saslOf(secrets, 'kafka.sasl', sasl),
+  }));
+}

@@ -1,0 +1,39 @@
+/** The keys under which cached objects are found. */
+import type { KubeObject, Pod } from '../api/kubernetes.ts';
+import { GROUP_LABEL } from '../api/names.ts';
+import { groupIdOf, topicNames, type Resource } from '../api/resource.ts';
+import { claimOf } from '../plan/claim.ts';
+
+const byGroup = (groupId: string) => `group ${groupId}`;
+const byManaged = (topic: string) => `manages ${topic}`;
+const byNamed = (topic: string) => `names ${topic}`;
+export const byNode = (node: string | undefined) => `node ${node ?? ''}`;
+
+export const groupKeys = (resource: Resource) => resource.spec.eventTypes.map((it) => byGroup(groupIdOf(resource, it)));
+const managed = ({ spec }: Resource) => spec.topics.map(({ name }) => name);
+
+export const resourceKeys = (resource: Resource) => [
+  ...groupKeys(resource),
+  ...managed(resource).map(byManaged),
+  ...topicNames(resource.spec).map(byNamed),
+];
+
+/** Finds the resources that a plan for this one depends on. Those that only read the same topic are not among them. */
+export const neighbourKeys = (resource: Resource) => [...groupKeys(resource), ...managed(resource).map(byNamed)];
+
+/** Finds the resources whose plans depend on this one. */
+export const dependantKeys = (resource: Resource) => [
+  ...groupKeys(resource),
+  ...topicNames(resource.spec).map(byManaged),
+];
+
+/** The key of the resource whose label the object carries. */
+export const labelledKey = ({ metadata }: KubeObject) =>
+  `${metadata.namespace ?? ''}/${metadata.labels?.[GROUP_LABEL] ?? ''}`;
+
+export function childKeys(object: KubeObject): string[] {
+  const claim = claimOf(object);
+  return [labelledKey(object), ...(claim ? [byGroup(claim.group)] : [])];
+}
+
+export const podKeys = (pod: Pod) => [...childKeys(pod), byNode(pod.spec?.nodeName)];

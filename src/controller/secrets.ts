@@ -1,0 +1,33 @@
+import type { Child, Secret } from '../api/kubernetes.ts';
+import { HAS_SECRET_ANNOTATION } from '../api/names.ts';
+import type { Resource } from '../api/resource.ts';
+import type { KubeClient } from '../kube/client.ts';
+import { secrets } from '../kube/kinds.ts';
+import type { Secrets } from './credentials.ts';
+
+/** The Secrets of client files that go with these ConfigMaps. */
+export const companionsOf = (children: Child[]) =>
+  children.filter(({ metadata }) => metadata.annotations?.[HAS_SECRET_ANNOTATION]).map(({ metadata }) => metadata.name);
+
+/** Reads Secrets by name, and only in the resource's own namespace. It never lists or watches them. */
+export class SecretReader {
+  readonly #kube: KubeClient;
+  readonly #pending = new Map<string, Promise<Secret | undefined>>();
+
+  constructor(kube: KubeClient) {
+    this.#kube = kube;
+  }
+
+  async read({ metadata: { namespace } }: Resource, names: string[]): Promise<Secrets> {
+    return new Map(await Promise.all(names.map(async (name) => [name, await this.#get(namespace, name)] as const)));
+  }
+
+  /** Resources that name one Secret at one time share a request. */
+  #get(namespace: string, name: string): Promise<Secret | undefined> {
+    const key = `${namespace}/${name}`;
+    const read =
+      this.#pending.get(key) ?? this.#kube.get(secrets, { namespace, name }).finally(() => this.#pending.delete(key));
+    this.#pending.set(key, read);
+    return read;
+  }
+}

@@ -1,0 +1,34 @@
+/** Carries out the actions on the broker. */
+import { BrokerError, type Broker } from '../brokers/broker.ts';
+import type { BrokerAction } from '../plan/action.ts';
+import type { Writable } from './memories.ts';
+
+/** Hosted clusters forbid some of the profile's keys. Once the topic exists, any that still differs is reported. */
+async function createTopic(broker: Broker, { topic, declared }: BrokerAction & { do: 'CreateTopic' }): Promise<void> {
+  await broker.createTopic(topic).catch((error: unknown) => {
+    if (!(error instanceof BrokerError) || error.kind !== 'Refused') throw error;
+    return broker.createTopic({ ...topic, config: declared });
+  });
+}
+
+export async function writeBroker(broker: Broker, memory: Writable, action: BrokerAction): Promise<void> {
+  switch (action.do) {
+    case 'CreateTopic':
+      return createTopic(broker, action);
+    case 'Configure':
+      return broker.configure(action.topic, action.changes);
+    case 'Grow':
+      return broker.grow(action.topic, action.partitions);
+    case 'Reassign':
+      return broker.reassign(action.topic, action.assignments);
+    case 'Throttle':
+      return broker.throttle(action.broker, action.bytesPerSecond);
+    case 'Commit':
+      return broker.commit(action.groupId, action.offsets);
+    case 'Evict':
+      return broker.evict(action.groupId, action.member);
+    case 'KeepOffsets':
+      await broker.keepOffsets(action.groupId, action.topics);
+      memory.kept.set(action.groupId, action.mark);
+  }
+}

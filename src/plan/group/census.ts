@@ -1,0 +1,67 @@
+/** Tells which members of a group are a Global pod's, which were, and which are someone else's. */
+import type { GroupFacts, Member } from '../../api/facts.ts';
+import { isPod, type Pod } from '../../api/kubernetes.ts';
+import { claimOf, overlaps, type Claim } from '../claim.ts';
+import type { Observation } from '../observation.ts';
+import { mayRun, processOf } from '../pods.ts';
+
+/** By member id: the process, as `processOf` names it, that the member was first seen with. */
+export type Sightings = ReadonlyMap<string, string>;
+
+export interface Census {
+  /** The Global pods on the claim that may run, whichever resource made them. */
+  pods: Pod[];
+  /** Members whose process has ended. */
+  dead: Member[];
+  /** All others on the claim's topics. */
+  present: Member[];
+  /** Members that our pod cannot account for. If it cannot be told which one is ours, that one is among them. */
+  strangers: Member[];
+  sightings: Sightings;
+}
+
+/** It leaves out the ordering and the resource, since a member outlives a change of either. */
+export const sightingsKey = ({ cluster, group, topics }: Claim) => JSON.stringify([cluster, group, topics]);
+
+/** A member whose topics a rebalance hides may be on any. */
+function membersOn({ topics }: Claim, { members }: GroupFacts): Member[] {
+  return members.filter((member) => member.topics.length === 0 || member.topics.some((it) => topics.includes(it)));
+}
+
+/** A pod on the host's network shares its address. */
+const hasAddress = ({ status }: Pod, host: string) => status?.podIP === host && status.hostIP !== host;
+
+export function censusOf({ resource, claimants, memory }: Observation, claim: Claim, group: GroupFacts): Census {
+  const pods = claimants.filter(isPod).filter((pod) => {
+    const other = claimOf(pod);
+    return mayRun(pod) && other?.alone && overlaps(claim, other);
+  });
+  const processes = pods.flatMap((pod) => processOf(pod) ?? []);
+  const seenWith = (member: Member) => memory.sightings.get(sightingsKey(claim))?.get(member.id);
+  // Frameworks add a suffix to the instance id.
+  const provablyOurs = ({ instanceId, host }: Member) =>
+    instanceId?.includes(resource.metadata.uid) === true || pods.some((pod) => hasAddress(pod, host));
+  const hasEnded = (member: Member) => {
+    const process = seenWith(member);
+    return process === undefined ? provablyOurs(member) && processes.length === 0 : !processes.includes(process);
+  };
+
+  const members = membersOn(claim, group);
+  const present = members.filter((member) => !hasEnded(member));
+  // A client without static membership, behind a translated address, is known only by being the one member.
+  const [sole] = present.length === 1 && processes.length === 1 ? present : [];
+  const ours = present.filter(
+    (member) => provablyOurs(member) || (member === sole && (member.topics.length > 0 || seenWith(member))),
+  );
+  return {
+    pods,
+    dead: members.filter(hasEnded),
+    present,
+    strangers: present.filter((member) => !ours.includes(member) && member !== sole),
+    sightings: new Map(
+      ours.flatMap((member) =>
+        processes.slice(0, 1).map((process) => [member.id, seenWith(member) ?? process] as const),
+      ),
+    ),
+  };
+}

@@ -1,0 +1,39 @@
+/** A pod on a silent node may still be running, so nothing replaces it unless a person or `failoverAfter` says so. */
+import { milliseconds } from '../../api/duration.ts';
+import type { Pod } from '../../api/kubernetes.ts';
+import { warning, type Step } from '../action.ts';
+import { claimOf, holds } from '../claim.ts';
+import { waiting, type Finding } from '../finding.ts';
+import type { Observation } from '../observation.ts';
+import { mayRun } from '../pods.ts';
+import type { Situation } from '../situation.ts';
+
+const nodeOf = (pod: Pod) => pod.spec?.nodeName ?? '';
+
+export const silentSince = ({ silentNodes }: Observation, pod: Pod) => silentNodes.get(nodeOf(pod));
+
+export function onSilentNode(observed: Observation, pod: Pod, ending = ''): Finding | undefined {
+  if (silentSince(observed, pod) === undefined) return undefined;
+  const taint = `kubectl taint node ${nodeOf(pod)} node.kubernetes.io/out-of-service=nodeshutdown:NoExecute`;
+  const message = `pod ${pod.metadata.name} may still be running on the silent node ${nodeOf(pod)}: once the node is off, release the pod with ${taint}${ending}`;
+  return waiting('NodeSilent', message);
+}
+
+export function nodeLoss(situation: Situation): Step {
+  const { observed, eventType, source, timers } = situation;
+  const pod = situation.pods.find((it) => mayRun(it) && claimOf(it)?.alone && silentSince(observed, it) !== undefined);
+  if (!pod) return {};
+  const { failoverAfter } = eventType;
+  if (failoverAfter === undefined) return { finding: onSilentNode(observed, pod) };
+
+  const finding = onSilentNode(
+    observed,
+    pod,
+    `, or wait for ${failoverAfter} of silence and for the broker to drop its member`,
+  );
+  const due = timers.reached((silentSince(observed, pod) ?? Infinity) + milliseconds(failoverAfter));
+  const census = source.value && holds(pod, source.value.claim) ? source.value.census : undefined;
+  if (!due || !census || census.present.length + census.dead.length > 0) return { finding };
+  const message = `Released pod ${pod.metadata.name}: node ${nodeOf(pod)} has been silent for ${failoverAfter}, and the broker has dropped its member`;
+  return { actions: [{ do: 'DeletePod', observed: pod, force: true, note: warning('FailedOver', message) }], finding };
+}

@@ -1,0 +1,75 @@
+/** More partitions move keys, so a key's new records overtake its old ones. */
+import { topicsOf } from '../../api/resource.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import { normal, warning, type Step } from '../action.ts';
+import { breaksOrder, fromBroker, stalled, waiting, type Checked, type Finding } from '../finding.ts';
+import { counted } from '../wording.ts';
+import { isSettled, type Subject } from './subject.ts';
+
+/** The event types that read the topic, in any resource on this cluster. */
+function readersOf({ observed, broker, topic }: Subject): EventTypeSpec[] {
+  const neighbours = observed.neighbours.filter(({ status }) => status.clusterId === broker.cluster.id);
+  return [observed.resource, ...neighbours]
+    .flatMap(({ spec }) => spec.eventTypes)
+    .filter((eventType) => topicsOf(eventType).includes(topic.name));
+}
+
+/** Nobody knows what reads an output topic, so that is taken to need order. */
+const needsOrder = (readers: EventTypeSpec[]) =>
+  readers.length === 0 || readers.some(({ ordering }) => ordering !== 'None');
+
+function wasWritten({ topic, actual: { bounds } }: Subject): Checked<boolean> {
+  if (!bounds.known) return { finding: fromBroker(bounds.problem) };
+  if (bounds.value.some((it) => it && it.end > 0)) return { value: true };
+  return bounds.value.includes(undefined)
+    ? { finding: waiting('NoLeader', `a partition of topic "${topic.name}" has no leader: check the brokers`) }
+    : { value: false };
+}
+
+function grow(subject: Subject, wanted: number): Step {
+  const { name, growth } = subject.topic;
+  const count = subject.actual.partitions.length;
+  const readers = readersOf(subject);
+  const refused = (why: string): Step => ({
+    finding: stalled('GrowthRefused', `topic "${name}" has ${counted(count, 'partition')}, and ${why}`),
+  });
+  const keyless = readers.find(({ ordering, key }) => ordering === 'Global' && key === undefined);
+  if (keyless) return refused(`Global event type "${keyless.name}" reads it without a key: set partitions to ${count}`);
+  const reorders = needsOrder(readers) ? wasWritten(subject) : { value: false };
+  if (reorders.finding) return reorders;
+  if (reorders.value && growth !== 'Unordered') {
+    return refused(
+      `${wanted} would reorder its keys: set partitions to ${count}, or accept that with growth: Unordered`,
+    );
+  }
+  const finding = waiting('ChangingTopic', `adding partitions to topic "${name}" once its replicas are in sync`);
+  if (!isSettled(subject)) return { finding };
+  const message = `Grew topic "${name}" from ${count} to ${wanted} partitions`;
+  const note = reorders.value
+    ? warning('TopicGrown', `${message}; the new records of a key may overtake its old ones`)
+    : normal('TopicGrown', message);
+  return { actions: [{ do: 'Grow', topic: name, partitions: wanted, note }], finding };
+}
+
+/** The count that the spec last agreed with, or that the topic had when it was found. */
+export function acceptedPartitions({ topic, actual, stored }: Subject): number {
+  const count = actual.partitions.length;
+  return topic.partitions === undefined || topic.partitions === count ? count : (stored?.acceptedPartitions ?? count);
+}
+
+function addedByOthers(subject: Subject): Finding | undefined {
+  const [accepted, count] = [acceptedPartitions(subject), subject.actual.partitions.length];
+  if (accepted >= count || !needsOrder(readersOf(subject))) return undefined;
+  const message = `someone grew topic "${subject.topic.name}" from ${accepted} to ${count} partitions, so the new records of a key may overtake its old ones: check what was processed since, then set partitions to ${count}`;
+  return breaksOrder(stalled('PartitionsAdded', message));
+}
+
+export function partition(subject: Subject): Step {
+  const { name, partitions: wanted } = subject.topic;
+  const count = subject.actual.partitions.length;
+  if (wanted === undefined || wanted === count) return {};
+  const growth = wanted > count ? grow(subject, wanted) : undefined;
+  if (growth?.actions) return growth;
+  const excess = `topic "${name}" has ${count} partitions, not ${wanted}, and Kafka cannot remove any: set partitions to ${count}`;
+  return { finding: addedByOthers(subject) ?? growth?.finding ?? stalled('TooManyPartitions', excess) };
+}

@@ -1,0 +1,85 @@
+/** Carries out a change of `replicationFactor`. Each plan starts from what the broker shows, so a crash loses nothing. */
+import type { Assignment, TopicFacts } from '../../api/facts.ts';
+import type { TopicSpec } from '../../api/spec.ts';
+import type { TopicStatus } from '../../api/status.ts';
+import { normal, type Action, type Step } from '../action.ts';
+import { fromBroker, waiting, type Checked } from '../finding.ts';
+import { majorityOf, MIN_IN_SYNC } from '../profiles.ts';
+import type { Settings } from '../settings.ts';
+import { counted } from '../wording.ts';
+import { minInSyncOf } from './config.ts';
+import { tooFewBrokers, unwritable } from './create.ts';
+import { placement } from './placement.ts';
+import { isSettled, type Subject } from './subject.ts';
+import { throttle, throttledReplicas, unthrottle } from './throttle.ts';
+
+/** Bounds the copying at one time, and keeps the lists of throttled replicas within the length of a config value. */
+const PARTITIONS_AT_ONCE = 50;
+
+export type ReplicationStep = Step & Pick<TopicStatus, 'throttledBrokers'>;
+
+const differs = ({ replicationFactor: target }: TopicSpec, { partitions }: TopicFacts) =>
+  target !== undefined && partitions.some(({ replicas }) => replicas.length !== target);
+
+/** Whether a plan for this topic needs to know what moves in the cluster. */
+export const involvesMoves = (topic: TopicSpec, actual: TopicFacts, stored: TopicStatus | undefined) =>
+  differs(topic, actual) || stored?.throttledBrokers !== undefined;
+
+interface Wave {
+  assignments: Assignment[];
+  /** Kafka would drop replicas to below the minimum, so that comes down first. */
+  lowered: Settings;
+}
+
+function nextWave(subject: Subject, target: number): Checked<Wave> {
+  const { topic, declared, actual, broker } = subject;
+  const { brokers } = broker.cluster;
+  const adds = actual.partitions.some(({ replicas }) => replicas.length < target);
+  const drops = actual.partitions.some(({ replicas }) => replicas.length > target);
+  const refusal =
+    unwritable(topic.name, declared, target) ?? (adds ? tooFewBrokers(topic.name, target, brokers.length) : undefined);
+  if (refusal) return { finding: refusal };
+  if (actual.config?.known === false && drops) return { finding: fromBroker(actual.config.problem) };
+  if (!isSettled(subject)) {
+    return { finding: waiting('ChangingTopic', `waiting for the replicas of topic "${topic.name}" to catch up`) };
+  }
+  const minimum = Number(declared[MIN_IN_SYNC] ?? majorityOf(target));
+  const lowers = drops && actual.config?.known && minInSyncOf(actual.config.value) > minimum;
+  const assignments = placement(actual.partitions, brokers, target).slice(0, PARTITIONS_AT_ONCE);
+  return { value: { assignments, lowered: lowers ? { [MIN_IN_SYNC]: String(minimum) } : {} } };
+}
+
+function begin(subject: Subject, { assignments, lowered }: Wave, throttles: Action[], target: number): Action[] {
+  const { name } = subject.topic;
+  const changes = { ...lowered, ...throttledReplicas(subject, assignments) };
+  const message = `Moving ${counted(assignments.length, 'partition')} of topic "${name}" to ${counted(target, 'replica')}`;
+  return [
+    ...throttles,
+    ...(Object.keys(changes).length > 0 ? [{ do: 'Configure', topic: name, changes } as const] : []),
+    { do: 'Reassign', topic: name, assignments, note: normal('Reassigning', message) },
+  ];
+}
+
+export function replicate(subject: Subject): ReplicationStep {
+  const { topic, actual, stored, broker } = subject;
+  const unchanged = { throttledBrokers: stored?.throttledBrokers };
+  if (!broker.moves || !involvesMoves(topic, actual, stored)) return unchanged;
+  if (!broker.moves.known) return { ...unchanged, finding: fromBroker(broker.moves.problem) };
+  const { topics: moving, throttled } = broker.moves.value;
+  const { recorded, ...throttling } = throttle(subject, throttled);
+  const underWay = waiting('Reassigning', `moving the replicas of topic "${topic.name}"`);
+
+  if (moving.includes(topic.name)) {
+    const message = `waiting for someone else's reassignment of topic "${topic.name}" to finish`;
+    return unchanged.throttledBrokers
+      ? { ...throttling, finding: underWay }
+      : { finding: waiting('OtherReassignment', message) };
+  }
+  const tidy = unthrottle(subject, throttled, moving.length > 0);
+  const target = topic.replicationFactor;
+  if (target === undefined || !differs(topic, actual)) return tidy;
+  const wave = nextWave(subject, target);
+  if (wave.finding) return { ...(wave.finding.kind === 'Stalled' ? tidy : unchanged), finding: wave.finding };
+  const actions = recorded ? begin(subject, wave.value, throttling.actions, target) : [];
+  return { ...throttling, actions, finding: underWay };
+}

@@ -1,0 +1,62 @@
+/**
+ * Limits the copying of replicas. The rate is a broker's setting, which others may use too. So it is set only where
+ * there is none, status names those brokers before it is set, and it is lifted only once nothing in the cluster moves.
+ */
+import type { Assignment, ConfigChanges } from '../../api/facts.ts';
+import type { Action } from '../action.ts';
+import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './config.ts';
+import type { Subject } from './subject.ts';
+
+export interface Throttling {
+  actions: Action[];
+  /** For status. Present from before a change of replication begins until nothing of it is left. */
+  throttledBrokers: number[] | undefined;
+}
+
+const liveBrokers = ({ broker }: Subject) => broker.cluster.brokers.map(({ id }) => id);
+const ownKeys = ({ declared }: Subject) => [THROTTLED_LEADERS, THROTTLED_FOLLOWERS].filter((key) => !(key in declared));
+
+/** `recorded` is false while status has yet to store `throttledBrokers`. Nothing may begin before it has. */
+export function throttle(subject: Subject, throttled: number[]): Throttling & { recorded: boolean } {
+  const { throttleRate } = subject.observed;
+  const stored = subject.stored?.throttledBrokers;
+  const open = throttleRate > 0 ? liveBrokers(subject).filter((id) => !throttled.includes(id)) : [];
+  const recorded = stored !== undefined && open.every((id) => stored.includes(id));
+  return {
+    recorded,
+    actions: recorded ? open.map((broker) => ({ do: 'Throttle', broker, bytesPerSecond: throttleRate })) : [],
+    throttledBrokers: [...new Set([...(stored ?? []), ...open])],
+  };
+}
+
+/** Any present replica may be the leader that sends. Only the new ones receive. */
+export function throttledReplicas(subject: Subject, assignments: Assignment[]): ConfigChanges {
+  const present = (index: number) => subject.actual.partitions[index]?.replicas ?? [];
+  const list = (pick: (assignment: Assignment) => number[]) =>
+    assignments.flatMap((assignment) => pick(assignment).map((id) => `${assignment.index}:${id}`)).join();
+  const lists: Record<string, string> = {
+    [THROTTLED_LEADERS]: list(({ index }) => present(index)),
+    [THROTTLED_FOLLOWERS]: list(({ index, replicas }) => replicas.filter((id) => !present(index).includes(id))),
+  };
+  if (subject.observed.throttleRate === 0 || lists[THROTTLED_FOLLOWERS] === '') return {};
+  return Object.fromEntries(ownKeys(subject).map((key) => [key, lists[key] ?? null]));
+}
+
+export function unthrottle(subject: Subject, throttled: number[], anythingMoves: boolean): Throttling {
+  const { topic, actual, stored } = subject;
+  const ours = stored?.throttledBrokers;
+  if (!ours || !actual.config?.known) return { actions: [], throttledBrokers: ours };
+  const config = actual.config.value;
+  const keys = ownKeys(subject).filter((key) => config[key]?.overridden);
+  const alive = liveBrokers(subject);
+  const lifts = ours.filter((id) => throttled.includes(id) && !anythingMoves);
+  const left = ours.filter((id) => throttled.includes(id) || !alive.includes(id));
+  const changes = Object.fromEntries(keys.map((key) => [key, null]));
+  return {
+    actions: [
+      ...(keys.length > 0 ? [{ do: 'Configure', topic: topic.name, changes } as const] : []),
+      ...lifts.map((broker) => ({ do: 'Throttle', broker, bytesPerSecond: null }) as const),
+    ],
+    throttledBrokers: keys.length + left.length > 0 ? left : undefined,
+  };
+}

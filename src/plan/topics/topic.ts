@@ -1,0 +1,78 @@
+import { DATA_LOSS_ANNOTATION } from '../../api/names.ts';
+import type { Resource } from '../../api/resource.ts';
+import type { TopicStatus } from '../../api/status.ts';
+import type { Step } from '../action.ts';
+import { topicConflict } from '../conflicts.ts';
+import { breaksOrder, stalled, unseen, waiting, type Finding } from '../finding.ts';
+import type { BrokerView, Observation, TopicView } from '../observation.ts';
+import { configure, declaredConfig } from './config.ts';
+import { create } from './create.ts';
+import { acceptedPartitions, partition } from './partitions.ts';
+import { replicate } from './replication.ts';
+import { replicationOf, storedTopic, type Subject } from './subject.ts';
+
+export interface TopicPlan {
+  steps: Step[];
+  status: TopicStatus;
+}
+
+/** While a topic cannot be seen its figures are absent, but what status remembers of it stays. */
+export function remembered(name: string, stored: TopicStatus | undefined): TopicStatus {
+  return { name, ...stored, partitions: undefined, replicationFactor: undefined };
+}
+
+/** Status keeps the id of a lost topic until a person has taken note. */
+function lossOf({ metadata }: Resource, { name, id }: TopicStatus, actual: TopicView | undefined): Finding | undefined {
+  const accepted = metadata.annotations?.[DATA_LOSS_ANNOTATION] ?? '';
+  if (id === undefined || id === actual?.id || accepted.includes(id)) return undefined;
+  const command = `kubectl annotate --overwrite -n ${metadata.namespace} ocg ${metadata.name} ${DATA_LOSS_ANNOTATION}=${id}`;
+  const message = `topic "${name}" was deleted, and its records and offsets are lost: restore what you can, then run ${command}`;
+  return breaksOrder(stalled('DataLost', message));
+}
+
+function maintain(subject: Subject): { steps: Step[]; status: Partial<TopicStatus> } {
+  const { throttledBrokers, ...replication } = replicate(subject);
+  const growth = partition(subject);
+  // New partitions copy the replica count of the old, so they wait for that to settle.
+  const held = replication.finding?.kind === 'Waiting';
+  return {
+    steps: [held ? { finding: growth.finding } : growth, replication, ...configure(subject)],
+    status: { acceptedPartitions: acceptedPartitions(subject), throttledBrokers },
+  };
+}
+
+export function planTopic(observed: Observation, broker: BrokerView, name: string): TopicPlan {
+  const { resource } = observed;
+  const memory = remembered(
+    name,
+    resource.status.clusterId === broker.cluster.id ? storedTopic(resource, name) : undefined,
+  );
+  const answer = broker.topics.get(name);
+  if (answer?.known === false) return { steps: [{ finding: unseen(answer.problem) }], status: memory };
+  const actual = answer?.value;
+  const figures = actual && { partitions: actual.partitions.length, replicationFactor: replicationOf(actual) };
+
+  const topic = resource.spec.topics.find((listed) => listed.name === name);
+  if (!topic) {
+    const missing = waiting('TopicMissing', `topic "${name}" does not exist: create it, or list it under topics`);
+    return {
+      steps: actual ? [] : [{ finding: missing }],
+      status: { name, id: actual?.id, acceptedPartitions: figures?.partitions, ...figures },
+    };
+  }
+  const loss = lossOf(resource, memory, actual);
+  const status = { ...memory, id: loss ? memory.id : actual?.id, ...figures };
+  const conflict = topicConflict(observed, broker.cluster.id, name);
+  const declared = declaredConfig(topic);
+  if (conflict || declared.finding)
+    return { steps: [{ finding: loss }, { finding: conflict ?? declared.finding }], status };
+  if (!actual) {
+    return {
+      steps: [{ finding: loss }, create(resource.spec, topic, declared.value, broker.cluster.brokers.length)],
+      status,
+    };
+  }
+  const stored = memory.id === actual.id ? memory : { name, throttledBrokers: memory.throttledBrokers };
+  const upkeep = maintain({ observed, broker, topic, declared: declared.value, actual, stored });
+  return { steps: [{ finding: loss }, ...upkeep.steps], status: { ...status, ...upkeep.status } };
+}
