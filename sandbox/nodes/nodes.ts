@@ -40,6 +40,11 @@ export class Nodes {
     for (const task of tasks) task.signal(signal);
   }
 
+  /** Signals one run of a container, if it has not ended. Two pods of one name can run at once, after a failover. */
+  signal(pid: number | undefined, signal: NodeJS.Signals): void {
+    for (const task of this.#runtime.running((run) => pid !== undefined && run.pid === pid)) task.signal(signal);
+  }
+
   /** The output of all containers and all runs of every pod that has had this name. */
   logs(namespace: string, pod: string): string {
     return this.#runtime.logs(namespace, pod);

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { PodTemplate } from './kubernetes.ts';
 
-interface Rule {
+export interface Rule {
   rule: string;
   message: string;
   messageExpression?: string;

@@ -40,8 +40,12 @@ async function readMoves(broker: Broker, resource: Resource, topics: Layout['top
   });
   if (!needed) return undefined;
   const mayBeThrottled = throttles || resource.status.topics?.some(({ throttledBrokers }) => throttledBrokers?.length);
-  const reads = Promise.all([broker.movingTopics(), mayBeThrottled ? broker.throttledBrokers() : []]);
-  return answer(reads.then(([moving, throttled]) => ({ topics: moving, throttled })));
+  // In turn, so that of two refusals it is always the same one that reaches status.
+  const read = async () => ({
+    topics: await broker.movingTopics(),
+    throttled: mayBeThrottled ? await broker.throttledBrokers() : [],
+  });
+  return answer(read());
 }
 
 export async function readLayout(broker: Broker, resource: Resource, throttles: boolean): Promise<Layout> {

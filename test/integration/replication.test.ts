@@ -7,7 +7,7 @@ const specOf = ({ topic }, replicationFactor) => ({ topics: [{ name: topic, repl
 const brokerThrottles = async () =>
   (await kafkaConfigs('--describe', '--entity-type', 'brokers')).match(/^ +\w+\.replication\.throttled\.rate/gm) ?? [];
 const moving = (topic) =>
-  withAdmin(async (admin) => (await admin.listPartitionReassignments()).topics.some(({ name }) => name === topic));
+  withAdmin(async (admin) => (await admin.listPartitionReassignments({})).topics.some(({ name }) => name === topic));
 
 const replicasOf = (topic) =>
   withAdmin(async (admin) =>
@@ -25,7 +25,10 @@ async function restartOperator(env = {}) {
 }
 
 sceneTest('replicas are added evenly and dropped again, and producers are never refused', async (scene) => {
-  await createTopic(scene.topic, { partitions: 6, replicas: 1 });
+  const replicaAssignment = [1, 2, 3, 1, 2, 3].map((id, partition) => ({ partition, replicas: [id] }));
+  await withAdmin((admin) =>
+    admin.createTopics({ topics: [{ topic: scene.topic, replicaAssignment }], waitForLeaders: false }),
+  );
   const refusals = () =>
     sandbox.kafka.brokers.flatMap(
       (broker) => broker.logs().match(new RegExp(`NotEnoughReplicas.*${scene.topic}`, 'g')) ?? [],

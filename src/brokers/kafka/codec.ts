@@ -113,7 +113,7 @@ const varint: Codec<number> = {
 };
 
 /** A type that starts with its length, where -1 stands for null. */
-interface Sized<T> extends Codec<T> {
+export interface Sized<T> extends Codec<T> {
   orNull: Codec<T | null>;
 }
 

@@ -1,0 +1,99 @@
+/** The faults. Each resolves once what it stopped is running again. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from '../sandbox/wait.ts';
+import type { Silence } from './check-failover.ts';
+import { applyManifests, EVENT_TYPE_LABEL, EVENT_TYPES, pathOf, type Knobs, type Stage } from './stage.ts';
+
+/** `random` is the fault's own, so that its choices do not depend on timing. */
+export type Fault = (stage: Stage, random: () => number) => Promise<void>;
+
+const PATIENT = { timeoutMs: 120_000 };
+
+function pick<T>(items: readonly T[], random: () => number): T {
+  const item = items[Math.floor(random() * items.length)];
+  if (item === undefined) throw new Error('there is nothing to pick from');
+  return item;
+}
+
+/** Waits for a running process of the event type, or of any if that one has none. */
+function victim({ sandbox, namespace }: Stage, eventTypes: readonly string[], random: () => number) {
+  const [eventType, choice] = [pick(eventTypes, random), random()];
+  return eventually(() => {
+    const running = sandbox.nodes.lifetimes().filter((run) => run.namespace === namespace && run.end === undefined);
+    const preferred = running.filter(({ labels }) => labels[EVENT_TYPE_LABEL] === eventType);
+    return pick(preferred.length > 0 ? preferred : running, () => choice);
+  }, PATIENT);
+}
+
+const killOperator: Fault = async ({ sandbox }, random) => {
+  await sandbox.operator?.kill();
+  await sleep(random() * 4000);
+  await sandbox.operator?.start();
+};
+
+const killPod: Fault = async (stage, random) => {
+  const { pid } = await victim(stage, EVENT_TYPES, random);
+  stage.sandbox.nodes.signal(pid, 'SIGKILL');
+};
+
+const deletePod: Fault = async (stage, random) => {
+  const { pod } = await victim(stage, EVENT_TYPES, random);
+  await eventually(() => stage.sandbox.api.delete(pathOf(stage, '/api/v1', `pods/${pod}`)), PATIENT);
+};
+
+const killBroker: Fault = async ({ sandbox }, random) => {
+  const broker = pick(sandbox.kafka.brokers, random);
+  await broker.kill();
+  await sleep(random() * 5000);
+  await broker.start();
+};
+
+const restartApiServer: Fault = ({ sandbox }, random) =>
+  sandbox.controlPlane.restartApiServer(() => sleep(random() * 3000));
+
+/** The node of a Global pod is cut off. Its processes run on, or it is switched off, or that pod is frozen. */
+const silenceNode: Fault = async (stage, random) => {
+  const { nodes } = stage.sandbox;
+  const { node, pid } = await victim(stage, ['login', 'ledger'], random);
+  const manner = pick(['runs on', 'off', 'frozen'], random);
+  const silence: Silence = { node, from: Date.now() };
+  stage.silences.push(silence);
+  nodes.silence(node);
+  if (manner === 'frozen') nodes.signal(pid, 'SIGSTOP');
+  if (manner === 'off') await nodes.powerOff(node);
+  await sleep(18_000 + random() * 8000);
+  nodes.signal(pid, 'SIGCONT');
+  await eventually(() => nodes.resume(node), PATIENT);
+  silence.to = Date.now();
+};
+
+const scaleByHand: Fault = async (stage, random) => {
+  const [eventType, replicas] = [pick(EVENT_TYPES, random), pick([0, 2, 3], random)];
+  // A plain Deployment is not asked to survive this.
+  const label = `${EVENT_TYPE_LABEL}=${stage.plain ? 'view' : eventType}`;
+  const command = ['scale', '-n', stage.namespace, 'statefulsets,deployments', '-l', label, `--replicas=${replicas}`];
+  await eventually(() => stage.sandbox.kubectl(command), PATIENT);
+};
+
+const editSpec: Fault = async (stage, random) => {
+  const { knobs } = stage;
+  const edits: Partial<Knobs>[] = [
+    { version: knobs.version + 1 },
+    { minReplicas: (knobs.minReplicas % 3) + 1 },
+    { replicationFactor: 5 - knobs.replicationFactor },
+    { paused: true },
+  ];
+  Object.assign(knobs, { paused: false }, pick(edits, random));
+  await applyManifests(stage);
+};
+
+export const faults = {
+  killOperator,
+  killPod,
+  deletePod,
+  killBroker,
+  restartApiServer,
+  silenceNode,
+  scaleByHand,
+  editSpec,
+};

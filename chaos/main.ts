@@ -1,0 +1,38 @@
+/** `npm run chaos [-- --seeds 1,2 --faults 40 --no-control]`: order under faults. It fails if a promise is broken. */
+import { parseArgs } from 'node:util';
+import { z } from 'zod';
+import { startSandbox } from '../sandbox/sandbox.ts';
+import { holds, runChaos, type ChaosOptions, type Verdict } from './run.ts';
+
+const { values } = parseArgs({
+  allowNegative: true,
+  options: {
+    seeds: { type: 'string', default: '1,2,3,4,5' },
+    faults: { type: 'string', default: '40' },
+    control: { type: 'boolean', default: true },
+  },
+});
+const count = z.coerce.number().int().positive();
+const { seeds, faults } = z
+  .object({ seeds: z.array(count), faults: count })
+  .parse({ ...values, seeds: values.seeds.split(',') });
+
+const verdicts: Record<string, Verdict & { result: string }> = {};
+const sandbox = await startSandbox();
+
+async function run(name: string, options: ChaosOptions, passes: (verdict: Verdict) => boolean): Promise<void> {
+  const verdict = await runChaos(sandbox, { ...options, say: (line) => console.log(`${name}: ${line}`) });
+  verdicts[name] = { ...verdict, result: passes(verdict) ? 'pass' : 'FAIL' };
+  console.log(`${name}: ${JSON.stringify(verdicts[name])}`);
+  if (!passes(verdict)) process.exitCode = 1;
+}
+
+try {
+  for (const seed of seeds) await run(`seed ${seed}`, { seed, faults }, holds);
+  // The checker must catch a plain Deployment under the same faults.
+  const [seed = 1] = seeds;
+  if (values.control) await run(`control, seed ${seed}`, { seed, faults, plain: true }, ({ together }) => together > 0);
+  console.table(verdicts);
+} finally {
+  await sandbox.stop();
+}

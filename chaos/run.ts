@@ -1,0 +1,129 @@
+/** One seed: numbered records, faults, and the verdict. */
+import { randomUUID } from 'node:crypto';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { processedBy } from '../sandbox/traffic.ts';
+import { waitFor } from '../sandbox/wait.ts';
+import { checkFailovers, type Roll } from './check-failover.ts';
+import { checkOrder, overlaps, type Numbered } from './check-order.ts';
+import { inflict } from './schedule.ts';
+import {
+  applyManifests,
+  EVENT_TYPE_LABEL,
+  EVENT_TYPES,
+  resourcePath,
+  RESOURCES,
+  topicOf,
+  type Stage,
+} from './stage.ts';
+import { callRolls, sendNumbered } from './witnesses.ts';
+
+const SETTLE_WITHIN_S = 60;
+const USERS = Array.from({ length: 12 }, (_, index) => `user-${index}`);
+
+export interface Verdict {
+  acknowledged: number;
+  lost: number;
+  /** Processed before their predecessor. */
+  early: number;
+  replayed: number;
+  globalProcesses: number;
+  /** Pairs of Global pods that were alive together, and failovers that came before the broker dropped the member. */
+  together: number;
+  failovers: number;
+  /** From the end of the last fault until all is ready, ordered and processed. */
+  settledSeconds: number;
+}
+
+export const holds = ({ lost, early, together, settledSeconds }: Verdict) =>
+  lost + early + together === 0 && settledSeconds <= SETTLE_WITHIN_S;
+
+interface Stored {
+  metadata: { generation: number };
+  status: { observedGeneration: number; conditions: { type: string; status: string }[] };
+}
+
+async function isReady(stage: Stage): Promise<boolean> {
+  const resources = await Promise.all(
+    RESOURCES.map((name) => stage.sandbox.api.get<Stored>(resourcePath(stage, name))),
+  );
+  const truths = (it: Stored) => it.status.conditions.filter(({ status }) => status === 'True').map(({ type }) => type);
+  return resources.every(
+    (it) => it?.status.observedGeneration === it?.metadata.generation && it && truths(it).join() === 'Ready,Ordered',
+  );
+}
+
+function ordersOf({ sandbox, namespace }: Stage, sent: Numbered[][]) {
+  return EVENT_TYPES.map((eventType, index) => {
+    const processed = processedBy(sandbox.nodes, namespace, eventType).map(
+      ({ value }) => JSON.parse(value) as Numbered,
+    );
+    return checkOrder(sent[index] ?? [], processed);
+  });
+}
+
+function judge(stage: Stage, sent: Numbered[][], rolls: Roll[], settledSeconds: number): Verdict {
+  const runsOf = (eventType: string) =>
+    stage.sandbox.nodes
+      .lifetimes()
+      .filter(({ namespace, labels }) => namespace === stage.namespace && labels[EVENT_TYPE_LABEL] === eventType)
+      .map((run) => ({ ...run, client: `pid-${run.pid ?? ''}` }));
+  const orders = ordersOf(stage, sent);
+  const { allowed, premature } = checkFailovers(runsOf('ledger'), stage.silences, rolls);
+  return {
+    acknowledged: sent.flat().length,
+    lost: orders.flatMap(({ missing }) => missing).length,
+    early: orders.flatMap(({ early }) => early).length,
+    replayed: orders.reduce((sum, { replayed }) => sum + replayed, 0),
+    globalProcesses: runsOf('login').length + runsOf('ledger').length,
+    together: overlaps(runsOf('login')).length + premature.length,
+    failovers: allowed.length,
+    settledSeconds,
+  };
+}
+
+export interface ChaosOptions {
+  seed: number;
+  faults: number;
+  plain?: boolean;
+  say?: (line: string) => void;
+}
+
+export async function runChaos(
+  sandbox: Sandbox,
+  { seed, faults, plain = false, say = () => undefined }: ChaosOptions,
+): Promise<Verdict> {
+  const namespace = `chaos-${randomUUID().slice(0, 8)}`;
+  const knobs = { version: 1, minReplicas: 2, replicationFactor: 3, paused: false };
+  const stage: Stage = { sandbox, namespace, plain, knobs, silences: [] };
+  await sandbox.api.create('/api/v1/namespaces', { metadata: { name: namespace } });
+  const [sending, watching] = [new AbortController(), new AbortController()];
+  try {
+    await applyManifests(stage);
+    await waitFor('the resources to be ready', () => isReady(stage), { timeoutMs: 120_000 });
+    const { bootstrap } = sandbox.kafka;
+    const rolls = callRolls(bootstrap, topicOf(stage, 'ledger'), watching.signal);
+    const senders = EVENT_TYPES.map((name) =>
+      sendNumbered(bootstrap, topicOf(stage, name), name === 'view' ? USERS : [name], sending.signal),
+    );
+
+    await inflict(stage, seed, faults, say);
+    const healed = Date.now();
+    sending.abort();
+    knobs.paused = false;
+    await applyManifests(stage);
+    const sent = await Promise.all(senders);
+    const settled = async () =>
+      (await isReady(stage)) && ordersOf(stage, sent).every(({ missing }) => missing.length === 0);
+    // Waiting on past the limit tells a late record from a lost one.
+    await waitFor('all to settle', settled, { timeoutMs: 2000 * SETTLE_WITHIN_S }).catch(async () => {
+      say((await sandbox.kubectl(['get', '-n', namespace, '-o', 'wide', 'ocg,pods'])).stdout);
+    });
+    const settledSeconds = Math.ceil((Date.now() - healed) / 1000);
+    watching.abort();
+    return judge(stage, sent, await rolls, settledSeconds);
+  } finally {
+    sending.abort();
+    watching.abort();
+    await sandbox.kubectl(['delete', '-n', namespace, 'ocg,deployments', '--all']);
+  }
+}
