@@ -7,9 +7,3 @@ export interface Figure {
 }
 
 export const isMissed = ({ value, atMost = Infinity }: Figure) => !(value <= atMost);
-
-export function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const [low = NaN, high = NaN] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return (low + high) / 2;
-}

@@ -1,10 +1,21 @@
 /** `npm run bench [-- name...]`: runs the benchmarks, and fails if a target is missed. */
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { startSandbox, type Sandbox, type SandboxOptions } from '../sandbox/sandbox.ts';
 import { isMissed, type Figure } from './figure.ts';
+import { handOver } from './hand-over.ts';
 import { single } from './single.ts';
 
-const benchmarks = new Map<string, () => Promise<Figure[]>>(Object.entries({ single }));
+/** Each gets servers and an operator of its own. */
+const inSandbox = (run: (sandbox: Sandbox) => Promise<Figure[]>, options?: SandboxOptions) => async () => {
+  const sandbox = await startSandbox(options);
+  return run(sandbox).finally(() => sandbox.stop());
+};
+
+const benchmarks = new Map<string, () => Promise<Figure[]>>([
+  ['single', inSandbox(single)],
+  ['hand-over', inSandbox(handOver)],
+]);
 
 const { positionals } = parseArgs({ allowPositionals: true });
 const chosen = (positionals.length > 0 ? positionals : [...benchmarks.keys()]).map((name) => {

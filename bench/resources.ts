@@ -3,6 +3,20 @@ import type { Resource } from '../src/api/resource.ts';
 
 const COLLECTION = '/apis/orderedconsumers.io/v1alpha1/namespaces/default/orderedconsumergroups';
 
+/** Without a command, the sandbox runs no process. */
+export const podRunning = (command?: string[], env: Record<string, string> = {}) => ({
+  spec: {
+    containers: [
+      {
+        name: 'consumer',
+        image: 'example.com/app:1',
+        command,
+        env: Object.entries(env).map(([name, value]) => ({ name, value })),
+      },
+    ],
+  },
+});
+
 export function applyResource({ api, kafka }: Sandbox, name: string, spec: object): Promise<unknown> {
   return api.apply(`${COLLECTION}/${name}`, {
     apiVersion: 'orderedconsumers.io/v1alpha1',
@@ -10,7 +24,7 @@ export function applyResource({ api, kafka }: Sandbox, name: string, spec: objec
     metadata: { name },
     spec: {
       kafka: { bootstrapServers: kafka.bootstrap },
-      template: { spec: { containers: [{ name: 'consumer', image: 'example.com/app:1' }] } },
+      template: podRunning(),
       ...spec,
     },
   });

@@ -1,16 +1,18 @@
 /** How fast one new resource is served, and what the operator uses once it has settled. */
-import { startSandbox, type Sandbox } from '../sandbox/sandbox.ts';
+import { median } from 'd3-array';
+import type { Sandbox } from '../sandbox/sandbox.ts';
 import { waitFor } from '../sandbox/wait.ts';
-import { median, type Figure } from './figure.ts';
-import { applyResource, statusOf } from './resources.ts';
+import type { Figure } from './figure.ts';
+import { applyResource, podRunning, statusOf } from './resources.ts';
 import { usageOverAMinute } from './usage.ts';
 
 const RESOURCES = 10;
 
 /** Seconds from the apply until status shows the topic, and a workload of one pod for each event type. */
-async function create(sandbox: Sandbox, name: string): Promise<number> {
+async function create(sandbox: Sandbox, name: string, command?: string[]): Promise<number> {
   const began = performance.now();
   await applyResource(sandbox, name, {
+    template: podRunning(command),
     topics: [{ name, partitions: 10 }],
     eventTypes: [
       { name: 'user_login', topic: name, ordering: 'Global', key: 'logins' },
@@ -26,22 +28,17 @@ async function create(sandbox: Sandbox, name: string): Promise<number> {
   return seconds;
 }
 
-export async function single(): Promise<Figure[]> {
-  const sandbox = await startSandbox();
-  try {
-    const first = await create(sandbox, 'first');
-    const idle = await usageOverAMinute(sandbox);
-    const times: number[] = [];
-    while (times.length < RESOURCES) times.push(await create(sandbox, `next-${times.length}`));
-    return [
-      { what: 'new resource, the first on a new Kafka cluster', value: first, unit: 's', atMost: 2 },
-      { what: `new resource, median of the next ${RESOURCES}`, value: median(times), unit: 's', atMost: 2 },
-      { what: 'new resource, worst of those', value: Math.max(...times), unit: 's', atMost: 2 },
-      { what: 'one settled resource: API writes', value: idle.apiWrites, unit: 'a minute', atMost: 0 },
-      { what: 'one settled resource: processor', value: idle.corePercent, unit: '% of a core', atMost: 1 },
-      { what: 'one settled resource: memory', value: idle.mebibytes, unit: 'MiB', atMost: 160 },
-    ];
-  } finally {
-    await sandbox.stop();
-  }
+export async function single(sandbox: Sandbox): Promise<Figure[]> {
+  const first = await create(sandbox, 'first', ['node', 'examples/consumer.js']);
+  const idle = await usageOverAMinute(sandbox);
+  const times: number[] = [];
+  while (times.length < RESOURCES) times.push(await create(sandbox, `next-${times.length}`));
+  return [
+    { what: 'new resource, the first on a new Kafka cluster', value: first, unit: 's', atMost: 2 },
+    { what: `new resource, median of the next ${RESOURCES}`, value: median(times) ?? NaN, unit: 's', atMost: 2 },
+    { what: 'new resource, worst of those', value: Math.max(...times), unit: 's', atMost: 2 },
+    { what: 'one settled resource: API writes', value: idle.apiWrites, unit: 'a minute', atMost: 0 },
+    { what: 'one settled resource: processor', value: idle.corePercent, unit: '% of a core', atMost: 1 },
+    { what: 'one settled resource: memory', value: idle.mebibytes, unit: 'MiB', atMost: 160 },
+  ];
 }

@@ -2,10 +2,11 @@ import { execa } from 'execa';
 import kafkajs from 'kafkajs';
 import { produce } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
+import { authority, certificate } from '../support/certificates.ts';
 import { withAdmin } from '../support/kafka.ts';
 import { globalType, perKeyType, podOf, pythonConsumer } from '../support/manifests.ts';
 import { Scene, sceneTest } from '../support/scene.ts';
-import { authority, certificate, PASSWORD, startSecuredKafka } from '../support/secured-kafka.ts';
+import { PASSWORD, startSecuredKafka } from '../support/secured-kafka.ts';
 
 let kafka;
 beforeAll(async () => {

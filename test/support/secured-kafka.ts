@@ -1,13 +1,7 @@
 import { createPrivateKey } from 'node:crypto';
-import { createCA, createCert } from 'mkcert';
 import { startKafka } from '../../sandbox/kafka.ts';
 import { freePort } from '../../sandbox/ports.ts';
-
-export const authority = (organization) =>
-  createCA({ organization, countryCode: 'XX', state: '-', locality: '-', validity: 2 });
-
-/** Its key is PKCS#1, as cert-manager's are by default. */
-export const certificate = (ca, name) => createCert({ ca, domains: [name], validity: 1 });
+import { authority, certificate } from './certificates.ts';
 
 export const PASSWORD = 'a "quoted" \\back\\slash; é${HOME}#';
 

@@ -47,6 +47,10 @@ export function censusOf({ resource, claimants, memory }: Observation, claim: Cl
   };
 
   const members = membersOn(claim, group);
+  // After a change of topic, the last pod's member would keep the group from taking its first offsets.
+  const leftBehind = claimants.some((it) => isPod(it) && mayRun(it) && claimOf(it)?.group === claim.group)
+    ? []
+    : group.members.filter((member) => !members.includes(member) && provablyOurs(member));
   const present = members.filter((member) => !hasEnded(member));
   // A client without static membership, behind a translated address, is known only by being the one member.
   const [sole] = present.length === 1 && processes.length === 1 ? present : [];
@@ -55,7 +59,7 @@ export function censusOf({ resource, claimants, memory }: Observation, claim: Cl
   );
   return {
     pods,
-    dead: members.filter(hasEnded),
+    dead: [...members.filter(hasEnded), ...leftBehind],
     present,
     strangers: present.filter((member) => !ours.includes(member) && member !== sole),
     sightings: new Map(

@@ -41,7 +41,7 @@ export function foreignMembers(groupId: string, strangers: Member[]): Finding {
 function occupant({ claim, census }: Source): Finding | undefined {
   if (claim.alone && census.present.length > 0) return foreignMembers(claim.group, census.present);
   const message = `waiting for the broker to drop the last pod from group "${claim.group}"`;
-  return claim.alone && census.dead.length > 0 ? waiting('HandingOver', message) : undefined;
+  return census.dead.length > 0 ? waiting('HandingOver', message) : undefined;
 }
 
 /** The writes that must come before the first pod, or what it waits for. */
