@@ -7,10 +7,12 @@ import { handOver } from './hand-over.ts';
 import { single } from './single.ts';
 
 /** Each gets servers and an operator of its own. */
-const inSandbox = (run: (sandbox: Sandbox) => Promise<Figure[]>, options?: SandboxOptions) => async () => {
-  const sandbox = await startSandbox(options);
-  return run(sandbox).finally(() => sandbox.stop());
-};
+const inSandbox =
+  (run: (sandbox: Sandbox) => Promise<Figure[]>, options: SandboxOptions = {}) =>
+  async () => {
+    const sandbox = await startSandbox(options);
+    return run(sandbox).finally(() => sandbox.stop());
+  };
 
 const benchmarks = new Map<string, () => Promise<Figure[]>>([
   ['single', inSandbox(single)],
