@@ -38,10 +38,13 @@ export function checkFailovers(runs: PlacedRun[], silences: Silence[], rolls: Ro
       : [];
   });
   const wasDropped = ([old, next]: [PlacedRun, PlacedRun]) => {
-    // The broker may drop it between two rolls, so the first roll after the start counts too.
+    // The broker may drop it between two rolls, so the first roll after the start counts, unless the successor has displaced it.
     const until = rolls.find(({ at }) => at >= next.start)?.at ?? Infinity;
     return silencesOf(old, next).some(({ from }) =>
-      rolls.some(({ at, clients }) => at >= from && at <= until && !clients.includes(old.client)),
+      rolls.some(
+        ({ at, clients }) =>
+          at >= from && at <= until && !clients.includes(old.client) && !clients.includes(next.client),
+      ),
     );
   };
   const failovers = [...overlaps(runs), ...unseen];

@@ -10,7 +10,7 @@ export interface OrderReport {
   processed: number;
   /** Processed again, as happens from the last commit after a crash or a rebalance. */
   replayed: number;
-  /** Processed before its predecessor. */
+  /** Processed before its predecessor, for the first time or in a replay. */
   early: Numbered[];
   /** Acknowledged by the broker, and never processed. */
   missing: Numbered[];
@@ -18,13 +18,19 @@ export interface OrderReport {
 
 const idOf = ({ stream, number }: Numbered) => `${number} ${stream}`;
 
-export function checkOrder(acknowledged: Numbered[], processed: Numbered[]): OrderReport {
-  const seen = new Set<string>();
+/** `pid` names the process. One may skip ahead only over what another has processed, as after a rebalance. */
+export function checkOrder(acknowledged: Numbered[], processed: (Numbered & { pid?: number })[]): OrderReport {
+  const seen = new Map<string, Set<number | undefined>>();
+  const latest = new Map<string, number>();
   const early: Numbered[] = [];
   for (const record of processed) {
-    const follows = record.number === 1 || seen.has(idOf({ ...record, number: record.number - 1 }));
-    if (!follows && !seen.has(idOf(record))) early.push(record);
-    seen.add(idOf(record));
+    const { stream, number, pid } = record;
+    const before = [...(seen.get(idOf({ stream, number: number - 1 })) ?? [])];
+    const reading = `${pid ?? ''} ${stream}`;
+    const follows = number <= (latest.get(reading) ?? 0) + 1 || before.some((other) => other !== pid);
+    if (!follows) early.push({ stream, number });
+    latest.set(reading, number);
+    seen.set(idOf(record), (seen.get(idOf(record)) ?? new Set()).add(pid));
   }
   return {
     processed: seen.size,
@@ -32,6 +38,24 @@ export function checkOrder(acknowledged: Numbered[], processed: Numbered[]): Ord
     early,
     missing: acknowledged.filter((record) => !seen.has(idOf(record))),
   };
+}
+
+/** A group's committed offsets by partition, as the broker had them by this time. */
+export interface Checkpoint {
+  at: number;
+  offsets: number[];
+}
+
+/** The records that a process read from further back than what was committed before it started. */
+export function rewinds<T extends { pid: number; partition: number; offset: number }>(
+  processed: T[],
+  runs: (Run & { pid?: number })[],
+  checkpoints: Checkpoint[],
+): T[] {
+  const floors = new Map(runs.map(({ pid, start }) => [pid, checkpoints.filter(({ at }) => at < start)]));
+  return processed.filter(({ pid, partition, offset }) =>
+    floors.get(pid)?.some(({ offsets }) => offset < (offsets[partition] ?? 0)),
+  );
 }
 
 export interface Run {

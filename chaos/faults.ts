@@ -1,6 +1,7 @@
 /** The faults. Each resolves once what it stopped is running again. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventually } from '../sandbox/wait.ts';
+import { eventually, waitFor } from '../sandbox/wait.ts';
+import type { Node } from '../src/api/kubernetes.ts';
 import type { Silence } from './check-failover.ts';
 import { applyManifests, EVENT_TYPE_LABEL, EVENT_TYPES, pathOf, type Knobs, type Stage } from './stage.ts';
 
@@ -54,14 +55,16 @@ const restartApiServer: Fault = ({ sandbox }, random) =>
 /** The node of a Global pod is cut off. Its processes run on, or it is switched off, or that pod is frozen. */
 const silenceNode: Fault = async (stage, random) => {
   const { nodes } = stage.sandbox;
-  const { node, pid } = await victim(stage, ['login', 'ledger'], random);
+  const { node, pid } = await victim(stage, ['login', 'ledger', 'ledger'], random);
   const manner = pick(['runs on', 'off', 'frozen'], random);
   const silence: Silence = { node, from: Date.now() };
   stage.silences.push(silence);
   nodes.silence(node);
   if (manner === 'frozen') nodes.signal(pid, 'SIGSTOP');
   if (manner === 'off') await nodes.powerOff(node);
-  await sleep(18_000 + random() * 8000);
+  const isMarked = async () => (await stage.sandbox.api.get<Node>(`/api/v1/nodes/${node}`))?.spec?.taints?.length;
+  await waitFor(`${node} to be marked silent`, isMarked, PATIENT);
+  await sleep(5000 + random() * 7000);
   nodes.signal(pid, 'SIGCONT');
   await eventually(() => nodes.resume(node), PATIENT);
   silence.to = Date.now();

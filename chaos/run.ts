@@ -4,7 +4,7 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import { processedBy } from '../sandbox/traffic.ts';
 import { waitFor } from '../sandbox/wait.ts';
 import { checkFailovers, type Roll } from './check-failover.ts';
-import { checkOrder, overlaps, type Numbered } from './check-order.ts';
+import { checkOrder, overlaps, rewinds, type Checkpoint, type Numbered } from './check-order.ts';
 import { inflict } from './schedule.ts';
 import {
   applyManifests,
@@ -15,7 +15,7 @@ import {
   topicOf,
   type Stage,
 } from './stage.ts';
-import { callRolls, sendNumbered } from './witnesses.ts';
+import { callRolls, readCommits, sendNumbered } from './witnesses.ts';
 
 const SETTLE_WITHIN_S = 60;
 const USERS = Array.from({ length: 12 }, (_, index) => `user-${index}`);
@@ -26,6 +26,8 @@ export interface Verdict {
   /** Processed before their predecessor. */
   early: number;
   replayed: number;
+  /** Replayed from before the last commit. */
+  rewound: number;
   globalProcesses: number;
   /** Pairs of Global pods that were alive together, and failovers that came before the broker dropped the member. */
   together: number;
@@ -34,8 +36,8 @@ export interface Verdict {
   settledSeconds: number;
 }
 
-export const holds = ({ lost, early, together, settledSeconds }: Verdict) =>
-  lost + early + together === 0 && settledSeconds <= SETTLE_WITHIN_S;
+export const holds = ({ lost, early, rewound, together, settledSeconds }: Verdict) =>
+  lost + early + rewound + together === 0 && settledSeconds <= SETTLE_WITHIN_S;
 
 interface Stored {
   metadata: { generation: number };
@@ -54,14 +56,27 @@ async function isReady(stage: Stage): Promise<boolean> {
 
 function ordersOf({ sandbox, namespace }: Stage, sent: Numbered[][]) {
   return EVENT_TYPES.map((eventType, index) => {
-    const processed = processedBy(sandbox.nodes, namespace, eventType).map(
-      ({ value }) => JSON.parse(value) as Numbered,
-    );
+    const processed = processedBy(sandbox.nodes, namespace, eventType).map(({ value, pid }) => ({
+      ...(JSON.parse(value) as Numbered),
+      pid,
+    }));
     return checkOrder(sent[index] ?? [], processed);
   });
 }
 
-function judge(stage: Stage, sent: Numbered[][], rolls: Roll[], settledSeconds: number): Verdict {
+function judge(
+  stage: Stage,
+  sent: Numbered[][],
+  rolls: Roll[],
+  commits: Checkpoint[][],
+  settledSeconds: number,
+): Verdict {
+  if (
+    !rolls.some(({ clients }) => clients.length > 0) ||
+    !commits.every((list) => list.some(({ offsets }) => offsets.some(Boolean)))
+  ) {
+    throw new Error('a witness saw nothing, so the run proves nothing');
+  }
   const runsOf = (eventType: string) =>
     stage.sandbox.nodes
       .lifetimes()
@@ -74,6 +89,9 @@ function judge(stage: Stage, sent: Numbered[][], rolls: Roll[], settledSeconds: 
     lost: orders.flatMap(({ missing }) => missing).length,
     early: orders.flatMap(({ early }) => early).length,
     replayed: orders.reduce((sum, { replayed }) => sum + replayed, 0),
+    rewound: EVENT_TYPES.flatMap((name, index) =>
+      rewinds(processedBy(stage.sandbox.nodes, stage.namespace, name), runsOf(name), commits[index] ?? []),
+    ).length,
     globalProcesses: runsOf('login').length + runsOf('ledger').length,
     together: overlaps(runsOf('login')).length + premature.length,
     failovers: allowed.length,
@@ -102,6 +120,7 @@ export async function runChaos(
     await waitFor('the resources to be ready', () => isReady(stage), { timeoutMs: 120_000 });
     const { bootstrap } = sandbox.kafka;
     const rolls = callRolls(bootstrap, topicOf(stage, 'ledger'), watching.signal);
+    const commits = EVENT_TYPES.map((name) => readCommits(bootstrap, topicOf(stage, name), watching.signal));
     const senders = EVENT_TYPES.map((name) =>
       sendNumbered(bootstrap, topicOf(stage, name), name === 'view' ? USERS : [name], sending.signal),
     );
@@ -120,7 +139,7 @@ export async function runChaos(
     });
     const settledSeconds = Math.ceil((Date.now() - healed) / 1000);
     watching.abort();
-    return judge(stage, sent, await rolls, settledSeconds);
+    return judge(stage, sent, await rolls, await Promise.all(commits), settledSeconds);
   } finally {
     sending.abort();
     watching.abort();

@@ -6,8 +6,11 @@ import type { Stage } from './stage.ts';
 
 type Kind = keyof typeof faults;
 
-/** Dealt whole and shuffled, so that even a short run has every kind. */
-const DECK = [...Object.keys(faults), 'killPod', 'editSpec'] as Kind[];
+/**
+ * Dealt whole and shuffled, so that even a short run has every kind. A restart of the API server stuns Kubernetes'
+ * controllers for up to half a minute, which would hide other faults, so it is the rarest.
+ */
+const DECK = [...Object.keys(faults), ...Object.keys(faults).filter((kind) => kind !== 'restartApiServer')] as Kind[];
 
 /** Faults of different kinds overlap. Those of one kind take turns, so two brokers and two nodes are always up. */
 export async function inflict(stage: Stage, seed: number, count: number, say: (line: string) => void): Promise<void> {

@@ -5306,6 +5306,9 @@ spec:
                 clusterId:
                   description: The id of the cluster that was last reached.
                   type: string
+                servers:
+                  description: Where it was reached. Another cluster in its place means lost data.
+                  type: string
                 pods:
                   description: Ready and wanted pods over all event types, as `3/4`.
                   type: string

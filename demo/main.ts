@@ -25,8 +25,11 @@ async function statusOf({ api }: Sandbox) {
   return (await api.get<Resource>(path))?.status;
 }
 
-function recorded({ nodes }: Sandbox, eventType: string): Numbered[] {
-  return processedBy(nodes, NAMESPACE, eventType).map(({ value }) => JSON.parse(value) as Numbered);
+function recorded({ nodes }: Sandbox, eventType: string) {
+  return processedBy(nodes, NAMESPACE, eventType).map(({ value, pid }) => ({
+    ...(JSON.parse(value) as Numbered),
+    pid,
+  }));
 }
 
 async function show(sandbox: Sandbox, sent: Record<string, Sent[]>): Promise<void> {

@@ -15,11 +15,12 @@ await consumer.subscribe({ topics: OCG_TOPIC.split(','), fromBeginning: true });
 await consumer.run({
   // kafkajs commits only records whose handler has returned.
   autoCommitInterval: 1000,
-  async eachMessage({ message }) {
+  async eachMessage({ partition, message }) {
     // Event types that share a topic each read all of it.
     const eventType = message.headers['event-type']?.toString() ?? OCG_EVENT_TYPE;
     if (eventType !== OCG_EVENT_TYPE) return;
     await sleep(Number(WORK_MS));
-    console.log(JSON.stringify({ at: Date.now(), key: message.key?.toString(), value: message.value?.toString() }));
+    const record = { partition, offset: Number(message.offset), value: message.value?.toString() };
+    console.log(JSON.stringify({ at: Date.now(), pid: process.pid, ...record }));
   },
 });

@@ -24,6 +24,7 @@ while not stopping.is_set():
         if message.error().fatal():
             raise KafkaException(message.error())
         continue
-    print(json.dumps({"at": time.time_ns() // 10**6, "value": message.value().decode()}), flush=True)
+    record = {"partition": message.partition(), "offset": message.offset(), "value": message.value().decode()}
+    print(json.dumps({"at": time.time_ns() // 10**6, "pid": os.getpid(), **record}), flush=True)
     consumer.store_offsets(message)
 consumer.close()

@@ -6,13 +6,31 @@ export function kafkaClient(bootstrap: string): Kafka {
   return new kafkajs.Kafka({ brokers: bootstrap.split(','), logLevel: kafkajs.logLevel.NOTHING });
 }
 
-/** Sends one batch, and resolves when it is stored. Waits for a topic that the brokers have only just heard of. */
+/**
+ * Sends one batch, and resolves when the brokers have acknowledged all of it. kafkajs resolves even if it has left out a
+ * partition that had no leader or a new one, so what it does not report as stored is sent again.
+ */
 export async function produce(bootstrap: string, topic: string, messages: Message[]): Promise<void> {
-  const createPartitioner = kafkajs.Partitioners.DefaultPartitioner;
-  const producer = kafkaClient(bootstrap).producer({ createPartitioner, allowAutoTopicCreation: false });
+  const partitioner = kafkajs.Partitioners.DefaultPartitioner();
+  const placed = new Map<Message, number>();
+  const createPartitioner = (): typeof partitioner => (record) => {
+    const partition = placed.get(record.message) ?? partitioner(record);
+    placed.set(record.message, partition);
+    return partition;
+  };
+  const producer = kafkaClient(bootstrap).producer({
+    createPartitioner,
+    allowAutoTopicCreation: false,
+    metadataMaxAge: 0,
+  });
+  let left = messages;
   await producer.connect();
   try {
-    await eventually(() => producer.send({ topic, messages }));
+    await eventually(async () => {
+      const stored = (await producer.send({ topic, messages: left })).map(({ partition }) => partition);
+      left = left.filter((message) => !stored.includes(placed.get(message) ?? -1));
+      if (left.length > 0) throw new Error(`a partition of ${topic} has no leader`);
+    });
   } finally {
     await producer.disconnect();
   }
@@ -21,7 +39,9 @@ export async function produce(bootstrap: string, topic: string, messages: Messag
 /** A line that a consumer printed once it had processed a record. */
 export interface Processed {
   at: number;
-  key?: string;
+  pid: number;
+  partition: number;
+  offset: number;
   value: string;
   pod: string;
 }

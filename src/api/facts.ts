@@ -49,6 +49,13 @@ export interface Assignment {
   replicas: number[];
 }
 
+/** A live broker that limits replication traffic. */
+export interface Throttled {
+  broker: number;
+  /** The limit is the whole cluster's, not its own. */
+  inherited: boolean;
+}
+
 export interface NewTopic {
   name: string;
   partitions: number;

@@ -50,6 +50,7 @@ export const statusSchema = z.object({
     .optional()
     .describe('When the operator first served it. It ranks resources that were created in one second.'),
   clusterId: z.string().optional().describe('The id of the cluster that was last reached.'),
+  servers: z.string().optional().describe('Where it was reached. Another cluster in its place means lost data.'),
   pods: z.string().optional().describe('Ready and wanted pods over all event types, as `3/4`.'),
   lag: figure('The lag of all event types together.'),
   lagUpdateTime: time().optional().describe('When the lag figures last changed. They change at most twice a minute.'),

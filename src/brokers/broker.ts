@@ -7,6 +7,7 @@ import type {
   GroupFacts,
   GroupOffsets,
   NewTopic,
+  Throttled,
   TopicBounds,
   TopicConfig,
   TopicFacts,
@@ -39,8 +40,7 @@ export interface Broker {
   committed(groupId: string): Promise<GroupOffsets>;
   /** The topics with a reassignment under way, whoever began it. */
   movingTopics(): Promise<string[]>;
-  /** The live brokers that have a limit on replication traffic. */
-  throttledBrokers(): Promise<number[]>;
+  throttledBrokers(): Promise<Throttled[]>;
 
   /** Resolves to false if the topic already exists. */
   createTopic(topic: NewTopic): Promise<boolean>;

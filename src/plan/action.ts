@@ -17,7 +17,7 @@ export type BrokerAction =
   | { do: 'CreateTopic'; topic: NewTopic; declared: NewTopic['config'] }
   | { do: 'Configure'; topic: string; changes: ConfigChanges }
   | { do: 'Grow'; topic: string; partitions: number }
-  | { do: 'Reassign'; topic: string; assignments: Assignment[] }
+  | { do: 'Reassign'; topic: string; assignments: Assignment[]; trial?: true }
   | { do: 'Throttle'; broker: number; bytesPerSecond: number | null }
   | { do: 'Commit'; groupId: string; offsets: GroupOffsets }
   /** Once done, `mark` is remembered for the group. */

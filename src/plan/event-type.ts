@@ -71,7 +71,8 @@ function converge(situation: Situation, source: Source, wanted: Blueprint): Step
   const counts = partitionCounts(source);
   const lastSize = observed.resource.status.eventTypes?.find(({ name }) => name === eventType.name)?.replicas ?? 0;
   const size = sizeOf(eventType, counts, workload ? chosenReplicas(workload) : lastSize, advice);
-  const starts = !workload || (replicasOf(workload) === 0 && size.replicas > 0);
+  // A workload that someone has raised from zero has not passed the gate either.
+  const starts = !workload || (Math.min(replicasOf(workload), chosenReplicas(workload)) === 0 && size.replicas > 0);
   const admission = starts ? admit(situation, source) : { value: [] };
   if (admission.finding) return hold(situation, admission.finding);
 

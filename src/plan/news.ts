@@ -1,7 +1,7 @@
 import type { Resource } from '../api/resource.ts';
 import type { Condition, Status } from '../api/status.ts';
 import { normal, warning, type Note } from './action.ts';
-import { storedTopic } from './topics/subject.ts';
+import { staysOn, storedTopic } from './topics/subject.ts';
 
 /** Waits that are part of any rollout, and so no cause for a warning. */
 const ROUTINE = new Set(['CreatingTopic', 'Starting', 'RollingOut', 'HandingOver', 'ChangingTopic', 'Reassigning']);
@@ -10,7 +10,7 @@ const find = (status: Status, type: Condition['type']) => status.conditions?.fin
 
 /** What others did to topics where the spec says nothing that it could contradict. */
 function topicNews(resource: Resource, after: Status): Note[] {
-  if (resource.status.clusterId !== after.clusterId) return [];
+  if (!staysOn(resource, after.clusterId)) return [];
   return (after.topics ?? []).flatMap(({ name, id, acceptedPartitions: count = 0 }) => {
     const was = storedTopic(resource, name);
     const listed = resource.spec.topics.find((topic) => topic.name === name);

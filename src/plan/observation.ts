@@ -3,6 +3,7 @@ import type {
   ClusterFacts,
   GroupFacts,
   GroupOffsets,
+  Throttled,
   TopicBounds,
   TopicConfig,
   TopicFacts,
@@ -27,8 +28,7 @@ export interface GroupView extends GroupFacts {
 export interface Moves {
   /** The topics with a reassignment under way. */
   topics: string[];
-  /** The live brokers that limit replication traffic. */
-  throttled: number[];
+  throttled: Throttled[];
 }
 
 export interface BrokerView {

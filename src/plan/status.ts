@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus, Status } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
+import { bootstrapOf } from './children/client-files.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
 import { lagFigures } from './event-type-status.ts';
 import type { Finding } from './finding.ts';
@@ -55,6 +56,7 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
     conditions: conditionsOf(resource, [...failures.map(({ finding }) => finding), ...plan.findings], now),
     firstSeenTime: resource.status.firstSeenTime ?? new Date(now).toISOString(),
     clusterId: broker.value?.cluster.id ?? resource.status.clusterId,
+    servers: broker.value ? bootstrapOf(resource.spec) : resource.status.servers,
     pods: `${sum(eventTypes.map((it) => it.readyReplicas))}/${sum(eventTypes.map((it) => it.replicas))}`,
     lag: lags.length > 0 && lags.length === eventTypes.length ? sum(lags) : undefined,
     lagUpdateTime,

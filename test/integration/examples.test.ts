@@ -31,7 +31,7 @@ sceneTest('users: page views scale up under a backlog and down again, and both o
     const report = () =>
       checkOrder(
         records,
-        scene.processed(eventType).map(({ value }) => JSON.parse(value)),
+        scene.processed(eventType).map(({ value, pid }) => ({ ...JSON.parse(value), pid })),
       );
     await eventually(() => expect(report()).toMatchObject({ processed: records.length, early: [], missing: [] }));
   }

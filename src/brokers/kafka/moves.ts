@@ -1,4 +1,5 @@
 /** Replicas that are being moved between brokers, and the brokers' limits on that traffic. */
+import type { Throttled } from '../../api/facts.ts';
 import { BrokerError } from '../broker.ts';
 import { batched, leftOut } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
@@ -8,8 +9,7 @@ import { untilShown } from './patience.ts';
 import { DescribeConfigs, ListPartitionReassignments } from './protocol.ts';
 
 const rates = ['leader.replication.throttled.rate', 'follower.replication.throttled.rate'];
-/** Set on this broker, or on all brokers, while they run. */
-const dynamicSources = [2, 3];
+const sources = { own: 2, clusterWide: 3 };
 
 export function moves(cluster: Cluster) {
   /** A broker shows and checks only its own config. */
@@ -19,14 +19,15 @@ export function moves(cluster: Cluster) {
     return node;
   }
 
-  async function isThrottled(id: number): Promise<boolean> {
+  async function throttleOf(id: number): Promise<Throttled[]> {
     const request = describing([{ type: brokerResource, name: String(id), keys: rates }]);
     const [resource] = (await nodeOf(id).reads.send(DescribeConfigs, request)).resources;
     if (!resource) throw leftOut(String(id));
     if (resource.errorCode !== Code.None) {
       throw rejection(resource.errorCode, onCluster(`read the throttle of broker ${id}`, 'DescribeConfigs'));
     }
-    return resource.configs.some(({ source }) => dynamicSources.includes(source));
+    const has = (wanted: number) => resource.configs.some(({ source }) => source === wanted);
+    return has(sources.own) || has(sources.clusterWide) ? [{ broker: id, inherited: !has(sources.own) }] : [];
   }
 
   const moving = batched<'all', string[]>(Infinity, async (calls) => {
@@ -37,17 +38,19 @@ export function moves(cluster: Cluster) {
     return calls.map(() => names.toSorted());
   });
 
-  const throttled = batched<'all', number[]>(Infinity, async (calls) => {
+  const throttled = batched<'all', Throttled[]>(Infinity, async (calls) => {
     const ids = (await cluster.metadata([]))[0].brokers.map(({ id }) => id).sort((a, b) => a - b);
-    const answers = await Promise.all(ids.map(isThrottled));
-    return calls.map(() => ids.filter((_, index) => answers[index]));
+    const answers = await Promise.all(ids.map(throttleOf));
+    return calls.map(() => answers.flat());
   });
 
   async function throttle(id: number, bytesPerSecond: number | null): Promise<void> {
     const changes = Object.fromEntries(rates.map((key) => [key, bytesPerSecond?.toString() ?? null]));
     const attempt = onCluster(`throttle broker ${id}`, 'AlterConfigs');
     await alterConfig(nodeOf(id), { type: brokerResource, name: String(id) }, changes, attempt);
-    await untilShown(async () => (await isThrottled(id)) === (bytesPerSecond !== null));
+    await untilShown(
+      async () => (await throttleOf(id)).some(({ inherited }) => !inherited) === (bytesPerSecond !== null),
+    );
   }
 
   return { moving: () => moving('all'), throttled: () => throttled('all'), throttle };

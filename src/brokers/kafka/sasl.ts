@@ -35,11 +35,15 @@ async function agree(connection: Connection, mechanism: string): Promise<void> {
 
 export async function logIn(connection: Connection, sasl: Sasl): Promise<void> {
   await agree(connection, sasl.mechanism);
+  let cut: unknown;
   const authenticator = mechanisms[sasl.mechanism](sasl)({
     logger: mute,
     // kafkajs puts a length before each token, and expects one.
     async saslAuthenticate({ request, response }) {
-      const answer = await connection.send(SaslAuthenticate, { token: decode(bytes, await request.encode(), false) });
+      const token = decode(bytes, await request.encode(), false);
+      const answer = await connection.send(SaslAuthenticate, { token }).catch((error: unknown) => {
+        throw (cut = error);
+      });
       if (answer.errorCode !== Code.None) throw new Error('the login is refused');
       const parsed = await response.parse(await response.decode(encode(bytes, answer.token, false)));
       if (parseInt(parsed.i ?? '0') > maxIterations) throw new Error('too many iterations');
@@ -47,6 +51,8 @@ export async function logIn(connection: Connection, sasl: Sasl): Promise<void> {
     },
   });
   await authenticator.authenticate().catch(() => {
+    // kafkajs reports a lost connection as a failed login too.
+    if (cut instanceof Error) throw cut;
     throw denied(
       `Kafka refuses the ${sasl.mechanism} login of user "${sasl.username}": correct sasl.username, or the password in its Secret, which is read without a final line break`,
     );

@@ -40,6 +40,7 @@ export function topicChanges(cluster: Cluster, topics: Topics, readConfig: Confi
       (it) => it.errorCode !== Code.None,
     );
     if (failed) throw rejection(failed.errorCode, onCluster(`reassign topic "${name}"`, 'Alter'), failed.errorMessage);
+    if (partitions.every(({ index, replicas }) => isDeepStrictEqual(replicas, before[index]))) return;
     await untilShown(async () => !isDeepStrictEqual(await replicasOf(name), before));
   }
 

@@ -5,8 +5,10 @@ import { claimOf, overlaps, type Claim } from '../claim.ts';
 import type { Observation } from '../observation.ts';
 import { mayRun, processOf } from '../pods.ts';
 
-/** By member id: the process, as `processOf` names it, that the member was first seen with. */
+/** By member id: the process, as `processOf` names it, that the member was first seen with, or `FOREIGN`. */
 export type Sightings = ReadonlyMap<string, string>;
+
+const FOREIGN = 'foreign';
 
 export interface Census {
   /** The Global pods on the claim that may run, whichever resource made them. */
@@ -43,6 +45,7 @@ export function censusOf({ resource, claimants, memory }: Observation, claim: Cl
     instanceId?.includes(resource.metadata.uid) === true || pods.some((pod) => hasAddress(pod, host));
   const hasEnded = (member: Member) => {
     const process = seenWith(member);
+    if (process === FOREIGN) return false;
     return process === undefined ? provablyOurs(member) && processes.length === 0 : !processes.includes(process);
   };
 
@@ -52,20 +55,20 @@ export function censusOf({ resource, claimants, memory }: Observation, claim: Cl
     ? []
     : group.members.filter((member) => !members.includes(member) && provablyOurs(member));
   const present = members.filter((member) => !hasEnded(member));
-  // A client without static membership, behind a translated address, is known only by being the one member.
-  const [sole] = present.length === 1 && processes.length === 1 ? present : [];
-  const ours = present.filter(
-    (member) => provablyOurs(member) || (member === sole && (member.topics.length > 0 || seenWith(member))),
-  );
-  return {
-    pods,
-    dead: [...members.filter(hasEnded), ...leftBehind],
-    present,
-    strangers: present.filter((member) => !ours.includes(member) && member !== sole),
-    sightings: new Map(
-      ours.flatMap((member) =>
-        processes.slice(0, 1).map((process) => [member.id, seenWith(member) ?? process] as const),
-      ),
-    ),
+  // A client behind a translated address that does not use our instance id is known only by being the one member.
+  const [sole] = present.length === 1 && processes.length === 1 ? present.filter((it) => seenWith(it) !== FOREIGN) : [];
+  const strangers = present.filter((member) => !provablyOurs(member) && member !== sole);
+  const sightingOf = (member: Member) => {
+    if (strangers.includes(member))
+      return seenWith(member) === FOREIGN || present.some(provablyOurs) ? FOREIGN : undefined;
+    // A guess is good enough to evict by only for a dynamic member that is known to be on the topic.
+    const trusted = provablyOurs(member) || (member.instanceId === undefined && member.topics.length > 0);
+    return seenWith(member) ?? (trusted ? processes[0] : undefined);
   };
+  const sightings = new Map<string, string>();
+  for (const member of present) {
+    const sighting = sightingOf(member);
+    if (sighting !== undefined) sightings.set(member.id, sighting);
+  }
+  return { pods, dead: [...members.filter(hasEnded), ...leftBehind], present, strangers, sightings };
 }

@@ -21,10 +21,18 @@ export function onSilentNode(observed: Observation, pod: Pod, ending = ''): Find
 
 export function nodeLoss(situation: Situation): Step {
   const { observed, eventType, source, timers } = situation;
-  const pod = situation.pods.find((it) => mayRun(it) && claimOf(it)?.alone && silentSince(observed, it) !== undefined);
+  // After a rename, the pod in the way has other labels.
+  const inherited = source.value?.census.pods.filter(
+    ({ metadata }) => metadata.namespace === observed.resource.metadata.namespace,
+  );
+  const pod = [...situation.pods, ...(inherited ?? [])].find(
+    (it) => mayRun(it) && claimOf(it)?.alone && silentSince(observed, it) !== undefined,
+  );
   if (!pod) return {};
   const { failoverAfter } = eventType;
-  if (failoverAfter === undefined) return { finding: onSilentNode(observed, pod) };
+  // The group of a pod that reads something else now is not watched.
+  if (failoverAfter === undefined || (source.value && !holds(pod, source.value.claim)))
+    return { finding: onSilentNode(observed, pod) };
 
   const finding = onSilentNode(
     observed,
@@ -32,7 +40,7 @@ export function nodeLoss(situation: Situation): Step {
     `, or wait for ${failoverAfter} of silence and for the broker to drop its member`,
   );
   const due = timers.reached((silentSince(observed, pod) ?? Infinity) + milliseconds(failoverAfter));
-  const census = source.value && holds(pod, source.value.claim) ? source.value.census : undefined;
+  const census = source.value?.census;
   if (!due || !census || census.present.length + census.dead.length > 0) return { finding };
   const message = `Released pod ${pod.metadata.name}: node ${nodeOf(pod)} has been silent for ${failoverAfter}, and the broker has dropped its member`;
   return { actions: [{ do: 'DeletePod', observed: pod, force: true, note: warning('FailedOver', message) }], finding };

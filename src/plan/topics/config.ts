@@ -28,16 +28,22 @@ function normalised(value: string): string {
   return /^(true|false)$/i.test(value) ? value.toLowerCase() : value.replace(/\s*,\s*/g, ',');
 }
 
+export function differing(config: TopicConfig, wanted: Settings): Settings {
+  const differs = ([key, value]: [string, string]) =>
+    !config[key] || normalised(config[key].value) !== normalised(value);
+  return Object.fromEntries(Object.entries(wanted).filter(differs));
+}
+
 /** All of the keys change together: half of a change to retention and clean-up could delete data. */
 function change({ topic: { name } }: Subject, config: TopicConfig, wanted: Settings): Step {
-  const differing = Object.entries(wanted).filter(
-    ([key, value]) => !config[key] || normalised(config[key].value) !== normalised(value),
-  );
-  if (differing.length === 0) return {};
-  const what = differing.map(([key, value]) => `${key} from ${config[key]?.value ?? 'unset'} to ${value}`).join(', ');
+  const changes = differing(config, wanted);
+  const what = Object.entries(changes)
+    .map(([key, value]) => `${key} from ${config[key]?.value ?? 'unset'} to ${value}`)
+    .join(', ');
+  if (what === '') return {};
   const note = normal('TopicConfigured', `Changed topic "${name}": ${what}`);
   return {
-    actions: [{ do: 'Configure', topic: name, changes: Object.fromEntries(differing), note }],
+    actions: [{ do: 'Configure', topic: name, changes, note }],
     finding: waiting('ChangingTopic', `changing the config of topic "${name}"`),
   };
 }

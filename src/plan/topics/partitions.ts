@@ -14,9 +14,11 @@ function readersOf({ observed, broker, topic }: Subject): EventTypeSpec[] {
     .filter((eventType) => topicsOf(eventType).includes(topic.name));
 }
 
-/** Nobody knows what reads an output topic, so that is taken to need order. */
-const needsOrder = (readers: EventTypeSpec[]) =>
-  readers.length === 0 || readers.some(({ ordering }) => ordering !== 'None');
+/** Nobody knows what reads an output topic, so that is taken to need order. Another resource can only add to the need. */
+function needsOrder(subject: Subject): boolean {
+  const isOutput = !subject.observed.resource.spec.eventTypes.some((it) => topicsOf(it).includes(subject.topic.name));
+  return isOutput || readersOf(subject).some(({ ordering }) => ordering !== 'None');
+}
 
 function wasWritten({ topic, actual: { bounds } }: Subject): Checked<boolean> {
   if (!bounds.known) return { finding: fromBroker(bounds.problem) };
@@ -35,7 +37,7 @@ function grow(subject: Subject, wanted: number): Step {
   });
   const keyless = readers.find(({ ordering, key }) => ordering === 'Global' && key === undefined);
   if (keyless) return refused(`Global event type "${keyless.name}" reads it without a key: set partitions to ${count}`);
-  const reorders = needsOrder(readers) ? wasWritten(subject) : { value: false };
+  const reorders = needsOrder(subject) ? wasWritten(subject) : { value: false };
   if (reorders.finding) return reorders;
   if (reorders.value && growth !== 'Unordered') {
     return refused(
@@ -57,9 +59,9 @@ export function acceptedPartitions({ topic, actual, stored }: Subject): number {
   return topic.partitions === undefined || topic.partitions === count ? count : (stored?.acceptedPartitions ?? count);
 }
 
-function addedByOthers(subject: Subject): Finding | undefined {
+export function addedByOthers(subject: Subject): Finding | undefined {
   const [accepted, count] = [acceptedPartitions(subject), subject.actual.partitions.length];
-  if (accepted >= count || !needsOrder(readersOf(subject))) return undefined;
+  if (accepted >= count || !needsOrder(subject)) return undefined;
   const message = `someone grew topic "${subject.topic.name}" from ${accepted} to ${count} partitions, so the new records of a key may overtake its old ones: check what was processed since, then set partitions to ${count}`;
   return breaksOrder(stalled('PartitionsAdded', message));
 }

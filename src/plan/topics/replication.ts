@@ -7,11 +7,11 @@ import { fromBroker, waiting, type Checked } from '../finding.ts';
 import { majorityOf, MIN_IN_SYNC } from '../profiles.ts';
 import type { Settings } from '../settings.ts';
 import { counted } from '../wording.ts';
-import { minInSyncOf } from './config.ts';
+import { differing, minInSyncOf } from './config.ts';
 import { tooFewBrokers, unwritable } from './create.ts';
 import { placement } from './placement.ts';
 import { isSettled, type Subject } from './subject.ts';
-import { throttle, throttledReplicas, unthrottle } from './throttle.ts';
+import { isThrottled, throttle, throttledReplicas, unthrottle } from './throttle.ts';
 
 /** Bounds the copying at one time, and keeps the lists of throttled replicas within the length of a config value. */
 const PARTITIONS_AT_ONCE = 50;
@@ -39,7 +39,8 @@ function nextWave(subject: Subject, target: number): Checked<Wave> {
   const refusal =
     unwritable(topic.name, declared, target) ?? (adds ? tooFewBrokers(topic.name, target, brokers.length) : undefined);
   if (refusal) return { finding: refusal };
-  if (actual.config?.known === false && drops) return { finding: fromBroker(actual.config.problem) };
+  if (actual.config?.known === false && (drops || isThrottled(subject)))
+    return { finding: fromBroker(actual.config.problem) };
   if (!isSettled(subject)) {
     return { finding: waiting('ChangingTopic', `waiting for the replicas of topic "${topic.name}" to catch up`) };
   }
@@ -51,9 +52,20 @@ function nextWave(subject: Subject, target: number): Checked<Wave> {
 
 function begin(subject: Subject, { assignments, lowered }: Wave, throttles: Action[], target: number): Action[] {
   const { name } = subject.topic;
-  const changes = { ...lowered, ...throttledReplicas(subject, assignments) };
+  const { config, partitions } = subject.actual;
+  const changes = differing(config?.known ? config.value : {}, {
+    ...lowered,
+    ...throttledReplicas(subject, assignments),
+  });
+  const whole = partitions.flatMap(({ replicas, inSync }, index) =>
+    replicas.length === inSync.length ? [{ index, replicas }] : [],
+  );
   const message = `Moving ${counted(assignments.length, 'partition')} of topic "${name}" to ${counted(target, 'replica')}`;
   return [
+    // A move that changes nothing comes first, so that a cluster which forbids moves is not weakened for one.
+    ...whole
+      .slice(0, 1)
+      .map((unmoved): Action => ({ do: 'Reassign', topic: name, assignments: [unmoved], trial: true })),
     ...throttles,
     ...(Object.keys(changes).length > 0 ? [{ do: 'Configure', topic: name, changes } as const] : []),
     { do: 'Reassign', topic: name, assignments, note: normal('Reassigning', message) },
@@ -65,17 +77,17 @@ export function replicate(subject: Subject): ReplicationStep {
   const unchanged = { throttledBrokers: stored?.throttledBrokers };
   if (!broker.moves || !involvesMoves(topic, actual, stored)) return unchanged;
   if (!broker.moves.known) return { ...unchanged, finding: fromBroker(broker.moves.problem) };
-  const { topics: moving, throttled } = broker.moves.value;
-  const { recorded, ...throttling } = throttle(subject, throttled);
+  const moves = broker.moves.value;
+  const { recorded, ...throttling } = throttle(subject, moves);
   const underWay = waiting('Reassigning', `moving the replicas of topic "${topic.name}"`);
 
-  if (moving.includes(topic.name)) {
+  if (moves.topics.includes(topic.name)) {
     const message = `waiting for someone else's reassignment of topic "${topic.name}" to finish`;
     return unchanged.throttledBrokers
       ? { ...throttling, finding: underWay }
       : { finding: waiting('OtherReassignment', message) };
   }
-  const tidy = unthrottle(subject, throttled, moving.length > 0);
+  const tidy = unthrottle(subject, moves);
   const target = topic.replicationFactor;
   if (target === undefined || !differs(topic, actual)) return tidy;
   const wave = nextWave(subject, target);

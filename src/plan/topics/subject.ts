@@ -1,6 +1,7 @@
 import type { Resource } from '../../api/resource.ts';
 import type { TopicSpec } from '../../api/spec.ts';
 import type { TopicStatus } from '../../api/status.ts';
+import { bootstrapOf } from '../children/client-files.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import type { Settings } from '../settings.ts';
 
@@ -14,6 +15,10 @@ export interface Subject {
   /** What status says of this very topic, on this cluster. */
   stored: TopicStatus | undefined;
 }
+
+/** Whether the spec still means the cluster that status speaks of. One that was rebuilt has a new id at the old address. */
+export const staysOn = ({ spec, status }: Resource, clusterId: string | undefined) =>
+  status.clusterId === clusterId || status.servers === bootstrapOf(spec);
 
 export const storedTopic = ({ status }: Resource, name: string) => status.topics?.find((it) => it.name === name);
 

@@ -2,8 +2,10 @@
  * Limits the copying of replicas. The rate is a broker's setting, which others may use too. So it is set only where
  * there is none, status names those brokers before it is set, and it is lifted only once nothing in the cluster moves.
  */
-import type { Assignment, ConfigChanges } from '../../api/facts.ts';
+import type { Assignment } from '../../api/facts.ts';
 import type { Action } from '../action.ts';
+import type { Moves } from '../observation.ts';
+import type { Settings } from '../settings.ts';
 import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './config.ts';
 import type { Subject } from './subject.ts';
 
@@ -16,11 +18,17 @@ export interface Throttling {
 const liveBrokers = ({ broker }: Subject) => broker.cluster.brokers.map(({ id }) => id);
 const ownKeys = ({ declared }: Subject) => [THROTTLED_LEADERS, THROTTLED_FOLLOWERS].filter((key) => !(key in declared));
 
+/** Dropping replicas copies nothing. */
+export const isThrottled = ({ observed, topic, actual }: Subject) =>
+  observed.throttleRate > 0 && actual.partitions.some(({ inSync }) => inSync.length < (topic.replicationFactor ?? 0));
+
 /** `recorded` is false while status has yet to store `throttledBrokers`. Nothing may begin before it has. */
-export function throttle(subject: Subject, throttled: number[]): Throttling & { recorded: boolean } {
+export function throttle(subject: Subject, { throttled }: Moves): Throttling & { recorded: boolean } {
   const { throttleRate } = subject.observed;
   const stored = subject.stored?.throttledBrokers;
-  const open = throttleRate > 0 ? liveBrokers(subject).filter((id) => !throttled.includes(id)) : [];
+  const open = isThrottled(subject)
+    ? liveBrokers(subject).filter((id) => !throttled.some(({ broker }) => broker === id))
+    : [];
   const recorded = stored !== undefined && open.every((id) => stored.includes(id));
   return {
     recorded,
@@ -30,7 +38,7 @@ export function throttle(subject: Subject, throttled: number[]): Throttling & { 
 }
 
 /** Any present replica may be the leader that sends. Only the new ones receive. */
-export function throttledReplicas(subject: Subject, assignments: Assignment[]): ConfigChanges {
+export function throttledReplicas(subject: Subject, assignments: Assignment[]): Settings {
   const present = (index: number) => subject.actual.partitions[index]?.replicas ?? [];
   const list = (pick: (assignment: Assignment) => number[]) =>
     assignments.flatMap((assignment) => pick(assignment).map((id) => `${assignment.index}:${id}`)).join();
@@ -39,24 +47,28 @@ export function throttledReplicas(subject: Subject, assignments: Assignment[]): 
     [THROTTLED_FOLLOWERS]: list(({ index, replicas }) => replicas.filter((id) => !present(index).includes(id))),
   };
   if (subject.observed.throttleRate === 0 || lists[THROTTLED_FOLLOWERS] === '') return {};
-  return Object.fromEntries(ownKeys(subject).map((key) => [key, lists[key] ?? null]));
+  return Object.fromEntries(ownKeys(subject).map((key) => [key, lists[key] ?? '']));
 }
 
-export function unthrottle(subject: Subject, throttled: number[], anythingMoves: boolean): Throttling {
+export function unthrottle(subject: Subject, { topics: moving, throttled }: Moves): Throttling {
   const { topic, actual, stored } = subject;
   const ours = stored?.throttledBrokers;
-  if (!ours || !actual.config?.known) return { actions: [], throttledBrokers: ours };
-  const config = actual.config.value;
-  const keys = ownKeys(subject).filter((key) => config[key]?.overridden);
-  const alive = liveBrokers(subject);
-  const lifts = ours.filter((id) => throttled.includes(id) && !anythingMoves);
-  const left = ours.filter((id) => throttled.includes(id) || !alive.includes(id));
+  if (!ours) return { actions: [], throttledBrokers: undefined };
+  const { config } = actual;
+  const keys = ownKeys(subject).filter((key) => config?.known && config.value[key]?.overridden);
+  const isSet = (id: number) => throttled.some(({ broker, inherited }) => broker === id && !inherited);
+  // A broker that is away and holds no replica may never come back.
+  const isAway = (id: number) =>
+    !liveBrokers(subject).includes(id) && actual.partitions.some(({ replicas }) => replicas.includes(id));
+  const lifts = moving.length > 0 ? [] : ours.filter(isSet);
+  const left = ours.filter((id) => isSet(id) || isAway(id));
+  const unread = config?.known === false && config.problem.kind !== 'Denied';
   const changes = Object.fromEntries(keys.map((key) => [key, null]));
   return {
     actions: [
       ...(keys.length > 0 ? [{ do: 'Configure', topic: topic.name, changes } as const] : []),
       ...lifts.map((broker) => ({ do: 'Throttle', broker, bytesPerSecond: null }) as const),
     ],
-    throttledBrokers: keys.length + left.length > 0 ? left : undefined,
+    throttledBrokers: keys.length + left.length > 0 || unread ? left : undefined,
   };
 }

@@ -7,9 +7,9 @@ import { breaksOrder, stalled, unseen, waiting, type Finding } from '../finding.
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import { configure, declaredConfig } from './config.ts';
 import { create } from './create.ts';
-import { acceptedPartitions, partition } from './partitions.ts';
+import { acceptedPartitions, addedByOthers, partition } from './partitions.ts';
 import { replicate } from './replication.ts';
-import { replicationOf, storedTopic, type Subject } from './subject.ts';
+import { replicationOf, staysOn, storedTopic, type Subject } from './subject.ts';
 
 export interface TopicPlan {
   steps: Step[];
@@ -30,23 +30,20 @@ function lossOf({ metadata }: Resource, { name, id }: TopicStatus, actual: Topic
   return breaksOrder(stalled('DataLost', message));
 }
 
-function maintain(subject: Subject): { steps: Step[]; status: Partial<TopicStatus> } {
+function maintain(subject: Subject): { steps: Step[]; throttledBrokers: number[] | undefined } {
   const { throttledBrokers, ...replication } = replicate(subject);
   const growth = partition(subject);
   // New partitions copy the replica count of the old, so they wait for that to settle.
   const held = replication.finding?.kind === 'Waiting';
   return {
     steps: [held ? { finding: growth.finding } : growth, replication, ...configure(subject)],
-    status: { acceptedPartitions: acceptedPartitions(subject), throttledBrokers },
+    throttledBrokers,
   };
 }
 
 export function planTopic(observed: Observation, broker: BrokerView, name: string): TopicPlan {
   const { resource } = observed;
-  const memory = remembered(
-    name,
-    resource.status.clusterId === broker.cluster.id ? storedTopic(resource, name) : undefined,
-  );
+  const memory = remembered(name, staysOn(resource, broker.cluster.id) ? storedTopic(resource, name) : undefined);
   const answer = broker.topics.get(name);
   if (answer?.known === false) return { steps: [{ finding: unseen(answer.problem) }], status: memory };
   const actual = answer?.value;
@@ -62,17 +59,22 @@ export function planTopic(observed: Observation, broker: BrokerView, name: strin
   }
   const loss = lossOf(resource, memory, actual);
   const status = { ...memory, id: loss ? memory.id : actual?.id, ...figures };
-  const conflict = topicConflict(observed, broker.cluster.id, name);
   const declared = declaredConfig(topic);
-  if (conflict || declared.finding)
-    return { steps: [{ finding: loss }, { finding: conflict ?? declared.finding }], status };
+  const refusal = topicConflict(observed, broker.cluster.id, name) ?? declared.finding;
   if (!actual) {
-    return {
-      steps: [{ finding: loss }, create(resource.spec, topic, declared.value, broker.cluster.brokers.length)],
-      status,
-    };
+    const again = { ...topic, partitions: topic.partitions ?? memory.acceptedPartitions };
+    const creation = refusal
+      ? { finding: refusal }
+      : create(resource.spec, again, declared.value ?? {}, broker.cluster.brokers.length);
+    return { steps: [{ finding: loss }, creation], status };
   }
   const stored = memory.id === actual.id ? memory : { name, throttledBrokers: memory.throttledBrokers };
-  const upkeep = maintain({ observed, broker, topic, declared: declared.value, actual, stored });
-  return { steps: [{ finding: loss }, ...upkeep.steps], status: { ...status, ...upkeep.status } };
+  const subject = { observed, broker, topic, declared: declared.value ?? {}, actual, stored };
+  const { steps, ...upkeep } = refusal
+    ? { steps: [{ finding: refusal }, { finding: addedByOthers(subject) }] }
+    : maintain(subject);
+  return {
+    steps: [{ finding: loss }, ...steps],
+    status: { ...status, acceptedPartitions: acceptedPartitions(subject), ...upkeep },
+  };
 }

@@ -35,7 +35,10 @@ export class KafkaModel {
         topicNames.map((name) => [name, known(this.topics.has(name) ? topic(this.topics.get(name)) : undefined)]),
       ),
       groups: new Map(groupIds.map((id) => [id, known(group(id))])),
-      moves: known({ topics: moving.map(({ name }) => name), throttled: [...this.throttled] }),
+      moves: known({
+        topics: moving.map(({ name }) => name),
+        throttled: [...this.throttled].map((broker) => ({ broker, inherited: false })),
+      }),
     });
   }
 

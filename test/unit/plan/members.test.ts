@@ -65,3 +65,21 @@ test.each([
   expect(summary(tasks.flatMap(({ actions }) => actions))).toEqual(expected);
   expect(eventTypes[0].reason).toBe('NodeSilent');
 });
+
+test('a member that was seen beside ours is never taken for ours', () => {
+  const world = running();
+  world.kafka.members.push(member('other'));
+  world.reconcile();
+  world.kafka.members = [member('other')];
+  world.reconcile();
+  changePod(world, { restartCount: 1 });
+  expect([world.reconcile(), world.holds('Ordered')]).toEqual([[], false]);
+});
+
+test('a scale by hand does not take a held set past the gate', () => {
+  const world = running({ paused: true });
+  world.kafka.members = [member('other')];
+  world.apply({ ...world.resource.spec, eventTypes: [globalType('t', { groupId: 'g' })] });
+  world.settle().scaleByHand(0, 1);
+  expect(world.settle().kube.pods).toEqual([]);
+});
