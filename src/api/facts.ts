@@ -75,6 +75,14 @@ export interface PartitionBounds {
 /** Indexed by partition number. A partition whose leader gave no answer is `undefined`. */
 export type TopicBounds = (PartitionBounds | undefined)[];
 
+/** What a consumer would get from some offset up to `to`. Markers, aborted records and gaps are not counted. */
+export interface Skimmed {
+  to: number;
+  records: number;
+  /** `time` is the record's own timestamp, in milliseconds. */
+  first?: { offset: number; time?: number } | undefined;
+}
+
 /** Topic, then partition number. A partition with no committed offset is `undefined`. */
 export type GroupOffsets = Map<string, (number | undefined)[]>;
 

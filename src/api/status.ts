@@ -31,7 +31,11 @@ const eventType = z.object({
   replicas: z.int().describe('The pods that its workload asks for.'),
   readyReplicas: z.int().describe('The pods that are ready.'),
   lag: figure('Records that the group has not committed yet.'),
-  lagSeconds: figure('How long the oldest of them has waited, at least. Absent while paused.'),
+  lagSeconds: figure('How long the oldest of them has waited. Absent while paused.'),
+  capacity: z
+    .number()
+    .optional()
+    .describe('Records that one pod can process in a second: as measured, or else at least.'),
   partition: figure("For Global: the partition of its records, by the Java client's partitioner."),
   reason: z.string().describe('Its state, in one word.'),
   message: z.string().describe('Its state, in a sentence.'),

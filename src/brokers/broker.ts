@@ -7,6 +7,7 @@ import type {
   GroupFacts,
   GroupOffsets,
   NewTopic,
+  Skimmed,
   Throttled,
   TopicBounds,
   TopicConfig,
@@ -36,6 +37,8 @@ export interface Broker {
   /** A key that the broker does not know is left out. */
   topicConfig(name: string, keys: string[]): Promise<TopicConfig>;
   bounds(topic: string): Promise<TopicBounds>;
+  /** Looks a short way into a partition, and never past an open transaction. */
+  skim(topic: string, partition: number, offset: number): Promise<Skimmed>;
   group(groupId: string): Promise<GroupFacts>;
   committed(groupId: string): Promise<GroupOffsets>;
   /** The topics with a reassignment under way, whoever began it. */

@@ -2,7 +2,7 @@ import type { KubeClient } from '../kube/client.ts';
 import type { EventRecorder } from '../kube/events.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Connections } from './connections.ts';
-import type { LagSampler } from './lag-sampler.ts';
+import type { LagSampler } from './lag/sampler.ts';
 import type { Memories } from './memories.ts';
 import type { Poller } from './poller.ts';
 import type { SecretReader } from './secrets.ts';

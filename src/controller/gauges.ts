@@ -1,5 +1,6 @@
 import type { Resource } from '../api/resource.ts';
 import type { Advice } from '../scaling/advice.ts';
+import type { Scaler } from '../scaling/scaler.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import type { Context } from './context.ts';
 
@@ -8,10 +9,10 @@ const named = ({ metadata: { namespace, name } }: Resource) => ({ namespace, nam
 /** Each is read at the scrape, so a series goes when its resource does, and an unknown figure has none. */
 export function registerGauges(metrics: Metrics, { world, sampler }: Context): void {
   const perEventType = ['namespace', 'name', 'event_type'] as const;
-  const advised = (name: string, help: string, figure: (advice: Advice) => number | undefined) =>
+  const advised = (name: string, help: string, figure: (advice: Advice, scaler: Scaler) => number | undefined) =>
     metrics.gauge(name, help, perEventType, function* () {
-      for (const { resource, eventType, advice } of sampler.readers()) {
-        const value = advice && figure(advice);
+      for (const { resource, eventType, advice, scaler } of sampler.followers()) {
+        const value = advice && figure(advice, scaler);
         if (value !== undefined) yield { labels: { ...named(resource), event_type: eventType.name }, value };
       }
     });
@@ -27,6 +28,10 @@ export function registerGauges(metrics: Metrics, { world, sampler }: Context): v
 
   advised('ocg_lag_records', 'Records that the group has not committed.', ({ lag }) => lag);
   advised('ocg_lag_seconds', 'How long the oldest of them has waited.', ({ lagSeconds }) => lagSeconds);
+  advised('ocg_arrival_rate', 'Records that arrive in a second.', (_, { rates }) => rates.arrival);
+  advised('ocg_processing_rate', 'Records that are committed in a second.', (_, { rates }) => rates.processing);
+  advised('ocg_pod_capacity', 'Records that one pod can process in a second.', ({ capacity }) => capacity);
+  advised('ocg_partition_skew', "The busiest partition's arrivals over the average's.", (_, { rates }) => rates.skew);
   stored('ocg_replicas', 'Pods that the workload asks for.', 'replicas');
   stored('ocg_ready_replicas', 'Pods that are ready.', 'readyReplicas');
   metrics.gauge(

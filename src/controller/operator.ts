@@ -7,7 +7,7 @@ import type { Metrics } from '../telemetry/metrics.ts';
 import { Connections } from './connections.ts';
 import type { Context } from './context.ts';
 import { registerGauges } from './gauges.ts';
-import { LagSampler } from './lag-sampler.ts';
+import { LagSampler } from './lag/sampler.ts';
 import { Memories } from './memories.ts';
 import { Poller } from './poller.ts';
 import { reconcile } from './reconcile.ts';

@@ -57,3 +57,9 @@ export function clientSettings({ kafka, profile, clientConfig }: Spec, client: C
   if (declared['group.protocol']?.toLowerCase() === 'consumer') delete defaults['session.timeout.ms'];
   return { value: { ...defaults, ...declared, ...protocol } };
 }
+
+/** Whether consumers stop at an open transaction. A level that is set for one client is taken to be the application's. */
+export function readsCommitted({ profile, clientConfig }: Spec): boolean {
+  const levels = [clientConfig?.java, clientConfig?.librdkafka].flatMap((it) => it?.['isolation.level'] ?? []);
+  return levels.length > 0 ? levels.includes('read_committed') : profile === 'Durable';
+}

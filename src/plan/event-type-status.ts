@@ -3,6 +3,7 @@ import { groupIdOf } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
+import { figure } from '../scaling/wording.ts';
 import { replicasOf } from './children/workload.ts';
 import type { Finding } from './finding.ts';
 import { isReady } from './pods.ts';
@@ -10,7 +11,8 @@ import { partitionCounts, type Situation } from './situation.ts';
 
 function stateOf({ eventType, advice }: Situation): Pick<EventTypeStatus, 'reason' | 'message'> {
   if (eventType.paused) return { reason: 'Paused', message: 'paused in the spec; its offsets stay' };
-  if (eventType.ordering === 'Global') return { reason: 'Active', message: 'one pod reads every record in order' };
+  if (eventType.ordering === 'Global' && advice?.state.reason !== 'StuckPartition')
+    return { reason: 'Active', message: 'one pod reads every record in order' };
   return advice?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
 }
 
@@ -35,6 +37,7 @@ export function eventTypeStatus(situation: Situation, finding: Finding | undefin
     replicas: replicasOf(workload),
     readyReplicas: pods.filter(isReady).length,
     ...(advice && lagFigures(eventType, advice)),
+    capacity: advice?.capacity === undefined ? undefined : figure(advice.capacity),
     partition: partitionOf(situation),
     reason,
     message,

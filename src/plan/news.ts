@@ -1,5 +1,6 @@
 import type { Resource } from '../api/resource.ts';
 import type { Condition, Status } from '../api/status.ts';
+import { INCURABLE } from '../scaling/diagnose.ts';
 import { normal, warning, type Note } from './action.ts';
 import { staysOn, storedTopic } from './topics/subject.ts';
 
@@ -23,6 +24,16 @@ function topicNews(resource: Resource, after: Status): Note[] {
   });
 }
 
+/** Lag that pods cannot cure. What `Ready` already tells of is left to it. */
+function lagNews(before: Status, after: Status): Note[] {
+  return (after.eventTypes ?? []).flatMap(({ name, reason, message }) => {
+    const isNew = before.eventTypes?.find((it) => it.name === name)?.reason !== reason;
+    return isNew && INCURABLE.has(reason) && find(after, 'Ready')?.reason !== reason
+      ? [warning(reason, `event type "${name}": ${message}`)]
+      : [];
+  });
+}
+
 /** The events for a change of status. */
 export function news(resource: Resource, after: Status): Note[] {
   const before = resource.status;
@@ -31,7 +42,7 @@ export function news(resource: Resource, after: Status): Note[] {
     return is?.status === was?.status && is?.message === was?.message ? undefined : is;
   };
   const [ready, ordered] = [changed('Ready'), changed('Ordered')];
-  const notes = topicNews(resource, after);
+  const notes = [...topicNews(resource, after), ...lagNews(before, after)];
   if (ready?.status === 'True') notes.push(normal(ready.reason, ready.message));
   if (ready?.status === 'False' && !ROUTINE.has(ready.reason)) notes.push(warning(ready.reason, ready.message));
   if (ordered?.status === 'False') notes.push(warning('OrderBroken', ordered.message));

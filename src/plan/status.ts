@@ -36,10 +36,14 @@ export function lagIsDue(status: Status, eventType: EventTypeSpec, advice: Advic
 function withCalmLag(fresh: EventTypeStatus[], before: Status, now: number) {
   const earlier = (name: string) => storedLag(before, name);
   const due = mayUpdateLag(before, now);
-  const eventTypes = fresh.map((it) =>
+  const calm = fresh.map((it) =>
     due || it.lag === undefined || earlier(it.name).lag === undefined ? it : { ...it, ...earlier(it.name) },
   );
-  const changed = eventTypes.some((it) => it.lag !== undefined && !isDeepStrictEqual(lagOf(it), earlier(it.name)));
+  const changed = calm.some((it) => it.lag !== undefined && !isDeepStrictEqual(lagOf(it), earlier(it.name)));
+  // An estimate is never worth a write of its own, and outlives a restart.
+  const capacityOf = ({ name, capacity }: EventTypeStatus) =>
+    (changed ? capacity : undefined) ?? before.eventTypes?.find((it) => it.name === name)?.capacity;
+  const eventTypes = calm.map((it) => ({ ...it, capacity: capacityOf(it) }));
   return { eventTypes, lagUpdateTime: changed ? timestamp(now) : before.lagUpdateTime };
 }
 

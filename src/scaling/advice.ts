@@ -1,10 +1,17 @@
-/** What the scaler makes of an event type's recent samples. */
+/** For status, so it holds no figure that changes by itself. */
+export interface State {
+  reason: string;
+  message: string;
+}
+
+/** What the scaler makes of an event type's samples. */
 export interface Advice {
   replicas: number;
   /** Why that size, for the event that tells of a change. */
   why: string;
-  /** For status, so it holds no figure that changes by itself. */
-  state: { reason: string; message: string };
+  state: State;
   lag: number;
   lagSeconds: number | undefined;
+  /** Records a second for one pod: as measured, or else the most that one has been seen to do. */
+  capacity?: number | undefined;
 }

@@ -1,71 +1,78 @@
-import type { Advice } from './advice.ts';
-import type { Totals } from './history.ts';
+/** The size for a picture, with its reason. */
+import type { Picture } from './picture.ts';
+import { fallingRate, grownSize, isDrained, risingRate, shrunkSize } from './sizing.ts';
+import { figure, records } from './wording.ts';
 
-export interface Goal {
-  min: number;
-  max: number;
-  targetSeconds: number;
+export interface Decision {
+  replicas: number;
+  why: string;
 }
 
-/** Rates are taken over two default commit intervals, so that one commit more or less does not decide. */
-const RATE_SPAN_MS = 10_000;
-const CALM_SPAN_MS = 20_000;
+const SLEEP_AFTER_SECONDS = 30;
+const BURST_SECONDS = 3;
 
-/** Half as long again as the longest commit interval in common use. */
-const COMMIT_WITHIN_MS = 90_000;
-
-const NOT_COMMITTING = {
-  reason: 'NotCommitting',
-  message:
-    'records wait, but the group commits nothing: check that the application commits, and is not stuck on a record',
-};
-
-const lagOf = ({ produced, consumed }: Totals) => produced - consumed;
-
-/** The samples of the last `span`, if the size and the ready pods have been as they are now for that long. */
-function steadySpan(samples: readonly Totals[], last: Totals, span: number): Totals[] | undefined {
-  const from = samples.findLastIndex(({ at }) => at <= last.at - span);
-  const recent = from < 0 ? undefined : samples.slice(from);
-  return recent?.every(({ replicas, ready }) => replicas === last.replicas && ready === last.ready)
-    ? recent
-    : undefined;
+function becauseOfLoad({ capacity, capacityAge, membersPerPod, lag }: Picture, rate: number): string {
+  const each = `a pod processes ${capacityAge < Infinity ? 'about' : 'at least'} ${figure(capacity * membersPerPod)}`;
+  return `${records(lag)} waiting, ${figure(rate)} arriving a second, and ${each}`;
 }
 
-function wish(samples: readonly Totals[], last: Totals, { targetSeconds }: Goal): { replicas: number; why: string } {
-  const lag = lagOf(last);
-  if (last.replicas === 0) return { replicas: lag > 0 ? 1 : 0, why: `${lag} records wait` };
-  const [first] = steadySpan(samples, last, RATE_SPAN_MS) ?? [];
-  if (first && last.waitSeconds * 1000 >= RATE_SPAN_MS && last.consumed > first.consumed) {
-    const seconds = (last.at - first.at) / 1000;
-    const perPod = (last.consumed - first.consumed) / seconds / Math.max(1, last.ready);
-    const arriving = Math.max(0, last.produced - first.produced) / seconds;
-    const needed = Math.ceil((arriving + lag / Math.max(targetSeconds - last.waitSeconds, targetSeconds / 2)) / perPod);
-    const why = `${lag} records wait, and a pod reads ${perPod.toFixed(1)} a second`;
-    return { replicas: Math.max(needed, last.replicas), why };
-  }
-  const calm = steadySpan(samples, last, CALM_SPAN_MS);
-  if (calm?.every((sample) => lagOf(sample) === 0 && sample.produced === last.produced)) {
-    return { replicas: 0, why: 'nothing waits, and nothing arrives' };
-  }
-  const spare = calm?.every(({ waitSeconds }) => waitSeconds < targetSeconds / 4);
-  return spare
-    ? { replicas: Math.max(1, last.replicas - 1), why: 'records wait far less than targetLag' }
-    : { replicas: last.replicas, why: 'its lag calls for no change' };
+/**
+ * Without a measured capacity, steady lag says nothing: it may be only the commit interval. A sudden backlog cannot wait
+ * for a measurement, so it gets a step on a guess, which leaves room for a second step to be compared with it.
+ */
+function onGuess(picture: Picture): Decision | undefined {
+  const { arrivals, sample, goal, surgeFor, lag } = picture;
+  const sudden = surgeFor <= BURST_SECONDS && arrivals.rate(BURST_SECONDS) > 4 * arrivals.rate(30, BURST_SECONDS);
+  const replicas = sudden ? Math.min(grownSize(picture, 0), Math.max(2, Math.ceil(goal.max / 2))) : 0;
+  const why = `a burst has left ${records(lag)} waiting, and what a pod can process is not known yet`;
+  return replicas > sample.replicas ? { replicas, why } : undefined;
 }
 
-export function decide(samples: readonly Totals[], goal: Goal): Advice | undefined {
-  const last = samples.at(-1);
-  if (!last) return undefined;
-  const { replicas: wished, why } = wish(samples, last, goal);
-  const replicas = Math.max(goal.min, Math.min(goal.max, wished));
-  const still = samples.findLast(({ consumed }) => consumed !== last.consumed)?.at ?? -Infinity;
-  const state =
-    last.waitSeconds * 1000 > COMMIT_WITHIN_MS && last.at - still > COMMIT_WITHIN_MS
-      ? NOT_COMMITTING
-      : last.waitSeconds > goal.targetSeconds
-        ? { reason: 'Behind', message: 'records wait longer than targetLag' }
-        : replicas === 0
-          ? { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' }
-          : { reason: 'KeepingUp', message: 'records wait less than targetLag' };
-  return { replicas, why, state, lag: lagOf(last), lagSeconds: last.waitSeconds };
+function grow(picture: Picture): Decision | undefined {
+  const { sample, goal, capacityAge, shorthanded, ceiling = Infinity, inDoubt } = picture;
+  if (sample.trouble || sample.replicas >= Math.min(goal.max, ceiling) || inDoubt) return undefined;
+  if (capacityAge === Infinity) return onGuess(picture);
+  if (shorthanded) return undefined;
+  const rate = risingRate(picture);
+  const replicas = Math.min(grownSize(picture, rate), ceiling);
+  return replicas > sample.replicas ? { replicas, why: becauseOfLoad(picture, rate) } : undefined;
+}
+
+function shrink(picture: Picture): Decision | undefined {
+  const {
+    sample,
+    goal,
+    arrivals,
+    lag,
+    capacityAge,
+    proven,
+    stalling,
+    pending,
+    shorthanded,
+    ceiling = Infinity,
+  } = picture;
+  if (sample.replicas > ceiling) return { replicas: ceiling, why: 'more pods processed no more records' };
+  if (sample.replicas <= goal.min) return undefined;
+  const quiet = lag === 0 && arrivals.span >= SLEEP_AFTER_SECONDS && arrivals.rate(SLEEP_AFTER_SECONDS) === 0;
+  if (quiet && goal.min === 0)
+    return { replicas: 0, why: `nothing is waiting, and nothing has arrived for ${SLEEP_AFTER_SECONDS} s` };
+  const safe = capacityAge < Infinity ? picture : { ...picture, capacity: Math.max(proven, 0.01) };
+  if (stalling || (pending && !shorthanded) || !isDrained(safe)) return undefined;
+  const replicas = shrunkSize(safe);
+  const why = quiet ? 'nothing is waiting, and nothing arrives' : becauseOfLoad(safe, fallingRate(safe));
+  return replicas < sample.replicas ? { replicas, why } : undefined;
+}
+
+export function decide(picture: Picture): Decision {
+  const { sample, lag } = picture;
+  if (sample.replicas > 0)
+    return grow(picture) ?? shrink(picture) ?? { replicas: sample.replicas, why: 'its lag calls for no change' };
+  if (lag === 0) return { replicas: 0, why: 'nothing is waiting' };
+  const { startSeconds: delay, pauseSeconds: pause } = picture;
+  return (
+    grow({ ...picture, sample: { ...sample, replicas: 1 }, pending: { delay, pause } }) ?? {
+      replicas: 1,
+      why: `${records(lag)} waiting`,
+    }
+  );
 }

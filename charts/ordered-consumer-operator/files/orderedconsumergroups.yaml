@@ -5382,8 +5382,11 @@ spec:
                         description: Records that the group has not committed yet.
                         type: integer
                       lagSeconds:
-                        description: How long the oldest of them has waited, at least. Absent while paused.
+                        description: How long the oldest of them has waited. Absent while paused.
                         type: integer
+                      capacity:
+                        description: "Records that one pod can process in a second: as measured, or else at least."
+                        type: number
                       partition:
                         description: "For Global: the partition of its records, by the Java client's partitioner."
                         type: integer

@@ -1,4 +1,5 @@
 import { createSecureContext } from 'node:tls';
+import pLimit from 'p-limit';
 import type { Address } from '../../api/address.ts';
 import { type AddressRule, addressRule } from '../../api/allowed-addresses.ts';
 import type { ClusterFacts } from '../../api/facts.ts';
@@ -15,6 +16,7 @@ import { groupOffsets } from './group-offsets.ts';
 import { evict, groupReader } from './groups.ts';
 import type { Observers } from './link.ts';
 import { moves } from './moves.ts';
+import { skim } from './skim.ts';
 import { topicChanges } from './topic-changes.ts';
 import { Topics } from './topics.ts';
 
@@ -62,6 +64,8 @@ export function connectKafka({
   const offsets = groupOffsets(coordinators, topics);
   const createTopic = topicCreator(cluster, topics);
   const changes = topicChanges(cluster, topics, topicConfig);
+  // One at a time, so that a write never waits behind many of them.
+  const inTurn = pLimit(1);
   const replicas = moves(cluster);
 
   return {
@@ -69,6 +73,8 @@ export function connectKafka({
     topic: (name) => calls.run(name, () => topics.find(name)),
     topicConfig: (name, keys) => calls.run(name, () => topicConfig({ name, keys })),
     bounds: (topic) => calls.run(topic, bounds),
+    skim: (topic, partition, offset) =>
+      inTurn(() => calls.run(topic, () => skim(cluster, topics, topic, partition, offset))),
     group: (groupId) => calls.run(groupId, group),
     committed: (groupId) => calls.run(groupId, offsets.committed),
     movingTopics: () => calls.run('', replicas.moving),

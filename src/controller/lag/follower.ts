@@ -1,0 +1,159 @@
+/** Samples one event type, and keeps its scaler's advice. */
+import { setTimeout } from 'node:timers/promises';
+import { milliseconds } from '../../api/duration.ts';
+import type { GroupFacts } from '../../api/facts.ts';
+import { isWorkload } from '../../api/kubernetes.ts';
+import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import type { Broker } from '../../brokers/broker.ts';
+import { eventTypeOf } from '../../plan/children/naming.ts';
+import { chosenReplicas } from '../../plan/children/workload.ts';
+import { readsCommitted } from '../../plan/client-config.ts';
+import { isReady, troubleOf } from '../../plan/pods.ts';
+import { rangeOf, scalingOf } from '../../plan/size.ts';
+import type { Advice } from '../../scaling/advice.ts';
+import { positionOf, type Goal, type Membership, type Position, type Sample } from '../../scaling/sample.ts';
+import { Scaler } from '../../scaling/scaler.ts';
+import { answer } from '../broker-view.ts';
+import type { World } from '../world.ts';
+import { Backlog } from './backlog.ts';
+
+type Topics = Goal['topics'];
+
+/** Samples this old are enough to tell the wait of what a consumer that keeps up has in hand. */
+const AGELESS_AFTER_SECONDS = 6;
+
+const LOOK_WITHIN_MS = 1000;
+
+const clock = () => performance.now() / 1000;
+
+function membershipOf({ rebalancing, members: all }: GroupFacts, topics: Topics): Membership {
+  const members = all.filter((member) => topics.some(({ name }) => member.topics.includes(name)));
+  const owners = topics.flatMap(({ name, partitions }) => {
+    const ofTopic = new Array<number>(partitions).fill(-1);
+    members.forEach(({ assignment }, index) => {
+      const held = assignment.find(({ topic }) => topic === name)?.partitions ?? [];
+      for (const partition of held.filter((it) => it < partitions)) ofTopic[partition] = index;
+    });
+    return ofTopic;
+  });
+  return { rebalancing, owners, members: members.length };
+}
+
+export class Follower {
+  /** Absent while its lag is unknown. */
+  advice: Advice | undefined;
+  scaler: Scaler;
+  /** The total that the group has committed, while it has no pods. */
+  idleAt: number | undefined;
+  resource: Resource;
+  eventType: EventTypeSpec;
+  broker: Broker;
+  readonly #world: World;
+  #backlog = new Backlog();
+  #began: number | undefined;
+  #sampling: Promise<void> | undefined;
+  #looking = false;
+
+  constructor(world: World, resource: Resource, eventType: EventTypeSpec, broker: Broker) {
+    [this.#world, this.resource, this.eventType, this.broker] = [world, resource, eventType, broker];
+    this.scaler = new Scaler(resource.status.eventTypes?.find(({ name }) => name === eventType.name)?.capacity);
+  }
+
+  get isNew(): boolean {
+    return this.#began === undefined;
+  }
+
+  /** Calls that overlap share one sample. */
+  sample(): Promise<void> {
+    return (this.#sampling ??= this.#advise()
+      .then((advice) => void (this.advice = advice))
+      .finally(() => (this.#sampling = undefined)));
+  }
+
+  async #advise(): Promise<Advice | undefined> {
+    const pods = this.#pods();
+    if (!pods) return undefined;
+    const describes = pods.ready > 0 && this.scaler.wantsMembership(clock());
+    const [offsets, group] = await Promise.all([
+      this.#offsets(),
+      describes ? answer(this.broker.group(groupIdOf(this.resource, this.eventType))) : undefined,
+    ]);
+    if (!offsets) return undefined;
+    const { topics, positions } = offsets;
+    const at = clock();
+    if (!this.scaler.continuesWith({ positions }))
+      [this.scaler, this.#backlog] = [new Scaler(this.advice?.capacity), new Backlog()];
+    this.#backlog.update(at, positions);
+    await this.#lookIntoBacklog(at, topics, pods);
+    this.#began ??= at;
+    this.idleAt = pods.replicas === 0 ? positions.reduce((total, { read }) => total + read, 0) : undefined;
+
+    const nobody = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;
+    const membership = group?.known ? membershipOf(group.value, topics) : nobody;
+    const range = rangeOf(
+      this.eventType,
+      topics.map(({ partitions }) => partitions),
+    );
+    const targetSeconds = milliseconds(scalingOf(this.eventType).targetLag) / 1000;
+    return this.scaler.advise(
+      { at, positions: this.#backlog.positions, membership, ...pods },
+      { ...range, targetSeconds, topics },
+    );
+  }
+
+  #pods(): Pick<Sample, 'replicas' | 'ready' | 'trouble'> | undefined {
+    const { name } = this.eventType;
+    const workload = this.#world
+      .childrenOf(this.resource)
+      .filter(isWorkload)
+      .find((it) => eventTypeOf(it) === name);
+    if (!workload) return undefined;
+    const pods = this.#world.podsOf(this.resource).filter((pod) => eventTypeOf(pod) === name);
+    const trouble = pods.map(troubleOf).find(Boolean);
+    return {
+      replicas: chosenReplicas(workload),
+      ready: pods.filter(isReady).length,
+      trouble: trouble && { reason: trouble.reason, message: trouble.message },
+    };
+  }
+
+  /** `undefined` if any part is unknown, such as a partition without a leader. */
+  async #offsets(): Promise<{ topics: Topics; positions: Position[] } | undefined> {
+    const { broker, resource, eventType } = this;
+    const names = topicsOf(eventType);
+    const read = await answer(
+      Promise.all([broker.committed(groupIdOf(resource, eventType)), ...names.map((name) => broker.bounds(name))]),
+    );
+    if (!read.known) return undefined;
+    const [committed, ...bounds] = read.value;
+    const isolated = readsCommitted(resource.spec);
+    const positions = names.flatMap((name, index) =>
+      (bounds[index] ?? []).map((it, partition) => it && positionOf(it, committed.get(name)?.[partition], isolated)),
+    );
+    const topics = names.map((name, index) => ({ name, partitions: bounds[index]?.length ?? 0 }));
+    return positions.every((position) => position !== undefined) ? { topics, positions } : undefined;
+  }
+
+  /** A sleeping group must not be woken for a marker, so then the sample waits for the look. Otherwise the next has it. */
+  async #lookIntoBacklog(at: number, topics: Topics, { replicas }: Pick<Sample, 'replicas'>): Promise<void> {
+    const backlog = this.#backlog;
+    const ageless = this.scaler.hasAgelessRecords && at - (this.#began ?? at) >= AGELESS_AFTER_SECONDS;
+    const due = this.#looking ? [] : backlog.due(at, replicas === 0, ageless);
+    if (due.length === 0) return;
+    const places = topics.flatMap(({ name, partitions }) =>
+      Array.from({ length: partitions }, (_, index) => [name, index] as const),
+    );
+    const skim = async (partition: number, offset: number) => {
+      const [topic, index] = places[partition] ?? ['', 0];
+      const result = await answer(this.broker.skim(topic, index, offset));
+      return result.known ? result.value : undefined;
+    };
+    this.#looking = true;
+    const looks = Promise.allSettled(
+      due.map((partition) => backlog.look(at, partition, skim, clock() - Date.now() / 1000)),
+    );
+    const done = looks.then(() => (this.#looking = false));
+    if (replicas === 0) await Promise.race([done, setTimeout(LOOK_WITHIN_MS, undefined, { ref: false })]);
+  }
+}

@@ -1,0 +1,58 @@
+/** Partitions are the unit of work, so a size is only as good as the way that it splits them. */
+import type { Goal } from './sample.ts';
+import type { Vector } from './vectors.ts';
+
+export interface Split {
+  /** For each partition, the index of its member, or -1. */
+  owners: Vector;
+  members: number;
+}
+
+export type Assignor = (topics: Goal['topics'], members: number) => Split;
+
+/** The default of Java and librdkafka: each topic in blocks, the first of them one larger. */
+export const range: Assignor = (topics, members) => ({
+  members,
+  owners: topics.flatMap(({ partitions }) => {
+    const [size, larger] = [Math.floor(partitions / members), partitions % members];
+    const inLarger = larger * (size + 1);
+    return Array.from({ length: partitions }, (_, index) => {
+      if (members === 0) return -1;
+      return index < inLarger ? Math.floor(index / (size + 1)) : larger + Math.floor((index - inLarger) / size);
+    });
+  }),
+});
+
+/** The default of kafkajs. */
+export const roundRobin: Assignor = (topics, members) => ({
+  members,
+  owners: range(topics, members).owners.map((owner, index) => (owner < 0 ? owner : index % members)),
+});
+
+/** The same for two splits that differ only in how their members are numbered. */
+export function canonical({ owners, members }: Split): Split {
+  const numbers = new Map([[-1, -1]]);
+  for (const owner of owners) if (!numbers.has(owner)) numbers.set(owner, numbers.size - 1);
+  return { members, owners: owners.map((owner) => numbers.get(owner) ?? -1) };
+}
+
+export const isSameSplit = (one: Split, other: Split) =>
+  one.members === other.members && one.owners.every((owner, index) => owner === other.owners[index]);
+
+/** The assignors that could have made a canonical split. A sticky one could do anything, so then both stand in for it. */
+export function suspects(topics: Goal['topics'], split: Split, earlier: Assignor[]): Assignor[] {
+  const fitting = [range, roundRobin].filter((assignor) => isSameSplit(assignor(topics, split.members), split));
+  if (fitting.length === 2) return earlier;
+  return fitting.length === 1 ? fitting : [range, roundRobin];
+}
+
+const EVERY_SIZE_UP_TO = 32;
+
+/** The sizes worth comparing, in rising order. Among large ones, those that divide the partitions well and a few more. */
+export function sizesBetween(min: number, max: number, topics: Goal['topics']): number[] {
+  const sizes = new Set([min, max]);
+  for (let size = min; size < max; size = size < EVERY_SIZE_UP_TO ? size + 1 : Math.ceil(size * 1.1)) sizes.add(size);
+  const partitions = Math.max(...topics.map((topic) => topic.partitions));
+  for (let each = 1; each <= 10; each++) sizes.add(Math.ceil(partitions / each));
+  return [...sizes].filter((size) => size >= min && size <= max).sort((a, b) => a - b);
+}

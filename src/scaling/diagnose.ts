@@ -1,0 +1,95 @@
+/** Says how an event type is doing, and names the cause of lag that pods cannot cure. */
+import type { State } from './advice.ts';
+import type { Picture } from './picture.ts';
+import { at, sum } from './vectors.ts';
+
+/** States that more pods would not change. Each is worth a warning. */
+export const INCURABLE = new Set([
+  'StuckPartition',
+  'HotPartition',
+  'SlowDownstream',
+  'AtMaximum',
+  'CrashLoop',
+  'Unschedulable',
+  'PodCannotStart',
+  'WaitingForPods',
+]);
+
+function nameOf({ goal }: Picture, index: number): string {
+  let partition = index;
+  for (const { name, partitions } of goal.topics) {
+    if (partition < partitions) return `partition ${partition} of topic "${name}"`;
+    partition -= partitions;
+  }
+  return `partition ${index}`;
+}
+
+function stuck(picture: Picture): State | undefined {
+  const { ignored, commits, sample } = picture;
+  // The first to stop is the likeliest cause of the others.
+  const [first] = ignored;
+  if (first === undefined) return undefined;
+  if (!commits) {
+    const message =
+      'records wait, but the group commits nothing: check that the application commits, and is not stuck on a record';
+    return { reason: 'NotCommitting', message };
+  }
+  const where = `${nameOf(picture, first)} is stuck at offset ${sample.positions[first]?.read ?? 0}`;
+  return {
+    reason: 'StuckPartition',
+    message: `${where}, which more pods cannot cure: see what its consumer does with the records there`,
+  };
+}
+
+function hot(picture: Picture, before: State | undefined): State | undefined {
+  const { sample, goal } = picture;
+  const backlog = sample.positions.map(({ read, end }) => end - read);
+  const largest = backlog.reduce((best, records, index) => (records > at(backlog, best) ? index : best), 0);
+  if (
+    backlog.length < 2 ||
+    goal.max < 2 ||
+    at(backlog, largest) < (before?.reason === 'HotPartition' ? 0.6 : 0.75) * sum(backlog)
+  )
+    return undefined;
+  const message = `${nameOf(picture, largest)} holds most of the backlog, and only one pod can read it: spread its keys, or make the consumer faster`;
+  return { reason: 'HotPartition', message };
+}
+
+/** Commits trail the work, so that much of the wait is not real. The way back is longer, so that the state does not flicker. */
+function isBehind({ lagSeconds = 0, commitSeconds, goal }: Picture, before: State | undefined): boolean {
+  const wasBehind = before !== undefined && before.reason !== 'KeepingUp' && before.reason !== 'Asleep';
+  return wasBehind
+    ? lagSeconds > goal.targetSeconds / 2 + commitSeconds
+    : lagSeconds > goal.targetSeconds + commitSeconds;
+}
+
+export function diagnose(picture: Picture, before: State | undefined): State {
+  const { sample, goal, lag, ceiling, shorthanded } = picture;
+  if (sample.replicas === 0 && lag === 0)
+    return { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' };
+  if (sample.trouble && lag > 0) return sample.trouble;
+  const blocked = stuck(picture);
+  if (blocked) return blocked;
+  if (ceiling !== undefined) {
+    return {
+      reason: 'SlowDownstream',
+      message: 'more pods processed no more records: look at what they share, such as a database',
+    };
+  }
+  if (!isBehind(picture, before))
+    return { reason: 'KeepingUp', message: 'no record is known to wait longer than targetLag' };
+  if (shorthanded)
+    return {
+      reason: 'WaitingForPods',
+      message: 'records wait longer than targetLag, and some pods have not joined the group',
+    };
+  const limit = goal.topics.some(({ partitions }) => partitions > goal.max)
+    ? 'raise maxReplicas'
+    : 'it has a pod for each partition, so make the consumer faster';
+  return (
+    hot(picture, before) ??
+    (sample.replicas >= goal.max
+      ? { reason: 'AtMaximum', message: `records wait longer than targetLag: ${limit}` }
+      : { reason: 'Behind', message: 'records wait longer than targetLag' })
+  );
+}

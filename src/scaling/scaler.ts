@@ -1,0 +1,145 @@
+/** Learns from one event type's samples. It reads no clock, so the same samples always give the same advice. */
+import type { Advice, State } from './advice.ts';
+import { Arrivals } from './arrivals.ts';
+import { Ceiling } from './ceiling.ts';
+import { decide, type Decision } from './decide.ts';
+import { diagnose } from './diagnose.ts';
+import { Group } from './group.ts';
+import type { Picture } from './picture.ts';
+import { Progress } from './progress.ts';
+import type { Goal, Sample } from './sample.ts';
+import { at, sum } from './vectors.ts';
+
+/** Records a second, for a member that nothing is known of. */
+const GUESSED_CAPACITY = 100;
+/** The default of Java and librdkafka. */
+const USUAL_COMMIT_SECONDS = 5;
+/** After a longer gap between samples, the time of a commit is not known. */
+const LONGEST_GAP_SECONDS = 5;
+const PEAK_FADES_IN_SECONDS = 1800;
+/** A smaller size must be wished for this long, so that a falling load is followed in one step. */
+const DWELL_SECONDS = 4;
+
+function waitOf({ at: now, positions }: Sample, arrivals: Arrivals): number | undefined {
+  let oldest = now;
+  for (const [partition, { read, end, since }] of positions.entries()) {
+    if (read >= end) continue;
+    // A record's own timestamp is the producer's word, and counts only for one that was there before we looked.
+    const seen =
+      arrivals.timeOf(partition, read) ?? (since === undefined ? undefined : Math.min(since, now - arrivals.span));
+    if (seen === undefined) return undefined;
+    oldest = Math.min(oldest, seen);
+  }
+  return now - oldest;
+}
+
+export class Scaler {
+  /** Whether records wait that were there before the first sample. */
+  hasAgelessRecords = false;
+  readonly #arrivals = new Arrivals();
+  readonly #group = new Group();
+  readonly #progress = new Progress();
+  readonly #ceiling = new Ceiling();
+  readonly #knownCapacity: number;
+  #peakRate = 0;
+  #calmAt = -Infinity;
+  #wish = { replicas: Infinity, since: 0 };
+  #state: State | undefined;
+
+  /** `knownCapacity` is what a pod was once seen to process. It only improves the first guess. */
+  constructor(knownCapacity = 0) {
+    this.#knownCapacity = knownCapacity;
+  }
+
+  /** False if partitions were added, or a topic has lost records. That takes a new scaler. */
+  continuesWith({ positions }: Pick<Sample, 'positions'>): boolean {
+    const { ends } = this.#arrivals.latest;
+    return (
+      ends.length === 0 ||
+      (ends.length === positions.length && positions.every(({ end }, index) => end >= at(ends, index)))
+    );
+  }
+
+  /** Whether the next sample should describe the group. */
+  wantsMembership(now: number): boolean {
+    return this.#group.wantsDescription(now);
+  }
+
+  advise(sample: Sample, goal: Goal): Advice {
+    const picture = this.#learn(sample, goal);
+    const { replicas, why } = this.#patiently(decide(picture), sample);
+    const state = (this.#state = diagnose(picture, this.#state));
+    const { lag, lagSeconds, membersPerPod } = picture;
+    const { measured, proven } = this.#progress.capacity;
+    const capacity = measured ?? Math.max(proven, this.#knownCapacity / membersPerPod);
+    const bounded = Math.max(goal.min, Math.min(goal.max, replicas));
+    return {
+      replicas: bounded,
+      why,
+      state,
+      lag,
+      lagSeconds,
+      capacity: capacity > 0 ? capacity * membersPerPod : undefined,
+    };
+  }
+
+  /** For metrics, over the last half minute. */
+  get rates() {
+    const arriving = this.#arrivals.spread(this.#arrivals.rate(30), 30);
+    const total = sum(arriving);
+    return {
+      arrival: this.#arrivals.span > 0 ? total : undefined,
+      processing: this.#progress.rate,
+      skew: total > 0 ? (arriving.reduce((a, b) => Math.max(a, b)) * arriving.length) / total : undefined,
+    };
+  }
+
+  #patiently(decision: Decision, { at: now, replicas }: Sample): Decision {
+    if (decision.replicas !== this.#wish.replicas) this.#wish = { replicas: decision.replicas, since: now };
+    const waits = decision.replicas < replicas && now - this.#wish.since < DWELL_SECONDS;
+    return waits ? { replicas, why: 'its load is still falling' } : decision;
+  }
+
+  #learn(sample: Sample, goal: Goal): Picture {
+    const { at: now, positions } = sample;
+    const [arrivals, group, progress] = [this.#arrivals, this.#group, this.#progress];
+    const read = positions.map((position) => position.read);
+    const gap = now - arrivals.latest.at;
+    arrivals.add(
+      now,
+      positions.map(({ end }) => end),
+      read,
+    );
+    if (group.update(sample, goal) || gap > LONGEST_GAP_SECONDS)
+      progress.restart(now, group.rebalancing ? undefined : group.split);
+    const { capacity } = progress;
+    const guess = Math.max(capacity.proven, this.#knownCapacity / group.membersPerPod, GUESSED_CAPACITY);
+    progress.advance(read, arrivals, capacity.measured ?? guess, goal.targetSeconds);
+    if (!group.resizing) this.#ceiling.update(now, sample.replicas, progress.load);
+    this.#peakRate = Math.max(
+      Math.min(arrivals.rate(10, 5), arrivals.rate(5)),
+      this.#peakRate * Math.exp(-gap / PEAK_FADES_IN_SECONDS),
+    );
+    const lag = positions.reduce((total, { read, end, gaps = 0 }) => total + end - read - gaps, 0);
+    const lagSeconds = waitOf(sample, arrivals);
+    const [first] = arrivals.snapshots;
+    this.hasAgelessRecords = read.some((offset, partition) => offset < at(first?.ends ?? [], partition));
+    const commitSeconds = progress.commitSeconds ?? USUAL_COMMIT_SECONDS;
+    if (lag === 0 || (arrivals.span > 10 && arrivals.rate(1) <= 2 * arrivals.rate(30, 1))) this.#calmAt = now;
+    return {
+      ...{ goal, sample, arrivals, lag, lagSeconds, commitSeconds },
+      ...group.outlook(now),
+      position: progress.position,
+      ignored: progress.stuck,
+      capacity: capacity.measured ?? guess,
+      capacityAge: now - capacity.measuredAt,
+      proven: capacity.proven,
+      commits: progress.commitSeconds !== undefined,
+      stalling: progress.stalling,
+      surgeFor: now - this.#calmAt,
+      peakRate: this.#peakRate,
+      ceiling: this.#ceiling.replicas,
+      inDoubt: this.#ceiling.inDoubt,
+    };
+  }
+}
