@@ -3,7 +3,11 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { startSandbox, type Sandbox, type SandboxOptions } from '../sandbox/sandbox.ts';
 import { isMissed, type Figure } from './figure.ts';
+import { fleet, partitions } from './fleet.ts';
 import { handOver } from './hand-over.ts';
+import { reaction } from './reaction.ts';
+import { realRun } from './real-run.ts';
+import { scaling, unseen } from './scaling.ts';
 import { single } from './single.ts';
 
 /** Each gets servers and an operator of its own. */
@@ -14,9 +18,15 @@ const inSandbox =
     return run(sandbox).finally(() => sandbox.stop());
   };
 
-const benchmarks = new Map<string, () => Promise<Figure[]>>([
+const benchmarks = new Map<string, () => Figure[] | Promise<Figure[]>>([
   ['single', inSandbox(single)],
   ['hand-over', inSandbox(handOver)],
+  ['scaling', scaling],
+  ['unseen', unseen],
+  ['reaction', inSandbox(reaction, { brokers: 1 })],
+  ['fleet', fleet],
+  ['partitions', partitions],
+  ['real-run', inSandbox(realRun)],
 ]);
 
 const { positionals } = parseArgs({ allowPositionals: true });

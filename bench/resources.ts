@@ -32,3 +32,17 @@ export function applyResource({ api, kafka }: Sandbox, name: string, spec: objec
 
 export const statusOf = async ({ api }: Sandbox, name: string) =>
   (await api.get<Resource>(`${COLLECTION}/${name}`))?.status;
+
+/** One PerKey event type on a topic of its own. No scheduler has this name, so its pods stay pending. */
+export function applyPending(
+  sandbox: Sandbox,
+  name: string,
+  partitions: number,
+  minReplicas: number,
+): Promise<unknown> {
+  return applyResource(sandbox, name, {
+    topics: [{ name, partitions, replicationFactor: sandbox.kafka.brokers.length }],
+    eventTypes: [{ name: 'work', topic: name, ordering: 'PerKey', scaling: { minReplicas } }],
+    template: { spec: { ...podRunning().spec, schedulerName: 'none' } },
+  });
+}

@@ -1,4 +1,6 @@
 /** How fast one new resource is served, and what the operator uses once it has settled. */
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
 import { median } from 'd3-array';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { waitFor } from '../sandbox/wait.ts';
@@ -28,15 +30,34 @@ async function create(sandbox: Sandbox, name: string, command?: string[]): Promi
   return seconds;
 }
 
+async function createSome(sandbox: Sandbox, prefix: string): Promise<number[]> {
+  const times: number[] = [];
+  while (times.length < RESOURCES) times.push(await create(sandbox, `${prefix}-${times.length}`));
+  return times;
+}
+
+/** The same, beside a resource whose broker takes connections and never answers. */
+async function besideSilence(sandbox: Sandbox): Promise<number[]> {
+  const server = createServer((socket) => socket.unref().on('error', () => undefined))
+    .listen(0, '127.0.0.1')
+    .unref();
+  await once(server, 'listening');
+  const kafka = { bootstrapServers: `127.0.0.1:${(server.address() as AddressInfo).port}` };
+  await applyResource(sandbox, 'silent', { kafka, eventTypes: [{ name: 'work', topic: 'work', ordering: 'PerKey' }] });
+  return createSome(sandbox, 'beside');
+}
+
 export async function single(sandbox: Sandbox): Promise<Figure[]> {
   const first = await create(sandbox, 'first', ['node', 'examples/consumer.js']);
   const idle = await usageOverAMinute(sandbox);
-  const times: number[] = [];
-  while (times.length < RESOURCES) times.push(await create(sandbox, `next-${times.length}`));
+  const times = await createSome(sandbox, 'next');
+  const beside = await besideSilence(sandbox);
+  const worst = Number(Math.max(...times).toFixed(2));
   return [
     { what: 'new resource, the first on a new Kafka cluster', value: first, unit: 's', atMost: 2 },
     { what: `new resource, median of the next ${RESOURCES}`, value: median(times) ?? NaN, unit: 's', atMost: 2 },
-    { what: 'new resource, worst of those', value: Math.max(...times), unit: 's', atMost: 2 },
+    { what: 'new resource, worst of those', value: worst, unit: 's', atMost: 2 },
+    { what: 'new resource beside a silent broker, median', value: median(beside) ?? NaN, unit: 's', atMost: worst },
     { what: 'one settled resource: API writes', value: idle.apiWrites, unit: 'a minute', atMost: 0 },
     { what: 'one settled resource: processor', value: idle.corePercent, unit: '% of a core', atMost: 1 },
     { what: 'one settled resource: memory', value: idle.mebibytes, unit: 'MiB', atMost: 160 },

@@ -17,6 +17,7 @@ export async function usageOverAMinute({ operator }: Sandbox) {
     corePercent: (100 * rise(/^process_cpu_seconds_total/)) / seconds,
     mebibytes: Math.max(before(memory), after(memory)) / 2 ** 20,
     apiWrites: rise(/^rest_client_requests_total.*method="(POST|PUT|PATCH|DELETE)"/),
+    brokerConnections: after(/^ocg_broker_connections/),
     brokerRequests: rise(/^ocg_broker_requests_total/),
   };
 }

@@ -20,18 +20,19 @@ const { seeds, faults } = z
 const verdicts: Record<string, Verdict & { result: string }> = {};
 const sandbox = await startSandbox();
 
-async function run(name: string, options: ChaosOptions, passes: (verdict: Verdict) => boolean): Promise<void> {
+async function run(name: string, options: ChaosOptions): Promise<Verdict> {
   const verdict = await runChaos(sandbox, { ...options, say: (line) => console.log(`${name}: ${line}`) });
-  verdicts[name] = { ...verdict, result: passes(verdict) ? 'pass' : 'FAIL' };
+  verdicts[name] = { ...verdict, result: holds(verdict) ? 'holds' : 'BROKEN' };
   console.log(`${name}: ${JSON.stringify(verdicts[name])}`);
-  if (!passes(verdict)) process.exitCode = 1;
+  return verdict;
 }
 
 try {
-  for (const seed of seeds) await run(`seed ${seed}`, { seed, faults }, holds);
-  // The checker must catch a plain Deployment under the same faults.
-  const [seed = 1] = seeds;
-  if (values.control) await run(`control, seed ${seed}`, { seed, faults, plain: true }, ({ together }) => together > 0);
+  for (const seed of seeds) if (!holds(await run(`seed ${seed}`, { seed, faults }))) process.exitCode = 1;
+  // The checker must catch a plain Deployment under the same faults. Not every seed hits it, so they are tried in turn.
+  let caught = !values.control;
+  for (const seed of seeds) caught ||= (await run(`control, seed ${seed}`, { seed, faults, plain: true })).together > 0;
+  if (!caught) process.exitCode = 1;
   console.table(verdicts);
 } finally {
   await sandbox.stop();

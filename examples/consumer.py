@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 
-from confluent_kafka import Consumer, KafkaException
+from confluent_kafka import Consumer, KafkaError, KafkaException
 
 with open(os.path.join(os.environ["OCG_CONFIG_DIR"], "librdkafka.properties"), encoding="utf-8") as file:
     settings = dict(line.rstrip("\n").split("=", 1) for line in file)
@@ -21,9 +21,11 @@ while not stopping.is_set():
     if message is None:
         continue
     if message.error():
-        if message.error().fatal():
+        # A fenced consumer never reads again, so it must exit and be restarted.
+        if message.error().code() == KafkaError._FATAL:
             raise KafkaException(message.error())
         continue
+    time.sleep(float(os.environ.get("WORK_MS", 0)) / 1000)
     record = {"partition": message.partition(), "offset": message.offset(), "value": message.value().decode()}
     print(json.dumps({"at": time.time_ns() // 10**6, "pid": os.getpid(), **record}), flush=True)
     consumer.store_offsets(message)

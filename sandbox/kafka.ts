@@ -23,6 +23,8 @@ export interface KafkaOptions {
   config?: Settings | ((broker: BrokerAddress, defaults: Settings) => Settings | Promise<Settings>);
   /** More arguments for `StorageTool format`, such as `--add-scram`. */
   formatArgs?: string[];
+  /** Default: `256m`. */
+  heap?: string;
 }
 
 export interface Broker extends BrokerAddress {
@@ -51,11 +53,12 @@ interface Cluster {
   workspace: Workspace;
   programs: KafkaPrograms;
   formatArgs: string[];
+  heap: string;
 }
 
 const logger = '-Dorg.slf4j.simpleLogger';
 const jvmFlags = [
-  ...['-Xmx256m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'],
+  ...['-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'],
   ...[
     `${logger}.defaultLogLevel=warn`,
     `${logger}.showDateTime=true`,
@@ -75,7 +78,12 @@ export async function startKafka(options: KafkaOptions = {}): Promise<Kafka> {
 }
 
 /** A cluster whose addresses are known, but which does not listen until `start()`. */
-export async function prepareKafka({ brokers: count = 1, config, formatArgs = [] }: KafkaOptions = {}): Promise<Kafka> {
+export async function prepareKafka({
+  brokers: count = 1,
+  config,
+  formatArgs = [],
+  heap = '256m',
+}: KafkaOptions = {}): Promise<Kafka> {
   const programs = await fetchKafkaPrograms();
   const addresses: BrokerAddress[] = [];
   const settings: Settings[] = [];
@@ -84,7 +92,7 @@ export async function prepareKafka({ brokers: count = 1, config, formatArgs = []
     const defaults = defaultSettings(address, addresses);
     settings.push({ ...defaults, ...(typeof config === 'function' ? await config(address, defaults) : config) });
   }
-  const cluster = { id: newClusterId(), workspace: new Workspace(), programs, formatArgs };
+  const cluster = { id: newClusterId(), workspace: new Workspace(), programs, formatArgs, heap };
   const brokers = addresses.map((address, index) => createBroker(cluster, address, settings[index] ?? {}));
   return {
     bootstrap: addresses.map(({ port }) => `${loopback}:${port}`).join(','),
@@ -109,7 +117,11 @@ function createBroker(cluster: Cluster, address: BrokerAddress, settings: Settin
       const file = await (formatted ??= format(cluster, address, settings));
       if (server?.running) return;
       const earlier = readLog(log).length;
-      server = await workspace.start({ file: programs.java, args: javaArgs(programs, 'kafka.Kafka', [file]), log });
+      server = await workspace.start({
+        file: programs.java,
+        args: javaArgs(programs, 'kafka.Kafka', [file], cluster.heap),
+        log,
+      });
       await server.ready(`broker ${address.id} had started`, () =>
         readLog(log).includes('Kafka Server started', earlier),
       );
@@ -177,8 +189,8 @@ function toProperties(settings: Settings): string {
     .join('');
 }
 
-function javaArgs(programs: KafkaPrograms, className: string, args: string[]): string[] {
-  return [...jvmFlags, '-cp', programs.kafkaClasspath, className, ...args];
+function javaArgs(programs: KafkaPrograms, className: string, args: string[], heap = '256m'): string[] {
+  return [`-Xmx${heap}`, ...jvmFlags, '-cp', programs.kafkaClasspath, className, ...args];
 }
 
 /** An id that began with a dash would be read as a flag. */

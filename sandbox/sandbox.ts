@@ -19,6 +19,7 @@ export interface SandboxOptions {
   /** False leaves out the chart and the operator. */
   operator?: boolean;
   brokerConfig?: KafkaOptions['config'];
+  brokerHeap?: KafkaOptions['heap'];
 }
 
 export interface Sandbox {
@@ -44,7 +45,11 @@ export function startSandbox(options?: SandboxOptions & { operator?: true }): Pr
 export function startSandbox(options: SandboxOptions): Promise<Sandbox>;
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const programs = await fetchPrograms();
-  const kafka = await prepareKafka({ brokers: options.brokers ?? 3, config: options.brokerConfig });
+  const kafka = await prepareKafka({
+    brokers: options.brokers ?? 3,
+    config: options.brokerConfig,
+    heap: options.brokerHeap,
+  });
   const workspace = new Workspace();
   workspace.onClose(kafka.stop);
   try {

@@ -61,5 +61,7 @@ export interface Broker {
   /** Drops a member without waiting for its session to time out. One that is alive simply joins again. */
   evict(groupId: string, member: Pick<Member, 'id' | 'instanceId'>): Promise<void>;
 
+  /** How many sockets it has open. */
+  connections(): number;
   close(): Promise<void>;
 }

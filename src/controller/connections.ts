@@ -29,6 +29,9 @@ export class Connections {
     this.#allows = allows;
     this.#log = log;
     const count = metrics.counter('ocg_broker_requests_total', 'Requests to brokers.', ['api']);
+    metrics.gauge('ocg_broker_connections', 'Open connections to brokers.', [], () => [
+      { labels: {}, value: [...this.#byId.values()].reduce((total, { broker }) => total + broker.connections(), 0) },
+    ]);
     this.#onRequest = (api) => count({ api });
   }
 

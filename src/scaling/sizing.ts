@@ -4,18 +4,21 @@ import { forecast, NO_CHANGE, type Change, type Checkpoint } from './forecast.ts
 import type { Picture } from './picture.ts';
 import { at, byOwner, sum, type Vector } from './vectors.ts';
 
-const K = (name: string, value: number) => Number(process.env[name] ?? value);
 /** Parts of `targetLag`: what may build up before more pods are called, and what a new size must keep to. */
-const SPENT = K('SPEND', 0.8);
-const SAFE = K('SAFE', 0.9);
+const SPENT = 0.9;
+const SAFE = 0.95;
 /** A size must last this many times as long as a change takes, to be worth its rebalance. */
-const STAY = K('STAY', 4);
+const STAY = 4;
+/** A rebalance disturbs more than its pause shows, so no change counts as quicker than this. */
+const CHEAPEST_CHANGE_SECONDS = 10;
 /** A lower rate must have held this long. */
-const CALM_SECONDS = K('CALM', 20);
+const CALM_SECONDS = 20;
 /** After this long, a smaller size is tried even for a short stay, since only a backlog can show a higher capacity. */
-const REMEASURE_SECONDS = K('REM', 600);
+const REMEASURE_SECONDS = 600;
 
 const reactionOf = ({ startSeconds, pauseSeconds }: Picture) => startSeconds + pauseSeconds;
+
+const stayOf = (picture: Picture) => STAY * Math.max(reactionOf(picture), CHEAPEST_CHANGE_SECONDS);
 
 /** The rest of the target is for the rebalance, and for the error in reckoning between commits. */
 const budgetOf = ({ goal, pauseSeconds, commitSeconds }: Picture) =>
@@ -51,7 +54,7 @@ export function grownSize(picture: Picture, rate: number): number {
   if (overdueAsItIs(picture, rates, alarms) < 1) return sample.replicas;
 
   const limit = SAFE * goal.targetSeconds;
-  const horizon = Math.max(limit, reaction) + STAY * reaction;
+  const horizon = Math.max(limit, reaction) + stayOf(picture);
   const soon = [reaction, (reaction + limit) / 2, limit, limit + reaction].filter((after) => after >= reaction);
   const checkpoints = [...soon.map((after) => ({ after, limit })), { after: horizon, limit: budget }];
   const overdueWith = overdueBySize(picture, rates, checkpoints, { delay: startSeconds, pause: pauseSeconds });
@@ -91,13 +94,18 @@ export function shrunkSize(picture: Picture): number {
   if (arrivals.span < CALM_SECONDS) return sample.replicas;
   const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
   const probes = capacityAge > REMEASURE_SECONDS && sample.at - picture.steadySince > REMEASURE_SECONDS / 5;
-  const stay = reaction + 2 * commitSeconds + (probes ? 0 : STAY * Math.max(reaction, 10));
   const limit = Math.max(budget, pauseSeconds + 1);
-  const checkpoints = [pauseSeconds, budget, Math.max(stay, budget + reaction)].map((after) => ({ after, limit }));
   const rates = arrivals.spread(fallingRate(picture), 120);
-  const overdueWith = overdueBySize(picture, rates, checkpoints, { delay: 0, pause: pauseSeconds });
-  const fewest = Math.max(1, goal.min, reserve(picture), Math.floor(sum(rates) / (2 * capacity * membersPerPod)));
+  const lasts = (size: number) => {
+    // The less it saves, the longer it must last.
+    const worth = probes ? 0 : stayOf(picture) / (1 - size / sample.replicas);
+    const stay = Math.max(reaction + 2 * commitSeconds + worth, budget + reaction);
+    if (sum(rates) * (stay - limit) > size * membersPerPod * capacity * stay) return false;
+    const checkpoints = [pauseSeconds, budget, stay].map((after) => ({ after, limit }));
+    return overdueBySize(picture, rates, checkpoints, { delay: 0, pause: pauseSeconds })(size) < 1;
+  };
   return (
-    sizesBetween(fewest, sample.replicas - 1, goal.topics).find((size) => overdueWith(size) < 1) ?? sample.replicas
+    sizesBetween(Math.max(1, goal.min, reserve(picture)), sample.replicas - 1, goal.topics).find(lasts) ??
+    sample.replicas
   );
 }

@@ -96,6 +96,11 @@ export class Cluster {
     return (await Promise.all(answers)).filter((answer) => answer !== undefined);
   }
 
+  get connections(): number {
+    return [...this.#byAddress.values()].flatMap(({ reads, writes }) => [reads, writes]).filter(({ isOpen }) => isOpen)
+      .length;
+  }
+
   close(): void {
     this.#closed = true;
     for (const { reads, writes } of this.#byAddress.values()) {

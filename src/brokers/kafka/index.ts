@@ -87,6 +87,7 @@ export function connectKafka({
     commit: (groupId, positions) => calls.run(groupId, () => offsets.commit(groupId, positions)),
     keepOffsets: (groupId, names) => calls.run(groupId, () => offsets.keep(groupId, names)),
     evict: (groupId, member) => calls.run(groupId, () => evict(coordinators, groupId, member)),
+    connections: () => cluster.connections,
     async close() {
       cluster.close();
       await calls.settled();

@@ -59,6 +59,10 @@ export class Link {
     return this.#session && !this.#session.connection.ended ? 'answering' : 'untried';
   }
 
+  get isOpen(): boolean {
+    return this.#connection !== undefined && !this.#connection.ended;
+  }
+
   async offers(api: Api<unknown, unknown>): Promise<boolean> {
     return (await this.#ready()).offers(api);
   }
