@@ -1,6 +1,6 @@
 /** The size for a picture, with its reason. */
 import type { Picture } from './picture.ts';
-import { fallingRate, grownSize, isDrained, risingRate, shrunkSize } from './sizing.ts';
+import { fallingRate, grownSize, isDrained, risingRate, shrunkSize, trialSize } from './sizing.ts';
 import { figure, records } from './wording.ts';
 
 export interface Decision {
@@ -11,8 +11,8 @@ export interface Decision {
 const SLEEP_AFTER_SECONDS = 30;
 const BURST_SECONDS = 3;
 
-function becauseOfLoad({ capacity, capacityAge, membersPerPod, lag }: Picture, rate: number): string {
-  const each = `a pod processes ${capacityAge < Infinity ? 'about' : 'at least'} ${figure(capacity * membersPerPod)}`;
+function becauseOfLoad({ capacity, measured, membersPerPod, lag }: Picture, rate: number): string {
+  const each = `a pod processes ${measured ? 'about' : 'at least'} ${figure(capacity * membersPerPod)}`;
   return `${records(lag)} waiting, ${figure(rate)} arriving a second, and ${each}`;
 }
 
@@ -29,9 +29,9 @@ function onGuess(picture: Picture): Decision | undefined {
 }
 
 function grow(picture: Picture): Decision | undefined {
-  const { sample, goal, capacityAge, shorthanded, ceiling = Infinity, inDoubt } = picture;
+  const { sample, goal, measured, shorthanded, ceiling = Infinity, inDoubt } = picture;
   if (sample.trouble || sample.replicas >= Math.min(goal.max, ceiling) || inDoubt) return undefined;
-  if (capacityAge === Infinity) return onGuess(picture);
+  if (!measured) return onGuess(picture);
   if (shorthanded) return undefined;
   const rate = risingRate(picture);
   const replicas = Math.min(grownSize(picture, rate), ceiling);
@@ -44,7 +44,7 @@ function shrink(picture: Picture): Decision | undefined {
     goal,
     arrivals,
     lag,
-    capacityAge,
+    measured,
     proven,
     stalling,
     pending,
@@ -56,11 +56,13 @@ function shrink(picture: Picture): Decision | undefined {
   const quiet = lag === 0 && arrivals.span >= SLEEP_AFTER_SECONDS && arrivals.rate(SLEEP_AFTER_SECONDS) === 0;
   if (quiet && goal.min === 0)
     return { replicas: 0, why: `nothing is waiting, and nothing has arrived for ${SLEEP_AFTER_SECONDS} s` };
-  const safe = capacityAge < Infinity ? picture : { ...picture, capacity: Math.max(proven, 0.01) };
+  const safe = measured ? picture : { ...picture, capacity: Math.max(proven, 0.01) };
   if (stalling || (pending && !shorthanded) || !isDrained(safe)) return undefined;
   const replicas = shrunkSize(safe);
   const why = quiet ? 'nothing is waiting, and nothing arrives' : becauseOfLoad(safe, fallingRate(safe));
-  return replicas < sample.replicas ? { replicas, why } : undefined;
+  if (replicas !== undefined) return { replicas, why };
+  const trial = trialSize(safe);
+  return trial === undefined ? undefined : { replicas: trial, why: `trying whether fewer keep up; ${why}` };
 }
 
 export function decide(picture: Picture): Decision {

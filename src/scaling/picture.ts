@@ -20,8 +20,9 @@ export interface Picture extends Present {
   pending: Change | undefined;
   /** Pods have been missing from the group for much longer than they take to start. */
   shorthanded: boolean;
-  /** Since `capacity` was measured. Infinity if it never was: then it is a guess, and `proven` the safe figure. */
-  capacityAge: number;
+  /** If `capacity` was never measured, it is a guess, and `proven` the safe figure. */
+  measured: boolean;
+  capacityIsOld: boolean;
   proven: number;
   /** Whether any member has been seen to commit, and whether one is late with it now. */
   commits: boolean;

@@ -13,8 +13,8 @@ const STAY = 4;
 const CHEAPEST_CHANGE_SECONDS = 10;
 /** A lower rate must have held this long. */
 const CALM_SECONDS = 20;
-/** After this long, a smaller size is tried even for a short stay, since only a backlog can show a higher capacity. */
-const REMEASURE_SECONDS = 600;
+/** Between two trials of a smaller size. */
+const TRIAL_EVERY_SECONDS = 120;
 
 const reactionOf = ({ startSeconds, pauseSeconds }: Picture) => startSeconds + pauseSeconds;
 
@@ -49,7 +49,8 @@ export function risingRate({ arrivals }: Picture): number {
 export function grownSize(picture: Picture, rate: number): number {
   const { goal, sample, arrivals, capacity, startSeconds, pauseSeconds } = picture;
   const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
-  const rates = arrivals.spread(rate, 30);
+  // A new load may fall on other partitions than the old.
+  const rates = arrivals.spread(rate, arrivals.rate(10) > 1.2 * arrivals.rate(30) ? 10 : 30);
   const alarms = [budget, reaction + 2].map((after) => ({ after, limit: budget }));
   if (overdueAsItIs(picture, rates, alarms) < 1) return sample.replicas;
 
@@ -65,12 +66,12 @@ export function grownSize(picture: Picture, rate: number): number {
     options.push({ size, overdue });
   }
   // No size is on time. A gain of a tenth of one pod's work is none, and where a partition is too much even for a pod of
-  // its own, each further pod must gain that much.
-  const tenth = (capacity * (horizon - reaction)) / 10;
-  const price = rates.some((it) => it >= capacity) ? tenth : 0;
+  // its own, each further pod must gain a quarter.
+  const podsWork = capacity * sum(checkpoints.map(({ after }) => after - reaction));
+  const price = rates.some((it) => it >= capacity) ? podsWork / 4 : 0;
   const costs = options.map(({ size, overdue }) => overdue + price * size);
   const least = Math.min(...costs);
-  return options.find((_, index) => at(costs, index) <= least + tenth)?.size ?? sample.replicas;
+  return options.find((_, index) => at(costs, index) <= least + podsWork / 10)?.size ?? sample.replicas;
 }
 
 /** Whether no member has more than two seconds' work in hand. */
@@ -88,24 +89,40 @@ function reserve({ goal, peakRate, capacity, membersPerPod, startSeconds, pauseS
 export const fallingRate = ({ arrivals }: Picture) =>
   Math.max(arrivals.rate(CALM_SECONDS, CALM_SECONDS / 2), arrivals.rate(CALM_SECONDS / 2));
 
-/** The fewest pods that would last for a worthwhile stay. They may slowly fall behind: that is what the target is for. */
-export function shrunkSize(picture: Picture): number {
-  const { goal, sample, arrivals, capacity, membersPerPod, pauseSeconds, commitSeconds, capacityAge } = picture;
-  if (arrivals.span < CALM_SECONDS) return sample.replicas;
+/** Tells whether a smaller size would stay within the budget for `stay` seconds, and at least until it could be undone. */
+function endurance(picture: Picture): (size: number, stay: number) => boolean {
+  const { arrivals, capacity, membersPerPod, pauseSeconds, commitSeconds } = picture;
   const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
-  const probes = capacityAge > REMEASURE_SECONDS && sample.at - picture.steadySince > REMEASURE_SECONDS / 5;
   const limit = Math.max(budget, pauseSeconds + 1);
   const rates = arrivals.spread(fallingRate(picture), 120);
-  const lasts = (size: number) => {
-    // The less it saves, the longer it must last.
-    const worth = probes ? 0 : stayOf(picture) / (1 - size / sample.replicas);
-    const stay = Math.max(reaction + 2 * commitSeconds + worth, budget + reaction);
-    if (sum(rates) * (stay - limit) > size * membersPerPod * capacity * stay) return false;
-    const checkpoints = [pauseSeconds, budget, stay].map((after) => ({ after, limit }));
+  return (size, stay) => {
+    const horizon = reaction + Math.max(2 * commitSeconds + stay, budget);
+    if (sum(rates) * (horizon - limit) > size * membersPerPod * capacity * horizon) return false;
+    const checkpoints = [pauseSeconds, budget, horizon].map((after) => ({ after, limit }));
     return overdueBySize(picture, rates, checkpoints, { delay: 0, pause: pauseSeconds })(size) < 1;
   };
-  return (
-    sizesBetween(Math.max(1, goal.min, reserve(picture)), sample.replicas - 1, goal.topics).find(lasts) ??
-    sample.replicas
-  );
+}
+
+function smallerSizes(picture: Picture): number[] {
+  const { goal, sample, arrivals } = picture;
+  const fewest = Math.max(1, goal.min, reserve(picture));
+  return arrivals.span < CALM_SECONDS ? [] : sizesBetween(fewest, sample.replicas - 1, goal.topics);
+}
+
+/**
+ * The fewest pods that would last for a worthwhile stay: the less it saves, the longer. They may slowly fall behind, since
+ * that is what the target is for.
+ */
+export function shrunkSize(picture: Picture): number | undefined {
+  const lasts = endurance(picture);
+  return smallerSizes(picture).find((size) => lasts(size, stayOf(picture) / (1 - size / picture.sample.replicas)));
+}
+
+/** Only a backlog can show that pods have become faster. So now and then a size is tried that may prove too small. */
+export function trialSize(picture: Picture): number | undefined {
+  const { sample, capacityIsOld, steadySince, ignored } = picture;
+  if (!capacityIsOld || ignored.size > 0 || sample.at - steadySince < TRIAL_EVERY_SECONDS) return undefined;
+  const lasts = endurance(picture);
+  const sizes = smallerSizes(picture).filter((size) => lasts(size, 0));
+  return sizes.findLast((size) => size <= 0.75 * sample.replicas) ?? sizes[0];
 }

@@ -1,4 +1,5 @@
 /** A Global event type never has two pods, and its successor does not wait for a session to time out. */
+import { execa } from 'execa';
 import { overlaps } from '../../chaos/check-order.ts';
 import { kafkaClient } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
@@ -137,6 +138,21 @@ describe('a successor reads on, long before the session would time out', () => {
       expect(overlaps(scene.runs())).toEqual([]);
     });
   }
+});
+
+sceneTest.concurrent('a pod that is fenced, as by a predecessor that wakes, restarts and reads on', async (scene) => {
+  await startOne(scene, specOf(scene, { template: await pythonConsumer() }));
+  await eventually(async () => expect(await membersOf(scene.namespace)).toHaveLength(1));
+  const { value: instanceId } = (await scene.only('pods')).spec.containers[0].env.find(({ name }) => name === 'OCG_GROUP_INSTANCE_ID');
+  const zombie = `import sys
+from confluent_kafka import Consumer
+consumer = Consumer(dict(zip(["bootstrap.servers", "group.id", "group.instance.id"], sys.argv[1:])))
+consumer.subscribe([sys.argv[4]])
+while not consumer.assignment(): consumer.poll(0.1)`;
+  await execa(await sandbox.programs.python(), ['-c', zombie, sandbox.kafka.bootstrap, scene.namespace, instanceId, scene.topic]);
+  await eventually(() => expect(scene.runs()).toHaveLength(2));
+  await scene.send([{ value: 'after' }]);
+  await eventually(() => expect(scene.processed('login')).toMatchObject([{ value: 'after' }]));
 });
 
 describe('a member that is not ours', () => {

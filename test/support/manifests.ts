@@ -8,7 +8,8 @@ export const podOf = (container = {}) => ({
 export const exampleConsumer = (workMs = 0) =>
   podOf({ command: ['node', 'examples/consumer.js'], env: [{ name: 'WORK_MS', value: String(workMs) }] });
 
-export const pythonConsumer = async () => podOf({ command: [await sandbox.programs.python(), 'examples/consumer.py'] });
+export const pythonConsumer = async (workMs = 0) =>
+  podOf({ command: [await sandbox.programs.python(), 'examples/consumer.py'], env: [{ name: 'WORK_MS', value: String(workMs) }] });
 
 export const globalType = (topic, fields = {}) => ({ name: 'login', topic, ordering: 'Global', ...fields });
 export const perKeyType = (topic, fields = {}) => ({ name: 'view', topic, ordering: 'PerKey', ...fields });
