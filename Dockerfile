@@ -22,4 +22,5 @@ COPY --from=build /app/dist ./dist
 # Numeric, so that the kubelet can verify runAsNonRoot.
 USER 1000:1000
 EXPOSE 8080
-ENTRYPOINT ["node", "dist/main.js"]
+# Without a memory limit, V8 would give its young generation some 200 MiB.
+ENTRYPOINT ["node", "--max-semi-space-size=16", "dist/main.js"]

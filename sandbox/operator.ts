@@ -60,7 +60,8 @@ export async function prepareOperator(
       const env = { ...(await podEnvironment(controlPlane, deployment)), ...local, ...options.env };
       current = await workspace.start({
         file: process.execPath,
-        args: ['dist/main.js'],
+        // As the image's entry point.
+        args: ['--max-semi-space-size=16', 'dist/main.js'],
         cwd: repositoryRoot,
         env,
         log,

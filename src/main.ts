@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { addressRule } from './api/allowed-addresses.ts';
 import { readSettings } from './settings.ts';
 import { createLogger } from './telemetry/log.ts';
@@ -14,6 +15,8 @@ async function main(): Promise<void> {
   if (parseInt(process.versions.node) < 22) throw new Error(`this is Node ${process.version}: use 22 or later`);
   const { KubeClient } = await import('./kube/client.ts');
   const { startOperator } = await import('./controller/operator.ts');
+  // V8 lets garbage grow to four times the live heap before it collects, which would be most of the operator's memory.
+  setFlagsFromString('--heap-growing-percent=30');
   const settings = readSettings(process.env);
   const log = createLogger(settings.OCG_LOG_LEVEL);
   const metrics = new Metrics();

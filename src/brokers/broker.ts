@@ -36,7 +36,10 @@ export interface Broker {
   topic(name: string): Promise<TopicFacts | undefined>;
   /** A key that the broker does not know is left out. */
   topicConfig(name: string, keys: string[]): Promise<TopicConfig>;
+  /** It may leave out partitions that were added since the last call of `topic`. */
   bounds(topic: string): Promise<TopicBounds>;
+  /** The sum of each topic's `end` offsets, for topics that were read before. It leaves out any that it cannot get at once. */
+  ends(topics: string[]): Promise<Map<string, number>>;
   /** Looks a short way into a partition, and never past an open transaction. */
   skim(topic: string, partition: number, offset: number): Promise<Skimmed>;
   group(groupId: string): Promise<GroupFacts>;

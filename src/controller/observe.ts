@@ -6,7 +6,7 @@ import type { Checked } from '../plan/finding.ts';
 import type { BrokerView, Observation } from '../plan/observation.ts';
 import { readConfigs, readLayout, readView } from './broker-view.ts';
 import type { Context } from './context.ts';
-import { operatorCredentials, podCredentials, secretNames } from './credentials.ts';
+import { operatorCredentials, podCredentials, secretNames, type Secrets } from './credentials.ts';
 import { probing, type Probe } from './poller.ts';
 import { companionsOf } from './secrets.ts';
 
@@ -41,11 +41,10 @@ export async function observe(context: Context, resource: Resource): Promise<Obs
   const { world, secrets, sampler, poller, memories, throttleRate } = context;
   const { kafka } = resource.spec;
   const probes: Probe[] = [];
-  const companions = companionsOf(world.childrenOf(resource));
-  const [named, own] = await Promise.all([
-    probing(probes, EVERY.namedSecrets, () => secrets.read(resource, secretNames(kafka))),
-    probing(probes, EVERY.ownSecrets, () => secrets.read(resource, companions)),
-  ]);
+  const read = (names: string[], every: number) =>
+    names.length > 0 ? probing(probes, every, () => secrets.read(resource, names)) : (new Map() as Secrets);
+  const named = await read(secretNames(kafka), EVERY.namedSecrets);
+  const own = await read(companionsOf(world.childrenOf(resource)), EVERY.ownSecrets);
   const credentials = podCredentials(kafka, named);
   const broker = await observeBroker(
     context,

@@ -11,6 +11,7 @@ import { LagSampler } from './lag/sampler.ts';
 import { Memories } from './memories.ts';
 import { Poller } from './poller.ts';
 import { reconcile } from './reconcile.ts';
+import { reportLag } from './report.ts';
 import { SecretReader } from './secrets.ts';
 import { World } from './world.ts';
 
@@ -44,6 +45,11 @@ export function startOperator(
       if (again < Infinity) queue.addAfter(key, again);
     },
   });
+  const lagQueue = new WorkQueue({
+    concurrency: 4,
+    onError: (resource, error) => log.warn('could not store lag', { resource, error }),
+    work: (key) => reportLag(context, key),
+  });
   const concern = (key: string) => queue.add(key);
   const world = new World(kube, log, concern);
   const context: Context = {
@@ -54,7 +60,7 @@ export function startOperator(
     secrets: new SecretReader(kube),
     connections: new Connections(allows, log, metrics),
     poller: new Poller(concern, log, metrics),
-    sampler: new LagSampler(world, concern, log),
+    sampler: new LagSampler(world, concern, (key) => lagQueue.add(key), log),
     events: new EventRecorder(kube, log),
     memories: new Memories(),
   };
@@ -64,6 +70,7 @@ export function startOperator(
   void world.start().then(() => {
     if (!world.synced) return;
     queue.start();
+    lagQueue.start();
     log.info('started');
   });
 
@@ -73,7 +80,7 @@ export function startOperator(
       context.sampler.stop();
       context.poller.stop();
       world.stop();
-      await queue.stop();
+      await Promise.all([queue.stop(), lagQueue.stop()]);
       await Promise.all([context.events.flush(), context.connections.close()]);
     },
   };

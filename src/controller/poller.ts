@@ -45,7 +45,12 @@ export class Poller {
       const changes = await Promise.all(probes.filter(({ everyRounds }) => round % everyRounds === 0).map(differs));
       if (changes.includes(true)) concern(key);
     };
-    this.stop = startRounds(ROUND_MS, due, compare, log);
+    this.stop = startRounds({
+      everyMs: ROUND_MS,
+      items: due,
+      visit: (all, round) => all.map((it) => [[it], compare(it, round)]),
+      log,
+    });
   }
 
   watch(key: string, probes: Probe[]): void {

@@ -9,6 +9,7 @@ import { report } from './report.ts';
 /** Enough for a new resource: its topics, its workloads, the pod of a Global one, and a last look. */
 const MAX_PASSES = 5;
 const RETRY_MS = 5000;
+const CONFLICT_MS = 250;
 
 /** Observes, plans and acts until nothing is left to do, then reports. Resolves to the delay until its next run. */
 export async function reconcile(context: Context, key: string): Promise<number> {
@@ -24,7 +25,7 @@ export async function reconcile(context: Context, key: string): Promise<number> 
     const { stale, failures } = await act(context, resource, planned.tasks);
     if (stale && pass < MAX_PASSES) continue;
 
-    await report(context, resource, statusOf(observed, planned, failures));
+    if (!(await report(context, resource, statusOf(observed, planned, failures)))) return CONFLICT_MS;
     const unsettled = stale || failures.length > 0 || (observed.broker.value && hasGaps(observed.broker.value));
     return Math.min(unsettled ? RETRY_MS : Infinity, planned.reviewAt - observed.now);
   }

@@ -3,12 +3,17 @@ import { keyOf, type Resource } from '../api/resource.ts';
 import type { Status } from '../api/status.ts';
 import { KubeError } from '../kube/client.ts';
 import { news } from '../plan/news.ts';
+import { withNewLag } from '../plan/status.ts';
 import type { Context } from './context.ts';
 import { orderedConsumerGroups } from './world.ts';
 
-/** Stores a status that differs. If the resource has changed meanwhile, that change brings another reconcile. */
-export async function report({ kube, world, events, log }: Context, resource: Resource, status: Status): Promise<void> {
-  if (isDeepStrictEqual(status, resource.status)) return;
+/** Stores a status that differs. Resolves to false if the resource has changed meanwhile. */
+export async function report(
+  { kube, world, events, log }: Context,
+  resource: Resource,
+  status: Status,
+): Promise<boolean> {
+  if (isDeepStrictEqual(status, resource.status)) return true;
   const patch = [
     { op: 'replace', path: '/metadata/resourceVersion', value: resource.metadata.resourceVersion },
     { op: 'add', path: '/status', value: status },
@@ -17,11 +22,17 @@ export async function report({ kube, world, events, log }: Context, resource: Re
     const options = { type: 'json', subresource: 'status' } as const;
     world.resources.remember(await kube.patch(orderedConsumerGroups, resource.metadata, patch, options));
   } catch (error) {
-    if (error instanceof KubeError && (error.status === 409 || error.status === 404)) return;
+    if (error instanceof KubeError && (error.status === 409 || error.status === 404)) return false;
     throw error;
   }
   for (const note of news(resource, status)) {
     events.record(resource, note);
     log[note.type === 'Warning' ? 'warn' : 'info'](note.message, { resource: keyOf(resource), reason: note.reason });
   }
+  return true;
+}
+
+export async function reportLag(context: Context, key: string): Promise<void> {
+  const resource = context.world.resource(key);
+  if (resource) await report(context, resource, withNewLag(resource, context.sampler.adviceFor(resource), Date.now()));
 }

@@ -1,4 +1,5 @@
 /** The cached Kubernetes objects that plans depend on, and which resources a change to each concerns. */
+import { isDeepStrictEqual } from 'node:util';
 import { isWorkload, type Child, type KubeObject, type Node, type Pod, type Workload } from '../api/kubernetes.ts';
 import { API_VERSION, GROUP_LABEL, KIND, PLURAL } from '../api/names.ts';
 import { keyOf, withDefaults, type Resource } from '../api/resource.ts';
@@ -47,6 +48,18 @@ const standingOf = (resource: Resource | undefined) => {
   ].join();
 };
 
+/** Lag is most of what is ever written, and no plan depends on its stored figures. */
+function isLagUpdate(before: Resource, after: Resource): boolean {
+  const rest = (it: Resource) => [
+    standingOf(it),
+    it.metadata.annotations,
+    it.status.conditions,
+    it.status.topics,
+    it.status.pods,
+  ];
+  return before.status.lagUpdateTime !== after.status.lagUpdateTime && isDeepStrictEqual(rest(before), rest(after));
+}
+
 const silenceOf = (node: Node | undefined) => node?.status?.conditions?.[0]?.lastTransitionTime;
 
 export class World {
@@ -62,6 +75,7 @@ export class World {
       trim: withDefaults,
       index: resourceKeys,
       onChange: (before, after) => {
+        if (before && after && isLagUpdate(before, after)) return;
         for (const resource of [before, after].filter((version) => version !== undefined)) {
           concern(keyOf(resource));
           if (standingOf(before) !== standingOf(after)) concernAll(dependantKeys(resource));

@@ -5,7 +5,8 @@ export interface QueueOptions {
   work: (key: string) => Promise<void>;
   /** Told of each failure. Must not throw. */
   onError: (key: string, error: unknown) => void;
-  metrics: Metrics;
+  /** For the one queue that the loop's metrics speak of. */
+  metrics?: Metrics;
 }
 
 const FIRST_RETRY_MS = 50;
@@ -36,7 +37,7 @@ export class WorkQueue {
   /** Does not wait out a back-off: what changed may be the cure. */
   add(key: string): void {
     if (this.#state === 'stopped' || this.#waiting.has(key) || this.#addedWhileRunning.has(key)) return;
-    this.#options.metrics.queued();
+    this.#options.metrics?.queued();
     (this.#running.has(key) ? this.#addedWhileRunning : this.#waiting).add(key);
     this.#wake();
   }
@@ -87,7 +88,7 @@ export class WorkQueue {
       const run = Promise.resolve().then(() => this.#run(key));
       this.#running.set(key, run);
     }
-    metrics.queueDepth(this.#waiting.size);
+    metrics?.queueDepth(this.#waiting.size);
   }
 
   async #run(key: string): Promise<void> {
@@ -102,7 +103,7 @@ export class WorkQueue {
       this.#retry(key);
       onError(key, error);
     } finally {
-      metrics.reconciled(result, (performance.now() - began) / 1000);
+      metrics?.reconciled(result, (performance.now() - began) / 1000);
       this.#running.delete(key);
       if (this.#addedWhileRunning.delete(key)) this.#waiting.add(key);
       this.#wake();
@@ -112,7 +113,7 @@ export class WorkQueue {
   #retry(key: string): void {
     const failures = this.#failures.get(key) ?? 0;
     this.#failures.set(key, failures + 1);
-    this.#options.metrics.retried();
+    this.#options.metrics?.retried();
     this.addAfter(key, Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS));
   }
 }

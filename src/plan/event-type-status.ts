@@ -28,6 +28,8 @@ export function lagFigures({ paused }: EventTypeSpec, { lag, lagSeconds }: Advic
   return { lag, lagSeconds: paused || lagSeconds === undefined ? undefined : Math.round(lagSeconds) };
 }
 
+export const capacityFigure = ({ capacity }: Advice) => (capacity === undefined ? undefined : figure(capacity));
+
 export function eventTypeStatus(situation: Situation, finding: Finding | undefined): EventTypeStatus {
   const { observed, eventType, workload, pods, advice } = situation;
   const { reason, message } = finding ?? stateOf(situation);
@@ -37,7 +39,7 @@ export function eventTypeStatus(situation: Situation, finding: Finding | undefin
     replicas: replicasOf(workload),
     readyReplicas: pods.filter(isReady).length,
     ...(advice && lagFigures(eventType, advice)),
-    capacity: advice?.capacity === undefined ? undefined : figure(advice.capacity),
+    capacity: advice && capacityFigure(advice),
     partition: partitionOf(situation),
     reason,
     message,

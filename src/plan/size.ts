@@ -28,7 +28,8 @@ export function sizeOf(eventType: EventTypeSpec, partitionCounts: number[], pres
   if (eventType.paused) return { replicas: 0, why: 'it is paused' };
   if (eventType.ordering === 'Global') return { replicas: 1, why: 'a Global event type has one pod' };
   const { min, max } = rangeOf(eventType, partitionCounts);
-  const wish = advice?.replicas ?? present;
+  // Advice on a size that has changed since could undo that change.
+  const wish = advice?.from === present ? advice.replicas : present;
   const replicas = Math.max(min, Math.min(max, wish));
   return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
 }

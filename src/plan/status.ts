@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus, Status } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { bootstrapOf } from './children/client-files.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
-import { lagFigures } from './event-type-status.ts';
+import { capacityFigure, lagFigures } from './event-type-status.ts';
 import type { Finding } from './finding.ts';
 import type { Observation } from './observation.ts';
 import type { Plan } from './plan.ts';
@@ -25,7 +26,7 @@ const storedLag = (status: Status, name: string) => lagOf(status.eventTypes?.fin
 const mayUpdateLag = ({ lagUpdateTime = timestamp(0) }: Status, now: number) =>
   now - Date.parse(lagUpdateTime) >= LAG_INTERVAL_MS;
 
-/** Whether a reconcile would store new lag figures. */
+/** Whether it is time to store new lag figures. */
 export function lagIsDue(status: Status, eventType: EventTypeSpec, advice: Advice, now: number): boolean {
   return (
     !isDeepStrictEqual(storedLag(status, eventType.name), lagFigures(eventType, advice)) && mayUpdateLag(status, now)
@@ -44,7 +45,21 @@ function withCalmLag(fresh: EventTypeStatus[], before: Status, now: number) {
   const capacityOf = ({ name, capacity }: EventTypeStatus) =>
     (changed ? capacity : undefined) ?? before.eventTypes?.find((it) => it.name === name)?.capacity;
   const eventTypes = calm.map((it) => ({ ...it, capacity: capacityOf(it) }));
-  return { eventTypes, lagUpdateTime: changed ? timestamp(now) : before.lagUpdateTime };
+  const lags = eventTypes.flatMap(({ lag }) => lag ?? []);
+  const lag = lags.length > 0 && lags.length === eventTypes.length ? sum(lags) : undefined;
+  return { eventTypes, lag, lagUpdateTime: changed ? timestamp(now) : before.lagUpdateTime };
+}
+
+/** Drops what is undefined, as storing it will. */
+const asStored = (status: Status) => JSON.parse(JSON.stringify(status)) as Status;
+
+/** The stored status with new lag figures, which need no plan. */
+export function withNewLag({ spec, status }: Resource, advised: Observation['advice'], now: number): Status {
+  const fresh = (status.eventTypes ?? []).map((it) => {
+    const [eventType, advice] = [spec.eventTypes.find(({ name }) => name === it.name), advised.get(it.name)];
+    return eventType && advice ? { ...it, ...lagFigures(eventType, advice), capacity: capacityFigure(advice) } : it;
+  });
+  return asStored({ ...status, ...withCalmLag(fresh, status, now) });
 }
 
 /** The status to store. It equals the stored one unless something has changed. */
@@ -53,8 +68,7 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
     const finding = failures.find(({ eventType }) => eventType === it.name)?.finding;
     return finding ? { ...it, reason: finding.reason, message: finding.message } : it;
   });
-  const { eventTypes, lagUpdateTime } = withCalmLag(fresh, resource.status, now);
-  const lags = eventTypes.flatMap(({ lag }) => lag ?? []);
+  const { eventTypes, ...lag } = withCalmLag(fresh, resource.status, now);
   const status: Status = {
     observedGeneration: resource.metadata.generation,
     conditions: conditionsOf(resource, [...failures.map(({ finding }) => finding), ...plan.findings], now),
@@ -62,11 +76,9 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
     clusterId: broker.value?.cluster.id ?? resource.status.clusterId,
     servers: broker.value ? bootstrapOf(resource.spec) : resource.status.servers,
     pods: `${sum(eventTypes.map((it) => it.readyReplicas))}/${sum(eventTypes.map((it) => it.replicas))}`,
-    lag: lags.length > 0 && lags.length === eventTypes.length ? sum(lags) : undefined,
-    lagUpdateTime,
+    ...lag,
     topics: plan.topics,
     eventTypes,
   };
-  // Drops what is undefined, as storing it will.
-  return JSON.parse(JSON.stringify(status)) as Status;
+  return asStored(status);
 }

@@ -6,7 +6,9 @@ export interface State {
 
 /** What the scaler makes of an event type's samples. */
 export interface Advice {
+  /** The size to go to, and the one that it had when it was sampled. */
   replicas: number;
+  from: number;
   /** Why that size, for the event that tells of a change. */
   why: string;
   state: State;

@@ -39,18 +39,7 @@ function grow(picture: Picture): Decision | undefined {
 }
 
 function shrink(picture: Picture): Decision | undefined {
-  const {
-    sample,
-    goal,
-    arrivals,
-    lag,
-    measured,
-    proven,
-    stalling,
-    pending,
-    shorthanded,
-    ceiling = Infinity,
-  } = picture;
+  const { sample, goal, arrivals, lag, measured, proven, stalling, pending, shorthanded, ceiling = Infinity } = picture;
   if (sample.replicas > ceiling) return { replicas: ceiling, why: 'more pods processed no more records' };
   if (sample.replicas <= goal.min) return undefined;
   const quiet = lag === 0 && arrivals.span >= SLEEP_AFTER_SECONDS && arrivals.rate(SLEEP_AFTER_SECONDS) === 0;

@@ -60,6 +60,15 @@ export class Scaler {
     );
   }
 
+  get isResizing(): boolean {
+    return this.#group.resizing !== undefined;
+  }
+
+  /** Whether nothing has arrived in the last few seconds. */
+  get isQuiet(): boolean {
+    return this.#arrivals.rate(LONGEST_GAP_SECONDS) === 0;
+  }
+
   /** Whether the next sample should describe the group. */
   wantsMembership(now: number): boolean {
     return this.#group.wantsDescription(now);
@@ -75,6 +84,7 @@ export class Scaler {
     const bounded = Math.max(goal.min, Math.min(goal.max, replicas));
     return {
       replicas: bounded,
+      from: sample.replicas,
       why,
       state,
       lag,

@@ -116,15 +116,19 @@ describe('topics', () => {
     expect((await broker.topic('adapter-doomed')).id).not.toBe(id);
   });
 
-  test('bounds follow added partitions by themselves, and at once when topic() has seen them', async () => {
-    const grow = (count) =>
-      admin((it) => it.createPartitions({ topicPartitions: [{ topic: 'adapter-grown', count }] }));
-    await create('adapter-grown');
-    await grow(2);
-    await waitFor('two partitions', async () => (await broker.topic('adapter-grown')).partitions.length === 2);
-    expect(await broker.bounds('adapter-grown')).toEqual([empty, empty]);
-    await grow(3);
-    await waitFor('three bounds', async () => (await broker.bounds('adapter-grown')).length === 3, { timeoutMs: 5000 });
+  test('bounds and ends include added partitions once topic() has seen them', async () => {
+    await create('adapter-grown', { partitions: 1 });
+    await admin((it) => it.createPartitions({ topicPartitions: [{ topic: 'adapter-grown', count: 3 }] }));
+    await eventually(async () => expect((await broker.topic('adapter-grown')).partitions).toHaveLength(3));
+    expect(await broker.bounds('adapter-grown')).toHaveLength(3);
+    await produce(
+      sandbox.kafka.bootstrap,
+      'adapter-grown',
+      [0, 2, 2].map((partition) => ({ partition, value: 'x' })),
+    );
+    await eventually(async () =>
+      expect([...(await broker.ends(['adapter-grown', 'absent']))]).toEqual([['adapter-grown', 3]]),
+    );
   });
 
   test('an open transaction holds back the stable offset, and deleted records move the start', async () => {

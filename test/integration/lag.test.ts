@@ -53,9 +53,14 @@ sceneTest.concurrent('lag follows retention and resets, and an old backlog has i
   await follow(scene);
   await lagIs(scene, 10);
   await eventually(async () => expect(await figure(scene, 'lag_seconds')).toBeGreaterThanOrEqual(3600));
-  await withAdmin((admin) => admin.deleteTopicRecords({ topic: scene.topic, partitions: [{ partition: 0, offset: '4' }] }));
+  await withAdmin((admin) =>
+    admin.deleteTopicRecords({ topic: scene.topic, partitions: [{ partition: 0, offset: '4' }] }),
+  );
   await lagIs(scene, 6);
-  for (const [offset, lag] of [[9, 1], [5, 5]]) {
+  for (const [offset, lag] of [
+    [9, 1],
+    [5, 5],
+  ]) {
     await commitOffsets(scene.namespace, scene.topic, [offset]);
     await lagIs(scene, lag);
   }
@@ -70,23 +75,29 @@ sceneTest.concurrent('what compaction has removed is not lag', async (scene) => 
   await lagIs(scene, 2);
 });
 
-sceneTest.concurrent('a group sleeps when drained, is not woken by an abort, and wakes for the first record', async (scene) => {
-  await createTopic(scene.topic, { partitions: 2 });
-  await follow(scene, { scaling: { minReplicas: 0 } }, { template: await pythonConsumer() });
-  await scene.eventType('view', { replicas: 0, reason: 'Asleep' });
-  await withTransactions(scene, async (open) => (await open(5)).abort());
-  await afterPolls();
-  expect(scene.runs()).toEqual([]);
+sceneTest.concurrent(
+  'a group sleeps when drained, is not woken by an abort, and wakes for the first record',
+  async (scene) => {
+    await createTopic(scene.topic, { partitions: 2 });
+    await follow(scene, { scaling: { minReplicas: 0 } }, { template: await pythonConsumer() });
+    await scene.eventType('view', { replicas: 0, reason: 'Asleep' });
+    await withTransactions(scene, async (open) => (await open(5)).abort());
+    await afterPolls();
+    expect(scene.runs()).toEqual([]);
 
-  await scene.send(values(1));
-  await eventually(() => expect(scene.processed('view')).toHaveLength(1));
-  expect(await scene.event('ScaledUp')).toBe('Scaled "view" from 0 to 1 pod: 1 record is waiting');
-  await scene.eventType('view', { replicas: 0, reason: 'Asleep' }, PATIENT.timeoutMs);
-});
+    await scene.send(values(1));
+    await eventually(() => expect(scene.processed('view')).toHaveLength(1));
+    expect(await scene.event('ScaledUp')).toBe('Scaled "view" from 0 to 1 pod: 1 record is waiting');
+    await scene.eventType('view', { replicas: 0, reason: 'Asleep' }, PATIENT.timeoutMs);
+  },
+);
 
 sceneTest.concurrent('pods that cannot be scheduled get no company, and status says so', async (scene) => {
   await createTopic(scene.topic, { partitions: 4 });
-  await scene.apply({ eventTypes: [perKeyType(scene.topic)], template: { spec: { ...podOf().spec, nodeSelector: { disk: 'none' } } } });
+  await scene.apply({
+    eventTypes: [perKeyType(scene.topic)],
+    template: { spec: { ...podOf().spec, nodeSelector: { disk: 'none' } } },
+  });
   await scene.eventType('view', { reason: 'Unschedulable', lag: 0 });
   await scene.send([0, 1, 2, 3].flatMap((partition) => values(2000, { partition })));
   await lagIs(scene, 8000);
@@ -105,7 +116,9 @@ sceneTest.concurrent('one hot partition gets no more pods, and an event names it
 
 sceneTest('with a partition that has no leader, lag is unknown and the size stays', async (scene) => {
   const replicaAssignment = [1, 2].map((id, partition) => ({ partition, replicas: [id] }));
-  await withAdmin((admin) => admin.createTopics({ topics: [{ topic: scene.topic, replicaAssignment }], waitForLeaders: false }));
+  await withAdmin((admin) =>
+    admin.createTopics({ topics: [{ topic: scene.topic, replicaAssignment }], waitForLeaders: false }),
+  );
   await follow(scene);
   await scene.eventType('view', { lag: 0 });
   await sandbox.kafka.brokers[1].stop();

@@ -143,13 +143,22 @@ describe('a successor reads on, long before the session would time out', () => {
 sceneTest.concurrent('a pod that is fenced, as by a predecessor that wakes, restarts and reads on', async (scene) => {
   await startOne(scene, specOf(scene, { template: await pythonConsumer() }));
   await eventually(async () => expect(await membersOf(scene.namespace)).toHaveLength(1));
-  const { value: instanceId } = (await scene.only('pods')).spec.containers[0].env.find(({ name }) => name === 'OCG_GROUP_INSTANCE_ID');
+  const { value: instanceId } = (await scene.only('pods')).spec.containers[0].env.find(
+    ({ name }) => name === 'OCG_GROUP_INSTANCE_ID',
+  );
   const zombie = `import sys
 from confluent_kafka import Consumer
 consumer = Consumer(dict(zip(["bootstrap.servers", "group.id", "group.instance.id"], sys.argv[1:])))
 consumer.subscribe([sys.argv[4]])
 while not consumer.assignment(): consumer.poll(0.1)`;
-  await execa(await sandbox.programs.python(), ['-c', zombie, sandbox.kafka.bootstrap, scene.namespace, instanceId, scene.topic]);
+  await execa(await sandbox.programs.python(), [
+    '-c',
+    zombie,
+    sandbox.kafka.bootstrap,
+    scene.namespace,
+    instanceId,
+    scene.topic,
+  ]);
   await eventually(() => expect(scene.runs()).toHaveLength(2));
   await scene.send([{ value: 'after' }]);
   await eventually(() => expect(scene.processed('login')).toMatchObject([{ value: 'after' }]));

@@ -9,7 +9,10 @@ export const exampleConsumer = (workMs = 0) =>
   podOf({ command: ['node', 'examples/consumer.js'], env: [{ name: 'WORK_MS', value: String(workMs) }] });
 
 export const pythonConsumer = async (workMs = 0) =>
-  podOf({ command: [await sandbox.programs.python(), 'examples/consumer.py'], env: [{ name: 'WORK_MS', value: String(workMs) }] });
+  podOf({
+    command: [await sandbox.programs.python(), 'examples/consumer.py'],
+    env: [{ name: 'WORK_MS', value: String(workMs) }],
+  });
 
 export const globalType = (topic, fields = {}) => ({ name: 'login', topic, ordering: 'Global', ...fields });
 export const perKeyType = (topic, fields = {}) => ({ name: 'view', topic, ordering: 'PerKey', ...fields });

@@ -12,6 +12,7 @@ import { Cluster } from './cluster.ts';
 import { configReader } from './configs.ts';
 import { Coordinators } from './coordinators.ts';
 import { topicCreator } from './create-topic.ts';
+import { readEnds } from './ends.ts';
 import { groupOffsets } from './group-offsets.ts';
 import { evict, groupReader } from './groups.ts';
 import type { Observers } from './link.ts';
@@ -73,6 +74,7 @@ export function connectKafka({
     topic: (name) => calls.run(name, () => topics.find(name)),
     topicConfig: (name, keys) => calls.run(name, () => topicConfig({ name, keys })),
     bounds: (topic) => calls.run(topic, bounds),
+    ends: (names) => calls.run('', () => readEnds(cluster, topics, names)),
     skim: (topic, partition, offset) =>
       inTurn(() => calls.run(topic, () => skim(cluster, topics, topic, partition, offset))),
     group: (groupId) => calls.run(groupId, group),

@@ -13,8 +13,8 @@ const failure = (code: number, name: string) => rejection(code, onTopic('describ
 
 /** Which topics exist, and who leads their partitions. */
 export class Topics {
-  /** The leader of each partition, as last seen. Its lifetime is how long added partitions can go unnoticed. */
-  readonly leaders = new Routes<(number | undefined)[]>(3000);
+  /** The leader of each partition, as last seen. Added partitions go unnoticed until the next `find`, or this expires. */
+  readonly leaders = new Routes<(number | undefined)[]>(600_000);
   readonly #describe;
   readonly #doubleCheck;
 

@@ -18,6 +18,7 @@ import { answer } from '../broker-view.ts';
 import type { World } from '../world.ts';
 import { Backlog } from './backlog.ts';
 
+type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble'>;
 type Topics = Goal['topics'];
 
 /** Samples this old are enough to tell the wait of what a consumer that keeps up has in hand. */
@@ -45,7 +46,7 @@ export class Follower {
   advice: Advice | undefined;
   scaler: Scaler;
   /** The total that the group has committed, while it has no pods. */
-  idleAt: number | undefined;
+  restingAt: number | undefined;
   resource: Resource;
   eventType: EventTypeSpec;
   broker: Broker;
@@ -54,6 +55,9 @@ export class Follower {
   #began: number | undefined;
   #sampling: Promise<void> | undefined;
   #looking = false;
+  #knownPods: Pods | undefined;
+  /** While nothing can change but by a new record: the last sample, the total of the ends, and when that last held. */
+  #idle: { sample: Sample; goal: Goal; written: number; at: number } | undefined;
 
   constructor(world: World, resource: Resource, eventType: EventTypeSpec, broker: Broker) {
     [this.#world, this.resource, this.eventType, this.broker] = [world, resource, eventType, broker];
@@ -64,6 +68,32 @@ export class Follower {
     return this.#began === undefined;
   }
 
+  get isIdle(): boolean {
+    return this.#idle !== undefined;
+  }
+
+  /** Every change to the spec, the workload or the pods brings a reconcile, which calls this. */
+  update(resource: Resource, eventType: EventTypeSpec, broker: Broker): this {
+    this.#wake();
+    [this.resource, this.eventType, this.broker, this.#knownPods] = [resource, eventType, broker, undefined];
+    return this;
+  }
+
+  #wake(): void {
+    const idle = this.#idle;
+    this.#idle = undefined;
+    // The scaler must learn how long the quiet lasted, or it would spread a burst over all that time.
+    if (idle && idle.at > idle.sample.at) this.scaler.advise({ ...idle.sample, at: idle.at }, idle.goal);
+  }
+
+  /** `ends` holds the total for each topic. */
+  staysIdle(ends: Map<string, number>): boolean {
+    const written = topicsOf(this.eventType).reduce((total, topic) => total + (ends.get(topic) ?? NaN), 0);
+    if (this.#idle?.written !== written) return false;
+    this.#idle.at = clock();
+    return true;
+  }
+
   /** Calls that overlap share one sample. */
   sample(): Promise<void> {
     return (this.#sampling ??= this.#advise()
@@ -72,7 +102,8 @@ export class Follower {
   }
 
   async #advise(): Promise<Advice | undefined> {
-    const pods = this.#pods();
+    this.#wake();
+    const pods = (this.#knownPods ??= this.#pods());
     if (!pods) return undefined;
     const describes = pods.ready > 0 && this.scaler.wantsMembership(clock());
     const [offsets, group] = await Promise.all([
@@ -80,14 +111,14 @@ export class Follower {
       describes ? answer(this.broker.group(groupIdOf(this.resource, this.eventType))) : undefined,
     ]);
     if (!offsets) return undefined;
-    const { topics, positions } = offsets;
+    const { topics, positions, written } = offsets;
     const at = clock();
     if (!this.scaler.continuesWith({ positions }))
       [this.scaler, this.#backlog] = [new Scaler(this.advice?.capacity), new Backlog()];
     this.#backlog.update(at, positions);
     await this.#lookIntoBacklog(at, topics, pods);
     this.#began ??= at;
-    this.idleAt = pods.replicas === 0 ? positions.reduce((total, { read }) => total + read, 0) : undefined;
+    this.restingAt = pods.replicas === 0 ? positions.reduce((total, { read }) => total + read, 0) : undefined;
 
     const nobody = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;
     const membership = group?.known ? membershipOf(group.value, topics) : nobody;
@@ -96,13 +127,16 @@ export class Follower {
       topics.map(({ partitions }) => partitions),
     );
     const targetSeconds = milliseconds(scalingOf(this.eventType).targetLag) / 1000;
-    return this.scaler.advise(
-      { at, positions: this.#backlog.positions, membership, ...pods },
-      { ...range, targetSeconds, topics },
-    );
+    const sample = { at, positions: this.#backlog.positions, membership, ...pods };
+    const goal = { ...range, targetSeconds, topics };
+    const advice = this.scaler.advise(sample, goal);
+    const settled =
+      pods.replicas === goal.min && advice.replicas === goal.min && (pods.ready === 0 || !this.scaler.isResizing);
+    if (settled && advice.lag === 0 && this.scaler.isQuiet) this.#idle = { sample, goal, written, at };
+    return advice;
   }
 
-  #pods(): Pick<Sample, 'replicas' | 'ready' | 'trouble'> | undefined {
+  #pods(): Pods | undefined {
     const { name } = this.eventType;
     const workload = this.#world
       .childrenOf(this.resource)
@@ -119,7 +153,7 @@ export class Follower {
   }
 
   /** `undefined` if any part is unknown, such as a partition without a leader. */
-  async #offsets(): Promise<{ topics: Topics; positions: Position[] } | undefined> {
+  async #offsets(): Promise<{ topics: Topics; positions: Position[]; written: number } | undefined> {
     const { broker, resource, eventType } = this;
     const names = topicsOf(eventType);
     const read = await answer(
@@ -132,11 +166,12 @@ export class Follower {
       (bounds[index] ?? []).map((it, partition) => it && positionOf(it, committed.get(name)?.[partition], isolated)),
     );
     const topics = names.map((name, index) => ({ name, partitions: bounds[index]?.length ?? 0 }));
-    return positions.every((position) => position !== undefined) ? { topics, positions } : undefined;
+    const written = bounds.flat().reduce((total, it) => total + (it?.end ?? 0), 0);
+    return positions.every((position) => position !== undefined) ? { topics, positions, written } : undefined;
   }
 
   /** A sleeping group must not be woken for a marker, so then the sample waits for the look. Otherwise the next has it. */
-  async #lookIntoBacklog(at: number, topics: Topics, { replicas }: Pick<Sample, 'replicas'>): Promise<void> {
+  async #lookIntoBacklog(at: number, topics: Topics, { replicas }: Pods): Promise<void> {
     const backlog = this.#backlog;
     const ageless = this.scaler.hasAgelessRecords && at - (this.#began ?? at) >= AGELESS_AFTER_SECONDS;
     const due = this.#looking ? [] : backlog.due(at, replicas === 0, ageless);

@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { groupIdOf, topicNames } from '../../../src/api/resource.ts';
 import { Memories } from '../../../src/controller/memories.ts';
+import { eventTypeOf } from '../../../src/plan/children/naming.ts';
+import { chosenReplicas } from '../../../src/plan/children/workload.ts';
 import { claimOf } from '../../../src/plan/claim.ts';
 import { stalled } from '../../../src/plan/finding.ts';
 import { plan } from '../../../src/plan/plan.ts';
@@ -54,6 +56,7 @@ export class World {
     const { eventTypes } = resource.spec;
     const groupIds = eventTypes.map((it) => groupIdOf(resource, it));
     const { children, pods } = this.#cache;
+    const sizeOf = (name) => children.filter((it) => it.spec && eventTypeOf(it) === name).map(chosenReplicas)[0];
     return {
       now: 1e6,
       resource,
@@ -66,7 +69,7 @@ export class World {
       credentials: { value: {} },
       throttleRate: 1000,
       memory: this.#memories.of('app'),
-      advice: new Map(eventTypes.map(({ name }) => [name, IDLE])),
+      advice: new Map(eventTypes.map(({ name }) => [name, { ...IDLE, from: sizeOf(name) }])),
       ...this.overrides,
     };
   }

@@ -8,8 +8,11 @@ import { simulate } from '../../../bench/simulator/simulate.ts';
 import { tracesFor } from '../../../bench/simulator/traces.ts';
 import { Scaler } from '../../../src/scaling/scaler.ts';
 
-const evenly = (rate) => (_partition) => rate / 12;
-const from = (start, load, before = evenly(48)) => (second) => (second < start ? before : load);
+const evenly = (rate) => () => rate / 12;
+const from =
+  (start, load, before = evenly(48)) =>
+  (second) =>
+    second < start ? before : load;
 
 /** `load(second)(partition)` is what arrives. `alter` changes what the scaler sees, and `speed` what a pod can do. */
 function run(seconds, load, { initial = 1, min = 1, max = 12, commit = 5, alter = (it) => it, speed, restartAt } = {}) {
@@ -49,7 +52,10 @@ test.each([1, 5, 60])('the saw-tooth of a commit every %d s is not lag', (commit
 test('it adds no pod that cannot lighten the busiest, and reaches the maximum when that is needed', () => {
   expect(run(300, from(100, evenly(480))).sizes).toEqual([6]);
   expect(run(300, from(100, evenly(960))).sizes.at(-1)).toBe(12);
-  expect(run(300, from(100, evenly(1200)), { max: 11 }).advice).toMatchObject({ replicas: 11, state: { reason: 'AtMaximum' } });
+  expect(run(300, from(100, evenly(1200)), { max: 11 }).advice).toMatchObject({
+    replicas: 11,
+    state: { reason: 'AtMaximum' },
+  });
 });
 
 test('a burst is answered at once, even before a pod has been measured, and a small one not at all', () => {
@@ -71,13 +77,21 @@ test('it sleeps when drained, and wakes for the first records', () => {
 
 test.each([5, 60])('a restart changes nothing under steady load, with a commit every %d s', (commit) => {
   expect(run(500, () => evenly(360), { initial: 4, commit, restartAt: 203, min: 4 }).sizes).toEqual([]);
-  expect(run(260, () => evenly(360), { initial: 4, commit, restartAt: 203 }).changes.filter(({ second }) => second >= 203)).toEqual([]);
+  expect(
+    run(260, () => evenly(360), { initial: 4, commit, restartAt: 203 }).changes.filter(({ second }) => second >= 203),
+  ).toEqual([]);
 });
 
 describe('lag that pods cannot cure gets none, and is named:', () => {
   test('one hot partition', () => {
-    const { sizes, advice } = run(400, from(100, (partition) => (partition === 7 ? 150 : 1)));
-    expect([sizes, advice.state]).toEqual([[], { reason: 'HotPartition', message: expect.stringMatching(/^partition 7 of topic "t"/) }]);
+    const { sizes, advice } = run(
+      400,
+      from(100, (partition) => (partition === 7 ? 150 : 1)),
+    );
+    expect([sizes, advice.state]).toEqual([
+      [],
+      { reason: 'HotPartition', message: expect.stringMatching(/^partition 7 of topic "t"/) },
+    ]);
   });
 
   test.each([
@@ -86,15 +100,22 @@ describe('lag that pods cannot cure gets none, and is named:', () => {
   ])('a stuck record %s', (_how, partitions) => {
     const alter = (sample) => ({
       ...sample,
-      positions: sample.positions.map((it, index) => (partitions.includes(index) ? { ...it, read: Math.min(it.read, 6000) } : it)),
+      positions: sample.positions.map((it, index) =>
+        partitions.includes(index) ? { ...it, read: Math.min(it.read, 6000) } : it,
+      ),
     });
     const { changes, advice } = run(900, from(100, evenly(360)), { alter });
     expect(changes.map(({ replicas }) => replicas)).toEqual([4]);
-    expect(advice.state).toEqual({ reason: 'StuckPartition', message: expect.stringMatching(/^partition 3 of topic "t" is stuck at offset 6000/) });
+    expect(advice.state).toEqual({
+      reason: 'StuckPartition',
+      message: expect.stringMatching(/^partition 3 of topic "t" is stuck at offset 6000/),
+    });
   });
 
   test.each(['CrashLoop', 'Unschedulable'])('pods in %s', (reason) => {
-    const { sizes, advice } = run(300, from(100, evenly(960)), { alter: (it) => ({ ...it, trouble: { reason, message: '' } }) });
+    const { sizes, advice } = run(300, from(100, evenly(960)), {
+      alter: (it) => ({ ...it, trouble: { reason, message: '' } }),
+    });
     expect([sizes, advice.state.reason]).toEqual([[], reason]);
   });
 
@@ -112,33 +133,62 @@ test('a higher capacity is found, though no backlog would show it', () => {
 });
 
 test('it learns rates and capacity from offsets alone', () => {
-  const { advice, scaler } = run(300, from(50, (partition) => (partition === 0 ? 40 : 20)));
+  const { advice, scaler } = run(
+    300,
+    from(50, (partition) => (partition === 0 ? 40 : 20)),
+  );
   expect(advice.capacity / 100).toBeCloseTo(1, 0.7);
-  expect(scaler.rates).toEqual({ arrival: expect.closeTo(260), processing: expect.closeTo(260, -2), skew: expect.closeTo(1.85, 1) });
+  expect(scaler.rates).toEqual({
+    arrival: expect.closeTo(260),
+    processing: expect.closeTo(260, -2),
+    skew: expect.closeTo(1.85, 1),
+  });
 });
 
 test('the wait of a backlog that was there before the first sample is unknown, until a timestamp tells it', () => {
   const goal = { min: 1, max: 1, targetSeconds: 30, topics: [{ name: 't', partitions: 1 }] };
-  const advise = (since) => new Scaler().advise({ at: 1000, positions: [{ read: 0, end: 9, since }], replicas: 1, ready: 1 }, goal);
+  const advise = (since) =>
+    new Scaler().advise({ at: 1000, positions: [{ read: 0, end: 9, since }], replicas: 1, ready: 1 }, goal);
   expect([advise(undefined).lagSeconds, advise(400).lagSeconds]).toEqual([undefined, 600]);
 });
 
 test('whatever it is shown, its size is in range and its figures are numbers', () => {
   const step = fc.record({
     gap: fc.constantFrom(0.01, 1, 1, 1, 30),
-    moves: fc.array(fc.tuple(fc.constantFrom(0, 0, 1, 50, 1e6), fc.constantFrom(0, 0, 1, 50, 1e6, -100)), { minLength: 3, maxLength: 3 }),
+    moves: fc.array(fc.tuple(fc.constantFrom(0, 0, 1, 50, 1e6), fc.constantFrom(0, 0, 1, 50, 1e6, -100)), {
+      minLength: 3,
+      maxLength: 3,
+    }),
     ready: fc.nat(3),
-    membership: fc.option(fc.record({ rebalancing: fc.boolean(), members: fc.constant(2), owners: fc.array(fc.integer({ min: -1, max: 1 }), { minLength: 3, maxLength: 3 }) }), { nil: undefined }),
+    membership: fc.option(
+      fc.record({
+        rebalancing: fc.boolean(),
+        members: fc.constant(2),
+        owners: fc.array(fc.integer({ min: -1, max: 1 }), { minLength: 3, maxLength: 3 }),
+      }),
+      { nil: undefined },
+    ),
   });
   const property = fc.property(fc.array(step, { maxLength: 120, size: 'max' }), fc.nat(1), (steps, min) => {
     const scaler = new Scaler();
     let sample = { at: 0, replicas: 1, positions: range(3).map(() => ({ read: 0, end: 0 })) };
     for (const { gap, moves, ...rest } of steps) {
-      const positions = sample.positions.map(({ read, end }, at) => ({ end: end + moves[at][0], read: Math.max(0, Math.min(end, read + moves[at][1])) }));
+      const positions = sample.positions.map(({ read, end }, at) => ({
+        end: end + moves[at][0],
+        read: Math.max(0, Math.min(end, read + moves[at][1])),
+      }));
       sample = { ...sample, ...rest, at: sample.at + gap, positions };
-      const { replicas, lag, lagSeconds = 0, capacity = 1, why } = scaler.advise(sample, { min, max: 3, targetSeconds: 30, topics: [{ name: 't', partitions: 3 }] });
+      const {
+        replicas,
+        lag,
+        lagSeconds = 0,
+        capacity = 1,
+        why,
+      } = scaler.advise(sample, { min, max: 3, targetSeconds: 30, topics: [{ name: 't', partitions: 3 }] });
       expect([min, 1, 2, 3]).toContain(replicas);
-      expect([lag, lagSeconds, capacity].every((it) => it >= 0 && it < Infinity) && !/NaN|Infinity/.test(why)).toBe(true);
+      expect([lag, lagSeconds, capacity].every((it) => it >= 0 && it < Infinity) && !/NaN|Infinity/.test(why)).toBe(
+        true,
+      );
       sample.replicas = replicas;
     }
   });
@@ -147,5 +197,7 @@ test('whatever it is shown, its size is in range and its figures are numbers', (
 
 test('on the traces of the benchmark, no more than 1% more records are late than at the maximum', () => {
   const traces = tracesFor(REFERENCE, 11).map((trace) => ({ ...trace, arrivals: trace.arrivals.slice(0, 1800) }));
-  expect(traces.map((trace) => scorer(REFERENCE, trace)(ours(REFERENCE))).filter(({ extraLate }) => extraLate > 1)).toEqual([]);
+  expect(
+    traces.map((trace) => scorer(REFERENCE, trace)(ours(REFERENCE))).filter(({ extraLate }) => extraLate > 1),
+  ).toEqual([]);
 });
