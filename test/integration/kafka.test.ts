@@ -2,6 +2,7 @@ import { createHook } from 'node:async_hooks';
 import { setTimeout as elapse } from 'node:timers/promises';
 import { execa } from 'execa';
 import kafkajs from 'kafkajs';
+import { produce } from '../../sandbox/traffic.ts';
 import { eventually, waitFor } from '../../sandbox/wait.ts';
 import { connectKafka } from '../../src/brokers/kafka/index.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
