@@ -2,6 +2,8 @@
 export interface Load {
   busy: number;
   total: number;
+  /** What the fastest member processes. Infinity if one keeps up. */
+  fastest: number;
 }
 
 const FIRST_HOLD_SECONDS = 300;
@@ -45,10 +47,11 @@ export class Ceiling {
   #judge(now: number, replicas: number, load: Load): void {
     const before = this.#before;
     const grown = before !== undefined && replicas > before.replicas;
-    // Too small a step is judged together with the next.
-    if (grown && load.busy < 1.3 * before.busy) {
+    const helped = grown && load.total - before.total > (before.total * (load.busy / before.busy - 1)) / 3;
+    // Too small a step is judged with the next. If some member is as fast as before, the others are only warming up.
+    if (grown && (load.busy < 1.3 * before.busy || (!helped && load.fastest > (0.85 * before.total) / before.busy))) {
       this.#doubtSince = undefined;
-    } else if (!grown || load.total - before.total > (before.total * (load.busy / before.busy - 1)) / 3) {
+    } else if (!grown || helped) {
       [this.#before, this.#doubtSince] = [{ ...load, replicas }, undefined];
     } else if (now - (this.#doubtSince ??= now) >= TRIAL_SECONDS) {
       this.replicas = Math.max(before.replicas, Math.ceil((before.replicas * load.total) / before.total - 0.35));

@@ -2,8 +2,9 @@
 import type { Advice, State } from './advice.ts';
 import { Arrivals } from './arrivals.ts';
 import { Ceiling } from './ceiling.ts';
-import { decide, type Decision } from './decide.ts';
+import { decide } from './decide.ts';
 import { diagnose } from './diagnose.ts';
+import { Dwell } from './dwell.ts';
 import { Group } from './group.ts';
 import type { Picture } from './picture.ts';
 import { Progress } from './progress.ts';
@@ -17,8 +18,6 @@ const USUAL_COMMIT_SECONDS = 5;
 /** After a longer gap between samples, the time of a commit is not known. */
 const LONGEST_GAP_SECONDS = 5;
 const PEAK_FADES_IN_SECONDS = 1800;
-/** A smaller size must be wished for this long, so that a falling load is followed in one step. */
-const DWELL_SECONDS = 4;
 
 function waitOf({ at: now, positions }: Sample, arrivals: Arrivals): number | undefined {
   let oldest = now;
@@ -40,10 +39,10 @@ export class Scaler {
   readonly #group = new Group();
   readonly #progress = new Progress();
   readonly #ceiling = new Ceiling();
+  readonly #dwell = new Dwell();
   readonly #knownCapacity: number;
   #peakRate = 0;
   #calmAt = -Infinity;
-  #wish = { replicas: Infinity, since: 0 };
   #state: State | undefined;
 
   /** `knownCapacity` is what a pod was once seen to process. It only improves the first guess. */
@@ -76,7 +75,7 @@ export class Scaler {
 
   advise(sample: Sample, goal: Goal): Advice {
     const picture = this.#learn(sample, goal);
-    const { replicas, why } = this.#patiently(decide(picture), sample);
+    const { replicas, why } = this.#dwell.over(decide(picture), sample);
     const state = (this.#state = diagnose(picture, this.#state));
     const { lag, lagSeconds, membersPerPod } = picture;
     const { measured, proven } = this.#progress.capacity;
@@ -104,12 +103,6 @@ export class Scaler {
     };
   }
 
-  #patiently(decision: Decision, { at: now, replicas }: Sample): Decision {
-    if (decision.replicas !== this.#wish.replicas) this.#wish = { replicas: decision.replicas, since: now };
-    const waits = decision.replicas < replicas && now - this.#wish.since < DWELL_SECONDS;
-    return waits ? { replicas, why: 'its load is still falling' } : decision;
-  }
-
   #learn(sample: Sample, goal: Goal): Picture {
     const { at: now, positions } = sample;
     const [arrivals, group, progress] = [this.#arrivals, this.#group, this.#progress];
@@ -121,7 +114,7 @@ export class Scaler {
       read,
     );
     if (group.update(sample, goal) || gap > LONGEST_GAP_SECONDS)
-      progress.restart(now, group.rebalancing ? undefined : group.split);
+      progress.restart(now, read, group.rebalancing ? undefined : group.split);
     const { capacity } = progress;
     const guess = Math.max(capacity.proven, this.#knownCapacity / group.membersPerPod, GUESSED_CAPACITY);
     progress.advance(read, arrivals, capacity.measured ?? guess, goal.targetSeconds);

@@ -8,7 +8,7 @@ import { at, byOwner, sum, type Vector } from './vectors.ts';
 const SPENT = 0.9;
 const SAFE = 0.95;
 /** A size must last this many times as long as a change takes, to be worth its rebalance. */
-const STAY = 4;
+const STAY = 3;
 /** A rebalance disturbs more than its pause shows, so no change counts as quicker than this. */
 const CHEAPEST_CHANGE_SECONDS = 10;
 /** A lower rate must have held this long. */
@@ -39,9 +39,16 @@ function overdueAsItIs(picture: Picture, rates: Vector, checkpoints: Checkpoint[
     : forecast(picture, rates, checkpoints, NO_CHANGE)(split);
 }
 
+/** Where a record takes seconds, it takes a longer span to count enough of them. */
+const countingSeconds = ({ capacity }: Picture) => Math.min(120, 20 / capacity);
+
 /** Two spans in a row make a rate. One alone is a batch, which counts as backlog. */
-export function risingRate({ arrivals }: Picture): number {
-  const lasting = (seconds: number) => Math.min(arrivals.rate(2 * seconds, seconds), arrivals.rate(seconds));
+export function risingRate(picture: Picture): number {
+  const { arrivals } = picture;
+  const lasting = (span: number) => {
+    const seconds = Math.max(span, countingSeconds(picture) / 4);
+    return Math.min(arrivals.rate(2 * seconds, seconds), arrivals.rate(seconds));
+  };
   return Math.max(lasting(15), lasting(5), 0.95 * lasting(1));
 }
 
@@ -50,7 +57,10 @@ export function grownSize(picture: Picture, rate: number): number {
   const { goal, sample, arrivals, capacity, startSeconds, pauseSeconds } = picture;
   const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
   // A new load may fall on other partitions than the old.
-  const rates = arrivals.spread(rate, arrivals.rate(10) > 1.2 * arrivals.rate(30) ? 10 : 30);
+  const rates = arrivals.spread(
+    rate,
+    Math.max(countingSeconds(picture), arrivals.rate(10) > 1.2 * arrivals.rate(30) ? 10 : 30),
+  );
   const alarms = [budget, reaction + 2].map((after) => ({ after, limit: budget }));
   if (overdueAsItIs(picture, rates, alarms) < 1) return sample.replicas;
 
@@ -86,8 +96,10 @@ function reserve({ goal, peakRate, capacity, membersPerPod, startSeconds, pauseS
   return Math.ceil(((1 - bridged) * peakRate) / (capacity * membersPerPod));
 }
 
-export const fallingRate = ({ arrivals }: Picture) =>
-  Math.max(arrivals.rate(CALM_SECONDS, CALM_SECONDS / 2), arrivals.rate(CALM_SECONDS / 2));
+export function fallingRate(picture: Picture): number {
+  const seconds = Math.max(CALM_SECONDS, countingSeconds(picture));
+  return Math.max(picture.arrivals.rate(seconds, seconds / 2), picture.arrivals.rate(seconds / 2));
+}
 
 /** Tells whether a smaller size would stay within the budget for `stay` seconds, and at least until it could be undone. */
 function endurance(picture: Picture): (size: number, stay: number) => boolean {

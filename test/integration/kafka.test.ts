@@ -3,7 +3,7 @@ import { setTimeout as elapse } from 'node:timers/promises';
 import { execa } from 'execa';
 import kafkajs from 'kafkajs';
 import { produce } from '../../sandbox/traffic.ts';
-import { eventually, waitFor } from '../../sandbox/wait.ts';
+import { eventually } from '../../sandbox/wait.ts';
 import { connectKafka } from '../../src/brokers/kafka/index.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
 

@@ -119,12 +119,29 @@ describe('lag that pods cannot cure gets none, and is named:', () => {
     expect([sizes, advice.state.reason]).toEqual([[], reason]);
   });
 
+  test('consumers that all stop dead', () => {
+    const { sizes, advice } = run(900, from(100, evenly(360)), { speed: (_, second) => (second < 302 ? 100 : 0) });
+    expect([sizes, advice.state.reason]).toEqual([[4], 'StuckPartition']);
+  });
+
   test('a slow database, after one step has shown that; and pods follow once it is fast again', () => {
     const speed = (pods, second) => (second < 400 ? 100 / pods : 100);
     const slow = run(399, from(100, evenly(300)), { speed });
     expect(slow.advice).toMatchObject({ replicas: 1, state: { reason: 'SlowDownstream' } });
     expect(run(900, from(100, evenly(300)), { speed }).advice.state.reason).toBe('KeepingUp');
   });
+});
+
+test('it keeps its size between the batches of a periodic producer', () => {
+  const { changes, late } = run(900, (second) => evenly(second % 60 === 30 ? 7200 : 0));
+  expect([changes.filter(({ second }) => second > 100), late]).toEqual([[], 0]);
+});
+
+test('offsets that skip ahead are not taken for speed', () => {
+  const skip = ({ read, end }, at) => ({ read: read + (at >= 300 ? 1e6 : 0), end: end + (at >= 300 ? 1e6 : 0) });
+  const alter = (sample) => ({ ...sample, positions: sample.positions.map((it) => skip(it, sample.at)) });
+  const { advice } = run(320, from(100, evenly(360)), { alter });
+  expect(advice.capacity).toBeLessThan(150);
 });
 
 test('a higher capacity is found, though no backlog would show it', () => {

@@ -1,0 +1,29 @@
+import type { Decision } from './decide.ts';
+import type { Sample } from './sample.ts';
+
+const SECONDS = { least: 4, most: 300 };
+/** A step down that is undone sooner than this was a mistake. */
+const REGRET_SECONDS = 50;
+
+/**
+ * Holds back a step down until it has been wished for a while, so that a falling load is followed in one step. After a step
+ * that had to be undone, as between the batches of a periodic producer, it waits out such a gap.
+ */
+export class Dwell {
+  #seconds = SECONDS.least;
+  #wish = { replicas: Infinity, since: 0 };
+  #shrunkAt: number | undefined;
+
+  over(decision: Decision, { at: now, replicas }: Sample): Decision {
+    if (decision.replicas !== this.#wish.replicas) this.#wish = { replicas: decision.replicas, since: now };
+    const stayed = now - (this.#shrunkAt ?? NaN);
+    if (stayed > REGRET_SECONDS) [this.#seconds, this.#shrunkAt] = [SECONDS.least, undefined];
+    else if (stayed >= 0 && decision.replicas > replicas) {
+      [this.#seconds, this.#shrunkAt] = [Math.min(SECONDS.most, 1.5 * (this.#seconds + stayed)), undefined];
+    }
+    if (decision.replicas >= replicas) return decision;
+    if (now - this.#wish.since < this.#seconds) return { replicas, why: 'its load may not stay this low' };
+    this.#shrunkAt = now;
+    return decision;
+  }
+}
