@@ -2,10 +2,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 
-const { OCG_BOOTSTRAP_SERVERS, OCG_TOPIC, OCG_GROUP_ID, OCG_EVENT_TYPE, WORK_MS = '0' } = process.env;
+const { OCG_BOOTSTRAP_SERVERS, OCG_TOPIC, OCG_GROUP_ID, OCG_EVENT_TYPE, OCG_PROFILE, WORK_MS = '0' } = process.env;
 
 const kafka = new kafkajs.Kafka({ brokers: OCG_BOOTSTRAP_SERVERS.split(','), logLevel: kafkajs.logLevel.ERROR });
-const consumer = kafka.consumer({ groupId: OCG_GROUP_ID, heartbeatInterval: 1000, maxWaitTimeInMs: 500 });
+// kafkajs reads no properties file, so the profile's session timeout is set here.
+const sessionTimeout = OCG_PROFILE === 'Available' ? 45_000 : 15_000;
+const consumer = kafka.consumer({
+  groupId: OCG_GROUP_ID,
+  sessionTimeout,
+  heartbeatInterval: 1000,
+  maxWaitTimeInMs: 500,
+});
 
 process.once('SIGTERM', () => consumer.disconnect().finally(() => process.exit()));
 consumer.on(consumer.events.CRASH, ({ payload }) => payload.restart || process.exit(1));

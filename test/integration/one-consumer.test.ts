@@ -112,7 +112,7 @@ describe('a successor reads on, long before the session would time out', () => {
       template: await pythonConsumer(),
       clientConfig: { librdkafka: { 'group.protocol': 'consumer' } },
     }),
-    'kafkajs, which has no static membership': () => ({ template: exampleConsumer() }),
+    'kafkajs, which has no static membership': () => ({ template: exampleConsumer(), profile: 'Available' }),
   };
   for (const [client, fields] of Object.entries(clients)) {
     sceneTest.concurrent(`for ${client}`, async (scene) => {
@@ -125,7 +125,7 @@ describe('a successor reads on, long before the session would time out', () => {
       ];
       for (const [index, fault] of faults.entries()) {
         await scene.send([{ value: String(index) }]);
-        // The shortest session here is kafkajs' 30 s.
+        // The shortest session here is 45 s.
         await eventually(() => expect(scene.processed('login').at(-1).value).toBe(String(index)), {
           timeoutMs: 25_000,
         });
