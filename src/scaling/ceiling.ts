@@ -18,8 +18,9 @@ export class Ceiling {
   /** At the size before the last step up. */
   #before: (Load & { replicas: number }) | undefined;
   #doubtSince: number | undefined;
-  /** What the group processed with more pods. */
+  /** What the group processed with more pods, and below what it would show that they had helped. */
   #total = 0;
+  #least = 0;
   #until = 0;
   #holdSeconds = FIRST_HOLD_SECONDS;
 
@@ -28,8 +29,8 @@ export class Ceiling {
     return this.#doubtSince !== undefined;
   }
 
-  /** `load` is `undefined` until the members have been measured at this size. */
-  update(now: number, replicas: number, load: Load | undefined): void {
+  /** `load` is `undefined` until the members have been measured at this size. `capacity` follows a change sooner than it. */
+  update(now: number, replicas: number, load: Load | undefined, capacity: number): void {
     if (now > this.#until) this.replicas = undefined;
     if (!load) {
       this.#doubtSince = undefined;
@@ -37,14 +38,14 @@ export class Ceiling {
       [this.replicas, this.#before, this.#doubtSince] = [undefined, undefined, undefined];
       this.#holdSeconds = FIRST_HOLD_SECONDS;
     } else if (this.replicas === undefined) {
-      this.#judge(now, replicas, load);
-    } else if (replicas <= this.replicas && Math.abs(load.total / this.#total - 1) > 0.35) {
+      this.#judge(now, replicas, load, capacity);
+    } else if (replicas <= this.replicas && (load.total < this.#least || load.total > 1.35 * this.#total)) {
       // Fewer pods do less after all, or the bottleneck has eased.
       [this.replicas, this.#before] = [undefined, { ...load, replicas }];
     }
   }
 
-  #judge(now: number, replicas: number, load: Load): void {
+  #judge(now: number, replicas: number, load: Load, capacity: number): void {
     const before = this.#before;
     const grown = before !== undefined && replicas > before.replicas;
     const helped = grown && load.total - before.total > (before.total * (load.busy / before.busy - 1)) / 3;
@@ -52,9 +53,11 @@ export class Ceiling {
     if (grown && (load.busy < 1.3 * before.busy || (!helped && load.fastest > (0.85 * before.total) / before.busy))) {
       this.#doubtSince = undefined;
     } else if (!grown || helped) {
-      [this.#before, this.#doubtSince] = [{ ...load, replicas }, undefined];
+      this.#before = { ...load, replicas, total: Math.min(load.total, load.busy * capacity) };
+      this.#doubtSince = undefined;
     } else if (now - (this.#doubtSince ??= now) >= TRIAL_SECONDS) {
       this.replicas = Math.max(before.replicas, Math.ceil((before.replicas * load.total) / before.total - 0.35));
+      this.#least = load.total * Math.min(0.9, (1 + this.replicas / replicas) / 2);
       [this.#total, this.#until, this.#doubtSince] = [load.total, now + this.#holdSeconds, undefined];
       this.#holdSeconds = Math.min(2 * this.#holdSeconds, LONGEST_HOLD_SECONDS);
     }

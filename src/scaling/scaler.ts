@@ -118,7 +118,7 @@ export class Scaler {
     const { capacity } = progress;
     const guess = Math.max(capacity.proven, this.#knownCapacity / group.membersPerPod, GUESSED_CAPACITY);
     progress.advance(read, arrivals, capacity.measured ?? guess, goal.targetSeconds);
-    if (!group.resizing) this.#ceiling.update(now, sample.replicas, progress.load);
+    if (!group.resizing) this.#ceiling.update(now, sample.replicas, progress.load, capacity.measured ?? Infinity);
     this.#peakRate = Math.max(
       Math.min(arrivals.rate(10, 5), arrivals.rate(5)),
       this.#peakRate * Math.exp(-gap / PEAK_FADES_IN_SECONDS),
