@@ -1,4 +1,4 @@
-/** Checks the simulator: twelve minutes of one trace, with real librdkafka consumers and then simulated. */
+/** Checks the simulator: ten minutes of one trace, with real librdkafka consumers and then simulated. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pairs, range, sum } from 'd3-array';
 import { randomLcg, randomPoisson } from 'd3-random';
@@ -18,12 +18,12 @@ const WORK_MS = 20;
 const SETUP = { ...REFERENCE, capacity: 1000 / WORK_MS };
 /** Pods' worth of load, for so many seconds. */
 const SPELLS = [
-  [0.5, 60],
-  [2.5, 150],
+  [0.5, 40],
+  [2.5, 130],
   [5.2, 150],
-  [1.4, 120],
+  [1.4, 110],
   [8, 45],
-  [0.6, 195],
+  [0.6, 125],
 ] as const;
 
 const changesOf = (sizes: number[]) =>

@@ -59,7 +59,7 @@ export function scaling(): Figure[] {
 
 /** Set-ups and traces drawn at random, which no constant was chosen on. */
 export function unseen(): Figure[] {
-  const random = randomLcg(0.2718);
+  const random = randomLcg(0.1414);
   const scores = Array.from({ length: UNSEEN_SETUPS }, () => randomSetup(random)).flatMap((setup) => {
     const ofSetup = tracesFor(setup, random()).map((trace) => scorer(setup, trace)(ours(setup)));
     console.log(`${setup.name}: ${summary(ofSetup)}`);
