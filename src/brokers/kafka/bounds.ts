@@ -104,7 +104,9 @@ export function boundsReader(cluster: Cluster, topics: Topics): Load<string, Top
     let partial: TopicBounds | undefined;
     const attempt = async () => {
       partial = undefined;
-      const remembered = topics.leaders.get(topic);
+      const known = topics.leaders.get(topic);
+      // A partition whose leader was missing, or has gone since, may have a new one by now.
+      const remembered = known?.every((leader = -1) => cluster.broker(leader)) ? known : undefined;
       const leaders = remembered ?? (await topics.existing(topic)).partitions.map(({ leader }) => leader);
       const { bounds, failures, misrouted } = await read(topic, leaders);
       if (!misrouted && failures.length === 0) return bounds;
