@@ -174,6 +174,7 @@ function defaultSettings({ id, port, controllerPort }: BrokerAddress, all: Broke
     'transaction.state.log.replication.factor': replicas,
     'transaction.state.log.min.isr': Math.max(1, replicas - 1),
     'group.initial.rebalance.delay.ms': 0,
+    'log.cleaner.backoff.ms': 2000,
     'log.cleaner.dedupe.buffer.size': 8 * 1024 * 1024,
   };
 }

@@ -53,9 +53,10 @@ sceneTest.concurrent('lag follows retention and resets, and an old backlog has i
   await follow(scene);
   await lagIs(scene, 10);
   await eventually(async () => expect(await figure(scene, 'lag_seconds')).toBeGreaterThanOrEqual(3600));
-  await withAdmin((admin) =>
-    admin.deleteTopicRecords({ topic: scene.topic, partitions: [{ partition: 0, offset: '4' }] }),
-  );
+  await withAdmin(async (admin) => {
+    await admin.fetchTopicOffsets(scene.topic);
+    await admin.deleteTopicRecords({ topic: scene.topic, partitions: [{ partition: 0, offset: '4' }] });
+  });
   await lagIs(scene, 6);
   for (const [offset, lag] of [
     [9, 1],

@@ -27,6 +27,9 @@ interface Watched extends Position {
   since?: number;
 }
 
+/** Compaction can remove what was counted. What one look covered is counted again, at growing intervals. */
+const isRecount = ({ seen, looks, end }: Watched) => looks === 1 && seen?.first !== undefined && seen.to >= end;
+
 export class Backlog {
   #partitions: Watched[] = [];
 
@@ -46,7 +49,9 @@ export class Backlog {
    * records are older than the samples, since only their timestamps can tell their wait.
    */
   due(now: number, eager: boolean, ageless: boolean): number[] {
-    const isDue = ({ read, end, seen, readAt, endAt, looks, lookedAt, blind }: Watched) => {
+    const isDue = (it: Watched) => {
+      const { read, end, seen, readAt, endAt, looks, lookedAt, blind } = it;
+      if (isRecount(it)) return now - lookedAt >= Math.max(STILL_SECONDS, lookedAt - readAt);
       if ((seen?.to ?? read) >= end || (blind && now - lookedAt < STILL_SECONDS)) return false;
       const quiet = now - Math.max(readAt, endAt) >= QUIET_SECONDS;
       if (seen?.first) return quiet && looks < LOOKS_TO_COUNT;
@@ -59,11 +64,12 @@ export class Backlog {
   async look(now: number, partition: number, skim: Skim, clockOffset: number): Promise<void> {
     const it = this.#partitions[partition];
     if (!it) return;
-    const { read, seen } = it;
+    const { read, seen: before } = it;
+    const seen = isRecount(it) ? undefined : before;
     const from = seen?.to ?? read;
     const more = await skim(partition, from);
-    if (it.read !== read || it.seen !== seen) return;
-    Object.assign(it, { lookedAt: now, looks: it.looks + 1, blind: !more || more.to <= from });
+    if (it.read !== read || it.seen !== before) return;
+    Object.assign(it, { lookedAt: now, looks: seen ? it.looks + 1 : 1, blind: !more || more.to <= from });
     if (!more || more.to <= from) return;
     it.seen = { to: more.to, records: (seen?.records ?? 0) + more.records, first: seen?.first ?? more.first };
     const time = it.seen.first?.time;
