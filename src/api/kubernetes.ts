@@ -7,7 +7,6 @@ import type {
   V1ObjectMeta,
   V1Pod,
   V1PodTemplateSpec,
-  V1ReplicaSet,
   V1Secret,
   V1StatefulSet,
 } from '@kubernetes/client-node';
@@ -27,7 +26,6 @@ export type ConfigMap = Stored<V1ConfigMap>;
 export type Deployment = Stored<V1Deployment>;
 export type Node = Stored<V1Node>;
 export type Pod = Stored<V1Pod>;
-export type ReplicaSet = Stored<V1ReplicaSet>;
 export type Secret = Stored<V1Secret>;
 export type StatefulSet = Stored<V1StatefulSet>;
 

@@ -66,3 +66,5 @@ export type Status = z.output<typeof statusSchema>;
 export type Condition = z.output<typeof condition>;
 export type TopicStatus = z.output<typeof topic>;
 export type EventTypeStatus = z.output<typeof eventType>;
+
+export const storedEventType = ({ eventTypes }: Status, name: string) => eventTypes?.find((it) => it.name === name);

@@ -1,15 +1,6 @@
 import type { CoreV1Event, V1Scale } from '@kubernetes/client-node';
 import type { Json } from '../api/json.ts';
-import type {
-  ConfigMap,
-  Deployment,
-  KubeObject,
-  Node,
-  Pod,
-  ReplicaSet,
-  Secret,
-  StatefulSet,
-} from '../api/kubernetes.ts';
+import type { ConfigMap, Deployment, KubeObject, Node, Pod, Secret, StatefulSet } from '../api/kubernetes.ts';
 
 /** Where the API server keeps objects of type `T`. */
 export interface Kind<T> {
@@ -29,7 +20,6 @@ const core = { apiVersion: 'v1', namespaced: true };
 
 export const deployments: Kind<Deployment> = { ...apps, kind: 'Deployment', plural: 'deployments' };
 export const statefulSets: Kind<StatefulSet> = { ...apps, kind: 'StatefulSet', plural: 'statefulsets' };
-export const replicaSets: Kind<ReplicaSet> = { ...apps, kind: 'ReplicaSet', plural: 'replicasets' };
 export const configMaps: Kind<ConfigMap> = { ...core, kind: 'ConfigMap', plural: 'configmaps' };
 export const pods: Kind<Pod> = { ...core, kind: 'Pod', plural: 'pods' };
 export const secrets: Kind<Secret> = { ...core, kind: 'Secret', plural: 'secrets' };

@@ -1,6 +1,7 @@
 /** Brings the children of one event type to what the spec asks, never by way of a second consumer. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Workload } from '../api/kubernetes.ts';
+import { storedEventType } from '../api/status.ts';
 import { normal, type Action, type Step } from './action.ts';
 import { blueprint, chosenReplicas, replicasOf, type Blueprint } from './children/workload.ts';
 import { holds } from './claim.ts';
@@ -69,7 +70,7 @@ function replaceStuckPod({ pods }: Situation, workload: Workload, revision: stri
 function converge(situation: Situation, source: Source, wanted: Blueprint): Step[] {
   const { observed, eventType, workload, advice, pods, timers } = situation;
   const counts = partitionCounts(source);
-  const lastSize = observed.resource.status.eventTypes?.find(({ name }) => name === eventType.name)?.replicas ?? 0;
+  const lastSize = storedEventType(observed.resource.status, eventType.name)?.replicas ?? 0;
   const size = sizeOf(eventType, counts, workload ? chosenReplicas(workload) : lastSize, advice);
   // A workload that someone has raised from zero has not passed the gate either.
   const starts = !workload || (Math.min(replicasOf(workload), chosenReplicas(workload)) === 0 && size.replicas > 0);

@@ -33,3 +33,6 @@ export function fromBroker({ kind, message }: BrokerProblem): Finding {
 
 /** For a failed read that leaves the operator unable to vouch for order. */
 export const unseen = (problem: BrokerProblem): Finding => ({ ...fromBroker(problem), order: 'Unknown' });
+
+export const leaderless = (topic: string) =>
+  waiting('NoLeader', `a partition of topic "${topic}" has no leader: check the brokers`);

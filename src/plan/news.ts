@@ -1,5 +1,5 @@
 import type { Resource } from '../api/resource.ts';
-import type { Condition, Status } from '../api/status.ts';
+import { storedEventType, type Condition, type Status } from '../api/status.ts';
 import { INCURABLE } from '../scaling/diagnose.ts';
 import { normal, warning, type Note } from './action.ts';
 import { staysOn, storedTopic } from './topics/subject.ts';
@@ -27,7 +27,7 @@ function topicNews(resource: Resource, after: Status): Note[] {
 /** Lag that pods cannot cure. What `Ready` already tells of is left to it. */
 function lagNews(before: Status, after: Status): Note[] {
   return (after.eventTypes ?? []).flatMap(({ name, reason, message }) => {
-    const isNew = before.eventTypes?.find((it) => it.name === name)?.reason !== reason;
+    const isNew = storedEventType(before, name)?.reason !== reason;
     return isNew && INCURABLE.has(reason) && find(after, 'Ready')?.reason !== reason
       ? [warning(reason, `event type "${name}": ${message}`)]
       : [];

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
-import type { EventTypeStatus, Status } from '../api/status.ts';
+import { storedEventType, type EventTypeStatus, type Status } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
+import { sum } from '../scaling/vectors.ts';
 import { bootstrapOf } from './children/client-files.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
 import { capacityFigure, lagFigures } from './event-type-status.ts';
@@ -19,10 +20,9 @@ export interface Failure {
   finding: Finding;
 }
 
-const sum = (figures: number[]) => figures.reduce((total, figure) => total + figure, 0);
 const lagOf = (eventType: EventTypeStatus | undefined) => ({ lag: eventType?.lag, lagSeconds: eventType?.lagSeconds });
 
-const storedLag = (status: Status, name: string) => lagOf(status.eventTypes?.find((it) => it.name === name));
+const storedLag = (status: Status, name: string) => lagOf(storedEventType(status, name));
 const mayUpdateLag = ({ lagUpdateTime = timestamp(0) }: Status, now: number) =>
   now - Date.parse(lagUpdateTime) >= LAG_INTERVAL_MS;
 
@@ -43,7 +43,7 @@ function withCalmLag(fresh: EventTypeStatus[], before: Status, now: number) {
   const changed = calm.some((it) => it.lag !== undefined && !isDeepStrictEqual(lagOf(it), earlier(it.name)));
   // An estimate is never worth a write of its own, and outlives a restart.
   const capacityOf = ({ name, capacity }: EventTypeStatus) =>
-    (changed ? capacity : undefined) ?? before.eventTypes?.find((it) => it.name === name)?.capacity;
+    (changed ? capacity : undefined) ?? storedEventType(before, name)?.capacity;
   const eventTypes = calm.map((it) => ({ ...it, capacity: capacityOf(it) }));
   const lags = eventTypes.flatMap(({ lag }) => lag ?? []);
   const lag = lags.length > 0 && lags.length === eventTypes.length ? sum(lags) : undefined;

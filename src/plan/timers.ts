@@ -1,3 +1,4 @@
+import { storedEventType } from '../api/status.ts';
 import type { Observation } from './observation.ts';
 
 const CLOSEST_LOOK_MS = 500;
@@ -15,7 +16,7 @@ export class Timers {
   constructor({ now, memory, resource }: Observation, eventType: string) {
     this.#now = now;
     this.#earlier = memory.since.get(eventType);
-    this.#reported = resource.status.eventTypes?.find(({ name }) => name === eventType)?.reason;
+    this.#reported = storedEventType(resource.status, eventType)?.reason;
   }
 
   reached(time: number): boolean {

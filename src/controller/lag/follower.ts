@@ -5,6 +5,7 @@ import type { GroupFacts } from '../../api/facts.ts';
 import { isWorkload } from '../../api/kubernetes.ts';
 import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
+import { storedEventType } from '../../api/status.ts';
 import type { Broker } from '../../brokers/broker.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { chosenReplicas } from '../../plan/children/workload.ts';
@@ -61,7 +62,7 @@ export class Follower {
 
   constructor(world: World, resource: Resource, eventType: EventTypeSpec, broker: Broker) {
     [this.#world, this.resource, this.eventType, this.broker] = [world, resource, eventType, broker];
-    this.scaler = new Scaler(resource.status.eventTypes?.find(({ name }) => name === eventType.name)?.capacity);
+    this.scaler = new Scaler(storedEventType(resource.status, eventType.name)?.capacity);
   }
 
   get isNew(): boolean {

@@ -1,5 +1,6 @@
 /** Looks after the members of an event type's group while it runs. */
 import { keyOf } from '../../api/resource.ts';
+import { storedEventType } from '../../api/status.ts';
 import type { Step } from '../action.ts';
 import { breaksOrder, waiting, type Finding } from '../finding.ts';
 import { isReady } from '../pods.ts';
@@ -28,7 +29,7 @@ function company({ observed, eventType }: Situation, { claim, census, group }: S
     return breaksOrder(waiting('SecondPod', message));
   }
   // A rebalance hides topics, and shows dead members as alive until it ends, so it changes no verdict.
-  const reported = observed.resource.status.eventTypes?.find(({ name }) => name === eventType.name)?.reason;
+  const reported = storedEventType(observed.resource.status, eventType.name)?.reason;
   const sure = !group.rebalancing || reported === 'ForeignMember';
   return sure && census.strangers.length > 0 ? foreignMembers(claim.group, census.strangers) : undefined;
 }

@@ -1,6 +1,6 @@
 import type { GroupOffsets } from '../../api/facts.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { fromBroker, waiting, type Checked, type Finding } from '../finding.ts';
+import { fromBroker, leaderless, waiting, type Checked, type Finding } from '../finding.ts';
 import type { GroupView, TopicView } from '../observation.ts';
 
 /**
@@ -23,7 +23,7 @@ export function startOffsets(
     if (missing.length === 0) continue;
     if (!bounds.known) return { finding: fromBroker(bounds.problem) };
     if (missing.some((partition) => !bounds.value[partition])) {
-      return { finding: waiting('NoLeader', `a partition of topic "${name}" has no leader: check the brokers`) };
+      return { finding: leaderless(name) };
     }
     const isNew = missing.length === partitions.length && !readBefore;
     const edge = startFrom === 'Latest' && isNew ? 'stable' : 'start';

@@ -2,7 +2,7 @@
 import { topicsOf } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { normal, warning, type Step } from '../action.ts';
-import { breaksOrder, fromBroker, stalled, waiting, type Checked, type Finding } from '../finding.ts';
+import { breaksOrder, fromBroker, leaderless, stalled, waiting, type Checked, type Finding } from '../finding.ts';
 import { counted } from '../wording.ts';
 import { isSettled, type Subject } from './subject.ts';
 
@@ -23,9 +23,7 @@ function needsOrder(subject: Subject): boolean {
 function wasWritten({ topic, actual: { bounds } }: Subject): Checked<boolean> {
   if (!bounds.known) return { finding: fromBroker(bounds.problem) };
   if (bounds.value.some((it) => it && it.end > 0)) return { value: true };
-  return bounds.value.includes(undefined)
-    ? { finding: waiting('NoLeader', `a partition of topic "${topic.name}" has no leader: check the brokers`) }
-    : { value: false };
+  return bounds.value.includes(undefined) ? { finding: leaderless(topic.name) } : { value: false };
 }
 
 function grow(subject: Subject, wanted: number): Step {
