@@ -12,6 +12,8 @@ const layers = {
   kube: ['api', 'telemetry'],
   brokers: ['api', 'telemetry'],
   controller: ['api', 'scaling', 'plan', 'telemetry', 'kube', 'brokers'],
+  cli: ['api', 'scaling', 'plan', 'telemetry', 'brokers', 'controller'],
+  client: ['api', 'brokers'],
 };
 
 /** Libraries that need care, and the one folder that may load each. Their types may go anywhere. */

@@ -16,7 +16,8 @@ export async function usageOverAMinute({ operator }: Sandbox) {
   return {
     corePercent: (100 * rise(/^process_cpu_seconds_total/)) / seconds,
     mebibytes: Math.max(before(memory), after(memory)) / 2 ** 20,
-    apiWrites: rise(/^rest_client_requests_total.*method="(POST|PUT|PATCH|DELETE)"/),
+    // The only PUT is the renewal of the Lease.
+    apiWrites: rise(/^rest_client_requests_total.*method="(POST|PATCH|DELETE)"/),
     brokerConnections: after(/^ocg_broker_connections/),
     brokerRequests: rise(/^ocg_broker_requests_total/),
   };

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, waitFor } from '../sandbox/wait.ts';
 import type { Node } from '../src/api/kubernetes.ts';
 import type { Silence } from './check-failover.ts';
+import { depose, restartEnded } from './leaders.ts';
 import { applyManifests, EVENT_TYPE_LABEL, EVENT_TYPES, pathOf, type Knobs, type Stage } from './stage.ts';
 
 /** `random` is the fault's own, so that its choices do not depend on timing. */
@@ -26,10 +27,18 @@ function victim({ sandbox, namespace }: Stage, eventTypes: readonly string[], ra
   }, PATIENT);
 }
 
-const killOperator: Fault = async ({ sandbox }, random) => {
-  await sandbox.operator?.kill();
+/** Both replicas die, so for a while none leads. Or only the leader ends, and the other takes over. */
+const killOperator: Fault = async (stage, random) => {
+  const { sandbox } = stage;
+  const ending = pick(['stop', 'kill', 'freeze', 'both'] as const, random);
+  if (ending !== 'both') {
+    const from = Date.now();
+    stage.takeOvers.push({ ending, from, seconds: await depose(sandbox, ending) });
+    return;
+  }
+  await Promise.all(sandbox.replicas.map((replica) => replica.kill()));
   await sleep(random() * 4000);
-  await sandbox.operator?.start();
+  await restartEnded(sandbox.replicas);
 };
 
 const killPod: Fault = async (stage, random) => {
@@ -49,8 +58,11 @@ const killBroker: Fault = async ({ sandbox }, random) => {
   await broker.start();
 };
 
-const restartApiServer: Fault = ({ sandbox }, random) =>
-  sandbox.controlPlane.restartApiServer(() => sleep(random() * 3000));
+const restartApiServer: Fault = async ({ sandbox, outages }, random) => {
+  const from = Date.now();
+  await sandbox.controlPlane.restartApiServer(() => sleep(random() * 3000));
+  outages.push({ from, to: Date.now() });
+};
 
 /** The node of a Global pod is cut off. Its processes run on, or it is switched off, or that pod is frozen. */
 const silenceNode: Fault = async (stage, random) => {

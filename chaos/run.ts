@@ -4,7 +4,9 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import { processedBy } from '../sandbox/traffic.ts';
 import { waitFor } from '../sandbox/wait.ts';
 import { checkFailovers, type Roll } from './check-failover.ts';
+import { usurpations } from './check-leaders.ts';
 import { checkOrder, overlaps, rewinds, type Checkpoint, type Numbered } from './check-order.ts';
+import { dropStandby, restartEnded, TAKE_OVER_WITHIN_S, type Ending } from './leaders.ts';
 import { inflict } from './schedule.ts';
 import {
   applyManifests,
@@ -32,12 +34,28 @@ export interface Verdict {
   /** Pairs of Global pods that were alive together, and failovers that came before the broker dropped the member. */
   together: number;
   failovers: number;
+  /** Writes by a replica of the operator that did not hold the Lease. */
+  usurped: number;
+  /** The slowest take-over after a clean stop, and after a kill or a freeze, with the API server up. */
+  afterStopSeconds: number;
+  afterKillSeconds: number;
   /** From the end of the last fault until all is ready, ordered and processed. */
   settledSeconds: number;
 }
 
-export const holds = ({ lost, early, rewound, together, settledSeconds }: Verdict) =>
-  lost + early + rewound + together === 0 && settledSeconds <= SETTLE_WITHIN_S;
+export const holds = (it: Verdict) =>
+  it.lost + it.early + it.rewound + it.together + it.usurped === 0 &&
+  it.settledSeconds <= SETTLE_WITHIN_S &&
+  it.afterStopSeconds <= TAKE_OVER_WITHIN_S.stop &&
+  it.afterKillSeconds <= TAKE_OVER_WITHIN_S.kill;
+
+function slowestTakeOver({ takeOvers, outages }: Stage, ...endings: Ending[]): number {
+  const timed = takeOvers.filter(
+    ({ ending, from, seconds }) =>
+      endings.includes(ending) && !outages.some((outage) => outage.from < from + seconds * 1000 && outage.to > from),
+  );
+  return Math.max(0, ...timed.map(({ seconds }) => Number(seconds.toFixed(1))));
+}
 
 interface Stored {
   metadata: { generation: number };
@@ -95,6 +113,9 @@ function judge(
     globalProcesses: runsOf('login').length + runsOf('ledger').length,
     together: overlaps(runsOf('login')).length + premature.length,
     failovers: allowed.length,
+    usurped: usurpations(stage.sandbox.controlPlane.operatorWrites()).length,
+    afterStopSeconds: slowestTakeOver(stage, 'stop'),
+    afterKillSeconds: slowestTakeOver(stage, 'kill', 'freeze'),
     settledSeconds,
   };
 }
@@ -112,10 +133,11 @@ export async function runChaos(
 ): Promise<Verdict> {
   const namespace = `chaos-${randomUUID().slice(0, 8)}`;
   const knobs = { version: 1, minReplicas: 2, replicationFactor: 3, paused: false };
-  const stage: Stage = { sandbox, namespace, plain, knobs, silences: [] };
+  const stage: Stage = { sandbox, namespace, plain, knobs, silences: [], outages: [], takeOvers: [] };
   await sandbox.api.create('/api/v1/namespaces', { metadata: { name: namespace } });
   const [sending, watching] = [new AbortController(), new AbortController()];
   try {
+    await restartEnded(sandbox.replicas);
     await applyManifests(stage);
     await waitFor('the resources to be ready', () => isReady(stage), { timeoutMs: 120_000 });
     const { bootstrap } = sandbox.kafka;
@@ -144,5 +166,6 @@ export async function runChaos(
     sending.abort();
     watching.abort();
     await sandbox.kubectl(['delete', '-n', namespace, 'ocg,deployments', '--all']);
+    await dropStandby(sandbox);
   }
 }

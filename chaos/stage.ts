@@ -2,6 +2,7 @@
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { eventually } from '../sandbox/wait.ts';
 import type { Silence } from './check-failover.ts';
+import type { Ending } from './leaders.ts';
 
 export const EVENT_TYPE_LABEL = 'orderedconsumers.io/event-type';
 
@@ -24,6 +25,9 @@ export interface Stage {
   knobs: Knobs;
   /** When each node fell silent. */
   silences: Silence[];
+  /** When the API server was down. */
+  outages: { from: number; to: number }[];
+  takeOvers: { ending: Ending; from: number; seconds: number }[];
 }
 
 export const pathOf = ({ namespace }: Stage, prefix: string, rest: string) =>

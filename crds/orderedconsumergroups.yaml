@@ -5,6 +5,8 @@ metadata:
   name: orderedconsumergroups.orderedconsumers.io
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
   group: orderedconsumers.io
   scope: Namespaced
@@ -5375,6 +5377,9 @@ spec:
                       replicas:
                         type: integer
                         description: The pods that its workload asks for.
+                      sizeReason:
+                        description: Why that number was chosen, at the time.
+                        type: string
                       readyReplicas:
                         type: integer
                         description: The pods that are ready.

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Api, type Credentials } from './api.ts';
+import { auditFlags, readWrites, type Write } from './audit.ts';
 import { writeKubeconfig } from './kubeconfig.ts';
 import { freePort, loopback } from './ports.ts';
 import type { ProcessGroup } from './process-group.ts';
@@ -14,6 +15,7 @@ export interface ControlPlane {
   credentials: Credentials;
   kubeconfig: string;
   api: Api;
+  operatorWrites: () => Write[];
   /** Starts the controller manager and the scheduler. The garbage collector takes up to 30 s to see a later CRD. */
   startControllers: () => Promise<void>;
   /** Kills the API server, runs `whileDown`, and resolves when a new one is ready on the same port. */
@@ -49,6 +51,7 @@ export async function startControlPlane(workspace: Workspace, programs: Programs
     credentials,
     kubeconfig,
     api,
+    operatorWrites: () => readWrites(dir),
     async startControllers() {
       const common = {
         kubeconfig,
@@ -103,6 +106,7 @@ async function apiServerFlags(dir: string, port: number, token: string, etcdUrl:
   await writeFile(tokens, `${token},admin,admin,system:masters\n`);
   await writeFile(signingKey, privateKey.export({ type: 'sec1', format: 'pem' }));
   return {
+    ...(await auditFlags(dir)),
     'etcd-servers': etcdUrl,
     'bind-address': loopback,
     'advertise-address': loopback,

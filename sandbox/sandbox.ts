@@ -9,7 +9,7 @@ import { Runtime } from './nodes/runtime.ts';
 import { buildOperator, type Operator, prepareOperator } from './operator.ts';
 import { fetchPrograms, type Programs } from './programs/programs.ts';
 import { runTool, type Tool } from './tool.ts';
-import { Workspace } from './workspace.ts';
+import { repositoryRoot, Workspace } from './workspace.ts';
 
 export interface SandboxOptions {
   /** Default: 3. */
@@ -37,6 +37,8 @@ export interface Sandbox {
   nodes: Nodes;
   /** Undefined with `operator: false`. */
   operator: Operator | undefined;
+  /** That one, and a second that runs only once it is started. */
+  replicas: Operator[];
   stop: () => Promise<void>;
 }
 
@@ -75,18 +77,21 @@ async function startCluster(workspace: Workspace, programs: Programs, kafka: Kaf
   const helm: Tool = (args, toolOptions) => runTool(programs.helm, args, toolOptions, toolEnv);
 
   // The CRD comes before the controllers, so that the garbage collector knows it from the start.
-  const deployment = withOperator ? await installChart(api, helm, kubectl) : undefined;
+  if (withOperator) await installChart(helm);
   const nodes = new Nodes(nodeCount, credentials, new Runtime(workspace, { PATH, CLASSPATH: kafka.classpath }));
   workspace.onClose(() => nodes.close());
-  const operator = deployment && (await prepareOperator(workspace, controlPlane, deployment));
+  const names = withOperator ? ['operator', 'operator-2'] : [];
+  const replicas = await Promise.all(names.map((name) => prepareOperator(workspace, controlPlane, name)));
+  const [operator] = replicas;
   await Promise.all([controlPlane.startControllers(), nodes.start(), operator?.start()]);
-  return { kubeconfig, env, api, kubectl, helm, controlPlane, nodes, operator };
+  return { kubeconfig, env, api, kubectl, helm, controlPlane, nodes, operator, replicas };
 }
 
-/** The user's PATH, with our kubectl, helm, java and node in front. */
+/** The user's PATH, with our kubectl, its plugin, helm, java and node in front. */
 function searchPath(workspace: Workspace, { kubectl, helm, java }: Programs): string {
   const bin = workspace.folder('bin');
-  for (const [name, path] of Object.entries({ kubectl, helm, java, node: process.execPath })) {
+  const plugin = join(repositoryRoot, 'src', 'cli', 'main.ts');
+  for (const [name, path] of Object.entries({ kubectl, 'kubectl-ocg': plugin, helm, java, node: process.execPath })) {
     symlinkSync(path, join(bin, name));
   }
   return [bin, process.env.PATH].join(delimiter);

@@ -39,13 +39,20 @@ function structural(source: Schema, inList: boolean): Schema {
 }
 
 const condition = (type: string, field: string) => `.status.conditions[?(@.type=="${type}")].${field}`;
-const root = structural(jsonSchema, false);
+export const root = structural(jsonSchema, false);
 
 export const crd = {
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
-  // Deleting the definition would delete every resource, and with them every consumer.
-  metadata: { name: `${PLURAL}.${API_GROUP}`, annotations: { 'helm.sh/resource-policy': 'keep' } },
+  metadata: {
+    name: `${PLURAL}.${API_GROUP}`,
+    // Deleting the definition would delete every resource, and with them every consumer.
+    annotations: {
+      'helm.sh/resource-policy': 'keep',
+      'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+      'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+    },
+  },
   spec: {
     group: API_GROUP,
     scope: 'Namespaced',

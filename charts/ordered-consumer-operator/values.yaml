@@ -3,10 +3,48 @@ image:
   repository: ordered-consumer-operator
   # Empty: the chart's appVersion.
   tag: ''
+  # For example: sha256:…
+  digest: ''
   pullPolicy: IfNotPresent
 
 # For example: [{name: my-registry}]
 imagePullSecrets: []
+
+# One leads. Another takes over within 3 s of its clean stop, or 20 s of its death.
+replicas: 2
+
+# The namespaces to serve, each with a Role. They must exist. Empty: all, with a ClusterRole.
+watchNamespaces: []
+
+# Reads Nodes, which failoverAfter needs. With watchNamespaces, it is the operator's only right across the cluster.
+readNodes: true
+
+# The CRD, which upgrades update and an uninstall keeps.
+crd:
+  enabled: true
+
+rbac:
+  create: true
+  # Lets the built-in roles view, edit and admin use the resource.
+  aggregate: true
+
+serviceAccount:
+  create: true
+  # Empty: ordered-consumer-operator.
+  name: ''
+  annotations: {}
+
+# These three need the Prometheus Operator's CRDs, or Grafana's sidecar. Their labels are how those select them.
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+prometheusRule:
+  enabled: false
+  labels: {}
+grafanaDashboard:
+  enabled: false
+  labels: { grafana_dashboard: '1' }
 
 # debug, info, warn or error.
 logLevel: info
@@ -29,6 +67,29 @@ resources:
   limits:
     memory: 512Mi
 
+# The image's user is numeric, so none is set here, and OpenShift can choose its own.
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile: { type: RuntimeDefault }
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: { drop: [ALL] }
+
+# Made only for two replicas or more.
+podDisruptionBudget:
+  enabled: true
+
+# One without a labelSelector gets that of the operator's pods.
+topologySpreadConstraints:
+  - { maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway }
+
+# For example, NODE_EXTRA_CA_CERTS and the volume that it names.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+podLabels: {}
 podAnnotations: {}
 priorityClassName: ''
 nodeSelector: {}

@@ -14,6 +14,8 @@ export const CLAIM_ANNOTATION = `${API_GROUP}/reads`;
 export const REVISION_ANNOTATION = `${API_GROUP}/revision`;
 /** On workloads: the size that the operator chose, which tells its own scaling from anyone else's. */
 export const REPLICAS_ANNOTATION = `${API_GROUP}/replicas`;
+/** On workloads: why it chose that size. */
+export const SIZE_REASON_ANNOTATION = `${API_GROUP}/size-reason`;
 /** On workloads and pods: the ConfigMap of client files that they mount. */
 export const FILES_ANNOTATION = `${API_GROUP}/files`;
 /** On a ConfigMap of client files: a Secret of the same name completes them. */

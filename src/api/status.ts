@@ -29,6 +29,7 @@ const eventType = z.object({
   name: z.string().describe('The name of the event type.'),
   groupId: z.string().describe('Its consumer group.'),
   replicas: z.int().describe('The pods that its workload asks for.'),
+  sizeReason: z.string().optional().describe('Why that number was chosen, at the time.'),
   readyReplicas: z.int().describe('The pods that are ready.'),
   lag: figure('Records that the group has not committed yet.'),
   lagSeconds: figure('How long the oldest of them has waited. Absent while paused.'),

@@ -2,6 +2,7 @@ import { parseServers } from '../api/address.ts';
 import type { AddressRule } from '../api/allowed-addresses.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
+import type { WriteGate } from '../api/write-gate.ts';
 import type { Broker } from '../brokers/broker.ts';
 import { connectKafka } from '../brokers/kafka/index.ts';
 import { digest } from '../plan/children/naming.ts';
@@ -22,11 +23,13 @@ export class Connections {
   readonly #byId = new Map<string, Shared>();
   readonly #byUser = new Map<string, Shared>();
   readonly #allows: AddressRule;
+  readonly #gate: WriteGate;
   readonly #log: Logger;
   readonly #onRequest: (api: string) => void;
 
-  constructor(allows: AddressRule, log: Logger, metrics: Metrics) {
+  constructor(allows: AddressRule, gate: WriteGate, log: Logger, metrics: Metrics) {
     this.#allows = allows;
+    this.#gate = gate;
     this.#log = log;
     const count = metrics.counter('ocg_broker_requests_total', 'Requests to brokers.', ['api']);
     metrics.gauge('ocg_broker_connections', 'Open connections to brokers.', [], () => [
@@ -43,7 +46,14 @@ export class Connections {
     if (this.#byUser.get(user)?.id !== id) this.release(user);
     const shared = this.#byId.get(id) ?? {
       id,
-      broker: connectKafka({ servers, credentials, allows: this.#allows, log: this.#log, onRequest: this.#onRequest }),
+      broker: connectKafka({
+        servers,
+        credentials,
+        allows: this.#allows,
+        gate: this.#gate,
+        log: this.#log,
+        onRequest: this.#onRequest,
+      }),
       users: new Set(),
     };
     shared.users.add(user);

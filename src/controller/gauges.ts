@@ -1,4 +1,6 @@
+import { milliseconds } from '../api/duration.ts';
 import type { Resource } from '../api/resource.ts';
+import { scalingOf } from '../plan/size.ts';
 import type { Advice } from '../scaling/advice.ts';
 import type { Scaler } from '../scaling/scaler.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
@@ -34,14 +36,36 @@ export function registerGauges(metrics: Metrics, { world, sampler }: Context): v
   advised('ocg_partition_skew', "The busiest partition's arrivals over the average's.", (_, { rates }) => rates.skew);
   stored('ocg_replicas', 'Pods that the workload asks for.', 'replicas');
   stored('ocg_ready_replicas', 'Pods that are ready.', 'readyReplicas');
+  metrics.gauge('ocg_target_lag_seconds', 'How long a record may wait.', perEventType, () =>
+    world.resources
+      .list()
+      .flatMap((resource) =>
+        resource.spec.eventTypes
+          .filter(({ ordering, paused }) => ordering !== 'Global' && !paused)
+          .map((it) => ({
+            labels: { ...named(resource), event_type: it.name },
+            value: milliseconds(scalingOf(it).targetLag) / 1000,
+          })),
+      ),
+  );
+  metrics.gauge('ocg_state', '1 for the reason that an event type has.', [...perEventType, 'reason'], () =>
+    world.resources
+      .list()
+      .flatMap((resource) =>
+        (resource.status.eventTypes ?? []).map(({ name, reason }) => ({
+          labels: { ...named(resource), event_type: name, reason },
+          value: 1,
+        })),
+      ),
+  );
   metrics.gauge(
     'ocg_condition',
     '1 for the status that a condition has.',
-    ['namespace', 'name', 'type', 'status'],
+    ['namespace', 'name', 'type', 'status', 'reason'],
     () =>
       world.resources.list().flatMap((resource) =>
-        (resource.status.conditions ?? []).map(({ type, status }) => ({
-          labels: { ...named(resource), type, status },
+        (resource.status.conditions ?? []).map(({ type, status, reason }) => ({
+          labels: { ...named(resource), type, status, reason },
           value: 1,
         })),
       ),

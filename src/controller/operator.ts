@@ -1,4 +1,5 @@
 import type { AddressRule } from '../api/allowed-addresses.ts';
+import type { WriteGate } from '../api/write-gate.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { WorkQueue } from '../kube/queue.ts';
@@ -13,7 +14,7 @@ import { Poller } from './poller.ts';
 import { reconcile } from './reconcile.ts';
 import { reportLag } from './report.ts';
 import { SecretReader } from './secrets.ts';
-import { World } from './world.ts';
+import { World, type Scope } from './world.ts';
 
 /** A reconcile mostly waits, and those that run together share broker requests. */
 const CONCURRENCY = 32;
@@ -24,7 +25,8 @@ export interface Operator {
   stop(): Promise<void>;
 }
 
-export interface Limits {
+export interface Limits extends Scope {
+  gate: WriteGate;
   allows: AddressRule;
   /** Bytes a second for copying replicas; 0 for no limit. */
   throttleRate: number;
@@ -34,7 +36,7 @@ export function startOperator(
   kube: KubeClient,
   log: Logger,
   metrics: Metrics,
-  { allows, throttleRate }: Limits,
+  { gate, allows, throttleRate, ...scope }: Limits,
 ): Operator {
   const queue: WorkQueue = new WorkQueue({
     concurrency: CONCURRENCY,
@@ -51,14 +53,14 @@ export function startOperator(
     work: (key) => reportLag(context, key),
   });
   const concern = (key: string) => queue.add(key);
-  const world = new World(kube, log, concern);
+  const world = new World(kube, scope, log, concern);
   const context: Context = {
     kube,
     world,
     log,
     throttleRate,
     secrets: new SecretReader(kube),
-    connections: new Connections(allows, log, metrics),
+    connections: new Connections(allows, gate, log, metrics),
     poller: new Poller(concern, log, metrics),
     sampler: new LagSampler(world, concern, (key) => lagQueue.add(key), log),
     events: new EventRecorder(kube, log),
@@ -66,16 +68,16 @@ export function startOperator(
   };
   registerGauges(metrics, context);
 
-  // A plan made on a part of the pods could start a second consumer.
+  let started = false;
   void world.start().then(() => {
-    if (!world.synced) return;
+    started = true;
     queue.start();
     lagQueue.start();
     log.info('started');
   });
 
   return {
-    ready: () => world.synced,
+    ready: () => started,
     async stop() {
       context.sampler.stop();
       context.poller.stop();

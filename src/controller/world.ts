@@ -4,6 +4,7 @@ import { isWorkload, type Child, type KubeObject, type Node, type Pod, type Work
 import { API_VERSION, GROUP_LABEL, KIND, PLURAL } from '../api/names.ts';
 import { keyOf, withDefaults, type Resource } from '../api/resource.ts';
 import { WatchCache } from '../kube/cache.ts';
+import { Caches } from '../kube/caches.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { configMaps, deployments, nodes, pods, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
 import { controllerOf } from '../plan/children/naming.ts';
@@ -62,15 +63,25 @@ function isLagUpdate(before: Resource, after: Resource): boolean {
 
 const silenceOf = (node: Node | undefined) => node?.status?.conditions?.[0]?.lastTransitionTime;
 
-export class World {
-  readonly resources: WatchCache<Resource>;
-  readonly #children: Record<WatchedKind, WatchCache<Child>>;
-  readonly #pods: WatchCache<Pod>;
-  readonly #nodes: WatchCache<Node>;
+export interface Scope {
+  /** None means all. */
+  namespaces: string[];
+  readsNodes: boolean;
+}
 
-  constructor(kube: KubeClient, log: Logger, concern: (key: string) => void) {
+export class World {
+  readonly resources: Caches<Resource>;
+  readonly #children: Record<WatchedKind, Caches<Child>>;
+  readonly #pods: Caches<Pod>;
+  readonly #nodes: WatchCache<Node> | undefined;
+  readonly #namespaces: (string | undefined)[];
+  readonly #concern: (key: string) => void;
+
+  constructor(kube: KubeClient, { namespaces, readsNodes }: Scope, log: Logger, concern: (key: string) => void) {
+    this.#namespaces = namespaces.length > 0 ? namespaces : [undefined];
+    this.#concern = concern;
     const concernAll = (keys: string[]) => this.#indexed(keys).map(keyOf).forEach(concern);
-    this.resources = new WatchCache(kube, orderedConsumerGroups, {
+    this.resources = new Caches(kube, orderedConsumerGroups, namespaces, {
       log,
       trim: withDefaults,
       index: resourceKeys,
@@ -90,13 +101,15 @@ export class World {
     };
     const ours = { log, labelSelector: GROUP_LABEL, onChange };
     const trim = (child: Child) => (isWorkload(child) ? slimWorkload(child) : child);
-    const watch = (kind: WatchedKind) => new WatchCache(kube, childKinds[kind], { ...ours, index: childKeys, trim });
+    const watch = (kind: WatchedKind) =>
+      new Caches(kube, childKinds[kind], namespaces, { ...ours, index: childKeys, trim });
     this.#children = {
       Deployment: watch('Deployment'),
       StatefulSet: watch('StatefulSet'),
       ConfigMap: watch('ConfigMap'),
     };
-    this.#pods = new WatchCache(kube, pods, { ...ours, index: podKeys, trim: slimPod });
+    this.#pods = new Caches(kube, pods, namespaces, { ...ours, index: podKeys, trim: slimPod });
+    if (!readsNodes) return;
     this.#nodes = new WatchCache(kube, nodes, {
       log,
       trim: slimNode,
@@ -107,29 +120,38 @@ export class World {
     });
   }
 
-  get #caches() {
-    return [this.resources, this.#pods, this.#nodes, ...Object.values(this.#children)];
+  #cachesOf(namespace: string | undefined) {
+    return [this.resources, this.#pods, ...Object.values(this.#children)].flatMap((it) => it.in(namespace) ?? []);
   }
 
   #indexed(keys: string[]): Resource[] {
     return [...new Set(keys.flatMap((key) => this.resources.indexed(key)))];
   }
 
+  /**
+   * Resolves when all is listed, since a plan made on a part of the pods could start a second consumer. A listed namespace
+   * that the operator may not read, such as a deleted one, holds up no other: it is served once it can be read.
+   */
   async start(): Promise<void> {
-    await Promise.all(this.#caches.map((cache) => cache.start()));
+    const startIn = (namespace: string | undefined) => {
+      const caches = this.#cachesOf(namespace);
+      const listed = Promise.all(caches.map((cache) => cache.start())).then(() => {
+        for (const resource of this.resources.in(namespace)?.list() ?? []) this.#concern(keyOf(resource));
+      });
+      return namespace === undefined ? listed : Promise.race([listed, ...caches.map((cache) => cache.forbidden)]);
+    };
+    await Promise.all([this.#nodes?.start(), ...this.#namespaces.map(startIn)]);
   }
 
   stop(): void {
-    for (const cache of this.#caches) cache.stop();
-  }
-
-  get synced(): boolean {
-    return this.#caches.every((cache) => cache.synced);
+    this.#nodes?.stop();
+    for (const cache of this.#namespaces.flatMap((namespace) => this.#cachesOf(namespace))) cache.stop();
   }
 
   resource(key: string): Resource | undefined {
     const [namespace, name = ''] = key.split('/');
-    return this.resources.get(namespace, name);
+    const listed = this.#cachesOf(namespace).every(({ synced }) => synced);
+    return listed ? this.resources.in(namespace)?.get(namespace, name) : undefined;
   }
 
   childrenOf(resource: Resource): Child[] {
@@ -156,11 +178,12 @@ export class World {
     );
   }
 
-  silentNodes(hosted: Pod[]): Map<string, number> {
+  silentNodes(hosted: Pod[]): Map<string, number> | undefined {
+    if (!this.#nodes) return undefined;
     return new Map(
       hosted.flatMap(({ spec }) => {
         const name = spec?.nodeName ?? '';
-        const since = silenceOf(this.#nodes.get(undefined, name));
+        const since = silenceOf(this.#nodes?.get(undefined, name));
         // The time has lost its fraction of a second.
         return since === undefined ? [] : [[name, Date.parse(since) + 1000] as const];
       }),

@@ -1,10 +1,11 @@
 /** Carries out the actions on Kubernetes objects. */
 import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
-import { REPLICAS_ANNOTATION, REVISION_ANNOTATION } from '../api/names.ts';
+import { REVISION_ANNOTATION } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import { pods } from '../kube/kinds.ts';
 import type { KubeAction } from '../plan/action.ts';
 import { controllerOf } from '../plan/children/naming.ts';
+import { sizeAnnotations } from '../plan/children/workload.ts';
 import { stalled, waiting, type Finding } from '../plan/finding.ts';
 import type { Context } from './context.ts';
 import { childKinds } from './world.ts';
@@ -58,7 +59,7 @@ export async function writeChild(
       await apply(context, resource, { ...action.child, metadata: { ...action.child.metadata, ...guard } });
       break;
     case 'Scale': {
-      const annotations = { [REPLICAS_ANNOTATION]: String(action.replicas) };
+      const annotations = sizeAnnotations(action);
       await merge(context, action.observed, {
         metadata: { ...guard, annotations },
         spec: { replicas: action.replicas },

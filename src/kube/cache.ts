@@ -30,6 +30,9 @@ export class WatchCache<T extends KubeObject> {
   readonly #log: Logger;
   readonly #store: Store<T>;
   readonly #stop = new AbortController();
+  readonly #refusal = Promise.withResolvers<undefined>();
+  /** Resolves if the API server ever refuses the list for lack of rights. The cache keeps trying. */
+  readonly forbidden = this.#refusal.promise;
   #started: Promise<void> | undefined;
   #synced = false;
 
@@ -37,7 +40,7 @@ export class WatchCache<T extends KubeObject> {
     this.#client = client;
     this.#kind = kind;
     this.#options = options;
-    this.#log = options.log.child({ kind: kind.kind });
+    this.#log = options.log.child({ kind: kind.kind, namespace: options.namespace });
     this.#store = new Store((object) => this.#guard('index', object, () => options.index?.(object)) ?? []);
   }
 
@@ -56,6 +59,7 @@ export class WatchCache<T extends KubeObject> {
           resolve();
         },
         onEvent: (event) => this.#observe(event),
+        onForbidden: () => this.#refusal.resolve(undefined),
         signal: this.#stop.signal,
         log: this.#log,
       }).then(resolve);

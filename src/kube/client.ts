@@ -2,9 +2,9 @@ import type { KubeObject } from '../api/kubernetes.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import { KubeError, type Status } from './error.ts';
 import type { Kind, Scale } from './kinds.ts';
-import { loadKubeconfig, type KubeConfig } from './kubeconfig.ts';
+import type { KubeConfig } from './kubeconfig.ts';
 import { collectionPath, objectPath, type Ref } from './paths.ts';
-import { Transport, type Request } from './transport.ts';
+import { Transport, type Request, type TransportOptions } from './transport.ts';
 
 export { KubeError, type Ref };
 
@@ -71,13 +71,8 @@ interface List<T> {
 export class KubeClient {
   readonly #transport: Transport;
 
-  constructor(config: KubeConfig, metrics: Metrics, deadlineMs = 30_000) {
-    this.#transport = new Transport(config, metrics, deadlineMs);
-  }
-
-  /** Uses KUBECONFIG, ~/.kube/config or the pod's service account, and throws if there is none. */
-  static fromEnvironment(metrics: Metrics): KubeClient {
-    return new KubeClient(loadKubeconfig(), metrics);
+  constructor(config: KubeConfig, metrics: Metrics, options: TransportOptions = {}) {
+    this.#transport = new Transport(config, metrics, options);
   }
 
   async get<T>(kind: Kind<T>, ref: Ref): Promise<T | undefined> {

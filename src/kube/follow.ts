@@ -14,6 +14,7 @@ export interface Follower<T> {
   slim: (object: T) => T;
   onList: (objects: T[], resourceVersion: string) => void;
   onEvent: (event: WatchEvent<T>) => void;
+  onForbidden: () => void;
   signal: AbortSignal;
   log: Logger;
 }
@@ -64,6 +65,7 @@ export async function follow<T extends KubeObject>(client: KubeClient, kind: Kin
     if (signal.aborted) return;
     const refusal = error instanceof KubeError ? error : undefined;
     if (refusal && refusal.status !== 429) version = undefined;
+    if (refusal?.status === 403) follower.onForbidden();
     const backOff = jitter(Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
     const retryInMs = Math.round(Math.max(backOff, refusal?.retryAfterMs ?? 0));
     if (refusal?.status === 410) log.debug('watch fell behind: listing again', { error });

@@ -1,4 +1,4 @@
-import type { CoreV1Event, V1Scale } from '@kubernetes/client-node';
+import type { CoreV1Event, V1Lease, V1Scale } from '@kubernetes/client-node';
 import type { Json } from '../api/json.ts';
 import type { ConfigMap, Deployment, KubeObject, Node, Pod, Secret, StatefulSet } from '../api/kubernetes.ts';
 
@@ -13,6 +13,7 @@ export interface Kind<T> {
 }
 
 export type Event = Omit<Json<CoreV1Event>, 'metadata'> & KubeObject;
+export type Lease = Omit<Json<V1Lease>, 'metadata'> & KubeObject;
 export type Scale = Omit<Json<V1Scale>, 'metadata'> & KubeObject;
 
 const apps = { apiVersion: 'apps/v1', namespaced: true };
@@ -25,3 +26,9 @@ export const pods: Kind<Pod> = { ...core, kind: 'Pod', plural: 'pods' };
 export const secrets: Kind<Secret> = { ...core, kind: 'Secret', plural: 'secrets' };
 export const events: Kind<Event> = { ...core, kind: 'Event', plural: 'events' };
 export const nodes: Kind<Node> = { ...core, kind: 'Node', plural: 'nodes', namespaced: false };
+export const leases: Kind<Lease> = {
+  apiVersion: 'coordination.k8s.io/v1',
+  kind: 'Lease',
+  plural: 'leases',
+  namespaced: true,
+};

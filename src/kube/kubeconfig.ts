@@ -19,3 +19,7 @@ export function loadKubeconfig(): KubeConfig {
   }
   return config;
 }
+
+/** In a pod, the pod's own. */
+export const contextNamespace = (config: KubeConfig) =>
+  config.getContextObject(config.currentContext)?.namespace ?? 'default';

@@ -3,6 +3,7 @@ import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http'
 import https, { type RequestOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { WriteGate } from '../api/write-gate.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import { KubeError } from './error.ts';
 import type { KubeConfig } from './kubeconfig.ts';
@@ -17,6 +18,11 @@ export interface Request {
   signal?: AbortSignal | undefined;
 }
 
+export interface TransportOptions {
+  deadlineMs?: number;
+  gate?: WriteGate;
+}
+
 /** Load balancers drop a connection that has idled for a minute, often without a word. */
 const IDLE_MS = 50_000;
 const DEFAULT_RETRY_AFTER_MS = 1000;
@@ -29,10 +35,11 @@ export class Transport {
   readonly #config: KubeConfig;
   readonly #metrics: Metrics;
   readonly #deadlineMs: number;
+  readonly #gate: WriteGate;
   readonly #calls = new Set<AbortController>();
   #closed = false;
 
-  constructor(config: KubeConfig, metrics: Metrics, deadlineMs: number) {
+  constructor(config: KubeConfig, metrics: Metrics, { deadlineMs = 30_000, gate = new WriteGate() }: TransportOptions) {
     const cluster = config.getCurrentCluster();
     if (!cluster) throw new Error('the kubeconfig has no current cluster: run `kubectl config use-context`');
     this.#server = new URL(cluster.server);
@@ -41,6 +48,7 @@ export class Transport {
     this.#config = config;
     this.#metrics = metrics;
     this.#deadlineMs = deadlineMs;
+    this.#gate = gate;
   }
 
   /** Returns the parsed answer. A 429 is tried again when the server says, for as long as the deadline allows. */
@@ -130,12 +138,14 @@ export class Transport {
       'user-agent': 'ordered-consumer-operator',
       ...(body !== undefined && { 'content-type': contentType, 'content-length': Buffer.byteLength(body) }),
     };
-    return new Promise((resolve, reject) => {
-      // client-node's own agent keeps no connection alive, but it alone knows the way through a proxy.
-      const agent = this.#config.getCurrentCluster()?.proxyUrl ? proof.agent : this.#agent;
-      const options = { ...proof, method, path, headers, signal, agent };
-      this.#protocol.request(this.#server, options, resolve).on('error', reject).end(body);
-    });
+    const exchange = () =>
+      new Promise<IncomingMessage>((resolve, reject) => {
+        // client-node's own agent keeps no connection alive, but it alone knows the way through a proxy.
+        const agent = this.#config.getCurrentCluster()?.proxyUrl ? proof.agent : this.#agent;
+        const options = { ...proof, method, path, headers, signal, agent };
+        this.#protocol.request(this.#server, options, resolve).on('error', reject).end(body);
+      });
+    return method === 'GET' ? exchange() : this.#gate.pass(exchange);
   }
 
   /** An exec plugin may hang. It then fails the call like a silent server. */

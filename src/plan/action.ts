@@ -28,7 +28,7 @@ export type BrokerAction =
 export type KubeAction =
   | { do: 'Create'; child: Child }
   | { do: 'Update'; child: Child; observed: Child }
-  | { do: 'Scale'; observed: Workload; replicas: number }
+  | { do: 'Scale'; observed: Workload; replicas: number; why: string }
   | { do: 'Delete'; observed: Child }
   /** With `force`, the pod leaves the API without its node's word that it has stopped. */
   | { do: 'DeletePod'; observed: Pod; force: boolean };

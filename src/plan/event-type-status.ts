@@ -4,7 +4,7 @@ import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { figure } from '../scaling/wording.ts';
-import { replicasOf } from './children/workload.ts';
+import { replicasOf, sizeReasonOf } from './children/workload.ts';
 import type { Finding } from './finding.ts';
 import { isReady } from './pods.ts';
 import { partitionCounts, type Situation } from './situation.ts';
@@ -37,6 +37,7 @@ export function eventTypeStatus(situation: Situation, finding: Finding | undefin
     name: eventType.name,
     groupId: groupIdOf(observed.resource, eventType),
     replicas: replicasOf(workload),
+    sizeReason: sizeReasonOf(workload),
     readyReplicas: pods.filter(isReady).length,
     ...(advice && lagFigures(eventType, advice)),
     capacity: advice && capacityFigure(advice),

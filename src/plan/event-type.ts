@@ -3,19 +3,26 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Workload } from '../api/kubernetes.ts';
 import { storedEventType } from '../api/status.ts';
 import { normal, type Action, type Step } from './action.ts';
-import { blueprint, chosenReplicas, replicasOf, type Blueprint } from './children/workload.ts';
+import { blueprint, chosenReplicas, replicasOf, type Blueprint, type Size } from './children/workload.ts';
 import { holds } from './claim.ts';
 import { dropOldFiles, restoreFiles, writeFiles } from './files.ts';
 import { breaksOrder, stalled, waiting, type Finding } from './finding.ts';
 import { admit } from './group/gate.ts';
 import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout } from './pods.ts';
 import { partitionCounts, type Situation, type Source } from './situation.ts';
-import { rangeOf, resizing, sizeOf, type Size } from './size.ts';
+import { rangeOf, resizing, sizeOf, withStandingReason } from './size.ts';
 
 function resize({ eventType }: Situation, workload: Workload, size: Size): Action[] {
   const { replicas } = size;
   if (replicasOf(workload) === replicas && chosenReplicas(workload) === replicas) return [];
-  return [{ do: 'Scale', observed: workload, replicas, note: resizing(eventType.name, workload, size) }];
+  return [
+    {
+      do: 'Scale',
+      observed: workload,
+      ...withStandingReason(size, workload),
+      note: resizing(eventType.name, workload, size),
+    },
+  ];
 }
 
 /** The size of a workload that cannot be brought up to date. A Global one never grows here, since that needs the gate. */
@@ -45,7 +52,7 @@ function unkeyed({ eventType }: Situation, source: Source): Finding | undefined 
 
 function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Action[] {
   const { workload, eventType, observed } = situation;
-  const child = wanted.workload(size.replicas);
+  const child = wanted.workload(withStandingReason(size, workload));
   if (!workload) {
     const note = normal('WorkloadCreated', `Created ${child.kind} ${child.metadata.name} for "${eventType.name}"`);
     return [{ do: 'Create', child, note }];

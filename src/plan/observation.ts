@@ -72,8 +72,8 @@ export interface Observation {
   claimants: (Workload | Pod)[];
   /** Other resources, on any cluster, that name one of its group ids or a topic that it manages. */
   neighbours: Resource[];
-  /** By name: since when each node of those pods has been silent, if it is. */
-  silentNodes: ReadonlyMap<string, number>;
+  /** By name: since when each node of those pods has been silent, if it is. Absent if Nodes are not read. */
+  silentNodes: ReadonlyMap<string, number> | undefined;
   /** The pods' own. */
   credentials: Checked<Credentials>;
   /** Bytes a second for copying replicas; 0 for no limit. */

@@ -2,7 +2,7 @@ import type { Workload } from '../api/kubernetes.ts';
 import { scalingSchema, type EventTypeSpec } from '../api/spec.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { normal, warning, type Note } from './action.ts';
-import { chosenReplicas, replicasOf } from './children/workload.ts';
+import { chosenReplicas, replicasOf, sizeReasonOf, type Size } from './children/workload.ts';
 import { counted } from './wording.ts';
 
 const DEFAULT_SCALING = scalingSchema.parse({});
@@ -18,11 +18,6 @@ export function rangeOf(eventType: EventTypeSpec, partitionCounts: number[]): { 
   return { min: Math.min(minReplicas, max), max };
 }
 
-export interface Size {
-  replicas: number;
-  why: string;
-}
-
 /** Without advice the size stays: unknown lag never scales anything. */
 export function sizeOf(eventType: EventTypeSpec, partitionCounts: number[], present: number, advice?: Advice): Size {
   if (eventType.paused) return { replicas: 0, why: 'it is paused' };
@@ -32,6 +27,12 @@ export function sizeOf(eventType: EventTypeSpec, partitionCounts: number[], pres
   const wish = advice?.from === present ? advice.replicas : present;
   const replicas = Math.max(min, Math.min(max, wish));
   return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
+}
+
+/** A size that stays keeps the reason for which it was chosen. */
+export function withStandingReason(size: Size, workload: Workload | undefined): Size {
+  const standing = workload && chosenReplicas(workload) === size.replicas ? sizeReasonOf(workload) : undefined;
+  return { ...size, why: standing ?? size.why };
 }
 
 /** The event for bringing a workload to a size, if that is a change. */

@@ -29,7 +29,7 @@ const mayUpdateLag = ({ lagUpdateTime = timestamp(0) }: Status, now: number) =>
 /** Whether it is time to store new lag figures. */
 export function lagIsDue(status: Status, eventType: EventTypeSpec, advice: Advice, now: number): boolean {
   return (
-    !isDeepStrictEqual(storedLag(status, eventType.name), lagFigures(eventType, advice)) && mayUpdateLag(status, now)
+    mayUpdateLag(status, now) && !isDeepStrictEqual(storedLag(status, eventType.name), lagFigures(eventType, advice))
   );
 }
 

@@ -17,7 +17,8 @@ async function settle(scene) {
 sceneTest('a settled resource causes no writes', async (scene) => {
   await settle(scene);
   await afterPolls();
-  const writes = () => metric(/^rest_client_requests_total.*method="(POST|PUT|PATCH|DELETE)"/);
+  // The only PUT is the renewal of the Lease.
+  const writes = () => metric(/^rest_client_requests_total.*method="(POST|PATCH|DELETE)"/);
   const before = await writes();
   await sandbox.api.patch(scene.path('orderedconsumergroups', 'app'), { metadata: { labels: { nudge: '1' } } });
   await afterPolls();

@@ -1,4 +1,4 @@
-{{/* One operator serves the whole cluster. The name is fixed, so Helm refuses a second release. */}}
+{{/* The name is fixed, so Helm refuses a second release for the whole cluster, or for one namespace. */}}
 {{- define "ocg.name" -}}
 ordered-consumer-operator
 {{- end }}
@@ -17,7 +17,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{/* A tag of digits arrives from a values file as a float, which would print as 2.0260101e+07. */}}
 {{- define "ocg.image" -}}
 {{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
-{{ .Values.image.repository }}:{{ kindIs "string" $tag | ternary $tag (int64 $tag) }}
+{{ .Values.image.repository }}:{{ kindIs "string" $tag | ternary $tag (int64 $tag) }}{{ with .Values.image.digest }}@{{ . }}{{ end }}
 {{- end }}
 
 {{/* A map whose values must be strings, though `--set key=true` gives a boolean. */}}
@@ -25,4 +25,8 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{- $strings := dict }}
 {{- range $key, $value := . }}{{ $_ := set $strings $key (toString $value) }}{{ end }}
 {{- toYaml $strings }}
+{{- end }}
+
+{{- define "ocg.serviceAccount" -}}
+{{ .Values.serviceAccount.name | default (include "ocg.name" .) | quote }}
 {{- end }}

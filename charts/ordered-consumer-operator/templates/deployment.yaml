@@ -6,10 +6,8 @@ metadata:
   labels:
     {{- include "ocg.labels" . | nindent 4 }}
 spec:
-  # The operator elects no leader, so the old pod stops before the new one starts.
-  replicas: 1
-  strategy:
-    type: Recreate
+  # One leads, and the others stand by.
+  replicas: {{ int .Values.replicas }}
   selector:
     matchLabels:
       {{- include "ocg.selector" . | nindent 6 }}
@@ -17,19 +15,19 @@ spec:
     metadata:
       labels:
         {{- include "ocg.labels" . | nindent 8 }}
+        {{- with omit .Values.podLabels "app.kubernetes.io/name" "app.kubernetes.io/instance" "app.kubernetes.io/version" "app.kubernetes.io/managed-by" }}
+        {{- include "ocg.strings" . | nindent 8 }}
+        {{- end }}
       {{- with .Values.podAnnotations }}
       annotations:
         {{- include "ocg.strings" . | nindent 8 }}
       {{- end }}
     spec:
-      serviceAccountName: {{ include "ocg.name" . }}
+      serviceAccountName: {{ include "ocg.serviceAccount" . }}
       # A Service whose name begins with "ocg" would add OCG_ variables.
       enableServiceLinks: false
-      # The image's user is numeric, so none is set here, and OpenShift can choose its own.
       securityContext:
-        runAsNonRoot: true
-        seccompProfile:
-          type: RuntimeDefault
+        {{- toYaml .Values.podSecurityContext | nindent 8 }}
       containers:
         - name: operator
           image: {{ include "ocg.image" . | quote }}
@@ -43,6 +41,19 @@ spec:
               value: {{ int64 .Values.replicationThrottle | quote }}
             - name: OCG_HTTP_PORT
               value: "8080"
+            - name: OCG_WATCH_NAMESPACES
+              value: {{ join "," .Values.watchNamespaces | quote }}
+            - name: OCG_READ_NODES
+              value: {{ .Values.readNodes | quote }}
+            - name: OCG_LEASE_NAMESPACE
+              valueFrom:
+                fieldRef: {fieldPath: metadata.namespace}
+            - name: OCG_POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           ports:
             - name: http
               containerPort: 8080
@@ -59,15 +70,24 @@ spec:
             periodSeconds: 5
             timeoutSeconds: 5
           securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
+            {{- toYaml .Values.securityContext | nindent 12 }}
           terminationMessagePolicy: FallbackToLogsOnError
           {{- with .Values.resources }}
           resources:
             {{- toYaml . | nindent 12 }}
           {{- end }}
+          {{- with .Values.extraVolumeMounts }}
+          volumeMounts:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
+      {{- with .Values.extraVolumes }}
+      volumes:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      topologySpreadConstraints:
+        {{- range .Values.topologySpreadConstraints }}
+        - {{- toYaml (merge (deepCopy .) (dict "labelSelector" (dict "matchLabels" (include "ocg.selector" $ | fromYaml)))) | nindent 10 }}
+        {{- end }}
       {{- with .Values.imagePullSecrets }}
       imagePullSecrets:
         {{- toYaml . | nindent 8 }}

@@ -1,5 +1,6 @@
 import type { Address } from '../../api/address.ts';
 import type { Credentials } from '../../api/security.ts';
+import { NotLeading, type WriteGate } from '../../api/write-gate.ts';
 import type { Logger } from '../../telemetry/log.ts';
 import { BrokerError } from '../broker.ts';
 import { Connection, ConnectionEnded } from './connection.ts';
@@ -11,6 +12,7 @@ import type { Route } from './socket.ts';
 
 export interface Observers {
   log: Logger;
+  gate?: WriteGate | undefined;
   /** Called for each request sent, with its name in Kafka's protocol. */
   onRequest?: ((api: string) => void) | undefined;
 }
@@ -73,8 +75,11 @@ export class Link {
     const { connection } = session;
     this.#options.onRequest?.(api.name);
     try {
-      return await connection.send(api, request);
+      const { gate } = this.#options;
+      const exchange = () => connection.send(api, request);
+      return await (api.writes && gate ? gate.pass(exchange) : exchange());
     } catch (error) {
+      if (error instanceof NotLeading) throw new BrokerError('Unavailable', error.message);
       // A broker may close an idle connection just as a request sets out, and closes one whose login has expired.
       const crossed = error instanceof ConnectionEnded && error.reason === 'cut' && connection.answers > 1;
       if (crossed && again) return this.send(api, request, false);

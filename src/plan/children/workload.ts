@@ -1,5 +1,11 @@
 import type { PodTemplate, Workload } from '../../api/kubernetes.ts';
-import { CLAIM_ANNOTATION, FILES_ANNOTATION, REPLICAS_ANNOTATION, REVISION_ANNOTATION } from '../../api/names.ts';
+import {
+  CLAIM_ANNOTATION,
+  FILES_ANNOTATION,
+  REPLICAS_ANNOTATION,
+  REVISION_ANNOTATION,
+  SIZE_REASON_ANNOTATION,
+} from '../../api/names.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Claim } from '../claim.ts';
 import type { Checked } from '../finding.ts';
@@ -8,12 +14,22 @@ import { clientFiles, type ClientFiles } from './client-files.ts';
 import { childMeta, digest, selectorOf } from './naming.ts';
 import { podTemplate } from './pod-template.ts';
 
+export interface Size {
+  replicas: number;
+  why: string;
+}
+
+export const sizeAnnotations = ({ replicas, why }: Size) => ({
+  [REPLICAS_ANNOTATION]: String(replicas),
+  [SIZE_REASON_ANNOTATION]: why,
+});
+
 /** The children that an event type should have. */
 export interface Blueprint {
   claim: Claim;
   revision: string;
   files: ClientFiles;
-  workload(replicas: number): Workload;
+  workload(size: Size): Workload;
 }
 
 export function blueprint(
@@ -32,9 +48,9 @@ export function blueprint(
   const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
   const meta = childMeta(resource, eventType.name);
 
-  function workload(replicas: number): Workload {
-    const metadata = { ...meta, annotations: { ...reads, [REPLICAS_ANNOTATION]: String(replicas) } };
-    const spec = { replicas, selector: { matchLabels: selectorOf(resource, eventType.name) }, template };
+  function workload(size: Size): Workload {
+    const metadata = { ...meta, annotations: { ...reads, ...sizeAnnotations(size) } };
+    const spec = { replicas: size.replicas, selector: { matchLabels: selectorOf(resource, eventType.name) }, template };
     if (!claim.alone) return { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec };
     // A StatefulSet reuses its pod's name, so the API server itself refuses a successor while the old pod exists.
     // Under the default policy it would never replace a pod that has never been ready.
@@ -52,3 +68,6 @@ export function chosenReplicas(workload: Workload): number {
   const chosen = workload.metadata.annotations?.[REPLICAS_ANNOTATION] ?? '';
   return /^\d+$/.test(chosen) ? Number(chosen) : replicasOf(workload);
 }
+
+export const sizeReasonOf = (workload: Workload | undefined) =>
+  workload?.metadata.annotations?.[SIZE_REASON_ANNOTATION];

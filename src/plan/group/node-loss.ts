@@ -3,14 +3,14 @@ import { milliseconds } from '../../api/duration.ts';
 import type { Pod } from '../../api/kubernetes.ts';
 import { warning, type Step } from '../action.ts';
 import { claimOf, holds } from '../claim.ts';
-import { waiting, type Finding } from '../finding.ts';
+import { stalled, waiting, type Finding } from '../finding.ts';
 import type { Observation } from '../observation.ts';
 import { mayRun } from '../pods.ts';
 import type { Situation } from '../situation.ts';
 
 const nodeOf = (pod: Pod) => pod.spec?.nodeName ?? '';
 
-export const silentSince = ({ silentNodes }: Observation, pod: Pod) => silentNodes.get(nodeOf(pod));
+export const silentSince = ({ silentNodes }: Observation, pod: Pod) => silentNodes?.get(nodeOf(pod));
 
 export function onSilentNode(observed: Observation, pod: Pod, ending = ''): Finding | undefined {
   if (silentSince(observed, pod) === undefined) return undefined;
@@ -21,6 +21,11 @@ export function onSilentNode(observed: Observation, pod: Pod, ending = ''): Find
 
 export function nodeLoss(situation: Situation): Step {
   const { observed, eventType, source, timers } = situation;
+  if (!observed.silentNodes && eventType.failoverAfter !== undefined) {
+    const message =
+      "failoverAfter needs the operator to read Nodes: set the chart's readNodes, or remove failoverAfter";
+    return { finding: stalled('NodesNotRead', message) };
+  }
   // After a rename, the pod in the way has other labels.
   const inherited = source.value?.census.pods.filter(
     ({ metadata }) => metadata.namespace === observed.resource.metadata.namespace,

@@ -31,7 +31,7 @@ async function setUp(answers, { user = {}, deadlineMs = 10_000 } = {}) {
   const config = new KubeConfig();
   const cluster = { name: 'c', server: `http://127.0.0.1:${server.address().port}/prefix/`, skipTLSVerify: true };
   config.loadFromClusterAndUser(cluster, { name: 'u', ...user });
-  const client = new KubeClient(config, new Metrics(), deadlineMs);
+  const client = new KubeClient(config, new Metrics(), { deadlineMs });
   cleanUps.push(
     () => client.close(),
     () => server.close(),

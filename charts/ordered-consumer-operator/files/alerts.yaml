@@ -1,0 +1,40 @@
+groups:
+  - name: ordered-consumers
+    rules:
+      - alert: OrderedConsumerOrderBroken
+        expr: max by (namespace, name, reason) (ocg_condition{type="Ordered", status="False"}) == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The declared order of {{ $labels.namespace }}/{{ $labels.name }} does not hold ({{ $labels.reason }}).
+          description: 'For the cause and the cure: kubectl ocg status -n {{ $labels.namespace }} {{ $labels.name }}'
+      - alert: OrderedConsumerLagOverTarget
+        expr: >-
+          max by (namespace, name, event_type) (ocg_lag_seconds)
+          > max by (namespace, name, event_type) (ocg_target_lag_seconds)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Records of {{ $labels.event_type }} in {{ $labels.namespace }}/{{ $labels.name }} wait longer than targetLag.
+          description: 'For the cause and the cure: kubectl ocg status -n {{ $labels.namespace }} {{ $labels.name }}'
+      - alert: OrderedConsumerPartitionStuck
+        expr: max by (namespace, name, event_type) (ocg_state{reason=~"StuckPartition|NotCommitting"}) == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: A partition of {{ $labels.event_type }} in {{ $labels.namespace }}/{{ $labels.name }} does not move.
+          description: 'For the cause and the cure: kubectl ocg status -n {{ $labels.namespace }} {{ $labels.name }}'
+      - alert: OrderedConsumerStalled
+        expr: max by (namespace, name) (ocg_condition{type="Stalled", status="True"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.namespace }}/{{ $labels.name }} needs a person to act.'
+          description: 'For the cause and the cure: kubectl ocg status -n {{ $labels.namespace }} {{ $labels.name }}'
+      - alert: OrderedConsumerNoLeader
+        expr: absent(ocg_leader == 1)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of ordered-consumer-operator leads.
+          description: Consumers run on, but nothing scales and no status is written. See the operator's pods and their logs.

@@ -1,0 +1,42 @@
+{{- define "ocg.monitoringMetadata" -}}
+metadata:
+  name: {{ include "ocg.name" .root }}
+  namespace: {{ .root.Release.Namespace | quote }}
+  labels:
+    {{- include "ocg.strings" (merge (deepCopy .labels) (include "ocg.labels" .root | fromYaml)) | nindent 4 }}
+{{- end }}
+
+{{- if .Values.serviceMonitor.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+{{ include "ocg.monitoringMetadata" (dict "root" . "labels" .Values.serviceMonitor.labels) }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "ocg.selector" . | nindent 6 }}
+  endpoints:
+    - port: metrics
+      interval: {{ .Values.serviceMonitor.interval | quote }}
+      # Otherwise the operator's namespace would replace that of each resource.
+      honorLabels: true
+{{- end }}
+
+{{- if .Values.prometheusRule.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+{{ include "ocg.monitoringMetadata" (dict "root" . "labels" .Values.prometheusRule.labels) }}
+spec:
+  {{- /* The leader of another release must not hide the loss of this one's. */}}
+  {{- .Files.Get "files/alerts.yaml" | replace "ocg_leader" (printf "ocg_leader{namespace=%q}" .Release.Namespace) | nindent 2 }}
+{{- end }}
+
+{{- if .Values.grafanaDashboard.enabled }}
+---
+apiVersion: v1
+kind: ConfigMap
+{{ include "ocg.monitoringMetadata" (dict "root" . "labels" .Values.grafanaDashboard.labels) }}
+data:
+  ordered-consumers.json: {{ .Files.Get "files/dashboard.json" | quote }}
+{{- end }}

@@ -1,0 +1,5754 @@
+# Generated from the chart by `npm run generate`.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: ocg-system
+  labels:
+    pod-security.kubernetes.io/enforce: restricted
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: ordered-consumer-operator
+  namespace: "ocg-system"
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: ordered-consumer-operator
+      app.kubernetes.io/instance: "ocg"
+
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: "ordered-consumer-operator"
+  namespace: "ocg-system"
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+
+---
+# Generated from src/api by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: orderedconsumergroups.orderedconsumers.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+spec:
+  group: orderedconsumers.io
+  scope: Namespaced
+  names:
+    kind: OrderedConsumerGroup
+    listKind: OrderedConsumerGroupList
+    plural: orderedconsumergroups
+    singular: orderedconsumergroup
+    shortNames:
+      - ocg
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Ordered
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ordered")].status
+        - name: Pods
+          type: string
+          jsonPath: .status.pods
+        - name: Lag
+          type: integer
+          jsonPath: .status.lag
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          x-kubernetes-validations:
+            - rule: self.metadata.name.size() <= 63
+              message: "metadata.name becomes a label, so it may have 63 characters at most: shorten it"
+          description: "Topics and their consumers: one pod for each globally ordered event type, and the others scaled by lag."
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              required:
+                - kafka
+              x-kubernetes-validations:
+                - rule: "!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic))"
+                  fieldPath: .eventTypes
+                  message: "a Global event type reads a topic of several partitions, but Global order needs 1: set its key, or use a topic of one partition"
+                - rule: has(self.template) || !has(self.eventTypes) || self.eventTypes.all(e, has(e.template))
+                  fieldPath: .template
+                  message: "an event type has no pod template: set spec.template, or a template on each event type"
+                - rule: "!has(self.eventTypes) || self.eventTypes.all(a, !has(a.groupId) || self.eventTypes.exists_one(b, has(b.groupId) && b.groupId == a.groupId))"
+                  fieldPath: .eventTypes
+                  message: "two event types have one groupId, so each would miss records: give each its own"
+              description: The topics, and the consumers that read them.
+              properties:
+                kafka:
+                  type: object
+                  required:
+                    - bootstrapServers
+                  x-kubernetes-validations:
+                    - rule: "!has(self.sasl) || self.sasl.mechanism != 'PLAIN' || has(self.tls) || has(self.sasl.allowCleartext) && self.sasl.allowCleartext"
+                      fieldPath: .sasl
+                      message: "PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true"
+                    - rule: "!has(self.admin) || has(self.tls) || !has(self.admin.sasl) || self.admin.sasl.mechanism != 'PLAIN' || has(self.admin.tls) || has(self.admin.sasl.allowCleartext) && self.admin.sasl.allowCleartext"
+                      fieldPath: .admin.sasl
+                      message: "PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true"
+                  description: The Kafka cluster.
+                  properties:
+                    bootstrapServers:
+                      type: string
+                      maxLength: 2048
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^[\s,]*([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])([\s,]+([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))*[\s,]*$')
+                          message: "must be host:port, or several separated by commas: write kafka:9092"
+                      description: Brokers to connect to first, as `host:port`, separated by commas.
+                    tls:
+                      description: Connects with TLS. `{}` trusts the system's roots.
+                      type: object
+                      properties:
+                        ca:
+                          description: The authorities to trust, in place of the system's.
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            key:
+                              default: ca.crt
+                              description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                        client:
+                          description: The client certificate, for mutual TLS.
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            certKey:
+                              default: tls.crt
+                              description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                            keyKey:
+                              default: tls.key
+                              description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                    sasl:
+                      description: Logs in with SASL.
+                      type: object
+                      required:
+                        - mechanism
+                        - username
+                        - password
+                      properties:
+                        mechanism:
+                          type: string
+                          enum:
+                            - PLAIN
+                            - SCRAM-SHA-256
+                            - SCRAM-SHA-512
+                          description: The SASL mechanism.
+                        username:
+                          type: string
+                          maxLength: 255
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
+                              message: must be one line, not empty, with no space at either end
+                          description: The user.
+                        password:
+                          type: object
+                          required:
+                            - secretName
+                          description: Where the password is. A final line break is dropped.
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            key:
+                              default: password
+                              description: "The key that holds the password. Default: password."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                        allowCleartext:
+                          description: Allows PLAIN without TLS, which shows the password to the network.
+                          type: boolean
+                    admin:
+                      description: Other credentials, for the operator alone. They never reach a pod.
+                      type: object
+                      properties:
+                        tls:
+                          description: Its `ca` and `client` each replace those of `kafka.tls`.
+                          type: object
+                          properties:
+                            ca:
+                              description: The authorities to trust, in place of the system's.
+                              type: object
+                              required:
+                                - secretName
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                key:
+                                  default: ca.crt
+                                  description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                            client:
+                              description: The client certificate, for mutual TLS.
+                              type: object
+                              required:
+                                - secretName
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                certKey:
+                                  default: tls.crt
+                                  description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                                keyKey:
+                                  default: tls.key
+                                  description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                        sasl:
+                          description: Replaces `kafka.sasl`.
+                          type: object
+                          required:
+                            - mechanism
+                            - username
+                            - password
+                          properties:
+                            mechanism:
+                              type: string
+                              enum:
+                                - PLAIN
+                                - SCRAM-SHA-256
+                                - SCRAM-SHA-512
+                              description: The SASL mechanism.
+                            username:
+                              type: string
+                              maxLength: 255
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
+                                  message: must be one line, not empty, with no space at either end
+                              description: The user.
+                            password:
+                              type: object
+                              required:
+                                - secretName
+                              description: Where the password is. A final line break is dropped.
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                key:
+                                  default: password
+                                  description: "The key that holds the password. Default: password."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                            allowCleartext:
+                              description: Allows PLAIN without TLS, which shows the password to the network.
+                              type: boolean
+                profile:
+                  default: Durable
+                  description: "What topics and clients favour when a broker fails: keeping every record, or staying writable. Default: Durable."
+                  type: string
+                  enum:
+                    - Durable
+                    - Available
+                topics:
+                  description: The topics that this resource manages, whether it makes or finds them. It never deletes one. A topic that is read but not listed is used as it is.
+                  maxItems: 256
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  x-kubernetes-validations:
+                    - rule: self.size() > 64 || self.all(a, self.exists_one(b, b.name == a.name))
+                      message: "two topics have one name: rename or remove one"
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 249
+                        x-kubernetes-validations:
+                          - rule: self.matches(r'^(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                            message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'"
+                        description: The name of the topic.
+                      partitions:
+                        description: If omitted, a topic that exists keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs it.
+                        type: integer
+                        minimum: 1
+                        maximum: 10000
+                      replicationFactor:
+                        description: A change moves replicas between brokers. If omitted, a topic that exists keeps its own and a new topic gets 3.
+                        type: integer
+                        minimum: 1
+                        maximum: 32
+                      config:
+                        description: Topic settings, such as `retention.ms`. A key that is not declared, or no longer, keeps its value.
+                        type: object
+                        maxProperties: 128
+                        additionalProperties:
+                          x-kubernetes-preserve-unknown-fields: true
+                      growth:
+                        description: "What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, always grows. Default: Refuse."
+                        type: string
+                        enum:
+                          - Refuse
+                          - Unordered
+                eventTypes:
+                  description: Each event type gets one consumer group and one workload.
+                  maxItems: 64
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  x-kubernetes-validations:
+                    - rule: self.size() > 64 || self.all(a, self.exists_one(b, b.name == a.name))
+                      message: "two event types have one name: rename or remove one"
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - ordering
+                    x-kubernetes-validations:
+                      - rule: has(self.topic) != has(self.topics)
+                        message: set either topic or topics, and not both
+                      - rule: self.ordering != 'Global' || !has(self.topics)
+                        fieldPath: .topics
+                        message: "there is no Global order across topics: set topic, or use PerKey"
+                      - rule: self.ordering != 'Global' || !has(self.scaling)
+                        fieldPath: .scaling
+                        message: "a Global event type has exactly one pod: remove scaling, or use PerKey"
+                      - rule: self.ordering == 'Global' || !has(self.key)
+                        fieldPath: .key
+                        message: "key is the one key of a Global event type: remove it, or use Global"
+                      - rule: self.ordering == 'Global' || !has(self.failoverAfter)
+                        fieldPath: .failoverAfter
+                        message: "only a Global event type waits for a silent node: remove failoverAfter"
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        x-kubernetes-validations:
+                          - rule: self.matches(r'^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$')
+                            message: must start and end with a letter or digit, with only those and '.', '_' or '-' between
+                        description: The name of the event type, such as `user_login` or `OrderCreated`.
+                      topic:
+                        description: The topic to read.
+                        type: string
+                        maxLength: 249
+                        x-kubernetes-validations:
+                          - rule: self.matches(r'^(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                            message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'"
+                      topics:
+                        description: In place of `topic`, for one workload that reads several. Not for Global.
+                        minItems: 1
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: set
+                        items:
+                          type: string
+                          maxLength: 249
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                              message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'"
+                      ordering:
+                        type: string
+                        enum:
+                          - Global
+                          - PerKey
+                          - None
+                        description: "Global: one pod reads every record in order. PerKey: pods scale with lag, and each key stays in order. None: the same, for work without keys."
+                      key:
+                        description: Global only. Producers send every record of this type with this key. Needed if the topic has more than one partition.
+                        type: string
+                        maxLength: 1024
+                        x-kubernetes-validations:
+                          - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
+                            message: must be one line, not empty, with no space at either end
+                      groupId:
+                        description: The consumer group; `<namespace>.<name>.<event type>` if omitted. Set it to carry on from an existing group's offsets.
+                        type: string
+                        maxLength: 255
+                        x-kubernetes-validations:
+                          - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
+                            message: must be one line, not empty, with no space at either end
+                      startFrom:
+                        description: "Where a new group starts. It is committed before the first pod, and never moves an existing offset. Default: Earliest."
+                        type: string
+                        enum:
+                          - Earliest
+                          - Latest
+                      paused:
+                        description: "Runs no pods. Offsets stay. Default: false."
+                        type: boolean
+                      failoverAfter:
+                        description: Global only. Replaces a pod whose node has been silent this long, once the broker has dropped its member. A frozen process can then wake beside its successor. If omitted, a person must release the pod.
+                        x-kubernetes-validations:
+                          - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                            message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
+                        x-kubernetes-int-or-string: true
+                      scaling:
+                        description: How the number of pods follows lag. Not for Global.
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
+                            fieldPath: .minReplicas
+                            message: "minReplicas is above maxReplicas: lower it, or raise maxReplicas"
+                        properties:
+                          minReplicas:
+                            description: "The fewest pods. With 0, the event type sleeps while there is nothing to read. Default: 1."
+                            type: integer
+                            minimum: 0
+                            maximum: 10000
+                          maxReplicas:
+                            description: The most pods. The partition count is both its default and its limit.
+                            type: integer
+                            minimum: 1
+                            maximum: 10000
+                          targetLag:
+                            description: "How long a record may wait before it is processed. Default: 30s."
+                            x-kubernetes-validations:
+                              - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                                message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
+                            x-kubernetes-int-or-string: true
+                      template:
+                        description: "Laid over `spec.template`: maps merge, lists of named items merge by name, and other lists are replaced."
+                        type: object
+                        properties:
+                          metadata:
+                            type: object
+                            properties:
+                              labels:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              annotations:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              name:
+                                type: string
+                              creationTimestamp:
+                                type: string
+                          spec:
+                            type: object
+                            properties:
+                              activeDeadlineSeconds:
+                                type: integer
+                                format: int64
+                              affinity:
+                                type: object
+                                properties:
+                                  nodeAffinity:
+                                    type: object
+                                    properties:
+                                      preferredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            preference:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchFields:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                            weight:
+                                              type: integer
+                                              format: int32
+                                      requiredDuringSchedulingIgnoredDuringExecution:
+                                        type: object
+                                        properties:
+                                          nodeSelectorTerms:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchFields:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                  podAffinity:
+                                    type: object
+                                    properties:
+                                      preferredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            podAffinityTerm:
+                                              type: object
+                                              properties:
+                                                labelSelector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                matchLabelKeys:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                mismatchLabelKeys:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                namespaceSelector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                namespaces:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                topologyKey:
+                                                  type: string
+                                            weight:
+                                              type: integer
+                                              format: int32
+                                      requiredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            labelSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            matchLabelKeys:
+                                              type: array
+                                              items:
+                                                type: string
+                                            mismatchLabelKeys:
+                                              type: array
+                                              items:
+                                                type: string
+                                            namespaceSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            namespaces:
+                                              type: array
+                                              items:
+                                                type: string
+                                            topologyKey:
+                                              type: string
+                                  podAntiAffinity:
+                                    type: object
+                                    properties:
+                                      preferredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            podAffinityTerm:
+                                              type: object
+                                              properties:
+                                                labelSelector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                matchLabelKeys:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                mismatchLabelKeys:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                namespaceSelector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                namespaces:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                topologyKey:
+                                                  type: string
+                                            weight:
+                                              type: integer
+                                              format: int32
+                                      requiredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            labelSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            matchLabelKeys:
+                                              type: array
+                                              items:
+                                                type: string
+                                            mismatchLabelKeys:
+                                              type: array
+                                              items:
+                                                type: string
+                                            namespaceSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            namespaces:
+                                              type: array
+                                              items:
+                                                type: string
+                                            topologyKey:
+                                              type: string
+                              automountServiceAccountToken:
+                                type: boolean
+                              containers:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                          valueFrom:
+                                            type: object
+                                            properties:
+                                              configMapKeyRef:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              fieldRef:
+                                                type: object
+                                                properties:
+                                                  apiVersion:
+                                                    type: string
+                                                  fieldPath:
+                                                    type: string
+                                              fileKeyRef:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                                  path:
+                                                    type: string
+                                                  volumeName:
+                                                    type: string
+                                              resourceFieldRef:
+                                                type: object
+                                                properties:
+                                                  containerName:
+                                                    type: string
+                                                  divisor:
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  resource:
+                                                    type: string
+                                              secretKeyRef:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                        required:
+                                          - name
+                                    envFrom:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          configMapRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                          prefix:
+                                            type: string
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    lifecycle:
+                                      type: object
+                                      properties:
+                                        postStart:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        preStop:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        stopSignal:
+                                          type: string
+                                    livenessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    name:
+                                      type: string
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                          hostIP:
+                                            type: string
+                                          hostPort:
+                                            type: integer
+                                            format: int32
+                                          name:
+                                            type: string
+                                          protocol:
+                                            type: string
+                                    readinessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    resizePolicy:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          resourceName:
+                                            type: string
+                                          restartPolicy:
+                                            type: string
+                                    resources:
+                                      type: object
+                                      properties:
+                                        claims:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              request:
+                                                type: string
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    restartPolicyRules:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          action:
+                                            type: string
+                                          exitCodes:
+                                            type: object
+                                            properties:
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: integer
+                                    securityContext:
+                                      type: object
+                                      properties:
+                                        allowPrivilegeEscalation:
+                                          type: boolean
+                                        appArmorProfile:
+                                          type: object
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        capabilities:
+                                          type: object
+                                          properties:
+                                            add:
+                                              type: array
+                                              items:
+                                                type: string
+                                            drop:
+                                              type: array
+                                              items:
+                                                type: string
+                                        privileged:
+                                          type: boolean
+                                        procMount:
+                                          type: string
+                                        readOnlyRootFilesystem:
+                                          type: boolean
+                                        runAsGroup:
+                                          type: integer
+                                          format: int64
+                                        runAsNonRoot:
+                                          type: boolean
+                                        runAsUser:
+                                          type: integer
+                                          format: int64
+                                        seLinuxOptions:
+                                          type: object
+                                          properties:
+                                            level:
+                                              type: string
+                                            role:
+                                              type: string
+                                            type:
+                                              type: string
+                                            user:
+                                              type: string
+                                        seccompProfile:
+                                          type: object
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        windowsOptions:
+                                          type: object
+                                          properties:
+                                            gmsaCredentialSpec:
+                                              type: string
+                                            gmsaCredentialSpecName:
+                                              type: string
+                                            hostProcess:
+                                              type: boolean
+                                            runAsUserName:
+                                              type: string
+                                    startupProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    stdin:
+                                      type: boolean
+                                    stdinOnce:
+                                      type: boolean
+                                    terminationMessagePath:
+                                      type: string
+                                    terminationMessagePolicy:
+                                      type: string
+                                    tty:
+                                      type: boolean
+                                    volumeDevices:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          devicePath:
+                                            type: string
+                                          name:
+                                            type: string
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          mountPath:
+                                            type: string
+                                          mountPropagation:
+                                            type: string
+                                          name:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          recursiveReadOnly:
+                                            type: string
+                                          subPath:
+                                            type: string
+                                          subPathExpr:
+                                            type: string
+                                    workingDir:
+                                      type: string
+                                  required:
+                                    - name
+                              dnsConfig:
+                                type: object
+                                properties:
+                                  nameservers:
+                                    type: array
+                                    items:
+                                      type: string
+                                  options:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        value:
+                                          type: string
+                                  searches:
+                                    type: array
+                                    items:
+                                      type: string
+                              dnsPolicy:
+                                type: string
+                              enableServiceLinks:
+                                type: boolean
+                              hostAliases:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    hostnames:
+                                      type: array
+                                      items:
+                                        type: string
+                                    ip:
+                                      type: string
+                              hostIPC:
+                                type: boolean
+                              hostNetwork:
+                                type: boolean
+                              hostPID:
+                                type: boolean
+                              hostUsers:
+                                type: boolean
+                              hostname:
+                                type: string
+                              hostnameOverride:
+                                type: string
+                              imagePullSecrets:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                              initContainers:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                          valueFrom:
+                                            type: object
+                                            properties:
+                                              configMapKeyRef:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              fieldRef:
+                                                type: object
+                                                properties:
+                                                  apiVersion:
+                                                    type: string
+                                                  fieldPath:
+                                                    type: string
+                                              fileKeyRef:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                                  path:
+                                                    type: string
+                                                  volumeName:
+                                                    type: string
+                                              resourceFieldRef:
+                                                type: object
+                                                properties:
+                                                  containerName:
+                                                    type: string
+                                                  divisor:
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  resource:
+                                                    type: string
+                                              secretKeyRef:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                        required:
+                                          - name
+                                    envFrom:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          configMapRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                          prefix:
+                                            type: string
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    lifecycle:
+                                      type: object
+                                      properties:
+                                        postStart:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        preStop:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        stopSignal:
+                                          type: string
+                                    livenessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    name:
+                                      type: string
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                          hostIP:
+                                            type: string
+                                          hostPort:
+                                            type: integer
+                                            format: int32
+                                          name:
+                                            type: string
+                                          protocol:
+                                            type: string
+                                    readinessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    resizePolicy:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          resourceName:
+                                            type: string
+                                          restartPolicy:
+                                            type: string
+                                    resources:
+                                      type: object
+                                      properties:
+                                        claims:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              request:
+                                                type: string
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    restartPolicyRules:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          action:
+                                            type: string
+                                          exitCodes:
+                                            type: object
+                                            properties:
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: integer
+                                    securityContext:
+                                      type: object
+                                      properties:
+                                        allowPrivilegeEscalation:
+                                          type: boolean
+                                        appArmorProfile:
+                                          type: object
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        capabilities:
+                                          type: object
+                                          properties:
+                                            add:
+                                              type: array
+                                              items:
+                                                type: string
+                                            drop:
+                                              type: array
+                                              items:
+                                                type: string
+                                        privileged:
+                                          type: boolean
+                                        procMount:
+                                          type: string
+                                        readOnlyRootFilesystem:
+                                          type: boolean
+                                        runAsGroup:
+                                          type: integer
+                                          format: int64
+                                        runAsNonRoot:
+                                          type: boolean
+                                        runAsUser:
+                                          type: integer
+                                          format: int64
+                                        seLinuxOptions:
+                                          type: object
+                                          properties:
+                                            level:
+                                              type: string
+                                            role:
+                                              type: string
+                                            type:
+                                              type: string
+                                            user:
+                                              type: string
+                                        seccompProfile:
+                                          type: object
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        windowsOptions:
+                                          type: object
+                                          properties:
+                                            gmsaCredentialSpec:
+                                              type: string
+                                            gmsaCredentialSpecName:
+                                              type: string
+                                            hostProcess:
+                                              type: boolean
+                                            runAsUserName:
+                                              type: string
+                                    startupProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    stdin:
+                                      type: boolean
+                                    stdinOnce:
+                                      type: boolean
+                                    terminationMessagePath:
+                                      type: string
+                                    terminationMessagePolicy:
+                                      type: string
+                                    tty:
+                                      type: boolean
+                                    volumeDevices:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          devicePath:
+                                            type: string
+                                          name:
+                                            type: string
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          mountPath:
+                                            type: string
+                                          mountPropagation:
+                                            type: string
+                                          name:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          recursiveReadOnly:
+                                            type: string
+                                          subPath:
+                                            type: string
+                                          subPathExpr:
+                                            type: string
+                                    workingDir:
+                                      type: string
+                                  required:
+                                    - name
+                              nodeName:
+                                type: string
+                              nodeSelector:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              os:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                              overhead:
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-preserve-unknown-fields: true
+                              preemptionPolicy:
+                                type: string
+                              priority:
+                                type: integer
+                                format: int32
+                              priorityClassName:
+                                type: string
+                              readinessGates:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    conditionType:
+                                      type: string
+                              resourceClaims:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    resourceClaimName:
+                                      type: string
+                                    resourceClaimTemplateName:
+                                      type: string
+                              resources:
+                                type: object
+                                properties:
+                                  claims:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        request:
+                                          type: string
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                              restartPolicy:
+                                type: string
+                              runtimeClassName:
+                                type: string
+                              schedulerName:
+                                type: string
+                              schedulingGates:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                              schedulingGroup:
+                                type: object
+                                properties:
+                                  podGroupName:
+                                    type: string
+                              securityContext:
+                                type: object
+                                properties:
+                                  appArmorProfile:
+                                    type: object
+                                    properties:
+                                      localhostProfile:
+                                        type: string
+                                      type:
+                                        type: string
+                                  fsGroup:
+                                    type: integer
+                                    format: int64
+                                  fsGroupChangePolicy:
+                                    type: string
+                                  runAsGroup:
+                                    type: integer
+                                    format: int64
+                                  runAsNonRoot:
+                                    type: boolean
+                                  runAsUser:
+                                    type: integer
+                                    format: int64
+                                  seLinuxChangePolicy:
+                                    type: string
+                                  seLinuxOptions:
+                                    type: object
+                                    properties:
+                                      level:
+                                        type: string
+                                      role:
+                                        type: string
+                                      type:
+                                        type: string
+                                      user:
+                                        type: string
+                                  seccompProfile:
+                                    type: object
+                                    properties:
+                                      localhostProfile:
+                                        type: string
+                                      type:
+                                        type: string
+                                  supplementalGroups:
+                                    type: array
+                                    items:
+                                      type: integer
+                                  supplementalGroupsPolicy:
+                                    type: string
+                                  sysctls:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        value:
+                                          type: string
+                                  windowsOptions:
+                                    type: object
+                                    properties:
+                                      gmsaCredentialSpec:
+                                        type: string
+                                      gmsaCredentialSpecName:
+                                        type: string
+                                      hostProcess:
+                                        type: boolean
+                                      runAsUserName:
+                                        type: string
+                              serviceAccount:
+                                type: string
+                              serviceAccountName:
+                                type: string
+                              setHostnameAsFQDN:
+                                type: boolean
+                              shareProcessNamespace:
+                                type: boolean
+                              subdomain:
+                                type: string
+                              terminationGracePeriodSeconds:
+                                type: integer
+                                format: int64
+                              tolerations:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    effect:
+                                      type: string
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                    tolerationSeconds:
+                                      type: integer
+                                      format: int64
+                                    value:
+                                      type: string
+                              topologySpreadConstraints:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                    matchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    maxSkew:
+                                      type: integer
+                                      format: int32
+                                    minDomains:
+                                      type: integer
+                                      format: int32
+                                    nodeAffinityPolicy:
+                                      type: string
+                                    nodeTaintsPolicy:
+                                      type: string
+                                    topologyKey:
+                                      type: string
+                                    whenUnsatisfiable:
+                                      type: string
+                              volumes:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    awsElasticBlockStore:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        partition:
+                                          type: integer
+                                          format: int32
+                                        readOnly:
+                                          type: boolean
+                                        volumeID:
+                                          type: string
+                                    azureDisk:
+                                      type: object
+                                      properties:
+                                        cachingMode:
+                                          type: string
+                                        diskName:
+                                          type: string
+                                        diskURI:
+                                          type: string
+                                        fsType:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                    azureFile:
+                                      type: object
+                                      properties:
+                                        readOnly:
+                                          type: boolean
+                                        secretName:
+                                          type: string
+                                        shareName:
+                                          type: string
+                                    cephfs:
+                                      type: object
+                                      properties:
+                                        monitors:
+                                          type: array
+                                          items:
+                                            type: string
+                                        path:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretFile:
+                                          type: string
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                        user:
+                                          type: string
+                                    cinder:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                        volumeID:
+                                          type: string
+                                    configMap:
+                                      type: object
+                                      properties:
+                                        defaultMode:
+                                          type: integer
+                                          format: int32
+                                        items:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              mode:
+                                                type: integer
+                                                format: int32
+                                              path:
+                                                type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                    csi:
+                                      type: object
+                                      properties:
+                                        driver:
+                                          type: string
+                                        fsType:
+                                          type: string
+                                        nodePublishSecretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                        readOnly:
+                                          type: boolean
+                                        volumeAttributes:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                    downwardAPI:
+                                      type: object
+                                      properties:
+                                        defaultMode:
+                                          type: integer
+                                          format: int32
+                                        items:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              fieldRef:
+                                                type: object
+                                                properties:
+                                                  apiVersion:
+                                                    type: string
+                                                  fieldPath:
+                                                    type: string
+                                              mode:
+                                                type: integer
+                                                format: int32
+                                              path:
+                                                type: string
+                                              resourceFieldRef:
+                                                type: object
+                                                properties:
+                                                  containerName:
+                                                    type: string
+                                                  divisor:
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  resource:
+                                                    type: string
+                                    emptyDir:
+                                      type: object
+                                      properties:
+                                        medium:
+                                          type: string
+                                        sizeLimit:
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    ephemeral:
+                                      type: object
+                                      properties:
+                                        volumeClaimTemplate:
+                                          type: object
+                                          properties:
+                                            metadata:
+                                              type: object
+                                              properties:
+                                                labels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                                annotations:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                                name:
+                                                  type: string
+                                                creationTimestamp:
+                                                  type: string
+                                            spec:
+                                              type: object
+                                              properties:
+                                                accessModes:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                dataSource:
+                                                  type: object
+                                                  properties:
+                                                    apiGroup:
+                                                      type: string
+                                                    kind:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                dataSourceRef:
+                                                  type: object
+                                                  properties:
+                                                    apiGroup:
+                                                      type: string
+                                                    kind:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    namespace:
+                                                      type: string
+                                                resources:
+                                                  type: object
+                                                  properties:
+                                                    limits:
+                                                      type: object
+                                                      additionalProperties:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                    requests:
+                                                      type: object
+                                                      additionalProperties:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                selector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                storageClassName:
+                                                  type: string
+                                                volumeAttributesClassName:
+                                                  type: string
+                                                volumeMode:
+                                                  type: string
+                                                volumeName:
+                                                  type: string
+                                    fc:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        lun:
+                                          type: integer
+                                          format: int32
+                                        readOnly:
+                                          type: boolean
+                                        targetWWNs:
+                                          type: array
+                                          items:
+                                            type: string
+                                        wwids:
+                                          type: array
+                                          items:
+                                            type: string
+                                    flexVolume:
+                                      type: object
+                                      properties:
+                                        driver:
+                                          type: string
+                                        fsType:
+                                          type: string
+                                        options:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                    flocker:
+                                      type: object
+                                      properties:
+                                        datasetName:
+                                          type: string
+                                        datasetUUID:
+                                          type: string
+                                    gcePersistentDisk:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        partition:
+                                          type: integer
+                                          format: int32
+                                        pdName:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                    gitRepo:
+                                      type: object
+                                      properties:
+                                        directory:
+                                          type: string
+                                        repository:
+                                          type: string
+                                        revision:
+                                          type: string
+                                    glusterfs:
+                                      type: object
+                                      properties:
+                                        endpoints:
+                                          type: string
+                                        path:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                    hostPath:
+                                      type: object
+                                      properties:
+                                        path:
+                                          type: string
+                                        type:
+                                          type: string
+                                    image:
+                                      type: object
+                                      properties:
+                                        pullPolicy:
+                                          type: string
+                                        reference:
+                                          type: string
+                                    iscsi:
+                                      type: object
+                                      properties:
+                                        chapAuthDiscovery:
+                                          type: boolean
+                                        chapAuthSession:
+                                          type: boolean
+                                        fsType:
+                                          type: string
+                                        initiatorName:
+                                          type: string
+                                        iqn:
+                                          type: string
+                                        iscsiInterface:
+                                          type: string
+                                        lun:
+                                          type: integer
+                                          format: int32
+                                        portals:
+                                          type: array
+                                          items:
+                                            type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                        targetPortal:
+                                          type: string
+                                    name:
+                                      type: string
+                                    nfs:
+                                      type: object
+                                      properties:
+                                        path:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        server:
+                                          type: string
+                                    persistentVolumeClaim:
+                                      type: object
+                                      properties:
+                                        claimName:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                    photonPersistentDisk:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        pdID:
+                                          type: string
+                                    portworxVolume:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        volumeID:
+                                          type: string
+                                    projected:
+                                      type: object
+                                      properties:
+                                        defaultMode:
+                                          type: integer
+                                          format: int32
+                                        sources:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              clusterTrustBundle:
+                                                type: object
+                                                properties:
+                                                  labelSelector:
+                                                    type: object
+                                                    properties:
+                                                      matchExpressions:
+                                                        type: array
+                                                        items:
+                                                          type: object
+                                                          properties:
+                                                            key:
+                                                              type: string
+                                                            operator:
+                                                              type: string
+                                                            values:
+                                                              type: array
+                                                              items:
+                                                                type: string
+                                                      matchLabels:
+                                                        type: object
+                                                        additionalProperties:
+                                                          type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                                  path:
+                                                    type: string
+                                                  signerName:
+                                                    type: string
+                                              configMap:
+                                                type: object
+                                                properties:
+                                                  items:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        mode:
+                                                          type: integer
+                                                          format: int32
+                                                        path:
+                                                          type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              downwardAPI:
+                                                type: object
+                                                properties:
+                                                  items:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      properties:
+                                                        fieldRef:
+                                                          type: object
+                                                          properties:
+                                                            apiVersion:
+                                                              type: string
+                                                            fieldPath:
+                                                              type: string
+                                                        mode:
+                                                          type: integer
+                                                          format: int32
+                                                        path:
+                                                          type: string
+                                                        resourceFieldRef:
+                                                          type: object
+                                                          properties:
+                                                            containerName:
+                                                              type: string
+                                                            divisor:
+                                                              x-kubernetes-preserve-unknown-fields: true
+                                                            resource:
+                                                              type: string
+                                              podCertificate:
+                                                type: object
+                                                properties:
+                                                  certificateChainPath:
+                                                    type: string
+                                                  credentialBundlePath:
+                                                    type: string
+                                                  keyPath:
+                                                    type: string
+                                                  keyType:
+                                                    type: string
+                                                  maxExpirationSeconds:
+                                                    type: integer
+                                                    format: int32
+                                                  signerName:
+                                                    type: string
+                                                  userAnnotations:
+                                                    type: object
+                                                    additionalProperties:
+                                                      type: string
+                                              secret:
+                                                type: object
+                                                properties:
+                                                  items:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        mode:
+                                                          type: integer
+                                                          format: int32
+                                                        path:
+                                                          type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              serviceAccountToken:
+                                                type: object
+                                                properties:
+                                                  audience:
+                                                    type: string
+                                                  expirationSeconds:
+                                                    type: integer
+                                                    format: int64
+                                                  path:
+                                                    type: string
+                                    quobyte:
+                                      type: object
+                                      properties:
+                                        group:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        registry:
+                                          type: string
+                                        tenant:
+                                          type: string
+                                        user:
+                                          type: string
+                                        volume:
+                                          type: string
+                                    rbd:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        image:
+                                          type: string
+                                        keyring:
+                                          type: string
+                                        monitors:
+                                          type: array
+                                          items:
+                                            type: string
+                                        pool:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                        user:
+                                          type: string
+                                    scaleIO:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        gateway:
+                                          type: string
+                                        protectionDomain:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                        sslEnabled:
+                                          type: boolean
+                                        storageMode:
+                                          type: string
+                                        storagePool:
+                                          type: string
+                                        system:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                    secret:
+                                      type: object
+                                      properties:
+                                        defaultMode:
+                                          type: integer
+                                          format: int32
+                                        items:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              mode:
+                                                type: integer
+                                                format: int32
+                                              path:
+                                                type: string
+                                        optional:
+                                          type: boolean
+                                        secretName:
+                                          type: string
+                                    storageos:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                        volumeName:
+                                          type: string
+                                        volumeNamespace:
+                                          type: string
+                                    vsphereVolume:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        storagePolicyID:
+                                          type: string
+                                        storagePolicyName:
+                                          type: string
+                                        volumePath:
+                                          type: string
+                                  required:
+                                    - name
+                template:
+                  description: An ordinary pod template. The consumer is the first container, or the one that the annotation `kubectl.kubernetes.io/default-container` names.
+                  type: object
+                  properties:
+                    metadata:
+                      type: object
+                      properties:
+                        labels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        annotations:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        name:
+                          type: string
+                        creationTimestamp:
+                          type: string
+                    spec:
+                      type: object
+                      properties:
+                        activeDeadlineSeconds:
+                          type: integer
+                          format: int64
+                        affinity:
+                          type: object
+                          properties:
+                            nodeAffinity:
+                              type: object
+                              properties:
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      preference:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchFields:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      weight:
+                                        type: integer
+                                        format: int32
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  type: object
+                                  properties:
+                                    nodeSelectorTerms:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchFields:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                            podAffinity:
+                              type: object
+                              properties:
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      podAffinityTerm:
+                                        type: object
+                                        properties:
+                                          labelSelector:
+                                            type: object
+                                            properties:
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                          matchLabelKeys:
+                                            type: array
+                                            items:
+                                              type: string
+                                          mismatchLabelKeys:
+                                            type: array
+                                            items:
+                                              type: string
+                                          namespaceSelector:
+                                            type: object
+                                            properties:
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                          namespaces:
+                                            type: array
+                                            items:
+                                              type: string
+                                          topologyKey:
+                                            type: string
+                                      weight:
+                                        type: integer
+                                        format: int32
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      labelSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      matchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                      mismatchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      namespaces:
+                                        type: array
+                                        items:
+                                          type: string
+                                      topologyKey:
+                                        type: string
+                            podAntiAffinity:
+                              type: object
+                              properties:
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      podAffinityTerm:
+                                        type: object
+                                        properties:
+                                          labelSelector:
+                                            type: object
+                                            properties:
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                          matchLabelKeys:
+                                            type: array
+                                            items:
+                                              type: string
+                                          mismatchLabelKeys:
+                                            type: array
+                                            items:
+                                              type: string
+                                          namespaceSelector:
+                                            type: object
+                                            properties:
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                          namespaces:
+                                            type: array
+                                            items:
+                                              type: string
+                                          topologyKey:
+                                            type: string
+                                      weight:
+                                        type: integer
+                                        format: int32
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      labelSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      matchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                      mismatchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      namespaces:
+                                        type: array
+                                        items:
+                                          type: string
+                                      topologyKey:
+                                        type: string
+                        automountServiceAccountToken:
+                          type: boolean
+                        containers:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              args:
+                                type: array
+                                items:
+                                  type: string
+                              command:
+                                type: array
+                                items:
+                                  type: string
+                              env:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    value:
+                                      type: string
+                                    valueFrom:
+                                      type: object
+                                      properties:
+                                        configMapKeyRef:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                        fieldRef:
+                                          type: object
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                        fileKeyRef:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                            path:
+                                              type: string
+                                            volumeName:
+                                              type: string
+                                        resourceFieldRef:
+                                          type: object
+                                          properties:
+                                            containerName:
+                                              type: string
+                                            divisor:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            resource:
+                                              type: string
+                                        secretKeyRef:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                  required:
+                                    - name
+                              envFrom:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    configMapRef:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                    prefix:
+                                      type: string
+                                    secretRef:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                              image:
+                                type: string
+                              imagePullPolicy:
+                                type: string
+                              lifecycle:
+                                type: object
+                                properties:
+                                  postStart:
+                                    type: object
+                                    properties:
+                                      exec:
+                                        type: object
+                                        properties:
+                                          command:
+                                            type: array
+                                            items:
+                                              type: string
+                                      httpGet:
+                                        type: object
+                                        properties:
+                                          host:
+                                            type: string
+                                          httpHeaders:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                          path:
+                                            type: string
+                                          port:
+                                            x-kubernetes-int-or-string: true
+                                          scheme:
+                                            type: string
+                                      sleep:
+                                        type: object
+                                        properties:
+                                          seconds:
+                                            type: integer
+                                            format: int64
+                                      tcpSocket:
+                                        type: object
+                                        properties:
+                                          host:
+                                            type: string
+                                          port:
+                                            x-kubernetes-int-or-string: true
+                                  preStop:
+                                    type: object
+                                    properties:
+                                      exec:
+                                        type: object
+                                        properties:
+                                          command:
+                                            type: array
+                                            items:
+                                              type: string
+                                      httpGet:
+                                        type: object
+                                        properties:
+                                          host:
+                                            type: string
+                                          httpHeaders:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                          path:
+                                            type: string
+                                          port:
+                                            x-kubernetes-int-or-string: true
+                                          scheme:
+                                            type: string
+                                      sleep:
+                                        type: object
+                                        properties:
+                                          seconds:
+                                            type: integer
+                                            format: int64
+                                      tcpSocket:
+                                        type: object
+                                        properties:
+                                          host:
+                                            type: string
+                                          port:
+                                            x-kubernetes-int-or-string: true
+                                  stopSignal:
+                                    type: string
+                              livenessProbe:
+                                type: object
+                                properties:
+                                  exec:
+                                    type: object
+                                    properties:
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                  failureThreshold:
+                                    type: integer
+                                    format: int32
+                                  grpc:
+                                    type: object
+                                    properties:
+                                      port:
+                                        type: integer
+                                        format: int32
+                                      service:
+                                        type: string
+                                  httpGet:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      httpHeaders:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                      path:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      scheme:
+                                        type: string
+                                  initialDelaySeconds:
+                                    type: integer
+                                    format: int32
+                                  periodSeconds:
+                                    type: integer
+                                    format: int32
+                                  successThreshold:
+                                    type: integer
+                                    format: int32
+                                  tcpSocket:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                  terminationGracePeriodSeconds:
+                                    type: integer
+                                    format: int64
+                                  timeoutSeconds:
+                                    type: integer
+                                    format: int32
+                              name:
+                                type: string
+                              ports:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    containerPort:
+                                      type: integer
+                                      format: int32
+                                    hostIP:
+                                      type: string
+                                    hostPort:
+                                      type: integer
+                                      format: int32
+                                    name:
+                                      type: string
+                                    protocol:
+                                      type: string
+                              readinessProbe:
+                                type: object
+                                properties:
+                                  exec:
+                                    type: object
+                                    properties:
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                  failureThreshold:
+                                    type: integer
+                                    format: int32
+                                  grpc:
+                                    type: object
+                                    properties:
+                                      port:
+                                        type: integer
+                                        format: int32
+                                      service:
+                                        type: string
+                                  httpGet:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      httpHeaders:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                      path:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      scheme:
+                                        type: string
+                                  initialDelaySeconds:
+                                    type: integer
+                                    format: int32
+                                  periodSeconds:
+                                    type: integer
+                                    format: int32
+                                  successThreshold:
+                                    type: integer
+                                    format: int32
+                                  tcpSocket:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                  terminationGracePeriodSeconds:
+                                    type: integer
+                                    format: int64
+                                  timeoutSeconds:
+                                    type: integer
+                                    format: int32
+                              resizePolicy:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    resourceName:
+                                      type: string
+                                    restartPolicy:
+                                      type: string
+                              resources:
+                                type: object
+                                properties:
+                                  claims:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        request:
+                                          type: string
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                              restartPolicy:
+                                type: string
+                              restartPolicyRules:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    action:
+                                      type: string
+                                    exitCodes:
+                                      type: object
+                                      properties:
+                                        operator:
+                                          type: string
+                                        values:
+                                          type: array
+                                          items:
+                                            type: integer
+                              securityContext:
+                                type: object
+                                properties:
+                                  allowPrivilegeEscalation:
+                                    type: boolean
+                                  appArmorProfile:
+                                    type: object
+                                    properties:
+                                      localhostProfile:
+                                        type: string
+                                      type:
+                                        type: string
+                                  capabilities:
+                                    type: object
+                                    properties:
+                                      add:
+                                        type: array
+                                        items:
+                                          type: string
+                                      drop:
+                                        type: array
+                                        items:
+                                          type: string
+                                  privileged:
+                                    type: boolean
+                                  procMount:
+                                    type: string
+                                  readOnlyRootFilesystem:
+                                    type: boolean
+                                  runAsGroup:
+                                    type: integer
+                                    format: int64
+                                  runAsNonRoot:
+                                    type: boolean
+                                  runAsUser:
+                                    type: integer
+                                    format: int64
+                                  seLinuxOptions:
+                                    type: object
+                                    properties:
+                                      level:
+                                        type: string
+                                      role:
+                                        type: string
+                                      type:
+                                        type: string
+                                      user:
+                                        type: string
+                                  seccompProfile:
+                                    type: object
+                                    properties:
+                                      localhostProfile:
+                                        type: string
+                                      type:
+                                        type: string
+                                  windowsOptions:
+                                    type: object
+                                    properties:
+                                      gmsaCredentialSpec:
+                                        type: string
+                                      gmsaCredentialSpecName:
+                                        type: string
+                                      hostProcess:
+                                        type: boolean
+                                      runAsUserName:
+                                        type: string
+                              startupProbe:
+                                type: object
+                                properties:
+                                  exec:
+                                    type: object
+                                    properties:
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                  failureThreshold:
+                                    type: integer
+                                    format: int32
+                                  grpc:
+                                    type: object
+                                    properties:
+                                      port:
+                                        type: integer
+                                        format: int32
+                                      service:
+                                        type: string
+                                  httpGet:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      httpHeaders:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                      path:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      scheme:
+                                        type: string
+                                  initialDelaySeconds:
+                                    type: integer
+                                    format: int32
+                                  periodSeconds:
+                                    type: integer
+                                    format: int32
+                                  successThreshold:
+                                    type: integer
+                                    format: int32
+                                  tcpSocket:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                  terminationGracePeriodSeconds:
+                                    type: integer
+                                    format: int64
+                                  timeoutSeconds:
+                                    type: integer
+                                    format: int32
+                              stdin:
+                                type: boolean
+                              stdinOnce:
+                                type: boolean
+                              terminationMessagePath:
+                                type: string
+                              terminationMessagePolicy:
+                                type: string
+                              tty:
+                                type: boolean
+                              volumeDevices:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    devicePath:
+                                      type: string
+                                    name:
+                                      type: string
+                              volumeMounts:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    mountPath:
+                                      type: string
+                                    mountPropagation:
+                                      type: string
+                                    name:
+                                      type: string
+                                    readOnly:
+                                      type: boolean
+                                    recursiveReadOnly:
+                                      type: string
+                                    subPath:
+                                      type: string
+                                    subPathExpr:
+                                      type: string
+                              workingDir:
+                                type: string
+                            required:
+                              - name
+                        dnsConfig:
+                          type: object
+                          properties:
+                            nameservers:
+                              type: array
+                              items:
+                                type: string
+                            options:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                            searches:
+                              type: array
+                              items:
+                                type: string
+                        dnsPolicy:
+                          type: string
+                        enableServiceLinks:
+                          type: boolean
+                        hostAliases:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              hostnames:
+                                type: array
+                                items:
+                                  type: string
+                              ip:
+                                type: string
+                        hostIPC:
+                          type: boolean
+                        hostNetwork:
+                          type: boolean
+                        hostPID:
+                          type: boolean
+                        hostUsers:
+                          type: boolean
+                        hostname:
+                          type: string
+                        hostnameOverride:
+                          type: string
+                        imagePullSecrets:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                        initContainers:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              args:
+                                type: array
+                                items:
+                                  type: string
+                              command:
+                                type: array
+                                items:
+                                  type: string
+                              env:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    value:
+                                      type: string
+                                    valueFrom:
+                                      type: object
+                                      properties:
+                                        configMapKeyRef:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                        fieldRef:
+                                          type: object
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                        fileKeyRef:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                            path:
+                                              type: string
+                                            volumeName:
+                                              type: string
+                                        resourceFieldRef:
+                                          type: object
+                                          properties:
+                                            containerName:
+                                              type: string
+                                            divisor:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            resource:
+                                              type: string
+                                        secretKeyRef:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                  required:
+                                    - name
+                              envFrom:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    configMapRef:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                    prefix:
+                                      type: string
+                                    secretRef:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                              image:
+                                type: string
+                              imagePullPolicy:
+                                type: string
+                              lifecycle:
+                                type: object
+                                properties:
+                                  postStart:
+                                    type: object
+                                    properties:
+                                      exec:
+                                        type: object
+                                        properties:
+                                          command:
+                                            type: array
+                                            items:
+                                              type: string
+                                      httpGet:
+                                        type: object
+                                        properties:
+                                          host:
+                                            type: string
+                                          httpHeaders:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                          path:
+                                            type: string
+                                          port:
+                                            x-kubernetes-int-or-string: true
+                                          scheme:
+                                            type: string
+                                      sleep:
+                                        type: object
+                                        properties:
+                                          seconds:
+                                            type: integer
+                                            format: int64
+                                      tcpSocket:
+                                        type: object
+                                        properties:
+                                          host:
+                                            type: string
+                                          port:
+                                            x-kubernetes-int-or-string: true
+                                  preStop:
+                                    type: object
+                                    properties:
+                                      exec:
+                                        type: object
+                                        properties:
+                                          command:
+                                            type: array
+                                            items:
+                                              type: string
+                                      httpGet:
+                                        type: object
+                                        properties:
+                                          host:
+                                            type: string
+                                          httpHeaders:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                          path:
+                                            type: string
+                                          port:
+                                            x-kubernetes-int-or-string: true
+                                          scheme:
+                                            type: string
+                                      sleep:
+                                        type: object
+                                        properties:
+                                          seconds:
+                                            type: integer
+                                            format: int64
+                                      tcpSocket:
+                                        type: object
+                                        properties:
+                                          host:
+                                            type: string
+                                          port:
+                                            x-kubernetes-int-or-string: true
+                                  stopSignal:
+                                    type: string
+                              livenessProbe:
+                                type: object
+                                properties:
+                                  exec:
+                                    type: object
+                                    properties:
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                  failureThreshold:
+                                    type: integer
+                                    format: int32
+                                  grpc:
+                                    type: object
+                                    properties:
+                                      port:
+                                        type: integer
+                                        format: int32
+                                      service:
+                                        type: string
+                                  httpGet:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      httpHeaders:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                      path:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      scheme:
+                                        type: string
+                                  initialDelaySeconds:
+                                    type: integer
+                                    format: int32
+                                  periodSeconds:
+                                    type: integer
+                                    format: int32
+                                  successThreshold:
+                                    type: integer
+                                    format: int32
+                                  tcpSocket:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                  terminationGracePeriodSeconds:
+                                    type: integer
+                                    format: int64
+                                  timeoutSeconds:
+                                    type: integer
+                                    format: int32
+                              name:
+                                type: string
+                              ports:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    containerPort:
+                                      type: integer
+                                      format: int32
+                                    hostIP:
+                                      type: string
+                                    hostPort:
+                                      type: integer
+                                      format: int32
+                                    name:
+                                      type: string
+                                    protocol:
+                                      type: string
+                              readinessProbe:
+                                type: object
+                                properties:
+                                  exec:
+                                    type: object
+                                    properties:
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                  failureThreshold:
+                                    type: integer
+                                    format: int32
+                                  grpc:
+                                    type: object
+                                    properties:
+                                      port:
+                                        type: integer
+                                        format: int32
+                                      service:
+                                        type: string
+                                  httpGet:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      httpHeaders:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                      path:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      scheme:
+                                        type: string
+                                  initialDelaySeconds:
+                                    type: integer
+                                    format: int32
+                                  periodSeconds:
+                                    type: integer
+                                    format: int32
+                                  successThreshold:
+                                    type: integer
+                                    format: int32
+                                  tcpSocket:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                  terminationGracePeriodSeconds:
+                                    type: integer
+                                    format: int64
+                                  timeoutSeconds:
+                                    type: integer
+                                    format: int32
+                              resizePolicy:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    resourceName:
+                                      type: string
+                                    restartPolicy:
+                                      type: string
+                              resources:
+                                type: object
+                                properties:
+                                  claims:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        request:
+                                          type: string
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                              restartPolicy:
+                                type: string
+                              restartPolicyRules:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    action:
+                                      type: string
+                                    exitCodes:
+                                      type: object
+                                      properties:
+                                        operator:
+                                          type: string
+                                        values:
+                                          type: array
+                                          items:
+                                            type: integer
+                              securityContext:
+                                type: object
+                                properties:
+                                  allowPrivilegeEscalation:
+                                    type: boolean
+                                  appArmorProfile:
+                                    type: object
+                                    properties:
+                                      localhostProfile:
+                                        type: string
+                                      type:
+                                        type: string
+                                  capabilities:
+                                    type: object
+                                    properties:
+                                      add:
+                                        type: array
+                                        items:
+                                          type: string
+                                      drop:
+                                        type: array
+                                        items:
+                                          type: string
+                                  privileged:
+                                    type: boolean
+                                  procMount:
+                                    type: string
+                                  readOnlyRootFilesystem:
+                                    type: boolean
+                                  runAsGroup:
+                                    type: integer
+                                    format: int64
+                                  runAsNonRoot:
+                                    type: boolean
+                                  runAsUser:
+                                    type: integer
+                                    format: int64
+                                  seLinuxOptions:
+                                    type: object
+                                    properties:
+                                      level:
+                                        type: string
+                                      role:
+                                        type: string
+                                      type:
+                                        type: string
+                                      user:
+                                        type: string
+                                  seccompProfile:
+                                    type: object
+                                    properties:
+                                      localhostProfile:
+                                        type: string
+                                      type:
+                                        type: string
+                                  windowsOptions:
+                                    type: object
+                                    properties:
+                                      gmsaCredentialSpec:
+                                        type: string
+                                      gmsaCredentialSpecName:
+                                        type: string
+                                      hostProcess:
+                                        type: boolean
+                                      runAsUserName:
+                                        type: string
+                              startupProbe:
+                                type: object
+                                properties:
+                                  exec:
+                                    type: object
+                                    properties:
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                  failureThreshold:
+                                    type: integer
+                                    format: int32
+                                  grpc:
+                                    type: object
+                                    properties:
+                                      port:
+                                        type: integer
+                                        format: int32
+                                      service:
+                                        type: string
+                                  httpGet:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      httpHeaders:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                      path:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      scheme:
+                                        type: string
+                                  initialDelaySeconds:
+                                    type: integer
+                                    format: int32
+                                  periodSeconds:
+                                    type: integer
+                                    format: int32
+                                  successThreshold:
+                                    type: integer
+                                    format: int32
+                                  tcpSocket:
+                                    type: object
+                                    properties:
+                                      host:
+                                        type: string
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                  terminationGracePeriodSeconds:
+                                    type: integer
+                                    format: int64
+                                  timeoutSeconds:
+                                    type: integer
+                                    format: int32
+                              stdin:
+                                type: boolean
+                              stdinOnce:
+                                type: boolean
+                              terminationMessagePath:
+                                type: string
+                              terminationMessagePolicy:
+                                type: string
+                              tty:
+                                type: boolean
+                              volumeDevices:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    devicePath:
+                                      type: string
+                                    name:
+                                      type: string
+                              volumeMounts:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    mountPath:
+                                      type: string
+                                    mountPropagation:
+                                      type: string
+                                    name:
+                                      type: string
+                                    readOnly:
+                                      type: boolean
+                                    recursiveReadOnly:
+                                      type: string
+                                    subPath:
+                                      type: string
+                                    subPathExpr:
+                                      type: string
+                              workingDir:
+                                type: string
+                            required:
+                              - name
+                        nodeName:
+                          type: string
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        os:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                        overhead:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-preserve-unknown-fields: true
+                        preemptionPolicy:
+                          type: string
+                        priority:
+                          type: integer
+                          format: int32
+                        priorityClassName:
+                          type: string
+                        readinessGates:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              conditionType:
+                                type: string
+                        resourceClaims:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              resourceClaimName:
+                                type: string
+                              resourceClaimTemplateName:
+                                type: string
+                        resources:
+                          type: object
+                          properties:
+                            claims:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                  request:
+                                    type: string
+                            limits:
+                              type: object
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                            requests:
+                              type: object
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                        restartPolicy:
+                          type: string
+                        runtimeClassName:
+                          type: string
+                        schedulerName:
+                          type: string
+                        schedulingGates:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                        schedulingGroup:
+                          type: object
+                          properties:
+                            podGroupName:
+                              type: string
+                        securityContext:
+                          type: object
+                          properties:
+                            appArmorProfile:
+                              type: object
+                              properties:
+                                localhostProfile:
+                                  type: string
+                                type:
+                                  type: string
+                            fsGroup:
+                              type: integer
+                              format: int64
+                            fsGroupChangePolicy:
+                              type: string
+                            runAsGroup:
+                              type: integer
+                              format: int64
+                            runAsNonRoot:
+                              type: boolean
+                            runAsUser:
+                              type: integer
+                              format: int64
+                            seLinuxChangePolicy:
+                              type: string
+                            seLinuxOptions:
+                              type: object
+                              properties:
+                                level:
+                                  type: string
+                                role:
+                                  type: string
+                                type:
+                                  type: string
+                                user:
+                                  type: string
+                            seccompProfile:
+                              type: object
+                              properties:
+                                localhostProfile:
+                                  type: string
+                                type:
+                                  type: string
+                            supplementalGroups:
+                              type: array
+                              items:
+                                type: integer
+                            supplementalGroupsPolicy:
+                              type: string
+                            sysctls:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                            windowsOptions:
+                              type: object
+                              properties:
+                                gmsaCredentialSpec:
+                                  type: string
+                                gmsaCredentialSpecName:
+                                  type: string
+                                hostProcess:
+                                  type: boolean
+                                runAsUserName:
+                                  type: string
+                        serviceAccount:
+                          type: string
+                        serviceAccountName:
+                          type: string
+                        setHostnameAsFQDN:
+                          type: boolean
+                        shareProcessNamespace:
+                          type: boolean
+                        subdomain:
+                          type: string
+                        terminationGracePeriodSeconds:
+                          type: integer
+                          format: int64
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              effect:
+                                type: string
+                              key:
+                                type: string
+                              operator:
+                                type: string
+                              tolerationSeconds:
+                                type: integer
+                                format: int64
+                              value:
+                                type: string
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              labelSelector:
+                                type: object
+                                properties:
+                                  matchExpressions:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                  matchLabels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                              matchLabelKeys:
+                                type: array
+                                items:
+                                  type: string
+                              maxSkew:
+                                type: integer
+                                format: int32
+                              minDomains:
+                                type: integer
+                                format: int32
+                              nodeAffinityPolicy:
+                                type: string
+                              nodeTaintsPolicy:
+                                type: string
+                              topologyKey:
+                                type: string
+                              whenUnsatisfiable:
+                                type: string
+                        volumes:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              awsElasticBlockStore:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  partition:
+                                    type: integer
+                                    format: int32
+                                  readOnly:
+                                    type: boolean
+                                  volumeID:
+                                    type: string
+                              azureDisk:
+                                type: object
+                                properties:
+                                  cachingMode:
+                                    type: string
+                                  diskName:
+                                    type: string
+                                  diskURI:
+                                    type: string
+                                  fsType:
+                                    type: string
+                                  kind:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                              azureFile:
+                                type: object
+                                properties:
+                                  readOnly:
+                                    type: boolean
+                                  secretName:
+                                    type: string
+                                  shareName:
+                                    type: string
+                              cephfs:
+                                type: object
+                                properties:
+                                  monitors:
+                                    type: array
+                                    items:
+                                      type: string
+                                  path:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  secretFile:
+                                    type: string
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                  user:
+                                    type: string
+                              cinder:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                  volumeID:
+                                    type: string
+                              configMap:
+                                type: object
+                                properties:
+                                  defaultMode:
+                                    type: integer
+                                    format: int32
+                                  items:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        mode:
+                                          type: integer
+                                          format: int32
+                                        path:
+                                          type: string
+                                  name:
+                                    type: string
+                                  optional:
+                                    type: boolean
+                              csi:
+                                type: object
+                                properties:
+                                  driver:
+                                    type: string
+                                  fsType:
+                                    type: string
+                                  nodePublishSecretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                  readOnly:
+                                    type: boolean
+                                  volumeAttributes:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                              downwardAPI:
+                                type: object
+                                properties:
+                                  defaultMode:
+                                    type: integer
+                                    format: int32
+                                  items:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        fieldRef:
+                                          type: object
+                                          properties:
+                                            apiVersion:
+                                              type: string
+                                            fieldPath:
+                                              type: string
+                                        mode:
+                                          type: integer
+                                          format: int32
+                                        path:
+                                          type: string
+                                        resourceFieldRef:
+                                          type: object
+                                          properties:
+                                            containerName:
+                                              type: string
+                                            divisor:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            resource:
+                                              type: string
+                              emptyDir:
+                                type: object
+                                properties:
+                                  medium:
+                                    type: string
+                                  sizeLimit:
+                                    x-kubernetes-preserve-unknown-fields: true
+                              ephemeral:
+                                type: object
+                                properties:
+                                  volumeClaimTemplate:
+                                    type: object
+                                    properties:
+                                      metadata:
+                                        type: object
+                                        properties:
+                                          labels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                          annotations:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                          name:
+                                            type: string
+                                          creationTimestamp:
+                                            type: string
+                                      spec:
+                                        type: object
+                                        properties:
+                                          accessModes:
+                                            type: array
+                                            items:
+                                              type: string
+                                          dataSource:
+                                            type: object
+                                            properties:
+                                              apiGroup:
+                                                type: string
+                                              kind:
+                                                type: string
+                                              name:
+                                                type: string
+                                          dataSourceRef:
+                                            type: object
+                                            properties:
+                                              apiGroup:
+                                                type: string
+                                              kind:
+                                                type: string
+                                              name:
+                                                type: string
+                                              namespace:
+                                                type: string
+                                          resources:
+                                            type: object
+                                            properties:
+                                              limits:
+                                                type: object
+                                                additionalProperties:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                additionalProperties:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                          selector:
+                                            type: object
+                                            properties:
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                          storageClassName:
+                                            type: string
+                                          volumeAttributesClassName:
+                                            type: string
+                                          volumeMode:
+                                            type: string
+                                          volumeName:
+                                            type: string
+                              fc:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  lun:
+                                    type: integer
+                                    format: int32
+                                  readOnly:
+                                    type: boolean
+                                  targetWWNs:
+                                    type: array
+                                    items:
+                                      type: string
+                                  wwids:
+                                    type: array
+                                    items:
+                                      type: string
+                              flexVolume:
+                                type: object
+                                properties:
+                                  driver:
+                                    type: string
+                                  fsType:
+                                    type: string
+                                  options:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  readOnly:
+                                    type: boolean
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                              flocker:
+                                type: object
+                                properties:
+                                  datasetName:
+                                    type: string
+                                  datasetUUID:
+                                    type: string
+                              gcePersistentDisk:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  partition:
+                                    type: integer
+                                    format: int32
+                                  pdName:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                              gitRepo:
+                                type: object
+                                properties:
+                                  directory:
+                                    type: string
+                                  repository:
+                                    type: string
+                                  revision:
+                                    type: string
+                              glusterfs:
+                                type: object
+                                properties:
+                                  endpoints:
+                                    type: string
+                                  path:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                              hostPath:
+                                type: object
+                                properties:
+                                  path:
+                                    type: string
+                                  type:
+                                    type: string
+                              image:
+                                type: object
+                                properties:
+                                  pullPolicy:
+                                    type: string
+                                  reference:
+                                    type: string
+                              iscsi:
+                                type: object
+                                properties:
+                                  chapAuthDiscovery:
+                                    type: boolean
+                                  chapAuthSession:
+                                    type: boolean
+                                  fsType:
+                                    type: string
+                                  initiatorName:
+                                    type: string
+                                  iqn:
+                                    type: string
+                                  iscsiInterface:
+                                    type: string
+                                  lun:
+                                    type: integer
+                                    format: int32
+                                  portals:
+                                    type: array
+                                    items:
+                                      type: string
+                                  readOnly:
+                                    type: boolean
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                  targetPortal:
+                                    type: string
+                              name:
+                                type: string
+                              nfs:
+                                type: object
+                                properties:
+                                  path:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  server:
+                                    type: string
+                              persistentVolumeClaim:
+                                type: object
+                                properties:
+                                  claimName:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                              photonPersistentDisk:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  pdID:
+                                    type: string
+                              portworxVolume:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  volumeID:
+                                    type: string
+                              projected:
+                                type: object
+                                properties:
+                                  defaultMode:
+                                    type: integer
+                                    format: int32
+                                  sources:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        clusterTrustBundle:
+                                          type: object
+                                          properties:
+                                            labelSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                            path:
+                                              type: string
+                                            signerName:
+                                              type: string
+                                        configMap:
+                                          type: object
+                                          properties:
+                                            items:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  mode:
+                                                    type: integer
+                                                    format: int32
+                                                  path:
+                                                    type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                        downwardAPI:
+                                          type: object
+                                          properties:
+                                            items:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  fieldRef:
+                                                    type: object
+                                                    properties:
+                                                      apiVersion:
+                                                        type: string
+                                                      fieldPath:
+                                                        type: string
+                                                  mode:
+                                                    type: integer
+                                                    format: int32
+                                                  path:
+                                                    type: string
+                                                  resourceFieldRef:
+                                                    type: object
+                                                    properties:
+                                                      containerName:
+                                                        type: string
+                                                      divisor:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                      resource:
+                                                        type: string
+                                        podCertificate:
+                                          type: object
+                                          properties:
+                                            certificateChainPath:
+                                              type: string
+                                            credentialBundlePath:
+                                              type: string
+                                            keyPath:
+                                              type: string
+                                            keyType:
+                                              type: string
+                                            maxExpirationSeconds:
+                                              type: integer
+                                              format: int32
+                                            signerName:
+                                              type: string
+                                            userAnnotations:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                        secret:
+                                          type: object
+                                          properties:
+                                            items:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  mode:
+                                                    type: integer
+                                                    format: int32
+                                                  path:
+                                                    type: string
+                                            name:
+                                              type: string
+                                            optional:
+                                              type: boolean
+                                        serviceAccountToken:
+                                          type: object
+                                          properties:
+                                            audience:
+                                              type: string
+                                            expirationSeconds:
+                                              type: integer
+                                              format: int64
+                                            path:
+                                              type: string
+                              quobyte:
+                                type: object
+                                properties:
+                                  group:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  registry:
+                                    type: string
+                                  tenant:
+                                    type: string
+                                  user:
+                                    type: string
+                                  volume:
+                                    type: string
+                              rbd:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  image:
+                                    type: string
+                                  keyring:
+                                    type: string
+                                  monitors:
+                                    type: array
+                                    items:
+                                      type: string
+                                  pool:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                  user:
+                                    type: string
+                              scaleIO:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  gateway:
+                                    type: string
+                                  protectionDomain:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                  sslEnabled:
+                                    type: boolean
+                                  storageMode:
+                                    type: string
+                                  storagePool:
+                                    type: string
+                                  system:
+                                    type: string
+                                  volumeName:
+                                    type: string
+                              secret:
+                                type: object
+                                properties:
+                                  defaultMode:
+                                    type: integer
+                                    format: int32
+                                  items:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        key:
+                                          type: string
+                                        mode:
+                                          type: integer
+                                          format: int32
+                                        path:
+                                          type: string
+                                  optional:
+                                    type: boolean
+                                  secretName:
+                                    type: string
+                              storageos:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                  volumeName:
+                                    type: string
+                                  volumeNamespace:
+                                    type: string
+                              vsphereVolume:
+                                type: object
+                                properties:
+                                  fsType:
+                                    type: string
+                                  storagePolicyID:
+                                    type: string
+                                  storagePolicyName:
+                                    type: string
+                                  volumePath:
+                                    type: string
+                            required:
+                              - name
+                clientConfig:
+                  description: Client settings laid over the profile's. Those that break order or hold a secret are refused.
+                  type: object
+                  properties:
+                    java:
+                      description: For `client.properties`.
+                      type: object
+                      maxProperties: 128
+                      additionalProperties:
+                        x-kubernetes-preserve-unknown-fields: true
+                    librdkafka:
+                      description: For `librdkafka.properties`.
+                      type: object
+                      maxProperties: 128
+                      additionalProperties:
+                        x-kubernetes-preserve-unknown-fields: true
+            status:
+              description: What the operator found. A figure that is unknown is absent.
+              default: {}
+              type: object
+              properties:
+                observedGeneration:
+                  default: -1
+                  description: "The generation that this status speaks of. Default: -1."
+                  type: integer
+                conditions:
+                  description: "Ready: all is as declared. Reconciling: the operator is working or waiting. Stalled: a person must act. Ordered: the declared order holds now, as far as topics and consumers go."
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - observedGeneration
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                        enum:
+                          - Ready
+                          - Reconciling
+                          - Stalled
+                          - Ordered
+                        description: Which condition this is.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        description: Whether it holds.
+                      reason:
+                        type: string
+                        description: The cause, in one word.
+                      message:
+                        type: string
+                        description: The cause and, if there is one, the cure.
+                      observedGeneration:
+                        type: integer
+                        description: The generation that it speaks of.
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When `status` last changed.
+                firstSeenTime:
+                  description: When the operator first served it. It ranks resources that were created in one second.
+                  type: string
+                  format: date-time
+                clusterId:
+                  description: The id of the cluster that was last reached.
+                  type: string
+                servers:
+                  description: Where it was reached. Another cluster in its place means lost data.
+                  type: string
+                pods:
+                  description: Ready and wanted pods over all event types, as `3/4`.
+                  type: string
+                lag:
+                  description: The lag of all event types together.
+                  type: integer
+                lagUpdateTime:
+                  description: When the lag figures last changed. They change at most twice a minute.
+                  type: string
+                  format: date-time
+                topics:
+                  description: The topics that are managed or read.
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        description: The name of the topic.
+                      partitions:
+                        description: The partitions that it has.
+                        type: integer
+                      replicationFactor:
+                        description: The replicas of its least replicated partition.
+                        type: integer
+                      id:
+                        description: The broker's id for it. That of a lost topic stays until the loss is accepted.
+                        type: string
+                      acceptedPartitions:
+                        description: The count that the spec last agreed with, or that it had when it was found.
+                        type: integer
+                      throttledBrokers:
+                        description: "Present during a change of replication: the brokers whose throttle the operator must lift after it."
+                        type: array
+                        items:
+                          type: integer
+                eventTypes:
+                  description: The state of each event type.
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - groupId
+                      - replicas
+                      - readyReplicas
+                      - reason
+                      - message
+                    properties:
+                      name:
+                        type: string
+                        description: The name of the event type.
+                      groupId:
+                        type: string
+                        description: Its consumer group.
+                      replicas:
+                        type: integer
+                        description: The pods that its workload asks for.
+                      sizeReason:
+                        description: Why that number was chosen, at the time.
+                        type: string
+                      readyReplicas:
+                        type: integer
+                        description: The pods that are ready.
+                      lag:
+                        description: Records that the group has not committed yet.
+                        type: integer
+                      lagSeconds:
+                        description: How long the oldest of them has waited. Absent while paused.
+                        type: integer
+                      capacity:
+                        description: "Records that one pod can process in a second: as measured, or else at least."
+                        type: number
+                      partition:
+                        description: "For Global: the partition of its records, by the Java client's partitioner."
+                        type: integer
+                      reason:
+                        type: string
+                        description: Its state, in one word.
+                      message:
+                        type: string
+                        description: Its state, in a sentence.
+
+
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: ordered-consumer-operator
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [orderedconsumers.io]
+    resources: [orderedconsumergroups]
+    verbs: [list, watch]
+  - apiGroups: [orderedconsumers.io]
+    resources: [orderedconsumergroups/status]
+    verbs: [patch]
+  # OwnerReferencesPermissionEnforcement asks for this before a child may set blockOwnerDeletion.
+  - apiGroups: [orderedconsumers.io]
+    resources: [orderedconsumergroups/finalizers]
+    verbs: [update]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, patch, delete]
+  # By name only: those that a resource names, and the client files that hold credentials.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, create, patch, delete]
+  # Deleted only for failoverAfter, and to replace a Global pod that is stuck on an old template.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch, delete]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: ordered-consumer-operator-nodes-ocg-system
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: ordered-consumer-operator-edit
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+  - apiGroups: [orderedconsumers.io]
+    resources: [orderedconsumergroups]
+    verbs: [create, update, patch, delete, deletecollection]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: ordered-consumer-operator-view
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [orderedconsumers.io]
+    resources: [orderedconsumergroups]
+    verbs: [get, list, watch]
+
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: ordered-consumer-operator
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: ordered-consumer-operator
+subjects:
+  - kind: ServiceAccount
+    name: "ordered-consumer-operator"
+    namespace: "ocg-system"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: ordered-consumer-operator-nodes-ocg-system
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: ordered-consumer-operator-nodes-ocg-system
+subjects:
+  - kind: ServiceAccount
+    name: "ordered-consumer-operator"
+    namespace: "ocg-system"
+
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ordered-consumer-operator-election
+  namespace: "ocg-system"
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  # A rule cannot limit creation by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [ordered-consumer-operator]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ordered-consumer-operator-election
+  namespace: "ocg-system"
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ordered-consumer-operator-election
+subjects:
+  - kind: ServiceAccount
+    name: "ordered-consumer-operator"
+    namespace: "ocg-system"
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: ordered-consumer-operator-metrics
+  namespace: "ocg-system"
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+  ports:
+    - name: metrics
+      port: 8080
+      targetPort: http
+
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: ordered-consumer-operator
+  namespace: "ocg-system"
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  # One leads, and the others stand by.
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: ordered-consumer-operator
+      app.kubernetes.io/instance: "ocg"
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: ordered-consumer-operator
+        app.kubernetes.io/instance: "ocg"
+        app.kubernetes.io/version: "0.1.0"
+    spec:
+      serviceAccountName: "ordered-consumer-operator"
+      # A Service whose name begins with "ocg" would add OCG_ variables.
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: operator
+          image: "ordered-consumer-operator:0.1.0"
+          imagePullPolicy: "IfNotPresent"
+          env:
+            - name: OCG_LOG_LEVEL
+              value: "info"
+            - name: OCG_ALLOWED_ADDRESSES
+              value: ""
+            - name: OCG_REPLICATION_THROTTLE
+              value: "50000000"
+            - name: OCG_HTTP_PORT
+              value: "8080"
+            - name: OCG_WATCH_NAMESPACES
+              value: ""
+            - name: OCG_READ_NODES
+              value: "true"
+            - name: OCG_LEASE_NAMESPACE
+              valueFrom:
+                fieldRef: {fieldPath: metadata.namespace}
+            - name: OCG_POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
+          ports:
+            - name: http
+              containerPort: 8080
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 1
+            failureThreshold: 120
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 20
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+          terminationMessagePolicy: FallbackToLogsOnError
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 50m
+              memory: 160Mi
+      topologySpreadConstraints:
+        -
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/instance: ocg
+              app.kubernetes.io/name: ordered-consumer-operator
+          maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+
+---
+# A Global event type's pod may have only one name, and the API server allows one pod of a name.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: ordered-consumer-operator
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  # An error in a rule must never block someone else's pod.
+  failurePolicy: Ignore
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE]
+        resources: [pods]
+  # Not by label: `kubectl debug --copy-to` drops labels, and anyone may use ours.
+  matchConditions:
+    - name: has-the-client-files
+      expression: has(object.spec.volumes) && object.spec.volumes.exists(v, v.name == 'ocg-config')
+  variables:
+    # The instance id is the StatefulSet's name, a dot, and the resource's UID.
+    - name: names
+      expression: >-
+        object.spec.containers
+        .filter(c, has(c.env))
+        .map(c, c.env
+          .filter(e, e.name == 'OCG_GROUP_INSTANCE_ID' && has(e.value) && e.value.matches('^[a-z0-9-]+-[0-9a-f]{8}[.][0-9a-f-]{36}$'))
+          .map(e, e.value.split('.')[0] + '-0'))
+        .filter(found, found.size() > 0)
+  validations:
+    - expression: variables.names.size() == 0 || object.metadata.name == variables.names[0][0]
+      reason: Forbidden
+      messageExpression: >-
+        'a Global event type has exactly one pod, ' + variables.names[0][0] + ': a second one would break its order'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: ordered-consumer-operator
+  labels:
+    app.kubernetes.io/name: ordered-consumer-operator
+    app.kubernetes.io/instance: "ocg"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: ordered-consumer-operator
+  validationActions: [Deny]
