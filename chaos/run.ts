@@ -113,7 +113,7 @@ function judge(
     globalProcesses: runsOf('login').length + runsOf('ledger').length,
     together: overlaps(runsOf('login')).length + premature.length,
     failovers: allowed.length,
-    usurped: usurpations(stage.sandbox.controlPlane.operatorWrites()).length,
+    usurped: usurpations(stage.sandbox.controlPlane.operatorWrites(), stage.began).length,
     afterStopSeconds: slowestTakeOver(stage, 'stop'),
     afterKillSeconds: slowestTakeOver(stage, 'kill', 'freeze'),
     settledSeconds,
@@ -133,7 +133,16 @@ export async function runChaos(
 ): Promise<Verdict> {
   const namespace = `chaos-${randomUUID().slice(0, 8)}`;
   const knobs = { version: 1, minReplicas: 2, replicationFactor: 3, paused: false };
-  const stage: Stage = { sandbox, namespace, plain, knobs, silences: [], outages: [], takeOvers: [] };
+  const stage: Stage = {
+    sandbox,
+    namespace,
+    plain,
+    knobs,
+    began: Date.now(),
+    silences: [],
+    outages: [],
+    takeOvers: [],
+  };
   await sandbox.api.create('/api/v1/namespaces', { metadata: { name: namespace } });
   const [sending, watching] = [new AbortController(), new AbortController()];
   try {

@@ -23,6 +23,7 @@ export interface Stage {
   /** Runs `login` as people do today, as a plain Deployment with `Recreate`. The checker must catch that. */
   plain: boolean;
   knobs: Knobs;
+  began: number;
   /** When each node fell silent. */
   silences: Silence[];
   /** When the API server was down. */

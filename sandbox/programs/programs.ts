@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { javaProgram, kafkaClasspath } from './java.ts';
 import { kubernetesPrograms } from './kubernetes.ts';
+import { prometheusPrograms } from './prometheus.ts';
 import { pythonProgram } from './python.ts';
 
 /** Absolute paths of what the sandbox runs. */
@@ -13,6 +14,8 @@ export interface Programs extends KafkaPrograms {
   helm: string;
   /** A Python with confluent-kafka, fetched on first use. */
   python: () => Promise<string>;
+  /** The folder with prometheus and promtool, fetched on first use. */
+  prometheus: () => Promise<string>;
 }
 
 export interface KafkaPrograms {
@@ -36,5 +39,6 @@ export async function fetchPrograms(): Promise<Programs> {
     kubectl: join(bin, 'kubectl'),
     helm: join(bin, 'helm'),
     python: pythonProgram,
+    prometheus: prometheusPrograms,
   };
 }

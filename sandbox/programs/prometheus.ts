@@ -1,4 +1,5 @@
-import { mkdir, readdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { cached } from './cache.ts';
 import { findOnPath } from './conda.ts';
@@ -16,9 +17,12 @@ export async function prometheusPrograms(): Promise<string> {
     await mkdir(join(cwd, 'lists', 'partial'), { recursive: true });
     const settings = [`Dir::State::Lists=${join(cwd, 'lists')}`, `Dir::Cache=${cwd}`].flatMap((it) => ['-o', it]);
     await run('apt-get', [...settings, 'update'], { cwd });
-    // Newer releases have promtool in a package of its own.
-    await run('apt-get', [...settings, 'download', '?name(^prom(etheus|tool)$)'], { cwd });
-    for (const file of await readdir(cwd)) if (file.endsWith('.deb')) await run('dpkg', ['-x', file, cwd], { cwd });
+    for (const name of ['prometheus', 'promtool']) {
+      // Only newer releases have promtool in a package of its own.
+      if (existsSync(join(cwd, 'usr', 'bin', name))) continue;
+      await run('apt-get', [...settings, 'download', name], { cwd });
+      await run('sh', ['-c', `dpkg -x ${name}_*.deb .`], { cwd });
+    }
   });
   return join(dir, 'usr', 'bin');
 }

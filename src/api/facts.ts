@@ -83,6 +83,15 @@ export interface Skimmed {
   first?: { offset: number; time?: number } | undefined;
 }
 
+/** The newest records of a partition. */
+export interface PartitionSample {
+  /** About how many records the whole partition holds. */
+  held: number;
+  records: { key: Buffer | null; eventType?: string | undefined }[];
+  /** Compaction has removed records from among these. */
+  thinned: boolean;
+}
+
 /** Topic, then partition number. A partition with no committed offset is `undefined`. */
 export type GroupOffsets = Map<string, (number | undefined)[]>;
 

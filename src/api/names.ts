@@ -22,3 +22,6 @@ export const FILES_ANNOTATION = `${API_GROUP}/files`;
 export const HAS_SECRET_ANNOTATION = `${API_GROUP}/has-secret`;
 /** Set by a person on a resource: the ids of lost topics that they know of. */
 export const DATA_LOSS_ANNOTATION = `${API_GROUP}/accept-data-loss`;
+
+/** On a record: its event type, for topics that several share. */
+export const EVENT_TYPE_HEADER = 'event-type';

@@ -7,6 +7,7 @@ import type {
   GroupFacts,
   GroupOffsets,
   NewTopic,
+  PartitionSample,
   Skimmed,
   Throttled,
   TopicBounds,
@@ -67,4 +68,14 @@ export interface Broker {
   /** How many sockets it has open. */
   connections(): number;
   close(): Promise<void>;
+}
+
+/** What only the kubectl plugin asks of a cluster. None of it changes anything. */
+export interface Inspector {
+  /** About `size` records, by partition. It joins and moves no group, and takes as long as the reading does. */
+  sample(topic: string, size: number): Promise<PartitionSample[]>;
+  brokerConfig(broker: number, keys: string[]): Promise<Record<string, string>>;
+  /** These reject as the change itself would. */
+  tryCreateTopic(topic: NewTopic): Promise<void>;
+  tryConfigure(topic: string, changes: ConfigChanges): Promise<void>;
 }

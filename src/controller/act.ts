@@ -4,6 +4,7 @@ import { KubeError } from '../kube/client.ts';
 import type { Action, Task } from '../plan/action.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../plan/finding.ts';
 import type { Failure } from '../plan/status.ts';
+import { withoutValues } from '../plan/wording.ts';
 import type { Context } from './context.ts';
 import { writeBroker } from './write-broker.ts';
 import { writeChild } from './write-child.ts';
@@ -22,15 +23,11 @@ async function perform(context: Context, resource: Resource, action: Action): Pr
 
 const raced = (error: unknown) => error instanceof KubeError && (error.status === 409 || error.status === 404);
 
-/** The API server quotes the value that it refuses, and that may be a secret that someone typed into a template. */
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
-const VALUE = new RegExp(String.raw`Invalid value: (?:${QUOTED}|[^"\s]*[{[](?:${QUOTED}|[^"])*?[}\]]): `, 'g');
-
 function findingOf(error: unknown): Finding {
   if (error instanceof BrokerError) return fromBroker(error);
   if (!(error instanceof KubeError)) throw error;
   const refused = [400, 403, 413, 422].includes(error.status) || error.message.includes('typed patch object');
-  const message = error.message.replace(VALUE, '');
+  const message = withoutValues(error.message);
   return refused
     ? stalled('WorkloadRefused', `the API server refuses: ${message}`)
     : waiting('ApiUnavailable', message);

@@ -58,7 +58,12 @@ export async function readLayout(broker: Broker, resource: Resource, throttles: 
   return { cluster, topics, groups, moves: await readMoves(broker, resource, topics, throttles) };
 }
 
-export async function readConfigs(broker: Broker, topics: TopicSpec[]): Promise<Configs> {
+/** Of the managed topics that exist. */
+export async function readConfigs(broker: Broker, { spec }: Resource, layout: Layout): Promise<Configs> {
+  const topics = spec.topics.filter(({ name }) => {
+    const topic = layout.topics.get(name);
+    return topic?.known && topic.value;
+  });
   const read = async (topic: TopicSpec) =>
     [topic.name, await answer(broker.topicConfig(topic.name, configKeys(topic)))] as const;
   return new Map(await Promise.all(topics.map(read)));

@@ -37,26 +37,22 @@ export function registerGauges(metrics: Metrics, { world, sampler }: Context): v
   stored('ocg_replicas', 'Pods that the workload asks for.', 'replicas');
   stored('ocg_ready_replicas', 'Pods that are ready.', 'readyReplicas');
   metrics.gauge('ocg_target_lag_seconds', 'How long a record may wait.', perEventType, () =>
-    world.resources
-      .list()
-      .flatMap((resource) =>
-        resource.spec.eventTypes
-          .filter(({ ordering, paused }) => ordering !== 'Global' && !paused)
-          .map((it) => ({
-            labels: { ...named(resource), event_type: it.name },
-            value: milliseconds(scalingOf(it).targetLag) / 1000,
-          })),
-      ),
+    world.resources.list().flatMap((resource) =>
+      resource.spec.eventTypes
+        .filter(({ ordering, paused }) => ordering !== 'Global' && !paused)
+        .map((it) => ({
+          labels: { ...named(resource), event_type: it.name },
+          value: milliseconds(scalingOf(it).targetLag) / 1000,
+        })),
+    ),
   );
   metrics.gauge('ocg_state', '1 for the reason that an event type has.', [...perEventType, 'reason'], () =>
-    world.resources
-      .list()
-      .flatMap((resource) =>
-        (resource.status.eventTypes ?? []).map(({ name, reason }) => ({
-          labels: { ...named(resource), event_type: name, reason },
-          value: 1,
-        })),
-      ),
+    world.resources.list().flatMap((resource) =>
+      (resource.status.eventTypes ?? []).map(({ name, reason }) => ({
+        labels: { ...named(resource), event_type: name, reason },
+        value: 1,
+      })),
+    ),
   );
   metrics.gauge(
     'ocg_condition',

@@ -29,11 +29,7 @@ async function observeBroker(
     probing(probes, EVERY.layout, () => readLayout(broker, resource, throttleRate > 0)),
     sampler.follow(resource, broker),
   ]);
-  const existing = resource.spec.topics.filter(({ name }) => {
-    const topic = layout.topics.get(name);
-    return topic?.known && topic.value;
-  });
-  const configs = await probing(probes, EVERY.config, () => readConfigs(broker, existing));
+  const configs = await probing(probes, EVERY.config, () => readConfigs(broker, resource, layout));
   return readView(broker, layout, configs);
 }
 

@@ -1,20 +1,24 @@
 /** Carries out the actions on the broker. */
+import type { NewTopic } from '../api/facts.ts';
 import { BrokerError, type Broker } from '../brokers/broker.ts';
 import type { BrokerAction } from '../plan/action.ts';
 import type { Writable } from './memories.ts';
 
 /** Hosted clusters forbid some of the profile's keys. Once the topic exists, any that still differs is reported. */
-async function createTopic(broker: Broker, { topic, declared }: BrokerAction & { do: 'CreateTopic' }): Promise<void> {
-  await broker.createTopic(topic).catch((error: unknown) => {
+export async function createTopic(
+  create: (topic: NewTopic) => Promise<unknown>,
+  { topic, declared }: BrokerAction & { do: 'CreateTopic' },
+): Promise<void> {
+  await create(topic).catch((error: unknown) => {
     if (!(error instanceof BrokerError) || error.kind !== 'Refused') throw error;
-    return broker.createTopic({ ...topic, config: declared });
+    return create({ ...topic, config: declared });
   });
 }
 
 export async function writeBroker(broker: Broker, memory: Writable, action: BrokerAction): Promise<void> {
   switch (action.do) {
     case 'CreateTopic':
-      return createTopic(broker, action);
+      return createTopic((topic) => broker.createTopic(topic), action);
     case 'Configure':
       return broker.configure(action.topic, action.changes);
     case 'Grow':

@@ -5,7 +5,14 @@ import { normal, warning, type Note } from './action.ts';
 import { staysOn, storedTopic } from './topics/subject.ts';
 
 /** Waits that are part of any rollout, and so no cause for a warning. */
-const ROUTINE = new Set(['CreatingTopic', 'Starting', 'RollingOut', 'HandingOver', 'ChangingTopic', 'Reassigning']);
+export const ROUTINE = new Set([
+  'CreatingTopic',
+  'Starting',
+  'RollingOut',
+  'HandingOver',
+  'ChangingTopic',
+  'Reassigning',
+]);
 
 const find = (status: Status, type: Condition['type']) => status.conditions?.find((it) => it.type === type);
 

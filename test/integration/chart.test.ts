@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { parse, parseAllDocuments } from 'yaml';
+import { chart } from '../../sandbox/chart.ts';
+import { MANIFEST, renderManifest } from '../../scripts/manifest.ts';
 
-const chart = fileURLToPath(new URL('../../charts/ordered-consumer-operator', import.meta.url));
 const namespace = 'chart-restricted';
 
 async function render(values = {}, release = 'test') {
@@ -50,10 +50,18 @@ test('values reach the pod, as strings where they only look like numbers or bool
     affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [term] } } },
   };
   const image = { repository: 'example.com/operator', tag: 20260101 };
-  const values = { ...passed, image, logLevel: 'debug', nodeSelector: { infra: true }, podAnnotations: { port: 8080 } };
+  const values = {
+    ...passed,
+    image,
+    podLabels: { team: 7, 'app.kubernetes.io/name': 'other' },
+    logLevel: 'debug',
+    nodeSelector: { infra: true },
+    podAnnotations: { port: 8080 },
+  };
   const { Deployment } = await render(values, '123');
   await dryRun([Deployment]);
-  const { spec } = Deployment.spec.template;
+  const { spec, metadata } = Deployment.spec.template;
+  expect(metadata.labels).toMatchObject({ team: '7', 'app.kubernetes.io/name': 'ordered-consumer-operator' });
   expect(spec).toMatchObject({ ...passed, nodeSelector: { infra: 'true' } });
   expect(spec.containers[0].image).toBe('example.com/operator:20260101');
   expect(spec.containers[0].env).toContainEqual({ name: 'OCG_LOG_LEVEL', value: 'debug' });
@@ -64,4 +72,9 @@ test.each([
   ['nodeSelecter', {}],
 ])('a mistake in the values is refused by name: %s', async (name, value) => {
   await expect(render({ [name]: value })).rejects.toThrow(name);
+});
+
+test('the single manifest is that of the chart, and the API server accepts it', async () => {
+  expect(readFileSync(MANIFEST, 'utf8')).toBe(await renderManifest(sandbox.helm));
+  await sandbox.kubectl(['apply', '--dry-run=server', '-k', 'examples/gitops/kustomize/operator']);
 });

@@ -3,6 +3,7 @@ import { startSandbox } from '../../sandbox/sandbox.ts';
 /** Starts the one sandbox that all integration tests share. No test's timeout applies here, so downloads may be slow. */
 export default async function globalSetup() {
   globalThis.sandbox = await startSandbox({ operator: process.env.SANDBOX_OPERATOR !== 'off' });
-  // Without a Python, only the tests that ask for one should fail.
-  await globalThis.sandbox.programs.python().catch((error) => console.warn(error.message));
+  // Without one of these, only the tests that ask for it should fail.
+  const { python, prometheus } = globalThis.sandbox.programs;
+  for (const fetch of [python, prometheus]) await fetch().catch((error) => console.warn(error.message));
 }

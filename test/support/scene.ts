@@ -45,6 +45,11 @@ export class Scene {
     return sandbox.kubectl(['--namespace', this.namespace, ...args], options);
   }
 
+  /** `kubectl ocg`, whatever its exit code. */
+  ocg(args, input = undefined) {
+    return sandbox.kubectl(['ocg', ...args, '--namespace', this.namespace], { input, reject: false });
+  }
+
   manifest(spec, name = 'app') {
     return manifestOf({ name }, { ...spec, kafka: { bootstrapServers: sandbox.kafka.bootstrap, ...spec.kafka } });
   }

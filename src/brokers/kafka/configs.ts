@@ -4,7 +4,7 @@ import { BrokerError } from '../broker.ts';
 import { batched, leftOut, type Load } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
 import { type Decoded, maxStringBytes } from './codec.ts';
-import { type Attempt, Code, onTopic, rejection } from './errors.ts';
+import { type Attempt, Code, onCluster, onTopic, rejection } from './errors.ts';
 import { whileUnavailable } from './patience.ts';
 import { DescribeConfigs, IncrementalAlterConfigs } from './protocol.ts';
 import type { Topics } from './topics.ts';
@@ -23,7 +23,7 @@ export const brokerResource = 4;
 const setOnTopic = 1;
 const operations = { set: 0, remove: 1 };
 
-export const describing = (resources: (Wanted & { type: number })[]) => ({
+const describing = (resources: (Wanted & { type: number })[]) => ({
   resources,
   includeSynonyms: false,
   includeDocumentation: false,
@@ -70,12 +70,28 @@ export function configReader(cluster: Cluster, topics: Topics): ConfigReader {
   };
 }
 
+/** A broker shows and checks only its own config. */
+export function brokerNode(cluster: Cluster, id: number): Node {
+  const node = cluster.broker(id);
+  if (!node) throw new BrokerError('Unavailable', `broker ${id} is away: wait, and check it if that lasts`);
+  return node;
+}
+
+export async function describeBroker(cluster: Cluster, id: number, keys: string[]): Promise<Resource['configs']> {
+  const request = describing([{ type: brokerResource, name: String(id), keys }]);
+  const [resource] = (await brokerNode(cluster, id).reads.send(DescribeConfigs, request)).resources;
+  if (!resource) throw leftOut(String(id));
+  if (resource.errorCode === Code.None) return resource.configs;
+  throw rejection(resource.errorCode, onCluster(`read the config of broker ${id}`, 'DescribeConfigs'));
+}
+
 /** Makes all of the changes or none, and touches no other key. */
 export async function alterConfig(
   node: Node,
   resource: { type: number; name: string },
   changes: ConfigChanges,
   attempt: Attempt,
+  validateOnly = false,
 ): Promise<void> {
   assertSendable(Object.values(changes));
   const configs = Object.entries(changes).map(([name, value]) => ({
@@ -83,7 +99,7 @@ export async function alterConfig(
     operation: value === null ? operations.remove : operations.set,
     value,
   }));
-  const request = { resources: [{ ...resource, configs }], validateOnly: false };
+  const request = { resources: [{ ...resource, configs }], validateOnly };
   const [result] = (await node.writes.send(IncrementalAlterConfigs, request)).results;
   if (!result) throw leftOut(resource.name);
   if (result.errorCode !== Code.None) throw rejection(result.errorCode, attempt, result.errorMessage);

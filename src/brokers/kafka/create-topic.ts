@@ -13,7 +13,7 @@ type Outcome = Decoded<typeof CreateTopics.response>['topics'][number];
 const maxRecords = 5000;
 const recordsFor = ({ partitions, config }: NewTopic) => 1 + Math.max(partitions, 1) + Object.keys(config).length;
 
-const toRequest = (topics: NewTopic[]) => ({
+const toRequest = (topics: NewTopic[], validateOnly = false) => ({
   topics: topics.map(({ name, partitions, replicationFactor, config }) => ({
     name,
     partitions,
@@ -22,7 +22,7 @@ const toRequest = (topics: NewTopic[]) => ({
     configs: Object.entries(config).map(([key, value]) => ({ name: key, value })),
   })),
   timeoutMs: 3000,
-  validateOnly: false,
+  validateOnly,
 });
 
 /** Splits a batch so that no topic can fail another, by its size or by having the same name. */
@@ -51,31 +51,39 @@ function assertEncodable(topic: NewTopic): void {
   }
 }
 
-/** Under KRaft any broker forwards the request. Under ZooKeeper only the controller takes it. */
-async function send(topics: NewTopic[], node: Node, controller?: Node): Promise<(Outcome | Error)[]> {
-  const outcomes = (await node.writes.send(CreateTopics, toRequest(topics))).topics;
-  if (controller && outcomes.every(({ errorCode }) => errorCode === Code.NotController))
-    return send(topics, controller);
+async function send(node: Node, topics: NewTopic[], validateOnly = false): Promise<(Outcome | Error)[]> {
+  const outcomes = (await node.writes.send(CreateTopics, toRequest(topics, validateOnly))).topics;
   return topics.map(({ name }) => outcomes.find((outcome) => outcome.name === name) ?? leftOut(name));
+}
+
+function assertAccepted({ name, errorCode, errorMessage }: Outcome): void {
+  if (errorCode === Code.None || errorCode === Code.TopicAlreadyExists) return;
+  throw rejection(errorCode, onTopic('create', name, 'Create'), errorMessage);
+}
+
+export async function tryCreateTopic(cluster: Cluster, topic: NewTopic): Promise<void> {
+  assertEncodable(topic);
+  for (const outcome of await send(await cluster.controller(), [topic], true)) {
+    if (outcome instanceof Error) throw outcome;
+    assertAccepted(outcome);
+  }
 }
 
 /** Whether it resolves to true or false, `topics` can see the topic by then. */
 export function topicCreator(cluster: Cluster, topics: Topics): Load<NewTopic, boolean> {
   const create = batched<NewTopic, Outcome>(100, async (batch) => {
-    const [{ controllerId }, node] = await cluster.metadata([]);
+    const node = await cluster.controller();
     const parts = split(batch).map((part) =>
-      send(part, node, cluster.broker(controllerId)).catch((error: unknown) => part.map(() => error as Error)),
+      send(node, part).catch((error: unknown) => part.map(() => error as Error)),
     );
     return (await Promise.all(parts)).flat();
   });
 
   return async (topic) => {
     assertEncodable(topic);
-    const { errorCode, errorMessage } = await create(topic);
-    if (errorCode !== Code.None && errorCode !== Code.TopicAlreadyExists) {
-      throw rejection(errorCode, onTopic('create', topic.name, 'Create'), errorMessage);
-    }
+    const outcome = await create(topic);
+    assertAccepted(outcome);
     await topics.awaitVisible(topic.name);
-    return errorCode === Code.None;
+    return outcome.errorCode === Code.None;
   };
 }

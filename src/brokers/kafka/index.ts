@@ -4,20 +4,22 @@ import type { Address } from '../../api/address.ts';
 import { type AddressRule, addressRule } from '../../api/allowed-addresses.ts';
 import type { ClusterFacts } from '../../api/facts.ts';
 import type { Credentials } from '../../api/security.ts';
-import { type Broker, BrokerError } from '../broker.ts';
+import { type Broker, BrokerError, type Inspector } from '../broker.ts';
 import { batched } from './batch.ts';
 import { boundsReader } from './bounds.ts';
 import { Calls } from './calls.ts';
 import { Cluster } from './cluster.ts';
-import { configReader } from './configs.ts';
+import { configReader, describeBroker } from './configs.ts';
 import { Coordinators } from './coordinators.ts';
-import { topicCreator } from './create-topic.ts';
+import { topicCreator, tryCreateTopic } from './create-topic.ts';
 import { readEnds } from './ends.ts';
+import { fetcher, type FetchOnce } from './fetch.ts';
 import { groupOffsets } from './group-offsets.ts';
 import { evict, groupReader } from './groups.ts';
 import type { Observers } from './link.ts';
 import { moves } from './moves.ts';
-import { skim } from './skim.ts';
+import { sample } from './sample.ts';
+import { skimBytes, skimmed } from './skim.ts';
 import { topicChanges } from './topic-changes.ts';
 import { Topics } from './topics.ts';
 
@@ -51,7 +53,7 @@ export function connectKafka({
   credentials = {},
   allows = addressRule(''),
   ...observers
-}: KafkaOptions): Broker {
+}: KafkaOptions): Broker & Inspector {
   const { tls, sasl } = credentials;
   const secureContext = tls && createSecureContext({ ca: tls.ca, ...tls.client });
   const cluster = new Cluster(servers, { ...observers, allows, sasl, tls: secureContext });
@@ -68,6 +70,8 @@ export function connectKafka({
   // One at a time, so that a write never waits behind many of them.
   const inTurn = pLimit(1);
   const replicas = moves(cluster);
+  const fetchOnce = fetcher(cluster, topics);
+  const fetch: FetchOnce = (topic, ...rest) => calls.run(topic, () => fetchOnce(topic, ...rest));
 
   return {
     cluster: () => calls.run('', () => describeCluster('cluster')),
@@ -76,7 +80,7 @@ export function connectKafka({
     bounds: (topic) => calls.run(topic, bounds),
     ends: (names) => calls.run('', () => readEnds(cluster, topics, names)),
     skim: (topic, partition, offset) =>
-      inTurn(() => calls.run(topic, () => skim(cluster, topics, topic, partition, offset))),
+      inTurn(async () => skimmed(offset, await fetch(topic, partition, offset, skimBytes))),
     group: (groupId) => calls.run(groupId, group),
     committed: (groupId) => calls.run(groupId, offsets.committed),
     movingTopics: () => calls.run('', replicas.moving),
@@ -89,6 +93,13 @@ export function connectKafka({
     commit: (groupId, positions) => calls.run(groupId, () => offsets.commit(groupId, positions)),
     keepOffsets: (groupId, names) => calls.run(groupId, () => offsets.keep(groupId, names)),
     evict: (groupId, member) => calls.run(groupId, () => evict(coordinators, groupId, member)),
+    sample: async (topic, size) => sample(fetch, topic, await calls.run(topic, bounds), size),
+    async brokerConfig(id, keys) {
+      const configs = await calls.run('', () => describeBroker(cluster, id, keys));
+      return Object.fromEntries(configs.flatMap(({ name, value }) => (value === null ? [] : [[name, value]])));
+    },
+    tryCreateTopic: (topic) => calls.run(topic.name, () => tryCreateTopic(cluster, topic)),
+    tryConfigure: (topic, config) => calls.run(topic, () => changes.tryConfigure(topic, config)),
     connections: () => cluster.connections,
     async close() {
       cluster.close();

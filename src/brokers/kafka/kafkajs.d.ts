@@ -1,4 +1,4 @@
-/** The internals of kafkajs 2.2.4 that `connection.ts` and `sasl.ts` rely on. The version is pinned for their sake. */
+/** The internals of kafkajs 2.2.4 that this folder relies on. The version is pinned for their sake. */
 
 declare module 'kafkajs/src/broker/saslAuthenticator/*' {
   import type { Logger } from 'kafkajs';
@@ -51,4 +51,8 @@ declare module 'kafkajs/src/network/connection.js' {
       response: { decode(payload: Buffer): Buffer; parse(payload: Buffer): Buffer };
     }): Promise<Buffer>;
   }
+}
+
+declare module 'kafkajs/src/protocol/recordBatch/crc32C/crc32C.js' {
+  export default function crc32C(bytes: Buffer): number;
 }

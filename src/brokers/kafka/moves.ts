@@ -1,32 +1,19 @@
 /** Replicas that are being moved between brokers, and the brokers' limits on that traffic. */
 import type { Throttled } from '../../api/facts.ts';
-import { BrokerError } from '../broker.ts';
-import { batched, leftOut } from './batch.ts';
-import type { Cluster, Node } from './cluster.ts';
-import { alterConfig, brokerResource, describing } from './configs.ts';
+import { batched } from './batch.ts';
+import type { Cluster } from './cluster.ts';
+import { alterConfig, brokerNode, brokerResource, describeBroker } from './configs.ts';
 import { Code, onCluster, rejection } from './errors.ts';
 import { untilShown } from './patience.ts';
-import { DescribeConfigs, ListPartitionReassignments } from './protocol.ts';
+import { ListPartitionReassignments } from './protocol.ts';
 
 const rates = ['leader.replication.throttled.rate', 'follower.replication.throttled.rate'];
 const sources = { own: 2, clusterWide: 3 };
 
 export function moves(cluster: Cluster) {
-  /** A broker shows and checks only its own config. */
-  function nodeOf(id: number): Node {
-    const node = cluster.broker(id);
-    if (!node) throw new BrokerError('Unavailable', `broker ${id} is away: wait, and check it if that lasts`);
-    return node;
-  }
-
   async function throttleOf(id: number): Promise<Throttled[]> {
-    const request = describing([{ type: brokerResource, name: String(id), keys: rates }]);
-    const [resource] = (await nodeOf(id).reads.send(DescribeConfigs, request)).resources;
-    if (!resource) throw leftOut(String(id));
-    if (resource.errorCode !== Code.None) {
-      throw rejection(resource.errorCode, onCluster(`read the throttle of broker ${id}`, 'DescribeConfigs'));
-    }
-    const has = (wanted: number) => resource.configs.some(({ source }) => source === wanted);
+    const configs = await describeBroker(cluster, id, rates);
+    const has = (wanted: number) => configs.some(({ source }) => source === wanted);
     return has(sources.own) || has(sources.clusterWide) ? [{ broker: id, inherited: !has(sources.own) }] : [];
   }
 
@@ -47,7 +34,7 @@ export function moves(cluster: Cluster) {
   async function throttle(id: number, bytesPerSecond: number | null): Promise<void> {
     const changes = Object.fromEntries(rates.map((key) => [key, bytesPerSecond?.toString() ?? null]));
     const attempt = onCluster(`throttle broker ${id}`, 'AlterConfigs');
-    await alterConfig(nodeOf(id), { type: brokerResource, name: String(id) }, changes, attempt);
+    await alterConfig(brokerNode(cluster, id), { type: brokerResource, name: String(id) }, changes, attempt);
     await untilShown(
       async () => (await throttleOf(id)).some(({ inherited }) => !inherited) === (bytesPerSecond !== null),
     );

@@ -14,11 +14,15 @@ const timeoutMs = 3000;
 export function topicChanges(cluster: Cluster, topics: Topics, readConfig: ConfigReader) {
   const replicasOf = async (name: string) => (await topics.existing(name)).partitions.map(({ replicas }) => replicas);
 
+  async function alter(name: string, changes: ConfigChanges, validateOnly: boolean): Promise<void> {
+    const attempt = onTopic('change the config of', name, 'AlterConfigs');
+    await alterConfig(await cluster.controller(), { type: topicResource, name }, changes, attempt, validateOnly);
+  }
+
   async function configure(name: string, changes: ConfigChanges): Promise<void> {
     const read = () => readConfig({ name, keys: Object.keys(changes) });
     const before = await read();
-    const attempt = onTopic('change the config of', name, 'AlterConfigs');
-    await alterConfig(await cluster.controller(), { type: topicResource, name }, changes, attempt);
+    await alter(name, changes, false);
     await untilShown(async () => !isDeepStrictEqual(await read(), before));
   }
 
@@ -44,5 +48,10 @@ export function topicChanges(cluster: Cluster, topics: Topics, readConfig: Confi
     await untilShown(async () => !isDeepStrictEqual(await replicasOf(name), before));
   }
 
-  return { configure, grow, reassign };
+  return {
+    tryConfigure: (name: string, changes: ConfigChanges) => alter(name, changes, true),
+    configure,
+    grow,
+    reassign,
+  };
 }

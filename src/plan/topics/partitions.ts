@@ -26,22 +26,28 @@ function wasWritten({ topic, actual: { bounds } }: Subject): Checked<boolean> {
   return bounds.value.includes(undefined) ? { finding: leaderless(topic.name) } : { value: false };
 }
 
-function grow(subject: Subject, wanted: number): Step {
+/** Whether growing to `wanted` would move keys that need their order, or why it is refused. */
+export function movesKeys(subject: Subject, wanted: number): Checked<boolean> {
   const { name, growth } = subject.topic;
   const count = subject.actual.partitions.length;
-  const readers = readersOf(subject);
-  const refused = (why: string): Step => ({
+  const refused = (why: string) => ({
     finding: stalled('GrowthRefused', `topic "${name}" has ${counted(count, 'partition')}, and ${why}`),
   });
-  const keyless = readers.find(({ ordering, key }) => ordering === 'Global' && key === undefined);
+
+  const keyless = readersOf(subject).find(({ ordering, key }) => ordering === 'Global' && key === undefined);
   if (keyless) return refused(`Global event type "${keyless.name}" reads it without a key: set partitions to ${count}`);
-  const reorders = needsOrder(subject) ? wasWritten(subject) : { value: false };
+  const moves = needsOrder(subject) ? wasWritten(subject) : { value: false };
+  return moves.value && growth === 'Refuse'
+    ? refused(`${wanted} would reorder its keys: set partitions to ${count}, or accept that with growth: Unordered`)
+    : moves;
+}
+
+function grow(subject: Subject, wanted: number): Step {
+  const { name } = subject.topic;
+  const count = subject.actual.partitions.length;
+  const reorders = movesKeys(subject, wanted);
   if (reorders.finding) return reorders;
-  if (reorders.value && growth !== 'Unordered') {
-    return refused(
-      `${wanted} would reorder its keys: set partitions to ${count}, or accept that with growth: Unordered`,
-    );
-  }
+
   const finding = waiting('ChangingTopic', `adding partitions to topic "${name}" once its replicas are in sync`);
   if (!isSettled(subject)) return { finding };
   const message = `Grew topic "${name}" from ${count} to ${wanted} partitions`;

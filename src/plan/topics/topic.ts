@@ -14,6 +14,8 @@ import { replicationOf, staysOn, storedTopic, type Subject } from './subject.ts'
 export interface TopicPlan {
   steps: Step[];
   status: TopicStatus;
+  /** Present if the topic exists, and the resource may change it. */
+  subject?: Subject | undefined;
 }
 
 /** While a topic cannot be seen its figures are absent, but what status remembers of it stays. */
@@ -76,5 +78,6 @@ export function planTopic(observed: Observation, broker: BrokerView, name: strin
   return {
     steps: [{ finding: loss }, ...steps],
     status: { ...status, acceptedPartitions: acceptedPartitions(subject), ...upkeep },
+    subject: refusal ? undefined : subject,
   };
 }

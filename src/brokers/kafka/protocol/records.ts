@@ -20,10 +20,11 @@ export const ListOffsets = api({
   }),
 });
 
+/** zstd needs version 10 or later. */
 export const Fetch = api({
   name: 'Fetch',
   key: 1,
-  version: 4,
+  version: 10,
   flexible: false,
   request: struct({
     replicaId: int32,
@@ -31,10 +32,18 @@ export const Fetch = api({
     minBytes: int32,
     maxBytes: int32,
     isolationLevel: int8,
-    topics: list({ name: string, partitions: list({ index: int32, offset: int64, maxBytes: int32 }) }),
+    sessionId: int32,
+    sessionEpoch: int32,
+    topics: list({
+      name: string,
+      partitions: list({ index: int32, leaderEpoch: int32, offset: int64, start: int64, maxBytes: int32 }),
+    }),
+    forgotten: list({}),
   }),
   response: struct({
     throttleMs: int32,
+    errorCode: int16,
+    sessionId: int32,
     topics: list({
       name: string,
       partitions: list({
@@ -42,11 +51,28 @@ export const Fetch = api({
         errorCode: int16,
         end: int64,
         stable: int64,
+        start: int64,
         aborted: list({ producerId: int64, firstOffset: int64 }),
         records: bytes,
       }),
     }),
   }),
+});
+
+/** Outside any fetch session. The broker fills its answer in the order of `places`. */
+export const fetchRequest = (
+  places: { topic: string; index: number; offset: number }[],
+  { maxBytes, maxWaitMs, committed }: { maxBytes: number; maxWaitMs: number; committed: boolean },
+) => ({
+  ...{ replicaId: -1, maxWaitMs, minBytes: 1, maxBytes, isolationLevel: Number(committed) },
+  ...{ sessionId: 0, sessionEpoch: -1, forgotten: [] },
+  topics: Array.from(
+    Map.groupBy(places, ({ topic }) => topic),
+    ([name, ofTopic]) => ({
+      name,
+      partitions: ofTopic.map(({ index, offset }) => ({ index, leaderEpoch: -1, offset, start: -1, maxBytes })),
+    }),
+  ),
 });
 
 /** How a batch of records begins. It is never compressed. */

@@ -1,0 +1,43 @@
+/** The flags that every command takes. */
+import { InvalidArgumentError, Option } from 'commander';
+import { SERVER_LIST } from '../api/address.ts';
+
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export const wholeNumber = (most: number) => (text: string) => {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+  throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+};
+
+function servers(list: string): string {
+  if (new RegExp(SERVER_LIST).test(list)) return list;
+  throw new InvalidArgumentError('It must be host:port, or several separated by commas.');
+}
+
+const RARE = ['cluster', 'user', 'token', 'as', 'as-group', 'as-uid', 'request-timeout', 'cache-dir']
+  .concat('certificate-authority', 'client-certificate', 'client-key', 'tls-server-name')
+  .map((name) => `--${name} <value>`)
+  .concat('-s, --server <url>', '--insecure-skip-tls-verify');
+
+/** Passed on to kubectl as they are. */
+export const kubectlOptions = [
+  new Option('-n, --namespace <name>', 'the namespace'),
+  new Option('--context <name>', 'the kubeconfig context'),
+  new Option('--kubeconfig <file>', "the kubeconfig; kubectl's other flags for connecting work too"),
+  ...RARE.map((flags) => new Option(flags).hideHelp()),
+].map((option) => option.argParser(repeated));
+
+export function kubectlFlags(values: Record<string, unknown>): string[] {
+  return kubectlOptions.flatMap((option) => {
+    const given = (values[option.attributeName()] ?? []) as string[];
+    return given.map((value) => (option.required ? `--${option.name()}=${value}` : `--${option.name()}`));
+  });
+}
+
+export const ownOptions = [
+  new Option('-o, --output <format>', 'print JSON').choices(['json']),
+  new Option('--bootstrap-server <host:port>', "reach Kafka here, in place of the resource's address").argParser(
+    servers,
+  ),
+  new Option('--plaintext', "connect without the resource's TLS and SASL"),
+];

@@ -1,0 +1,84 @@
+/** `kubectl ocg keys`: finds the topics that are meant, and samples each. */
+import { topicNames, topicsOf, withDefaults, type Resource } from '../../api/resource.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import { answer } from '../../controller/broker-view.ts';
+import type { Inspected } from '../brokers.ts';
+import { RESOURCES } from '../kubectl.ts';
+import { Exit, Failure, type Report } from '../outcome.ts';
+import { reportOnEach, type Session } from '../session.ts';
+import { findingsOf } from './findings.ts';
+import { linesOf } from './lines.ts';
+import { spreadOf } from './spread.ts';
+
+interface Options {
+  name?: string;
+  topic?: string;
+  sample: number;
+}
+
+interface Target {
+  topic: string;
+  /** Absent for a topic that no resource names. */
+  resource?: Resource;
+  readers: EventTypeSpec[];
+}
+
+function targetsIn(resources: Resource[], only: string | undefined): Target[] {
+  const named = resources.flatMap((resource) => topicNames(resource.spec).map((topic) => ({ topic, resource })));
+  const groups = Map.groupBy(
+    named.filter(({ topic }) => only === undefined || topic === only),
+    ({ topic, resource }) => `${resource.status.clusterId ?? resource.metadata.uid} ${topic}`,
+  );
+  return [...groups.values()].flatMap((group) =>
+    group.slice(0, 1).map(({ topic, resource }) => ({
+      topic,
+      resource,
+      readers: group.flatMap((it) => it.resource.spec.eventTypes).filter((it) => topicsOf(it).includes(topic)),
+    })),
+  );
+}
+
+async function findTargets({ kubectl, brokers }: Session, { name, topic }: Options): Promise<Target[]> {
+  const direct = brokers.route.bootstrapServer !== undefined;
+  if (direct && topic !== undefined && name === undefined) return [{ topic, readers: [] }];
+
+  const all = (await kubectl.list<Resource>(RESOURCES)).map(withDefaults);
+  const resource = all.find(({ metadata }) => metadata.name === name?.replace(/^ocg\//, ''));
+  if (resource)
+    return topic === undefined
+      ? targetsIn([resource], topic)
+      : [targetsIn([resource], topic)[0] ?? { topic, resource, readers: [] }];
+
+  const wanted = name ?? topic;
+  const targets = name !== undefined && topic !== undefined ? [] : targetsIn(all, wanted);
+  if (targets.length > 0) return targets;
+  if (direct && wanted !== undefined && topic === undefined) return [{ topic: wanted, readers: [] }];
+  const what = wanted === undefined ? 'has a topic' : `is called "${wanted}" or names such a topic`;
+  throw new Failure(Exit.usage, `no resource in this namespace ${what}: use -n, or --topic with --bootstrap-server`);
+}
+
+async function report(broker: Inspected, { topic, readers }: Target, size: number): Promise<Report> {
+  if (!(await broker.topic(topic))) {
+    const error = `topic "${topic}" does not exist: correct the name`;
+    return { data: { name: topic, error }, lines: [error], exit: Exit.usage };
+  }
+  const [samples, config] = await Promise.all([
+    broker.sample(topic, size),
+    answer(broker.topicConfig(topic, ['cleanup.policy'])),
+  ]);
+  const compacted = config.known ? (config.value['cleanup.policy']?.value.includes('compact') ?? false) : undefined;
+  const spread = spreadOf(samples);
+  const findings = findingsOf({ spread, samples, readers, compacted });
+  return {
+    data: { name: topic, compacted, ...spread, findings },
+    lines: linesOf(topic, spread, findings),
+    exit: findings.length > 0 ? Exit.findings : Exit.fine,
+  };
+}
+
+export async function keys(session: Session, options: Options): Promise<Report[]> {
+  const { brokers } = session;
+  const each = async (target: Target) =>
+    report(target.resource ? await brokers.of(target.resource) : brokers.at(''), target, options.sample);
+  return reportOnEach(session, await findTargets(session, options), ({ topic }) => topic, each);
+}

@@ -1,0 +1,74 @@
+/** How the keys of a sample spread over partitions. Shares are estimates for the whole topic. */
+import { isUtf8 } from 'node:buffer';
+import type { PartitionSample } from '../../api/facts.ts';
+import { sum } from '../../scaling/vectors.ts';
+
+const MOST_LISTED = 10;
+const LONGEST_SHOWN = 200;
+
+export interface Key {
+  /** Text, or hexadecimal if `binary`. A long key is cut, and ends with `…`. */
+  key: string;
+  binary: boolean;
+  share: number;
+  partitions: number[];
+}
+
+export interface Spread {
+  sampled: number;
+  partitions: { partition: number; records: number; share: number }[];
+  distinctKeys: number;
+  nullKeys: number;
+  nullShare: number;
+  hottestKeys: Key[];
+  /** How many keys were found in several partitions, and the hottest of them. */
+  splitKeyCount: number;
+  splitKeys: Key[];
+  /** A partition has one consumer, so only this many have work. */
+  maxConsumers: number;
+  /** The busiest partition keeps one consumer busy throughout, so the load is worth only this many. */
+  busyConsumers: number;
+}
+
+function shown([bytesAsText, { share, partitions }]: [string, { share: number; partitions: Set<number> }]): Key {
+  const bytes = Buffer.from(bytesAsText, 'latin1');
+  const binary = !isUtf8(bytes);
+  const text = bytes.toString(binary ? 'hex' : 'utf8');
+  const key = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN).toWellFormed()}…` : text;
+  return { key, binary, share, partitions: [...partitions] };
+}
+
+export function spreadOf(samples: PartitionSample[]): Spread {
+  const total = Math.max(1, sum(samples.map(({ held }) => held)));
+  const keys = new Map<string, { share: number; partitions: Set<number> }>();
+  let [nullKeys, nullShare] = [0, 0];
+  for (const [partition, { held, records }] of samples.entries()) {
+    const weight = held / total / records.length;
+    for (const { key } of records) {
+      if (key === null) {
+        [nullKeys, nullShare] = [nullKeys + 1, nullShare + weight];
+        continue;
+      }
+      const seen = keys.get(key.toString('latin1')) ?? { share: 0, partitions: new Set<number>() };
+      keys.set(key.toString('latin1'), { share: seen.share + weight, partitions: seen.partitions.add(partition) });
+    }
+  }
+
+  const hottest = [...keys].sort(([, a], [, b]) => b.share - a.share);
+  const split = hottest.filter(([, { partitions }]) => partitions.size > 1);
+  const busiest = samples.reduce((most, { held }) => Math.max(most, held), 0);
+  return {
+    sampled: sum(samples.map(({ records }) => records.length)),
+    partitions: samples.map(({ held }, partition) => ({ partition, records: held, share: held / total })),
+    distinctKeys: keys.size,
+    nullKeys,
+    nullShare,
+    hottestKeys: hottest.slice(0, MOST_LISTED).map(shown),
+    splitKeyCount: split.length,
+    splitKeys: split.slice(0, MOST_LISTED).map(shown),
+    maxConsumers: samples.filter(({ held }) => held > 0).length,
+    busyConsumers: busiest === 0 ? 0 : Number((total / busiest).toFixed(1)),
+  };
+}
+
+export const quoted = ({ key, binary }: Key) => (binary ? `0x${key}` : JSON.stringify(key));

@@ -1,0 +1,75 @@
+/** Joins a resource's status, its pods and its groups' members. */
+import type { Member } from '../../api/facts.ts';
+import type { Pod } from '../../api/kubernetes.ts';
+import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import { storedEventType } from '../../api/status.ts';
+import { eventTypeOf } from '../../plan/children/naming.ts';
+import { isLeaving, isReady, troubleOf } from '../../plan/pods.ts';
+
+/** What the broker says of one event type. `behind` counts offsets. */
+export interface Reading {
+  members: Member[];
+  partitions: { topic: string; partition: number; behind: number | undefined }[];
+}
+
+function stateOf(pod: Pod): string {
+  if (isLeaving(pod)) return 'Terminating';
+  return isReady(pod) ? 'Ready' : (troubleOf(pod)?.reason ?? 'Starting');
+}
+
+/** A member behind a translated address cannot be matched. */
+function podOf({ host, instanceId }: Member, pods: Pod[], { metadata }: Resource): string | undefined {
+  const matching = instanceId?.includes(metadata.uid) ? pods : pods.filter(({ status }) => status?.podIP === host);
+  return matching.length === 1 ? matching[0]?.metadata.name : undefined;
+}
+
+function eventTypeView(resource: Resource, eventType: EventTypeSpec, pods: Pod[], reading: Reading | undefined) {
+  const { name, ordering } = eventType;
+  const owners = new Map(
+    reading?.members.flatMap(({ id, assignment }) =>
+      assignment.flatMap(({ topic, partitions }) => partitions.map((index) => [`${index} ${topic}`, id] as const)),
+    ),
+  );
+  return {
+    ...storedEventType(resource.status, name),
+    ...{ name, ordering, topics: topicsOf(eventType), groupId: groupIdOf(resource, eventType) },
+    pods: pods.map((pod) => ({ name: pod.metadata.name, state: stateOf(pod), node: pod.spec?.nodeName })),
+    members: reading?.members.map((it) => ({
+      id: it.id,
+      client: it.clientId,
+      host: it.host,
+      pod: podOf(it, pods, resource),
+    })),
+    partitions: reading?.partitions.map((it) => ({ ...it, member: owners.get(`${it.partition} ${it.topic}`) })),
+  };
+}
+
+export function viewOf(
+  resource: Resource,
+  pods: Pod[],
+  live: { readings?: Map<string, Reading>; brokerError?: string },
+) {
+  const { metadata, spec, status } = resource;
+  const current = status.observedGeneration === metadata.generation;
+  const conditions = status.conditions ?? [];
+  const holds = (type: string) => conditions.some((it) => it.type === type && it.status === 'True');
+  return {
+    name: keyOf(resource),
+    healthy: current && holds('Ready') && holds('Ordered'),
+    current,
+    conditions,
+    brokerError: live.brokerError,
+    topics: status.topics ?? [],
+    eventTypes: spec.eventTypes.map((it) =>
+      eventTypeView(
+        resource,
+        it,
+        pods.filter((pod) => eventTypeOf(pod) === it.name),
+        live.readings?.get(it.name),
+      ),
+    ),
+  };
+}
+
+export type View = ReturnType<typeof viewOf>;

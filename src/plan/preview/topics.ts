@@ -1,0 +1,67 @@
+/** What would happen to a topic, and what it would look like afterwards. */
+import type { Action } from '../action.ts';
+import type { TopicView } from '../observation.ts';
+import { movesKeys } from '../topics/partitions.ts';
+import { replicationOf, type Subject } from '../topics/subject.ts';
+import type { TopicPlan } from '../topics/topic.ts';
+import { counted } from '../wording.ts';
+import { toOrder, toTopic, type Change } from './change.ts';
+
+function withPartitions(count: number, present?: TopicView): TopicView {
+  const each = <T>(known: T[] = [], fresh: T) => Array.from({ length: count }, (_, index) => known[index] ?? fresh);
+  const bounds = present?.bounds.known ? present.bounds.value : [];
+  return {
+    id: present?.id ?? '',
+    partitions: each(present?.partitions, { replicas: [], inSync: [] }),
+    bounds: { known: true, value: each(bounds, { start: 0, end: 0, stable: 0 }) },
+  };
+}
+
+function told(action: Action, subject: Subject | undefined): Change[] {
+  if (action.do === 'CreateTopic') {
+    const { name, partitions, replicationFactor, config } = action.topic;
+    const settings = Object.entries(config).map(([key, value]) => `${key}=${value}`);
+    return [
+      toTopic(
+        `create "${name}" with ${counted(partitions, 'partition')} and ${counted(replicationFactor, 'replica')} (${settings.join(', ')})`,
+      ),
+    ];
+  }
+  if (action.do !== 'Configure' || !action.note) return [];
+  const present = subject?.actual.config?.known ? subject.actual.config.value : {};
+  return Object.entries(action.changes).map(([key, value]) =>
+    toTopic(`change ${key} of "${action.topic}" from ${present[key]?.value ?? 'unset'} to ${value ?? 'unset'}`),
+  );
+}
+
+function growth(subject: Subject): Change[] {
+  const { name, partitions: wanted = 0 } = subject.topic;
+  const count = subject.actual.partitions.length;
+  const moves = wanted > count ? movesKeys(subject, wanted).value : undefined;
+  if (moves === undefined) return [];
+  return [
+    toTopic(`grow "${name}" from ${count} to ${wanted} partitions, which cannot be undone`),
+    ...(moves ? [toOrder(`keys of "${name}" move, so the new records of a key may overtake its old ones`)] : []),
+  ];
+}
+
+export function previewTopic({ steps, subject }: TopicPlan): {
+  changes: Change[];
+  actions: Action[];
+  after?: TopicView;
+} {
+  const actions = steps.flatMap((step) => step.actions ?? []);
+  const changes = actions.flatMap((action) => told(action, subject));
+  const creation = actions.find((action) => action.do === 'CreateTopic');
+  if (!subject) return { changes, actions, after: creation && withPartitions(creation.topic.partitions) };
+
+  const { topic, actual } = subject;
+  if (steps.some(({ finding }) => finding?.reason === 'Reassigning') && topic.replicationFactor !== undefined) {
+    changes.push(
+      toTopic(`move "${topic.name}" from ${replicationOf(actual)} to ${counted(topic.replicationFactor, 'replica')}`),
+    );
+  }
+  const grown = growth(subject);
+  const after = grown.length > 0 ? withPartitions(topic.partitions ?? 0, actual) : actual;
+  return { changes: [...grown, ...changes], actions, after };
+}

@@ -1,0 +1,54 @@
+/** The package as a user gets it, outside the checkout. */
+import { cpSync, mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { perKeyType } from '../support/manifests.ts';
+import { sceneTest } from '../support/scene.ts';
+
+const run = (cwd, file, ...args) => execa(file, args, { cwd, env: sandbox.env });
+const folder = () => mkdtempSync(join(sandbox.dir, 'package-'));
+
+const sources = {
+  async 'npm pack'() {
+    const dir = folder();
+    const { stdout } = await run('.', 'npm', 'pack', '--silent', '--pack-destination', dir);
+    return join(dir, stdout.split('\n').at(-1));
+  },
+  /** A repository of the work tree as it is, so without `dist`. */
+  async 'a git URL'() {
+    const dir = folder();
+    for (const path of [
+      'package.json',
+      'package-lock.json',
+      '.npmrc',
+      '.gitignore',
+      'tsconfig.json',
+      'tsconfig.build.json',
+      'src',
+    ])
+      cpSync(path, join(dir, path), { recursive: true });
+    await run(dir, 'git', 'init');
+    await run(dir, 'git', 'add', '.');
+    await run(dir, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'All');
+    return `git+file://${dir}`;
+  },
+};
+
+afterAll(async () => {
+  await sandbox.operator.stop();
+  await sandbox.operator.start();
+});
+
+for (const [name, source] of Object.entries(sources)) {
+  sceneTest(`installed from ${name}, it runs the operator and the plugin`, async (scene) => {
+    const home = folder();
+    await run(home, 'npm', 'install', '--prefix', home, '--prefer-offline', '--no-audit', await source());
+    const bin = join(home, 'node_modules', '.bin');
+
+    await sandbox.operator.stop();
+    await sandbox.operator.start({ script: join(bin, 'ordered-consumer-operator') });
+    await scene.apply({ topics: [{ name: scene.topic, partitions: 1 }], eventTypes: [perKeyType(scene.topic)] });
+    await scene.ready();
+    expect((await run(home, join(bin, 'kubectl-ocg'), 'status', '-n', scene.namespace)).stdout).toContain('Ready=True');
+  });
+}

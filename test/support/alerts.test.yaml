@@ -1,0 +1,51 @@
+# For `promtool test rules`, beside the rules as the chart renders them for the namespace ocg-system.
+rule_files: [alerts.yaml]
+tests:
+  - name: each fault fires its alert, once it has lasted, and across a change of leader
+    input_series:
+      - {
+          series: 'ocg_condition{pod="a",namespace="shop",name="x",type="Ordered",status="False",reason="DataLost"}',
+          values: 1x10,
+        }
+      - {
+          series: 'ocg_condition{pod="a",namespace="shop",name="x",type="Stalled",status="True",reason="DataLost"}',
+          values: 1 1 1 stale,
+        }
+      - {
+          series: 'ocg_condition{pod="b",namespace="shop",name="x",type="Stalled",status="True",reason="DataLost"}',
+          values: _ _ _ 1x7,
+        }
+      - { series: 'ocg_lag_seconds{namespace="shop",name="x",event_type="view"}', values: 31x10 }
+      - { series: 'ocg_target_lag_seconds{namespace="shop",name="x",event_type="view"}', values: 30x10 }
+      - { series: 'ocg_state{namespace="shop",name="x",event_type="view",reason="StuckPartition"}', values: 1x10 }
+      - { series: 'ocg_leader{namespace="ocg-system",pod="a"}', values: 0x10 }
+      - { series: 'ocg_leader{namespace="another-release",pod="z"}', values: 1x10 }
+    promql_expr_test:
+      - { expr: 'ALERTS{alertstate="firing"}', eval_time: 0m }
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 6m
+        exp_samples:
+          - { labels: '{alertname="OrderedConsumerOrderBroken"}', value: 1 }
+          - { labels: '{alertname="OrderedConsumerLagOverTarget"}', value: 1 }
+          - { labels: '{alertname="OrderedConsumerPartitionStuck"}', value: 1 }
+          - { labels: '{alertname="OrderedConsumerStalled"}', value: 1 }
+          - { labels: '{alertname="OrderedConsumerNoLeader"}', value: 1 }
+    alert_rule_test:
+      - alertname: OrderedConsumerOrderBroken
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: critical, namespace: shop, name: x, reason: DataLost }
+            exp_annotations:
+              summary: The declared order of shop/x does not hold (DataLost).
+              description: 'For the cause and the cure: kubectl ocg status -n shop x'
+  - name: a burst, a hand-over and an unknown order fire nothing
+    input_series:
+      - { series: 'ocg_condition{namespace="shop",name="x",type="Ordered",status="Unknown"}', values: 1x10 }
+      - { series: 'ocg_condition{namespace="shop",name="x",type="Stalled",status="False"}', values: 1x10 }
+      - { series: 'ocg_lag_seconds{namespace="shop",name="x",event_type="view"}', values: 0 90 90 90 5x6 }
+      - { series: 'ocg_target_lag_seconds{namespace="shop",name="x",event_type="view"}', values: 30x10 }
+      - { series: 'ocg_state{namespace="shop",name="x",event_type="view",reason="Behind"}', values: 1x10 }
+      - { series: 'ocg_leader{namespace="ocg-system",pod="a"}', values: 1 1 0x8 }
+      - { series: 'ocg_leader{namespace="ocg-system",pod="b"}', values: 0 0 0 1x7 }
+    promql_expr_test:
+      - { expr: 'count_over_time(ALERTS{alertstate="firing"}[10m])', eval_time: 10m }
