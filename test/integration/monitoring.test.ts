@@ -69,7 +69,7 @@ sceneTest(
     await scene.apply({
       topics: [{ name: scene.topic, partitions: 2 }],
       eventTypes: [perKeyType(scene.topic)],
-      template: exampleConsumer(),
+      template: exampleConsumer(10),
     });
     await scene.ready();
     const { panels, templating } = JSON.parse(Object.values(rendered.ConfigMap.data)[0]);
@@ -82,7 +82,7 @@ sceneTest(
     expect(queries.length).toBeGreaterThan(panels.length);
     await eventually(
       async () => {
-        await scene.send([{ key: 'a', value: '' }]);
+        await scene.send(Array.from({ length: 100 }, (_, index) => ({ key: String(index), value: '' })));
         for (const expr of queries) expect([expr, await query(expr)]).not.toEqual([expr, []]);
       },
       { timeoutMs: 90_000 },

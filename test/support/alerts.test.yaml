@@ -2,6 +2,7 @@
 rule_files: [alerts.yaml]
 tests:
   - name: each fault fires its alert, once it has lasted, and across a change of leader
+    interval: 1m
     input_series:
       - {
           series: 'ocg_condition{pod="a",namespace="shop",name="x",type="Ordered",status="False",reason="DataLost"}',
@@ -18,7 +19,7 @@ tests:
       - { series: 'ocg_lag_seconds{namespace="shop",name="x",event_type="view"}', values: 31x10 }
       - { series: 'ocg_target_lag_seconds{namespace="shop",name="x",event_type="view"}', values: 30x10 }
       - { series: 'ocg_state{namespace="shop",name="x",event_type="view",reason="StuckPartition"}', values: 1x10 }
-      - { series: 'ocg_leader{namespace="ocg-system",pod="a"}', values: 0x10 }
+      - { series: 'ocg_leader{namespace="ocg-system",pod="a"}', values: 0+0x10 }
       - { series: 'ocg_leader{namespace="another-release",pod="z"}', values: 1x10 }
     promql_expr_test:
       - { expr: 'ALERTS{alertstate="firing"}', eval_time: 0m }
@@ -39,13 +40,14 @@ tests:
               summary: The declared order of shop/x does not hold (DataLost).
               description: 'For the cause and the cure: kubectl ocg status -n shop x'
   - name: a burst, a hand-over and an unknown order fire nothing
+    interval: 1m
     input_series:
       - { series: 'ocg_condition{namespace="shop",name="x",type="Ordered",status="Unknown"}', values: 1x10 }
       - { series: 'ocg_condition{namespace="shop",name="x",type="Stalled",status="False"}', values: 1x10 }
       - { series: 'ocg_lag_seconds{namespace="shop",name="x",event_type="view"}', values: 0 90 90 90 5x6 }
       - { series: 'ocg_target_lag_seconds{namespace="shop",name="x",event_type="view"}', values: 30x10 }
       - { series: 'ocg_state{namespace="shop",name="x",event_type="view",reason="Behind"}', values: 1x10 }
-      - { series: 'ocg_leader{namespace="ocg-system",pod="a"}', values: 1 1 0x8 }
+      - { series: 'ocg_leader{namespace="ocg-system",pod="a"}', values: 1 1 0+0x8 }
       - { series: 'ocg_leader{namespace="ocg-system",pod="b"}', values: 0 0 0 1x7 }
     promql_expr_test:
       - { expr: 'count_over_time(ALERTS{alertstate="firing"}[10m])', eval_time: 10m }
