@@ -352,7 +352,14 @@ spec:
                         type: string
                         enum:
                           - Refuse
+                          - Ordered
                           - Unordered
+                      producerRefresh:
+                        description: "For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. Most clients refresh every 5 minutes. Default: 6m."
+                        x-kubernetes-validations:
+                          - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                            message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
+                        x-kubernetes-int-or-string: true
                 eventTypes:
                   description: Each event type gets one consumer group and one workload.
                   maxItems: 64
@@ -437,6 +444,9 @@ spec:
                         enum:
                           - Earliest
                           - Latest
+                      readCommitted:
+                        description: "States that the application reads with `isolation.level=read_committed`, which `growth: Ordered` needs and the operator cannot see. Default: false."
+                        type: boolean
                       paused:
                         description: "Runs no pods. Offsets stay. Default: false."
                         type: boolean
@@ -5347,6 +5357,58 @@ spec:
                       acceptedPartitions:
                         description: The count that the spec last agreed with, or that it had when it was found.
                         type: integer
+                      growth:
+                        description: Present while the topic grows in order.
+                        type: object
+                        required:
+                          - phase
+                          - from
+                          - to
+                          - groups
+                        properties:
+                          phase:
+                            type: string
+                            enum:
+                              - Pausing
+                              - Refreshing
+                              - Draining
+                              - Releasing
+                              - Failed
+                            description: How far it has come.
+                          from:
+                            type: integer
+                            description: The partitions before.
+                          to:
+                            type: integer
+                            description: The partitions after.
+                          groups:
+                            type: array
+                            description: The consumer groups whose order it keeps.
+                            items:
+                              type: string
+                          refreshedTime:
+                            description: By when all producers use the new partitions.
+                            type: string
+                            format: date-time
+                          heldUntil:
+                            description: When the hold on the new partitions runs out.
+                            type: string
+                            format: date-time
+                          renewTime:
+                            description: When the consumers stop for the hold to be renewed.
+                            type: string
+                            format: date-time
+                          marks:
+                            description: The offset to which each old partition must be consumed.
+                            type: array
+                            items:
+                              type: integer
+                          parked:
+                            description: The groups' offsets on the new partitions are past unread records, and must be put back.
+                            type: boolean
+                          lapsed:
+                            description: Consumers may have read the new partitions too early.
+                            type: boolean
                       throttledBrokers:
                         description: "Present during a change of replication: the brokers whose throttle the operator must lift after it."
                         type: array

@@ -111,3 +111,17 @@ export interface GroupFacts {
   rebalancing: boolean;
   members: Member[];
 }
+
+/** A topic that gains partitions. */
+export interface Growth {
+  topic: string;
+  from: number;
+  to: number;
+}
+
+export interface HoldFacts {
+  /** The broker has shown that it would allow the growth and the hold. */
+  rehearsed: boolean;
+  /** Present until the hold is released or runs out. `offsets` has its place in each new partition, once it is in all. */
+  open?: { since: number; until: number; offsets: number[] | undefined };
+}

@@ -16,6 +16,6 @@ function murmur2(bytes: Buffer): number {
 }
 
 /** Where Java's default partitioner, and librdkafka's `murmur2_random`, put a key. */
-export function partitionFor(key: string, partitions: number): number {
-  return (murmur2(Buffer.from(key)) & 0x7fffffff) % partitions;
+export function partitionFor(key: string | Buffer, partitions: number): number {
+  return (murmur2(typeof key === 'string' ? Buffer.from(key) : key) & 0x7fffffff) % partitions;
 }

@@ -44,3 +44,11 @@ export function topicsOf({ topic, topics }: EventTypeSpec): string[] {
 export function topicNames({ topics, eventTypes }: Spec): string[] {
   return [...new Set([...topics.map(({ name }) => name), ...eventTypes.flatMap(topicsOf)])];
 }
+
+export const growingTopics = ({ status }: Resource) =>
+  (status.topics ?? []).filter(({ growth }) => growth && growth.phase !== 'Failed');
+
+/** Those of the spec, and any that left it in mid-growth, since that must be seen through. */
+export function followedTopics(resource: Resource): string[] {
+  return [...new Set([...topicNames(resource.spec), ...growingTopics(resource).map(({ name }) => name)])];
+}

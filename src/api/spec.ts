@@ -32,10 +32,15 @@ const topic = z.object({
     .optional()
     .describe('Topic settings, such as `retention.ms`. A key that is not declared, or no longer, keeps its value.'),
   growth: z
-    .enum(['Refuse', 'Unordered'])
+    .enum(['Refuse', 'Ordered', 'Unordered'])
     .default('Refuse')
     .describe(
       'What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, always grows.',
+    ),
+  producerRefresh: duration()
+    .default('6m')
+    .describe(
+      'For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. Most clients refresh every 5 minutes.',
     ),
 });
 
@@ -115,6 +120,12 @@ const eventType = z
       .enum(['Earliest', 'Latest'])
       .default('Earliest')
       .describe('Where a new group starts. It is committed before the first pod, and never moves an existing offset.'),
+    readCommitted: z
+      .boolean()
+      .default(false)
+      .describe(
+        'States that the application reads with `isolation.level=read_committed`, which `growth: Ordered` needs and the operator cannot see.',
+      ),
     paused: z.boolean().default(false).describe('Runs no pods. Offsets stay.'),
     failoverAfter: duration()
       .optional()

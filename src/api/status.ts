@@ -13,12 +13,29 @@ const condition = z.object({
   lastTransitionTime: time().describe('When `status` last changed.'),
 });
 
+const growth = z.object({
+  phase: z.enum(['Pausing', 'Refreshing', 'Draining', 'Releasing', 'Failed']).describe('How far it has come.'),
+  from: z.int().describe('The partitions before.'),
+  to: z.int().describe('The partitions after.'),
+  groups: z.array(z.string()).describe('The consumer groups whose order it keeps.'),
+  refreshedTime: time().optional().describe('By when all producers use the new partitions.'),
+  heldUntil: time().optional().describe('When the hold on the new partitions runs out.'),
+  renewTime: time().optional().describe('When the consumers stop for the hold to be renewed.'),
+  marks: z.array(z.int()).optional().describe('The offset to which each old partition must be consumed.'),
+  parked: z
+    .boolean()
+    .optional()
+    .describe("The groups' offsets on the new partitions are past unread records, and must be put back."),
+  lapsed: z.boolean().optional().describe('Consumers may have read the new partitions too early.'),
+});
+
 const topic = z.object({
   name: z.string().describe('The name of the topic.'),
   partitions: figure('The partitions that it has.'),
   replicationFactor: figure('The replicas of its least replicated partition.'),
   id: z.string().optional().describe("The broker's id for it. That of a lost topic stays until the loss is accepted."),
   acceptedPartitions: figure('The count that the spec last agreed with, or that it had when it was found.'),
+  growth: growth.optional().describe('Present while the topic grows in order.'),
   throttledBrokers: z
     .array(z.int())
     .optional()
@@ -66,6 +83,7 @@ export const statusSchema = z.object({
 export type Status = z.output<typeof statusSchema>;
 export type Condition = z.output<typeof condition>;
 export type TopicStatus = z.output<typeof topic>;
+export type GrowthStatus = z.output<typeof growth>;
 export type EventTypeStatus = z.output<typeof eventType>;
 
 export const storedEventType = ({ eventTypes }: Status, name: string) => eventTypes?.find((it) => it.name === name);

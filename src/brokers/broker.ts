@@ -1,4 +1,5 @@
 import type {
+  Answer,
   Assignment,
   BrokerProblem,
   ConfigChanges,
@@ -6,6 +7,8 @@ import type {
   ClusterFacts,
   GroupFacts,
   GroupOffsets,
+  Growth,
+  HoldFacts,
   NewTopic,
   PartitionSample,
   Skimmed,
@@ -21,6 +24,16 @@ export class BrokerError extends Error {
   constructor(kind: BrokerProblem['kind'], message: string, options?: ErrorOptions) {
     super(message, options);
     this.kind = kind;
+  }
+}
+
+/** A read that fails is an answer too. */
+export async function answer<T>(read: Promise<T>): Promise<Answer<T>> {
+  try {
+    return { known: true, value: await read };
+  } catch (error) {
+    if (!(error instanceof BrokerError)) throw error;
+    return { known: false, problem: { kind: error.kind, message: error.message } };
   }
 }
 
@@ -65,9 +78,22 @@ export interface Broker {
   /** Drops a member without waiting for its session to time out. One that is alive simply joins again. */
   evict(groupId: string, member: Pick<Member, 'id' | 'instanceId'>): Promise<void>;
 
+  /** Absent where the broker has no such means. */
+  holds?: Holds;
+
   /** How many sockets it has open. */
   connections(): number;
   close(): Promise<void>;
+}
+
+/** Keeps consumers from reading on in a topic's new partitions, while producers write there. A hold outlives this process. */
+export interface Holds {
+  /** Rejects as growing or holding would, and changes no partition count. */
+  rehearse(growth: Growth): Promise<void>;
+  /** At the present end of each new partition. An earlier hold is released first. */
+  place(growth: Growth): Promise<void>;
+  release(growth: Growth): Promise<void>;
+  read(growth: Growth): Promise<HoldFacts>;
 }
 
 /** What only the kubectl plugin asks of a cluster. None of it changes anything. */

@@ -19,7 +19,7 @@ export interface Route {
 export type Inspected = Broker & Inspector;
 
 const ignore = () => undefined;
-const log = { debug: ignore, info: ignore, warn: ignore, error: ignore, child: () => log };
+const log = { info: ignore, warn: ignore, error: ignore };
 
 /** The plugin logs in as the operator, but a refusal may be the user's own to mend. */
 export function explain({ kind, message }: Pick<BrokerError, 'kind' | 'message'>, route: Route): string {

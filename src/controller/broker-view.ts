@@ -1,22 +1,14 @@
 /** Reads what a resource needs to know of its broker. A read that fails is an answer too. */
 import type { Answer, ClusterFacts, GroupFacts, TopicConfig, TopicFacts } from '../api/facts.ts';
-import { groupIdOf, topicNames, type Resource } from '../api/resource.ts';
+import { followedTopics, groupIdOf, type Resource } from '../api/resource.ts';
 import type { TopicSpec } from '../api/spec.ts';
-import { BrokerError, type Broker } from '../brokers/broker.ts';
+import { answer, type Broker } from '../brokers/broker.ts';
 import { unseen, type Checked } from '../plan/finding.ts';
 import type { BrokerView, GroupView, Moves, TopicView } from '../plan/observation.ts';
 import { configKeys } from '../plan/topics/config.ts';
 import { involvesMoves } from '../plan/topics/replication.ts';
 import { storedTopic } from '../plan/topics/subject.ts';
-
-export async function answer<T>(read: Promise<T>): Promise<Answer<T>> {
-  try {
-    return { known: true, value: await read };
-  } catch (error) {
-    if (!(error instanceof BrokerError)) throw error;
-    return { known: false, problem: { kind: error.kind, message: error.message } };
-  }
-}
+import { readGrowths } from './growth-view.ts';
 
 async function each<T>(names: Iterable<string>, read: (name: string) => Promise<T>): Promise<Map<string, T>> {
   return new Map(await Promise.all([...names].map(async (name) => [name, await read(name)] as const)));
@@ -28,6 +20,7 @@ export interface Layout {
   topics: Map<string, Answer<TopicFacts | undefined>>;
   groups: Map<string, Answer<GroupFacts>>;
   moves?: Answer<Moves>;
+  growths: BrokerView['growths'];
 }
 
 export type Configs = Map<string, Answer<TopicConfig>>;
@@ -48,14 +41,22 @@ async function readMoves(broker: Broker, resource: Resource, topics: Layout['top
   return answer(read());
 }
 
-export async function readLayout(broker: Broker, resource: Resource, throttles: boolean): Promise<Layout> {
+export async function readLayout(
+  broker: Broker,
+  resource: Resource,
+  neighbours: Resource[],
+  throttles: boolean,
+): Promise<Layout> {
   const groupIds = resource.spec.eventTypes.map((eventType) => groupIdOf(resource, eventType));
   const [cluster, topics, groups] = await Promise.all([
     answer(broker.cluster()),
-    each(topicNames(resource.spec), (name) => answer(broker.topic(name))),
+    each(followedTopics(resource), (name) => answer(broker.topic(name))),
     each(groupIds, (groupId) => answer(broker.group(groupId))),
   ]);
-  return { cluster, topics, groups, moves: await readMoves(broker, resource, topics, throttles) };
+  const growths = cluster.known
+    ? await readGrowths(broker, { resource, neighbours }, cluster.value.id, topics)
+    : undefined;
+  return { cluster, topics, groups, growths, moves: await readMoves(broker, resource, topics, throttles) };
 }
 
 /** Of the managed topics that exist. */
@@ -96,7 +97,13 @@ export async function readView(broker: Broker, layout: Layout, configs: Configs)
     Promise.all([...layout.groups].map(group)),
   ]);
   return {
-    value: { cluster: layout.cluster.value, topics: new Map(topics), groups: new Map(groups), moves: layout.moves },
+    value: {
+      cluster: layout.cluster.value,
+      topics: new Map(topics),
+      groups: new Map(groups),
+      moves: layout.moves,
+      growths: layout.growths,
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 /** The keys under which cached objects are found. */
 import type { KubeObject, Pod } from '../api/kubernetes.ts';
 import { GROUP_LABEL } from '../api/names.ts';
-import { groupIdOf, topicNames, type Resource } from '../api/resource.ts';
+import { groupIdOf, growingTopics, topicNames, type Resource } from '../api/resource.ts';
 import { claimOf } from '../plan/claim.ts';
 
 const byGroup = (groupId: string) => `group ${groupId}`;
@@ -9,8 +9,14 @@ const byManaged = (topic: string) => `manages ${topic}`;
 const byNamed = (topic: string) => `names ${topic}`;
 export const byNode = (node: string | undefined) => `node ${node ?? ''}`;
 
-export const groupKeys = (resource: Resource) => resource.spec.eventTypes.map((it) => byGroup(groupIdOf(resource, it)));
-const managed = ({ spec }: Resource) => spec.topics.map(({ name }) => name);
+export const groupKeys = (resource: Resource) =>
+  [
+    ...new Set([
+      ...resource.spec.eventTypes.map((it) => groupIdOf(resource, it)),
+      ...growingTopics(resource).flatMap(({ growth }) => growth?.groups ?? []),
+    ]),
+  ].map(byGroup);
+const managed = (resource: Resource) => [...resource.spec.topics, ...growingTopics(resource)].map(({ name }) => name);
 
 export const resourceKeys = (resource: Resource) => [
   ...groupKeys(resource),
@@ -18,12 +24,10 @@ export const resourceKeys = (resource: Resource) => [
   ...topicNames(resource.spec).map(byNamed),
 ];
 
-/** Finds the resources that a plan for this one depends on. Those that only read the same topic are not among them. */
-export const neighbourKeys = (resource: Resource) => [...groupKeys(resource), ...managed(resource).map(byNamed)];
-
-/** Finds the resources whose plans depend on this one. */
-export const dependantKeys = (resource: Resource) => [
+/** Finds the resources that a plan for this one depends on, which are also those whose plans depend on it. Two that only read one topic are not among them. */
+export const neighbourKeys = (resource: Resource) => [
   ...groupKeys(resource),
+  ...managed(resource).map(byNamed),
   ...topicNames(resource.spec).map(byManaged),
 ];
 

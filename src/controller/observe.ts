@@ -14,7 +14,7 @@ import { companionsOf } from './secrets.ts';
 const EVERY = { layout: 1, config: 2, namedSecrets: 2, ownSecrets: 12 };
 
 async function observeBroker(
-  { connections, sampler, throttleRate }: Context,
+  { world, connections, sampler, throttleRate }: Context,
   resource: Resource,
   credentials: Checked<Credentials>,
   probes: Probe[],
@@ -26,7 +26,7 @@ async function observeBroker(
   }
   const broker = connections.acquire(resource, credentials.value);
   const [layout] = await Promise.all([
-    probing(probes, EVERY.layout, () => readLayout(broker, resource, throttleRate > 0)),
+    probing(probes, EVERY.layout, () => readLayout(broker, resource, world.neighboursOf(resource), throttleRate > 0)),
     sampler.follow(resource, broker),
   ]);
   const configs = await probing(probes, EVERY.config, () => readConfigs(broker, resource, layout));

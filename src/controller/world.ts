@@ -9,16 +9,7 @@ import type { KubeClient } from '../kube/client.ts';
 import { configMaps, deployments, nodes, pods, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
 import { controllerOf } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
-import {
-  byNode,
-  childKeys,
-  dependantKeys,
-  groupKeys,
-  labelledKey,
-  neighbourKeys,
-  podKeys,
-  resourceKeys,
-} from './index-keys.ts';
+import { byNode, childKeys, groupKeys, labelledKey, neighbourKeys, podKeys, resourceKeys } from './index-keys.ts';
 import { slimNode, slimPod, slimWorkload } from './slim.ts';
 
 export const orderedConsumerGroups: Kind<Resource> = {
@@ -46,6 +37,7 @@ const standingOf = (resource: Resource | undefined) => {
     metadata?.deletionTimestamp,
     status?.clusterId,
     status?.firstSeenTime,
+    JSON.stringify(status?.topics?.flatMap(({ growth }) => growth ?? [])),
   ].join();
 };
 
@@ -89,7 +81,7 @@ export class World {
         if (before && after && isLagUpdate(before, after)) return;
         for (const resource of [before, after].filter((version) => version !== undefined)) {
           concern(keyOf(resource));
-          if (standingOf(before) !== standingOf(after)) concernAll(dependantKeys(resource));
+          if (standingOf(before) !== standingOf(after)) concernAll(neighbourKeys(resource));
         }
       },
     });

@@ -23,6 +23,8 @@ export async function writeBroker(broker: Broker, memory: Writable, action: Brok
       return broker.configure(action.topic, action.changes);
     case 'Grow':
       return broker.grow(action.topic, action.partitions);
+    case 'Hold':
+      return broker.holds?.[action.step](action.growth);
     case 'Reassign':
       return broker.reassign(action.topic, action.assignments);
     case 'Throttle':

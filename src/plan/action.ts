@@ -1,4 +1,4 @@
-import type { Assignment, ConfigChanges, GroupOffsets, Member, NewTopic } from '../api/facts.ts';
+import type { Assignment, ConfigChanges, GroupOffsets, Growth, Member, NewTopic } from '../api/facts.ts';
 import type { Child, Pod, Workload } from '../api/kubernetes.ts';
 import type { Finding } from './finding.ts';
 
@@ -17,6 +17,7 @@ export type BrokerAction =
   | { do: 'CreateTopic'; topic: NewTopic; declared: NewTopic['config'] }
   | { do: 'Configure'; topic: string; changes: ConfigChanges }
   | { do: 'Grow'; topic: string; partitions: number }
+  | { do: 'Hold'; step: 'rehearse' | 'place' | 'release'; growth: Growth }
   | { do: 'Reassign'; topic: string; assignments: Assignment[]; trial?: true }
   | { do: 'Throttle'; broker: number; bytesPerSecond: number | null }
   | { do: 'Commit'; groupId: string; offsets: GroupOffsets }

@@ -12,6 +12,7 @@ export const ROUTINE = new Set([
   'HandingOver',
   'ChangingTopic',
   'Reassigning',
+  'Growing',
 ]);
 
 const find = (status: Status, type: Condition['type']) => status.conditions?.find((it) => it.type === type);

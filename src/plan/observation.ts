@@ -3,6 +3,8 @@ import type {
   ClusterFacts,
   GroupFacts,
   GroupOffsets,
+  HoldFacts,
+  Member,
   Throttled,
   TopicBounds,
   TopicConfig,
@@ -31,6 +33,18 @@ export interface Moves {
   throttled: Throttled[];
 }
 
+export interface GrowthView {
+  hold: HoldFacts;
+  groups: {
+    id: string;
+    members: Member[];
+    /** By partition of the topic. */
+    committed: (number | undefined)[];
+    /** It has consumed the old partitions up to the marks in status. */
+    drained: boolean;
+  }[];
+}
+
 export interface BrokerView {
   cluster: ClusterFacts;
   /** Every topic that the spec names. One that does not exist is known, and `undefined`. */
@@ -39,6 +53,8 @@ export interface BrokerView {
   groups: Map<string, Answer<GroupView>>;
   /** Read only where a topic involves moves. */
   moves?: Answer<Moves>;
+  /** By topic, for those that grow in order or are to. Absent where the broker cannot hold consumers. */
+  growths?: Map<string, Answer<GrowthView>> | undefined;
 }
 
 /** What this process last applied to a workload. After a restart it applies each once more, which changes nothing. */
@@ -70,7 +86,7 @@ export interface Observation {
   pods: Pod[];
   /** Workloads and pods in any namespace, ours included, that claim a group id that the spec names. */
   claimants: (Workload | Pod)[];
-  /** Other resources, on any cluster, that name one of its group ids or a topic that it manages. */
+  /** Other resources, on any cluster, that name one of its group ids, name a topic that it manages, or manage one that it names. */
   neighbours: Resource[];
   /** By name: since when each node of those pods has been silent, if it is. Absent if Nodes are not read. */
   silentNodes: ReadonlyMap<string, number> | undefined;

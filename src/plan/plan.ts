@@ -1,5 +1,5 @@
 import { isWorkload } from '../api/kubernetes.ts';
-import { topicNames } from '../api/resource.ts';
+import { followedTopics } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus, TopicStatus } from '../api/status.ts';
 import { normal, type Step, type Task } from './action.ts';
@@ -15,7 +15,7 @@ import { nodeLoss } from './group/node-loss.ts';
 import type { Memory, Observation } from './observation.ts';
 import { situationOf } from './situation.ts';
 import { storedTopic } from './topics/subject.ts';
-import { planTopic, remembered } from './topics/topic.ts';
+import { planTopic, remembered, type TopicPlan } from './topics/topic.ts';
 
 export interface Plan {
   tasks: Task[];
@@ -54,6 +54,7 @@ function planEventType(observed: Observation, eventType: EventTypeSpec) {
   const source = situation.source.value;
   const steps = [
     nodeLoss(situation),
+    { finding: situation.stoppedFor },
     ...planWorkload(situation),
     ...(source ? [...membership(situation, source), keepOffsets(situation, source)] : []),
   ];
@@ -74,7 +75,7 @@ function planEventType(observed: Observation, eventType: EventTypeSpec) {
 /** What to do next, and what stands between the world and the spec. Any prefix of any task is safe to stop after. */
 export function plan(observed: Observation): Plan {
   const { resource, broker } = observed;
-  const topics = topicNames(resource.spec).map((name) =>
+  const topics = followedTopics(resource).map((name): TopicPlan =>
     broker.value
       ? planTopic(observed, broker.value, name)
       : { steps: [], status: remembered(name, storedTopic(resource, name)) },
@@ -88,6 +89,9 @@ export function plan(observed: Observation): Plan {
     eventTypes: eventTypes.map(({ status }) => status),
     since: new Map(eventTypes.map(({ status, timers }) => [status.name, timers.since])),
     sightings: eventTypes.flatMap((it) => it.sightings),
-    reviewAt: Math.min(...eventTypes.map(({ timers }) => timers.reviewAt)),
+    reviewAt: Math.min(
+      ...eventTypes.map(({ timers }) => timers.reviewAt),
+      ...topics.map(({ reviewAt = Infinity }) => reviewAt),
+    ),
   };
 }

@@ -5,8 +5,9 @@ import type { Advice } from '../scaling/advice.ts';
 import { eventTypeOf } from './children/naming.ts';
 import { claimFor, type Claim } from './claim.ts';
 import { groupConflict } from './conflicts.ts';
-import { stalled, unseen, waiting, type Checked } from './finding.ts';
+import { stalled, unseen, waiting, type Checked, type Finding } from './finding.ts';
 import { censusOf, type Census } from './group/census.ts';
+import { stopFor } from './growth/readers.ts';
 import type { GroupView, Observation, TopicView } from './observation.ts';
 import { Timers } from './timers.ts';
 
@@ -21,7 +22,9 @@ export interface Source {
 /** The part of an observation that concerns one event type. */
 export interface Situation {
   observed: Observation;
+  /** Paused, if it is stopped for a growth. */
   eventType: EventTypeSpec;
+  stoppedFor: Finding | undefined;
   source: Checked<Source>;
   workload: Workload | undefined;
   files: Files[];
@@ -55,15 +58,18 @@ function sourceOf(observed: Observation, eventType: EventTypeSpec): Checked<Sour
 
 export function situationOf(observed: Observation, eventType: EventTypeSpec): Situation {
   const children = observed.children.filter((child) => eventTypeOf(child) === eventType.name);
+  const timers = new Timers(observed, eventType.name);
+  const stoppedFor = stopFor(observed, eventType, timers);
   return {
     observed,
-    eventType,
+    eventType: stoppedFor ? { ...eventType, paused: true } : eventType,
+    stoppedFor,
     source: sourceOf(observed, eventType),
     workload: children.find(isWorkload),
     files: children.filter((child) => !isWorkload(child)),
     pods: observed.pods.filter((pod) => eventTypeOf(pod) === eventType.name),
     advice: observed.advice.get(eventType.name),
-    timers: new Timers(observed, eventType.name),
+    timers,
   };
 }
 

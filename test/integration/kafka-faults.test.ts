@@ -251,7 +251,7 @@ describe('with a cluster of its own', () => {
         ...['--bootstrap-server', kafka.bootstrap, '--add', '--allow-principal', 'User:someone-else'],
         ...['--topic', 'secret', '--group', 'secret'],
       ]);
-      const denied = (acl) => expect.stringMatching(`^Denied: .*grant the operator the ACL ${acl} "secret"$`);
+      const denied = (acl) => expect.stringMatching(`^Denied: .*grant its Kafka user the ACL ${acl} "secret"$`);
       await eventually(async () => {
         const cases = [
           [broker.topic('secret'), denied('Describe on topic')],

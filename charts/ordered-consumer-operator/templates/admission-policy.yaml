@@ -44,4 +44,36 @@ metadata:
 spec:
   policyName: {{ include "ocg.name" . }}
   validationActions: [Deny]
+---
+# Only its status knows of offsets that an ordered growth has set aside, and without it their records would be skipped.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ include "ocg.name" . }}-growth
+  labels:
+    {{- include "ocg.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Ignore
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [orderedconsumers.io]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources: [orderedconsumergroups]
+  validations:
+    - expression: >-
+        !has(oldObject.status.topics) || !oldObject.status.topics.exists(t, has(t.growth) && has(t.growth.parked))
+      reason: Forbidden
+      message: >-
+        a topic is growing in order, and its consumers would skip records: wait, or set its growth to Unordered, which ends that at once
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ include "ocg.name" . }}-growth
+  labels:
+    {{- include "ocg.labels" . | nindent 4 }}
+spec:
+  policyName: {{ include "ocg.name" . }}-growth
+  validationActions: [Deny]
 {{- end }}

@@ -1,6 +1,6 @@
-import type { Logger } from '../../telemetry/log.ts';
 import { BrokerError } from '../broker.ts';
 import { maxStringBytes } from './codec.ts';
+import type { Observers } from './link.ts';
 
 /** The last resort, for a broker that keeps answering but falls ever further behind. Silence is noticed sooner. */
 const deadlineMs = 8000;
@@ -10,9 +10,9 @@ const overdue = () => new BrokerError('Unavailable', "Kafka answers too slowly: 
 /** Holds each call to what `Broker` promises: it settles in time, and rejects only with a `BrokerError`. */
 export class Calls {
   readonly #running = new Set<Promise<unknown>>();
-  readonly #log: Logger;
+  readonly #log: Observers['log'];
 
-  constructor(log: Logger) {
+  constructor(log: Observers['log']) {
     this.#log = log;
   }
 

@@ -41,7 +41,7 @@ export class Cluster {
     let node = this.#byAddress.get(address);
     if (!node) {
       const link = (idleMs: number) => new Link({ host, port, address, bootstrap }, idleMs, this.#options);
-      node = { reads: link(readIdleMs), writes: link(writeIdleMs) };
+      node = { reads: link(readIdleMs), writes: link(this.#options.keepsWriting ? readIdleMs : writeIdleMs) };
       this.#byAddress.set(address, node);
       if (this.#closed) this.close();
     }

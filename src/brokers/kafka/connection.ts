@@ -54,19 +54,20 @@ export class Connection {
   ended?: ConnectionEnded;
   readonly #inner: KafkaJsConnection;
   readonly #connected: Promise<unknown>;
-  readonly #waiting = new Set<(error: Error) => void>();
+  /** In the order of their answers, each with the time that it may take. */
+  readonly #waiting = new Map<(error: Error) => void, number>();
   readonly #idleMs: number;
   #socket?: Socket;
   #watchdog?: NodeJS.Timeout;
   #quietSince = 0;
 
   /** It hangs up by itself after `idleMs` without a request. */
-  constructor({ host, port }: Address, route: Route, idleMs: number) {
+  constructor({ host, port }: Address, route: Route & { clientId?: string }, idleMs: number) {
     this.#idleMs = idleMs;
     this.#inner = new KafkaJsConnection({
       host,
       port,
-      clientId: 'ordered-consumer-operator',
+      clientId: route.clientId ?? 'ordered-consumer-operator',
       logger: mute,
       socketFactory: ({ onConnect }) => this.#adopt(openSocket({ host, port }, route, onConnect)),
       connectionTimeout: 2 * silenceMs,
@@ -85,7 +86,8 @@ export class Connection {
   }
 
   async send<Request, Response>(api: Api<Request, Response>, request: Request): Promise<Response> {
-    const payload = await this.#exchange(api, encode(afterHeader(api.request), request, api.flexible));
+    const limitMs = silenceMs + (api.heldMs?.(request) ?? 0);
+    const payload = await this.#exchange(api, encode(afterHeader(api.request), request, api.flexible), limitMs);
     try {
       return decode(afterHeader(api.response), payload, api.flexible);
     } catch {
@@ -98,17 +100,17 @@ export class Connection {
     clearTimeout(this.#watchdog);
     // Only an error makes kafkajs drop its timer and its queue. Its own disconnect() waits for the peer.
     this.#socket?.destroy(ended);
-    for (const reject of this.#waiting) reject(ended);
+    for (const reject of this.#waiting.keys()) reject(ended);
     this.#waiting.clear();
     return ended;
   }
 
-  #exchange(api: Api<unknown, unknown>, buffer: Buffer): Promise<Buffer> {
+  #exchange(api: Api<unknown, unknown>, buffer: Buffer, limitMs: number): Promise<Buffer> {
     if (this.ended) return Promise.reject(this.ended);
     const body = new Encoder().writeBuffer(buffer);
     const request = { apiKey: api.key, apiVersion: api.version, apiName: api.name, encode: () => body };
     return new Promise((resolve, reject) => {
-      this.#waiting.add(reject);
+      this.#waiting.set(reject, limitMs);
       if (this.#waiting.size === 1) this.#watch();
       this.#connected
         .then(() => this.#inner.send({ request, response: rawPayload }))
@@ -124,10 +126,8 @@ export class Connection {
   #watch(): void {
     clearTimeout(this.#watchdog);
     this.#quietSince = performance.now();
-    this.#watchdog =
-      this.#waiting.size > 0
-        ? setTimeout(() => this.end('silent'), silenceMs)
-        : setTimeout(() => this.end('hungUp'), this.#idleMs);
+    const [limitMs] = this.#waiting.values();
+    this.#watchdog = setTimeout(() => this.end(limitMs ? 'silent' : 'hungUp'), limitMs ?? this.#idleMs);
   }
 
   #adopt(socket: Socket): Socket {

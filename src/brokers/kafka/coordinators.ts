@@ -1,25 +1,28 @@
 import { batchedByName } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
 import type { Decoded } from './codec.ts';
-import { Code, onGroup, rejection } from './errors.ts';
+import { Code, onGroup, onTransaction, rejection, type Attempt } from './errors.ts';
 import { isKind, whileUnavailable } from './patience.ts';
 import { FindCoordinator } from './protocol.ts';
 import { rerouteWithinMs, Routes } from './routes.ts';
 
 type Found = Decoded<typeof FindCoordinator.response>['coordinators'][number];
 
-/** Which broker holds each group. */
+/** Which broker holds each group, or each transactional id. */
 export class Coordinators {
   readonly #known = new Routes<Node>(600_000);
   readonly #cluster: Cluster;
   readonly #lookUp;
+  readonly #attemptOn: (id: string) => Attempt;
 
-  constructor(cluster: Cluster) {
+  constructor(cluster: Cluster, of: 'group' | 'transaction' = 'group') {
     this.#cluster = cluster;
+    this.#attemptOn = of === 'group' ? (id) => onGroup('reach', id, 'Describe') : onTransaction;
     this.#lookUp = batchedByName(
       2000,
       ({ key }: Found) => key,
-      async (keys) => (await cluster.askAny(FindCoordinator, { keyType: 0, keys }))[0].coordinators,
+      async (keys) =>
+        (await cluster.askAny(FindCoordinator, { keyType: Number(of === 'transaction'), keys }))[0].coordinators,
     );
   }
 
@@ -46,7 +49,7 @@ export class Coordinators {
   async #find(groupId: string): Promise<Node> {
     const found = await this.#lookUp(groupId);
     if (found.errorCode !== Code.None) {
-      throw rejection(found.errorCode, onGroup('reach', groupId, 'Describe'), found.errorMessage);
+      throw rejection(found.errorCode, this.#attemptOn(groupId), found.errorMessage);
     }
     const node = this.#cluster.at(found);
     this.#known.set(groupId, node);

@@ -3,45 +3,10 @@
  * each change is a write, so none holds a time, a counter or bytes from a server that is not Kafka.
  */
 import { BrokerError } from '../broker.ts';
+import { Code } from './codes.ts';
 import type { EndReason } from './socket.ts';
 
-export const Code = {
-  None: 0,
-  UnknownServerError: -1,
-  UnknownTopicOrPartition: 3,
-  LeaderNotAvailable: 5,
-  NotLeader: 6,
-  RequestTimedOut: 7,
-  BrokerNotAvailable: 8,
-  ReplicaNotAvailable: 9,
-  CoordinatorLoading: 14,
-  CoordinatorNotAvailable: 15,
-  NotCoordinator: 16,
-  InvalidTopic: 17,
-  IllegalGeneration: 22,
-  InvalidGroupId: 24,
-  UnknownMember: 25,
-  RebalanceInProgress: 27,
-  TopicAuthorizationFailed: 29,
-  GroupAuthorizationFailed: 30,
-  ClusterAuthorizationFailed: 31,
-  IllegalSaslState: 34,
-  UnsupportedVersion: 35,
-  TopicAlreadyExists: 36,
-  InvalidPartitions: 37,
-  InvalidReplicationFactor: 38,
-  InvalidReplicaAssignment: 39,
-  InvalidConfig: 40,
-  NotController: 41,
-  InvalidRequest: 42,
-  PolicyViolation: 44,
-  StorageError: 56,
-  ReassignmentInProgress: 60,
-  GroupIdNotFound: 69,
-  FencedInstanceId: 82,
-  ThrottlingQuotaExceeded: 89,
-  StaleMemberEpoch: 113,
-} as const;
+export { Code };
 
 type Meaning = [kind: BrokerError['kind'], fact: string, cure: string];
 
@@ -49,10 +14,18 @@ const wait = 'wait, and check the brokers if it lasts';
 const noLeader: Meaning = ['Unavailable', 'a partition has no leader', wait];
 const noCoordinator: Meaning = [
   'Unavailable',
-  'the group has no coordinator',
-  'wait, and if it lasts check that as many brokers run as offsets.topic.replication.factor asks for',
+  'there is no coordinator',
+  'wait, and if it lasts check that as many brokers run as offsets.topic.replication.factor and transaction.state.log.replication.factor ask for',
 ];
 const hasMembers: Meaning = ['Refused', 'the group has members', 'stop them first'];
+
+const tooFewInSync: Meaning = ['Unavailable', 'too few replicas are in sync', wait];
+const tooLarge: Meaning = [
+  'Refused',
+  'a record is too large',
+  "make it smaller, or raise the topic's max.message.bytes",
+];
+const fenced: Meaning = ['Refused', 'the transaction has timed out, or another process has its id', 'begin again'];
 
 const meanings: Record<number, Meaning> = {
   [Code.UnknownServerError]: ['Unavailable', 'the broker failed', "see the broker's log"],
@@ -72,6 +45,28 @@ const meanings: Record<number, Meaning> = {
   [Code.UnknownMember]: hasMembers,
   [Code.RebalanceInProgress]: hasMembers,
   [Code.StaleMemberEpoch]: hasMembers,
+  [Code.FencedLeaderEpoch]: noLeader,
+  [Code.UnknownLeaderEpoch]: noLeader,
+  [Code.OffsetNotAvailable]: noLeader,
+  [Code.NetworkException]: ['Unavailable', 'the brokers cannot reach each other', wait],
+  [Code.NotEnoughReplicas]: tooFewInSync,
+  [Code.NotEnoughReplicasAfterAppend]: tooFewInSync,
+  [Code.MessageTooLarge]: tooLarge,
+  [Code.RecordListTooLarge]: tooLarge,
+  [Code.InvalidRecord]: ['Refused', 'a record is invalid', 'correct it'],
+  [Code.InvalidTimestamp]: ['Refused', "a record's time is out of the topic's range", 'correct it, or the clock'],
+  [Code.ConcurrentTransactions]: ['Unavailable', 'the last transaction is still ending', wait],
+  [Code.UnstableOffsetCommit]: ['Unavailable', "a transaction on the group's offsets is still open", wait],
+  [Code.InvalidProducerEpoch]: fenced,
+  [Code.ProducerFenced]: fenced,
+  [Code.InvalidTransactionTimeout]: [
+    'Refused',
+    'the broker allows only short transactions',
+    'raise transaction.max.timeout.ms',
+  ],
+  [Code.FencedInstanceId]: ['Refused', 'another process has joined with this instance id', 'let this one end'],
+  [Code.InvalidSessionTimeout]: ['Refused', 'the broker does not allow the session timeout', 'change it'],
+  [Code.InconsistentGroupProtocol]: ['Refused', "the group's other members use another assignor", 'stop them first'],
   [Code.InvalidTopic]: ['Refused', 'the name is not allowed', 'choose another'],
   [Code.InvalidGroupId]: ['Refused', 'the group id is not allowed', 'choose another'],
   [Code.GroupIdNotFound]: ['Refused', 'the id belongs to another kind of group', 'choose another'],
@@ -96,6 +91,7 @@ export interface Attempt {
   topicAcl?: string;
   groupAcl?: string;
   clusterAcl?: string;
+  transactionAcl?: string;
 }
 
 export const onTopic = (verb: string, topic: string, operation: string): Attempt => ({
@@ -114,7 +110,13 @@ export const onCluster = (action: string, operation: string): Attempt => ({
   clusterAcl: `${operation} on the cluster`,
 });
 
-function missingAcl(code: number, { topicAcl, groupAcl, clusterAcl }: Attempt): string | undefined {
+export const onTransaction = (id: string): Attempt => ({
+  action: `use transactional id "${id}"`,
+  transactionAcl: `Write on transactional id "${id}"`,
+});
+
+function missingAcl(code: number, { topicAcl, groupAcl, clusterAcl, transactionAcl }: Attempt): string | undefined {
+  if (code === Code.TransactionalIdAuthorizationFailed) return transactionAcl;
   if (code === Code.GroupAuthorizationFailed) return groupAcl;
   if (code === Code.ClusterAuthorizationFailed) return clusterAcl ?? topicAcl;
   return code === Code.TopicAuthorizationFailed ? topicAcl : undefined;
@@ -122,10 +124,21 @@ function missingAcl(code: number, { topicAcl, groupAcl, clusterAcl }: Attempt): 
 
 export const isAboutMembers = (code: number) => meanings[code] === hasMembers;
 
+class Rejection extends BrokerError {
+  code = 0;
+}
+
+export const hasCode = (error: unknown, ...codes: number[]) => error instanceof Rejection && codes.includes(error.code);
+
+export function assertNoError(results: { errorCode: number }[], attempt: Attempt): void {
+  const failed = results.find(({ errorCode }) => errorCode !== Code.None);
+  if (failed) throw rejection(failed.errorCode, attempt);
+}
+
 /** The error for a code in an answer. `text` is the broker's own explanation. */
 export function rejection(code: number, attempt: Attempt, text = ''): BrokerError {
   const acl = missingAcl(code, attempt);
-  if (acl) return new BrokerError('Denied', `cannot ${attempt.action}: grant the operator the ACL ${acl}`);
+  if (acl) return new BrokerError('Denied', `cannot ${attempt.action}: grant its Kafka user the ACL ${acl}`);
   const [kind, fact, cure] = meanings[code] ?? ['Refused', `the broker gave error ${code}`, "see the broker's log"];
   // The text of a passing state tends to hold timings and epochs.
   const quote =
@@ -135,13 +148,14 @@ export function rejection(code: number, attempt: Attempt, text = ''): BrokerErro
           .slice(0, 400)
           .trim()
       : '';
-  return new BrokerError(kind, `cannot ${attempt.action}: ${fact}${quote && ` (Kafka says: ${quote})`}: ${cure}`);
+  const message = `cannot ${attempt.action}: ${fact}${quote && ` (Kafka says: ${quote})`}: ${cure}`;
+  return Object.assign(new Rejection(kind, message), { code });
 }
 
 export const missingTopic = (name: string) =>
   new BrokerError('Refused', `topic "${name}" does not exist: create it, or correct the name`);
 
-export const closed = () => new BrokerError('Unreachable', 'the connection to Kafka was closed by the operator');
+export const closed = () => new BrokerError('Unreachable', 'the connection to Kafka was closed from this end');
 
 export interface Peer {
   address: string;

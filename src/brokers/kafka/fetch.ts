@@ -1,5 +1,4 @@
 import { BrokerError } from '../broker.ts';
-import type { Cluster } from './cluster.ts';
 import { Code, onTopic, rejection } from './errors.ts';
 import { Fetch, fetchRequest } from './protocol.ts';
 import type { Fetched } from './records/batches.ts';
@@ -8,11 +7,9 @@ import type { Topics } from './topics.ts';
 /** Reads outside any group, and never past an open transaction. A broker sends the first batch whole, however large. */
 export type FetchOnce = (topic: string, index: number, offset: number, maxBytes: number) => Promise<Fetched>;
 
-export function fetcher(cluster: Cluster, topics: Topics): FetchOnce {
+export function fetcher(topics: Topics): FetchOnce {
   return async (topic, index, offset, maxBytes) => {
-    const leaders = topics.leaders.get(topic) ?? (await topics.existing(topic)).partitions.map(({ leader }) => leader);
-    const node = cluster.broker(leaders[index] ?? -1);
-    if (!node) throw rejection(Code.LeaderNotAvailable, onTopic('read', topic, 'Read'));
+    const node = await topics.leaderOf({ topic, index });
     const request = fetchRequest([{ topic, index, offset }], { maxBytes, maxWaitMs: 0, committed: true });
     // A read from a cold disk, or a quota on fetches, must not hold up the samples of lag.
     const fetched = (await node.writes.send(Fetch, request)).topics[0]?.partitions[0];

@@ -16,6 +16,7 @@ import { readEnds } from './ends.ts';
 import { fetcher, type FetchOnce } from './fetch.ts';
 import { groupOffsets } from './group-offsets.ts';
 import { evict, groupReader } from './groups.ts';
+import { holds } from './holds.ts';
 import type { Observers } from './link.ts';
 import { moves } from './moves.ts';
 import { sample } from './sample.ts';
@@ -70,7 +71,7 @@ export function connectKafka({
   // One at a time, so that a write never waits behind many of them.
   const inTurn = pLimit(1);
   const replicas = moves(cluster);
-  const fetchOnce = fetcher(cluster, topics);
+  const fetchOnce = fetcher(topics);
   const fetch: FetchOnce = (topic, ...rest) => calls.run(topic, () => fetchOnce(topic, ...rest));
 
   return {
@@ -100,6 +101,7 @@ export function connectKafka({
     },
     tryCreateTopic: (topic) => calls.run(topic.name, () => tryCreateTopic(cluster, topic)),
     tryConfigure: (topic, config) => calls.run(topic, () => changes.tryConfigure(topic, config)),
+    holds: holds(cluster, topics, calls, changes.tryGrow),
     connections: () => cluster.connections,
     async close() {
       cluster.close();

@@ -11,7 +11,7 @@ import { logIn } from './sasl.ts';
 import type { Route } from './socket.ts';
 
 export interface Observers {
-  log: Logger;
+  log: Pick<Logger, 'info' | 'warn' | 'error'>;
   gate?: WriteGate | undefined;
   /** Called for each request sent, with its name in Kafka's protocol. */
   onRequest?: ((api: string) => void) | undefined;
@@ -19,6 +19,9 @@ export interface Observers {
 
 export interface LinkOptions extends Observers, Route {
   sasl?: Credentials['sasl'];
+  clientId?: string;
+  /** For a client that writes all the time. */
+  keepsWriting?: boolean;
 }
 
 interface Session {

@@ -7,7 +7,9 @@ import { DescribeGroups, FindCoordinator, OffsetCommit, OffsetFetch } from './pr
 import { ListOffsets } from './protocol/records.ts';
 import { CreateTopics, DescribeConfigs, Metadata } from './protocol/topics.ts';
 
-export type { Api };
+export { byTopic, type Api, type Place } from './protocol/api.ts';
+export * from './protocol/membership.ts';
+export * from './protocol/producing.ts';
 export * from './protocol/groups.ts';
 export * from './protocol/records.ts';
 export * from './protocol/session.ts';

@@ -26,13 +26,17 @@ export function topicChanges(cluster: Cluster, topics: Topics, readConfig: Confi
     await untilShown(async () => !isDeepStrictEqual(await read(), before));
   }
 
-  async function grow(name: string, count: number): Promise<void> {
-    const request = { topics: [{ name, count, assignments: null }], timeoutMs, validateOnly: false };
+  async function addPartitions(name: string, count: number, validateOnly: boolean): Promise<void> {
+    const request = { topics: [{ name, count, assignments: null }], timeoutMs, validateOnly };
     const [result] = (await (await cluster.controller()).writes.send(CreatePartitions, request)).results;
     if (!result) throw leftOut(name);
     if (result.errorCode !== Code.None) {
       throw rejection(result.errorCode, onTopic('add partitions to', name, 'Alter'), result.errorMessage);
     }
+  }
+
+  async function grow(name: string, count: number): Promise<void> {
+    await addPartitions(name, count, false);
     await untilShown(async () => (await replicasOf(name)).length >= count);
   }
 
@@ -50,6 +54,7 @@ export function topicChanges(cluster: Cluster, topics: Topics, readConfig: Confi
 
   return {
     tryConfigure: (name: string, changes: ConfigChanges) => alter(name, changes, true),
+    tryGrow: (name: string, count: number) => addPartitions(name, count, true),
     configure,
     grow,
     reassign,

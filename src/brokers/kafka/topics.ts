@@ -1,8 +1,9 @@
 import type { PartitionFacts, TopicFacts } from '../../api/facts.ts';
 import { batchedByName } from './batch.ts';
-import type { Cluster, ClusterMetadata } from './cluster.ts';
+import type { Cluster, ClusterMetadata, Node } from './cluster.ts';
 import { Code, missingTopic, onTopic, rejection } from './errors.ts';
 import { whileUnavailable } from './patience.ts';
+import type { Place } from './protocol.ts';
 import { Routes } from './routes.ts';
 
 type TopicMetadata = ClusterMetadata['topics'][number];
@@ -18,7 +19,10 @@ export class Topics {
   readonly #describe;
   readonly #doubleCheck;
 
+  readonly #cluster: Cluster;
+
   constructor(cluster: Cluster) {
+    this.#cluster = cluster;
     this.#describe = batchedByName(2000, nameOf, async (names) => (await cluster.metadata(names))[0].topics);
     this.#doubleCheck = batchedByName(
       2000,
@@ -46,6 +50,14 @@ export class Topics {
     const topic = await this.find(name);
     if (!topic) throw missingTopic(name);
     return topic;
+  }
+
+  /** As last seen, so a caller whose request fails must forget the topic's leaders. */
+  async leaderOf({ topic, index }: Place): Promise<Node> {
+    const remembered = this.#cluster.broker(this.leaders.get(topic)?.[index] ?? -1);
+    const node = remembered ?? this.#cluster.broker((await this.existing(topic)).partitions[index]?.leader ?? -1);
+    if (!node) throw failure(Code.LeaderNotAvailable, topic);
+    return node;
   }
 
   /** Waits until the broker that `find` asks first has heard of a new topic. */

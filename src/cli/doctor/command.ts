@@ -1,6 +1,6 @@
 /** `kubectl ocg doctor`. */
 import { keyOf, topicNames, type Resource } from '../../api/resource.ts';
-import { answer } from '../../controller/broker-view.ts';
+import { answer } from '../../brokers/broker.ts';
 import type { Inspected } from '../brokers.ts';
 import type { Choice } from '../kubectl.ts';
 import { Exit, worstOf } from '../outcome.ts';

@@ -1,7 +1,7 @@
 /** `kubectl ocg keys`: finds the topics that are meant, and samples each. */
 import { topicNames, topicsOf, withDefaults, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { answer } from '../../controller/broker-view.ts';
+import { answer } from '../../brokers/broker.ts';
 import type { Inspected } from '../brokers.ts';
 import { RESOURCES } from '../kubectl.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';

@@ -41,11 +41,15 @@ export async function readSurroundings(kubectl: Kubectl, namespaces: string[]): 
   };
 }
 
-async function observeBroker({ brokers }: Session, resource: Resource): Promise<Observation['broker']> {
+async function observeBroker(
+  { brokers }: Session,
+  resource: Resource,
+  neighbours: Resource[],
+): Promise<Observation['broker']> {
   const { finding } = operatorCredentials(resource.spec.kafka, await brokers.secretsOf(resource));
   if (finding) return { finding };
   const broker = await brokers.of(resource);
-  const layout = await readLayout(broker, resource, false);
+  const layout = await readLayout(broker, resource, neighbours, false);
   return readView(broker, layout, await readConfigs(broker, resource, layout));
 }
 
@@ -58,17 +62,18 @@ export async function observe(
 ): Promise<Observation> {
   const own = running.filter((it) => labelledKey(it) === keyOf(resource));
   const [groups, neighbourhood] = [groupKeys(resource), neighbourKeys(resource)];
+  const neighbours = [...resources.values()].filter(
+    (it) => keyOf(it) !== keyOf(resource) && overlap(resourceKeys(it), neighbourhood),
+  );
   return {
     now: Date.now(),
     resource,
-    broker: await observeBroker(session, resource),
+    broker: await observeBroker(session, resource, neighbours),
     credentials: podCredentials(resource.spec.kafka, await session.brokers.secretsOf(resource)),
     children: own.filter((it): it is Child & Workload => controllerOf(it)?.uid === resource.metadata.uid),
     pods: own.filter(isPod),
     claimants: running.filter((it) => overlap(childKeys(it), groups)),
-    neighbours: [...resources.values()].filter(
-      (it) => keyOf(it) !== keyOf(resource) && overlap(resourceKeys(it), neighbourhood),
-    ),
+    neighbours,
     silentNodes: new Map(),
     throttleRate: 0,
     memory: { applied: new Map(), since: new Map(), kept: new Map(), sightings: new Map() },

@@ -68,10 +68,11 @@ export function branchOf({ name, current, conditions, brokerError, topics, event
     ...line(name, ...headline.map(({ type, status }) => `${type}=${status}`), stalled && 'Stalled=True'),
     branches: [
       ...notes.map((note) => line(`! ${note}`)),
-      ...topics.map(({ name: topic, partitions, replicationFactor = 0 }) =>
+      ...topics.map(({ name: topic, partitions, replicationFactor = 0, growth }) =>
         line(
           `topic ${topic}`,
           partitions ? `${counted(partitions, 'partition')}, ${counted(replicationFactor, 'replica')}` : 'not seen',
+          growth && `growing from ${growth.from} to ${growth.to}: ${growth.phase}`,
         ),
       ),
       ...eventTypes.map(eventTypeBranch),

@@ -6,7 +6,7 @@ import { isWorkload } from '../../api/kubernetes.ts';
 import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
-import type { Broker } from '../../brokers/broker.ts';
+import { answer, type Broker } from '../../brokers/broker.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { chosenReplicas } from '../../plan/children/workload.ts';
 import { readsCommitted } from '../../plan/client-config.ts';
@@ -15,7 +15,6 @@ import { rangeOf, scalingOf } from '../../plan/size.ts';
 import type { Advice } from '../../scaling/advice.ts';
 import { positionOf, type Goal, type Membership, type Position, type Sample } from '../../scaling/sample.ts';
 import { Scaler } from '../../scaling/scaler.ts';
-import { answer } from '../broker-view.ts';
 import type { World } from '../world.ts';
 import { Backlog } from './backlog.ts';
 

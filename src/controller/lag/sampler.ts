@@ -1,10 +1,9 @@
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import type { Broker } from '../../brokers/broker.ts';
+import { answer, type Broker } from '../../brokers/broker.ts';
 import { lagIsDue } from '../../plan/status.ts';
 import type { Advice } from '../../scaling/advice.ts';
 import type { Logger } from '../../telemetry/log.ts';
-import { answer } from '../broker-view.ts';
 import { startRounds } from '../rounds.ts';
 import type { World } from '../world.ts';
 import { Follower } from './follower.ts';

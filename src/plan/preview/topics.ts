@@ -1,11 +1,14 @@
 /** What would happen to a topic, and what it would look like afterwards. */
+import { storedEventType } from '../../api/status.ts';
 import type { Action } from '../action.ts';
+import { obstacleTo } from '../growth/begin.ts';
+import { readersOf } from '../growth/readers.ts';
 import type { TopicView } from '../observation.ts';
 import { movesKeys } from '../topics/partitions.ts';
 import { replicationOf, type Subject } from '../topics/subject.ts';
 import type { TopicPlan } from '../topics/topic.ts';
 import { counted } from '../wording.ts';
-import { toOrder, toTopic, type Change } from './change.ts';
+import { toOrder, toPods, toTopic, type Change } from './change.ts';
 
 function withPartitions(count: number, present?: TopicView): TopicView {
   const each = <T>(known: T[] = [], fresh: T) => Array.from({ length: count }, (_, index) => known[index] ?? fresh);
@@ -34,14 +37,31 @@ function told(action: Action, subject: Subject | undefined): Change[] {
   );
 }
 
+/** As far as status knows. */
+function backlogOf({ observed, broker, topic }: Subject): string {
+  const waits = readersOf(observed, broker.cluster.id, topic.name).map(
+    ({ resource, eventType }) => storedEventType(resource.status, eventType.name)?.lagSeconds,
+  );
+  return waits.every((wait) => wait !== undefined) ? `${Math.max(...waits)} s now` : 'not known now';
+}
+
 function growth(subject: Subject): Change[] {
-  const { name, partitions: wanted = 0 } = subject.topic;
+  const { name, partitions: wanted = 0, growth: manner, producerRefresh } = subject.topic;
   const count = subject.actual.partitions.length;
   const moves = wanted > count ? movesKeys(subject, wanted).value : undefined;
   if (moves === undefined) return [];
+  const grows = toTopic(`grow "${name}" from ${count} to ${wanted} partitions, which cannot be undone`);
+  if (!moves) return [grows];
+  if (manner === 'Unordered')
+    return [grows, toOrder(`keys of "${name}" move, so the new records of a key may overtake its old ones`)];
+  if (obstacleTo(subject, wanted)) return [];
   return [
-    toTopic(`grow "${name}" from ${count} to ${wanted} partitions, which cannot be undone`),
-    ...(moves ? [toOrder(`keys of "${name}" move, so the new records of a key may overtake its old ones`)] : []),
+    grows,
+    toPods(`stop the readers of "${name}" while the partitions are added, and again if its hold must be renewed`),
+    toOrder(
+      `${Math.round(100 * (1 - count / wanted))}% of the keys of "${name}" move, in order: they wait ${producerRefresh} for producers, plus the consumers' lag (${backlogOf(subject)})`,
+    ),
+    toOrder(`this covers the groups of event types only, and assumes one producer for each key`),
   ];
 }
 

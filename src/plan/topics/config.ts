@@ -8,6 +8,7 @@ import { readSettings, type Settings } from '../settings.ts';
 import { unwritable } from './create.ts';
 import { replicationOf, type Subject } from './subject.ts';
 
+export const CLEANUP_POLICY = 'cleanup.policy';
 export const THROTTLED_LEADERS = 'leader.replication.throttled.replicas';
 export const THROTTLED_FOLLOWERS = 'follower.replication.throttled.replicas';
 
@@ -16,7 +17,9 @@ export const declaredConfig = ({ name, config }: TopicSpec) => readSettings(`top
 /** The keys that a plan for this topic looks at. */
 export function configKeys(topic: TopicSpec): string[] {
   const declared = Object.keys(declaredConfig(topic).value ?? {});
-  return [...new Set([MIN_IN_SYNC, UNCLEAN_ELECTION, THROTTLED_LEADERS, THROTTLED_FOLLOWERS, ...declared])];
+  return [
+    ...new Set([CLEANUP_POLICY, MIN_IN_SYNC, UNCLEAN_ELECTION, THROTTLED_LEADERS, THROTTLED_FOLLOWERS, ...declared]),
+  ];
 }
 
 export const minInSyncOf = (config: TopicConfig) => Number(config[MIN_IN_SYNC]?.value ?? 1);

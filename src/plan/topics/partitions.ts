@@ -1,23 +1,20 @@
 /** More partitions move keys, so a key's new records overtake its old ones. */
 import { topicsOf } from '../../api/resource.ts';
-import type { EventTypeSpec } from '../../api/spec.ts';
+import type { GrowthStatus } from '../../api/status.ts';
 import { normal, warning, type Step } from '../action.ts';
 import { breaksOrder, fromBroker, leaderless, stalled, waiting, type Checked, type Finding } from '../finding.ts';
+import { beginGrowth } from '../growth/begin.ts';
+import { readersOf } from '../growth/readers.ts';
 import { counted } from '../wording.ts';
 import { isSettled, type Subject } from './subject.ts';
 
-/** The event types that read the topic, in any resource on this cluster. */
-function readersOf({ observed, broker, topic }: Subject): EventTypeSpec[] {
-  const neighbours = observed.neighbours.filter(({ status }) => status.clusterId === broker.cluster.id);
-  return [observed.resource, ...neighbours]
-    .flatMap(({ spec }) => spec.eventTypes)
-    .filter((eventType) => topicsOf(eventType).includes(topic.name));
-}
+const eventTypesOn = ({ observed, broker, topic }: Subject) =>
+  readersOf(observed, broker.cluster.id, topic.name).map((it) => it.eventType);
 
 /** Nobody knows what reads an output topic, so that is taken to need order. Another resource can only add to the need. */
 function needsOrder(subject: Subject): boolean {
   const isOutput = !subject.observed.resource.spec.eventTypes.some((it) => topicsOf(it).includes(subject.topic.name));
-  return isOutput || readersOf(subject).some(({ ordering }) => ordering !== 'None');
+  return isOutput || eventTypesOn(subject).some(({ ordering }) => ordering !== 'None');
 }
 
 function wasWritten({ topic, actual: { bounds } }: Subject): Checked<boolean> {
@@ -34,15 +31,18 @@ export function movesKeys(subject: Subject, wanted: number): Checked<boolean> {
     finding: stalled('GrowthRefused', `topic "${name}" has ${counted(count, 'partition')}, and ${why}`),
   });
 
-  const keyless = readersOf(subject).find(({ ordering, key }) => ordering === 'Global' && key === undefined);
+  const keyless = eventTypesOn(subject).find(({ ordering, key }) => ordering === 'Global' && key === undefined);
   if (keyless) return refused(`Global event type "${keyless.name}" reads it without a key: set partitions to ${count}`);
   const moves = needsOrder(subject) ? wasWritten(subject) : { value: false };
   return moves.value && growth === 'Refuse'
-    ? refused(`${wanted} would reorder its keys: set partitions to ${count}, or accept that with growth: Unordered`)
+    ? refused(`${wanted} would reorder its keys: set partitions to ${count}, or set growth to Ordered or Unordered`)
     : moves;
 }
 
-function grow(subject: Subject, wanted: number): Step {
+/** With `growth`, an ordered growth has begun, and status must record it. */
+type PartitionStep = Step & { growth?: GrowthStatus };
+
+function grow(subject: Subject, wanted: number): PartitionStep {
   const { name } = subject.topic;
   const count = subject.actual.partitions.length;
   const reorders = movesKeys(subject, wanted);
@@ -50,6 +50,7 @@ function grow(subject: Subject, wanted: number): Step {
 
   const finding = waiting('ChangingTopic', `adding partitions to topic "${name}" once its replicas are in sync`);
   if (!isSettled(subject)) return { finding };
+  if (reorders.value && subject.topic.growth === 'Ordered') return beginGrowth(subject, wanted);
   const message = `Grew topic "${name}" from ${count} to ${wanted} partitions`;
   const note = reorders.value
     ? warning('TopicGrown', `${message}; the new records of a key may overtake its old ones`)
@@ -60,7 +61,9 @@ function grow(subject: Subject, wanted: number): Step {
 /** The count that the spec last agreed with, or that the topic had when it was found. */
 export function acceptedPartitions({ topic, actual, stored }: Subject): number {
   const count = actual.partitions.length;
-  return topic.partitions === undefined || topic.partitions === count ? count : (stored?.acceptedPartitions ?? count);
+  return [undefined, count].includes(topic.partitions) || stored?.growth?.to === count
+    ? count
+    : (stored?.acceptedPartitions ?? count);
 }
 
 export function addedByOthers(subject: Subject): Finding | undefined {
@@ -70,12 +73,13 @@ export function addedByOthers(subject: Subject): Finding | undefined {
   return breaksOrder(stalled('PartitionsAdded', message));
 }
 
-export function partition(subject: Subject): Step {
+export function partition(subject: Subject): PartitionStep {
   const { name, partitions: wanted } = subject.topic;
   const count = subject.actual.partitions.length;
-  if (wanted === undefined || wanted === count) return {};
+  if (wanted === undefined || wanted === count || subject.stored?.growth) return {};
   const growth = wanted > count ? grow(subject, wanted) : undefined;
-  if (growth?.actions) return growth;
+  const addition = addedByOthers(subject);
+  if (growth?.actions || (growth?.growth && !addition)) return growth;
   const excess = `topic "${name}" has ${count} partitions, not ${wanted}, and Kafka cannot remove any: set partitions to ${count}`;
-  return { finding: addedByOthers(subject) ?? growth?.finding ?? stalled('TooManyPartitions', excess) };
+  return { finding: addition ?? growth?.finding ?? stalled('TooManyPartitions', excess) };
 }

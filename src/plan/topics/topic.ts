@@ -4,6 +4,7 @@ import type { TopicStatus } from '../../api/status.ts';
 import type { Step } from '../action.ts';
 import { topicConflict } from '../conflicts.ts';
 import { breaksOrder, stalled, unseen, waiting, type Finding } from '../finding.ts';
+import { continueGrowth } from '../growth/continue.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import { configure, declaredConfig } from './config.ts';
 import { create } from './create.ts';
@@ -14,6 +15,8 @@ import { replicationOf, staysOn, storedTopic, type Subject } from './subject.ts'
 export interface TopicPlan {
   steps: Step[];
   status: TopicStatus;
+  /** When to plan again though nothing has changed. */
+  reviewAt?: number;
   /** Present if the topic exists, and the resource may change it. */
   subject?: Subject | undefined;
 }
@@ -32,18 +35,19 @@ function lossOf({ metadata }: Resource, { name, id }: TopicStatus, actual: Topic
   return breaksOrder(stalled('DataLost', message));
 }
 
-function maintain(subject: Subject): { steps: Step[]; throttledBrokers: number[] | undefined } {
+function maintain(subject: Subject): { steps: Step[] } & Pick<TopicStatus, 'throttledBrokers' | 'growth'> {
   const { throttledBrokers, ...replication } = replicate(subject);
-  const growth = partition(subject);
+  const { growth, ...partitioning } = partition(subject);
   // New partitions copy the replica count of the old, so they wait for that to settle.
   const held = replication.finding?.kind === 'Waiting';
   return {
-    steps: [held ? { finding: growth.finding } : growth, replication, ...configure(subject)],
+    steps: [held ? { finding: partitioning.finding } : partitioning, replication, ...configure(subject)],
     throttledBrokers,
+    ...(growth && !held && { growth }),
   };
 }
 
-export function planTopic(observed: Observation, broker: BrokerView, name: string): TopicPlan {
+function planUpkeep(observed: Observation, broker: BrokerView, name: string): TopicPlan {
   const { resource } = observed;
   const memory = remembered(name, staysOn(resource, broker.cluster.id) ? storedTopic(resource, name) : undefined);
   const answer = broker.topics.get(name);
@@ -80,4 +84,23 @@ export function planTopic(observed: Observation, broker: BrokerView, name: strin
     status: { ...status, acceptedPartitions: acceptedPartitions(subject), ...upkeep },
     subject: refusal ? undefined : subject,
   };
+}
+
+/** A growth that has begun is seen through, whatever has become of the spec. */
+export function planTopic(observed: Observation, broker: BrokerView, name: string): TopicPlan {
+  const upkeep = planUpkeep(observed, broker, name);
+  const stored = storedTopic(observed.resource, name);
+  const actual = broker.topics.get(name);
+  if (!stored?.growth || !actual?.known) return upkeep;
+  if (!actual.value || actual.value.id !== stored.id)
+    return { ...upkeep, status: { ...upkeep.status, growth: undefined } };
+
+  const { growth, reviewAt, ...step } = continueGrowth({
+    observed,
+    broker,
+    name,
+    actual: actual.value,
+    growth: stored.growth,
+  });
+  return { ...upkeep, steps: [step, ...upkeep.steps], status: { ...upkeep.status, growth }, reviewAt };
 }

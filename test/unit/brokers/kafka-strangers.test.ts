@@ -54,7 +54,7 @@ test('closing ends the calls that wait, and refuses later ones', async () => {
   const waiting = broker.committed('group').catch((error) => error);
   await asked.promise;
   await broker.close();
-  const closed = { kind: 'Unreachable', message: expect.stringContaining('closed by the operator') };
+  const closed = { kind: 'Unreachable', message: expect.stringContaining('closed from this end') };
   expect(await waiting).toMatchObject(closed);
   await expect(broker.cluster()).rejects.toMatchObject(closed);
 });

@@ -1,5 +1,5 @@
 import { bytes, int8, int16, int32, int64, string, struct } from '../codec.ts';
-import { api, list } from './api.ts';
+import { api, byTopic, list, type Place } from './api.ts';
 
 export const ListOffsets = api({
   name: 'ListOffsets',
@@ -57,22 +57,31 @@ export const Fetch = api({
       }),
     }),
   }),
+  // A millisecond for each KiB allows for a slow link.
+  heldMs: ({ maxWaitMs, maxBytes }) => maxWaitMs + maxBytes / 1024,
 });
+
+interface FetchLimits {
+  maxBytes: number;
+  partitionBytes?: number;
+  maxWaitMs: number;
+  committed: boolean;
+}
 
 /** Outside any fetch session. The broker fills its answer in the order of `places`. */
 export const fetchRequest = (
-  places: { topic: string; index: number; offset: number }[],
-  { maxBytes, maxWaitMs, committed }: { maxBytes: number; maxWaitMs: number; committed: boolean },
+  places: (Place & { offset: number })[],
+  { maxBytes, partitionBytes = maxBytes, maxWaitMs, committed }: FetchLimits,
 ) => ({
   ...{ replicaId: -1, maxWaitMs, minBytes: 1, maxBytes, isolationLevel: Number(committed) },
   ...{ sessionId: 0, sessionEpoch: -1, forgotten: [] },
-  topics: Array.from(
-    Map.groupBy(places, ({ topic }) => topic),
-    ([name, ofTopic]) => ({
-      name,
-      partitions: ofTopic.map(({ index, offset }) => ({ index, leaderEpoch: -1, offset, start: -1, maxBytes })),
-    }),
-  ),
+  topics: byTopic(places, ({ index, offset }) => ({
+    index,
+    leaderEpoch: -1,
+    offset,
+    start: -1,
+    maxBytes: partitionBytes,
+  })),
 });
 
 /** How a batch of records begins. It is never compressed. */

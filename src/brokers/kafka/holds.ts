@@ -1,0 +1,100 @@
+/** A transaction left open on a partition stops `read_committed` consumers there, whatever others write after it. */
+import type { Growth, HoldFacts } from '../../api/facts.ts';
+import { EVENT_TYPE_HEADER } from '../../api/names.ts';
+import type { Holds } from '../broker.ts';
+import type { Calls } from './calls.ts';
+import type { Cluster } from './cluster.ts';
+import { assertNoError, Code, hasCode, onTopic } from './errors.ts';
+import { whileUnavailable } from './patience.ts';
+import { storer } from './produce.ts';
+import { DescribeProducers, type Place } from './protocol.ts';
+import { batchOf } from './records/write.ts';
+import type { Topics } from './topics.ts';
+import { Transactor } from './transactor.ts';
+
+/** The default of `transaction.max.timeout.ms`. */
+const longestMs = 900_000;
+const shortestMs = 10_000;
+
+const idOf = ({ topic, to }: Growth) => `ordered-consumer-operator.${topic}.${to}`;
+const newPlaces = ({ topic, from, to }: Growth) =>
+  Array.from({ length: to - from }, (_, at) => ({ topic, index: from + at }));
+
+/** What a `read_uncommitted` consumer would see. */
+const holdRecord = () => ({
+  timestamp: Date.now(),
+  key: Buffer.from('ocg-hold'),
+  value: Buffer.alloc(0),
+  headers: [[Buffer.from(EVENT_TYPE_HEADER), Buffer.from('ocg-hold')] satisfies [Buffer, Buffer]],
+});
+
+export function holds(
+  cluster: Cluster,
+  topics: Topics,
+  calls: Calls,
+  tryGrow: (topic: string, to: number) => Promise<void>,
+): Holds {
+  /** Reading the broker's limit would take an ACL on the cluster, so shorter times are tried instead. */
+  async function begin(growth: Growth, timeoutMs = longestMs): Promise<Transactor> {
+    const transactor = new Transactor(cluster, idOf(growth));
+    try {
+      await transactor.init(timeoutMs);
+      return transactor;
+    } catch (error) {
+      if (!hasCode(error, Code.InvalidTransactionTimeout) || timeoutMs / 2 < shortestMs) throw error;
+      return begin(growth, Math.floor(timeoutMs / 2));
+    }
+  }
+
+  async function rehearse(growth: Growth): Promise<void> {
+    await tryGrow(growth.topic, growth.to);
+    const transactor = await begin(growth);
+    await transactor.add([{ topic: growth.topic, index: 0 }]);
+    await transactor.end(false);
+  }
+
+  async function place(growth: Growth): Promise<void> {
+    const [transactor, places] = [await begin(growth), newPlaces(growth)];
+    await transactor.add(places);
+    const batch = batchOf([holdRecord()], { ...transactor.identity, sequence: 0, transactional: true });
+    const store = storer(topics, idOf(growth));
+    await Promise.all(places.map((it) => whileUnavailable(4000, () => store(it, batch))));
+  }
+
+  async function openFrom(producerId: number, topic: string, places: Place[]): Promise<(number | undefined)[]> {
+    const leaders = await Promise.all(places.map((it) => topics.leaderOf(it)));
+    const offsets = new Map<number, number | undefined>();
+    for (const [node, led] of Map.groupBy(places, (_, at) => leaders[at])) {
+      const request = { topics: [{ name: topic, partitions: led.map(({ index }) => index) }] };
+      const partitions = (await node?.reads.send(DescribeProducers, request))?.topics[0]?.partitions ?? [];
+      assertNoError(partitions, onTopic('describe the producers of', topic, 'Read'));
+      for (const { index, producers } of partitions)
+        offsets.set(index, producers.find((it) => it.producerId === producerId && it.openFrom >= 0)?.openFrom);
+    }
+    return places.map(({ index }) => offsets.get(index));
+  }
+
+  async function read(growth: Growth): Promise<HoldFacts> {
+    const found = await new Transactor(cluster, idOf(growth)).describe();
+    if (found?.state !== 'Ongoing') return { rehearsed: found?.state.endsWith('Abort') ?? false };
+    const { startTime, timeoutMs, producerId } = found;
+    const grown = (await topics.existing(growth.topic)).partitions.length >= growth.to;
+    const offsets = grown ? await openFrom(producerId, growth.topic, newPlaces(growth)) : [undefined];
+    const whole = offsets.every((offset) => offset !== undefined);
+    return {
+      rehearsed: true,
+      open: { since: startTime, until: startTime + timeoutMs, offsets: whole ? offsets : undefined },
+    };
+  }
+
+  const called =
+    <T>(call: (growth: Growth) => Promise<T>) =>
+    (growth: Growth) =>
+      calls.run(growth.topic, () => call(growth));
+  return {
+    rehearse: called(rehearse),
+    place: called(place),
+    read: called(read),
+    release: called(async (it) => void (await begin(it))),
+  };
+}

@@ -1,0 +1,90 @@
+/** Decides whether a topic can grow in order, before anything is stopped or changed. */
+import { keyOf, topicsOf } from '../../api/resource.ts';
+import type { GrowthStatus } from '../../api/status.ts';
+import type { Step } from '../action.ts';
+import { readsCommitted } from '../client-config.ts';
+import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
+import { CLEANUP_POLICY, declaredConfig } from '../topics/config.ts';
+import type { Subject } from '../topics/subject.ts';
+import { counted } from '../wording.ts';
+import { readersOf, type Reader } from './readers.ts';
+
+function faultOfReader({ resource, eventType }: Reader): string | undefined {
+  const who = `event type "${eventType.name}" of ${keyOf(resource)}`;
+  if (!eventType.readCommitted)
+    return `only a read_committed consumer can be held back: once ${who} is one, set its readCommitted to true`;
+  if (!readsCommitted(resource.spec))
+    return `the client files of ${who} say read_uncommitted: set isolation.level to read_committed in its clientConfig`;
+  if (eventType.ordering === 'Global' && eventType.key === undefined) return `${who} is Global without a key: set one`;
+  return eventType.paused ? `${who} is paused, and would never finish the old partitions: resume it` : undefined;
+}
+
+function faultOfTopic({ observed, broker }: Subject, name: string, count: number, wanted: number): string | undefined {
+  const topic = observed.resource.spec.topics.find((it) => it.name === name);
+  if (topic?.partitions !== wanted || topic.growth !== 'Ordered')
+    return `topic "${name}" is read with it, and may be joined by key: grow both here, to the same count and with growth: Ordered`;
+  if (wanted % count !== 0)
+    return `keys would move between old partitions: set partitions to a multiple of ${count}, such as ${count * Math.ceil(wanted / count)}`;
+
+  const actual = broker.topics.get(name);
+  const config = actual?.known && actual.value?.config?.known ? actual.value.config.value : {};
+  if (
+    [config[CLEANUP_POLICY]?.value, declaredConfig(topic).value?.[CLEANUP_POLICY]].some((it) => it?.includes('compact'))
+  )
+    return `topic "${name}" is compacted, so a moved key's stale value would stay in its old partition: copy it to a new topic`;
+
+  const readers = readersOf(observed, broker.cluster.id, name);
+  if (readers.length === 0)
+    return 'no event type reads it, so nobody can be waited for: use growth: Unordered once its readers have caught up';
+  return readers.map(faultOfReader).find(Boolean);
+}
+
+/** The topic, and those that a PerKey event type reads with it and that are partitioned alike, or may be. */
+function joinedWith({ observed, broker, topic, actual }: Subject): Set<string> {
+  const readers = readersOf(observed, broker.cluster.id, topic.name).filter(
+    ({ eventType }) => eventType.ordering === 'PerKey',
+  );
+  const isAlike = (name: string) => {
+    const other = broker.topics.get(name);
+    return !other?.known || other.value?.partitions.length === actual.partitions.length;
+  };
+  return new Set([topic.name, ...readers.flatMap(({ eventType }) => topicsOf(eventType)).filter(isAlike)]);
+}
+
+export function obstacleTo(subject: Subject, wanted: number): Finding | undefined {
+  const { broker, topic, actual } = subject;
+  const count = actual.partitions.length;
+  const refused = (why: string) =>
+    stalled(
+      'GrowthRefused',
+      `topic "${topic.name}" has ${counted(count, 'partition')}, and cannot grow in order: ${why}`,
+    );
+
+  if (!broker.growths) return refused('this broker has no means to hold consumers back: use a new topic');
+  const fault = [...joinedWith(subject)].map((name) => faultOfTopic(subject, name, count, wanted)).find(Boolean);
+  if (fault) return refused(fault);
+  if (actual.config?.known === false) return fromBroker(actual.config.problem);
+
+  const view = broker.growths.get(topic.name);
+  if (view?.known === false) return fromBroker(view.problem);
+  const shared = view?.value.groups.find(({ members }) =>
+    members.some(({ topics }) => topics.length > 0 && !topics.includes(topic.name)),
+  );
+  return (
+    shared &&
+    refused(`group "${shared.id}" has members on other topics, so it cannot be stopped: give those another group`)
+  );
+}
+
+export function beginGrowth(subject: Subject, to: number): Step & { growth?: GrowthStatus } {
+  const obstacle = obstacleTo(subject, to);
+  if (obstacle) return { finding: obstacle };
+
+  const [topic, from] = [subject.topic.name, subject.actual.partitions.length];
+  const finding = waiting('Growing', `preparing to grow topic "${topic}" in order`);
+  const view = subject.broker.growths?.get(topic);
+  if (!view?.known) return { finding };
+  if (!view.value.hold.rehearsed)
+    return { finding, actions: [{ do: 'Hold', step: 'rehearse', growth: { topic, from, to } }] };
+  return { finding, growth: { phase: 'Pausing', from, to, groups: view.value.groups.map(({ id }) => id) } };
+}

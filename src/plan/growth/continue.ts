@@ -1,0 +1,198 @@
+/**
+ * Takes an ordered growth through its phases. Each plan acts only on the phase that status has stored, so a crash
+ * repeats a step and skips none.
+ *
+ * A hold stops consumers at its own offset. Records can come before it: from a producer that was quicker, or because the
+ * hold was renewed. The groups are then parked at the hold, past those records, and put back before it is released.
+ * Offsets can be set only while a group is empty, so the readers stop whenever a hold is placed or they are put back.
+ */
+import { milliseconds } from '../../api/duration.ts';
+import { isPod } from '../../api/kubernetes.ts';
+import type { GrowthStatus } from '../../api/status.ts';
+import { normal, type Action, type Step } from '../action.ts';
+import { replicasOf } from '../children/workload.ts';
+import { claimOf } from '../claim.ts';
+import { breaksOrder, fromBroker, leaderless, stalled, waiting } from '../finding.ts';
+import type { BrokerView, GrowthView, Observation, TopicView } from '../observation.ts';
+import { mayRun } from '../pods.ts';
+import { readersOf } from './readers.ts';
+
+export interface Growing {
+  observed: Observation;
+  broker: BrokerView;
+  name: string;
+  actual: TopicView;
+  growth: GrowthStatus;
+}
+
+/** `growth` is what status must say next. */
+export type Progress = Step & { growth: GrowthStatus | undefined; reviewAt?: number };
+
+/** The rest of a hold's time is for the readers to stop in. */
+const RENEW_AT = 2 / 3;
+const USUAL_REFRESH = '6m';
+
+const instant = (time: number) => new Date(time).toISOString();
+const declared = ({ observed, name }: Growing) => observed.resource.spec.topics.find((it) => it.name === name);
+const hold = ({ name, growth: { from, to } }: Growing, step: 'place' | 'release'): Action => ({
+  do: 'Hold',
+  step,
+  growth: { topic: name, from, to },
+});
+
+function failure({ name }: Growing) {
+  const message = `topic "${name}" grew, but consumers could read its new partitions before they had finished the old, so keys may have been reordered: check what was processed, then set its growth to Unordered`;
+  return breaksOrder(stalled('GrowthLapsed', message));
+}
+
+function next(it: Growing, changes: Partial<GrowthStatus>, doing: string, actions: Action[] = []): Progress {
+  const growth = { ...it.growth, ...changes };
+  const message = `growing topic "${it.name}" from ${growth.from} to ${growth.to} partitions (${growth.phase}): ${doing}`;
+  return { growth, actions, finding: growth.lapsed ? failure(it) : waiting('Growing', message) };
+}
+
+const release = (it: Growing, changes: Partial<GrowthStatus> = {}) =>
+  next(it, { ...changes, phase: 'Releasing' }, 'releasing the new partitions');
+
+/** A group that may still be reading. */
+function runningGroup({ observed, broker, name, growth }: Growing, { groups }: GrowthView): string | undefined {
+  const claims = observed.claimants
+    .filter((it) => (isPod(it) ? mayRun(it) : replicasOf(it) > 0))
+    .flatMap((it) => claimOf(it) ?? []);
+  const claim = claims.find(
+    ({ cluster, group, topics }) =>
+      cluster === broker.cluster.id && growth.groups.includes(group) && topics.includes(name),
+  );
+  return claim?.group ?? groups.find(({ members }) => members.length > 0)?.id;
+}
+
+const stopping = (group: string) => `waiting for the consumers of group "${group}" to stop`;
+
+/** Commits for the new partitions. `wanted` gives the offset for one that needs it. */
+function commits(
+  { name, growth }: Growing,
+  { groups }: GrowthView,
+  wanted: (partition: number, committed: number) => number | undefined,
+): Action[] {
+  return groups.flatMap(({ id, committed }): Action[] => {
+    const offsets = Array.from({ length: growth.to }, (_, index) =>
+      index < growth.from ? undefined : wanted(index, committed[index] ?? 0),
+    );
+    return offsets.some((offset) => offset !== undefined)
+      ? [{ do: 'Commit', groupId: id, offsets: new Map([[name, offsets]]) }]
+      : [];
+  });
+}
+
+const isHeld = ({ observed, growth }: Growing, { hold: { open } }: GrowthView) =>
+  open !== undefined && instant(open.until) === growth.heldUntil && observed.now < open.until;
+
+function pausing(it: Growing, view: GrowthView): Progress {
+  const { observed, name, actual, growth } = it;
+  const grown = actual.partitions.length > growth.from;
+  const running = runningGroup(it, view);
+  if (running && grown && !isHeld(it, view)) return release(it, { lapsed: true });
+  if (running) return next(it, {}, stopping(running));
+
+  if (!grown) {
+    const note = normal(
+      'TopicGrown',
+      `Grew topic "${name}" from ${growth.from} to ${growth.to} partitions; moved keys wait for the old ones`,
+    );
+    return next(it, {}, 'adding the partitions', [
+      { do: 'Grow', topic: name, partitions: growth.to, note },
+      hold(it, 'place'),
+    ]);
+  }
+  const { since = 0, until = 0, offsets } = view.hold.open ?? {};
+  const renewAt = since + (until - since) * RENEW_AT;
+  // One that is due before long is not worth starting the readers for.
+  if (!offsets || observed.now > (since + renewAt) / 2) return next(it, {}, 'placing the hold', [hold(it, 'place')]);
+
+  const parking = commits(it, view, (index, committed) =>
+    offsets[index - growth.from] === committed ? undefined : offsets[index - growth.from],
+  );
+  if (parking.length > 0)
+    return next(it, { parked: true }, 'parking the groups at the hold', growth.parked ? parking : []);
+
+  const refreshedTime =
+    growth.refreshedTime ?? instant(observed.now + milliseconds(declared(it)?.producerRefresh ?? USUAL_REFRESH));
+  return next(
+    it,
+    {
+      phase: growth.marks ? 'Draining' : 'Refreshing',
+      refreshedTime,
+      heldUntil: instant(until),
+      renewTime: instant(renewAt),
+    },
+    'starting the consumers',
+  );
+}
+
+function holding(it: Growing, view: GrowthView): Progress {
+  const { observed, broker, name, actual, growth } = it;
+  if (!isHeld(it, view))
+    return runningGroup(it, view) ? release(it, { lapsed: true }) : next(it, { phase: 'Pausing' }, 'renewing the hold');
+
+  const readers = readersOf(observed, broker.cluster.id, name);
+  const behind = view.groups.find(({ id, drained }) => !drained && readers.some(({ groupId }) => groupId === id));
+  if (growth.marks && !behind) return release(it);
+
+  const [renewAt, refreshedAt] = [Date.parse(growth.renewTime ?? ''), Date.parse(growth.refreshedTime ?? '')];
+  if (observed.now >= renewAt) return next(it, { phase: 'Pausing' }, 'renewing the hold');
+  if (growth.marks)
+    return {
+      ...next(it, {}, `moved keys wait for group "${behind?.id ?? ''}" to finish the old partitions`),
+      reviewAt: renewAt,
+    };
+  if (observed.now < refreshedAt) {
+    const doing = `moved keys wait until ${growth.refreshedTime ?? ''}, for producers to learn of the new partitions`;
+    return { ...next(it, {}, doing), reviewAt: Math.min(renewAt, refreshedAt) };
+  }
+
+  const marks = Array.from({ length: growth.from }, (_, index) =>
+    actual.bounds.known ? actual.bounds.value[index]?.end : undefined,
+  );
+  return marks.every((mark) => mark !== undefined)
+    ? next(it, { phase: 'Draining', marks }, 'moved keys wait for the old partitions')
+    : { growth, finding: leaderless(name) };
+}
+
+function releasing(it: Growing, view: GrowthView): Progress {
+  const { name, actual, growth } = it;
+  if (growth.parked) {
+    const running = runningGroup(it, view);
+    if (running) return next(it, {}, stopping(running));
+    const starts = actual.bounds.known ? actual.bounds.value.slice(0, growth.to).map((bounds) => bounds?.start) : [];
+    if (starts.length < growth.to || starts.includes(undefined)) return { growth, finding: leaderless(name) };
+    const rewinds = commits(it, view, (index, committed) =>
+      committed > (starts[index] ?? 0) ? starts[index] : undefined,
+    );
+    if (rewinds.length > 0) return next(it, {}, 'putting the groups back', rewinds);
+  }
+  if (view.hold.open) {
+    const note = normal('TopicGrown', `Released the new partitions of topic "${name}"`);
+    return next(it, {}, 'releasing the new partitions', [{ ...hold(it, 'release'), note }]);
+  }
+  return growth.lapsed
+    ? { growth: { phase: 'Failed', from: growth.from, to: growth.to, groups: growth.groups }, finding: failure(it) }
+    : { growth: undefined };
+}
+
+export function continueGrowth(it: Growing): Progress {
+  const { broker, name, actual, growth } = it;
+  const [topic, count] = [declared(it), actual.partitions.length];
+  const accepted = topic?.growth === 'Unordered';
+  if (growth.phase === 'Failed') return accepted || !topic ? { growth: undefined } : { growth, finding: failure(it) };
+  // Until the partitions exist, it can be called off.
+  const untouched =
+    growth.phase === 'Pausing' && growth.heldUntil === undefined && !growth.parked && count === growth.from;
+  if (untouched && (topic?.partitions !== growth.to || topic.growth !== 'Ordered')) return { growth: undefined };
+
+  const view = broker.growths?.get(name);
+  if (!view?.known) return { growth, finding: view && { ...fromBroker(view.problem), order: 'Unknown' } };
+  if (growth.phase === 'Releasing') return releasing(it, view.value);
+  if (accepted) return release(it);
+  if (count !== growth.from && count !== growth.to) return release(it, { lapsed: true });
+  return growth.phase === 'Pausing' ? pausing(it, view.value) : holding(it, view.value);
+}
