@@ -87,6 +87,8 @@ export interface Skimmed {
 export interface PartitionSample {
   /** About how many records the whole partition holds. */
   held: number;
+  /** The time of the last of them. */
+  newest: number;
   records: { key: Buffer | null; eventType?: string | undefined }[];
   /** Compaction has removed records from among these. */
   thinned: boolean;

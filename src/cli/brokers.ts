@@ -6,6 +6,7 @@ import type { Credentials } from '../api/security.ts';
 import { BrokerError, type Broker, type Inspector } from '../brokers/broker.ts';
 import { connectKafka } from '../brokers/kafka/index.ts';
 import { operatorCredentials, secretNames, type Secrets } from '../controller/credentials.ts';
+import { bootstrapOf } from '../plan/children/client-files.ts';
 import type { Kubectl } from './kubectl.ts';
 import { Exit, Failure } from './outcome.ts';
 
@@ -50,15 +51,23 @@ export class Brokers {
       this.#secrets.set(`${namespace}/${name}`, secret);
       return [name, await secret] as const;
     };
-    return new Map(await Promise.all(secretNames(spec.kafka).map(read)));
+    return new Map(await Promise.all((this.route.plaintext ? [] : secretNames(spec.kafka)).map(read)));
   }
 
   async of(resource: Resource): Promise<Inspected> {
-    const { kafka } = resource.spec;
-    if (this.route.plaintext) return this.at(kafka.bootstrapServers);
-    const { value, finding } = operatorCredentials(kafka, await this.secretsOf(resource));
-    if (finding) throw new Failure(Exit.unchecked, finding.message);
-    return this.at(kafka.bootstrapServers, value);
+    const { spec, status } = resource;
+    const { value, finding } = operatorCredentials(spec.kafka, await this.secretsOf(resource));
+    if (finding && !this.route.plaintext) throw new Failure(Exit.unchecked, finding.message);
+    const broker = this.at(spec.kafka.bootstrapServers, this.route.plaintext ? {} : value);
+
+    const comparable = this.route.bootstrapServer !== undefined && status.servers === bootstrapOf(spec);
+    if (comparable && (await broker.cluster()).id !== status.clusterId) {
+      throw new Failure(
+        Exit.unchecked,
+        `--bootstrap-server reaches another cluster than the resource's, ${status.clusterId ?? ''}: correct it`,
+      );
+    }
+    return broker;
   }
 
   at(address: string, credentials: Credentials = {}): Inspected {

@@ -17,7 +17,7 @@ function servers(list: string): string {
 const RARE = ['cluster', 'user', 'token', 'as', 'as-group', 'as-uid', 'request-timeout', 'cache-dir']
   .concat('certificate-authority', 'client-certificate', 'client-key', 'tls-server-name')
   .map((name) => `--${name} <value>`)
-  .concat('-s, --server <url>', '--insecure-skip-tls-verify');
+  .concat('-s, --server <url>', '-v, --v <level>', '--insecure-skip-tls-verify <boolean>');
 
 /** Passed on to kubectl as they are. */
 export const kubectlOptions = [
@@ -30,7 +30,7 @@ export const kubectlOptions = [
 export function kubectlFlags(values: Record<string, unknown>): string[] {
   return kubectlOptions.flatMap((option) => {
     const given = (values[option.attributeName()] ?? []) as string[];
-    return given.map((value) => (option.required ? `--${option.name()}=${value}` : `--${option.name()}`));
+    return given.map((value) => `--${option.name()}=${value}`);
   });
 }
 
@@ -41,3 +41,7 @@ export const ownOptions = [
   ),
   new Option('--plaintext', "connect without the resource's TLS and SASL"),
 ];
+
+/** kubectl takes `-n=shop` for `-n shop`, and a bare switch for `=true`. */
+export const asKubectlReads = (argument: string) =>
+  argument.replace(/^(-[a-z])=/, '$1').replace(/^--insecure-skip-tls-verify$/, '$&=true');

@@ -2,7 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { Brokers, type Route } from './brokers.ts';
 import { doctor } from './doctor/command.ts';
-import { kubectlFlags, kubectlOptions, ownOptions, repeated, wholeNumber } from './flags.ts';
+import { asKubectlReads, kubectlFlags, kubectlOptions, ownOptions, repeated, wholeNumber } from './flags.ts';
 import { keys } from './keys/command.ts';
 import { Kubectl } from './kubectl.ts';
 import { Exit, Failure, worstOf, type Report } from './outcome.ts';
@@ -81,7 +81,7 @@ export async function run(args: string[]): Promise<Exit> {
   );
 
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await program.parseAsync(args.map(asKubectlReads), { from: 'user' });
     return exit;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.fine : Exit.usage;

@@ -3,7 +3,7 @@ import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http'
 import https, { type RequestOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WriteGate } from '../api/write-gate.ts';
+import { NotLeading, WriteGate } from '../api/write-gate.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import { KubeError } from './error.ts';
 import type { KubeConfig } from './kubeconfig.ts';
@@ -138,14 +138,15 @@ export class Transport {
       'user-agent': 'ordered-consumer-operator',
       ...(body !== undefined && { 'content-type': contentType, 'content-length': Buffer.byteLength(body) }),
     };
+    let outgoing: http.ClientRequest | undefined;
     const exchange = () =>
       new Promise<IncomingMessage>((resolve, reject) => {
         // client-node's own agent keeps no connection alive, but it alone knows the way through a proxy.
         const agent = this.#config.getCurrentCluster()?.proxyUrl ? proof.agent : this.#agent;
         const options = { ...proof, method, path, headers, signal, agent };
-        this.#protocol.request(this.#server, options, resolve).on('error', reject).end(body);
+        outgoing = this.#protocol.request(this.#server, options, resolve).on('error', reject).end(body);
       });
-    return method === 'GET' ? exchange() : this.#gate.pass(exchange);
+    return method === 'GET' ? exchange() : this.#gate.pass(exchange, () => outgoing?.destroy(new NotLeading()));
   }
 
   /** An exec plugin may hang. It then fails the call like a silent server. */

@@ -53,7 +53,7 @@ test('values reach the pod, as strings where they only look like numbers or bool
   const values = {
     ...passed,
     image,
-    podLabels: { team: 7, 'app.kubernetes.io/name': 'other' },
+    podLabels: { team: 1234567, 'app.kubernetes.io/name': 'other' },
     logLevel: 'debug',
     nodeSelector: { infra: true },
     podAnnotations: { port: 8080 },
@@ -61,7 +61,7 @@ test('values reach the pod, as strings where they only look like numbers or bool
   const { Deployment } = await render(values, '123');
   await dryRun([Deployment]);
   const { spec, metadata } = Deployment.spec.template;
-  expect(metadata.labels).toMatchObject({ team: '7', 'app.kubernetes.io/name': 'ordered-consumer-operator' });
+  expect(metadata.labels).toMatchObject({ team: '1234567', 'app.kubernetes.io/name': 'ordered-consumer-operator' });
   expect(spec).toMatchObject({ ...passed, nodeSelector: { infra: 'true' } });
   expect(spec.containers[0].image).toBe('example.com/operator:20260101');
   expect(spec.containers[0].env).toContainEqual({ name: 'OCG_LOG_LEVEL', value: 'debug' });

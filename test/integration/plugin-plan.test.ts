@@ -87,9 +87,36 @@ sceneTest.concurrent(
 sceneTest.concurrent(
   'a file that cannot be read, or that holds no resource, is an error that quotes no Secret',
   async (scene) => {
-    for (const input of ['a: [', '', 'apiVersion: v1\nstringData: {password: hidden}']) {
+    for (const input of [
+      'a: [',
+      '',
+      'apiVersion: v1\nstringData: {password: hidden}',
+      '{\n"stringData": {\n"a": "hidden"}}',
+      'a: {{ hidden }}',
+    ]) {
       const { exitCode, stderr } = await scene.ocg(['plan', '-f', '-'], input);
       expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^error: (?![^]*hidden)/)]);
     }
+  },
+);
+
+sceneTest.concurrent(
+  'a resource is judged by the topics of the others in the files, and by what it does to those that run',
+  async (scene) => {
+    const reader = scene.manifest({ eventTypes: [globalType(scene.topic)] }, 'reader');
+    expect((await plan(scene, reader, scene.manifest(base(scene)))).stdout).toMatch(
+      /reader\n +REFUSED +GlobalNeedsKey/,
+    );
+
+    await scene.apply({}, 'app');
+    await scene.ready();
+    await scene.apply(base(scene), 'newer');
+    await scene.ready('newer');
+    expect((await plan(scene, scene.manifest(base(scene)))).stdout).toMatch(/TopicConflict: it would stall .*newer/);
+
+    await scene.kubectl(['label', 'namespace', scene.namespace, 'pod-security.kubernetes.io/enforce=restricted']);
+    expect((await plan(scene, scene.manifest(base(scene), 'newer'))).stdout).toMatch(
+      /PodsRefused: .* violates PodSecurity/,
+    );
   },
 );

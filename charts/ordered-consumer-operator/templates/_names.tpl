@@ -23,7 +23,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{/* A map whose values must be strings, though `--set key=true` gives a boolean. */}}
 {{- define "ocg.strings" -}}
 {{- $strings := dict }}
-{{- range $key, $value := . }}{{ $_ := set $strings $key (toString $value) }}{{ end }}
+{{- range $key, $value := . }}{{ $_ := set $strings $key (kindIs "string" $value | ternary $value (toJson $value)) }}{{ end }}
 {{- toYaml $strings }}
 {{- end }}
 

@@ -15,7 +15,7 @@ spec:
     metadata:
       labels:
         {{- include "ocg.labels" . | nindent 8 }}
-        {{- with omit .Values.podLabels "app.kubernetes.io/name" "app.kubernetes.io/instance" "app.kubernetes.io/version" "app.kubernetes.io/managed-by" }}
+        {{- with omit (.Values.podLabels | default dict) "app.kubernetes.io/name" "app.kubernetes.io/instance" "app.kubernetes.io/version" "app.kubernetes.io/managed-by" }}
         {{- include "ocg.strings" . | nindent 8 }}
         {{- end }}
       {{- with .Values.podAnnotations }}
@@ -86,7 +86,7 @@ spec:
       {{- end }}
       topologySpreadConstraints:
         {{- range .Values.topologySpreadConstraints }}
-        - {{- toYaml (merge (deepCopy .) (dict "labelSelector" (dict "matchLabels" (include "ocg.selector" $ | fromYaml)))) | nindent 10 }}
+        - {{- toYaml (set (deepCopy .) "labelSelector" (.labelSelector | default (dict "matchLabels" (include "ocg.selector" $ | fromYaml)))) | nindent 10 }}
         {{- end }}
       {{- with .Values.imagePullSecrets }}
       imagePullSecrets:

@@ -3,7 +3,7 @@ metadata:
   name: {{ include "ocg.name" .root }}
   namespace: {{ .root.Release.Namespace | quote }}
   labels:
-    {{- include "ocg.strings" (merge (deepCopy .labels) (include "ocg.labels" .root | fromYaml)) | nindent 4 }}
+    {{- include "ocg.strings" (merge (deepCopy (.labels | default dict)) (include "ocg.labels" .root | fromYaml)) | nindent 4 }}
 {{- end }}
 
 {{- if .Values.serviceMonitor.enabled }}

@@ -80,7 +80,7 @@ export class Link {
     try {
       const { gate } = this.#options;
       const exchange = () => connection.send(api, request);
-      return await (api.writes && gate ? gate.pass(exchange) : exchange());
+      return await (api.writes && gate ? gate.pass(exchange, () => connection.end('hungUp')) : exchange());
     } catch (error) {
       if (error instanceof NotLeading) throw new BrokerError('Unavailable', error.message);
       // A broker may close an idle connection just as a request sets out, and closes one whose login has expired.

@@ -23,6 +23,7 @@ export function sample(fetch: FetchOnce, topic: string, bounds: TopicBounds, siz
     const share = (stable - start) / Math.max(total, 1);
     const from = Math.max(start, stable - Math.max(fewestOffsets, Math.ceil(share * size)));
     const records: PartitionSample['records'] = [];
+    let newest = 0;
     let [at, present, bytesLeft] = [from, 0, Math.max(share * mostBytes, 1)];
     for (let before = -1; at < stable && at > before && bytesLeft > 0;) {
       before = at;
@@ -36,10 +37,11 @@ export function sample(fetch: FetchOnce, topic: string, bounds: TopicBounds, siz
           records.push({ key: key && Buffer.from(key), eventType: headers[EVENT_TYPE_HEADER]?.toString() });
         present += hidden ? end - Math.max(at, header.baseOffset) : wanted.length;
         at = end;
+        if (wanted.length > 0) newest = Math.max(newest, header.lastTime);
       }
     }
     const held = Math.round((records.length * (stable - start)) / Math.max(at - from, 1));
-    return { held, records, thinned: present < at - from };
+    return { held, newest, records, thinned: present < at - from };
   }
   return pLimit(8).map(known, read);
 }

@@ -59,28 +59,30 @@ function uncleanElection({ durable }: Patient, config: TopicConfig): Verdict {
     : warning(`${fact}, so a partition stays down until an in-sync replica returns: ${cure}`);
 }
 
+/** A broker that is away has no known rack, and is taken to have one of its own. */
+function racksOf({ cluster }: Patient, { replicas }: PartitionFacts): number {
+  return new Set(replicas.map((id) => (cluster.brokers.find((it) => it.id === id) ?? { rack: id }).rack)).size;
+}
+
 function racks(patient: Patient): Verdict {
-  const rackOf = new Map(patient.cluster.brokers.map(({ id, rack }) => [id, rack]));
-  const available = new Set(rackOf.values()).size;
-  // A broker that is away has no known rack, and is taken to have one of its own.
-  const racksOf = ({ replicas }: PartitionFacts) =>
-    new Set(replicas.map((id) => (rackOf.has(id) ? rackOf.get(id) : id))).size;
-  const crowded = where(patient, (it) => racksOf(it) < Math.min(available, it.replicas.length));
+  const available = new Set(patient.cluster.brokers.map(({ rack }) => rack)).size;
+  const crowded = where(patient, (it) => racksOf(patient, it) < Math.min(available, it.replicas.length));
   return crowded
     ? warning(`replicas of ${crowded} share a rack though another is free: move them with kafka-reassign-partitions`)
     : ok('replicas are as far apart as the racks allow');
 }
 
 /** Kafka leaves flushing to the operating system, and relies on replicas that do not fail together. */
-function flushing({ durable, replicas, cluster }: Patient, config: TopicConfig): Verdict {
-  const forced = FLUSH_KEYS.filter((key) => Number(config[key]?.value) < Number.MAX_SAFE_INTEGER);
+function flushing(patient: Patient, config: TopicConfig): Verdict {
+  const { durable } = patient;
+  const forced = FLUSH_KEYS.filter((key) => Number(config[key]?.value) <= 1000);
   const fact = forced.map((key) => `${key} is ${config[key]?.value ?? ''}`).join(', ');
   if (fact) return durable ? ok(fact) : warning(`${fact}, which slows writes: remove it from the topic or the brokers`);
-  const apart = replicas > 1 && new Set(cluster.brokers.map(({ rack }) => rack)).size > 1;
+  const apart = patient.partitions.every((it) => racksOf(patient, it) > 1);
   return apart || !durable
     ? ok('left to the operating system')
     : warning(
-        "nothing forces a flush, and no replica is known to be in another rack, so a power cut can lose acknowledged records: use racks, or set flush.messages to 1 in the topic's config",
+        "no flush is forced within a second or 1000 records, and no replica is known to be in another rack, so a power cut can lose acknowledged records: use racks, or set flush.messages to 1 in the topic's config",
       );
 }
 

@@ -8,7 +8,7 @@ import { Exit, Failure, type Report } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
 import { findingsOf } from './findings.ts';
 import { linesOf } from './lines.ts';
-import { spreadOf } from './spread.ts';
+import { spreadOf, withoutDormant } from './spread.ts';
 
 interface Options {
   name?: string;
@@ -63,7 +63,7 @@ async function report(broker: Inspected, { topic, readers }: Target, size: numbe
     return { data: { name: topic, error }, lines: [error], exit: Exit.usage };
   }
   const [samples, config] = await Promise.all([
-    broker.sample(topic, size),
+    broker.sample(topic, size).then(withoutDormant),
     answer(broker.topicConfig(topic, ['cleanup.policy'])),
   ]);
   const compacted = config.known ? (config.value['cleanup.policy']?.value.includes('compact') ?? false) : undefined;

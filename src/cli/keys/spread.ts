@@ -38,6 +38,17 @@ function shown([bytesAsText, { share, partitions }]: [string, { share: number; p
   return { key, binary, share, partitions: [...partitions] };
 }
 
+/** A partition that has had nothing for a day before the topic's last record keeps no consumer busy, whatever it retains. */
+export function withoutDormant(samples: PartitionSample[]): PartitionSample[] {
+  const last = Math.min(
+    Date.now(),
+    samples.reduce((time, { newest }) => Math.max(time, newest), 0),
+  );
+  return samples.map((it) =>
+    it.newest > 0 && it.newest < last - 24 * 3600_000 ? { ...it, held: 0, records: [] } : it,
+  );
+}
+
 export function spreadOf(samples: PartitionSample[]): Spread {
   const total = Math.max(1, sum(samples.map(({ held }) => held)));
   const keys = new Map<string, { share: number; partitions: Set<number> }>();

@@ -3,58 +3,15 @@ import pLimit from 'p-limit';
 import type { KubeObject, Secret } from '../../api/kubernetes.ts';
 import { keyOf } from '../../api/resource.ts';
 import { timestamp } from '../../plan/conditions.ts';
-import { stalled, type Finding } from '../../plan/finding.ts';
-import { preview } from '../../plan/preview/preview.ts';
-import type { Change } from '../../plan/preview/change.ts';
-import { explain } from '../brokers.ts';
+import { stalled } from '../../plan/finding.ts';
+import { preview, topicsToCome } from '../../plan/preview/preview.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
-import { columns } from '../text.ts';
 import { asStored, isResource, propose, readObjects, refusalIn, type Proposal, type Sources } from './files.ts';
+import { judge, reportOf } from './judge.ts';
 import { observe, readSurroundings, type Surroundings } from './observe.ts';
-import { tryAction, tryWorkload } from './trials.ts';
 
 const MOST_RESOURCES = 1000;
-
-function reportOf(name: string, changes: Change[], findings: Finding[], notes: string[] = []): Report {
-  const pick = (kind: Finding['kind']) =>
-    findings.filter((it) => it.kind === kind).map(({ reason, message }) => ({ reason, message }));
-  const [refusals, waits] = [pick('Stalled'), pick('Waiting')];
-  const rows = [
-    ...changes.map(({ area, message }) => [area, message]),
-    ...waits.map(({ reason, message }) => ['waits', `${reason}: ${message}`]),
-    ...refusals.flatMap(({ reason, message }) =>
-      `${reason}: ${message}`.split('\n').map((line, at) => [at ? '' : 'REFUSED', line]),
-    ),
-    ...notes.map((note) => ['note', note]),
-  ];
-  const quiet = changes.length + findings.length === 0;
-  return {
-    data: { name, changes, refusals, waits, notes },
-    lines: [`${name}${quiet ? ': no change to topics, pods or order' : ''}`, ...columns(rows)],
-    exit: refusals.length > 0 ? Exit.findings : Exit.fine,
-  };
-}
-
-async function judge(session: Session, { resource, before }: Proposal, around: Surroundings, homeless: boolean) {
-  const observed = await observe(session, resource, around);
-  const { changes, findings, actions, workloads } = preview(observed, before);
-  const unseen = findings.find(
-    (it) => it === observed.broker.finding || (it.order === 'Unknown' && it.kind === 'Waiting'),
-  );
-  if (unseen && !findings.some(({ kind }) => kind === 'Stalled')) {
-    const kind = unseen.reason === 'BrokerUnreachable' ? 'Unreachable' : 'Unavailable';
-    throw new Failure(Exit.unchecked, explain({ kind, message: unseen.message }, session.brokers.route));
-  }
-  const trials = await Promise.all([
-    ...actions.map((action) => tryAction(session, resource, action)),
-    pLimit(2).map(workloads, (workload) => tryWorkload(session, workload, homeless)),
-  ]);
-  const notes = around.complete
-    ? []
-    : ['you may not list other namespaces, so conflicts with resources there were not checked'];
-  return reportOf(keyOf(resource), changes, [...findings, ...trials.flat().filter((it) => it !== undefined)], notes);
-}
 
 async function newNamespacesIn({ kubectl }: Session, objects: KubeObject[]): Promise<Set<string>> {
   const declared = objects.filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name);
@@ -105,6 +62,21 @@ export async function plan(session: Session, sources: Sources): Promise<Report[]
   const around = await readSurroundings(kubectl, namespaces);
   await settleIn(session, proposals, around);
 
-  const each = (it: Proposal) => judge(session, it, around, newNamespaces.has(it.resource.metadata.namespace));
-  return [...(await reportOnEach(session, proposals, ({ resource }) => keyOf(resource), each)), ...refused];
+  const limit = pLimit(8);
+  const cases = proposals.map((it) => ({ ...it, observing: limit(observe, session, it.resource, around) }));
+  const seen = await Promise.allSettled(cases.map(({ observing }) => observing));
+  const coming = topicsToCome(seen.flatMap((it) => (it.status === 'fulfilled' ? it.value : [])));
+
+  const reports = await reportOnEach(
+    session,
+    cases,
+    ({ resource }) => keyOf(resource),
+    async ({ resource, before, observing }) => {
+      const [observed, { namespace }] = [await observing, resource.metadata];
+      const home = newNamespaces.has(namespace) ? kubectl : kubectl.in(namespace);
+      const planned = preview(observed, before, coming);
+      return judge(session, { observed, before, kubectl: home, seesAllNamespaces: around.complete }, planned);
+    },
+  );
+  return [...reports, ...refused];
 }

@@ -20,9 +20,12 @@ export async function readObjects(kubectl: Kubectl, { filename = [], recursive, 
   const lines = await kubectl
     .run([...unchanged, ...sources, `--recursive=${recursive ?? false}`])
     .catch((error: unknown) => {
-      // kubectl quotes an object that has no kind, and that may be a Secret.
+      // kubectl quotes what it cannot read, and that may be a Secret.
       throw error instanceof KubectlFailure
-        ? new Failure(Exit.usage, error.message.replace(/ in '\{.*\}'/g, ''))
+        ? new Failure(
+            Exit.usage,
+            error.message.replace(/ in '.*|(?<=invalid map key).*|(?<=cannot decode !!\w+) `.*/s, ''),
+          )
         : error;
     });
   return lines
@@ -35,15 +38,24 @@ export async function readObjects(kubectl: Kubectl, { filename = [], recursive, 
 export const isResource = ({ apiVersion, kind }: KubeObject) =>
   kind?.toLowerCase() === KIND.toLowerCase() || apiVersion?.startsWith(API_GROUP);
 
-export function asStored({ stringData = {}, ...secret }: Secret): Secret {
-  const encoded = Object.entries(stringData).map(([key, text]) => [key, Buffer.from(text).toString('base64')] as const);
+export function asStored({ stringData, ...secret }: Secret): Secret {
+  const [key] =
+    Object.entries<unknown>({ ...secret.data, ...stringData }).find(([, value]) => typeof value !== 'string') ?? [];
+  if (key !== undefined)
+    throw new Failure(
+      Exit.usage,
+      `Secret "${secret.metadata.name}" has no text under "${key}": put the value in quotes`,
+    );
+  const encoded = Object.entries(stringData ?? {}).map(
+    ([name, text]) => [name, Buffer.from(text).toString('base64')] as const,
+  );
   return { ...secret, data: { ...secret.data, ...Object.fromEntries(encoded) } };
 }
 
 /** Tells a refusal of the object from a failure to ask. */
 export function refusalIn(error: unknown): string {
   const refusal =
-    /is invalid|\(BadRequest\)|\(Invalid\)|\(NotFound\)|\(RequestEntityTooLarge\)|denied (the )?request|no matches for kind|does not match|must be|is required|may not be empty/;
+    /is invalid|\(BadRequest\)|\(Invalid\)|\(NotFound\)|\(RequestEntityTooLarge\)|denied (the )?request|is forbidden: (?!User)|no matches for kind|does not match|must be|is required|may not be empty/;
   if (!(error instanceof KubectlFailure) || !refusal.test(error.message)) throw error;
   return withoutValues(error.message).replace(/ (when \w+|from) "STDIN"/g, '');
 }

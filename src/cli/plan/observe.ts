@@ -47,7 +47,7 @@ async function observeBroker(
   neighbours: Resource[],
 ): Promise<Observation['broker']> {
   const { finding } = operatorCredentials(resource.spec.kafka, await brokers.secretsOf(resource));
-  if (finding) return { finding };
+  if (finding && !brokers.route.plaintext) return { finding };
   const broker = await brokers.of(resource);
   const layout = await readLayout(broker, resource, neighbours, false);
   return readView(broker, layout, await readConfigs(broker, resource, layout));
@@ -69,7 +69,9 @@ export async function observe(
     now: Date.now(),
     resource,
     broker: await observeBroker(session, resource, neighbours),
-    credentials: podCredentials(resource.spec.kafka, await session.brokers.secretsOf(resource)),
+    credentials: session.brokers.route.plaintext
+      ? { value: {} }
+      : podCredentials(resource.spec.kafka, await session.brokers.secretsOf(resource)),
     children: own.filter((it): it is Child & Workload => controllerOf(it)?.uid === resource.metadata.uid),
     pods: own.filter(isPod),
     claimants: running.filter((it) => overlap(childKeys(it), groups)),

@@ -5,7 +5,7 @@ import { BrokerError } from '../../brokers/broker.ts';
 import { createTopic } from '../../controller/write-broker.ts';
 import type { Action } from '../../plan/action.ts';
 import { fromBroker, stalled, type Finding } from '../../plan/finding.ts';
-import { unless } from '../kubectl.ts';
+import { KubectlFailure, type Kubectl } from '../kubectl.ts';
 import type { Session } from '../session.ts';
 import { refusalIn } from './files.ts';
 
@@ -25,19 +25,25 @@ export async function tryAction(
   }
 }
 
-/** Under a name of its own, and without its owner, which may not exist yet. A user who may not create one goes without. */
-export async function tryWorkload(
-  { kubectl }: Session,
-  workload: Workload,
-  homeless: boolean,
-): Promise<Finding | undefined> {
-  const trial = { ...workload, metadata: { generateName: 'plan-' } };
+/** Under a name of its own, and without its owner, which may not exist yet. */
+export async function tryWorkload(kubectl: Kubectl, workload: Workload): Promise<Finding | 'not allowed' | undefined> {
+  const { name, labels, annotations } = workload.metadata;
+  const trial = { ...workload, metadata: { generateName: 'plan-', labels, annotations } };
   try {
-    await (homeless ? kubectl : kubectl.in(workload.metadata.namespace ?? ''))
-      .run(['create', '--dry-run=server', '--filename=-'], JSON.stringify(trial))
-      .catch(unless('Forbidden'));
-    return undefined;
+    await kubectl.run(['create', '--dry-run=server', '--filename=-'], JSON.stringify(trial));
   } catch (error) {
-    return stalled('WorkloadRefused', refusalIn(error).replace(/"plan-\w+"/, `"${workload.metadata.name}"`));
+    if (String(error).includes('cannot create resource')) return 'not allowed';
+    return stalled('WorkloadRefused', refusalIn(error).replace(/"plan-\w+"/, `"${name}"`));
   }
+
+  const { metadata, spec } = workload.spec?.template ?? {};
+  const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { ...metadata, generateName: 'plan-' }, spec };
+  // Pod Security refuses only the pods. Other refusals of a pod, such as by a quota, say little about a later time.
+  return kubectl.run(['create', '--dry-run=server', '--filename=-'], JSON.stringify(pod)).then(
+    () => undefined,
+    (error: unknown) => {
+      const [violation] = /violates PodSecurity.*/.exec(error instanceof KubectlFailure ? error.message : '') ?? [];
+      return violation === undefined ? undefined : stalled('PodsRefused', `the template of ${name} ${violation}`);
+    },
+  );
 }

@@ -1,5 +1,4 @@
 /** What would happen to the pods of an event type, and to its order. */
-import type { Workload } from '../../api/kubernetes.ts';
 import { REVISION_ANNOTATION } from '../../api/names.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { sum } from '../../scaling/vectors.ts';
@@ -33,14 +32,11 @@ function order({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | u
     : [];
 }
 
-export function previewPods(
-  situation: Situation,
-  before: EventTypeSpec | undefined,
-): { changes: Change[]; workload?: Workload } {
+export function previewPods(situation: Situation, before: EventTypeSpec | undefined): Change[] {
   const { observed, eventType, workload } = situation;
   const source = situation.source.value;
   const wanted = source && blueprint(observed, eventType, source.claim).value;
-  if (!wanted) return { changes: [] };
+  if (!wanted) return [];
 
   const { name, ordering } = eventType;
   const counts = partitionCounts(source);
@@ -48,10 +44,7 @@ export function previewPods(
   const size = sizeOf(eventType, counts, present);
   const { min, max } = rangeOf(eventType, counts);
   const range = min === max ? counted(max, 'pod') : `${min} to ${counted(max, 'pod')}, by lag`;
-  const result = (...messages: string[]) => ({
-    changes: [...messages.map(toPods), ...order(eventType, before)],
-    workload: wanted.workload(size),
-  });
+  const result = (...messages: string[]) => [...messages.map(toPods), ...order(eventType, before)];
 
   if (!workload) return result(`start "${name}" (${ordering}) with ${range}; ${position(eventType, source)}`);
   if (!holds(workload, source.claim))

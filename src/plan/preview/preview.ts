@@ -1,13 +1,14 @@
 /** What applying a resource would lead to, once the operator has made all its passes. */
 import type { Workload } from '../../api/kubernetes.ts';
-import { topicNames, type Resource } from '../../api/resource.ts';
+import { keyOf, topicNames, type Resource } from '../../api/resource.ts';
 import type { Action } from '../action.ts';
 import { blueprint } from '../children/workload.ts';
 import { claimFor } from '../claim.ts';
+import { groupConflict, topicConflict } from '../conflicts.ts';
 import { planWorkload } from '../event-type.ts';
 import type { Finding } from '../finding.ts';
 import { ROUTINE } from '../news.ts';
-import type { Observation } from '../observation.ts';
+import type { Observation, TopicView } from '../observation.ts';
 import { situationOf } from '../situation.ts';
 import { staysOn } from '../topics/subject.ts';
 import { planTopic } from '../topics/topic.ts';
@@ -38,34 +39,82 @@ function dropped({ spec }: Resource, before: Resource | undefined): Change[] {
   ];
 }
 
-export function preview(observed: Observation, before: Resource | undefined): Preview {
-  const { resource } = observed;
-  const broker = observed.broker.value;
-  const plans = broker ? topicNames(resource.spec).map((name) => planTopic(observed, broker, name)) : [];
-  const topics = plans.map((it) => ({ name: it.status.name, ...previewTopic(it) }));
+/** A resource that is older wins, so a change to it can stall a newer one that runs. */
+function harmToOthers(observed: Observation, before: Resource | undefined): Finding[] {
+  const clusterId = observed.broker.value?.cluster.id;
+  const conflictsOf = (victim: Resource, winner: Resource | undefined) => {
+    if (!winner || clusterId === undefined || victim.status.clusterId !== clusterId) return [];
+    const around = { ...observed, resource: victim, neighbours: [winner] };
+    return [
+      ...victim.spec.topics.flatMap(({ name }) => topicConflict(around, clusterId, name) ?? []),
+      ...victim.spec.eventTypes.flatMap((it) => groupConflict(around, clusterId, it) ?? []),
+    ];
+  };
+  return observed.neighbours
+    .filter(({ status }) => status.observedGeneration > 0)
+    .flatMap((victim) =>
+      conflictsOf(victim, observed.resource)
+        .filter(({ message }) => !conflictsOf(victim, before).some((old) => old.message === message))
+        .map((it) => ({ ...it, message: `it would stall ${keyOf(victim)}: ${it.message}` })),
+    );
+}
 
-  const views = new Map(broker?.topics);
-  for (const { name, after } of topics) if (after) views.set(name, { known: true, value: after });
-  const later: Observation = broker ? { ...observed, broker: { value: { ...broker, topics: views } } } : observed;
+function planTopics(observed: Observation) {
+  const broker = observed.broker.value;
+  return broker ? topicNames(observed.resource.spec).map((name) => planTopic(observed, broker, name)) : [];
+}
+
+/** By cluster id and name. */
+export type Coming = Map<string, TopicView>;
+const comingKey = ({ broker }: Observation, topic: string) => `${broker.value?.cluster.id ?? ''} ${topic}`;
+
+/** The managed topics of resources that are applied together, as they will be. */
+export function topicsToCome(all: Observation[]): Coming {
+  return new Map(
+    all.flatMap((observed) =>
+      planTopics(observed).flatMap((it) => {
+        const { after } = previewTopic(it);
+        return after ? [[comingKey(observed, it.status.name), after] as const] : [];
+      }),
+    ),
+  );
+}
+
+function withTopics(observed: Observation, coming: Coming, names: string[]): Observation {
+  const broker = observed.broker.value;
+  const topics = new Map(broker?.topics);
+  for (const name of names) {
+    const value = coming.get(comingKey(observed, name));
+    if (value) topics.set(name, { known: true, value });
+  }
+  return broker ? { ...observed, broker: { value: { ...broker, topics } } } : observed;
+}
+
+export function preview(observed: Observation, before: Resource | undefined, coming: Coming): Preview {
+  const { resource } = observed;
+  const [broker, names] = [observed.broker.value, topicNames(resource.spec)];
+  const unlisted = names.filter((name) => !resource.spec.topics.some((it) => it.name === name));
+  const plans = planTopics(withTopics(observed, coming, unlisted));
+  const topics = plans.map(previewTopic);
+  const later = withTopics(observed, coming, names);
 
   const eventTypes = resource.spec.eventTypes.map((eventType) => {
     const situation = situationOf(later, eventType);
     // A fault of the template shows even while the topic or the broker is missing.
-    const unusable = blueprint(later, eventType, claimFor(resource, eventType, '')).finding;
+    const { value: wanted, finding: unusable } = blueprint(later, eventType, claimFor(resource, eventType, ''));
     const findings = [...planWorkload(situation).map(({ finding }) => finding), unusable];
-    return {
-      findings,
-      ...previewPods(
-        situation,
-        before?.spec.eventTypes.find(({ name }) => name === eventType.name),
-      ),
-    };
+    const changes = previewPods(
+      situation,
+      before?.spec.eventTypes.find(({ name }) => name === eventType.name),
+    );
+    return { findings, changes, workload: wanted?.workload({ replicas: 1, why: '' }) };
   });
 
   const findings = [
     observed.broker.finding,
     ...plans.flatMap(({ steps }) => steps.map(({ finding }) => finding)),
     ...eventTypes.flatMap((it) => it.findings),
+    ...harmToOthers(observed, before),
   ].filter((it) => it !== undefined);
   const worthTelling = findings.filter(({ reason }) => !ROUTINE.has(reason) && !OF_PRESENT_PODS.has(reason));
   const moves = before?.status.clusterId !== undefined && broker && !staysOn(resource, broker.cluster.id);

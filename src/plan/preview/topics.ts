@@ -1,9 +1,12 @@
 /** What would happen to a topic, and what it would look like afterwards. */
+import type { NewTopic } from '../../api/facts.ts';
 import { storedEventType } from '../../api/status.ts';
 import type { Action } from '../action.ts';
 import { obstacleTo } from '../growth/begin.ts';
 import { readersOf } from '../growth/readers.ts';
 import type { TopicView } from '../observation.ts';
+import { majorityOf, MIN_IN_SYNC, UNCLEAN_ELECTION } from '../profiles.ts';
+import { differing, minInSyncOf } from '../topics/config.ts';
 import { movesKeys } from '../topics/partitions.ts';
 import { replicationOf, type Subject } from '../topics/subject.ts';
 import type { TopicPlan } from '../topics/topic.ts';
@@ -20,21 +23,33 @@ function withPartitions(count: number, present?: TopicView): TopicView {
   };
 }
 
-function told(action: Action, subject: Subject | undefined): Change[] {
-  if (action.do === 'CreateTopic') {
-    const { name, partitions, replicationFactor, config } = action.topic;
-    const settings = Object.entries(config).map(([key, value]) => `${key}=${value}`);
-    return [
-      toTopic(
-        `create "${name}" with ${counted(partitions, 'partition')} and ${counted(replicationFactor, 'replica')} (${settings.join(', ')})`,
-      ),
-    ];
-  }
-  if (action.do !== 'Configure' || !action.note) return [];
-  const present = subject?.actual.config?.known ? subject.actual.config.value : {};
-  return Object.entries(action.changes).map(([key, value]) =>
-    toTopic(`change ${key} of "${action.topic}" from ${present[key]?.value ?? 'unset'} to ${value ?? 'unset'}`),
+function creating({ name, partitions, replicationFactor, config }: NewTopic): Change {
+  const settings = Object.entries(config).map(([key, value]) => `${key}=${value}`);
+  return toTopic(
+    `create "${name}" with ${counted(partitions, 'partition')} and ${counted(replicationFactor, 'replica')} (${settings.join(', ')})`,
   );
+}
+
+/** Where the topic would end up. Some of it waits for replicas to move or catch up, so no single plan shows it all. */
+function upkeep({ observed, topic, actual, declared }: Subject): Change[] {
+  const config = actual.config?.known ? actual.config.value : {};
+  const [present, minimum] = [replicationOf(actual), minInSyncOf(config)];
+  const replicas = topic.replicationFactor ?? present;
+  const durable = observed.resource.spec.profile === 'Durable';
+  const lowered = replicas < present ? Math.min(minimum, majorityOf(replicas)) : minimum;
+  const wanted = {
+    [MIN_IN_SYNC]: String(Math.max(lowered, durable ? majorityOf(replicas) : 1)),
+    ...(durable && { [UNCLEAN_ELECTION]: 'false' }),
+    ...declared,
+  };
+  return [
+    ...Object.entries(actual.config?.known ? differing(config, wanted) : {}).map(([key, value]) =>
+      toTopic(`change ${key} of "${topic.name}" from ${config[key]?.value ?? 'unset'} to ${value}`),
+    ),
+    ...(replicas === present
+      ? []
+      : [toTopic(`move "${topic.name}" from ${present} to ${counted(replicas, 'replica')}`)]),
+  ];
 }
 
 /** As far as status knows. */
@@ -71,17 +86,16 @@ export function previewTopic({ steps, subject }: TopicPlan): {
   after?: TopicView;
 } {
   const actions = steps.flatMap((step) => step.actions ?? []);
-  const changes = actions.flatMap((action) => told(action, subject));
-  const creation = actions.find((action) => action.do === 'CreateTopic');
-  if (!subject) return { changes, actions, after: creation && withPartitions(creation.topic.partitions) };
+  const created = actions.find((action) => action.do === 'CreateTopic')?.topic;
+  if (!subject)
+    return {
+      changes: created ? [creating(created)] : [],
+      actions,
+      after: created && withPartitions(created.partitions),
+    };
 
   const { topic, actual } = subject;
-  if (steps.some(({ finding }) => finding?.reason === 'Reassigning') && topic.replicationFactor !== undefined) {
-    changes.push(
-      toTopic(`move "${topic.name}" from ${replicationOf(actual)} to ${counted(topic.replicationFactor, 'replica')}`),
-    );
-  }
   const grown = growth(subject);
   const after = grown.length > 0 ? withPartitions(topic.partitions ?? 0, actual) : actual;
-  return { changes: [...grown, ...changes], actions, after };
+  return { changes: [...grown, ...upkeep(subject)], actions, after };
 }

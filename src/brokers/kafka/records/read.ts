@@ -1,5 +1,6 @@
 /** Reads the records of a batch. */
 import crc32C from 'kafkajs/src/protocol/recordBatch/crc32C/crc32C.js';
+import { BrokerError } from '../../broker.ts';
 import { flags, headerBytes, type Batch } from './batches.ts';
 import { decompressors } from './compression.ts';
 
@@ -40,8 +41,7 @@ class Reader {
   }
 }
 
-/** Throws if the batch is damaged. */
-export function recordsIn({ attributes, baseOffset, firstTime, lastTime, count, crc }: Batch['header'], bytes: Buffer) {
+function parse({ attributes, baseOffset, firstTime, lastTime, count, crc }: Batch['header'], bytes: Buffer) {
   if (crc32C(bytes.subarray(checksummedFrom)) !== crc >>> 0) throw new Error('its checksum is wrong');
   const decompress = decompressors[attributes & flags.compression];
   if (!decompress) throw new Error('its compression is unknown');
@@ -60,4 +60,13 @@ export function recordsIn({ attributes, baseOffset, firstTime, lastTime, count, 
     records.push({ offset, timestamp, key, value, headers: Object.fromEntries(headers) });
   }
   return records;
+}
+
+export function recordsIn(header: Batch['header'], bytes: Buffer): StoredRecord[] {
+  try {
+    return parse(header, bytes);
+  } catch (cause) {
+    const message = `the batch at offset ${header.baseOffset} cannot be read (${(cause as Error).message}): check its producer, and the broker's disk`;
+    throw new BrokerError('Refused', message, { cause });
+  }
 }
