@@ -4,6 +4,8 @@ export interface Figure {
   value: number;
   unit: string;
   atMost?: number;
+  atLeast?: number;
 }
 
-export const isMissed = ({ value, atMost = Infinity }: Figure) => !(value <= atMost);
+export const isMissed = ({ value, atMost = Infinity, atLeast = -Infinity }: Figure) =>
+  !(value <= atMost && value >= atLeast);

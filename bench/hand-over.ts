@@ -51,7 +51,8 @@ export async function handOver(sandbox: Sandbox): Promise<Figure[]> {
   const figures = await Promise.all([
     measure(sandbox, 'classic', python, {}),
     measure(sandbox, 'kip-848', python, { 'group.protocol': 'consumer' }),
-    measure(sandbox, 'kafkajs', ['node', 'examples/consumer.js'], {}),
+    measure(sandbox, 'kafkajs', ['node', 'sandbox/kafkajs-consumer.js'], {}),
+    measure(sandbox, 'library', ['node', 'examples/consumer.js'], {}),
   ]);
   return figures.flat();
 }

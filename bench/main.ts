@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { startSandbox, type Sandbox, type SandboxOptions } from '../sandbox/sandbox.ts';
+import { client } from './client.ts';
 import { isMissed, type Figure } from './figure.ts';
 import { fleet, partitions } from './fleet.ts';
 import { handOver } from './hand-over.ts';
@@ -21,6 +22,7 @@ const inSandbox =
 const benchmarks = new Map<string, () => Figure[] | Promise<Figure[]>>([
   ['single', inSandbox(single)],
   ['hand-over', inSandbox(handOver)],
+  ['client', inSandbox(client, { operator: false, nodes: 0 })],
   ['scaling', scaling],
   ['unseen', unseen],
   ['reaction', inSandbox(reaction, { brokers: 1 })],
@@ -41,8 +43,9 @@ for (const { name, run } of chosen) {
   console.log(`\n${name}`);
   const figures = await run();
   const rows = figures.map((figure) => {
-    const { what, value, unit, atMost } = figure;
-    const target = atMost === undefined ? {} : { 'at most': atMost, result: isMissed(figure) ? 'MISSED' : 'met' };
+    const { what, value, unit, atMost, atLeast } = figure;
+    const limit = atLeast === undefined ? { 'at most': atMost } : { 'at least': atLeast };
+    const target = (atMost ?? atLeast) === undefined ? {} : { ...limit, result: isMissed(figure) ? 'MISSED' : 'met' };
     return [what, { measured: Number(value.toPrecision(3)), unit, ...target }];
   });
   console.table(Object.fromEntries(rows));

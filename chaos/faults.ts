@@ -4,7 +4,7 @@ import { eventually, waitFor } from '../sandbox/wait.ts';
 import type { Node } from '../src/api/kubernetes.ts';
 import type { Silence } from './check-failover.ts';
 import { depose, restartEnded } from './leaders.ts';
-import { applyManifests, EVENT_TYPE_LABEL, EVENT_TYPES, pathOf, type Knobs, type Stage } from './stage.ts';
+import { applyManifests, EVENT_TYPE_LABEL, ALL_EVENT_TYPES, pathOf, type Knobs, type Stage } from './stage.ts';
 
 /** `random` is the fault's own, so that its choices do not depend on timing. */
 export type Fault = (stage: Stage, random: () => number) => Promise<void>;
@@ -42,12 +42,21 @@ const killOperator: Fault = async (stage, random) => {
 };
 
 const killPod: Fault = async (stage, random) => {
-  const { pid } = await victim(stage, EVENT_TYPES, random);
+  const { pid } = await victim(stage, ALL_EVENT_TYPES, random);
   stage.sandbox.nodes.signal(pid, 'SIGKILL');
 };
 
+/** For longer than its session, so that another takes its partitions before it wakes. */
+const freezePod: Fault = async (stage, random) => {
+  const { pid, labels } = await victim(stage, ['view', 'order', 'order'], random);
+  if (!['view', 'order'].includes(labels[EVENT_TYPE_LABEL] ?? '')) return;
+  stage.sandbox.nodes.signal(pid, 'SIGSTOP');
+  await sleep(7000 + random() * 5000);
+  stage.sandbox.nodes.signal(pid, 'SIGCONT');
+};
+
 const deletePod: Fault = async (stage, random) => {
-  const { pod } = await victim(stage, EVENT_TYPES, random);
+  const { pod } = await victim(stage, ALL_EVENT_TYPES, random);
   await eventually(() => stage.sandbox.api.delete(pathOf(stage, '/api/v1', `pods/${pod}`)), PATIENT);
 };
 
@@ -67,7 +76,7 @@ const restartApiServer: Fault = async ({ sandbox, outages }, random) => {
 /** The node of a Global pod is cut off. Its processes run on, or it is switched off, or that pod is frozen. */
 const silenceNode: Fault = async (stage, random) => {
   const { nodes } = stage.sandbox;
-  const { node, pid } = await victim(stage, ['login', 'ledger', 'ledger'], random);
+  const { node, pid } = await victim(stage, ['login', 'audit', 'ledger', 'ledger'], random);
   const manner = pick(['runs on', 'off', 'frozen'], random);
   const silence: Silence = { node, from: Date.now() };
   stage.silences.push(silence);
@@ -83,7 +92,7 @@ const silenceNode: Fault = async (stage, random) => {
 };
 
 const scaleByHand: Fault = async (stage, random) => {
-  const [eventType, replicas] = [pick(EVENT_TYPES, random), pick([0, 2, 3], random)];
+  const [eventType, replicas] = [pick(ALL_EVENT_TYPES, random), pick([0, 2, 3], random)];
   // A plain Deployment is not asked to survive this.
   const label = `${EVENT_TYPE_LABEL}=${stage.plain ? 'view' : eventType}`;
   const command = ['scale', '-n', stage.namespace, 'statefulsets,deployments', '-l', label, `--replicas=${replicas}`];
@@ -105,6 +114,7 @@ const editSpec: Fault = async (stage, random) => {
 export const faults = {
   killOperator,
   killPod,
+  freezePod,
   deletePod,
   killBroker,
   restartApiServer,

@@ -1,5 +1,6 @@
 /** One seed: numbered records, faults, and the verdict. */
 import { randomUUID } from 'node:crypto';
+import { sum } from 'd3-array';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { processedBy } from '../sandbox/traffic.ts';
 import { waitFor } from '../sandbox/wait.ts';
@@ -7,8 +8,10 @@ import { checkFailovers, type Roll } from './check-failover.ts';
 import { usurpations } from './check-leaders.ts';
 import { checkOrder, overlaps, rewinds, type Checkpoint, type Numbered } from './check-order.ts';
 import { dropStandby, restartEnded, TAKE_OVER_WITHIN_S, type Ending } from './leaders.ts';
+import { inexact, readOutputs } from './outputs.ts';
 import { inflict } from './schedule.ts';
 import {
+  ALL_EVENT_TYPES,
   applyManifests,
   EVENT_TYPE_LABEL,
   EVENT_TYPES,
@@ -17,7 +20,7 @@ import {
   topicOf,
   type Stage,
 } from './stage.ts';
-import { callRolls, readCommits, sendNumbered } from './witnesses.ts';
+import { callRolls, committedNow, readCommits, sendNumbered } from './witnesses.ts';
 
 const SETTLE_WITHIN_S = 60;
 const USERS = Array.from({ length: 12 }, (_, index) => `user-${index}`);
@@ -30,6 +33,8 @@ export interface Verdict {
   replayed: number;
   /** Replayed from before the last commit. */
   rewound: number;
+  /** Outputs of transactions that are missing, doubled or out of order. */
+  inexact: number;
   globalProcesses: number;
   /** Pairs of Global pods that were alive together, and failovers that came before the broker dropped the member. */
   together: number;
@@ -44,7 +49,7 @@ export interface Verdict {
 }
 
 export const holds = (it: Verdict) =>
-  it.lost + it.early + it.rewound + it.together + it.usurped === 0 &&
+  it.lost + it.early + it.rewound + it.inexact + it.together + it.usurped === 0 &&
   it.settledSeconds <= SETTLE_WITHIN_S &&
   it.afterStopSeconds <= TAKE_OVER_WITHIN_S.stop &&
   it.afterKillSeconds <= TAKE_OVER_WITHIN_S.kill;
@@ -88,7 +93,7 @@ function judge(
   rolls: Roll[],
   commits: Checkpoint[][],
   settledSeconds: number,
-): Verdict {
+): Omit<Verdict, 'inexact'> {
   if (
     !rolls.some(({ clients }) => clients.length > 0) ||
     !commits.every((list) => list.some(({ offsets }) => offsets.some(Boolean)))
@@ -110,8 +115,8 @@ function judge(
     rewound: EVENT_TYPES.flatMap((name, index) =>
       rewinds(processedBy(stage.sandbox.nodes, stage.namespace, name), runsOf(name), commits[index] ?? []),
     ).length,
-    globalProcesses: runsOf('login').length + runsOf('ledger').length,
-    together: overlaps(runsOf('login')).length + premature.length,
+    globalProcesses: ['login', 'ledger', 'audit'].flatMap(runsOf).length,
+    together: overlaps(runsOf('login')).length + overlaps(runsOf('audit')).length + premature.length,
     failovers: allowed.length,
     usurped: usurpations(stage.sandbox.controlPlane.operatorWrites(), stage.began).length,
     afterStopSeconds: slowestTakeOver(stage, 'stop'),
@@ -152,8 +157,13 @@ export async function runChaos(
     const { bootstrap } = sandbox.kafka;
     const rolls = callRolls(bootstrap, topicOf(stage, 'ledger'), watching.signal);
     const commits = EVENT_TYPES.map((name) => readCommits(bootstrap, topicOf(stage, name), watching.signal));
-    const senders = EVENT_TYPES.map((name) =>
-      sendNumbered(bootstrap, topicOf(stage, name), name === 'view' ? USERS : [name], sending.signal),
+    const senders = ALL_EVENT_TYPES.map((name) =>
+      sendNumbered(
+        bootstrap,
+        topicOf(stage, name),
+        name === 'view' || name === 'order' ? USERS : [name],
+        sending.signal,
+      ),
     );
 
     await inflict(stage, seed, faults, say);
@@ -162,15 +172,20 @@ export async function runChaos(
     knobs.paused = false;
     await applyManifests(stage);
     const sent = await Promise.all(senders);
+    const orders = sent.at(-1) ?? [];
+    const fulfilled = async () => sum(await committedNow(bootstrap, topicOf(stage, 'order'))) >= orders.length;
     const settled = async () =>
-      (await isReady(stage)) && ordersOf(stage, sent).every(({ missing }) => missing.length === 0);
+      (await isReady(stage)) &&
+      (await fulfilled()) &&
+      ordersOf(stage, sent).every(({ missing }) => missing.length === 0);
     // Waiting on past the limit tells a late record from a lost one.
     await waitFor('all to settle', settled, { timeoutMs: 2000 * SETTLE_WITHIN_S }).catch(async () => {
       say((await sandbox.kubectl(['get', '-n', namespace, '-o', 'wide', 'ocg,pods'])).stdout);
     });
     const settledSeconds = Math.ceil((Date.now() - healed) / 1000);
     watching.abort();
-    return judge(stage, sent, await rolls, await Promise.all(commits), settledSeconds);
+    const verdict = judge(stage, sent, await rolls, await Promise.all(commits), settledSeconds);
+    return { ...verdict, inexact: inexact(orders, await readOutputs(sandbox.kafka, topicOf(stage, ''))) };
   } finally {
     sending.abort();
     watching.abort();

@@ -3,11 +3,16 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import { eventually } from '../sandbox/wait.ts';
 import type { Silence } from './check-failover.ts';
 import type { Ending } from './leaders.ts';
+import { OUTPUTS } from './outputs.ts';
 
 export const EVENT_TYPE_LABEL = 'orderedconsumers.io/event-type';
 
-/** `login` is Global under KIP-848, `ledger` Global and classic with `failoverAfter`, and `view` PerKey on kafkajs. */
-export const EVENT_TYPES = ['login', 'ledger', 'view'] as const;
+/**
+ * `login` is Global on librdkafka under KIP-848, and `ledger` Global and classic with `failoverAfter`. On the library, `audit` is
+ * Global and `view` PerKey. These print what they process. `order` is PerKey, and writes to other topics in transactions.
+ */
+export const EVENT_TYPES = ['login', 'ledger', 'audit', 'view'] as const;
+export const ALL_EVENT_TYPES = [...EVENT_TYPES, 'order'] as const;
 
 /** What the schedule edits. */
 export interface Knobs {
@@ -59,7 +64,7 @@ function plainDeployment(stage: Stage) {
   const labels = { [EVENT_TYPE_LABEL]: 'login' };
   const topic = topicOf(stage, 'login');
   const variables = { OCG_BOOTSTRAP_SERVERS: stage.sandbox.kafka.bootstrap, OCG_TOPIC: topic, OCG_GROUP_ID: topic };
-  const template = { ...podOf(stage, ['node', 'examples/consumer.js'], variables), metadata: { labels } };
+  const template = { ...podOf(stage, ['node', 'sandbox/kafkajs-consumer.js'], variables), metadata: { labels } };
   const spec = { replicas: 1, strategy: { type: 'Recreate' }, selector: { matchLabels: labels }, template };
   return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'plain', labels }, spec };
 }
@@ -72,6 +77,8 @@ export async function applyManifests(stage: Stage): Promise<void> {
     {
       topics: [
         { name: topicOf(stage, 'ledger') },
+        { name: topicOf(stage, 'audit') },
+        ...['order', ...OUTPUTS].map((name) => ({ name: topicOf(stage, name), partitions: 2 })),
         { name: topicOf(stage, 'view'), partitions: 6, replicationFactor: knobs.replicationFactor },
       ],
       eventTypes: [
@@ -80,7 +87,14 @@ export async function applyManifests(stage: Stage): Promise<void> {
           ...reading('view'),
           ordering: 'PerKey',
           scaling: { minReplicas: knobs.minReplicas, maxReplicas: 3 },
-          template: podOf(stage, ['node', 'examples/consumer.js']),
+          template: podOf(stage, ['node', 'examples/consumer.js'], { WORK_MS: '20' }),
+        },
+        { ...reading('audit'), ordering: 'Global', template: podOf(stage, ['node', 'examples/consumer.js']) },
+        {
+          ...reading('order'),
+          ordering: 'PerKey',
+          scaling: { minReplicas: Math.min(2, knobs.minReplicas) },
+          template: podOf(stage, ['node', 'examples/fulfilment.js'], { TOPIC_PREFIX: topicOf(stage, '') }),
         },
       ],
       clientConfig: { librdkafka: { 'session.timeout.ms': 6000, 'heartbeat.interval.ms': 1000 } },

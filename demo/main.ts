@@ -3,10 +3,10 @@ import { parseArgs } from 'node:util';
 import { checkOrder, overlaps, type Numbered } from '../chaos/check-order.ts';
 import { readExample } from '../sandbox/examples.ts';
 import { startSandbox, type Sandbox } from '../sandbox/sandbox.ts';
-import { processedBy, produce } from '../sandbox/traffic.ts';
+import { processedBy } from '../sandbox/traffic.ts';
 import { waitFor } from '../sandbox/wait.ts';
 import type { Resource } from '../src/api/resource.ts';
-import { logins, pageViews, type Sent } from './records.ts';
+import { sendTraffic } from './records.ts';
 
 const NAMESPACE = 'default';
 const PATIENCE = { timeoutMs: 120_000 };
@@ -32,21 +32,15 @@ function recorded({ nodes }: Sandbox, eventType: string) {
   }));
 }
 
-async function show(sandbox: Sandbox, sent: Record<string, Sent[]>): Promise<void> {
+async function show(sandbox: Sandbox): Promise<Record<string, Numbered[]>> {
   await kubectl(sandbox, 'apply -f -', readExample('users.yaml', sandbox.kafka));
   const topic = await waitFor('the topic', async () => (await statusOf(sandbox))?.topics?.find((it) => it.partitions));
   say(`Topic ${topic.name} has ${topic.partitions ?? 0} partitions and ${topic.replicationFactor ?? 0} replicas`);
   await kubectl(sandbox, 'wait --for=condition=Ready ocg/users --timeout=60s');
   await kubectl(sandbox, 'get ocg,pods');
 
-  for (const [eventType, records] of Object.entries(sent)) {
-    say(`Sending ${records.length} ${eventType} records`);
-    await produce(
-      sandbox.kafka.bootstrap,
-      topic.name,
-      records.map(({ message }) => message),
-    );
-  }
+  say('Sending logins and page views');
+  const sent = await sendTraffic(sandbox.kafka.bootstrap, flags['break-order']);
   const viewers = async () => (await statusOf(sandbox))?.eventTypes?.find(({ name }) => name === 'page_view');
   const scaled = async (test: (pods: number) => boolean) => {
     const { replicas = 0, readyReplicas } = { ...(await viewers()) };
@@ -57,9 +51,11 @@ async function show(sandbox: Sandbox, sent: Record<string, Sent[]>): Promise<voi
   say('Waiting for the backlog to drain, and for page_view to scale down');
   await waitFor('page_view to scale down', () => scaled((pods) => pods === 1), PATIENCE);
   await kubectl(sandbox, 'events --for ocg/users');
+  await kubectl(sandbox, 'ocg status');
+  return sent;
 }
 
-async function check(sandbox: Sandbox, sent: Record<string, Sent[]>): Promise<boolean> {
+async function check(sandbox: Sandbox, sent: Record<string, Numbered[]>): Promise<boolean> {
   let passed = true;
   for (const [eventType, records] of Object.entries(sent)) {
     const judge = () => checkOrder(records, recorded(sandbox, eventType));
@@ -82,9 +78,7 @@ async function check(sandbox: Sandbox, sent: Record<string, Sent[]>): Promise<bo
 say('Starting etcd, the API server, the controller manager, the scheduler, three Kafka brokers and the operator');
 const sandbox = await startSandbox();
 try {
-  const sent = { user_login: logins(flags['break-order']), page_view: pageViews() };
-  await show(sandbox, sent);
-  const passed = await check(sandbox, sent);
+  const passed = await check(sandbox, await show(sandbox));
   say(passed ? 'PASS: order held, and nothing was lost' : 'FAIL');
   process.exitCode = passed ? 0 : 1;
 } finally {

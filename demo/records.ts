@@ -1,33 +1,38 @@
-import type { Message } from 'kafkajs';
+/** What the demo sends, with the library. */
 import type { Numbered } from '../chaos/check-order.ts';
+import { createProducer } from '../src/client/index.ts';
 
 const USERS = 50;
 const LOGINS = 200;
 const PAGE_VIEWS = 3000;
 
-export interface Sent extends Numbered {
-  message: Message;
-}
-
-function record(eventType: string, key: string, numbered: Numbered): Sent {
-  return { ...numbered, message: { key, value: JSON.stringify(numbered), headers: { 'event-type': eventType } } };
-}
-
 const userOf = (index: number) => `user-${index % USERS}`;
 
-/** One stream. Keyed by user they spread over the partitions, which is the mistake that breaks their order. */
-export function logins(keyedByUser: boolean): Sent[] {
-  return Array.from({ length: LOGINS }, (_, index) =>
-    record('user_login', keyedByUser ? userOf(index) : 'user_login_events_key', {
-      stream: 'logins',
-      number: index + 1,
-    }),
+/**
+ * Logins are one stream, and page views one for each user. The library gives each login the static key. To `breakOrder`, it is
+ * told that logins are PerKey, so they spread over the partitions.
+ */
+export async function sendTraffic(bootstrapServers: string, breakOrder = false): Promise<Record<string, Numbered[]>> {
+  const login = breakOrder
+    ? ({ ordering: 'PerKey' } as const)
+    : ({ ordering: 'Global', key: 'user_login_events_key' } as const);
+  const producer = createProducer({
+    bootstrapServers,
+    topic: 'user_events',
+    eventTypes: [{ name: 'user_login', topic: 'user_events', ...login }],
+  });
+  const sent = {
+    user_login: Array.from({ length: LOGINS }, (_, index) => ({ stream: 'logins', number: index + 1 })),
+    page_view: Array.from({ length: PAGE_VIEWS }, (_, index) => ({
+      stream: userOf(index),
+      number: Math.floor(index / USERS) + 1,
+    })),
+  };
+  await Promise.all(
+    Object.entries(sent).flatMap(([eventType, records]) =>
+      records.map((record, index) => producer.send({ eventType, key: userOf(index), value: JSON.stringify(record) })),
+    ),
   );
-}
-
-/** One stream for each user. */
-export function pageViews(): Sent[] {
-  return Array.from({ length: PAGE_VIEWS }, (_, index) =>
-    record('page_view', userOf(index), { stream: userOf(index), number: Math.floor(index / USERS) + 1 }),
-  );
+  await producer.close();
+  return sent;
 }

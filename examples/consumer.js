@@ -1,33 +1,13 @@
-// The application of the examples. It prints each record of its event type, one at a time, as a line of JSON.
+// The application of the examples. It prints each record of its event type as a line of JSON.
 import { setTimeout as sleep } from 'node:timers/promises';
-import kafkajs from 'kafkajs';
+import { consume } from 'ordered-consumer-operator/client';
 
-const { OCG_BOOTSTRAP_SERVERS, OCG_TOPIC, OCG_GROUP_ID, OCG_EVENT_TYPE, OCG_PROFILE, WORK_MS = '0' } = process.env;
+const { WORK_MS = 0, CONCURRENCY = 64 } = process.env;
 
-const kafka = new kafkajs.Kafka({ brokers: OCG_BOOTSTRAP_SERVERS.split(','), logLevel: kafkajs.logLevel.ERROR });
-// kafkajs reads no properties file, so the profile's session timeout is set here.
-const sessionTimeout = OCG_PROFILE === 'Available' ? 45_000 : 15_000;
-const consumer = kafka.consumer({
-  groupId: OCG_GROUP_ID,
-  sessionTimeout,
-  heartbeatInterval: 1000,
-  maxWaitTimeInMs: 500,
-});
-
-process.once('SIGTERM', () => consumer.disconnect().finally(() => process.exit()));
-consumer.on(consumer.events.CRASH, ({ payload }) => payload.restart || process.exit(1));
-
-await consumer.connect();
-await consumer.subscribe({ topics: OCG_TOPIC.split(','), fromBeginning: true });
-await consumer.run({
-  // kafkajs commits only records whose handler has returned.
-  autoCommitInterval: 1000,
-  async eachMessage({ partition, message }) {
-    // Event types that share a topic each read all of it.
-    const eventType = message.headers['event-type']?.toString() ?? OCG_EVENT_TYPE;
-    if (eventType !== OCG_EVENT_TYPE) return;
+await consume(
+  async ({ partition, offset, value }) => {
     await sleep(Number(WORK_MS));
-    const record = { partition, offset: Number(message.offset), value: message.value?.toString() };
-    console.log(JSON.stringify({ at: Date.now(), pid: process.pid, ...record }));
+    console.log(JSON.stringify({ at: Date.now(), pid: process.pid, partition, offset, value: value?.toString() }));
   },
-});
+  { concurrency: Number(CONCURRENCY) },
+);

@@ -28,4 +28,5 @@ spec:
           image: example.com/users:1.4 # your application; the sandbox ignores this and runs the command
           command: [node, examples/consumer.js]
           env:
-            - { name: WORK_MS, value: '20' }
+            - { name: WORK_MS, value: '40' }
+            - { name: CONCURRENCY, value: '2' }

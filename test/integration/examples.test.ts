@@ -1,8 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { checkOrder } from '../../chaos/check-order.ts';
-import { logins, pageViews } from '../../demo/records.ts';
+import { inexact, readOutputs } from '../../chaos/outputs.ts';
+import { sendTraffic } from '../../demo/records.ts';
 import { readExample } from '../../sandbox/examples.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, waitFor } from '../../sandbox/wait.ts';
+import { createProducer } from '../../src/client/index.ts';
 import { committedOffsets } from '../support/kafka.ts';
 import { sceneTest } from '../support/scene.ts';
 
@@ -12,17 +14,13 @@ const values = (...texts) => texts.map((value) => ({ value }));
 
 test('every example has a test here', () => {
   const files = readdirSync('examples').filter((name) => name.endsWith('.yaml'));
-  expect(files).toEqual(['java-console.yaml', 'ledger.yaml', 'users.yaml']);
+  expect(files).toEqual(['fulfilment.yaml', 'java-console.yaml', 'ledger.yaml', 'users.yaml']);
 });
 
 sceneTest('users: page views scale up under a backlog and down again, and both orders hold', async (scene) => {
   await applyExample(scene, 'users.yaml');
   await scene.ready('users');
-  const sent = { user_login: logins(false), page_view: pageViews() };
-  await scene.send(
-    Object.values(sent).flatMap((records) => records.map(({ message }) => message)),
-    'user_events',
-  );
+  const sent = await sendTraffic(sandbox.kafka.bootstrap);
 
   const replicas = async () => (await scene.only('deployments')).spec.replicas;
   await eventually(async () => expect(await replicas()).toBeGreaterThan(1), PATIENT);
@@ -60,3 +58,54 @@ sceneTest("java-console: Kafka's own consumer reads our file, and resumes where 
   await eventually(() => expect(printed()).toEqual(['entry-1', 'entry-2', 'entry-3']), PATIENT);
   expect(scene.runs()).toHaveLength(2);
 });
+
+sceneTest(
+  'fulfilment: through kills, rebalances and a frozen process, each output is there once and in order',
+  async (scene) => {
+    await applyExample(scene, 'fulfilment.yaml');
+    const patch = (spec) => sandbox.api.patch(scene.path('orderedconsumergroups', 'fulfilment'), { spec });
+    await patch({ clientConfig: { librdkafka: { 'session.timeout.ms': 6000 } } });
+    await scene.ready('fulfilment');
+    const committed = async () => await committedOffsets(`${scene.namespace}.fulfilment.order_placed`, 'ORDERS');
+
+    const producer = createProducer({ bootstrapServers: sandbox.kafka.bootstrap, topic: 'ORDERS' });
+    const sent = [];
+    const timer = setInterval(() => {
+      const order = { stream: `customer-${sent.length % 20}`, number: Math.floor(sent.length / 20) + 1 };
+      sent.push(order);
+      void producer.send({ key: order.stream, value: JSON.stringify(order) });
+    }, 5);
+    /** Resolves once every partition is committed past all that was sent before the call. */
+    async function catchUp() {
+      const target = sent.length + 100;
+      await waitFor(
+        'the orders to be processed',
+        async () => (await committed()).reduce((a, b) => a + b) >= target,
+        PATIENT,
+      );
+    }
+    const victim = () => scene.runs().findLast(({ end }) => end === undefined);
+    try {
+      await catchUp();
+      sandbox.nodes.signal(victim().pid, 'SIGKILL');
+      await catchUp();
+      await scene.kubectl(['delete', 'pod', victim().pod]);
+      await catchUp();
+      const frozen = victim();
+      sandbox.nodes.signal(frozen.pid, 'SIGSTOP');
+      const stuckAt = await committed();
+      await waitFor(
+        'the others to take over',
+        async () => (await committed()).every((offset, at) => offset > stuckAt[at] + 50),
+        PATIENT,
+      );
+      sandbox.nodes.signal(frozen.pid, 'SIGCONT');
+      await catchUp();
+    } finally {
+      clearInterval(timer);
+      await producer.close();
+    }
+    await eventually(async () => expect((await committed()).reduce((a, b) => a + b)).toBe(sent.length), PATIENT);
+    expect(inexact(sent, await readOutputs(sandbox.kafka, ''))).toBe(0);
+  },
+);

@@ -3,7 +3,7 @@ import { startKafka } from '../../sandbox/kafka.ts';
 import { produce } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { committedOffsets, withAdmin } from '../support/kafka.ts';
-import { exampleConsumer, globalType, perKeyType, pythonConsumer } from '../support/manifests.ts';
+import { kafkajsConsumer, globalType, perKeyType, pythonConsumer } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 
 const PATIENT = { timeoutMs: 150_000 };
@@ -21,7 +21,7 @@ sceneTest.concurrent("the offsets of a paused and a sleeping group outlive the b
       globalType(scene.topic, { groupId: 'paused', paused }),
       perKeyType(scene.topic, { groupId: 'asleep', scaling: { minReplicas: 0, targetLag: '5s' } }),
     ],
-    template: exampleConsumer(),
+    template: kafkajsConsumer(),
   });
   try {
     await scene.apply(spec(false));

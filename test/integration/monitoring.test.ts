@@ -7,7 +7,7 @@ import { freePort } from '../../sandbox/ports.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { Workspace } from '../../sandbox/workspace.ts';
 import { addPartitions } from '../support/kafka.ts';
-import { exampleConsumer, perKeyType } from '../support/manifests.ts';
+import { kafkajsConsumer, perKeyType } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 
 const workspace = new Workspace();
@@ -69,7 +69,7 @@ sceneTest(
     await scene.apply({
       topics: [{ name: scene.topic, partitions: 2 }],
       eventTypes: [perKeyType(scene.topic)],
-      template: exampleConsumer(10),
+      template: kafkajsConsumer(10),
     });
     await scene.ready();
     const { panels, templating } = JSON.parse(Object.values(rendered.ConfigMap.data)[0]);

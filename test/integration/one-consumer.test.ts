@@ -4,7 +4,7 @@ import { overlaps } from '../../chaos/check-order.ts';
 import { kafkaClient } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { createTopic, membersOf } from '../support/kafka.ts';
-import { exampleConsumer, globalType, perKeyType, podOf, pythonConsumer } from '../support/manifests.ts';
+import { kafkajsConsumer, globalType, perKeyType, podOf, pythonConsumer } from '../support/manifests.ts';
 import { afterPolls, sceneTest } from '../support/scene.ts';
 
 /** It outlives SIGTERM by two seconds, so a successor that does not wait for it is seen beside it. */
@@ -112,7 +112,7 @@ describe('a successor reads on, long before the session would time out', () => {
       template: await pythonConsumer(),
       clientConfig: { librdkafka: { 'group.protocol': 'consumer' } },
     }),
-    'kafkajs, which has no static membership': () => ({ template: exampleConsumer(), profile: 'Available' }),
+    'kafkajs, which has no static membership': () => ({ template: kafkajsConsumer(), profile: 'Available' }),
   };
   for (const [client, fields] of Object.entries(clients)) {
     sceneTest.concurrent(`for ${client}`, async (scene) => {
@@ -189,7 +189,7 @@ describe('a member that is not ours', () => {
   });
 
   sceneTest.concurrent('is reported when it joins later, and our pod runs on', async (scene) => {
-    await startOne(scene, specOf(scene, { template: exampleConsumer() }));
+    await startOne(scene, specOf(scene, { template: kafkajsConsumer() }));
     await eventually(async () => expect(await membersOf(scene.namespace)).toHaveLength(1));
     await withStranger(scene, () => scene.condition('Ordered', foreign));
     await scene.condition('Ordered', { status: 'True' });

@@ -45,6 +45,9 @@ for (const [name, source] of Object.entries(sources)) {
     await run(home, 'npm', 'install', '--prefix', home, '--prefer-offline', '--no-audit', await source());
     const bin = join(home, 'node_modules', '.bin');
 
+    const load = "console.log(typeof (await import('ordered-consumer-operator/client')).consume)";
+    expect((await run(home, 'node', '--input-type=module', '-e', load)).stdout).toBe('function');
+
     await sandbox.operator.stop();
     await sandbox.operator.start({ script: join(bin, 'ordered-consumer-operator') });
     await scene.apply({ topics: [{ name: scene.topic, partitions: 1 }], eventTypes: [perKeyType(scene.topic)] });

@@ -105,7 +105,7 @@ sceneTest.concurrent(
   async (scene) => {
     const reader = scene.manifest({ eventTypes: [globalType(scene.topic)] }, 'reader');
     expect((await plan(scene, reader, scene.manifest(base(scene)))).stdout).toMatch(
-      /reader\n +REFUSED +GlobalNeedsKey/,
+      /reader\n.*\n +REFUSED +GlobalNeedsKey/,
     );
 
     await scene.apply({}, 'app');

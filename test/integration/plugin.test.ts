@@ -1,7 +1,7 @@
 /** `kubectl ocg status`, `keys` and `doctor`, run through kubectl as a user would. */
 import { execa } from 'execa';
 import { createTopic, withAdmin } from '../support/kafka.ts';
-import { exampleConsumer, globalType, perKeyType } from '../support/manifests.ts';
+import { kafkajsConsumer, globalType, perKeyType } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 import { eventually } from '../../sandbox/wait.ts';
 
@@ -22,7 +22,7 @@ sceneTest.concurrent('status shows pods, partitions, lag and the reason for each
   await scene.apply({
     topics: [{ name: scene.topic, partitions: 3 }],
     eventTypes: [
-      globalType(scene.topic, { key: 'k', template: exampleConsumer() }),
+      globalType(scene.topic, { key: 'k', template: kafkajsConsumer() }),
       perKeyType(scene.topic, { paused: true }),
     ],
   });

@@ -8,7 +8,7 @@ import {
   topicExists,
   withAdmin,
 } from '../support/kafka.ts';
-import { exampleConsumer, globalType, perKeyType, podOf } from '../support/manifests.ts';
+import { kafkajsConsumer, globalType, perKeyType, podOf } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 
 const both = (topic, spec = {}) => ({
@@ -219,7 +219,7 @@ sceneTest('startFrom is committed before the first pod, and moves no offset that
 
 sceneTest('a new groupId starts only once the pods of the old one have ended', async (scene) => {
   const spec = (groupId) =>
-    both(scene.topic, { eventTypes: [perKeyType(scene.topic, { groupId })], template: exampleConsumer() });
+    both(scene.topic, { eventTypes: [perKeyType(scene.topic, { groupId })], template: kafkajsConsumer() });
   for (const group of ['a', 'b']) {
     await scene.apply(spec(`${scene.namespace}-${group}`));
     await scene.ready();

@@ -5,7 +5,10 @@ export const podOf = (container = {}) => ({
   spec: { containers: [{ name: 'consumer', image: 'example.com/app:1', ...container }] },
 });
 
-export const exampleConsumer = (workMs = 0) =>
+export const kafkajsConsumer = (workMs = 0) =>
+  podOf({ command: ['node', 'sandbox/kafkajs-consumer.js'], env: [{ name: 'WORK_MS', value: String(workMs) }] });
+
+export const libraryConsumer = (workMs = 0) =>
   podOf({ command: ['node', 'examples/consumer.js'], env: [{ name: 'WORK_MS', value: String(workMs) }] });
 
 export const pythonConsumer = async (workMs = 0) =>

@@ -38,7 +38,7 @@ function toMember(
 }
 
 /** Clients write these bytes and the broker does not check them, so any may be found. */
-function topicsIn<T>(codec: Codec<{ topics: T[] }>, bytes: Buffer): T[] {
+export function topicsIn<T>(codec: Codec<{ topics: T[] }>, bytes: Buffer): T[] {
   try {
     return decode(codec, bytes, false).topics;
   } catch {

@@ -95,6 +95,6 @@ export function holds(
     rehearse: called(rehearse),
     place: called(place),
     read: called(read),
-    release: called(async (it) => void (await begin(it))),
+    release: called((it) => begin(it).then(() => undefined)),
   };
 }

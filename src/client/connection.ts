@@ -1,0 +1,43 @@
+import { createSecureContext } from 'node:tls';
+import pRetry from 'p-retry';
+import { parseServers } from '../api/address.ts';
+import { Cluster } from '../brokers/kafka/cluster.ts';
+import { isKind } from '../brokers/kafka/patience.ts';
+import { Topics } from '../brokers/kafka/topics.ts';
+import { missing, type Log, type ProducerChoices } from './options.ts';
+import type { Pod } from './pod.ts';
+
+export interface Connection {
+  cluster: Cluster;
+  topics: Topics;
+  log: Log;
+}
+
+export type ConnectionChoices = Pick<ProducerChoices, 'bootstrapServers' | 'tls' | 'sasl' | 'clientId' | 'log'>;
+
+/** A broker answers the requests of a connection in turn, so work that must not wait for other work gets its own. */
+export function connect(choices: ConnectionChoices, { variables, settings, credentials }: Pod): Connection {
+  const { tls = credentials.tls, sasl = credentials.sasl, log } = choices;
+  const servers =
+    choices.bootstrapServers ?? variables.OCG_BOOTSTRAP_SERVERS ?? missing('bootstrapServers', 'OCG_BOOTSTRAP_SERVERS');
+  const cluster = new Cluster(parseServers(servers), {
+    log,
+    sasl,
+    tls: tls && createSecureContext({ ca: tls.ca, ...tls.client }),
+    clientId: choices.clientId ?? settings['client.id'] ?? variables.HOSTNAME ?? 'ordered-consumer',
+    allows: () => true,
+    keepsWriting: true,
+  });
+  return { cluster, topics: new Topics(cluster), log };
+}
+
+export const isPassing = (error: unknown) => isKind(error, 'Unreachable') || isKind(error, 'Unavailable');
+
+/** Tries again through outages and elections, until the signal aborts or the time is up. */
+export function persist<T>(attempt: () => Promise<T>, until: { signal?: AbortSignal; forMs?: number }): Promise<T> {
+  return pRetry(attempt, {
+    ...{ retries: Infinity, minTimeout: 20, maxTimeout: 500, signal: until.signal },
+    maxRetryTime: Math.max(0, until.forMs ?? Infinity),
+    shouldRetry: ({ error }) => isPassing(error),
+  });
+}

@@ -1,0 +1,139 @@
+/** Fetches for the partitions that have room, with one request at a time to each broker. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Node } from '../../brokers/kafka/cluster.ts';
+import { assertNoError, Code, onTopic, rejection } from '../../brokers/kafka/errors.ts';
+import { byTopic, Fetch, fetchRequest, ListOffsets } from '../../brokers/kafka/protocol.ts';
+import type { Fetched } from '../../brokers/kafka/records/batches.ts';
+import { isPassing, type Connection } from '../connection.ts';
+import type { Partition } from './partition.ts';
+
+const MOST_BYTES = 2 ** 20;
+const RETRY_MS = 200;
+
+export interface Feeding {
+  partitionBytes: number;
+  readCommitted: boolean;
+  signal: AbortSignal;
+  onProgress(): void;
+  onFatal(error: unknown): void;
+}
+
+export class Fetcher {
+  readonly #connection: Connection;
+  readonly #feeding: Feeding;
+  /** Longest unserved first: only the first in a request is sure to get a large batch. */
+  readonly #partitions: Set<Partition>;
+  readonly #fetching = new Set<Partition>();
+  readonly #busy = new Set<Node>();
+  readonly #lookingUp = new Set<string>();
+  #scheduled = false;
+
+  constructor(connection: Connection, partitions: Partition[], feeding: Feeding) {
+    [this.#connection, this.#feeding, this.#partitions] = [connection, feeding, new Set(partitions)];
+  }
+
+  /** To be called whenever a partition may have become hungry. */
+  wake(): void {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    setImmediate(() => {
+      this.#scheduled = false;
+      if (!this.#feeding.signal.aborted) this.#dispatch();
+    });
+  }
+
+  #dispatch(): void {
+    const { cluster, topics } = this.#connection;
+    const hungry = [...this.#partitions].filter((it) => it.isHungry && !this.#fetching.has(it));
+    // A long wait for idle partitions would delay one that is about to have room.
+    const maxWaitMs = hungry.length + this.#fetching.size < this.#partitions.size ? 50 : 500;
+    for (const [node, partitions] of Map.groupBy(hungry, ({ topic, index }) =>
+      cluster.broker(topics.leaders.get(topic)?.[index] ?? -1),
+    )) {
+      if (!node) for (const { topic } of partitions) void this.#lookUp(topic);
+      else if (!this.#busy.has(node)) void this.#serve(node, partitions, maxWaitMs);
+    }
+  }
+
+  async #lookUp(topic: string): Promise<void> {
+    if (this.#lookingUp.has(topic)) return;
+    this.#lookingUp.add(topic);
+    await this.#connection.topics.find(topic).catch((error: unknown) => this.#note(error));
+    this.wake();
+    await sleep(RETRY_MS);
+    this.#lookingUp.delete(topic);
+    this.wake();
+  }
+
+  async #serve(node: Node, partitions: Partition[], maxWaitMs: number): Promise<void> {
+    const { partitionBytes, readCommitted: committed, signal } = this.#feeding;
+    this.#busy.add(node);
+    for (const partition of partitions) this.#fetching.add(partition);
+    try {
+      await this.#findStarts(
+        node,
+        partitions.filter(({ next }) => next < 0),
+      );
+      const places = partitions.map(({ topic, index, next }) => ({ topic, index, offset: next }));
+      const answer = await node.writes.send(
+        Fetch,
+        fetchRequest(places, { maxBytes: MOST_BYTES, partitionBytes, maxWaitMs, committed }),
+      );
+      const fetched = new Map(
+        answer.topics.flatMap(({ name, partitions: parts }) => parts.map((it) => [`${it.index} ${name}`, it])),
+      );
+      const troubled = signal.aborted
+        ? []
+        : partitions.filter((it) => !this.#deliver(it, fetched.get(`${it.index} ${it.topic}`)));
+      this.#feeding.onProgress();
+      if (troubled.length > 0) await this.#backOff(troubled);
+    } catch (error) {
+      this.#note(error);
+      await this.#backOff(partitions);
+    }
+    this.#busy.delete(node);
+    for (const partition of partitions) this.#fetching.delete(partition);
+    this.wake();
+  }
+
+  /** False if the partition must be tried again later. */
+  #deliver(partition: Partition, fetched: Fetched | undefined): boolean {
+    const { topic, index, next } = partition;
+    if (fetched?.errorCode === Code.None) {
+      partition.receive(fetched);
+      if (partition.next > next && this.#partitions.delete(partition)) this.#partitions.add(partition);
+      return true;
+    }
+    if (fetched?.errorCode !== Code.OffsetOutOfRange)
+      this.#note(rejection(fetched?.errorCode ?? Code.NotLeader, onTopic('read', topic, 'Read')));
+    else if (partition.isIdle) {
+      this.#connection.log.warn(
+        `offset ${next} of ${topic}[${index}] is not in the log: reading from the earliest one that is`,
+      );
+      partition.restartAt(-1);
+    }
+    return false;
+  }
+
+  async #findStarts(node: Node, partitions: Partition[]): Promise<void> {
+    if (partitions.length === 0) return;
+    const topics = byTopic(partitions, ({ index }) => ({ index, leaderEpoch: -1, timestamp: -2 }));
+    for (const { name, partitions: found } of (
+      await node.writes.send(ListOffsets, { replicaId: -1, isolationLevel: 0, topics })
+    ).topics) {
+      assertNoError(found, onTopic('read', name, 'Read'));
+      for (const { index, offset } of found)
+        partitions.find((it) => it.topic === name && it.index === index)?.restartAt(offset);
+    }
+  }
+
+  async #backOff(partitions: Partition[]): Promise<void> {
+    for (const { topic } of partitions) this.#connection.topics.leaders.forget(topic);
+    await sleep(RETRY_MS);
+  }
+
+  #note(error: unknown): undefined {
+    if (!isPassing(error)) this.#feeding.onFatal(error);
+    return undefined;
+  }
+}

@@ -1,0 +1,8 @@
+/** `ordered-consumer-operator/client`: a producer and a consumer that keep order. It loads nothing of Kubernetes. */
+export { consume, transform } from './consumer/consume.ts';
+export type { ConsumedRecord, Handler, HandlerContext } from './consumer/record.ts';
+export type { ConsumerOptions, ProducerOptions } from './options.ts';
+export { evenPartitioner, javaPartitioner, type Partitioner } from './partitioners.ts';
+export type { OutgoingRecord } from './producer/addressing.ts';
+export { SendError, type Receipt } from './producer/parcel.ts';
+export { createProducer, type Producer } from './producer/producer.ts';

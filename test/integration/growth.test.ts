@@ -1,0 +1,223 @@
+import kafkajs from 'kafkajs';
+import { startKafka } from '../../sandbox/kafka.ts';
+import { kafkaClient } from '../../sandbox/traffic.ts';
+import { eventually, waitFor } from '../../sandbox/wait.ts';
+import { Workspace } from '../../sandbox/workspace.ts';
+import { byKey, producerOn } from '../support/client.ts';
+import { javaConsumer, processedValues, reorderedKeys, startProducers } from '../support/growth.ts';
+import { addPartitions, committedOffsets, withAdmin } from '../support/kafka.ts';
+import { globalType, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
+import { Scene, sceneTest } from '../support/scene.ts';
+
+const PATIENT = { timeoutMs: 150_000 };
+const growthOf = async (scene) => (await scene.get()).status.topics[0].growth;
+const reaches = (scene, fields) => eventually(async () => expect(await growthOf(scene)).toMatchObject(fields), PATIENT);
+
+/** Kills the operator the moment that status shows each phase. */
+async function killInEachPhase(scene, begin) {
+  const phases = [];
+  const events = sandbox.api.watch(`${scene.path('orderedconsumergroups')}?watch=true`);
+  await events.next();
+  await begin();
+  for await (const { object } of events) {
+    const phase = object.status.topics[0].growth?.phase;
+    if (phases.length > 0 && !phase) break;
+    if (!phase || phases.includes(phase)) continue;
+    phases.push(phase);
+    await sandbox.operator.kill();
+    await sandbox.operator.start();
+  }
+  return phases;
+}
+
+test('with the operator killed in each phase, Ordered reorders no key of Java or librdkafka, where Unordered reorders many', async () => {
+  const [scene, workspace] = [await Scene.open(), new Workspace()];
+  const [ordered, unordered] = [scene.topic, `${scene.topic}-control`];
+  const python = await pythonConsumer(4);
+  const spec = (partitions, paused = false) => ({
+    topics: [
+      { name: ordered, partitions, growth: 'Ordered', producerRefresh: '5s' },
+      { name: unordered, partitions, growth: 'Unordered' },
+    ],
+    eventTypes: Object.entries({ ordered, unordered }).flatMap(([name, topic]) =>
+      Object.entries({ java: javaConsumer, c: python }).map(([client, template]) =>
+        perKeyType(topic, {
+          name: `${name}-${client}`,
+          template,
+          paused,
+          readCommitted: true,
+          scaling: { maxReplicas: client === 'java' ? 1 : 2 },
+        }),
+      ),
+    ),
+    clientConfig: {
+      // A console consumer does no work, so small, slow fetches are what keeps it behind.
+      java: {
+        'metadata.max.age.ms': 1000,
+        'max.partition.fetch.bytes': 3000,
+        'fetch.min.bytes': 1e6,
+        'fetch.max.wait.ms': 300,
+      },
+      librdkafka: {
+        'topic.metadata.refresh.interval.ms': 1000,
+        'queued.min.messages': 50,
+        'fetch.message.max.bytes': 3000,
+        'fetch.queue.backoff.ms': 10,
+        'heartbeat.interval.ms': 500,
+      },
+    },
+  });
+  const written = () =>
+    withAdmin(async (admin) =>
+      (await admin.fetchTopicOffsets(ordered)).reduce((sum, { high }) => sum + Number(high), 0),
+    );
+  try {
+    await scene.apply(spec(4, true));
+    await scene.ready();
+    const producers = await startProducers(workspace, sandbox.kafka, [ordered, unordered]);
+    await waitFor('a backlog', async () => (await written()) > 2500, PATIENT);
+
+    expect(await killInEachPhase(scene, () => scene.apply(spec(8)))).toEqual([
+      'Pausing',
+      'Refreshing',
+      'Draining',
+      'Releasing',
+    ]);
+    await Promise.all(producers.map((producer) => producer.kill()));
+    await scene.eventType('ordered-java', { lag: 0 }, PATIENT.timeoutMs);
+    // What is not a record: a marker of the rehearsal, and each hold with its marker.
+    const records = (await written()) - 1 - 4 * 2;
+    for (const client of ['java', 'c']) {
+      const distinct = () => new Set(processedValues(scene, `ordered-${client}`).map(JSON.stringify)).size;
+      await eventually(() => expect(distinct()).toBe(records), PATIENT);
+      const [kept, lost] = ['ordered', 'unordered'].map(
+        (name) => reorderedKeys(processedValues(scene, `${name}-${client}`)).size,
+      );
+      console.log(`${client}: of 100 keys in ${records} records, Ordered reordered ${kept} and Unordered ${lost}`);
+      expect([kept, lost > 10]).toEqual([0, true]);
+    }
+    await scene.condition('Ordered', { status: 'True' });
+  } finally {
+    await Promise.all([workspace.close(), scene.close()]);
+  }
+}, 400_000);
+
+/** Sends through the library while `work` runs, and then expects each event type to process all of it once and in order. */
+async function keepsOrder(scene, bootstrapServers, readers, work) {
+  const [producer, sent] = [producerOn(scene.topic, { bootstrapServers }), []];
+  const timer = setInterval(() => {
+    const record = { key: `key-${sent.length % 10}`, value: `key-${sent.length % 10} ${sent.length}` };
+    void producer.send(record);
+    sent.push(record);
+  }, 20);
+  await work().finally(() => (clearInterval(timer), producer.close()));
+  for (const [reader, name] of readers) {
+    const processed = () => byKey(reader.processed(name).map(({ value }) => ({ key: value.split(' ')[0], value })));
+    await eventually(() => expect(processed()).toEqual(byKey(sent)), PATIENT);
+  }
+}
+
+const specOf = ({ topic }, partitions, fields = {}, rest = {}) => ({
+  topics: [{ name: topic, partitions, growth: 'Ordered', producerRefresh: '7s', ...fields }],
+  eventTypes: [perKeyType(topic, { readCommitted: true, groupId: topic })],
+  template: libraryConsumer(),
+  ...rest,
+});
+const hasBegun = (scene) => waitFor('the first record', () => scene.processed('view').length > 0);
+
+sceneTest(
+  'records that come before the hold wait too, as when the operator dies just after adding the partitions',
+  async (scene) => {
+    await scene.apply(specOf(scene, 1));
+    await scene.ready();
+    await keepsOrder(scene, sandbox.kafka.bootstrap, [[scene, 'view']], async () => {
+      await hasBegun(scene);
+      // A frozen consumer keeps the phase from ending before the operator does.
+      const [{ pid }] = scene.runs();
+      sandbox.nodes.signal(pid, 'SIGSTOP');
+      await scene.apply(specOf(scene, 2));
+      await scene.eventType('view', { replicas: 0, reason: 'Growing' });
+      await sandbox.operator.kill();
+      sandbox.nodes.signal(pid, 'SIGCONT');
+      await eventually(async () => expect(await scene.list('pods')).toEqual([]));
+      await addPartitions(scene.topic, 2);
+      await waitFor('an early record', () =>
+        withAdmin(async (admin) => (await admin.fetchTopicOffsets(scene.topic)).every(({ high }) => high > 20)),
+      );
+      await sandbox.operator.start();
+
+      await reaches(scene, { parked: true });
+      await expect(scene.delete()).rejects.toThrow('would skip records');
+      await scene.condition('Ready', { status: 'True' }, PATIENT);
+    });
+  },
+);
+
+sceneTest.concurrent('a hold is renewed before it runs out, for the readers of another resource too', async (scene) => {
+  const [kafka, other] = [await startKafka({ config: { 'transaction.max.timeout.ms': 30_000 } }), await Scene.open()];
+  const cluster = { kafka: { bootstrapServers: kafka.bootstrap } };
+  const spec = (partitions) => specOf(scene, partitions, { replicationFactor: 1, producerRefresh: '25s' }, cluster);
+  const reader = (readCommitted) => ({
+    ...cluster,
+    eventTypes: [globalType(scene.topic, { key: 'k', readCommitted })],
+    template: libraryConsumer(),
+  });
+  try {
+    await Promise.all([scene.apply(spec(2)), other.apply(reader(false))]);
+    await Promise.all([scene.ready(), other.ready()]);
+    await keepsOrder(
+      scene,
+      kafka.bootstrap,
+      [
+        [scene, 'view'],
+        [other, 'login'],
+      ],
+      async () => {
+        await hasBegun(scene);
+        await scene.apply(spec(4));
+        await scene.notReady('GrowthRefused', new RegExp(`"login" of ${other.namespace}/app`));
+        await other.apply(reader(true));
+        await reaches(scene, { parked: true });
+        await scene.condition('Ready', { status: 'True' }, PATIENT);
+      },
+    );
+  } finally {
+    await other.close();
+    await kafka.stop();
+  }
+});
+
+sceneTest.concurrent(
+  'plan tells what will happen, and a hold that is lost makes Ordered false until that is accepted',
+  async (scene) => {
+    const spec = (partitions, growth = 'Ordered') => specOf(scene, partitions, { growth, producerRefresh: '10m' });
+    const plan = async (partitions) =>
+      (await scene.ocg(['plan', '-f', '-'], JSON.stringify(scene.manifest(spec(partitions))))).stdout;
+    await scene.apply(spec(2));
+    await scene.ready();
+    await scene.send([{ key: 'a', value: '' }]);
+    expect(await plan(3)).toMatch(/GrowthRefused.*a multiple of 2, such as 4/);
+    expect(await plan(4)).toMatch(/50% of the keys .* they wait 10m for producers, plus/);
+
+    await scene.apply(spec(4));
+    await reaches(scene, { phase: 'Refreshing' });
+    await eventually(async () => expect(await committedOffsets(scene.topic, scene.topic)).toHaveLength(4));
+    await scene.eventType('view', { readyReplicas: 1 });
+    const transactionalId = `ordered-consumer-operator.${scene.topic}.4`;
+    const thief = kafkaClient(sandbox.kafka.bootstrap).producer({
+      transactionalId,
+      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+    });
+    await thief.connect();
+    await thief.transaction().finally(() => thief.disconnect());
+
+    await scene.condition('Ordered', {
+      status: 'False',
+      reason: 'GrowthLapsed',
+      message: /set its growth to Unordered/,
+    });
+    await reaches(scene, { phase: 'Failed' });
+    await scene.apply(spec(4, 'Unordered'));
+    await scene.ready();
+  },
+);
