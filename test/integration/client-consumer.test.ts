@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { kafkaClient } from '../../sandbox/traffic.ts';
 import { eventually, waitFor } from '../../sandbox/wait.ts';
+import { connectKafka } from '../../src/brokers/kafka/index.ts';
 import { transform } from '../../src/client/index.ts';
 import { byKey, consumerOn, numbered, sendAll } from '../support/client.ts';
 import { addPartitions, committedOffsets, createTopic, membersOf, withAdmin } from '../support/kafka.ts';
@@ -98,7 +99,7 @@ sceneTest.concurrent('a handler may outlast the session, and a rebalance waits f
   const records = await filled(topic, numbered(40, 40), 2);
   let started = false;
   const slow = async ({ value }, { signal }) =>
-    value === '0' && (started = true) && (await sleep(8000, undefined, { signal }));
+    String(value) === '0' && (started = true) && (await sleep(8000, undefined, { signal }));
   const first = consumerOn(topic, slow, { sessionTimeoutMs: 6000 });
   await waitFor('the slow handler', () => started);
   const second = consumerOn(topic);
@@ -115,7 +116,7 @@ sceneTest.concurrent('a member that is dropped stops its handler, and commits no
   const consumer = consumerOn(topic, ({ offset }, { signal }) => calls.push(offset) === 1 && once(signal, 'abort'));
   await waitFor('the handler', () => calls.length > 0);
   const [{ memberId }] = await membersOf(topic);
-  const { connectKafka } = await import('../../src/brokers/kafka/index.ts');
+
   const broker = connectKafka({
     servers: sandbox.kafka.brokers.map(({ port }) => ({ host: '127.0.0.1', port })),
     log: console,
@@ -165,7 +166,10 @@ sceneTest.concurrent(
     await withAdmin((admin) =>
       admin.setOffsets({ groupId: topic, topic, partitions: [{ partition: 0, offset: '1' }] }),
     );
-    await withAdmin((admin) => admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '4' }] }));
+    await withAdmin(async (admin) => {
+      await admin.fetchTopicOffsets(topic);
+      await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '4' }] });
+    });
     const producer = kafkaClient(sandbox.kafka.bootstrap).producer({ transactionalId: topic, idempotent: true });
     await producer.connect();
     for (const ending of ['abort', 'commit', 'abort']) {

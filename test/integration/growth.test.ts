@@ -4,9 +4,9 @@ import { kafkaClient } from '../../sandbox/traffic.ts';
 import { eventually, waitFor } from '../../sandbox/wait.ts';
 import { Workspace } from '../../sandbox/workspace.ts';
 import { byKey, producerOn } from '../support/client.ts';
-import { javaConsumer, processedValues, reorderedKeys, startProducers } from '../support/growth.ts';
+import { processedValues, reorderedKeys, startProducers } from '../support/growth.ts';
 import { addPartitions, committedOffsets, withAdmin } from '../support/kafka.ts';
-import { globalType, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
+import { globalType, javaConsumer, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
 import { Scene, sceneTest } from '../support/scene.ts';
 
 const PATIENT = { timeoutMs: 150_000 };

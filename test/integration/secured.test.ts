@@ -4,7 +4,7 @@ import { produce } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { authority, certificate } from '../support/certificates.ts';
 import { withAdmin } from '../support/kafka.ts';
-import { globalType, perKeyType, podOf, pythonConsumer } from '../support/manifests.ts';
+import { globalType, javaConsumer, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
 import { Scene, sceneTest } from '../support/scene.ts';
 import { PASSWORD, startSecuredKafka } from '../support/secured-kafka.ts';
 
@@ -59,21 +59,6 @@ const specOf = ({ topic }, listener, security, rest = {}) => ({
   ...rest,
 });
 
-const javaConsumer = podOf({
-  command: [
-    'java',
-    '-Xmx96m',
-    '-XX:TieredStopAtLevel=1',
-    '-XX:+UseSerialGC',
-    'org.apache.kafka.tools.consumer.ConsoleConsumer',
-  ],
-  args: [
-    '--bootstrap-server=$(OCG_BOOTSTRAP_SERVERS)',
-    '--topic=$(OCG_TOPIC)',
-    '--command-config=$(OCG_CONFIG_DIR)/client.properties',
-  ],
-});
-
 async function expectNoLeak(scene, secrets) {
   const objects = await Promise.all(
     ['orderedconsumergroups', 'configmaps', 'events', 'pods'].map((it) => sandbox.api.get(scene.path(it))),
@@ -90,18 +75,20 @@ for (const [name, listener, security] of [
   ['SCRAM-SHA-512', 'SASL', { tls, sasl: login('SCRAM-SHA-512', 'scram') }],
   ['SCRAM-SHA-256 without TLS', 'CLEAR', { sasl: login('SCRAM-SHA-256', 'scram') }],
 ]) {
-  sceneTest(`${name} serves the operator, and unmodified Java and librdkafka consumers`, async (scene) => {
+  sceneTest(`${name} serves the operator, the library, and unmodified Java and librdkafka consumers`, async (scene) => {
     await storeSecrets(scene);
     const eventTypes = [
       globalType(scene.topic, { template: javaConsumer }),
       perKeyType(scene.topic, { template: await pythonConsumer() }),
+      perKeyType(scene.topic, { name: 'library', template: libraryConsumer() }),
     ];
     await scene.apply(specOf(scene, listener, security, { eventTypes }));
     await scene.ready();
     await produce(kafka.bootstrap, scene.topic, [{ value: 'hello' }]);
     const { name: pod } = (await scene.only('pods', 'login')).metadata;
     await eventually(() => expect(sandbox.nodes.logs(scene.namespace, pod)).toMatch(/^hello$/m));
-    await eventually(() => expect(scene.processed('view')).toMatchObject([{ value: 'hello' }]));
+    for (const name of ['view', 'library'])
+      await eventually(() => expect(scene.processed(name)).toMatchObject([{ value: 'hello' }]));
     await expectNoLeak(scene, ['quoted', 'PRIVATE KEY']);
   });
 }

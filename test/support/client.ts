@@ -7,6 +7,10 @@ const log = { info: ignore, warn: ignore, error: ignore };
 export const producerOn = (topic, options = {}) =>
   createProducer({ bootstrapServers: sandbox.kafka.bootstrap, topic, log, ...options });
 
+/** A test that fails must not leave its consumers running. */
+const fileEnded = new AbortController();
+afterAll(() => fileEnded.abort());
+
 /** `seen` has each record whose handler has finished. */
 export function consumerOn(topic, handler = ignore, options = {}, run = consume) {
   const [stopping, seen] = [new AbortController(), []];
@@ -16,7 +20,7 @@ export function consumerOn(topic, handler = ignore, options = {}, run = consume)
     groupId: topic,
     log,
     handleSignals: false,
-    signal: stopping.signal,
+    signal: AbortSignal.any([stopping.signal, fileEnded.signal]),
   };
   const done = run(
     async (record, context) => {

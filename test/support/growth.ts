@@ -1,9 +1,7 @@
 /** Unmodified Java and librdkafka clients around a topic that grows. Each value is a number that rises for its key. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { podOf } from './manifests.ts';
-
-const JAVA = ['-Xmx96m', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
+import { JAVA } from './manifests.ts';
 
 const PYTHON_PRODUCER = `
 import itertools, sys, time
@@ -44,15 +42,6 @@ export async function startProducers(workspace, { bootstrap, classpath }, topics
     ),
   ]);
 }
-
-export const javaConsumer = podOf({
-  command: ['java', ...JAVA, 'org.apache.kafka.tools.consumer.ConsoleConsumer'],
-  args: [
-    '--bootstrap-server=$(OCG_BOOTSTRAP_SERVERS)',
-    '--topic=$(OCG_TOPIC)',
-    '--command-config=$(OCG_CONFIG_DIR)/client.properties',
-  ],
-});
 
 /** Java's producer sends bare numbers, whose key is the number modulo 50. */
 function parse(value) {

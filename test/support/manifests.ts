@@ -17,6 +17,17 @@ export const pythonConsumer = async (workMs = 0) =>
     env: [{ name: 'WORK_MS', value: String(workMs) }],
   });
 
+export const JAVA = ['-Xmx96m', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
+
+export const javaConsumer = podOf({
+  command: ['java', ...JAVA, 'org.apache.kafka.tools.consumer.ConsoleConsumer'],
+  args: [
+    '--bootstrap-server=$(OCG_BOOTSTRAP_SERVERS)',
+    '--topic=$(OCG_TOPIC)',
+    '--command-config=$(OCG_CONFIG_DIR)/client.properties',
+  ],
+});
+
 export const globalType = (topic, fields = {}) => ({ name: 'login', topic, ordering: 'Global', ...fields });
 export const perKeyType = (topic, fields = {}) => ({ name: 'view', topic, ordering: 'PerKey', ...fields });
 

@@ -59,7 +59,11 @@ class Model {
       committed: [...this.committed],
       drained: this.committed[0] >= mark,
     };
-    const config = known({ 'unclean.leader.election.enable': { value: 'false' }, ...this.config });
+    const config = known({
+      'unclean.leader.election.enable': { value: 'false' },
+      'min.insync.replicas': { value: '1' },
+      ...this.config,
+    });
     const topics = new Map([['t', known({ id: 'id', partitions, bounds, config })]]);
     const value = {
       cluster: { id: 'c', brokers: [{ id: 1 }] },
@@ -90,6 +94,9 @@ class Model {
   Grow() {
     this.logs.push([]);
     this.knowsAt = this.now + 300_000;
+  }
+  Configure({ changes }) {
+    for (const [key, value] of Object.entries(changes)) this.config[key] = { value };
   }
   Commit({ offsets }) {
     expect(this.running).toBe(false);
