@@ -5386,6 +5386,9 @@ spec:
                             description: The consumer groups whose order it keeps.
                             items:
                               type: string
+                          stopped:
+                            description: "While pausing: the consumers were seen to have stopped in time."
+                            type: boolean
                           refreshedTime:
                             description: By when all producers use the new partitions.
                             type: string

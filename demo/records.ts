@@ -19,7 +19,10 @@ export async function sendTraffic(bootstrapServers: string, breakOrder = false):
   const producer = createProducer({
     bootstrapServers,
     topic: 'user_events',
-    eventTypes: [{ name: 'user_login', topic: 'user_events', ...login }],
+    eventTypes: [
+      { name: 'user_login', topic: 'user_events', ...login },
+      { name: 'page_view', topic: 'user_events', ordering: 'PerKey' },
+    ],
   });
   const sent = {
     user_login: Array.from({ length: LOGINS }, (_, index) => ({ stream: 'logins', number: index + 1 })),

@@ -119,6 +119,10 @@ export interface Growth {
   topic: string;
   from: number;
   to: number;
+  /** Those that must be held back. */
+  groups: string[];
+  /** For a rehearsal: a shorter hold would run out before they could be stopped. */
+  leastMs?: number;
 }
 
 export interface HoldFacts {

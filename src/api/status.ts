@@ -18,6 +18,7 @@ const growth = z.object({
   from: z.int().describe('The partitions before.'),
   to: z.int().describe('The partitions after.'),
   groups: z.array(z.string()).describe('The consumer groups whose order it keeps.'),
+  stopped: z.boolean().optional().describe('While pausing: the consumers were seen to have stopped in time.'),
   refreshedTime: time().optional().describe('By when all producers use the new partitions.'),
   heldUntil: time().optional().describe('When the hold on the new partitions runs out.'),
   renewTime: time().optional().describe('When the consumers stop for the hold to be renewed.'),

@@ -22,7 +22,7 @@ async function readGrowth(
   broker: Broker,
   holds: Holds,
   growth: Growth,
-  groupIds: string[],
+
   marks?: number[],
 ): Promise<GrowthView> {
   const readGroup = async (id: string) => {
@@ -36,7 +36,7 @@ async function readGrowth(
     };
   };
   // The hold is read last: if it is still there, it was there for all that the groups have done.
-  const groups = await Promise.all(groupIds.map(readGroup));
+  const groups = await Promise.all(growth.groups.map(readGroup));
   return { groups, hold: await holds.read(growth) };
 }
 
@@ -54,10 +54,10 @@ export async function readGrowths(
     const { growth: manner, partitions: to = 0 } = around.resource.spec.topics.find(({ name }) => name === topic) ?? {};
     const from = (actual.known ? actual.value?.partitions.length : undefined) ?? Infinity;
     if (stored && stored.phase !== 'Failed') {
-      views.set(topic, await answer(readGrowth(broker, holds, { topic, ...stored }, stored.groups, stored.marks)));
+      views.set(topic, await answer(readGrowth(broker, holds, { topic, ...stored }, stored.marks)));
     } else if (manner === 'Ordered' && to > from) {
       const groupIds = new Set(readersOf(around, clusterId, topic).map(({ groupId }) => groupId));
-      views.set(topic, await answer(readGrowth(broker, holds, { topic, from, to }, [...groupIds])));
+      views.set(topic, await answer(readGrowth(broker, holds, { topic, from, to, groups: [...groupIds] })));
     }
   }
   return views;

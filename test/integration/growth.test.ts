@@ -117,10 +117,11 @@ async function keepsOrder(scene, bootstrapServers, readers, work) {
   }
 }
 
+const quickToStop = { spec: { ...libraryConsumer().spec, terminationGracePeriodSeconds: 5 } };
 const specOf = ({ topic }, partitions, fields = {}, rest = {}) => ({
   topics: [{ name: topic, partitions, growth: 'Ordered', producerRefresh: '7s', ...fields }],
   eventTypes: [perKeyType(topic, { readCommitted: true, groupId: topic })],
-  template: libraryConsumer(),
+  template: quickToStop,
   ...rest,
 });
 const hasBegun = (scene) => waitFor('the first record', () => scene.processed('view').length > 0);
@@ -160,7 +161,7 @@ sceneTest.concurrent('a hold is renewed before it runs out, for the readers of a
   const reader = (readCommitted) => ({
     ...cluster,
     eventTypes: [globalType(scene.topic, { key: 'k', readCommitted })],
-    template: libraryConsumer(),
+    template: quickToStop,
   });
   try {
     await Promise.all([scene.apply(spec(2)), other.apply(reader(false))]);

@@ -62,7 +62,7 @@ const meanings: Record<number, Meaning> = {
   [Code.InvalidTransactionTimeout]: [
     'Refused',
     'the broker allows only short transactions',
-    'raise transaction.max.timeout.ms',
+    'raise transaction.max.timeout.ms to its default, 900000',
   ],
   [Code.FencedInstanceId]: ['Refused', 'another process has joined with this instance id', 'let this one end'],
   [Code.InvalidSessionTimeout]: ['Refused', 'the broker does not allow the session timeout', 'change it'],

@@ -41,15 +41,18 @@ export function holds(
       await transactor.init(timeoutMs);
       return transactor;
     } catch (error) {
-      if (!hasCode(error, Code.InvalidTransactionTimeout) || timeoutMs / 2 < shortestMs) throw error;
+      if (!hasCode(error, Code.InvalidTransactionTimeout) || timeoutMs / 2 < Math.max(shortestMs, growth.leastMs ?? 0))
+        throw error;
       return begin(growth, Math.floor(timeoutMs / 2));
     }
   }
 
   async function rehearse(growth: Growth): Promise<void> {
     await tryGrow(growth.topic, growth.to);
-    const transactor = await begin(growth);
-    await transactor.add([{ topic: growth.topic, index: 0 }]);
+    const [transactor, first] = [await begin(growth), [{ topic: growth.topic, index: 0 }]];
+    await openFrom(-1, growth.topic, first);
+    await transactor.add(first);
+    for (const group of growth.groups) await transactor.addGroup(group);
     await transactor.end(false);
   }
 
@@ -82,7 +85,7 @@ export function holds(
     const offsets = grown ? await openFrom(producerId, growth.topic, newPlaces(growth)) : [undefined];
     const whole = offsets.every((offset) => offset !== undefined);
     return {
-      rehearsed: true,
+      rehearsed: false,
       open: { since: startTime, until: startTime + timeoutMs, offsets: whole ? offsets : undefined },
     };
   }

@@ -133,8 +133,8 @@ export function transactionalOutlet(settings: Settings): OutletMaker {
       deadLetter: (record) => Promise.resolve(accept(record)),
       commit: (partitions) =>
         commit(partitions).catch(async (cause: unknown) => {
-          // Readers wait for an open transaction, so it is not left to time out.
-          await transactor.end(false).catch(() => undefined);
+          // Readers wait for an open transaction, so it is not left to time out. This also fences writes that are still under way.
+          await transactor.init(TRANSACTION_TIMEOUT_MS).catch(() => undefined);
           throw isTransient(cause) ? new Restart('a transaction has failed', { cause }) : cause;
         }),
       close: () => producer.abandon(),

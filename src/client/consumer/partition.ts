@@ -1,7 +1,7 @@
 /** One assigned partition: what was fetched, what is unfinished, and so what may be committed. */
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import type { Place } from '../../brokers/kafka/protocol.ts';
-import { batchesIn, type Batch, type Fetched } from '../../brokers/kafka/records/batches.ts';
+import { batchesIn, headerBytes, type Batch, type Fetched } from '../../brokers/kafka/records/batches.ts';
 import { recordsIn, type StoredRecord } from '../../brokers/kafka/records/read.ts';
 import type { Addressed } from '../producer/parcel.ts';
 import { decodeFinished, encodeFinished } from './finished.ts';
@@ -69,7 +69,12 @@ export class Partition implements Place {
 
   receive({ records, aborted }: Fetched): void {
     // A copy, since the answer holds other partitions too, and this part may wait for long.
-    const whole = [...batchesIn({ records: Buffer.from(records), aborted })].filter(({ bytes }) => bytes);
+    const batches = [...batchesIn({ records: Buffer.from(records), aborted })];
+    if (batches.length === 0 && records.length >= headerBytes)
+      throw new Error(
+        `offset ${this.next} of ${this.topic}[${this.index}] is damaged, or older than Kafka 0.11: move the group past it`,
+      );
+    const whole = batches.filter(({ bytes }) => bytes);
     this.next = Math.max(this.next, whole.at(-1)?.end ?? 0);
     this.#batches = whole.reverse();
     this.admit();
@@ -88,10 +93,11 @@ export class Partition implements Place {
   }
 
   #unpack(): boolean {
-    const batch = this.#batches.pop();
+    // A damaged batch throws, and must stay in the way of all that follows it.
+    const batch = this.#batches.at(-1);
     if (batch?.bytes && !batch.hidden) this.#records = recordsIn(batch.header, batch.bytes).reverse();
     this.#unpackedTo = batch?.end ?? this.#unpackedTo;
-    return batch !== undefined;
+    return this.#batches.pop() !== undefined;
   }
 
   #admit(record: StoredRecord): void {

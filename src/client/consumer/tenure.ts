@@ -1,6 +1,7 @@
 /** The time for which a member holds one assignment. */
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '../../brokers/kafka/patience.ts';
 import { persist, type Connection } from '../connection.ts';
 import { attempt, type Handling } from './attempt.ts';
 import { Fetcher } from './fetcher.ts';
@@ -85,8 +86,7 @@ export class Tenure {
     const { settings, membership } = this.#member;
     const [closing, aborted] = [this.#closing.signal, this.#aborted.signal];
     try {
-      // A handler that has ignored its signal may still be at work on a key.
-      await Promise.race([earlier, whenAborted(closing)]);
+      await this.#awaitEarlier(earlier);
       await Promise.race([this.#handling.outlet.open(), whenAborted(closing)]);
       const positions = places.length > 0 ? await persist(() => membership.committed(places), { signal: closing }) : [];
       settings.log.info(`reading ${places.map(({ topic, index }) => `${topic}[${index}]`).join(', ') || 'nothing'}`);
@@ -105,6 +105,16 @@ export class Tenure {
     this.#timers.forEach(clearTimeout);
     this.#handling.outlet.close();
     if (this.#failure) throw this.#failure.error;
+  }
+
+  /** A handler that has ignored its signal may still be at work on a key. Only the end of the process stops one that hangs. */
+  async #awaitEarlier(handlers: Promise<unknown>): Promise<void> {
+    const { log, drainTimeoutMs } = this.#member.settings;
+    const ended = Promise.race([handlers, whenAborted(this.#closing.signal)]).then(() => true);
+    if (await within(1000, ended)) return;
+    log.warn('waiting for a handler that runs on after its partition was lost');
+    if (!(await within(drainTimeoutMs, ended)))
+      throw new Error('a handler runs on long after its partition was lost: make it obey its signal');
   }
 
   #begin(positions: Position[]): void {

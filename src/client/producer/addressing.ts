@@ -59,11 +59,27 @@ export class Addressing {
     this.#partitioner = partitioner;
   }
 
-  #routeOf({ eventType, topic }: Partial<OutgoingRecord>): Route {
-    const route = eventType === undefined ? this.#usual : this.#known.get(eventType);
-    if (route && (topic === undefined || topic === (route.topic ?? topic)))
-      return { ...route, topic: topic ?? route.topic };
-    return { name: eventType, topic: topic ?? this.#usual.topic };
+  #routeOf({
+    eventType,
+    topic = this.#known.get(eventType)?.topic ?? this.#usual.topic,
+  }: Partial<OutgoingRecord>): Route {
+    const usual = this.#usual;
+    // Options that name no event type speak for every type on their topic.
+    const unnamed = usual.name === undefined ? { ...usual, name: eventType } : undefined;
+    const route = eventType === undefined ? usual : (this.#known.get(eventType) ?? unnamed);
+    return route && topic === (route.topic ?? topic) ? { ...route, topic } : { name: eventType, topic };
+  }
+
+  /** A misspelt name must not turn a Global record into a PerKey one. */
+  #assertKnown({ eventType, ordering }: OutgoingRecord, topic: string): void {
+    if (eventType === undefined || ordering !== undefined || this.#known.has(eventType)) return;
+    const global = [...this.#known.values()].find(
+      (it) => it.name !== undefined && it.ordering === 'Global' && it.topic === topic,
+    );
+    if (global)
+      throw refused(
+        `event type "${eventType}" is not known, and its topic has the Global type "${global.name ?? ''}": list it in options.eventTypes, or set the record's ordering`,
+      );
   }
 
   /** Records of one stream keep their order. One that is refused has its stream too, and one that needs no order has none. */
@@ -83,6 +99,7 @@ export class Addressing {
     const { ordering = usual, partition, timestamp = Date.now() } = record;
     if (typeof topic !== 'string' || !/^[\w.-]{1,249}$/.test(topic))
       throw refused("the record needs a topic's name: set topic on it, or in the options");
+    this.#assertKnown(record, topic);
     if ((record as Partial<OutgoingRecord>).value === undefined)
       throw refused('the record has no value: set one, or null for a tombstone');
     if (!Number.isSafeInteger(timestamp) || timestamp < 0)

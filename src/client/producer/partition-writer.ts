@@ -80,7 +80,7 @@ export class PartitionWriter {
   /** Every attempt sends the same bytes, so the broker stores them once. */
   async #store(parcels: Parcel[], attempts: { inDoubt: boolean }): Promise<number> {
     const { sender, signal } = this.#post;
-    const until = () => ({ signal, forMs: (parcels[0]?.deadline ?? 0) - performance.now() });
+    const until = () => ({ signal, forMs: (parcels.at(-1)?.deadline ?? 0) - performance.now() });
     const stamp =
       !this.#mustRestart && this.#stamp ? this.#stamp : await persist(() => sender.restart(this.#stamp), until());
     [this.#stamp, this.#mustRestart] = [stamp, false];

@@ -6,6 +6,7 @@ import { InitProducerId, type Place } from '../../brokers/kafka/protocol.ts';
 import type { Stamp } from '../../brokers/kafka/records/write.ts';
 import type { Transactor } from '../../brokers/kafka/transactor.ts';
 import type { Connection } from '../connection.ts';
+import { SendError } from './parcel.ts';
 
 export interface Sender {
   /** For a partition's first batch, and for the next after one has failed. */
@@ -53,7 +54,7 @@ export function transactionalSender({ topics }: Connection, transactor: Transact
     },
     restart: (last) =>
       last
-        ? Promise.reject(new Error('a write of the transaction has failed'))
+        ? Promise.reject(new SendError('InDoubt', 'a write of the transaction has failed'))
         : Promise.resolve({ ...transactor.identity, sequence: 0, transactional: true }),
   };
 }

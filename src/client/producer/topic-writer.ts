@@ -1,5 +1,5 @@
 /** Deals the records of one topic out to its partitions, in the order of the calls. */
-import { persist, type Connection } from '../connection.ts';
+import { isPassing, persist, type Connection } from '../connection.ts';
 import { asSendError, type Parcel } from './parcel.ts';
 import { PartitionWriter, type Post } from './partition-writer.ts';
 
@@ -37,7 +37,10 @@ export class TopicWriter {
       for (const parcel of unplaced) this.#place(parcel);
     } catch (error) {
       this.#unplaced = undefined;
-      for (const parcel of unplaced) parcel.settle(asSendError(error));
+      const hasTime = ({ deadline: own }: Parcel) => isPassing(error) && own > deadline;
+      for (const parcel of unplaced)
+        if (hasTime(parcel)) this.add(parcel);
+        else parcel.settle(asSendError(error));
     }
   }
 

@@ -7,6 +7,7 @@ import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
 import { CLEANUP_POLICY, declaredConfig } from '../topics/config.ts';
 import type { Subject } from '../topics/subject.ts';
 import { counted } from '../wording.ts';
+import { RENEW_AT } from './continue.ts';
 import { readersOf, type Reader } from './readers.ts';
 
 function faultOfReader({ resource, eventType }: Reader): string | undefined {
@@ -18,6 +19,11 @@ function faultOfReader({ resource, eventType }: Reader): string | undefined {
   if (eventType.ordering === 'Global' && eventType.key === undefined) return `${who} is Global without a key: set one`;
   return eventType.paused ? `${who} is paused, and would never finish the old partitions: resume it` : undefined;
 }
+
+const graceOf = ({ resource, eventType }: Reader) =>
+  eventType.template?.spec?.terminationGracePeriodSeconds ??
+  resource.spec.template?.spec?.terminationGracePeriodSeconds ??
+  30;
 
 function faultOfTopic({ observed, broker }: Subject, name: string, count: number, wanted: number): string | undefined {
   const topic = observed.resource.spec.topics.find((it) => it.name === name);
@@ -84,7 +90,15 @@ export function beginGrowth(subject: Subject, to: number): Step & { growth?: Gro
   const finding = waiting('Growing', `preparing to grow topic "${topic}" in order`);
   const view = subject.broker.growths?.get(topic);
   if (!view?.known) return { finding };
+  const groups = view.value.groups.map(({ id }) => id);
+  const grace = Math.max(...readersOf(subject.observed, subject.broker.cluster.id, topic).map(graceOf));
+  const leastMs = Math.round((1000 * grace) / (1 - RENEW_AT));
   if (!view.value.hold.rehearsed)
-    return { finding, actions: [{ do: 'Hold', step: 'rehearse', growth: { topic, from, to } }] };
-  return { finding, growth: { phase: 'Pausing', from, to, groups: view.value.groups.map(({ id }) => id) } };
+    return { finding, actions: [{ do: 'Hold', step: 'rehearse', growth: { topic, from, to, groups, leastMs } }] };
+  const unready = [...joinedWith(subject)].some((name) => {
+    const other = subject.broker.growths?.get(name);
+    return !other?.known || !other.value.hold.rehearsed;
+  });
+  if (unready) return { finding };
+  return { finding, growth: { phase: 'Pausing', from, to, groups } };
 }

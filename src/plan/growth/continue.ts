@@ -29,15 +29,15 @@ export interface Growing {
 export type Progress = Step & { growth: GrowthStatus | undefined; reviewAt?: number };
 
 /** The rest of a hold's time is for the readers to stop in. */
-const RENEW_AT = 2 / 3;
+export const RENEW_AT = 2 / 3;
 const USUAL_REFRESH = '6m';
 
 const instant = (time: number) => new Date(time).toISOString();
 const declared = ({ observed, name }: Growing) => observed.resource.spec.topics.find((it) => it.name === name);
-const hold = ({ name, growth: { from, to } }: Growing, step: 'place' | 'release'): Action => ({
+const hold = ({ name, growth: { from, to, groups } }: Growing, step: 'place' | 'release'): Action => ({
   do: 'Hold',
   step,
-  growth: { topic: name, from, to },
+  growth: { topic: name, from, to, groups },
 });
 
 function failure({ name }: Growing) {
@@ -66,7 +66,8 @@ function runningGroup({ observed, broker, name, growth }: Growing, { groups }: G
   return claim?.group ?? groups.find(({ members }) => members.length > 0)?.id;
 }
 
-const stopping = (group: string) => `waiting for the consumers of group "${group}" to stop`;
+const stopping = (group: string) =>
+  `waiting for the consumers of group "${group}" to stop: end any that are not our pods`;
 
 /** Commits for the new partitions. `wanted` gives the offset for one that needs it. */
 function commits(
@@ -85,14 +86,16 @@ function commits(
 }
 
 const isHeld = ({ observed, growth }: Growing, { hold: { open } }: GrowthView) =>
-  open !== undefined && instant(open.until) === growth.heldUntil && observed.now < open.until;
+  open?.offsets !== undefined && instant(open.until) === growth.heldUntil && observed.now < open.until;
 
 function pausing(it: Growing, view: GrowthView): Progress {
   const { observed, name, actual, growth } = it;
   const grown = actual.partitions.length > growth.from;
   const running = runningGroup(it, view);
-  if (running && grown && !isHeld(it, view)) return release(it, { lapsed: true });
-  if (running) return next(it, {}, stopping(running));
+  // That nobody reads now says nothing of the time before. Only a stop that status has recorded does.
+  if (grown && (running || !growth.stopped) && !isHeld(it, view)) return release(it, { lapsed: true });
+  if (running) return next(it, { stopped: undefined }, stopping(running));
+  if (!growth.stopped) return next(it, { stopped: true }, 'the consumers have stopped');
 
   if (!grown) {
     const note = normal(
@@ -122,6 +125,7 @@ function pausing(it: Growing, view: GrowthView): Progress {
     {
       phase: growth.marks ? 'Draining' : 'Refreshing',
       refreshedTime,
+      stopped: undefined,
       heldUntil: instant(until),
       renewTime: instant(renewAt),
     },
@@ -131,8 +135,7 @@ function pausing(it: Growing, view: GrowthView): Progress {
 
 function holding(it: Growing, view: GrowthView): Progress {
   const { observed, broker, name, actual, growth } = it;
-  if (!isHeld(it, view))
-    return runningGroup(it, view) ? release(it, { lapsed: true }) : next(it, { phase: 'Pausing' }, 'renewing the hold');
+  if (!isHeld(it, view)) return release(it, { lapsed: true });
 
   const readers = readersOf(observed, broker.cluster.id, name);
   const behind = view.groups.find(({ id, drained }) => !drained && readers.some(({ groupId }) => groupId === id));
@@ -190,6 +193,7 @@ export function continueGrowth(it: Growing): Progress {
   if (untouched && (topic?.partitions !== growth.to || topic.growth !== 'Ordered')) return { growth: undefined };
 
   const view = broker.growths?.get(name);
+  if (!view?.known && accepted && !growth.parked) return { growth: undefined };
   if (!view?.known) return { growth, finding: view && { ...fromBroker(view.problem), order: 'Unknown' } };
   if (growth.phase === 'Releasing') return releasing(it, view.value);
   if (accepted) return release(it);

@@ -2,6 +2,7 @@
 import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { GrowthStatus } from '../../api/status.ts';
+import { readsCommitted } from '../client-config.ts';
 import { waiting, type Finding } from '../finding.ts';
 import type { Observation } from '../observation.ts';
 import type { Timers } from '../timers.ts';
@@ -29,13 +30,13 @@ export function readersOf(around: Neighbourhood, clusterId: string, topic: strin
 }
 
 /** It goes by the clock too, so that the readers stop before the hold runs out even while the broker cannot be asked. */
-function stopsReaders({ phase, parked, renewTime = '' }: GrowthStatus, timers: Timers): boolean {
+function stopsReaders({ phase, parked, renewTime = '' }: GrowthStatus, holdable: boolean, timers: Timers): boolean {
   switch (phase) {
     case 'Pausing':
       return true;
     case 'Refreshing':
     case 'Draining':
-      return timers.reached(Date.parse(renewTime));
+      return !holdable || timers.reached(Date.parse(renewTime));
     case 'Releasing':
       return parked === true;
     case 'Failed':
@@ -46,13 +47,20 @@ function stopsReaders({ phase, parked, renewTime = '' }: GrowthStatus, timers: T
 /** Why the event type must have no pods now, if so. It follows what status has recorded, whichever resource's. */
 export function stopFor(observed: Observation, eventType: EventTypeSpec, timers: Timers): Finding | undefined {
   const { resource } = observed;
+  const holdable = eventType.readCommitted && readsCommitted(resource.spec);
   const topic = onCluster(observed, resource.status.clusterId)
     .flatMap(({ status }) => status.topics ?? [])
     .find(
       ({ name, growth }) =>
         topicsOf(eventType).includes(name) &&
         growth?.groups.includes(groupIdOf(resource, eventType)) &&
-        stopsReaders(growth, timers),
+        stopsReaders(growth, holdable, timers),
     );
-  return topic && waiting('Growing', `stopped for a moment, while topic "${topic.name}" grows in order`);
+  return (
+    topic &&
+    waiting(
+      'Growing',
+      `stopped ${holdable ? 'for a moment' : 'until it reads with read_committed again'}, while topic "${topic.name}" grows in order`,
+    )
+  );
 }

@@ -4,6 +4,8 @@ import { batchesIn } from '../../../src/brokers/kafka/records/batches.ts';
 import { recordsIn } from '../../../src/brokers/kafka/records/read.ts';
 import { batchOf } from '../../../src/brokers/kafka/records/write.ts';
 import { decodeFinished, encodeFinished } from '../../../src/client/consumer/finished.ts';
+import { Partition } from '../../../src/client/consumer/partition.ts';
+import { Addressing } from '../../../src/client/producer/addressing.ts';
 import { consume, createProducer, evenPartitioner, SendError } from '../../../src/client/index.ts';
 import { podOn } from '../../../src/client/pod.ts';
 import { Streams } from '../../../src/client/producer/streams.ts';
@@ -37,6 +39,32 @@ test('a batch reads back as it was written, and a flipped bit is noticed', () =>
     expect(() => recordsIn(header, written)).toThrow('checksum');
   });
   fc.assert(property, RUNS);
+});
+
+test('nothing after a damaged batch is handed on or committed', () => {
+  const batchAt = (offset) => {
+    const bytes = batchOf([{ key: null, value: Buffer.from('v'), headers: [], timestamp: 1 }], {
+      producerId: 1,
+      epoch: 0,
+      sequence: 0,
+    });
+    bytes.writeBigInt64BE(BigInt(offset));
+    return bytes;
+  };
+  const [damaged, taken] = [batchAt(0).fill(9, 66), []];
+  const intake = { share: { records: 9, bytes: 999 }, wants: () => true, take: (job) => taken.push(job) };
+  const partition = new Partition({ topic: 't', index: 0, offset: 0, metadata: '' }, intake);
+  expect(() => partition.receive({ records: Buffer.concat([damaged, batchAt(1)]), aborted: [] })).toThrow('checksum');
+  expect(() => partition.admit()).toThrow('checksum');
+  expect([taken, partition.progress(true)]).toEqual([[], undefined]);
+});
+
+test('naming an event type never turns a Global record into a PerKey one', () => {
+  const global = { topic: 't', ordering: 'Global', key: 'static' };
+  const address = (route) =>
+    new Addressing(route, { eventTypes: [] }).address({ eventType: 'logon', key: 'u', value: '' });
+  expect(String(address(global).key)).toBe('static');
+  expect(() => address({ ...global, name: 'login' })).toThrow('"logon" is not known');
 });
 
 test('a commit never calls an unfinished record finished, and fits the broker', () => {

@@ -86,7 +86,8 @@ class Model {
     const actions = steps.flatMap((step) => step.actions ?? []);
     for (const action of actions.slice(0, crashAfter)) this[action.step ?? action.do](action);
     if (crashAfter <= actions.length) return [];
-    this.running = !stopFor(observed, this.resource.spec.eventTypes[0], new Timers(observed, 'view'));
+    this.running = !this.resource.spec.eventTypes.some((it) => stopFor(observed, it, new Timers(observed, it.name)));
+    if (crashAfter === actions.length + 1) return [];
     this.resource = { ...this.resource, status: { ...this.resource.status, topics: [status] } };
     return steps.flatMap(({ finding }) => finding ?? []);
   }

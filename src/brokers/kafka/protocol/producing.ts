@@ -35,7 +35,9 @@ export const Produce = api({
     }),
     throttleMs: int32,
   }),
-  heldMs: ({ timeoutMs }) => timeoutMs,
+  // A millisecond for each KiB allows for a slow link.
+  heldMs: ({ timeoutMs, topics }) =>
+    topics.flatMap(({ partitions }) => partitions).reduce((ms, { records }) => ms + records.length / 1024, timeoutMs),
 });
 
 export const InitProducerId = api({

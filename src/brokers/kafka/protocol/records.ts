@@ -1,5 +1,5 @@
 import { bytes, int8, int16, int32, int64, string, struct } from '../codec.ts';
-import { api, byTopic, list, type Place } from './api.ts';
+import { api, list, type Place } from './api.ts';
 
 export const ListOffsets = api({
   name: 'ListOffsets',
@@ -68,6 +68,17 @@ interface FetchLimits {
   committed: boolean;
 }
 
+/** A topic may be named more than once, which keeps the order across topics. */
+function runsOf<P extends Place>(places: P[]): [P, ...P[]][] {
+  const runs: [P, ...P[]][] = [];
+  for (const place of places) {
+    const run = runs.at(-1);
+    if (run?.[0].topic === place.topic) run.push(place);
+    else runs.push([place]);
+  }
+  return runs;
+}
+
 /** Outside any fetch session. The broker fills its answer in the order of `places`. */
 export const fetchRequest = (
   places: (Place & { offset: number })[],
@@ -75,12 +86,15 @@ export const fetchRequest = (
 ) => ({
   ...{ replicaId: -1, maxWaitMs, minBytes: 1, maxBytes, isolationLevel: Number(committed) },
   ...{ sessionId: 0, sessionEpoch: -1, forgotten: [] },
-  topics: byTopic(places, ({ index, offset }) => ({
-    index,
-    leaderEpoch: -1,
-    offset,
-    start: -1,
-    maxBytes: partitionBytes,
+  topics: runsOf(places).map((run) => ({
+    name: run[0].topic,
+    partitions: run.map(({ index, offset }) => ({
+      index,
+      leaderEpoch: -1,
+      offset,
+      start: -1,
+      maxBytes: partitionBytes,
+    })),
   })),
 });
 
