@@ -8,11 +8,12 @@ const layers = {
   api: [],
   scaling: ['api'],
   plan: ['api', 'scaling'],
+  platforms: ['api', 'plan'],
   telemetry: [],
   kube: ['api', 'telemetry'],
   brokers: ['api', 'telemetry'],
-  controller: ['api', 'scaling', 'plan', 'telemetry', 'kube', 'brokers'],
-  cli: ['api', 'scaling', 'plan', 'telemetry', 'brokers', 'controller'],
+  controller: ['api', 'scaling', 'plan', 'platforms', 'telemetry', 'kube', 'brokers'],
+  cli: ['api', 'scaling', 'plan', 'platforms', 'telemetry', 'brokers', 'controller'],
   client: ['api', 'brokers'],
 };
 
@@ -24,7 +25,7 @@ const homes = {
   winston: 'telemetry',
 };
 
-const pure = ['plan', 'scaling'];
+const pure = ['plan', 'platforms', 'scaling'];
 
 const importRules = Object.entries(layers).map(([layer, allowed]) => ({
   files: [`src/${layer}/**`],

@@ -1,7 +1,9 @@
-/** `npm run chaos [-- --seeds 1,2 --faults 40 --no-control]`: order under faults. It fails if a promise is broken. */
+/** `npm run chaos [-- --seeds 1,2 --faults 40 --no-control --no-pulsar]`: order under faults. It fails if a promise is broken. */
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
+import { startPulsar } from '../sandbox/pulsar.ts';
 import { startSandbox } from '../sandbox/sandbox.ts';
+import { runPulsarChaos } from './pulsar.ts';
 import { holds, runChaos, type ChaosOptions, type Verdict } from './run.ts';
 
 const { values } = parseArgs({
@@ -9,6 +11,7 @@ const { values } = parseArgs({
   options: {
     seeds: { type: 'string', default: '1,2,3,4,5' },
     faults: { type: 'string', default: '40' },
+    pulsar: { type: 'boolean', default: true },
     control: { type: 'boolean', default: true },
   },
 });
@@ -34,6 +37,13 @@ try {
   for (const seed of seeds) caught ||= (await run(`control, seed ${seed}`, { seed, faults, plain: true })).together > 0;
   if (!caught) process.exitCode = 1;
   console.table(verdicts);
+
+  if (values.pulsar) {
+    const pulsar = await startPulsar();
+    const verdict = await runPulsarChaos(sandbox, pulsar, seeds[0] ?? 1, faults).finally(pulsar.stop);
+    console.table({ Pulsar: verdict });
+    if (verdict.lost + verdict.early + verdict.together > 0) process.exitCode = 1;
+  }
 } finally {
   await sandbox.stop();
 }

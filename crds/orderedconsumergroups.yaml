@@ -64,9 +64,29 @@ spec:
               type: object
             spec:
               type: object
-              required:
-                - kafka
               x-kubernetes-validations:
+                - rule: has(self.kafka) != has(self.pulsar)
+                  message: set either kafka or pulsar, and not both
+                - rule: "!has(self.pulsar) || !has(self.clientConfig)"
+                  fieldPath: .clientConfig
+                  message: "clientConfig is for Kafka's clients: remove it"
+                - rule: "!has(self.pulsar) || !has(self.eventTypes) || self.eventTypes.all(it, !has(it.readCommitted))"
+                  fieldPath: .eventTypes
+                  message: "readCommitted means nothing on Pulsar: remove it"
+                - rule: "!has(self.pulsar) || !has(self.eventTypes) || self.eventTypes.all(it, !has(it.groupId) || it.groupId.matches('^[A-Za-z0-9][A-Za-z0-9._=:-]*$'))"
+                  fieldPath: .eventTypes
+                  message: "groupId names a subscription: use only letters, digits and '._=:-'"
+                - rule: "!has(self.pulsar) || !has(self.topics) || self.topics.all(it, !has(it.producerRefresh) && !(has(it.growth) && it.growth == 'Ordered'))"
+                  fieldPath: .topics
+                  message: "Pulsar cannot grow a topic in order: remove producerRefresh and growth: Ordered"
+                - rule: "!has(self.pulsar) || !has(self.topics) || self.topics.all(it, !it.name.contains('-partition-'))"
+                  fieldPath: .topics
+                  message: "that is the name of a partition: list its topic"
+                - rule: "!has(self.pulsar) || !has(self.topics) || self.topics.all(it, !has(it.config) || it.config.all(key, key in ['retentionTimeInMinutes', 'retentionSizeInMB', 'messageTTL', 'bookkeeperEnsemble', 'bookkeeperAckQuorum', 'maxProducers', 'maxMessageSize', 'maxUnackedMessagesOnConsumer', 'maxUnackedMessagesOnSubscription', 'compactionThreshold', 'deduplicationEnabled', 'deleteWhileInactive', 'subscriptionTypesEnabled']))"
+                  fieldPath: .topics
+                  message: "config has a key that is no topic policy: use retentionTimeInMinutes, retentionSizeInMB, messageTTL, bookkeeperEnsemble, bookkeeperAckQuorum, maxProducers, maxMessageSize, maxUnackedMessagesOnConsumer, maxUnackedMessagesOnSubscription, compactionThreshold, deduplicationEnabled, deleteWhileInactive, subscriptionTypesEnabled"
+                - rule: "has(self.pulsar) || (!has(self.topics) || self.topics.all(t, !t.name.contains('/'))) && (!has(self.eventTypes) || self.eventTypes.all(e, has(e.topic) ? !e.topic.contains('/') : !has(e.topics) || e.topics.all(t, !t.contains('/'))))"
+                  message: "a topic's name has a '/', which is not legal on Kafka: use only letters, digits, '.', '_' and '-'"
                 - rule: "!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic))"
                   fieldPath: .eventTypes
                   message: "a Global event type reads a topic of several partitions, but Global order needs 1: set its key, or use a topic of one partition"
@@ -79,6 +99,7 @@ spec:
               description: The topics, and the consumers that read them.
               properties:
                 kafka:
+                  description: The Kafka cluster.
                   type: object
                   required:
                     - bootstrapServers
@@ -89,7 +110,6 @@ spec:
                     - rule: "!has(self.admin) || has(self.tls) || !has(self.admin.sasl) || self.admin.sasl.mechanism != 'PLAIN' || has(self.admin.tls) || has(self.admin.sasl.allowCleartext) && self.admin.sasl.allowCleartext"
                       fieldPath: .admin.sasl
                       message: "PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true"
-                  description: The Kafka cluster.
                   properties:
                     bootstrapServers:
                       type: string
@@ -302,6 +322,188 @@ spec:
                             allowCleartext:
                               description: Allows PLAIN without TLS, which shows the password to the network.
                               type: boolean
+                pulsar:
+                  description: "In place of `kafka`: the Pulsar cluster."
+                  type: object
+                  required:
+                    - serviceUrl
+                    - adminUrl
+                  x-kubernetes-validations:
+                    - rule: "!has(self.tls) || self.serviceUrl.startsWith('pulsar+ssl:')"
+                      fieldPath: .serviceUrl
+                      message: "tls is set, but this URL does not use it: write pulsar+ssl://, or remove tls"
+                    - rule: "!(has(self.tls) || has(self.admin) && has(self.admin.tls)) || self.adminUrl.startsWith('https:')"
+                      fieldPath: .adminUrl
+                      message: "tls is set, but this URL does not use it: write https://, or remove tls"
+                  properties:
+                    serviceUrl:
+                      type: string
+                      maxLength: 2048
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^pulsar(\+ssl)?://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?(,([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?)*/?$')
+                          message: must be a URL such as pulsar://pulsar:6650 or pulsar+ssl://pulsar:6651
+                      description: Where pods connect.
+                    adminUrl:
+                      type: string
+                      maxLength: 2048
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^https?://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?$')
+                          message: must be one URL, without a login, such as http://pulsar:8080
+                      description: The admin API, which the operator uses.
+                    tls:
+                      description: For `pulsar+ssl://` and `https://`. Without `ca`, the system's roots are trusted.
+                      type: object
+                      properties:
+                        ca:
+                          description: The authorities to trust, in place of the system's.
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            key:
+                              default: ca.crt
+                              description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                        client:
+                          description: The client certificate, for mutual TLS.
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            certKey:
+                              default: tls.crt
+                              description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                            keyKey:
+                              default: tls.key
+                              description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
+                    token:
+                      description: Logs in with a token.
+                      type: object
+                      required:
+                        - secretName
+                      properties:
+                        secretName:
+                          type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                              message: must be the name of a Secret in the resource's own namespace
+                          description: A Secret in the resource's namespace.
+                        key:
+                          default: token
+                          description: "The key that holds the token. Default: token."
+                          type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                              message: must be a key of the Secret
+                    admin:
+                      description: Other credentials, for the operator alone. They never reach a pod.
+                      type: object
+                      properties:
+                        tls:
+                          description: Its `ca` and `client` each replace those of `pulsar.tls`.
+                          type: object
+                          properties:
+                            ca:
+                              description: The authorities to trust, in place of the system's.
+                              type: object
+                              required:
+                                - secretName
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                key:
+                                  default: ca.crt
+                                  description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                            client:
+                              description: The client certificate, for mutual TLS.
+                              type: object
+                              required:
+                                - secretName
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                certKey:
+                                  default: tls.crt
+                                  description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                                keyKey:
+                                  default: tls.key
+                                  description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
+                        token:
+                          description: Replaces `pulsar.token`.
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            key:
+                              default: token
+                              description: "The key that holds the token. Default: token."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
                 profile:
                   default: Durable
                   description: "What topics and clients favour when a broker fails: keeping every record, or staying writable. Default: Durable."
@@ -328,11 +530,11 @@ spec:
                         type: string
                         maxLength: 249
                         x-kubernetes-validations:
-                          - rule: self.matches(r'^(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
-                            message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'"
+                          - rule: self.matches(r'^((persistent://)?([A-Za-z0-9_=:-][A-Za-z0-9._=:-]*/){2})?(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                            message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
                         description: The name of the topic.
                       partitions:
-                        description: If omitted, a topic that exists keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs it.
+                        description: If omitted, a topic that exists keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs it, except on Pulsar, where it is then not partitioned.
                         type: integer
                         minimum: 1
                         maximum: 10000
@@ -342,7 +544,7 @@ spec:
                         minimum: 1
                         maximum: 32
                       config:
-                        description: Topic settings, such as `retention.ms`. A key that is not declared, or no longer, keeps its value.
+                        description: Topic settings, such as `retention.ms`, or on Pulsar topic policies. A key that is not declared, or no longer, keeps its value.
                         type: object
                         maxProperties: 128
                         additionalProperties:
@@ -403,8 +605,8 @@ spec:
                         type: string
                         maxLength: 249
                         x-kubernetes-validations:
-                          - rule: self.matches(r'^(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
-                            message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'"
+                          - rule: self.matches(r'^((persistent://)?([A-Za-z0-9_=:-][A-Za-z0-9._=:-]*/){2})?(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                            message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
                       topics:
                         description: In place of `topic`, for one workload that reads several. Not for Global.
                         minItems: 1
@@ -415,8 +617,8 @@ spec:
                           type: string
                           maxLength: 249
                           x-kubernetes-validations:
-                            - rule: self.matches(r'^(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
-                              message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'"
+                            - rule: self.matches(r'^((persistent://)?([A-Za-z0-9_=:-][A-Za-z0-9._=:-]*/){2})?(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                              message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
                       ordering:
                         type: string
                         enum:
@@ -470,7 +672,7 @@ spec:
                             minimum: 0
                             maximum: 10000
                           maxReplicas:
-                            description: The most pods. The partition count is both its default and its limit.
+                            description: The most pods. On Kafka, the partition count is both its default and its limit. On Pulsar, the default is 10 or the partition count, whichever is more.
                             type: integer
                             minimum: 1
                             maximum: 10000
@@ -5357,6 +5559,16 @@ spec:
                       acceptedPartitions:
                         description: The count that the spec last agreed with, or that it had when it was found.
                         type: integer
+                      groups:
+                        description: "On Pulsar: the subscriptions of present and former event types."
+                        type: array
+                        items:
+                          type: string
+                      leftBehind:
+                        description: Those of them that nothing reads any more. Their backlog grows until they are deleted.
+                        type: array
+                        items:
+                          type: string
                       growth:
                         description: Present while the topic grows in order.
                         type: object

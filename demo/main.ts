@@ -33,7 +33,7 @@ function recorded({ nodes }: Sandbox, eventType: string) {
 }
 
 async function show(sandbox: Sandbox): Promise<Record<string, Numbered[]>> {
-  await kubectl(sandbox, 'apply -f -', readExample('users.yaml', sandbox.kafka));
+  await kubectl(sandbox, 'apply -f -', readExample('users.yaml', sandbox));
   const topic = await waitFor('the topic', async () => (await statusOf(sandbox))?.topics?.find((it) => it.partitions));
   say(`Topic ${topic.name} has ${topic.partitions ?? 0} partitions and ${topic.replicationFactor ?? 0} replicas`);
   await kubectl(sandbox, 'wait --for=condition=Ready ocg/users --timeout=60s');

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Kafka } from './kafka.ts';
+import type { Sandbox } from './sandbox.ts';
 import { repositoryRoot } from './workspace.ts';
 
 /** A file of `examples/`, with the sandbox's brokers and Kafka's jars in place of those that a cluster would have. */
-export function readExample(name: string, kafka: Kafka): string {
+export function readExample(name: string, { kafka, pulsar }: Pick<Sandbox, 'kafka' | 'pulsar'>): string {
   return readFileSync(join(repositoryRoot, 'examples', name), 'utf8')
     .replaceAll('kafka:9092', () => kafka.bootstrap)
-    .replaceAll('/opt/kafka/libs/*', () => kafka.classpath);
+    .replaceAll('/opt/kafka/libs/*', () => kafka.classpath)
+    .replaceAll('pulsar://pulsar:6650', (own) => pulsar?.serviceUrl ?? own)
+    .replaceAll('http://pulsar:8080', (own) => pulsar?.adminUrl ?? own);
 }

@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import { freePort, loopback } from './ports.ts';
 import { type ProcessGroup, readLog } from './process-group.ts';
 import { fetchKafkaPrograms, type KafkaPrograms } from './programs/programs.ts';
+import { toProperties, type Settings } from './properties.ts';
 import { runTool, type ToolOptions, type ToolResult } from './tool.ts';
 import { Workspace } from './workspace.ts';
-
-export type Settings = Record<string, string | number | boolean>;
 
 export interface BrokerAddress {
   /** From 1. */
@@ -177,17 +176,6 @@ function defaultSettings({ id, port, controllerPort }: BrokerAddress, all: Broke
     'log.cleaner.backoff.ms': 2000,
     'log.cleaner.dedupe.buffer.size': 8 * 1024 * 1024,
   };
-}
-
-/** Escapes backslashes and all but ASCII, so that a value may be a PEM or a password. */
-function toProperties(settings: Settings): string {
-  const escape = (value: string) =>
-    value
-      .replaceAll('\\', '\\\\')
-      .replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  return Object.entries(settings)
-    .map(([key, value]) => `${key}=${escape(String(value))}\n`)
-    .join('');
 }
 
 function javaArgs(programs: KafkaPrograms, className: string, args: string[], heap = '256m'): string[] {

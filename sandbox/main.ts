@@ -1,6 +1,7 @@
-/** `npm run sandbox`: starts the sandbox, and keeps it until a signal comes. */
+/** `npm run sandbox [-- --pulsar]`: starts the sandbox, and keeps it until a signal comes. */
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { startSandbox } from './sandbox.ts';
 import { repositoryRoot } from './workspace.ts';
 
@@ -12,9 +13,10 @@ function shellExports(env: Record<string, string>): string {
     .join('');
 }
 
+const { pulsar } = parseArgs({ options: { pulsar: { type: 'boolean', default: false } } }).values;
 rmSync(envFile, { force: true });
 console.log('Starting the control plane, Kafka and the operator');
-const sandbox = await startSandbox({ operator: process.env.SANDBOX_OPERATOR !== 'off' });
+const sandbox = await startSandbox({ operator: process.env.SANDBOX_OPERATOR !== 'off', pulsar });
 
 // The listeners stay, because npm passes on a Ctrl-C that we have already had from the terminal.
 const signalled = new Promise((resolve) => {

@@ -1,5 +1,5 @@
 import { symlinkSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import type { Api } from './api.ts';
 import { installChart } from './chart.ts';
 import { type ControlPlane, startControlPlane } from './control-plane.ts';
@@ -8,6 +8,7 @@ import { Nodes } from './nodes/nodes.ts';
 import { Runtime } from './nodes/runtime.ts';
 import { buildOperator, type Operator, prepareOperator } from './operator.ts';
 import { fetchPrograms, type Programs } from './programs/programs.ts';
+import { startPulsar, type Pulsar } from './pulsar.ts';
 import { runTool, type Tool } from './tool.ts';
 import { repositoryRoot, Workspace } from './workspace.ts';
 
@@ -18,6 +19,8 @@ export interface SandboxOptions {
   nodes?: number;
   /** False leaves out the chart and the operator. */
   operator?: boolean;
+  /** Also starts Pulsar, and gives pods a `python` with its client. */
+  pulsar?: boolean;
   brokerConfig?: KafkaOptions['config'];
   brokerHeap?: KafkaOptions['heap'];
 }
@@ -27,13 +30,15 @@ export interface Sandbox {
   dir: string;
   /** The path of the administrator's kubeconfig. */
   kubeconfig: string;
-  env: Record<'KUBECONFIG' | 'PATH' | 'KAFKA_BOOTSTRAP' | 'KAFKA_CLASSPATH', string>;
+  env: Record<'KUBECONFIG' | 'PATH' | 'KAFKA_BOOTSTRAP' | 'KAFKA_CLASSPATH', string> &
+    Partial<Record<'PULSAR_URL' | 'PULSAR_ADMIN_URL', string>>;
   programs: Programs;
   api: Api;
   kubectl: Tool;
   helm: Tool;
   controlPlane: ControlPlane;
   kafka: Kafka;
+  pulsar: Pulsar | undefined;
   nodes: Nodes;
   /** Undefined with `operator: false`. */
   operator: Operator | undefined;
@@ -56,7 +61,10 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   workspace.onClose(kafka.stop);
   try {
     const [cluster] = await Promise.all([startCluster(workspace, programs, kafka, options), kafka.start()]);
-    return { ...cluster, dir: workspace.dir, programs, kafka, stop: () => workspace.close() };
+    const pulsar = options.pulsar ? await startPulsar() : undefined;
+    if (pulsar) workspace.onClose(pulsar.stop);
+    const env = { ...cluster.env, ...(pulsar && { PULSAR_URL: pulsar.serviceUrl, PULSAR_ADMIN_URL: pulsar.adminUrl }) };
+    return { ...cluster, env, pulsar, dir: workspace.dir, programs, kafka, stop: () => workspace.close() };
   } catch (error) {
     await workspace.close();
     throw error;
@@ -65,7 +73,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 
 async function startCluster(workspace: Workspace, programs: Programs, kafka: Kafka, options: SandboxOptions) {
   const { nodes: nodeCount = 3, operator: withOperator = true } = options;
-  const PATH = searchPath(workspace, programs);
+  const PATH = searchPath(workspace, programs, options.pulsar ? [dirname(await programs.python('pulsar'))] : []);
   const [controlPlane] = await Promise.all([
     startControlPlane(workspace, programs),
     withOperator && buildOperator(workspace, { PATH }),
@@ -88,11 +96,11 @@ async function startCluster(workspace: Workspace, programs: Programs, kafka: Kaf
 }
 
 /** The user's PATH, with our kubectl, its plugin, helm, java and node in front. */
-function searchPath(workspace: Workspace, { kubectl, helm, java }: Programs): string {
+function searchPath(workspace: Workspace, { kubectl, helm, java }: Programs, more: string[]): string {
   const bin = workspace.folder('bin');
   const plugin = join(repositoryRoot, 'src', 'cli', 'main.ts');
   for (const [name, path] of Object.entries({ kubectl, 'kubectl-ocg': plugin, helm, java, node: process.execPath })) {
     symlinkSync(path, join(bin, name));
   }
-  return [bin, process.env.PATH].join(delimiter);
+  return [bin, ...more, process.env.PATH].join(delimiter);
 }

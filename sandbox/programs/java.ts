@@ -4,8 +4,6 @@ import { execa } from 'execa';
 import { cached } from './cache.ts';
 import { findOnPath, fromConda } from './conda.ts';
 
-const kafkaVersion = '4.3.2';
-
 /** The user's Java if it is new enough for Kafka's brokers, or else conda-forge's. */
 export async function javaProgram(): Promise<string> {
   const java = findOnPath('java');
@@ -13,18 +11,39 @@ export async function javaProgram(): Promise<string> {
   return join(await fromConda('openjdk', ['openjdk>=17,<26'], 'Java 17 or later'), 'java');
 }
 
-/** The class path of Kafka's broker and tools. */
-export async function kafkaClasspath(java: string): Promise<string> {
-  const dir = await cached(`kafka-${kafkaVersion}`, async (cwd, run) => {
+/** Runs Maven with the settings, on a project file, in a folder of the cache. */
+export function fromMaven(
+  name: string,
+  java: string,
+  pom: string,
+  settings: (dir: string) => string[],
+): Promise<string> {
+  return cached(name, async (cwd, run) => {
     const maven = findOnPath('mvn') ?? join(await fromConda('maven', ['maven'], 'Maven'), 'mvn');
-    const pom = join(import.meta.dirname, 'kafka.pom.xml');
-    const settings = [`-Dkafka.version=${kafkaVersion}`, `-DoutputDirectory=${join(cwd, 'libs')}`];
-    const env = { JAVA_HOME: await javaHome(java) };
     await mkdir(cwd);
-    await run(maven, ['--batch-mode', '--file', pom, ...settings, 'dependency:copy-dependencies'], { cwd, env });
+    await run(maven, ['--batch-mode', '--file', pom, ...settings(cwd)], {
+      cwd,
+      env: { JAVA_HOME: await javaHome(java) },
+    });
   });
-  return join(dir, 'libs', '*');
 }
+
+const classpathOf = (name: string, version: string) => async (java: string) => {
+  const copy = (dir: string) => [
+    `-D${name}.version=${version}`,
+    `-DoutputDirectory=${join(dir, 'libs')}`,
+    'dependency:copy-dependencies',
+  ];
+  return join(
+    await fromMaven(`${name}-${version}`, java, join(import.meta.dirname, `${name}.pom.xml`), copy),
+    'libs',
+    '*',
+  );
+};
+
+/** Of Kafka's broker and tools. */
+export const kafkaClasspath = classpathOf('kafka', '4.3.2');
+export const pulsarClasspath = classpathOf('pulsar', '4.2.4');
 
 async function systemProperty(java: string, name: string): Promise<string | undefined> {
   const { stderr } = await execa(java, ['-XshowSettings:properties', '-version'], { reject: false });

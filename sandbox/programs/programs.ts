@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { javaProgram, kafkaClasspath } from './java.ts';
 import { kubernetesPrograms } from './kubernetes.ts';
 import { prometheusPrograms } from './prometheus.ts';
-import { pythonProgram } from './python.ts';
+import { pythonProgram, type PythonClient } from './python.ts';
 
 /** Absolute paths of what the sandbox runs. */
 export interface Programs extends KafkaPrograms {
@@ -12,8 +12,8 @@ export interface Programs extends KafkaPrograms {
   scheduler: string;
   kubectl: string;
   helm: string;
-  /** A Python with confluent-kafka, fetched on first use. */
-  python: () => Promise<string>;
+  /** A Python with confluent-kafka, or another client, fetched on first use. */
+  python: (client?: PythonClient) => Promise<string>;
   /** The folder with prometheus and promtool, fetched on first use. */
   prometheus: () => Promise<string>;
 }

@@ -1,5 +1,7 @@
 /** What a broker tells about itself, as plain data. `brokers/` produces it; `plan/` and `scaling/` decide on it. */
 
+import type { Ordering } from './spec.ts';
+
 /** Why a broker gave no answer, or said no. The message states the fact and the cure, and holds no secret. */
 export interface BrokerProblem {
   /**
@@ -14,8 +16,10 @@ export type Answer<T> = { known: true; value: T } | { known: false; problem: Bro
 
 export interface ClusterFacts {
   id: string;
-  /** The brokers that are alive. */
+  /** Those that are alive and can hold a replica. */
   brokers: { id: number; rack?: string }[];
+  /** Why `brokers` is empty, if they may not be counted. */
+  hidden?: BrokerProblem;
 }
 
 export interface PartitionFacts {
@@ -26,10 +30,14 @@ export interface PartitionFacts {
 }
 
 export interface TopicFacts {
-  /** Changes when the topic is deleted and created again. */
+  /** Changes when the topic is deleted and created again. Empty if that cannot be told. */
   id: string;
   /** Indexed by partition number. */
   partitions: PartitionFacts[];
+  /** It counts as one partition, and can never have more. */
+  unpartitioned?: boolean;
+  /** Where a topic keeps records for each of its groups: those, with the order that each kept when it last had members. */
+  groups?: { id: string; keeps: Ordering | undefined; attached: boolean }[];
 }
 
 export interface ConfigEntry {
@@ -59,6 +67,7 @@ export interface Throttled {
 export interface NewTopic {
   name: string;
   partitions: number;
+  unpartitioned?: boolean;
   replicationFactor: number;
   config: Record<string, string>;
 }
@@ -92,6 +101,8 @@ export interface PartitionSample {
   records: { key: Buffer | null; eventType?: string | undefined }[];
   /** Compaction has removed records from among these. */
   thinned: boolean;
+  /** Where a batch goes to one consumer whole: how many hold several keys. */
+  mixedBatches?: number;
 }
 
 /** Topic, then partition number. A partition with no committed offset is `undefined`. */
@@ -105,6 +116,8 @@ export interface Member {
   host: string;
   /** The topics that it subscribes to or holds partitions of. Empty while a rebalance hides them. */
   topics: string[];
+  /** The strongest order that its way of attaching allows, where there are several. */
+  keeps?: Ordering | undefined;
   assignment: { topic: string; partitions: number[] }[];
 }
 

@@ -29,8 +29,8 @@ export const plainText = (maxLength: number) =>
 export const topicName = () =>
   text(
     249,
-    String.raw`^(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$`,
-    "is not a legal topic name: use only letters, digits, '.', '_' and '-'",
+    String.raw`^((persistent://)?([A-Za-z0-9_=:-][A-Za-z0-9._=:-]*/){2})?(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$`,
+    "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first",
   );
 
 /** Declared int-or-string so that a bare `30` reaches the rule and gets its advice. */

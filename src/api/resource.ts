@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { formatAddress, parseServers } from './address.ts';
 import { rules } from './fields.ts';
 import type { KubeObject, Meta } from './kubernetes.ts';
+import { fullTopicName } from './pulsar.ts';
 import { specSchema, type EventTypeSpec, type Spec } from './spec.ts';
 import { statusSchema, type Status } from './status.ts';
 
@@ -25,7 +27,28 @@ export interface Resource extends KubeObject {
 }
 
 export function withDefaults(stored: Resource): Resource {
-  return { ...stored, ...resourceSchema.parse(stored) };
+  const { spec, status } = resourceSchema.parse(stored);
+  return { ...stored, status, spec: spec.pulsar ? withFullNames(spec) : spec };
+}
+
+function withFullNames(spec: Spec): Spec {
+  const reading = ({ topic, topics }: EventTypeSpec) =>
+    topic ? { topic: fullTopicName(topic) } : { topics: [...new Set(topics?.map(fullTopicName))] };
+  return {
+    ...spec,
+    topics: spec.topics.map((it) => ({ ...it, name: fullTopicName(it.name) })),
+    eventTypes: spec.eventTypes.map((it) => ({ ...it, ...reading(it) })),
+  };
+}
+
+/** Where the operator reaches the cluster. */
+export function addressOf({ kafka, pulsar }: Spec): string {
+  return (
+    pulsar?.adminUrl ??
+    parseServers(kafka?.bootstrapServers ?? '')
+      .map(formatAddress)
+      .join(',')
+  );
 }
 
 export function keyOf({ metadata }: KubeObject): string {
@@ -48,7 +71,8 @@ export function topicNames({ topics, eventTypes }: Spec): string[] {
 export const growingTopics = ({ status }: Resource) =>
   (status.topics ?? []).filter(({ growth }) => growth && growth.phase !== 'Failed');
 
-/** Those of the spec, and any that left it in mid-growth, since that must be seen through. */
-export function followedTopics(resource: Resource): string[] {
-  return [...new Set([...topicNames(resource.spec), ...growingTopics(resource).map(({ name }) => name)])];
+/** Those of the spec, and any that left it in mid-growth or with a subscription behind. */
+export function followedTopics({ spec, status }: Resource): string[] {
+  const unfinished = (status.topics ?? []).filter(({ growth, groups }) => growth ?? groups);
+  return [...new Set([...topicNames(spec), ...unfinished.map(({ name }) => name)])];
 }

@@ -50,6 +50,20 @@ export const securityFields = {
     .describe('Other credentials, for the operator alone. They never reach a pod.'),
 };
 
+const token = z.object({ secretName: secretName(), key: secretKey('token', 'the token') });
+
+export const pulsarSecurityFields = {
+  tls: tls.optional().describe("For `pulsar+ssl://` and `https://`. Without `ca`, the system's roots are trusted."),
+  token: token.optional().describe('Logs in with a token.'),
+  admin: z
+    .object({
+      tls: tls.optional().describe('Its `ca` and `client` each replace those of `pulsar.tls`.'),
+      token: token.optional().describe('Replaces `pulsar.token`.'),
+    })
+    .optional()
+    .describe('Other credentials, for the operator alone. They never reach a pod.'),
+};
+
 const hides = (owner: string) =>
   `!has(${owner}.sasl) || ${owner}.sasl.mechanism != 'PLAIN' || has(${owner}.tls) || has(${owner}.sasl.allowCleartext) && ${owner}.sasl.allowCleartext`;
 const CLEARTEXT = 'PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true';
@@ -62,8 +76,28 @@ export const securityRules = rules(
 export type TlsSpec = z.output<typeof tls>;
 export type SaslSpec = z.output<typeof sasl>;
 
+export interface Login {
+  tls?: TlsSpec | undefined;
+  sasl?: SaslSpec | undefined;
+  token?: z.output<typeof token> | undefined;
+}
+
+export type Security = Login & { admin?: Login | undefined };
+
+/** With the name of the field that it is under. */
+export function securityOf({
+  kafka,
+  pulsar,
+}: {
+  kafka?: Security | undefined;
+  pulsar?: Security | undefined;
+}): Security & { field: string } {
+  return { ...kafka, ...pulsar, field: pulsar ? 'pulsar' : 'kafka' };
+}
+
 /** Holds secrets, so it is never logged or stored outside a Secret. Certificates and keys are PEM. */
 export interface Credentials {
   tls?: { ca?: string; client?: { cert: string; key: string } };
   sasl?: { mechanism: SaslSpec['mechanism']; username: string; password: string };
+  token?: string | undefined;
 }

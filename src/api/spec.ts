@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SERVER_LIST } from './address.ts';
 import { count, duration, plainText, podTemplate, rules, settings, text, topicName, uniqueNames } from './fields.ts';
+import { pulsarRules, pulsarSchema } from './pulsar.ts';
 import { securityFields, securityRules } from './security.ts';
 
 const MAX_PARTITIONS = 10_000;
@@ -21,7 +22,7 @@ const topic = z.object({
   partitions: count(1, MAX_PARTITIONS)
     .optional()
     .describe(
-      'If omitted, a topic that exists keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs it.',
+      'If omitted, a topic that exists keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs it, except on Pulsar, where it is then not partitioned.',
     ),
   replicationFactor: count(1, 32)
     .optional()
@@ -30,7 +31,9 @@ const topic = z.object({
     ),
   config: settings()
     .optional()
-    .describe('Topic settings, such as `retention.ms`. A key that is not declared, or no longer, keeps its value.'),
+    .describe(
+      'Topic settings, such as `retention.ms`, or on Pulsar topic policies. A key that is not declared, or no longer, keeps its value.',
+    ),
   growth: z
     .enum(['Refuse', 'Ordered', 'Unordered'])
     .default('Refuse')
@@ -51,7 +54,9 @@ export const scalingSchema = z
       .describe('The fewest pods. With 0, the event type sleeps while there is nothing to read.'),
     maxReplicas: count(1, MAX_PARTITIONS)
       .optional()
-      .describe('The most pods. The partition count is both its default and its limit.'),
+      .describe(
+        'The most pods. On Kafka, the partition count is both its default and its limit. On Pulsar, the default is 10 or the partition count, whichever is more.',
+      ),
     targetLag: duration().default('30s').describe('How long a record may wait before it is processed.'),
   })
   .meta(
@@ -144,6 +149,12 @@ const eventType = z
 const UNORDERED_GLOBAL = `e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic)`;
 
 const specRules = rules(
+  { rule: 'has(self.kafka) != has(self.pulsar)', message: 'set either kafka or pulsar, and not both' },
+  ...pulsarRules,
+  {
+    rule: "has(self.pulsar) || (!has(self.topics) || self.topics.all(t, !t.name.contains('/'))) && (!has(self.eventTypes) || self.eventTypes.all(e, has(e.topic) ? !e.topic.contains('/') : !has(e.topics) || e.topics.all(t, !t.contains('/'))))",
+    message: "a topic's name has a '/', which is not legal on Kafka: use only letters, digits, '.', '_' and '-'",
+  },
   {
     rule: `!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, ${UNORDERED_GLOBAL})`,
     fieldPath: '.eventTypes',
@@ -164,7 +175,8 @@ const specRules = rules(
 
 export const specSchema = z
   .object({
-    kafka: kafka.describe('The Kafka cluster.'),
+    kafka: kafka.optional().describe('The Kafka cluster.'),
+    pulsar: pulsarSchema.optional().describe('In place of `kafka`: the Pulsar cluster.'),
     profile: z
       .enum(['Durable', 'Available'])
       .default('Durable')
@@ -203,3 +215,6 @@ export type Profile = Spec['profile'];
 export type TopicSpec = Spec['topics'][number];
 export type EventTypeSpec = Spec['eventTypes'][number];
 export type Ordering = EventTypeSpec['ordering'];
+
+const STRENGTH: Ordering[] = ['None', 'PerKey', 'Global'];
+export const isWeaker = (one: Ordering, than: Ordering) => STRENGTH.indexOf(one) < STRENGTH.indexOf(than);

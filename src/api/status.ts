@@ -36,6 +36,11 @@ const topic = z.object({
   replicationFactor: figure('The replicas of its least replicated partition.'),
   id: z.string().optional().describe("The broker's id for it. That of a lost topic stays until the loss is accepted."),
   acceptedPartitions: figure('The count that the spec last agreed with, or that it had when it was found.'),
+  groups: z.array(z.string()).optional().describe('On Pulsar: the subscriptions of present and former event types.'),
+  leftBehind: z
+    .array(z.string())
+    .optional()
+    .describe('Those of them that nothing reads any more. Their backlog grows until they are deleted.'),
   growth: growth.optional().describe('Present while the topic grows in order.'),
   throttledBrokers: z
     .array(z.int())

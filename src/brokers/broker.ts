@@ -17,6 +17,24 @@ import type {
   TopicConfig,
   TopicFacts,
 } from '../api/facts.ts';
+import type { AddressRule } from '../api/allowed-addresses.ts';
+import type { Progress } from '../api/position.ts';
+import type { Credentials } from '../api/security.ts';
+import type { WriteGate } from '../api/write-gate.ts';
+import type { Logger } from '../telemetry/log.ts';
+
+export interface Observers {
+  log: Pick<Logger, 'info' | 'warn' | 'error'>;
+  gate?: WriteGate | undefined;
+  /** Called for each request sent, with its kind. */
+  onRequest?: ((api: string) => void) | undefined;
+}
+
+export interface Access extends Observers {
+  credentials: Credentials;
+  /** Holds for the addresses that the cluster advertises too. */
+  allows: AddressRule;
+}
 
 export class BrokerError extends Error {
   readonly kind: BrokerProblem['kind'];
@@ -38,7 +56,7 @@ export async function answer<T>(read: Promise<T>): Promise<Answer<T>> {
 }
 
 /**
- * One cluster, under one set of credentials. It can delete nothing.
+ * One cluster, under one set of credentials. It can delete nothing. What a kind of broker cannot do is absent.
  *
  * Every call settles within a few seconds and rejects only with a `BrokerError`. Reads made in the same tick share
  * requests, yet each fails alone: a bad topic, group or node spoils only the calls that need it. No read returns a
@@ -53,30 +71,32 @@ export interface Broker {
   /** It may leave out partitions that were added since the last call of `topic`. */
   bounds(topic: string): Promise<TopicBounds>;
   /** The sum of each topic's `end` offsets, for topics that were read before. It leaves out any that it cannot get at once. */
-  ends(topics: string[]): Promise<Map<string, number>>;
+  ends?(topics: string[]): Promise<Map<string, number>>;
   /** Looks a short way into a partition, and never past an open transaction. */
-  skim(topic: string, partition: number, offset: number): Promise<Skimmed>;
-  group(groupId: string): Promise<GroupFacts>;
-  committed(groupId: string): Promise<GroupOffsets>;
+  skim?(topic: string, partition: number, offset: number): Promise<Skimmed>;
+  /** A group may be the cluster's, or each topic's own. `topics` are those that it is known to read. */
+  group(groupId: string, topics: string[]): Promise<GroupFacts>;
+  committed(groupId: string, topics: string[]): Promise<GroupOffsets>;
+  progress(groupId: string, topics: string[], readCommitted: boolean): Promise<Progress>;
   /** The topics with a reassignment under way, whoever began it. */
-  movingTopics(): Promise<string[]>;
-  throttledBrokers(): Promise<Throttled[]>;
+  movingTopics?(): Promise<string[]>;
+  throttledBrokers?(): Promise<Throttled[]>;
 
   /** Resolves to false if the topic already exists. */
   createTopic(topic: NewTopic): Promise<boolean>;
-  /** Makes all of the changes or none, and touches no other key. */
+  /** Touches no other key. Keys that depend on each other change together or not at all. */
   configure(topic: string, changes: ConfigChanges): Promise<void>;
   grow(topic: string, partitions: number): Promise<void>;
   /** Resolves when the move has begun. */
-  reassign(topic: string, assignments: Assignment[]): Promise<void>;
+  reassign?(topic: string, assignments: Assignment[]): Promise<void>;
   /** A null lifts the limit. */
-  throttle(broker: number, bytesPerSecond: number | null): Promise<void>;
+  throttle?(broker: number, bytesPerSecond: number | null): Promise<void>;
   /** Commits from outside the group. The broker refuses (`Refused`) while the group has members. */
   commit(groupId: string, offsets: GroupOffsets): Promise<void>;
   /** Keeps the group's present offsets on these topics from expiring. Does nothing while it has members. */
-  keepOffsets(groupId: string, topics: string[]): Promise<void>;
+  keepOffsets?(groupId: string, topics: string[]): Promise<void>;
   /** Drops a member without waiting for its session to time out. One that is alive simply joins again. */
-  evict(groupId: string, member: Pick<Member, 'id' | 'instanceId'>): Promise<void>;
+  evict?(groupId: string, member: Pick<Member, 'id' | 'instanceId'>): Promise<void>;
 
   /** Absent where the broker has no such means. */
   holds?: Holds;
@@ -101,7 +121,9 @@ export interface Inspector {
   /** About `size` records, by partition. It joins and moves no group, and takes as long as the reading does. */
   sample(topic: string, size: number): Promise<PartitionSample[]>;
   brokerConfig(broker: number, keys: string[]): Promise<Record<string, string>>;
+  /** By member id: the records that each has been sent, where members share partitions. */
+  deliveries?(groupId: string, topics: string[]): Promise<Map<string, number>>;
   /** These reject as the change itself would. */
   tryCreateTopic(topic: NewTopic): Promise<void>;
-  tryConfigure(topic: string, changes: ConfigChanges): Promise<void>;
+  tryConfigure?(topic: string, changes: ConfigChanges): Promise<void>;
 }

@@ -1,18 +1,18 @@
 /** Connects to a resource's broker as the operator would, with Secrets that the user may read. */
-import { parseServers } from '../api/address.ts';
+import { addressRule } from '../api/allowed-addresses.ts';
 import type { Secret } from '../api/kubernetes.ts';
-import type { Resource } from '../api/resource.ts';
+import { addressOf, type Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
 import { BrokerError, type Broker, type Inspector } from '../brokers/broker.ts';
-import { connectKafka } from '../brokers/kafka/index.ts';
+import { connectBroker, endpointOf, type Endpoint } from '../brokers/index.ts';
 import { operatorCredentials, secretNames, type Secrets } from '../controller/credentials.ts';
-import { bootstrapOf } from '../plan/children/client-files.ts';
 import type { Kubectl } from './kubectl.ts';
 import { Exit, Failure } from './outcome.ts';
 
 export interface Route {
   /** In place of the resource's own. */
   bootstrapServer?: string | undefined;
+  adminUrl?: string | undefined;
   /** Without the resource's TLS and SASL. */
   plaintext?: boolean | undefined;
 }
@@ -22,10 +22,15 @@ export type Inspected = Broker & Inspector;
 const ignore = () => undefined;
 const log = { info: ignore, warn: ignore, error: ignore };
 
-/** The plugin logs in as the operator, but a refusal may be the user's own to mend. */
+/** The cluster that the flags name, if any. */
+export function directEndpoint({ bootstrapServer, adminUrl }: Route): Endpoint | undefined {
+  if (adminUrl !== undefined) return { kind: 'pulsar', address: adminUrl };
+  return bootstrapServer === undefined ? undefined : { kind: 'kafka', address: bootstrapServer };
+}
+
 export function explain({ kind, message }: Pick<BrokerError, 'kind' | 'message'>, route: Route): string {
-  const outside = kind === 'Unreachable' && !route.bootstrapServer;
-  return outside ? `${message}. From outside the cluster, pass --bootstrap-server` : message;
+  const outside = kind === 'Unreachable' && !directEndpoint(route);
+  return outside ? `${message}. From outside the cluster, pass --bootstrap-server, or for Pulsar --admin-url` : message;
 }
 
 export class Brokers {
@@ -51,29 +56,30 @@ export class Brokers {
       this.#secrets.set(`${namespace}/${name}`, secret);
       return [name, await secret] as const;
     };
-    return new Map(await Promise.all((this.route.plaintext ? [] : secretNames(spec.kafka)).map(read)));
+    return new Map(await Promise.all((this.route.plaintext ? [] : secretNames(spec)).map(read)));
   }
 
   async of(resource: Resource): Promise<Inspected> {
     const { spec, status } = resource;
-    const { value, finding } = operatorCredentials(spec.kafka, await this.secretsOf(resource));
+    const { value, finding } = operatorCredentials(spec, await this.secretsOf(resource));
     if (finding && !this.route.plaintext) throw new Failure(Exit.unchecked, finding.message);
-    const broker = this.at(spec.kafka.bootstrapServers, this.route.plaintext ? {} : value);
+    const own = endpointOf(spec);
+    const address = own.kind === 'pulsar' ? this.route.adminUrl : this.route.bootstrapServer;
+    const broker = this.at({ ...own, address: address ?? own.address }, this.route.plaintext ? {} : value);
 
-    const comparable = this.route.bootstrapServer !== undefined && status.servers === bootstrapOf(spec);
-    if (comparable && (await broker.cluster()).id !== status.clusterId) {
+    const cluster = address !== undefined && status.servers === addressOf(spec) ? await broker.cluster() : undefined;
+    if (cluster && !cluster.hidden && cluster.id !== status.clusterId) {
       throw new Failure(
         Exit.unchecked,
-        `--bootstrap-server reaches another cluster than the resource's, ${status.clusterId ?? ''}: correct it`,
+        `${address ?? ''} reaches another cluster than the resource's, ${status.clusterId ?? ''}: correct it`,
       );
     }
     return broker;
   }
 
-  at(address: string, credentials: Credentials = {}): Inspected {
-    const servers = parseServers(this.route.bootstrapServer ?? address);
-    const id = JSON.stringify([servers, credentials]);
-    const broker = this.#open.get(id) ?? connectKafka({ servers, credentials, log });
+  at(endpoint: Endpoint, credentials: Credentials = {}): Inspected {
+    const id = JSON.stringify([endpoint, credentials]);
+    const broker = this.#open.get(id) ?? connectBroker(endpoint, { credentials, log, allows: addressRule('') });
     this.#open.set(id, broker);
     return broker;
   }

@@ -1,6 +1,7 @@
 /** The flags that every command takes. */
 import { InvalidArgumentError, Option } from 'commander';
 import { SERVER_LIST } from '../api/address.ts';
+import { ADMIN_URL } from '../api/pulsar.ts';
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -9,10 +10,10 @@ export const wholeNumber = (most: number) => (text: string) => {
   throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
 };
 
-function servers(list: string): string {
-  if (new RegExp(SERVER_LIST).test(list)) return list;
-  throw new InvalidArgumentError('It must be host:port, or several separated by commas.');
-}
+const matching = (pattern: string, what: string) => (text: string) => {
+  if (new RegExp(pattern).test(text)) return text;
+  throw new InvalidArgumentError(`It must be ${what}.`);
+};
 
 const RARE = ['cluster', 'user', 'token', 'as', 'as-group', 'as-uid', 'request-timeout', 'cache-dir']
   .concat('certificate-authority', 'client-certificate', 'client-key', 'tls-server-name')
@@ -37,9 +38,12 @@ export function kubectlFlags(values: Record<string, unknown>): string[] {
 export const ownOptions = [
   new Option('-o, --output <format>', 'print JSON').choices(['json']),
   new Option('--bootstrap-server <host:port>', "reach Kafka here, in place of the resource's address").argParser(
-    servers,
+    matching(SERVER_LIST, 'host:port, or several separated by commas'),
   ),
-  new Option('--plaintext', "connect without the resource's TLS and SASL"),
+  new Option('--admin-url <url>', 'the same for Pulsar').argParser(
+    matching(ADMIN_URL, 'a URL such as http://localhost:8080'),
+  ),
+  new Option('--plaintext', "connect without the resource's TLS and login"),
 ];
 
 /** kubectl takes `-n=shop` for `-n shop`, and a bare switch for `=true`. */

@@ -2,7 +2,7 @@ import { createSecureContext } from 'node:tls';
 import pRetry from 'p-retry';
 import { parseServers } from '../api/address.ts';
 import { Cluster } from '../brokers/kafka/cluster.ts';
-import { isKind } from '../brokers/kafka/patience.ts';
+import { isKind } from '../brokers/patience.ts';
 import { Topics } from '../brokers/kafka/topics.ts';
 import { missing, type Log, type ProducerChoices } from './options.ts';
 import type { Pod } from './pod.ts';

@@ -1,18 +1,22 @@
 /** Reads what a resource needs to know of its broker. A read that fails is an answer too. */
 import type { Answer, ClusterFacts, GroupFacts, TopicConfig, TopicFacts } from '../api/facts.ts';
-import { followedTopics, groupIdOf, type Resource } from '../api/resource.ts';
+import { followedTopics, groupIdOf, topicsOf, type Resource } from '../api/resource.ts';
 import type { TopicSpec } from '../api/spec.ts';
 import { answer, type Broker } from '../brokers/broker.ts';
 import { unseen, type Checked } from '../plan/finding.ts';
 import type { BrokerView, GroupView, Moves, TopicView } from '../plan/observation.ts';
 import { configKeys } from '../plan/topics/config.ts';
-import { involvesMoves } from '../plan/topics/replication.ts';
+import { involvesMoves } from '../platforms/kafka/replication.ts';
 import { storedTopic } from '../plan/topics/subject.ts';
+import { platformOf } from '../platforms/index.ts';
 import { readGrowths } from './growth-view.ts';
 
 async function each<T>(names: Iterable<string>, read: (name: string) => Promise<T>): Promise<Map<string, T>> {
   return new Map(await Promise.all([...names].map(async (name) => [name, await read(name)] as const)));
 }
+
+const topicsByGroup = (resource: Resource) =>
+  new Map(resource.spec.eventTypes.map((it) => [groupIdOf(resource, it), topicsOf(it)]));
 
 /** The part that changes only when something happens, unlike offsets. */
 export interface Layout {
@@ -31,12 +35,12 @@ async function readMoves(broker: Broker, resource: Resource, topics: Layout['top
     const actual = topics.get(topic.name);
     return actual?.known && actual.value && involvesMoves(topic, actual.value, storedTopic(resource, topic.name));
   });
-  if (!needed) return undefined;
+  if (!needed || !broker.movingTopics) return undefined;
   const mayBeThrottled = throttles || resource.status.topics?.some(({ throttledBrokers }) => throttledBrokers?.length);
   // In turn, so that of two refusals it is always the same one that reaches status.
   const read = async () => ({
-    topics: await broker.movingTopics(),
-    throttled: mayBeThrottled ? await broker.throttledBrokers() : [],
+    topics: (await broker.movingTopics?.()) ?? [],
+    throttled: mayBeThrottled ? ((await broker.throttledBrokers?.()) ?? []) : [],
   });
   return answer(read());
 }
@@ -47,11 +51,11 @@ export async function readLayout(
   neighbours: Resource[],
   throttles: boolean,
 ): Promise<Layout> {
-  const groupIds = resource.spec.eventTypes.map((eventType) => groupIdOf(resource, eventType));
+  const reads = topicsByGroup(resource);
   const [cluster, topics, groups] = await Promise.all([
     answer(broker.cluster()),
     each(followedTopics(resource), (name) => answer(broker.topic(name))),
-    each(groupIds, (groupId) => answer(broker.group(groupId))),
+    each(reads.keys(), (groupId) => answer(broker.group(groupId, reads.get(groupId) ?? []))),
   ]);
   const growths = cluster.known
     ? await readGrowths(broker, { resource, neighbours }, cluster.value.id, topics)
@@ -66,13 +70,19 @@ export async function readConfigs(broker: Broker, { spec }: Resource, layout: La
     return topic?.known && topic.value;
   });
   const read = async (topic: TopicSpec) =>
-    [topic.name, await answer(broker.topicConfig(topic.name, configKeys(topic)))] as const;
+    [topic.name, await answer(broker.topicConfig(topic.name, configKeys(platformOf(spec), topic)))] as const;
   return new Map(await Promise.all(topics.map(read)));
 }
 
 /** Adds the offsets. */
-export async function readView(broker: Broker, layout: Layout, configs: Configs): Promise<Checked<BrokerView>> {
+export async function readView(
+  broker: Broker,
+  resource: Resource,
+  layout: Layout,
+  configs: Configs,
+): Promise<Checked<BrokerView>> {
   if (!layout.cluster.known) return { finding: unseen(layout.cluster.problem) };
+  const reads = topicsByGroup(resource);
   const topic = async ([name, facts]: [string, Answer<TopicFacts | undefined>]) => {
     const view: Answer<TopicView | undefined> = facts.known
       ? {
@@ -88,7 +98,9 @@ export async function readView(broker: Broker, layout: Layout, configs: Configs)
   };
   const group = async ([groupId, facts]: [string, Answer<GroupFacts>]) => {
     const view: Answer<GroupView> = facts.known
-      ? await answer(broker.committed(groupId).then((committed) => ({ ...facts.value, committed })))
+      ? await answer(
+          broker.committed(groupId, reads.get(groupId) ?? []).then((committed) => ({ ...facts.value, committed })),
+        )
       : facts;
     return [groupId, view] as const;
   };

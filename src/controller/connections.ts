@@ -1,10 +1,9 @@
-import { parseServers } from '../api/address.ts';
 import type { AddressRule } from '../api/allowed-addresses.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
 import type { WriteGate } from '../api/write-gate.ts';
 import type { Broker } from '../brokers/broker.ts';
-import { connectKafka } from '../brokers/kafka/index.ts';
+import { connectBroker, endpointOf } from '../brokers/index.ts';
 import { digest } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
@@ -40,14 +39,13 @@ export class Connections {
 
   acquire(resource: Resource, credentials: Credentials): Broker {
     const user = keyOf(resource);
-    const servers = parseServers(resource.spec.kafka.bootstrapServers);
-    const owner = (credentials.sasl ?? credentials.tls?.client) && resource.metadata.namespace;
-    const id = digest(JSON.stringify([servers, credentials, owner]), 64);
+    const endpoint = endpointOf(resource.spec);
+    const owner = (credentials.sasl ?? credentials.token ?? credentials.tls?.client) && resource.metadata.namespace;
+    const id = digest(JSON.stringify([endpoint, credentials, owner]), 64);
     if (this.#byUser.get(user)?.id !== id) this.release(user);
     const shared = this.#byId.get(id) ?? {
       id,
-      broker: connectKafka({
-        servers,
+      broker: connectBroker(endpoint, {
         credentials,
         allows: this.#allows,
         gate: this.#gate,

@@ -2,15 +2,20 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import type { Secret } from '../api/kubernetes.ts';
-import type { Credentials, SaslSpec, TlsSpec } from '../api/security.ts';
+import { securityOf, type Credentials, type Login, type SaslSpec, type TlsSpec } from '../api/security.ts';
 import type { Spec } from '../api/spec.ts';
 import { stalled, waiting, type Checked, type Finding } from '../plan/finding.ts';
 
-type Kafka = Spec['kafka'];
 export type Secrets = ReadonlyMap<string, Secret | undefined>;
 
-export function secretNames(kafka: Kafka): string[] {
-  const references = [kafka, kafka.admin].flatMap((it) => [it?.tls?.ca, it?.tls?.client, it?.sasl?.password]);
+export function secretNames(spec: Spec): string[] {
+  const security = securityOf(spec);
+  const references = [security, security.admin].flatMap((it) => [
+    it?.tls?.ca,
+    it?.tls?.client,
+    it?.sasl?.password,
+    it?.token,
+  ]);
   return [...new Set(references.flatMap((reference) => reference?.secretName ?? []))];
 }
 
@@ -111,21 +116,33 @@ function checked(read: () => Credentials): Checked<Credentials> {
   }
 }
 
-export function podCredentials({ tls, sasl }: Kafka, secrets: Secrets): Checked<Credentials> {
-  return checked(() => ({
-    tls: tls && tlsOf(secrets, 'kafka.tls', tls),
-    sasl: sasl && saslOf(secrets, 'kafka.sasl', sasl),
-  }));
+/** A token goes into a header, so it must be one word. */
+function tokenOf(secrets: Secrets, field: string, { secretName, key }: NonNullable<Login['token']>): string {
+  const entry = entryOf(secrets, `${field}.token`, secretName, key);
+  const token = entry.text.trim();
+  if (!/^[!-~]+$/.test(token)) throw entry.fault('is not a token: store only the token there, without "Bearer"');
+  return token;
 }
 
-/** What `kafka.admin` leaves out is the same as for the pods. */
-export function operatorCredentials({ tls, sasl, admin = {} }: Kafka, secrets: Secrets): Checked<Credentials> {
+const loginOf = (secrets: Secrets, field: string, { sasl, token }: Login) => ({
+  ...(sasl && { sasl: saslOf(secrets, `${field}.sasl`, sasl) }),
+  ...(token && { token: tokenOf(secrets, field, token) }),
+});
+
+export function podCredentials(spec: Spec, secrets: Secrets): Checked<Credentials> {
+  const { field, tls, ...login } = securityOf(spec);
+  return checked(() => ({ tls: tls && tlsOf(secrets, `${field}.tls`, tls), ...loginOf(secrets, field, login) }));
+}
+
+/** What `admin` leaves out is the same as for the pods. */
+export function operatorCredentials(spec: Spec, secrets: Secrets): Checked<Credentials> {
+  const { field, tls, admin = {}, ...login } = securityOf(spec);
   const inherited = { ca: admin.tls?.ca ? undefined : tls?.ca, client: admin.tls?.client ? undefined : tls?.client };
   return checked(() => ({
     tls: (tls ?? admin.tls) && {
-      ...tlsOf(secrets, 'kafka.tls', inherited),
-      ...tlsOf(secrets, 'kafka.admin.tls', admin.tls ?? {}),
+      ...tlsOf(secrets, `${field}.tls`, inherited),
+      ...tlsOf(secrets, `${field}.admin.tls`, admin.tls ?? {}),
     },
-    sasl: admin.sasl ? saslOf(secrets, 'kafka.admin.sasl', admin.sasl) : sasl && saslOf(secrets, 'kafka.sasl', sasl),
+    ...((admin.sasl ?? admin.token) ? loginOf(secrets, `${field}.admin`, admin) : loginOf(secrets, field, login)),
   }));
 }

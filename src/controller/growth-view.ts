@@ -10,7 +10,7 @@ async function isDrained(broker: Broker, topic: string, committed: (number | und
   const bounds = await broker.bounds(topic);
   for (const [partition, mark] of marks.entries()) {
     for (let at = Math.max(committed[partition] ?? 0, bounds[partition]?.start ?? 0); at < mark;) {
-      const { first, to } = await broker.skim(topic, partition, at);
+      const { first, to = at } = { ...(await broker.skim?.(topic, partition, at)) };
       if (to <= at || (first && first.offset < mark)) return false;
       at = to;
     }
@@ -26,7 +26,10 @@ async function readGrowth(
   marks?: number[],
 ): Promise<GrowthView> {
   const readGroup = async (id: string) => {
-    const [{ members }, offsets] = await Promise.all([broker.group(id), broker.committed(id)]);
+    const [{ members }, offsets] = await Promise.all([
+      broker.group(id, [growth.topic]),
+      broker.committed(id, [growth.topic]),
+    ]);
     const committed = offsets.get(growth.topic) ?? [];
     return {
       id,

@@ -14,6 +14,7 @@ export const groupKeys = (resource: Resource) =>
     ...new Set([
       ...resource.spec.eventTypes.map((it) => groupIdOf(resource, it)),
       ...growingTopics(resource).flatMap(({ growth }) => growth?.groups ?? []),
+      ...(resource.status.topics ?? []).flatMap(({ groups = [] }) => groups),
     ]),
   ].map(byGroup);
 const managed = (resource: Resource) => [...resource.spec.topics, ...growingTopics(resource)].map(({ name }) => name);

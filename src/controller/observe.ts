@@ -1,9 +1,10 @@
 import { isPod, type Files } from '../api/kubernetes.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
-import type { Credentials } from '../api/security.ts';
+import { securityOf, type Credentials } from '../api/security.ts';
 import { controllerOf } from '../plan/children/naming.ts';
 import type { Checked } from '../plan/finding.ts';
 import type { BrokerView, Observation } from '../plan/observation.ts';
+import { platformOf } from '../platforms/index.ts';
 import { readConfigs, readLayout, readView } from './broker-view.ts';
 import type { Context } from './context.ts';
 import { operatorCredentials, podCredentials, secretNames, type Secrets } from './credentials.ts';
@@ -30,22 +31,22 @@ async function observeBroker(
     sampler.follow(resource, broker),
   ]);
   const configs = await probing(probes, EVERY.config, () => readConfigs(broker, resource, layout));
-  return readView(broker, layout, configs);
+  return readView(broker, resource, layout, configs);
 }
 
 export async function observe(context: Context, resource: Resource): Promise<Observation> {
   const { world, secrets, sampler, poller, memories, throttleRate } = context;
-  const { kafka } = resource.spec;
+  const { spec } = resource;
   const probes: Probe[] = [];
   const read = (names: string[], every: number) =>
     names.length > 0 ? probing(probes, every, () => secrets.read(resource, names)) : (new Map() as Secrets);
-  const named = await read(secretNames(kafka), EVERY.namedSecrets);
+  const named = await read(secretNames(spec), EVERY.namedSecrets);
   const own = await read(companionsOf(world.childrenOf(resource)), EVERY.ownSecrets);
-  const credentials = podCredentials(kafka, named);
+  const credentials = podCredentials(spec, named);
   const broker = await observeBroker(
     context,
     resource,
-    kafka.admin ? operatorCredentials(kafka, named) : credentials,
+    securityOf(spec).admin ? operatorCredentials(spec, named) : credentials,
     probes,
   );
   poller.watch(keyOf(resource), probes);
@@ -57,6 +58,7 @@ export async function observe(context: Context, resource: Resource): Promise<Obs
   return {
     now: Date.now(),
     resource,
+    platform: platformOf(spec),
     broker,
     children: [...world.childrenOf(resource), ...ownSecrets],
     pods,

@@ -26,15 +26,15 @@ export async function writeBroker(broker: Broker, memory: Writable, action: Brok
     case 'Hold':
       return broker.holds?.[action.step](action.growth);
     case 'Reassign':
-      return broker.reassign(action.topic, action.assignments);
+      return broker.reassign?.(action.topic, action.assignments);
     case 'Throttle':
-      return broker.throttle(action.broker, action.bytesPerSecond);
+      return broker.throttle?.(action.broker, action.bytesPerSecond);
     case 'Commit':
       return broker.commit(action.groupId, action.offsets);
     case 'Evict':
-      return broker.evict(action.groupId, action.member);
+      return broker.evict?.(action.groupId, action.member);
     case 'KeepOffsets':
-      await broker.keepOffsets(action.groupId, action.topics);
+      await broker.keepOffsets?.(action.groupId, action.topics);
       memory.kept.set(action.groupId, action.mark);
   }
 }

@@ -1,4 +1,3 @@
-import { partitionFor } from '../api/partitioner.ts';
 import { groupIdOf } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus } from '../api/status.ts';
@@ -16,11 +15,11 @@ function stateOf({ eventType, advice }: Situation): Pick<EventTypeStatus, 'reaso
   return advice?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
 }
 
-function partitionOf({ eventType, source }: Situation): number | undefined {
+function partitionOf({ observed, eventType, source }: Situation): number | undefined {
   const [count] = source.value ? partitionCounts(source.value) : [];
   if (eventType.ordering !== 'Global' || count === undefined) return undefined;
   if (count === 1) return 0;
-  return eventType.key === undefined ? undefined : partitionFor(eventType.key, count);
+  return eventType.key === undefined ? undefined : observed.platform.partitionOf(eventType.key, count);
 }
 
 /** The wait of a paused event type's records grows by itself, and storing it would never end. */

@@ -10,7 +10,7 @@ import { breaksOrder, stalled, waiting, type Finding } from './finding.ts';
 import { admit } from './group/gate.ts';
 import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout } from './pods.ts';
 import { partitionCounts, type Situation, type Source } from './situation.ts';
-import { rangeOf, resizing, sizeOf, withStandingReason } from './size.ts';
+import { NO_ROOM, rangeOf, resizing, sizeOf, withStandingReason } from './size.ts';
 
 function resize({ eventType }: Situation, workload: Workload, size: Size): Action[] {
   const { replicas } = size;
@@ -28,11 +28,11 @@ function resize({ eventType }: Situation, workload: Workload, size: Size): Actio
 /** The size of a workload that cannot be brought up to date. A Global one never grows here, since that needs the gate. */
 function heldSize({ eventType, source, advice }: Situation, workload: Workload): Size {
   const chosen = chosenReplicas(workload);
-  if (eventType.paused) return sizeOf(eventType, [], chosen);
+  if (eventType.paused) return sizeOf(eventType, NO_ROOM, chosen);
   const why = 'its size stays until the rest of its spec can be carried out';
   if (workload.kind === 'StatefulSet') return { replicas: Math.min(1, replicasOf(workload), chosen), why };
   return source.value && holds(workload, source.value.claim)
-    ? sizeOf(eventType, partitionCounts(source.value), chosen, advice)
+    ? sizeOf(eventType, source.value.room, chosen, advice)
     : { replicas: chosen, why };
 }
 
@@ -76,9 +76,8 @@ function replaceStuckPod({ pods }: Situation, workload: Workload, revision: stri
 
 function converge(situation: Situation, source: Source, wanted: Blueprint): Step[] {
   const { observed, eventType, workload, advice, pods, timers } = situation;
-  const counts = partitionCounts(source);
   const lastSize = storedEventType(observed.resource.status, eventType.name)?.replicas ?? 0;
-  const size = sizeOf(eventType, counts, workload ? chosenReplicas(workload) : lastSize, advice);
+  const size = sizeOf(eventType, source.room, workload ? chosenReplicas(workload) : lastSize, advice);
   // A workload that someone has raised from zero has not passed the gate either.
   const starts = !workload || (Math.min(replicasOf(workload), chosenReplicas(workload)) === 0 && size.replicas > 0);
   const admission = starts ? admit(situation, source) : { value: [] };
@@ -88,7 +87,7 @@ function converge(situation: Situation, source: Source, wanted: Blueprint): Step
   const writes = writeWorkload(situation, wanted, { ...size, replicas });
   const actions = [...admission.value, ...writeFiles(situation, wanted.files), ...writes];
   if (!workload) return [{ actions, finding: waiting('Starting', 'creating its workload') }];
-  const unfinished = rollout(workload, pods, wanted.revision, rangeOf(eventType, counts).min);
+  const unfinished = rollout(workload, pods, wanted.revision, rangeOf(eventType, source.room).min);
   const finding = unfinished && (refusalOf(workload, pods, timers) ?? unfinished);
   const tidying = unfinished
     ? replaceStuckPod(situation, workload, wanted.revision)

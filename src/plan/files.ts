@@ -24,7 +24,7 @@ export function writeFiles({ files }: Situation, { name, objects }: ClientFiles)
 /** For a workload that cannot be brought up to date. Without its files, no lost pod could be replaced. */
 export function restoreFiles(situation: Situation): Action[] {
   const { observed, eventType, workload } = situation;
-  const wanted = clientFiles(observed.resource, eventType, observed.credentials).value;
+  const wanted = clientFiles(observed, eventType).value;
   return workload && wanted && filesNameOf(workload) === wanted.name ? writeFiles(situation, wanted) : [];
 }
 

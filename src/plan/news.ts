@@ -2,6 +2,7 @@ import type { Resource } from '../api/resource.ts';
 import { storedEventType, type Condition, type Status } from '../api/status.ts';
 import { INCURABLE } from '../scaling/diagnose.ts';
 import { normal, warning, type Note } from './action.ts';
+import { leftBehindMessage } from './topics/left-behind.ts';
 import { staysOn, storedTopic } from './topics/subject.ts';
 
 /** Waits that are part of any rollout, and so no cause for a warning. */
@@ -23,7 +24,7 @@ function topicNews(resource: Resource, after: Status): Note[] {
   return (after.topics ?? []).flatMap(({ name, id, acceptedPartitions: count = 0 }) => {
     const was = storedTopic(resource, name);
     const listed = resource.spec.topics.find((topic) => topic.name === name);
-    if (was?.id === undefined) return [];
+    if (!was?.id) return [];
     if (was.id !== id)
       return listed ? [] : [warning('DataLost', `Topic "${name}" was deleted, and its records and offsets are lost`)];
     const grown = listed?.partitions === undefined && count > (was.acceptedPartitions ?? count);
@@ -31,6 +32,13 @@ function topicNews(resource: Resource, after: Status): Note[] {
     return grown ? [warning('PartitionsAdded', message)] : [];
   });
 }
+
+const leftBehindNews = (resource: Resource, after: Status) =>
+  (after.topics ?? []).flatMap(({ name, leftBehind = [] }) =>
+    leftBehind
+      .filter((group) => !storedTopic(resource, name)?.leftBehind?.includes(group))
+      .map((group) => warning('SubscriptionLeftBehind', leftBehindMessage(name, group))),
+  );
 
 /** Lag that pods cannot cure. What `Ready` already tells of is left to it. */
 function lagNews(before: Status, after: Status): Note[] {
@@ -50,7 +58,7 @@ export function news(resource: Resource, after: Status): Note[] {
     return is?.status === was?.status && is?.message === was?.message ? undefined : is;
   };
   const [ready, ordered] = [changed('Ready'), changed('Ordered')];
-  const notes = [...topicNews(resource, after), ...lagNews(before, after)];
+  const notes = [...topicNews(resource, after), ...leftBehindNews(resource, after), ...lagNews(before, after)];
   if (ready?.status === 'True') notes.push(normal(ready.reason, ready.message));
   if (ready?.status === 'False' && !ROUTINE.has(ready.reason)) notes.push(warning(ready.reason, ready.message));
   if (ordered?.status === 'False') notes.push(warning('OrderBroken', ordered.message));

@@ -16,6 +16,7 @@ import type { Credentials } from '../api/security.ts';
 import type { Advice } from '../scaling/advice.ts';
 import type { Checked } from './finding.ts';
 import type { Sightings } from './group/census.ts';
+import type { Platform } from './platform.ts';
 
 export interface TopicView extends TopicFacts {
   /** Read for managed topics only. */
@@ -79,6 +80,7 @@ export interface Memory {
 export interface Observation {
   now: number;
   resource: Resource;
+  platform: Platform;
   broker: Checked<BrokerView>;
   /** The objects whose controller reference holds the resource's UID. */
   children: Child[];

@@ -9,6 +9,7 @@ import { stalled, unseen, waiting, type Checked, type Finding } from './finding.
 import { censusOf, type Census } from './group/census.ts';
 import { stopFor } from './growth/readers.ts';
 import type { GroupView, Observation, TopicView } from './observation.ts';
+import { roomOf, type Room } from './size.ts';
 import { Timers } from './timers.ts';
 
 /** What the broker shows of one event type. */
@@ -17,6 +18,7 @@ export interface Source {
   topics: Map<string, TopicView>;
   group: GroupView;
   census: Census;
+  room: Room;
 }
 
 /** The part of an observation that concerns one event type. */
@@ -53,7 +55,11 @@ function sourceOf(observed: Observation, eventType: EventTypeSpec): Checked<Sour
   if (!group) throw new Error(`the group of "${eventType.name}" was not observed`);
   if (!group.known) return { finding: unseen(group.problem) };
   const claim = claimFor(resource, eventType, broker.value.cluster.id);
-  return { value: { claim, topics, group: group.value, census: censusOf(observed, claim, group.value) } };
+  const room = roomOf(
+    observed.platform,
+    [...topics.values()].map(({ partitions }) => partitions.length),
+  );
+  return { value: { room, claim, topics, group: group.value, census: censusOf(observed, claim, group.value) } };
 }
 
 export function situationOf(observed: Observation, eventType: EventTypeSpec): Situation {

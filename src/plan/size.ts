@@ -3,26 +3,44 @@ import { scalingSchema, type EventTypeSpec } from '../api/spec.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { normal, warning, type Note } from './action.ts';
 import { chosenReplicas, replicasOf, sizeReasonOf, type Size } from './children/workload.ts';
+import type { Platform } from './platform.ts';
 import { counted } from './wording.ts';
 
 const DEFAULT_SCALING = scalingSchema.parse({});
 
 export const scalingOf = (eventType: EventTypeSpec) => eventType.scaling ?? DEFAULT_SCALING;
 
+const USUAL_SHARERS = 10;
+
+/** How many pods can have work, and how many there may be unless the spec says. */
+export interface Room {
+  most: number;
+  usual: number;
+}
+
+export const NO_ROOM: Room = { most: 0, usual: 0 };
+
 /** Default assignors split each topic on its own, so the largest topic is what limits the useful pods. */
-export function rangeOf(eventType: EventTypeSpec, partitionCounts: number[]): { min: number; max: number } {
+export function roomOf({ sharesPartitions }: Platform, partitionCounts: number[]): Room {
+  const largest = Math.max(...partitionCounts);
+  return sharesPartitions
+    ? { most: Infinity, usual: Math.max(USUAL_SHARERS, largest) }
+    : { most: largest, usual: largest };
+}
+
+export function rangeOf(eventType: EventTypeSpec, room: Room): { min: number; max: number } {
   if (eventType.paused) return { min: 0, max: 0 };
   if (eventType.ordering === 'Global') return { min: 1, max: 1 };
-  const { minReplicas, maxReplicas = Infinity } = scalingOf(eventType);
-  const max = Math.min(maxReplicas, Math.max(...partitionCounts));
+  const { minReplicas, maxReplicas = Math.max(room.usual, minReplicas) } = scalingOf(eventType);
+  const max = Math.min(maxReplicas, room.most);
   return { min: Math.min(minReplicas, max), max };
 }
 
 /** Without advice the size stays: unknown lag never scales anything. */
-export function sizeOf(eventType: EventTypeSpec, partitionCounts: number[], present: number, advice?: Advice): Size {
+export function sizeOf(eventType: EventTypeSpec, room: Room, present: number, advice?: Advice): Size {
   if (eventType.paused) return { replicas: 0, why: 'it is paused' };
   if (eventType.ordering === 'Global') return { replicas: 1, why: 'a Global event type has one pod' };
-  const { min, max } = rangeOf(eventType, partitionCounts);
+  const { min, max } = rangeOf(eventType, room);
   // Advice on a size that has changed since could undo that change.
   const wish = advice?.from === present ? advice.replicas : present;
   const replicas = Math.max(min, Math.min(max, wish));

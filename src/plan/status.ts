@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Resource } from '../api/resource.ts';
+import { addressOf, type Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import { storedEventType, type EventTypeStatus, type Status } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { sum } from '../scaling/vectors.ts';
-import { bootstrapOf } from './children/client-files.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
 import { capacityFigure, lagFigures } from './event-type-status.ts';
 import type { Finding } from './finding.ts';
@@ -74,7 +73,7 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
     conditions: conditionsOf(resource, [...failures.map(({ finding }) => finding), ...plan.findings], now),
     firstSeenTime: resource.status.firstSeenTime ?? new Date(now).toISOString(),
     clusterId: broker.value?.cluster.id ?? resource.status.clusterId,
-    servers: broker.value ? bootstrapOf(resource.spec) : resource.status.servers,
+    servers: broker.value ? addressOf(resource.spec) : resource.status.servers,
     pods: `${sum(eventTypes.map((it) => it.readyReplicas))}/${sum(eventTypes.map((it) => it.replicas))}`,
     ...lag,
     topics: plan.topics,

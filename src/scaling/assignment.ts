@@ -6,7 +6,12 @@ export interface Split {
   /** For each partition, the index of its member, or -1. */
   owners: Vector;
   members: number;
+  /** The members work as one, which has the index 0. */
+  pooled?: boolean;
 }
+
+/** How many members' worth of work one index does. */
+export const widthOf = ({ pooled, members }: Split) => (pooled ? members : 1);
 
 export type Assignor = (topics: Goal['topics'], members: number) => Split;
 
@@ -28,6 +33,8 @@ export const roundRobin: Assignor = (topics, members) => ({
   members,
   owners: range(topics, members).owners.map((owner, index) => (owner < 0 ? owner : index % members)),
 });
+
+export const pool: Assignor = (_, members) => ({ members, owners: [members > 0 ? 0 : -1], pooled: true });
 
 /** The same for two splits that differ only in how their members are numbered. */
 export function canonical({ owners, members }: Split): Split {

@@ -28,11 +28,16 @@ function stuck(picture: Picture): State | undefined {
   const { ignored, commits, sample } = picture;
   // The first to stop is the likeliest cause of the others.
   const [first] = ignored;
-  if (first === undefined) return undefined;
+  if (first === undefined && !picture.overtaken) return undefined;
   if (!commits) {
     const message =
       'records wait, but the group commits nothing: check that the application commits, and is not stuck on a record';
     return { reason: 'NotCommitting', message };
+  }
+  if (first === undefined || picture.goal.pooled) {
+    const message =
+      'a record stays unacknowledged, which more pods cannot cure: see what its consumer does with the oldest one';
+    return { reason: 'StuckPartition', message };
   }
   const where = `${nameOf(picture, first)} is stuck at offset ${sample.positions[first]?.read ?? 0}`;
   return {
@@ -83,9 +88,10 @@ export function diagnose(picture: Picture, before: State | undefined): State {
       reason: 'WaitingForPods',
       message: 'records wait longer than targetLag, and some pods have not joined the group',
     };
-  const limit = goal.topics.some(({ partitions }) => partitions > goal.max)
-    ? 'raise maxReplicas'
-    : 'it has a pod for each partition, so make the consumer faster';
+  const limit =
+    goal.pooled || goal.topics.some(({ partitions }) => partitions > goal.max)
+      ? 'raise maxReplicas'
+      : 'it has a pod for each partition, so make the consumer faster';
   return (
     hot(picture, before) ??
     (sample.replicas >= goal.max

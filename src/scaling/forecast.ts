@@ -34,7 +34,8 @@ export const NO_CHANGE: Change = { delay: 0, pause: 0 };
  * What is done of each partition's work, if each member can do `possible`. A client takes its partitions in turn, so a
  * quiet one is done at once, and a busy one gets what is left.
  */
-export function share(work: Vector, { owners, members }: Split, possible: number): number[] {
+export function share(work: Vector, { owners, members, pooled }: Split, possible: number): number[] {
+  if (pooled) return work.map((records) => Math.min(records, members * possible));
   const most = new Array<number>(members).fill(0);
   for (let rising = true, round = 0; rising && round < ROUNDS; round++) {
     const [left, open] = [new Array<number>(members).fill(possible), new Array<number>(members).fill(0)];

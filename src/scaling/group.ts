@@ -1,4 +1,4 @@
-import { canonical, isSameSplit, range, roundRobin, suspects, type Split } from './assignment.ts';
+import { canonical, isSameSplit, pool, range, roundRobin, suspects, type Split } from './assignment.ts';
 import type { Change } from './forecast.ts';
 import type { Goal, Sample } from './sample.ts';
 
@@ -57,7 +57,8 @@ export class Group {
   }
 
   /** Whether the members, or their partitions, are in motion. */
-  update({ at, replicas, ready, membership }: Sample, { topics }: Goal): boolean {
+  update({ at, replicas, ready, membership }: Sample, { topics, pooled }: Goal): boolean {
+    if (pooled) this.#assignors = [pool];
     if (this.#replicas !== undefined && replicas !== this.#replicas) {
       this.resizing = replicas > this.#replicas ? 'up' : 'down';
       [this.#resizedAt, this.#paused] = [at, 0];
@@ -72,12 +73,13 @@ export class Group {
     // An application may read and commit without being a member.
     const seen = described?.members ? described : undefined;
     const unchanged = seen ? !membership : this.split.members === ready && this.split.owners.length > 0;
-    const split = unchanged ? this.split : seen ? canonical(seen) : range(topics, ready);
+    const fresh = () => (pooled ? pool(topics, seen?.members ?? ready) : seen ? canonical(seen) : range(topics, ready));
+    const split = unchanged ? this.split : fresh();
     const changed = !isSameSplit(split, this.split);
     this.split = split;
     if (changed) this.#steadySince = at;
     if (split.members >= replicas || this.#completeAt === undefined) this.#completeAt = at;
-    if (changed && seen) this.#assignors = suspects(topics, split, this.#assignors);
+    if (changed && seen && !pooled) this.#assignors = suspects(topics, split, this.#assignors);
     if (this.resizing && ready === replicas && split.members === replicas * this.membersPerPod) this.#finish(at);
     if (this.resizing && at - this.#resizedAt > LONGEST_START_SECONDS) this.resizing = undefined;
     if (!this.resizing && ready === replicas && ready > 0)

@@ -9,6 +9,8 @@ export interface Picture extends Present {
   /** Records that are not committed, and how long the oldest has waited, if that is known. */
   lag: number;
   lagSeconds: number | undefined;
+  /** The oldest record has waited much longer than its place in the backlog explains. */
+  overtaken: boolean;
   assignors: Assignor[];
   membersPerPod: number;
   startSeconds: number;

@@ -1,6 +1,6 @@
 /** Follows the members' commits, and reckons where they are between them. */
 import type { Arrivals } from './arrivals.ts';
-import type { Split } from './assignment.ts';
+import { widthOf, type Split } from './assignment.ts';
 import { Capacity } from './capacity.ts';
 import type { Load } from './ceiling.ts';
 import { share } from './forecast.ts';
@@ -25,6 +25,8 @@ export class Progress {
   /** Records committed in a second, over the last half minute or so. */
   rate: number | undefined;
   #members: Member[] = [];
+  /** The members that each of those stands for. */
+  #width = 1;
   #read: Vector = [];
   /** When each partition last moved, or had nothing to read. */
   #stillSince: Vector = [];
@@ -39,9 +41,9 @@ export class Progress {
     if (known.length === 0 || known.length < 0.8 * this.#members.length) return undefined;
     const scale = this.#members.length / known.length;
     return {
-      busy: scale * rates.length,
+      busy: scale * rates.length * this.#width,
       total: scale * sum(rates),
-      fastest: rates.length < known.length ? Infinity : Math.max(...rates),
+      fastest: rates.length < known.length ? Infinity : Math.max(...rates) / this.#width,
     };
   }
 
@@ -51,8 +53,10 @@ export class Progress {
   }
 
   /** A rebalance, or a gap in the samples, spoils what was being timed. */
-  restart(now: number, read: Vector, { owners, members }: Split = { owners: [], members: 0 }): void {
-    this.#members = Array.from({ length: members }, () => new Member(now, read));
+  restart(now: number, read: Vector, split: Split = { owners: [], members: 0 }): void {
+    const { owners, members } = split;
+    this.#width = Math.max(1, widthOf(split));
+    this.#members = Array.from({ length: members / this.#width }, () => new Member(now, read));
     owners.forEach((owner, partition) => this.#members[owner]?.partitions.push(partition));
   }
 
@@ -78,7 +82,7 @@ export class Progress {
         member.blocked = true;
       }
       if (committed) for (const partition of waiting) this.position[partition] = at(read, partition);
-      this.#reckon(waiting, ends, rate * (committed ? SKEW_SECONDS : now - this.#at));
+      this.#reckon(waiting, ends, this.#width * rate * (committed ? SKEW_SECONDS : now - this.#at));
     }
     if (before !== read && now > this.#at) {
       const seconds = now - this.#at;
@@ -112,8 +116,9 @@ export class Progress {
     // A rough span is better than no measurement only if it is long, as that of a large batch.
     if (span.rough && (span.backlog === 'none' || span.seconds < 20 || this.capacity.measured !== undefined)) return;
     // A member that comes out of a stall may not have been working through it.
-    if (span.backlog === 'none') this.capacity.witness(now, span);
-    else this.capacity.measure(now, span, span.backlog === 'behind' && gap <= 3 * usual + 2);
+    const work = { records: span.records / this.#width, seconds: span.seconds };
+    if (span.backlog === 'none') this.capacity.witness(now, work);
+    else this.capacity.measure(now, work, span.backlog === 'behind' && gap <= 3 * usual + 2);
     const passedOver = Math.min(member.lappedSince(), now - MARKER_KNOWN_SECONDS);
     for (const partition of member.partitions)
       if (at(this.#stillSince, partition) < passedOver) this.stuck.add(partition);

@@ -1,15 +1,5 @@
 /** What the scaler is told. Times are in seconds, and partitions are numbered through all topics, in one fixed order. */
-import type { PartitionBounds } from '../api/facts.ts';
-
-/** How far a group has read a partition, and how far it could. */
-export interface Position {
-  read: number;
-  end: number;
-  /** Offsets in between that are known to hold no record. */
-  gaps?: number;
-  /** When the next record says that it was made, if it has been looked at. */
-  since?: number | undefined;
-}
+import type { Position } from '../api/position.ts';
 
 export interface Membership {
   rebalancing: boolean;
@@ -35,10 +25,6 @@ export interface Goal {
   max: number;
   targetSeconds: number;
   topics: { name: string; partitions: number }[];
-}
-
-/** Records that retention has removed, or that an open transaction hides, wait for nobody. */
-export function positionOf(bounds: PartitionBounds, committed: number | undefined, readCommitted: boolean): Position {
-  const end = readCommitted ? bounds.stable : bounds.end;
-  return { read: Math.min(Math.max(committed ?? 0, bounds.start), end), end };
+  /** All members draw on one backlog, which is then the only position. Its `since` is always that of the oldest record. */
+  pooled?: boolean;
 }

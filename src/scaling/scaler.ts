@@ -17,6 +17,8 @@ const GUESSED_CAPACITY = 100;
 const USUAL_COMMIT_SECONDS = 5;
 /** After a longer gap between samples, the time of a commit is not known. */
 const LONGEST_GAP_SECONDS = 5;
+/** By which a producer's clock, which dates a record, may be wrong. */
+const LONGEST_SKEW_SECONDS = 30;
 const PEAK_FADES_IN_SECONDS = 1800;
 
 function waitOf({ at: now, positions }: Sample, arrivals: Arrivals): number | undefined {
@@ -124,7 +126,9 @@ export class Scaler {
       this.#peakRate * Math.exp(-gap / PEAK_FADES_IN_SECONDS),
     );
     const lag = positions.reduce((total, { read, end, gaps = 0 }) => total + end - read - gaps, 0);
-    const lagSeconds = waitOf(sample, arrivals);
+    const inTurn = waitOf(sample, arrivals);
+    const oldest = goal.pooled && lag > 0 ? positions[0]?.since : undefined;
+    const lagSeconds = oldest === undefined ? inTurn : Math.max(0, now - oldest);
     const [first] = arrivals.snapshots;
     this.hasAgelessRecords = read.some((offset, partition) => offset < at(first?.ends ?? [], partition));
     const commitSeconds = progress.commitSeconds ?? USUAL_COMMIT_SECONDS;
@@ -132,6 +136,7 @@ export class Scaler {
     return {
       ...{ goal, sample, arrivals, lag, lagSeconds, commitSeconds },
       ...group.outlook(now),
+      overtaken: (lagSeconds ?? 0) - (inTurn ?? Infinity) > Math.max(goal.targetSeconds, LONGEST_SKEW_SECONDS),
       position: progress.position,
       ignored: progress.stuck,
       capacity: capacity.measured ?? guess,

@@ -1,5 +1,5 @@
 /** How many pods the load needs. */
-import { sizesBetween } from './assignment.ts';
+import { sizesBetween, widthOf } from './assignment.ts';
 import { forecast, NO_CHANGE, type Change, type Checkpoint } from './forecast.ts';
 import type { Picture } from './picture.ts';
 import { at, byOwner, sum, type Vector } from './vectors.ts';
@@ -78,7 +78,7 @@ export function grownSize(picture: Picture, rate: number): number {
   // No size is on time. A gain of a tenth of one pod's work is none, and where a partition is too much even for a pod of
   // its own, each further pod must gain a quarter.
   const podsWork = capacity * sum(checkpoints.map(({ after }) => after - reaction));
-  const price = rates.some((it) => it >= capacity) ? podsWork / 4 : 0;
+  const price = !goal.pooled && rates.some((it) => it >= capacity) ? podsWork / 4 : 0;
   const costs = options.map(({ size, overdue }) => overdue + price * size);
   const least = Math.min(...costs);
   return options.find((_, index) => at(costs, index) <= least + podsWork / 10)?.size ?? sample.replicas;
@@ -87,7 +87,7 @@ export function grownSize(picture: Picture, rate: number): number {
 /** Whether no member has more than two seconds' work in hand. */
 export function isDrained({ arrivals, position, split, capacity, ignored }: Picture): boolean {
   const backlog = arrivals.latest.ends.map((end, index) => (ignored.has(index) ? 0 : end - at(position, index)));
-  return Math.max(...byOwner(backlog, split.owners, split.members)) <= Math.max(1, 2 * capacity);
+  return Math.max(...byOwner(backlog, split.owners, split.members)) <= Math.max(1, 2 * capacity * widthOf(split));
 }
 
 /** The fewest pods that could bridge the start of more, should the recent peak return. Only a tight target needs any. */

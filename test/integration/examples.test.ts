@@ -9,12 +9,12 @@ import { committedOffsets } from '../support/kafka.ts';
 import { sceneTest } from '../support/scene.ts';
 
 const PATIENT = { timeoutMs: 120_000 };
-const applyExample = (scene, file) => scene.kubectl(['apply', '-f', '-'], { input: readExample(file, sandbox.kafka) });
+const applyExample = (scene, file) => scene.kubectl(['apply', '-f', '-'], { input: readExample(file, sandbox) });
 const values = (...texts) => texts.map((value) => ({ value }));
 
-test('every example has a test here', () => {
+test('every example has a test, here or in pulsar.test.ts', () => {
   const files = readdirSync('examples').filter((name) => name.endsWith('.yaml'));
-  expect(files).toEqual(['fulfilment.yaml', 'java-console.yaml', 'ledger.yaml', 'users.yaml']);
+  expect(files).toEqual(['fulfilment.yaml', 'java-console.yaml', 'ledger.yaml', 'pulsar.yaml', 'users.yaml']);
 });
 
 sceneTest('users: page views scale up under a backlog and down again, and both orders hold', async (scene) => {

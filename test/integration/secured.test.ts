@@ -98,7 +98,7 @@ sceneTest('each mistake is named, with its cure', async (scene) => {
   await scene.secret('wrong', { password: 'hunter2' });
   const localhost = kafka.addresses.TLS.replace('127.0.0.1', 'localhost');
   for (const [listener, security, message] of [
-    ['TLS', {}, /expects TLS: set kafka\.tls/],
+    ['TLS', {}, /expects TLS: set tls/],
     ['TLS', { tls: {} }, /authority that is not trusted: set tls\.ca/],
     ['TLS', { tls: { ca: { secretName: 'tls', key: 'other' } } }, /not trusted/],
     ['TLS', { tls, bootstrapServers: localhost }, /certificate for another host name/],

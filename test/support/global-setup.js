@@ -1,9 +1,11 @@
+import { pulsarClasspath } from '../../sandbox/programs/java.ts';
 import { startSandbox } from '../../sandbox/sandbox.ts';
 
 /** Starts the one sandbox that all integration tests share. No test's timeout applies here, so downloads may be slow. */
 export default async function globalSetup() {
   globalThis.sandbox = await startSandbox({ operator: process.env.SANDBOX_OPERATOR !== 'off' });
   // Without one of these, only the tests that ask for it should fail.
-  const { python, prometheus } = globalThis.sandbox.programs;
-  for (const fetch of [python, prometheus]) await fetch().catch((error) => console.warn(error.message));
+  const { python, prometheus, java } = globalThis.sandbox.programs;
+  for (const fetch of [python, prometheus, () => python('pulsar'), () => pulsarClasspath(java)])
+    await fetch().catch((error) => console.warn(error.message));
 }

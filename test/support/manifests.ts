@@ -35,5 +35,5 @@ export const manifestOf = (metadata, spec) => ({
   apiVersion: 'orderedconsumers.io/v1alpha1',
   kind: 'OrderedConsumerGroup',
   metadata,
-  spec: { kafka: { bootstrapServers: 'kafka:9092' }, template: podOf(), ...spec },
+  spec: { ...(!spec.pulsar && { kafka: { bootstrapServers: 'kafka:9092' } }), template: podOf(), ...spec },
 });

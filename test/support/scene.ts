@@ -51,6 +51,7 @@ export class Scene {
   }
 
   manifest(spec, name = 'app') {
+    if (spec.pulsar) return manifestOf({ name }, spec);
     return manifestOf({ name }, { ...spec, kafka: { bootstrapServers: sandbox.kafka.bootstrap, ...spec.kafka } });
   }
 

@@ -3,7 +3,7 @@ import { BrokerError } from '../broker.ts';
 import { batched, type Load, perNode } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
 import { Code, onTopic, rejection } from './errors.ts';
-import { isKind, whileUnavailable } from './patience.ts';
+import { isKind, whileUnavailable } from '../patience.ts';
 import { ListOffsets } from './protocol.ts';
 import { rerouteWithinMs } from './routes.ts';
 import type { Topics } from './topics.ts';

@@ -1,6 +1,5 @@
-import { BrokerError } from '../broker.ts';
+import { BrokerError, type Observers } from '../broker.ts';
 import { maxStringBytes } from './codec.ts';
-import type { Observers } from './link.ts';
 
 /** The last resort, for a broker that keeps answering but falls ever further behind. Silence is noticed sooner. */
 const deadlineMs = 8000;

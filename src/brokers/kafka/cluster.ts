@@ -1,7 +1,7 @@
 import { type Address, formatAddress } from '../../api/address.ts';
 import type { Decoded } from './codec.ts';
 import { Link, type LinkOptions, slowMs } from './link.ts';
-import { within } from './patience.ts';
+import { within } from '../patience.ts';
 import { type Api, Metadata, metadataRequest } from './protocol.ts';
 
 /**

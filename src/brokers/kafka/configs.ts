@@ -5,7 +5,7 @@ import { batched, leftOut, type Load } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
 import { type Decoded, maxStringBytes } from './codec.ts';
 import { type Attempt, Code, onCluster, onTopic, rejection } from './errors.ts';
-import { whileUnavailable } from './patience.ts';
+import { whileUnavailable } from '../patience.ts';
 import { DescribeConfigs, IncrementalAlterConfigs } from './protocol.ts';
 import type { Topics } from './topics.ts';
 

@@ -11,7 +11,7 @@ import Encoder from 'kafkajs/src/protocol/encoder.js';
 import type { Address } from '../../api/address.ts';
 import { afterHeader, decode, encode } from './codec.ts';
 import type { Api } from './protocol.ts';
-import { type EndReason, openSocket, reasonOf, type Route } from './socket.ts';
+import { type EndReason, openSocket, reasonOf, type Route } from '../socket.ts';
 
 export class ConnectionEnded extends Error {
   readonly reason: EndReason;

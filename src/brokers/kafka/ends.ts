@@ -2,7 +2,7 @@
 import type { Cluster, Node } from './cluster.ts';
 import { Code } from './errors.ts';
 import { slowMs } from './link.ts';
-import { within } from './patience.ts';
+import { within } from '../patience.ts';
 import { ListOffsets } from './protocol.ts';
 import type { Topics } from './topics.ts';
 

@@ -4,7 +4,7 @@
  */
 import { BrokerError } from '../broker.ts';
 import { Code } from './codes.ts';
-import type { EndReason } from './socket.ts';
+import { endingOf, type EndReason } from '../socket.ts';
 
 export { Code };
 
@@ -166,33 +166,10 @@ export interface Peer {
 const nameOf = ({ address, bootstrap }: Peer) =>
   bootstrap ? `the Kafka server ${address}` : `the broker that Kafka advertises at ${address}`;
 
-const running = 'check that the broker is running';
-const endings: Record<EndReason, [fact: string, cure: string]> = {
-  refused: ['refuses connections', running],
-  unresolved: ['has a host name that does not resolve', 'check DNS'],
-  unroutable: ['cannot be reached', 'check the network'],
-  silent: ['does not answer', `${running} and that no firewall drops its traffic`],
-  cut: ['closes the connection without answering', `${running} and that tls and sasl are as this listener needs`],
-  tls: ['expects TLS', 'set kafka.tls'],
-  plaintext: ['does not speak TLS', 'remove kafka.tls'],
-  forbidden: ['is link-local, or not among the allowed addresses', "add it to the operator's allowedAddresses"],
-  untrusted: ['has a certificate from an authority that is not trusted', 'set tls.ca to that authority'],
-  expired: ['has a certificate that has expired or is not valid yet', 'renew it'],
-  misnamed: ['has a certificate for another host name', 'add this name to it'],
-  unwelcome: ['refuses the TLS handshake', 'set tls.client to a certificate that it trusts'],
-  foreign: ["does not speak Kafka's protocol", 'check the port'],
-  hungUp: ['was disconnected', 'try again'],
-};
-
-const needsAPerson = new Set<EndReason>(['forbidden', 'untrusted', 'expired', 'misnamed', 'unwelcome']);
-
 export function unreachable(peer: Peer, reason: EndReason): BrokerError {
-  const [fact, cure] = endings[reason];
+  const { kind, fact, cure } = endingOf(reason);
   const setting = peer.bootstrap ? 'bootstrapServers' : "the broker's advertised.listeners";
-  return new BrokerError(
-    needsAPerson.has(reason) ? 'Denied' : 'Unreachable',
-    `${nameOf(peer)} ${fact}: ${cure}, or correct ${setting}`,
-  );
+  return new BrokerError(kind, `${nameOf(peer)} ${fact}: ${cure}, or correct ${setting}`);
 }
 
 export function unsupported(peer: Peer, api: { name: string; version: number }, isBroker: boolean): BrokerError {

@@ -5,7 +5,7 @@ import type { Holds } from '../broker.ts';
 import type { Calls } from './calls.ts';
 import type { Cluster } from './cluster.ts';
 import { assertNoError, Code, hasCode, onTopic } from './errors.ts';
-import { whileUnavailable } from './patience.ts';
+import { whileUnavailable } from '../patience.ts';
 import { storer } from './produce.ts';
 import { DescribeProducers, type Place } from './protocol.ts';
 import { batchOf } from './records/write.ts';

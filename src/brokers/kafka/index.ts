@@ -1,10 +1,11 @@
+import { positionOf } from '../../api/position.ts';
 import { createSecureContext } from 'node:tls';
 import pLimit from 'p-limit';
 import type { Address } from '../../api/address.ts';
 import { type AddressRule, addressRule } from '../../api/allowed-addresses.ts';
 import type { ClusterFacts } from '../../api/facts.ts';
 import type { Credentials } from '../../api/security.ts';
-import { type Broker, BrokerError, type Inspector } from '../broker.ts';
+import { type Broker, BrokerError, type Inspector, type Observers } from '../broker.ts';
 import { batched } from './batch.ts';
 import { boundsReader } from './bounds.ts';
 import { Calls } from './calls.ts';
@@ -17,7 +18,6 @@ import { fetcher, type FetchOnce } from './fetch.ts';
 import { groupOffsets } from './group-offsets.ts';
 import { evict, groupReader } from './groups.ts';
 import { holds } from './holds.ts';
-import type { Observers } from './link.ts';
 import { moves } from './moves.ts';
 import { sample } from './sample.ts';
 import { skimBytes, skimmed } from './skim.ts';
@@ -54,7 +54,7 @@ export function connectKafka({
   credentials = {},
   allows = addressRule(''),
   ...observers
-}: KafkaOptions): Broker & Inspector {
+}: KafkaOptions): Required<Broker> & Inspector {
   const { tls, sasl } = credentials;
   const secureContext = tls && createSecureContext({ ca: tls.ca, ...tls.client });
   const cluster = new Cluster(servers, { ...observers, allows, sasl, tls: secureContext });
@@ -84,6 +84,16 @@ export function connectKafka({
       inTurn(async () => skimmed(offset, await fetch(topic, partition, offset, skimBytes))),
     group: (groupId) => calls.run(groupId, group),
     committed: (groupId) => calls.run(groupId, offsets.committed),
+    async progress(groupId, names, readCommitted) {
+      const [committed, ...all] = await Promise.all([
+        calls.run(groupId, offsets.committed),
+        ...names.map((name) => calls.run(name, bounds)),
+      ]);
+      const positionsOf = (name: string, at: number) =>
+        (all[at] ?? []).map((it, index) => it && positionOf(it, committed.get(name)?.[index], readCommitted));
+      const written = all.flat().reduce((total, it) => total + (it?.end ?? 0), 0);
+      return { topics: names.map((name, at) => ({ name, positions: positionsOf(name, at) })), written };
+    },
     movingTopics: () => calls.run('', replicas.moving),
     throttledBrokers: () => calls.run('', replicas.throttled),
     createTopic: (topic) => calls.run(topic.name, () => createTopic(topic)),

@@ -1,21 +1,13 @@
 import type { Address } from '../../api/address.ts';
 import type { Credentials } from '../../api/security.ts';
-import { NotLeading, type WriteGate } from '../../api/write-gate.ts';
-import type { Logger } from '../../telemetry/log.ts';
-import { BrokerError } from '../broker.ts';
+import { NotLeading } from '../../api/write-gate.ts';
+import { BrokerError, type Observers } from '../broker.ts';
 import { Connection, ConnectionEnded } from './connection.ts';
 import { closed, type Peer, unreachable, unsupported } from './errors.ts';
-import { within } from './patience.ts';
+import { within } from '../patience.ts';
 import { type Api, ApiVersions, Metadata, metadataRequest, OffsetFetch, requiredApis } from './protocol.ts';
 import { logIn } from './sasl.ts';
-import type { Route } from './socket.ts';
-
-export interface Observers {
-  log: Pick<Logger, 'info' | 'warn' | 'error'>;
-  gate?: WriteGate | undefined;
-  /** Called for each request sent, with its name in Kafka's protocol. */
-  onRequest?: ((api: string) => void) | undefined;
-}
+import type { Route } from '../socket.ts';
 
 export interface LinkOptions extends Observers, Route {
   sasl?: Credentials['sasl'];

@@ -4,7 +4,7 @@ import { batched } from './batch.ts';
 import type { Cluster } from './cluster.ts';
 import { alterConfig, brokerNode, brokerResource, describeBroker } from './configs.ts';
 import { Code, onCluster, rejection } from './errors.ts';
-import { untilShown } from './patience.ts';
+import { untilShown } from '../patience.ts';
 import { ListPartitionReassignments } from './protocol.ts';
 
 const rates = ['leader.replication.throttled.rate', 'follower.replication.throttled.rate'];

@@ -5,7 +5,7 @@ import { leftOut } from './batch.ts';
 import type { Cluster } from './cluster.ts';
 import { alterConfig, type ConfigReader, topicResource } from './configs.ts';
 import { Code, onCluster, onTopic, rejection } from './errors.ts';
-import { untilShown } from './patience.ts';
+import { untilShown } from '../patience.ts';
 import { AlterPartitionReassignments, CreatePartitions } from './protocol.ts';
 import type { Topics } from './topics.ts';
 

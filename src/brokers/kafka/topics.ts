@@ -2,7 +2,7 @@ import type { PartitionFacts, TopicFacts } from '../../api/facts.ts';
 import { batchedByName } from './batch.ts';
 import type { Cluster, ClusterMetadata, Node } from './cluster.ts';
 import { Code, missingTopic, onTopic, rejection } from './errors.ts';
-import { whileUnavailable } from './patience.ts';
+import { whileUnavailable } from '../patience.ts';
 import type { Place } from './protocol.ts';
 import { Routes } from './routes.ts';
 

@@ -1,3 +1,7 @@
+import type { ClusterFacts, TopicFacts } from '../../api/facts.ts';
+import type { Profile } from '../../api/spec.ts';
+import type { Inspected } from '../brokers.ts';
+
 export interface Check {
   subject: string;
   check: string;
@@ -21,3 +25,15 @@ export const [ok, warning, problem, unknown] = [
 
 export const checksOf = (subject: string, verdicts: Record<string, Verdict>): Check[] =>
   Object.entries(verdicts).map(([check, it]) => ({ subject, check, ...it }));
+
+/** The checks for one kind of broker, by their names. */
+export interface Examiner {
+  topic(
+    broker: Inspected,
+    profile: Profile,
+    cluster: ClusterFacts,
+    name: string,
+    facts: TopicFacts,
+  ): Promise<Record<string, Verdict>>;
+  brokers(broker: Inspected, profile: Profile, cluster: ClusterFacts): Promise<Record<string, Verdict>>;
+}

@@ -7,21 +7,32 @@ import { Exit, worstOf } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
 import { columns } from '../text.ts';
 import { BROKER_KEYS, brokerVerdicts } from './broker-checks.ts';
-import { checksOf, problem, type Check } from './check.ts';
+import { checksOf, problem, type Check, type Examiner } from './check.ts';
+import { pulsarExaminer } from './pulsar.ts';
 import { TOPIC_KEYS, topicVerdicts } from './topic-checks.ts';
 
+const kafkaExaminer: Examiner = {
+  topic: async (broker, profile, cluster, name, { partitions }) =>
+    topicVerdicts(profile, cluster, partitions, await answer(broker.topicConfig(name, TOPIC_KEYS))),
+  brokers: async (broker, profile, cluster) =>
+    brokerVerdicts(
+      profile,
+      cluster,
+      await Promise.all(cluster.brokers.map(({ id }) => answer(broker.brokerConfig(id, BROKER_KEYS)))),
+    ),
+};
+
 async function examine(broker: Inspected, { spec }: Resource): Promise<Check[]> {
-  const cluster = await broker.cluster();
-  const configs = await Promise.all(cluster.brokers.map(({ id }) => answer(broker.brokerConfig(id, BROKER_KEYS))));
+  const [examiner, cluster] = [spec.pulsar ? pulsarExaminer : kafkaExaminer, await broker.cluster()];
   const ofTopic = async (name: string) => {
     const topic = await broker.topic(name);
     const verdicts = topic
-      ? topicVerdicts(spec.profile, cluster, topic.partitions, await answer(broker.topicConfig(name, TOPIC_KEYS)))
+      ? await examiner.topic(broker, spec.profile, cluster, name, topic)
       : { existence: problem('it does not exist: see kubectl ocg status') };
     return checksOf(`topic ${name}`, verdicts);
   };
   const topics = await Promise.all(topicNames(spec).map(ofTopic));
-  return [...topics.flat(), ...checksOf('brokers', brokerVerdicts(spec.profile, cluster, configs))];
+  return [...topics.flat(), ...checksOf('brokers', await examiner.brokers(broker, spec.profile, cluster))];
 }
 
 export async function doctor(session: Session, options: Choice & { strict?: boolean }) {

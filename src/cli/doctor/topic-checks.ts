@@ -1,8 +1,9 @@
 /** Compares a Kafka topic with the profile. */
 import type { Answer, ClusterFacts, PartitionFacts, TopicConfig } from '../../api/facts.ts';
 import type { Profile } from '../../api/spec.ts';
-import { majorityOf, MIN_IN_SYNC, UNCLEAN_ELECTION } from '../../plan/profiles.ts';
-import { minInSyncOf } from '../../plan/topics/config.ts';
+import { majorityOf } from '../../plan/topics/config.ts';
+import { MIN_IN_SYNC, UNCLEAN_ELECTION } from '../../platforms/kafka/profiles.ts';
+import { minInSyncOf } from '../../platforms/kafka/topic-config.ts';
 import { counted } from '../../plan/wording.ts';
 import { ranges } from '../text.ts';
 import { ok, problem, unknown, warning, type Verdict } from './check.ts';

@@ -1,8 +1,14 @@
 /** `kubectl ocg keys`: finds the topics that are meant, and samples each. */
+import { fullTopicName } from '../../api/pulsar.ts';
 import { topicNames, topicsOf, withDefaults, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { answer } from '../../brokers/broker.ts';
-import type { Inspected } from '../brokers.ts';
+import { endpointOf } from '../../brokers/index.ts';
+import type { Platform } from '../../plan/platform.ts';
+import { rangeOf, roomOf } from '../../plan/size.ts';
+import { valuesOf } from '../../plan/topics/config.ts';
+import { platforms } from '../../platforms/index.ts';
+import { directEndpoint, type Inspected } from '../brokers.ts';
 import { RESOURCES } from '../kubectl.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
@@ -26,7 +32,7 @@ interface Target {
 function targetsIn(resources: Resource[], only: string | undefined): Target[] {
   const named = resources.flatMap((resource) => topicNames(resource.spec).map((topic) => ({ topic, resource })));
   const groups = Map.groupBy(
-    named.filter(({ topic }) => only === undefined || topic === only),
+    named.filter(({ topic }) => only === undefined || topic === only || topic === fullTopicName(only)),
     ({ topic, resource }) => `${resource.status.clusterId ?? resource.metadata.uid} ${topic}`,
   );
   return [...groups.values()].flatMap((group) =>
@@ -39,7 +45,7 @@ function targetsIn(resources: Resource[], only: string | undefined): Target[] {
 }
 
 async function findTargets({ kubectl, brokers }: Session, { name, topic }: Options): Promise<Target[]> {
-  const direct = brokers.route.bootstrapServer !== undefined;
+  const direct = directEndpoint(brokers.route);
   if (direct && topic !== undefined && name === undefined) return [{ topic, readers: [] }];
 
   const all = (await kubectl.list<Resource>(RESOURCES)).map(withDefaults);
@@ -57,18 +63,27 @@ async function findTargets({ kubectl, brokers }: Session, { name, topic }: Optio
   throw new Failure(Exit.usage, `no resource in this namespace ${what}: use -n, or --topic with --bootstrap-server`);
 }
 
-async function report(broker: Inspected, { topic, readers }: Target, size: number): Promise<Report> {
+async function report(
+  broker: Inspected,
+  platform: Platform,
+  { topic, readers }: Target,
+  size: number,
+): Promise<Report> {
   if (!(await broker.topic(topic))) {
     const error = `topic "${topic}" does not exist: correct the name`;
     return { data: { name: topic, error }, lines: [error], exit: Exit.usage };
   }
   const [samples, config] = await Promise.all([
     broker.sample(topic, size).then(withoutDormant),
-    answer(broker.topicConfig(topic, ['cleanup.policy'])),
+    answer(broker.topicConfig(topic, platform.configKeys)),
   ]);
-  const compacted = config.known ? (config.value['cleanup.policy']?.value.includes('compact') ?? false) : undefined;
-  const spread = spreadOf(samples);
-  const findings = findingsOf({ spread, samples, readers, compacted });
+  const compacted = config.known ? platform.isCompacted(valuesOf(config.value)) : undefined;
+  const room = roomOf(platform, [samples.length]);
+  const sharers = platform.sharesPartitions
+    ? Math.max(...readers.map((it) => rangeOf(it, room).max), readers.length > 0 ? 1 : room.usual)
+    : undefined;
+  const spread = spreadOf(samples, platform.sharesPartitions);
+  const findings = findingsOf({ spread, samples, readers, compacted, sharers });
   return {
     data: { name: topic, compacted, ...spread, findings },
     lines: linesOf(topic, spread, findings),
@@ -78,7 +93,11 @@ async function report(broker: Inspected, { topic, readers }: Target, size: numbe
 
 export async function keys(session: Session, options: Options): Promise<Report[]> {
   const { brokers } = session;
-  const each = async (target: Target) =>
-    report(target.resource ? await brokers.of(target.resource) : brokers.at(''), target, options.sample);
+  async function each({ resource, ...target }: Target) {
+    const endpoint = resource ? endpointOf(resource.spec) : directEndpoint(brokers.route);
+    const topic = endpoint?.kind === 'pulsar' ? fullTopicName(target.topic) : target.topic;
+    const broker = resource ? await brokers.of(resource) : brokers.at(endpoint ?? { kind: 'kafka', address: '' });
+    return report(broker, platforms[endpoint?.kind ?? 'kafka'], { ...target, topic }, options.sample);
+  }
   return reportOnEach(session, await findTargets(session, options), ({ topic }) => topic, each);
 }

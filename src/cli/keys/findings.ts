@@ -17,6 +17,8 @@ export interface Evidence {
   /** None means that nothing is known of them, so they are taken to be PerKey. */
   readers: EventTypeSpec[];
   compacted: boolean | undefined;
+  /** Where consumers are dealt keys and not partitions: the most pods. */
+  sharers?: number | undefined;
 }
 
 /** Fewer records than this for each partition leave some idle by chance, and prove nothing. */
@@ -27,13 +29,20 @@ const COMPOSITE = 'a composite key, such as customer and order id, if order is n
 const isReadAs = ({ readers }: Evidence, ...orderings: EventTypeSpec['ordering'][]) =>
   readers.length === 0 || readers.some(({ ordering }) => orderings.includes(ordering));
 
+/** Into how many parts the load can be split. */
+const lanesOf = ({ sharers, samples }: Evidence) => sharers ?? samples.length;
+
 /** Load matters where pods scale, and there is enough of it to judge. */
 const loadMatters = (evidence: Evidence) =>
-  isReadAs(evidence, 'PerKey', 'None') && evidence.spread.sampled >= Math.min(ENOUGH * evidence.samples.length, 1000);
+  isReadAs(evidence, 'PerKey', 'None') && evidence.spread.sampled >= Math.min(ENOUGH * lanesOf(evidence), 1000);
 
 function idlePartitions(evidence: Evidence): KeyFinding | undefined {
   const { maxConsumers, distinctKeys, partitions, nullKeys } = evidence.spread;
-  if (!loadMatters(evidence) || maxConsumers === partitions.length || distinctKeys === 0) return undefined;
+  if (!loadMatters(evidence) || maxConsumers >= lanesOf(evidence) || distinctKeys === 0) return undefined;
+  if (evidence.sharers !== undefined) {
+    const message = `${counted(distinctKeys, 'key')} for up to ${counted(evidence.sharers, 'pod')}: the others are idle`;
+    return isReadAs(evidence, 'PerKey') ? { reason: 'FewKeys', message, cure: `use ${COMPOSITE}` } : undefined;
+  }
   const filled = `${maxConsumers} of ${partitions.length} partitions`;
   const message = `${counted(distinctKeys, 'key')}${nullKeys > 0 ? ' and records without one' : ''} in ${filled}: the others are idle`;
   return distinctKeys < partitions.length
@@ -50,16 +59,20 @@ function hotKey(evidence: Evidence): KeyFinding | undefined {
   const isGlobal = ({ key }: { key: string }) => readers.some((reader) => reader.key === key);
   const hot = spread.hottestKeys.find((key) => !isGlobal(key));
   // Hot means the load of two partitions, and twice that of the average key.
-  const limit = 2 / Math.min(spread.partitions.length, spread.distinctKeys);
-  if (!hot || !loadMatters(evidence) || spread.partitions.length === 1 || hot.share < Math.min(limit, 0.75))
-    return undefined;
+  const limit = 2 / Math.min(lanesOf(evidence), spread.distinctKeys);
+  if (!hot || !loadMatters(evidence) || lanesOf(evidence) === 1 || hot.share < Math.min(limit, 0.75)) return undefined;
   const message = `key ${quoted(hot)} has ${percent(hot.share)} of the records, and one consumer must read them all`;
   return { reason: 'HotKey', message, cure: `split it with ${COMPOSITE}, or give it an explicit partition of its own` };
 }
 
 function nullKeys(evidence: Evidence): KeyFinding | undefined {
-  const { nullKeys: count, nullShare, partitions } = evidence.spread;
-  if (count === 0 || partitions.length === 1 || !isReadAs(evidence, 'PerKey', 'Global')) return undefined;
+  const { nullKeys: count, nullShare } = evidence.spread;
+  if (
+    count === 0 ||
+    Math.max(lanesOf(evidence), evidence.samples.length) === 1 ||
+    !isReadAs(evidence, 'PerKey', 'Global')
+  )
+    return undefined;
   const message = `${percent(nullShare)} of the records have no key, so they land anywhere and keep no order`;
   return {
     reason: 'NullKeys',
@@ -77,7 +90,7 @@ function splitKeys(evidence: Evidence): KeyFinding | undefined {
   return {
     reason: 'SplitKeys',
     message: `${counted(splitKeyCount, 'key')} found in several partitions, which breaks order: ${quoted(first)} is in ${ranges(first.partitions)}`,
-    cure: "make all producers use Java's partitioner (murmur2_random in librdkafka), or one explicit partition for each key. Added partitions leave the same trace",
+    cure: "make all producers use one hash (on Kafka, Java's: murmur2_random in librdkafka), or one explicit partition for each key. Added partitions leave the same trace",
   };
 }
 
@@ -93,6 +106,13 @@ function uniqueKeys({ compacted, samples, spread }: Evidence): KeyFinding | unde
   };
 }
 
+function mixedBatches(evidence: Evidence): KeyFinding | undefined {
+  const count = evidence.samples.reduce((sum, { mixedBatches: own = 0 }) => sum + own, 0);
+  if (count === 0 || !isReadAs(evidence, 'PerKey')) return undefined;
+  const message = `${grouped(count)} of the batches hold several keys, and each goes whole to the consumer of its first key, which breaks order`;
+  return { reason: 'MixedBatches', message, cure: 'make producers batch by key, or not at all' };
+}
+
 function strayGlobals({ readers, samples }: Evidence): KeyFinding[] {
   return readers.flatMap(({ name, key }) => {
     if (key === undefined || samples.length === 1) return [];
@@ -106,6 +126,6 @@ function strayGlobals({ readers, samples }: Evidence): KeyFinding[] {
 }
 
 export function findingsOf(evidence: Evidence): KeyFinding[] {
-  const checks = [splitKeys, nullKeys, idlePartitions, hotKey, uniqueKeys];
+  const checks = [splitKeys, mixedBatches, nullKeys, idlePartitions, hotKey, uniqueKeys];
   return [...strayGlobals(evidence), ...checks.flatMap((check) => check(evidence) ?? [])];
 }

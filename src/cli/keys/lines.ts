@@ -10,7 +10,8 @@ export function linesOf(topic: string, spread: Spread, findings: KeyFinding[]): 
   const title = `topic ${topic}: ${counted(partitions.length, 'partition')}`;
   if (sampled === 0) return [`${title}, and no records to judge by`];
 
-  const bar = (share: number) => '█'.repeat(Math.min(BAR_WIDTH, Math.ceil(share * busyConsumers * BAR_WIDTH)));
+  const most = partitions.reduce((largest, { share }) => Math.max(largest, share), 0);
+  const bar = (share: number) => '█'.repeat(Math.ceil((share / most) * BAR_WIDTH));
   const loads = partitions.map(({ partition, records, share }) => [
     String(partition),
     grouped(records),

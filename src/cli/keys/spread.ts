@@ -24,9 +24,9 @@ export interface Spread {
   /** How many keys were found in several partitions, and the hottest of them. */
   splitKeyCount: number;
   splitKeys: Key[];
-  /** A partition has one consumer, so only this many have work. */
+  /** A partition, or a key, has one consumer, so only this many have work. */
   maxConsumers: number;
-  /** The busiest partition keeps one consumer busy throughout, so the load is worth only this many. */
+  /** The busiest of those keeps one consumer busy throughout, so the load is worth only this many. */
   busyConsumers: number;
 }
 
@@ -49,7 +49,8 @@ export function withoutDormant(samples: PartitionSample[]): PartitionSample[] {
   );
 }
 
-export function spreadOf(samples: PartitionSample[]): Spread {
+/** With `byKey`, consumers are dealt keys and not partitions. */
+export function spreadOf(samples: PartitionSample[], byKey = false): Spread {
   const total = Math.max(1, sum(samples.map(({ held }) => held)));
   const keys = new Map<string, { share: number; partitions: Set<number> }>();
   let [nullKeys, nullShare] = [0, 0];
@@ -67,7 +68,8 @@ export function spreadOf(samples: PartitionSample[]): Spread {
 
   const hottest = [...keys].sort(([, a], [, b]) => b.share - a.share);
   const split = hottest.filter(([, { partitions }]) => partitions.size > 1);
-  const busiest = samples.reduce((most, { held }) => Math.max(most, held), 0);
+  const units = byKey ? hottest.map(([, { share }]) => share) : samples.map(({ held }) => held / total).filter(Boolean);
+  const busiest = units.reduce((most, share) => Math.max(most, share), 0);
   return {
     sampled: sum(samples.map(({ records }) => records.length)),
     partitions: samples.map(({ held }, partition) => ({ partition, records: held, share: held / total })),
@@ -77,8 +79,8 @@ export function spreadOf(samples: PartitionSample[]): Spread {
     hottestKeys: hottest.slice(0, MOST_LISTED).map(shown),
     splitKeyCount: split.length,
     splitKeys: split.slice(0, MOST_LISTED).map(shown),
-    maxConsumers: samples.filter(({ held }) => held > 0).length,
-    busyConsumers: busiest === 0 ? 0 : Number((total / busiest).toFixed(1)),
+    maxConsumers: units.length + (byKey ? nullKeys : 0),
+    busyConsumers: busiest === 0 ? nullKeys : Number((1 / busiest).toFixed(1)),
   };
 }
 

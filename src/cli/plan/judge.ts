@@ -1,7 +1,6 @@
 /** Turns the preview of one resource, and the trials of its changes, into a report. */
 import pLimit from 'p-limit';
-import { keyOf, type Resource } from '../../api/resource.ts';
-import { bootstrapOf } from '../../plan/children/client-files.ts';
+import { addressOf, keyOf, type Resource } from '../../api/resource.ts';
 import type { Finding } from '../../plan/finding.ts';
 import type { Observation } from '../../plan/observation.ts';
 import type { Change } from '../../plan/preview/change.ts';
@@ -62,7 +61,7 @@ export async function judge(
     ...(await pLimit(2).map(workloads, (workload) => tryWorkload(kubectl, workload))),
   ];
   const readdressed =
-    route.bootstrapServer !== undefined && before && bootstrapOf(before.spec) !== bootstrapOf(resource.spec);
+    route.bootstrapServer !== undefined && before && addressOf(before.spec) !== addressOf(resource.spec);
   const notes = [
     !seesAllNamespaces && 'you may not list other namespaces, so conflicts with resources there were not checked',
     trials.includes('not allowed') && 'you may not create workloads, so the pod template was not tried',

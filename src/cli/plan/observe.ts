@@ -7,6 +7,7 @@ import { operatorCredentials, podCredentials } from '../../controller/credential
 import { childKeys, groupKeys, labelledKey, neighbourKeys, resourceKeys } from '../../controller/index-keys.ts';
 import { controllerOf } from '../../plan/children/naming.ts';
 import type { Observation } from '../../plan/observation.ts';
+import { platformOf } from '../../platforms/index.ts';
 import { RESOURCES, unless, type Kubectl } from '../kubectl.ts';
 import type { Session } from '../session.ts';
 
@@ -46,11 +47,11 @@ async function observeBroker(
   resource: Resource,
   neighbours: Resource[],
 ): Promise<Observation['broker']> {
-  const { finding } = operatorCredentials(resource.spec.kafka, await brokers.secretsOf(resource));
+  const { finding } = operatorCredentials(resource.spec, await brokers.secretsOf(resource));
   if (finding && !brokers.route.plaintext) return { finding };
   const broker = await brokers.of(resource);
   const layout = await readLayout(broker, resource, neighbours, false);
-  return readView(broker, layout, await readConfigs(broker, resource, layout));
+  return readView(broker, resource, layout, await readConfigs(broker, resource, layout));
 }
 
 const overlap = (one: string[], other: string[]) => one.some((key) => other.includes(key));
@@ -68,10 +69,11 @@ export async function observe(
   return {
     now: Date.now(),
     resource,
+    platform: platformOf(resource.spec),
     broker: await observeBroker(session, resource, neighbours),
     credentials: session.brokers.route.plaintext
       ? { value: {} }
-      : podCredentials(resource.spec.kafka, await session.brokers.secretsOf(resource)),
+      : podCredentials(resource.spec, await session.brokers.secretsOf(resource)),
     children: own.filter((it): it is Child & Workload => controllerOf(it)?.uid === resource.metadata.uid),
     pods: own.filter(isPod),
     claimants: running.filter((it) => overlap(childKeys(it), groups)),

@@ -17,7 +17,7 @@ export async function tryAction(
   const broker = await brokers.of(resource);
   try {
     if (action.do === 'CreateTopic') await createTopic((topic) => broker.tryCreateTopic(topic), action);
-    if (action.do === 'Configure') await broker.tryConfigure(action.topic, action.changes);
+    if (action.do === 'Configure') await broker.tryConfigure?.(action.topic, action.changes);
     return undefined;
   } catch (error) {
     if (error instanceof BrokerError && fromBroker(error).kind === 'Stalled') return fromBroker(error);

@@ -3,10 +3,9 @@ import type { Pod } from '../../api/kubernetes.ts';
 import { GROUP_LABEL } from '../../api/names.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import type { Broker } from '../../brokers/broker.ts';
 import { labelledKey } from '../../controller/index-keys.ts';
-import { readsCommitted } from '../../plan/client-config.ts';
-import { positionOf } from '../../scaling/sample.ts';
+import { platformOf } from '../../platforms/index.ts';
+import type { Inspected } from '../brokers.ts';
 import type { Choice } from '../kubectl.ts';
 import { Exit } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
@@ -14,15 +13,19 @@ import { tree } from '../text.ts';
 import { branchOf } from './tree.ts';
 import { viewOf, type Reading } from './view.ts';
 
-async function read(broker: Broker, resource: Resource, eventType: EventTypeSpec): Promise<Reading> {
-  const groupId = groupIdOf(resource, eventType);
-  const [{ members }, committed] = await Promise.all([broker.group(groupId), broker.committed(groupId)]);
-  const ofTopic = async (topic: string) =>
-    ((await broker.topic(topic)) ? await broker.bounds(topic) : []).map((bounds, partition) => {
-      const position = bounds && positionOf(bounds, committed.get(topic)?.[partition], readsCommitted(resource.spec));
-      return { topic, partition, behind: position && position.end - position.read };
-    });
-  return { members, partitions: (await Promise.all(topicsOf(eventType).map(ofTopic))).flat() };
+async function read(broker: Inspected, resource: Resource, eventType: EventTypeSpec): Promise<Reading> {
+  const [groupId, names] = [groupIdOf(resource, eventType), topicsOf(eventType)];
+  const found = await Promise.all(names.map((name) => broker.topic(name)));
+  const existing = names.filter((_, at) => found[at]);
+  const [{ members }, { topics }, deliveries] = await Promise.all([
+    broker.group(groupId, existing),
+    broker.progress(groupId, existing, platformOf(resource.spec).readsCommitted(resource.spec)),
+    broker.deliveries?.(groupId, existing),
+  ]);
+  const partitions = topics.flatMap(({ name: topic, positions }) =>
+    positions.map((it, partition) => ({ topic, partition, behind: it && it.end - it.read })),
+  );
+  return { members, partitions, deliveries };
 }
 
 export async function status(session: Session, options: Choice & { broker: boolean }) {

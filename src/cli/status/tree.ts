@@ -1,6 +1,7 @@
 /** Draws the view of a resource. */
+import { leftBehindMessage } from '../../plan/topics/left-behind.ts';
 import { counted } from '../../plan/wording.ts';
-import { grouped, ranges, type Branch } from '../text.ts';
+import { grouped, percent, ranges, type Branch } from '../text.ts';
 import type { View } from './view.ts';
 
 type EventType = View['eventTypes'][number];
@@ -25,18 +26,24 @@ function partitionBranches(all: Partitions): Branch[] {
   });
 }
 
-function readerBranches({ pods, members = [], partitions = [] }: EventType): Branch[] {
+const shareOf = (members: { share: number | undefined }[]) =>
+  members.some(({ share }) => share !== undefined) &&
+  `${percent(members.reduce((sum, { share = 0 }) => sum + share, 0))} of the deliveries`;
+
+function readerBranches({ pods, members = [], partitions = [], sharesPartitions }: EventType): Branch[] {
   const byMember = Map.groupBy(partitions, ({ member }) => member);
   const heldBy = (ids: (string | undefined)[]) => partitionBranches(ids.flatMap((id) => byMember.get(id) ?? []));
   return [
     ...pods.map(({ name, state, node }) => ({
-      ...line(`pod ${name}`, state, node && `on ${node}`),
+      ...line(`pod ${name}`, state, node && `on ${node}`, shareOf(members.filter(({ pod }) => pod === name))),
       branches: heldBy(members.filter(({ pod }) => pod === name).map(({ id }) => id)),
     })),
     ...members
       .filter(({ pod }) => pod === undefined)
-      .map(({ id, client, host }) => ({ ...line(`member ${client} at ${host}`), branches: heldBy([id]) })),
-    ...(byMember.has(undefined) ? [{ text: 'no reader', branches: heldBy([undefined]) }] : []),
+      .map((it) => ({ ...line(`member ${it.client} at ${it.host}`, shareOf([it])), branches: heldBy([it.id]) })),
+    ...(byMember.has(undefined)
+      ? [{ text: sharesPartitions ? 'backlog' : 'no reader', branches: heldBy([undefined]) }]
+      : []),
   ];
 }
 
@@ -62,6 +69,7 @@ export function branchOf({ name, current, conditions, brokerError, topics, event
       ? []
       : ['the operator has not seen this spec yet: if that lasts, check that it runs, and serves this namespace']),
     ...new Set(troubles),
+    ...topics.flatMap((it) => it.leftBehind?.map((group) => leftBehindMessage(it.name, group)) ?? []),
     ...(brokerError ? [`partitions are not shown: ${brokerError}`] : []),
   ];
   return {

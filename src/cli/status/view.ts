@@ -6,10 +6,13 @@ import type { EventTypeSpec } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { isLeaving, isReady, troubleOf } from '../../plan/pods.ts';
+import { sum } from '../../scaling/vectors.ts';
 
 /** What the broker says of one event type. `behind` counts offsets. */
 export interface Reading {
   members: Member[];
+  /** By member id, where members share partitions. */
+  deliveries: Map<string, number> | undefined;
   partitions: { topic: string; partition: number; behind: number | undefined }[];
 }
 
@@ -19,7 +22,8 @@ function stateOf(pod: Pod): string {
 }
 
 /** A member behind a translated address cannot be matched. */
-function podOf({ host, instanceId }: Member, pods: Pod[], { metadata }: Resource): string | undefined {
+function podOf({ host, instanceId, clientId }: Member, pods: Pod[], { metadata }: Resource): string | undefined {
+  if (pods.some((it) => it.metadata.name === clientId)) return clientId;
   const matching = instanceId?.includes(metadata.uid) ? pods : pods.filter(({ status }) => status?.podIP === host);
   return matching.length === 1 ? matching[0]?.metadata.name : undefined;
 }
@@ -31,7 +35,9 @@ function eventTypeView(resource: Resource, eventType: EventTypeSpec, pods: Pod[]
       assignment.flatMap(({ topic, partitions }) => partitions.map((index) => [`${index} ${topic}`, id] as const)),
     ),
   );
+  const delivered = Math.max(1, sum([...(reading?.deliveries?.values() ?? [])]));
   return {
+    sharesPartitions: reading?.deliveries && true,
     ...storedEventType(resource.status, name),
     ...{ name, ordering, topics: topicsOf(eventType), groupId: groupIdOf(resource, eventType) },
     pods: pods.map((pod) => ({ name: pod.metadata.name, state: stateOf(pod), node: pod.spec?.nodeName })),
@@ -39,6 +45,7 @@ function eventTypeView(resource: Resource, eventType: EventTypeSpec, pods: Pod[]
       id: it.id,
       client: it.clientId,
       host: it.host,
+      share: reading.deliveries && (reading.deliveries.get(it.id) ?? 0) / delivered,
       pod: podOf(it, pods, resource),
     })),
     partitions: reading?.partitions.map((it) => ({ ...it, member: owners.get(`${it.partition} ${it.topic}`) })),

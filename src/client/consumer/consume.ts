@@ -1,5 +1,5 @@
 /** A consumer's life: join, serve an assignment, and join again, until it is stopped. */
-import { within } from '../../brokers/kafka/patience.ts';
+import { within } from '../../brokers/patience.ts';
 import { connect } from '../connection.ts';
 import type { ConsumerOptions } from '../options.ts';
 import type { OutgoingRecord } from '../producer/addressing.ts';

@@ -1,7 +1,7 @@
 /** The time for which a member holds one assignment. */
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { within } from '../../brokers/kafka/patience.ts';
+import { within } from '../../brokers/patience.ts';
 import { persist, type Connection } from '../connection.ts';
 import { attempt, type Handling } from './attempt.ts';
 import { Fetcher } from './fetcher.ts';

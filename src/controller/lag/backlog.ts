@@ -3,7 +3,7 @@
  * never commit past a tail of those. So a backlog that stands still is looked into. One that moves is not worth the reads.
  */
 import type { Skimmed } from '../../api/facts.ts';
-import type { Position } from '../../scaling/sample.ts';
+import type { Position } from '../../api/position.ts';
 
 /** Longer than the usual commit interval, so that a consumer which keeps up causes no look. */
 const QUIET_SECONDS = 6;

@@ -1,7 +1,6 @@
 /** Samples one event type, and keeps its scaler's advice. */
 import { setTimeout } from 'node:timers/promises';
 import { milliseconds } from '../../api/duration.ts';
-import type { GroupFacts } from '../../api/facts.ts';
 import { isWorkload } from '../../api/kubernetes.ts';
 import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
@@ -9,14 +8,15 @@ import { storedEventType } from '../../api/status.ts';
 import { answer, type Broker } from '../../brokers/broker.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { chosenReplicas } from '../../plan/children/workload.ts';
-import { readsCommitted } from '../../plan/client-config.ts';
 import { isReady, troubleOf } from '../../plan/pods.ts';
-import { rangeOf, scalingOf } from '../../plan/size.ts';
+import { rangeOf, roomOf, scalingOf } from '../../plan/size.ts';
+import { platformOf } from '../../platforms/index.ts';
 import type { Advice } from '../../scaling/advice.ts';
-import { positionOf, type Goal, type Membership, type Position, type Sample } from '../../scaling/sample.ts';
+import type { Goal, Sample } from '../../scaling/sample.ts';
 import { Scaler } from '../../scaling/scaler.ts';
 import type { World } from '../world.ts';
 import { Backlog } from './backlog.ts';
+import { membershipOf, readingOf } from './reading.ts';
 
 type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble'>;
 type Topics = Goal['topics'];
@@ -27,19 +27,7 @@ const AGELESS_AFTER_SECONDS = 6;
 const LOOK_WITHIN_MS = 1000;
 
 const clock = () => performance.now() / 1000;
-
-function membershipOf({ rebalancing, members: all }: GroupFacts, topics: Topics): Membership {
-  const members = all.filter((member) => topics.some(({ name }) => member.topics.includes(name)));
-  const owners = topics.flatMap(({ name, partitions }) => {
-    const ofTopic = new Array<number>(partitions).fill(-1);
-    members.forEach(({ assignment }, index) => {
-      const held = assignment.find(({ topic }) => topic === name)?.partitions ?? [];
-      for (const partition of held.filter((it) => it < partitions)) ofTopic[partition] = index;
-    });
-    return ofTopic;
-  });
-  return { rebalancing, owners, members: members.length };
-}
+const clockOffset = () => clock() - Date.now() / 1000;
 
 export class Follower {
   /** Absent while its lag is unknown. */
@@ -106,12 +94,16 @@ export class Follower {
     const pods = (this.#knownPods ??= this.#pods());
     if (!pods) return undefined;
     const describes = pods.ready > 0 && this.scaler.wantsMembership(clock());
-    const [offsets, group] = await Promise.all([
-      this.#offsets(),
-      describes ? answer(this.broker.group(groupIdOf(this.resource, this.eventType))) : undefined,
+    const { broker, resource, eventType } = this;
+    const [platform, groupId, names] = [platformOf(resource.spec), groupIdOf(resource, eventType), topicsOf(eventType)];
+    const [progress, group] = await Promise.all([
+      answer(broker.progress(groupId, names, platform.readsCommitted(resource.spec))),
+      describes ? answer(broker.group(groupId, names)) : undefined,
     ]);
-    if (!offsets) return undefined;
-    const { topics, positions, written } = offsets;
+    const pooled = platform.sharesPartitions;
+    const reading = progress.known ? readingOf(progress.value, pooled, clockOffset()) : undefined;
+    if (!reading) return undefined;
+    const { topics, positions, written } = reading;
     const at = clock();
     if (!this.scaler.continuesWith({ positions }))
       [this.scaler, this.#backlog] = [new Scaler(this.advice?.capacity), new Backlog()];
@@ -124,15 +116,18 @@ export class Follower {
     const membership = group?.known ? membershipOf(group.value, topics) : nobody;
     const range = rangeOf(
       this.eventType,
-      topics.map(({ partitions }) => partitions),
+      roomOf(
+        platform,
+        topics.map(({ partitions }) => partitions),
+      ),
     );
     const targetSeconds = milliseconds(scalingOf(this.eventType).targetLag) / 1000;
-    const sample = { at, positions: this.#backlog.positions, membership, ...pods };
-    const goal = { ...range, targetSeconds, topics };
+    const sample = { at, positions: broker.skim ? this.#backlog.positions : positions, membership, ...pods };
+    const goal = { ...range, targetSeconds, topics, pooled };
     const advice = this.scaler.advise(sample, goal);
     const settled =
       pods.replicas === goal.min && advice.replicas === goal.min && (pods.ready === 0 || !this.scaler.isResizing);
-    if (settled && advice.lag === 0 && this.scaler.isQuiet) this.#idle = { sample, goal, written, at };
+    if (broker.ends && settled && advice.lag === 0 && this.scaler.isQuiet) this.#idle = { sample, goal, written, at };
     return advice;
   }
 
@@ -152,27 +147,10 @@ export class Follower {
     };
   }
 
-  /** `undefined` if any part is unknown, such as a partition without a leader. */
-  async #offsets(): Promise<{ topics: Topics; positions: Position[]; written: number } | undefined> {
-    const { broker, resource, eventType } = this;
-    const names = topicsOf(eventType);
-    const read = await answer(
-      Promise.all([broker.committed(groupIdOf(resource, eventType)), ...names.map((name) => broker.bounds(name))]),
-    );
-    if (!read.known) return undefined;
-    const [committed, ...bounds] = read.value;
-    const isolated = readsCommitted(resource.spec);
-    const positions = names.flatMap((name, index) =>
-      (bounds[index] ?? []).map((it, partition) => it && positionOf(it, committed.get(name)?.[partition], isolated)),
-    );
-    const topics = names.map((name, index) => ({ name, partitions: bounds[index]?.length ?? 0 }));
-    const written = bounds.flat().reduce((total, it) => total + (it?.end ?? 0), 0);
-    return positions.every((position) => position !== undefined) ? { topics, positions, written } : undefined;
-  }
-
   /** A sleeping group must not be woken for a marker, so then the sample waits for the look. Otherwise the next has it. */
   async #lookIntoBacklog(at: number, topics: Topics, { replicas }: Pods): Promise<void> {
-    const backlog = this.#backlog;
+    const [backlog, { broker }] = [this.#backlog, this];
+    if (!broker.skim) return;
     const ageless = this.scaler.hasAgelessRecords && at - (this.#began ?? at) >= AGELESS_AFTER_SECONDS;
     const due = this.#looking ? [] : backlog.due(at, replicas === 0, ageless);
     if (due.length === 0) return;
@@ -181,13 +159,11 @@ export class Follower {
     );
     const skim = async (partition: number, offset: number) => {
       const [topic, index] = places[partition] ?? ['', 0];
-      const result = await answer(this.broker.skim(topic, index, offset));
-      return result.known ? result.value : undefined;
+      const result = broker.skim && (await answer(broker.skim(topic, index, offset)));
+      return result?.known ? result.value : undefined;
     };
     this.#looking = true;
-    const looks = Promise.allSettled(
-      due.map((partition) => backlog.look(at, partition, skim, clock() - Date.now() / 1000)),
-    );
+    const looks = Promise.allSettled(due.map((partition) => backlog.look(at, partition, skim, clockOffset())));
     const done = looks.then(() => (this.#looking = false));
     if (replicas === 0) await Promise.race([done, setTimeout(LOOK_WITHIN_MS, undefined, { ref: false })]);
   }

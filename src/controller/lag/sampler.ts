@@ -1,4 +1,4 @@
-import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
+import { addressOf, groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { answer, type Broker } from '../../brokers/broker.ts';
 import { lagIsDue } from '../../plan/status.ts';
@@ -15,7 +15,7 @@ const ROUNDS_PER_IDLE_SAMPLE = 15;
 const sourceOf = (resource: Resource, eventType: EventTypeSpec) =>
   JSON.stringify([
     resource.metadata.uid,
-    resource.spec.kafka.bootstrapServers,
+    addressOf(resource.spec),
     groupIdOf(resource, eventType),
     topicsOf(eventType),
   ]);
@@ -79,8 +79,8 @@ export class LagSampler {
   }
 
   async #glance(broker: Broker, followers: Follower[]): Promise<void> {
-    const ends = await answer(broker.ends(followers.flatMap(({ eventType }) => topicsOf(eventType))));
-    const woken = followers.filter((follower) => !(ends.known && follower.staysIdle(ends.value)));
+    const ends = broker.ends && (await answer(broker.ends(followers.flatMap(({ eventType }) => topicsOf(eventType)))));
+    const woken = followers.filter((follower) => !(ends?.known && follower.staysIdle(ends.value)));
     // Their samples are not waited for, so that a slow one does not keep the others from the next round.
     for (const follower of woken)
       this.#sample(follower).catch((error: unknown) => this.#log.warn('could not poll', { error }));

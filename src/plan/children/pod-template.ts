@@ -1,9 +1,9 @@
 import type { Container, PodTemplate } from '../../api/kubernetes.ts';
-import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
+import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { stalled, type Checked } from '../finding.ts';
-import { bootstrapOf } from './client-files.ts';
-import { CONFIG_DIR, needsSecret } from './client-security.ts';
+import type { Observation } from '../observation.ts';
+import { CONFIG_DIR, type ClientFiles } from './client-files.ts';
 import { instanceIdOf, selectorOf } from './naming.ts';
 import { overlay } from './overlay.ts';
 
@@ -16,9 +16,9 @@ function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
   return name === undefined ? containers[0] : containers.find((container) => container.name === name);
 }
 
-function variables(resource: Resource, eventType: EventTypeSpec) {
+function variables({ resource, platform }: Observation, eventType: EventTypeSpec) {
   const values = {
-    OCG_BOOTSTRAP_SERVERS: bootstrapOf(resource.spec),
+    ...platform.variables(resource, eventType),
     OCG_TOPIC: topicsOf(eventType).join(','),
     OCG_GROUP_ID: groupIdOf(resource, eventType),
     OCG_EVENT_TYPE: eventType.name,
@@ -33,7 +33,8 @@ function variables(resource: Resource, eventType: EventTypeSpec) {
 }
 
 /** The user's two templates merged, with the variables and the client files given to the consumer alone. */
-export function podTemplate(resource: Resource, eventType: EventTypeSpec, filesName: string): Checked<PodTemplate> {
+export function podTemplate(observed: Observation, eventType: EventTypeSpec, files: ClientFiles): Checked<PodTemplate> {
+  const { resource } = observed;
   const invalid = (fault: string) => ({
     finding: stalled('InvalidSpec', `the template of event type "${eventType.name}" ${fault}`),
   });
@@ -48,7 +49,7 @@ export function podTemplate(resource: Resource, eventType: EventTypeSpec, filesN
   }
   const imageless = spec.containers.find(({ image }) => !image);
   if (imageless) return invalid(`has no image for container "${imageless.name}": set it, or correct the name`);
-  const env = variables(resource, eventType);
+  const env = variables(observed, eventType);
   const taken = consumer.env?.find((own) => env.some(({ name }) => name === own.name));
   if (taken) return invalid(`sets ${taken.name}, which comes from the spec: remove it from env`);
   if (spec.volumes?.some(({ name }) => name === CONFIG_VOLUME)) {
@@ -59,9 +60,9 @@ export function podTemplate(resource: Resource, eventType: EventTypeSpec, filesN
     env: [...env, ...(consumer.env ?? [])],
     volumeMounts: [...(consumer.volumeMounts ?? []), { name: CONFIG_VOLUME, mountPath: CONFIG_DIR, readOnly: true }],
   };
-  const source = needsSecret(resource.spec.kafka)
-    ? { secret: { secretName: filesName } }
-    : { configMap: { name: filesName } };
+  const source = files.objects.some(({ kind }) => kind === 'Secret')
+    ? { secret: { secretName: files.name } }
+    : { configMap: { name: files.name } };
   return {
     value: {
       metadata: {

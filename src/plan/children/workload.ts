@@ -32,14 +32,11 @@ export interface Blueprint {
   workload(size: Size): Workload;
 }
 
-export function blueprint(
-  { resource, credentials }: Observation,
-  eventType: EventTypeSpec,
-  claim: Claim,
-): Checked<Blueprint> {
-  const files = clientFiles(resource, eventType, credentials);
+export function blueprint(observed: Observation, eventType: EventTypeSpec, claim: Claim): Checked<Blueprint> {
+  const { resource } = observed;
+  const files = clientFiles(observed, eventType);
   if (files.finding) return files;
-  const pod = podTemplate(resource, eventType, files.value.name);
+  const pod = podTemplate(observed, eventType, files.value);
   if (pod.finding) return pod;
 
   const reads = { [CLAIM_ANNOTATION]: JSON.stringify(claim), [FILES_ANNOTATION]: files.value.name };

@@ -11,7 +11,7 @@ const STILL_FOR_MS = 90_000;
 
 export function keepOffsets({ observed, pods, timers }: Situation, { claim, group }: Source): Step {
   const offsets = claim.topics.flatMap((topic) => group.committed.get(topic) ?? []);
-  if (group.members.length > 0 || offsets.length === 0) return {};
+  if (!observed.platform.hasOffsets || group.members.length > 0 || offsets.length === 0) return {};
   const period = Math.floor(observed.now / RENEW_EVERY_MS);
   timers.reached((period + 1) * RENEW_EVERY_MS);
   const mark = digest(JSON.stringify([claim, offsets, period]), 12);

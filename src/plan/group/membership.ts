@@ -1,8 +1,9 @@
 /** Looks after the members of an event type's group while it runs. */
 import { keyOf } from '../../api/resource.ts';
+import { isWeaker } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
 import type { Step } from '../action.ts';
-import { breaksOrder, waiting, type Finding } from '../finding.ts';
+import { breaksOrder, stalled, waiting, type Finding } from '../finding.ts';
 import { isReady } from '../pods.ts';
 import type { Situation, Source } from '../situation.ts';
 import { foreignMembers } from './gate.ts';
@@ -16,6 +17,7 @@ const JOIN_WITHIN_MS = 45_000;
  * `failoverAfter` relies on the broker's own verdict, so nothing is evicted then.
  */
 function evictions({ observed }: Situation, { claim, census }: Source): Step {
+  if (!observed.platform.keepsDeadMembers) return {};
   if (census.pods.some((pod) => silentSince(observed, pod) !== undefined)) return {};
   return { actions: census.dead.map((member) => ({ do: 'Evict', groupId: claim.group, member })) };
 }
@@ -34,6 +36,13 @@ function company({ observed, eventType }: Situation, { claim, census, group }: S
   return sure && census.strangers.length > 0 ? foreignMembers(claim.group, census.strangers) : undefined;
 }
 
+/** Where the first consumer to attach decides how a group shares out records, it may choose a way that keeps less order. */
+function looseness({ eventType: { ordering } }: Situation, { claim, group }: Source): Finding | undefined {
+  const loose = group.members.find(({ keeps = ordering }) => isWeaker(keeps, ordering));
+  const message = `consumer "${loose?.clientId ?? ''}" is attached to "${claim.group}" in a way that does not keep ${ordering} order: stop it, or make it use OCG_SUBSCRIPTION_TYPE`;
+  return loose && breaksOrder(stalled('WrongSubscriptionType', message));
+}
+
 function idleness({ pods, timers, advice }: Situation, { claim, census }: Source): Finding | undefined {
   if (!pods.some(isReady)) return undefined;
   if (census.present.length > 0) {
@@ -49,6 +58,7 @@ function idleness({ pods, timers, advice }: Situation, { claim, census }: Source
 export function membership(situation: Situation, source: Source): Step[] {
   return [
     evictions(situation, source),
+    { finding: looseness(situation, source) },
     { finding: company(situation, source) },
     { finding: idleness(situation, source) },
   ];

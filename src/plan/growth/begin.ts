@@ -2,19 +2,19 @@
 import { keyOf, topicsOf } from '../../api/resource.ts';
 import type { GrowthStatus } from '../../api/status.ts';
 import type { Step } from '../action.ts';
-import { readsCommitted } from '../client-config.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
-import { CLEANUP_POLICY, declaredConfig } from '../topics/config.ts';
+import type { Platform } from '../platform.ts';
+import { declaredConfig, valuesOf } from '../topics/config.ts';
 import type { Subject } from '../topics/subject.ts';
 import { counted } from '../wording.ts';
 import { RENEW_AT } from './continue.ts';
 import { readersOf, type Reader } from './readers.ts';
 
-function faultOfReader({ resource, eventType }: Reader): string | undefined {
+function faultOfReader(platform: Platform, { resource, eventType }: Reader): string | undefined {
   const who = `event type "${eventType.name}" of ${keyOf(resource)}`;
   if (!eventType.readCommitted)
     return `only a read_committed consumer can be held back: once ${who} is one, set its readCommitted to true`;
-  if (!readsCommitted(resource.spec))
+  if (!platform.readsCommitted(resource.spec))
     return `the client files of ${who} say read_uncommitted: set isolation.level to read_committed in its clientConfig`;
   if (eventType.ordering === 'Global' && eventType.key === undefined) return `${who} is Global without a key: set one`;
   return eventType.paused ? `${who} is paused, and would never finish the old partitions: resume it` : undefined;
@@ -34,15 +34,13 @@ function faultOfTopic({ observed, broker }: Subject, name: string, count: number
 
   const actual = broker.topics.get(name);
   const config = actual?.known && actual.value?.config?.known ? actual.value.config.value : {};
-  if (
-    [config[CLEANUP_POLICY]?.value, declaredConfig(topic).value?.[CLEANUP_POLICY]].some((it) => it?.includes('compact'))
-  )
+  if ([valuesOf(config), declaredConfig(topic).value ?? {}].some((it) => observed.platform.isCompacted(it)))
     return `topic "${name}" is compacted, so a moved key's stale value would stay in its old partition: copy it to a new topic`;
 
   const readers = readersOf(observed, broker.cluster.id, name);
   if (readers.length === 0)
     return 'no event type reads it, so nobody can be waited for: use growth: Unordered once its readers have caught up';
-  return readers.map(faultOfReader).find(Boolean);
+  return readers.map((it) => faultOfReader(observed.platform, it)).find(Boolean);
 }
 
 /** The topic, and those that a PerKey event type reads with it and that are partitioned alike, or may be. */

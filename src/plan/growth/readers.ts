@@ -2,7 +2,6 @@
 import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { GrowthStatus } from '../../api/status.ts';
-import { readsCommitted } from '../client-config.ts';
 import { waiting, type Finding } from '../finding.ts';
 import type { Observation } from '../observation.ts';
 import type { Timers } from '../timers.ts';
@@ -47,7 +46,7 @@ function stopsReaders({ phase, parked, renewTime = '' }: GrowthStatus, holdable:
 /** Why the event type must have no pods now, if so. It follows what status has recorded, whichever resource's. */
 export function stopFor(observed: Observation, eventType: EventTypeSpec, timers: Timers): Finding | undefined {
   const { resource } = observed;
-  const holdable = eventType.readCommitted && readsCommitted(resource.spec);
+  const holdable = eventType.readCommitted && observed.platform.readsCommitted(resource.spec);
   const topic = onCluster(observed, resource.status.clusterId)
     .flatMap(({ status }) => status.topics ?? [])
     .find(

@@ -1,30 +1,28 @@
 /** What would happen to the pods of an event type, and to its order. */
 import { REVISION_ANNOTATION } from '../../api/names.ts';
-import type { EventTypeSpec } from '../../api/spec.ts';
+import { isWeaker, type EventTypeSpec } from '../../api/spec.ts';
 import { sum } from '../../scaling/vectors.ts';
 import { blueprint, chosenReplicas } from '../children/workload.ts';
 import { holds } from '../claim.ts';
-import { partitionCounts, type Situation, type Source } from '../situation.ts';
+import type { Situation, Source } from '../situation.ts';
 import { rangeOf, sizeOf } from '../size.ts';
 import { counted } from '../wording.ts';
 import { toOrder, toPods, type Change } from './change.ts';
 
-function position({ startFrom }: EventTypeSpec, { claim, group, topics }: Source): string {
+function position({ observed, eventType: { startFrom } }: Situation, { claim, group, topics }: Source): string {
   if (claim.topics.every((topic) => group.committed.has(topic)))
     return `group "${claim.group}" carries on from its offsets`;
   const unread = [...topics].flatMap(([name, { bounds }]) =>
     bounds.known && !group.committed.has(name) ? bounds.value : [],
   );
   const records = sum(unread.map((it) => (it ? it.stable - it.start : 0)));
-  const backlog = `${startFrom === 'Earliest' ? 'reads' : 'skips'} up to ${counted(records, 'record')} already there`;
+  const backlog = `${startFrom === 'Earliest' ? 'reads' : 'skips'} ${observed.platform.hasOffsets ? `up to ${counted(records, 'record')}` : 'what is'} already there`;
   return `group "${claim.group}" has no offsets yet${records > 0 ? `, and ${backlog}` : ''}`;
 }
 
-const STRENGTH = ['None', 'PerKey', 'Global'];
-
 function order({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | undefined): Change[] {
   if (!before) return [];
-  if (STRENGTH.indexOf(ordering) < STRENGTH.indexOf(before.ordering))
+  if (isWeaker(ordering, before.ordering))
     return [toOrder(`"${name}" gives up ${before.ordering} order, for ${ordering}`)];
   const rekeyed = key !== undefined && before.key !== undefined && key !== before.key;
   return rekeyed
@@ -39,20 +37,19 @@ export function previewPods(situation: Situation, before: EventTypeSpec | undefi
   if (!wanted) return [];
 
   const { name, ordering } = eventType;
-  const counts = partitionCounts(source);
   const present = workload ? chosenReplicas(workload) : 0;
-  const size = sizeOf(eventType, counts, present);
-  const { min, max } = rangeOf(eventType, counts);
+  const size = sizeOf(eventType, source.room, present);
+  const { min, max } = rangeOf(eventType, source.room);
   const range = min === max ? counted(max, 'pod') : `${min} to ${counted(max, 'pod')}, by lag`;
   const result = (...messages: string[]) => [...messages.map(toPods), ...order(eventType, before)];
 
-  if (!workload) return result(`start "${name}" (${ordering}) with ${range}; ${position(eventType, source)}`);
+  if (!workload) return result(`start "${name}" (${ordering}) with ${range}; ${position(situation, source)}`);
   if (!holds(workload, source.claim))
-    return result(`stop every pod of "${name}", then start ${range}; ${position(eventType, source)}`);
+    return result(`stop every pod of "${name}", then start ${range}; ${position(situation, source)}`);
 
   const replaced = workload.spec?.template.metadata?.annotations?.[REVISION_ANNOTATION] !== wanted.revision;
   const manner = source.claim.alone ? 'the old one ends before the new one starts' : 'a few at a time';
-  const reranged = before && JSON.stringify(rangeOf(before, counts)) !== JSON.stringify({ min, max });
+  const reranged = before && JSON.stringify(rangeOf(before, source.room)) !== JSON.stringify({ min, max });
   return result(
     ...(size.replicas !== present
       ? [`scale "${name}" from ${present} to ${counted(size.replicas, 'pod')}: ${size.why}`]

@@ -28,13 +28,15 @@ export interface Preview {
 /** These tell of the pods that run now, which the change may well cure. */
 const OF_PRESENT_PODS = new Set(['PodsRefused', 'CrashLoop', 'Unschedulable', 'PodCannotStart', 'WaitingForTopic']);
 
-function dropped({ spec }: Resource, before: Resource | undefined): Change[] {
+function dropped({ resource: { spec }, platform }: Observation, before: Resource | undefined): Change[] {
   const gone = (was: { name: string }[] = [], is: { name: string }[]) =>
     was.filter(({ name }) => !is.some((it) => it.name === name));
   return [
     ...gone(before?.spec.topics, spec.topics).map(({ name }) => toTopic(`stop managing "${name}"; it stays as it is`)),
     ...gone(before?.spec.eventTypes, spec.eventTypes).map(({ name }) =>
-      toPods(`remove the pods of "${name}"; its offsets stay`),
+      toPods(
+        `remove the pods of "${name}"; its ${platform.hasOffsets ? 'offsets stay' : 'subscription stays, and its backlog grows'}`,
+      ),
     ),
   ];
 }
@@ -122,7 +124,7 @@ export function preview(observed: Observation, before: Resource | undefined, com
     changes: [
       ...topics.flatMap(({ changes }) => changes),
       ...eventTypes.flatMap(({ changes }) => changes),
-      ...dropped(resource, before),
+      ...dropped(observed, before),
       ...(moves ? [toOrder('this is another cluster: records that wait on the old one are not read')] : []),
     ],
     findings: worthTelling.filter((it, at) => worthTelling.findIndex(({ message }) => message === it.message) === at),

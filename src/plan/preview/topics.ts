@@ -5,8 +5,7 @@ import type { Action } from '../action.ts';
 import { obstacleTo } from '../growth/begin.ts';
 import { readersOf } from '../growth/readers.ts';
 import type { TopicView } from '../observation.ts';
-import { majorityOf, MIN_IN_SYNC, UNCLEAN_ELECTION } from '../profiles.ts';
-import { differing, minInSyncOf } from '../topics/config.ts';
+import { differing } from '../topics/config.ts';
 import { movesKeys } from '../topics/partitions.ts';
 import { replicationOf, type Subject } from '../topics/subject.ts';
 import type { TopicPlan } from '../topics/topic.ts';
@@ -30,21 +29,14 @@ function creating({ name, partitions, replicationFactor, config }: NewTopic): Ch
   );
 }
 
-/** Where the topic would end up. Some of it waits for replicas to move or catch up, so no single plan shows it all. */
-function upkeep({ observed, topic, actual, declared }: Subject): Change[] {
+function upkeep(subject: Subject): Change[] {
+  const { observed, topic, actual } = subject;
   const config = actual.config?.known ? actual.config.value : {};
-  const [present, minimum] = [replicationOf(actual), minInSyncOf(config)];
+  const [present, wanted] = [replicationOf(actual), observed.platform.finalConfig(subject)];
   const replicas = topic.replicationFactor ?? present;
-  const durable = observed.resource.spec.profile === 'Durable';
-  const lowered = replicas < present ? Math.min(minimum, majorityOf(replicas)) : minimum;
-  const wanted = {
-    [MIN_IN_SYNC]: String(Math.max(lowered, durable ? majorityOf(replicas) : 1)),
-    ...(durable && { [UNCLEAN_ELECTION]: 'false' }),
-    ...declared,
-  };
   return [
     ...Object.entries(actual.config?.known ? differing(config, wanted) : {}).map(([key, value]) =>
-      toTopic(`change ${key} of "${topic.name}" from ${config[key]?.value ?? 'unset'} to ${value}`),
+      toTopic(`change ${key} of "${topic.name}" from ${config[key]?.value || 'unset'} to ${value || 'unset'}`),
     ),
     ...(replicas === present
       ? []

@@ -31,11 +31,15 @@ export function movesKeys(subject: Subject, wanted: number): Checked<boolean> {
     finding: stalled('GrowthRefused', `topic "${name}" has ${counted(count, 'partition')}, and ${why}`),
   });
 
+  if (subject.actual.unpartitioned)
+    return refused('it was made without partitions, so it cannot get more: remove partitions, or use a new topic');
   const keyless = eventTypesOn(subject).find(({ ordering, key }) => ordering === 'Global' && key === undefined);
   if (keyless) return refused(`Global event type "${keyless.name}" reads it without a key: set partitions to ${count}`);
   const moves = needsOrder(subject) ? wasWritten(subject) : { value: false };
   return moves.value && growth === 'Refuse'
-    ? refused(`${wanted} would reorder its keys: set partitions to ${count}, or set growth to Ordered or Unordered`)
+    ? refused(
+        `${wanted} would reorder its keys: set partitions to ${count}, or set growth to ${subject.broker.growths ? 'Ordered or ' : ''}Unordered`,
+      )
     : moves;
 }
 
@@ -80,6 +84,6 @@ export function partition(subject: Subject): PartitionStep {
   const growth = wanted > count ? grow(subject, wanted) : undefined;
   const addition = addedByOthers(subject);
   if (growth?.actions || (growth?.growth && !addition)) return growth;
-  const excess = `topic "${name}" has ${count} partitions, not ${wanted}, and Kafka cannot remove any: set partitions to ${count}`;
+  const excess = `topic "${name}" has ${count} partitions, not ${wanted}, and a broker cannot remove any: set partitions to ${count}`;
   return { finding: addition ?? growth?.finding ?? stalled('TooManyPartitions', excess) };
 }

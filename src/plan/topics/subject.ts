@@ -1,7 +1,6 @@
-import type { Resource } from '../../api/resource.ts';
+import { addressOf, type Resource } from '../../api/resource.ts';
 import type { TopicSpec } from '../../api/spec.ts';
 import type { TopicStatus } from '../../api/status.ts';
-import { bootstrapOf } from '../children/client-files.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import type { Settings } from '../settings.ts';
 
@@ -18,7 +17,7 @@ export interface Subject {
 
 /** Whether the spec still means the cluster that status speaks of. One that was rebuilt has a new id at the old address. */
 export const staysOn = ({ spec, status }: Resource, clusterId: string | undefined) =>
-  status.clusterId === clusterId || status.servers === bootstrapOf(spec);
+  status.clusterId === clusterId || status.servers === addressOf(spec);
 
 export const storedTopic = ({ status }: Resource, name: string) => status.topics?.find((it) => it.name === name);
 

@@ -8,6 +8,7 @@ import { claimOf } from '../../../src/plan/claim.ts';
 import { stalled } from '../../../src/plan/finding.ts';
 import { plan } from '../../../src/plan/plan.ts';
 import { statusOf } from '../../../src/plan/status.ts';
+import { platformOf } from '../../../src/platforms/index.ts';
 import { resourceOf } from '../resource.ts';
 import { KafkaModel, Refusal } from './kafka.ts';
 import { Conflict, KubernetesModel } from './kubernetes.ts';
@@ -60,6 +61,7 @@ export class World {
     return {
       now: 1e6,
       resource,
+      platform: platformOf(resource.spec),
       broker: { value: this.kafka.view(topicNames(resource.spec), groupIds) },
       children,
       pods,

@@ -34,7 +34,7 @@ test.each([
   const { broker, address } = await adapterFor((socket, request) => socket.write(answer(request)));
   await expect(broker.cluster()).rejects.toMatchObject({
     kind: 'Unreachable',
-    message: `the Kafka server ${address} does not speak Kafka's protocol: check the port, or correct bootstrapServers`,
+    message: `the Kafka server ${address} speaks another protocol: check the port, or correct bootstrapServers`,
   });
 });
 

@@ -15,7 +15,7 @@ function read(reader, changes, security = { tls, sasl }) {
       text === undefined ? [] : [[key, Buffer.from(text).toString('base64')]],
     ),
   );
-  return reader(resourceOf({ kafka: { bootstrapServers: 'k:1', ...security } }).spec.kafka, new Map([['s', { data }]]));
+  return reader(resourceOf({ kafka: { bootstrapServers: 'k:1', ...security } }).spec, new Map([['s', { data }]]));
 }
 
 test.each([

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { stopFor } from '../../../src/plan/growth/readers.ts';
 import { Timers } from '../../../src/plan/timers.ts';
 import { planTopic } from '../../../src/plan/topics/topic.ts';
+import { platforms } from '../../../src/platforms/index.ts';
 import { perKeyType } from '../../support/manifests.ts';
 import { resourceOf } from '../../support/resource.ts';
 
@@ -73,6 +74,7 @@ class Model {
     return {
       now: this.now,
       resource: this.resource,
+      platform: platforms.kafka,
       broker: { value },
       neighbours: [],
       claimants: [],

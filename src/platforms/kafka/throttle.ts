@@ -3,11 +3,13 @@
  * there is none, status names those brokers before it is set, and it is lifted only once nothing in the cluster moves.
  */
 import type { Assignment } from '../../api/facts.ts';
-import type { Action } from '../action.ts';
-import type { Moves } from '../observation.ts';
-import type { Settings } from '../settings.ts';
-import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './config.ts';
-import type { Subject } from './subject.ts';
+import type { Action } from '../../plan/action.ts';
+import type { Moves } from '../../plan/observation.ts';
+import type { Settings } from '../../plan/settings.ts';
+import type { Subject } from '../../plan/topics/subject.ts';
+
+export const THROTTLED_LEADERS = 'leader.replication.throttled.replicas';
+export const THROTTLED_FOLLOWERS = 'follower.replication.throttled.replicas';
 
 export interface Throttling {
   actions: Action[];

@@ -1,9 +1,9 @@
 /** The profile's client settings with the user's laid over them, or why those are refused. */
-import type { Spec } from '../api/spec.ts';
-import { protocolSettings } from './children/client-security.ts';
-import { stalled, type Checked } from './finding.ts';
+import type { Spec } from '../../api/spec.ts';
+import { protocolSettings } from './client-security.ts';
+import { stalled, type Checked } from '../../plan/finding.ts';
 import { clientDefaults, type Client } from './profiles.ts';
-import { readSettings, type Settings } from './settings.ts';
+import { readSettings, type Settings } from '../../plan/settings.ts';
 
 interface Refusal {
   key: RegExp;
@@ -46,7 +46,7 @@ export function clientSettings({ kafka, profile, clientConfig }: Spec, client: C
   const field = `clientConfig.${client}`;
   const { value: declared, finding } = readSettings(field, clientConfig?.[client]);
   if (finding) return { finding };
-  const protocol = protocolSettings(kafka, client);
+  const protocol = protocolSettings(kafka ?? {}, client);
   for (const [key, value] of Object.entries(declared)) {
     const contradicts = Object.hasOwn(protocol, key) && protocol[key]?.toLowerCase() !== value.toLowerCase();
     const refusal = contradicts ? { why: 'comes from kafka.tls and kafka.sasl: remove it' } : refusalOf(key, value);

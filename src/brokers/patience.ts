@@ -1,6 +1,6 @@
 /** How long a call waits, and for what. */
 import pRetry from 'p-retry';
-import { BrokerError } from '../broker.ts';
+import { BrokerError } from './broker.ts';
 
 /** What `promise` gives, or `undefined` if that takes longer than `ms`. It leaves no timer behind. */
 export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {

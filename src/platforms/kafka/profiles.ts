@@ -1,13 +1,9 @@
-import type { Profile } from '../api/spec.ts';
-import type { Settings } from './settings.ts';
+import { majorityOf } from '../../plan/topics/config.ts';
+import type { Profile } from '../../api/spec.ts';
+import type { Settings } from '../../plan/settings.ts';
 
 export const MIN_IN_SYNC = 'min.insync.replicas';
 export const UNCLEAN_ELECTION = 'unclean.leader.election.enable';
-
-/** A majority, but never all replicas: that would stop producers whenever one broker restarts. */
-export function majorityOf(replicationFactor: number): number {
-  return Math.max(1, Math.min(Math.floor(replicationFactor / 2) + 1, replicationFactor - 1));
-}
 
 export function topicDefaults(profile: Profile, replicationFactor: number): Settings {
   return profile === 'Durable'

@@ -1,15 +1,13 @@
 /** The settings and files with which a pod's client reaches a secured cluster. `kafka.admin` plays no part here. */
-import type { Credentials } from '../../api/security.ts';
-import type { Spec } from '../../api/spec.ts';
-import type { Client } from '../profiles.ts';
-import type { Settings } from '../settings.ts';
+import type { Credentials, Login } from '../../api/security.ts';
+import { CONFIG_DIR } from '../../plan/children/client-files.ts';
+import type { Client } from './profiles.ts';
+import type { Settings } from '../../plan/settings.ts';
 
-export const CONFIG_DIR = '/etc/ocg';
-
-export const needsSecret = ({ tls, sasl }: Spec['kafka']) => Boolean(tls?.ca ?? tls?.client ?? sasl);
+export const needsSecret = ({ tls, sasl }: Login = {}) => Boolean(tls?.ca ?? tls?.client ?? sasl);
 
 /** What the spec alone decides. None of it is secret. */
-export function protocolSettings({ tls, sasl }: Spec['kafka'], client: Client): Settings {
+export function protocolSettings({ tls, sasl }: Login, client: Client): Settings {
   if (!tls && !sasl) return {};
   const protocol = `${sasl ? 'SASL_' : ''}${tls ? 'SSL' : 'PLAINTEXT'}`;
   const trust: Settings =
@@ -42,12 +40,5 @@ export function secretSettings({ tls, sasl }: Credentials, client: Client): Sett
   return {
     ...(tls?.client && { 'ssl.keystore.certificate.chain': tls.client.cert, 'ssl.keystore.key': tls.client.key }),
     ...(sasl && { 'sasl.jaas.config': jaas(sasl) }),
-  };
-}
-
-export function certificateFiles({ tls }: Credentials): Record<string, string> {
-  return {
-    ...(tls?.ca !== undefined && { 'ca.crt': tls.ca }),
-    ...(tls?.client && { 'tls.crt': tls.client.cert, 'tls.key': tls.client.key }),
   };
 }

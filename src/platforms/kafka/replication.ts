@@ -2,21 +2,21 @@
 import type { Assignment, TopicFacts } from '../../api/facts.ts';
 import type { TopicSpec } from '../../api/spec.ts';
 import type { TopicStatus } from '../../api/status.ts';
-import { normal, type Action, type Step } from '../action.ts';
-import { fromBroker, waiting, type Checked } from '../finding.ts';
-import { majorityOf, MIN_IN_SYNC } from '../profiles.ts';
-import type { Settings } from '../settings.ts';
-import { counted } from '../wording.ts';
-import { differing, minInSyncOf } from './config.ts';
-import { tooFewBrokers, unwritable } from './create.ts';
+import { normal, type Action, type Step } from '../../plan/action.ts';
+import { fromBroker, waiting, type Checked } from '../../plan/finding.ts';
+import { MIN_IN_SYNC } from './profiles.ts';
+import type { Settings } from '../../plan/settings.ts';
+import { counted } from '../../plan/wording.ts';
+import type { ReplicationStep } from '../../plan/platform.ts';
+import { differing, majorityOf } from '../../plan/topics/config.ts';
+import { tooFewStores } from '../../plan/topics/create.ts';
+import { minInSyncOf, unwritable } from './topic-config.ts';
 import { placement } from './placement.ts';
-import { isSettled, type Subject } from './subject.ts';
+import { isSettled, type Subject } from '../../plan/topics/subject.ts';
 import { isThrottled, throttle, throttledReplicas, unthrottle } from './throttle.ts';
 
 /** Bounds the copying at one time, and keeps the lists of throttled replicas within the length of a config value. */
 const PARTITIONS_AT_ONCE = 50;
-
-export type ReplicationStep = Step & Pick<TopicStatus, 'throttledBrokers'>;
 
 const differs = ({ replicationFactor: target }: TopicSpec, { partitions }: TopicFacts) =>
   target !== undefined && partitions.some(({ replicas }) => replicas.length !== target);
@@ -37,7 +37,8 @@ function nextWave(subject: Subject, target: number): Checked<Wave> {
   const adds = actual.partitions.some(({ replicas }) => replicas.length < target);
   const drops = actual.partitions.some(({ replicas }) => replicas.length > target);
   const refusal =
-    unwritable(topic.name, declared, target) ?? (adds ? tooFewBrokers(topic.name, target, brokers.length) : undefined);
+    unwritable(topic.name, declared, target) ??
+    (adds ? tooFewStores(subject.observed.platform, broker.cluster, topic.name, target) : undefined);
   if (refusal) return { finding: refusal };
   if (actual.config?.known === false && (drops || isThrottled(subject)))
     return { finding: fromBroker(actual.config.problem) };

@@ -1,0 +1,168 @@
+/** Calls Pulsar's admin API. What a reply says in words never leaves this file, since anything may answer at a URL. */
+import { once } from 'node:events';
+import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { isIP } from 'node:net';
+import pLimit from 'p-limit';
+import type { z } from 'zod';
+import { NotLeading } from '../../api/write-gate.ts';
+import { BrokerError, type Access } from '../broker.ts';
+import { forbidden, guardedLookup, reasonOf } from '../socket.ts';
+import { refusal, strange, unreachable } from './errors.ts';
+
+const DEADLINE_MS = 5000;
+const MOST_BYTES = 32 * 2 ** 20;
+const MOST_REDIRECTS = 5;
+const AT_ONCE = 16;
+/** After a broker has not answered, calls fail at once for this long, so that none pile up. */
+const BACK_OFF_MS = 500;
+
+export interface Call {
+  method?: 'GET' | 'PUT' | 'POST' | 'DELETE';
+  /** Below `/admin/v2/`, and already encoded. */
+  path: string;
+  /** Follows "cannot". */
+  action: string;
+  body?: unknown;
+  contentType?: string;
+  /** A POST that changes nothing. */
+  reads?: boolean;
+  /** Statuses that are answers, beside 2xx. */
+  accepts?: number[];
+}
+
+export interface Reply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+export class AdminApi {
+  readonly #base: URL;
+  readonly #access: Access;
+  readonly #agents: Record<string, http.Agent>;
+  readonly #limit = pLimit(AT_ONCE);
+  readonly #reading = new Map<string, Promise<Reply>>();
+  #failure: { error: BrokerError; until: number } | undefined;
+  #closed = false;
+
+  constructor(url: string, access: Access) {
+    const { ca, client } = access.credentials.tls ?? {};
+    this.#base = new URL(`${url.replace(/\/+$/, '').replace(/\/admin\/v2$/, '')}/admin/v2/`);
+    this.#access = access;
+    // Shorter than the 30 s after which a broker closes an idle connection.
+    const pooling = { keepAlive: true, timeout: 20_000 };
+    this.#agents = { 'http:': new http.Agent(pooling), 'https:': new https.Agent({ ...pooling, ca, ...client }) };
+  }
+
+  /** An empty reply is `undefined` to the schema. */
+  async json<T>(call: Call, schema: z.ZodType<T>): Promise<T> {
+    const { status, body } = await this.send(call);
+    try {
+      return schema.parse(status >= 300 || body.length === 0 ? undefined : JSON.parse(body.toString()));
+    } catch {
+      throw strange(this.#base.host);
+    }
+  }
+
+  /** Reads of one path that overlap share a request. */
+  send(call: Call): Promise<Reply> {
+    if (call.method) return this.#limit(() => this.#follow(call));
+    const reply =
+      this.#reading.get(call.path) ??
+      this.#limit(() => this.#follow(call)).finally(() => this.#reading.delete(call.path));
+    this.#reading.set(call.path, reply);
+    return reply;
+  }
+
+  get connections(): number {
+    return Object.values(this.#agents)
+      .flatMap((agent) => [agent.sockets, agent.freeSockets])
+      .flatMap((sockets) => Object.values(sockets).flat()).length;
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const agent of Object.values(this.#agents)) agent.destroy();
+  }
+
+  /** A broker redirects to the one that owns the topic. That address must be allowed too, and no less secure. */
+  async #follow(call: Call): Promise<Reply> {
+    if (this.#closed) throw unreachable(this.#base.host, true, 'hungUp');
+    if (this.#failure && performance.now() < this.#failure.until) throw this.#failure.error;
+    let url = new URL(call.path, this.#base);
+    for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+      const reply = await this.#exchange(url, call, hops === 0);
+      if (reply.status < 300 || call.accepts?.includes(reply.status)) return reply;
+      if (reply.status !== 307) throw refusal(reply.status, call.action);
+      const next = URL.parse(reply.headers.location ?? '', url.href);
+      if (!next || next.username || ![url.protocol, 'https:'].includes(next.protocol)) break;
+      url = next;
+    }
+    throw new BrokerError(
+      'Refused',
+      `cannot ${call.action}: Pulsar redirects without end, or away from TLS: check the brokers' advertised addresses`,
+    );
+  }
+
+  async #exchange(url: URL, call: Call, first: boolean): Promise<Reply> {
+    const { gate, onRequest } = this.#access;
+    const cut = new AbortController();
+    const send = () => this.#request(url, call, AbortSignal.any([cut.signal, AbortSignal.timeout(DEADLINE_MS)]));
+    onRequest?.(`Pulsar ${call.method ?? 'GET'}`);
+    try {
+      return await (gate && call.method && !call.reads ? gate.pass(send, () => cut.abort()) : send());
+    } catch (cause) {
+      if (cause instanceof BrokerError) throw cause;
+      if (cause instanceof NotLeading) throw new BrokerError('Unavailable', cause.message);
+      const reason = reasonOf(cause as NodeJS.ErrnoException);
+      const error = unreachable(this.#base.host, first, reason);
+      if (first && reason === 'silent' && !call.method)
+        this.#failure = { error, until: performance.now() + BACK_OFF_MS };
+      throw error;
+    }
+  }
+
+  async #request(
+    url: URL,
+    { method = 'GET', body, contentType = 'application/json' }: Call,
+    signal: AbortSignal,
+  ): Promise<Reply> {
+    const { allows, credentials } = this.#access;
+    const secure = url.protocol === 'https:';
+    const address = { host: url.hostname.replace(/^\[|\]$/g, ''), port: Number(url.port || (secure ? 443 : 80)) };
+    // Node looks up no literal address.
+    if (isIP(address.host) && !allows(address, address.host)) throw forbidden();
+
+    const headers = {
+      'content-type': contentType,
+      ...(credentials.token !== undefined && { authorization: `Bearer ${credentials.token}` }),
+    };
+    const options = {
+      method,
+      headers,
+      signal,
+      agent: this.#agents[url.protocol],
+      autoSelectFamily: true,
+      lookup: guardedLookup(address, allows),
+    };
+    const request = (secure ? https : http)
+      .request(url, options)
+      .end(body === undefined ? undefined : JSON.stringify(body));
+    // Once the response has begun, an error also surfaces there.
+    request.on('error', () => undefined);
+    const [response] = (await once(request, 'response')) as [IncomingMessage];
+
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of response as AsyncIterable<Buffer>) {
+      if ((bytes += chunk.length) > MOST_BYTES)
+        throw new BrokerError(
+          'Refused',
+          'a reply of Pulsar is over 32 MiB: use fewer partitions or subscriptions on the topic',
+        );
+      chunks.push(chunk);
+    }
+    return { status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks) };
+  }
+}

@@ -1,0 +1,121 @@
+/** Whether a topic exists, its partitions, and their figures. Names are full, as `persistent://tenant/namespace/topic`. */
+import { isIP } from 'node:net';
+import { z } from 'zod';
+import type { GroupFacts, Member } from '../../api/facts.ts';
+import type { Ordering } from '../../api/spec.ts';
+import { BrokerError } from '../broker.ts';
+import type { AdminApi } from './http.ts';
+
+export const pathOf = (topic: string) => topic.replace('://', '/').split('/').map(encodeURIComponent).join('/');
+export const subscriptionPath = (topic: string, name: string) =>
+  `${pathOf(topic)}/subscription/${encodeURIComponent(name)}`;
+
+const count = z.number().nonnegative();
+const consumer = z.object({
+  consumerName: z.string().default(''),
+  address: z.string().default(''),
+  msgOutCounter: count.default(0),
+});
+const subscription = z.object({
+  msgBacklog: count,
+  msgDelayed: count.default(0),
+  earliestMsgPublishTimeInBacklog: z.number().default(0),
+  type: z.string().optional(),
+  allowOutOfOrderDelivery: z.boolean().default(false),
+  isDurable: z.boolean().default(true),
+  consumers: z.array(consumer),
+});
+const stats = z.object({
+  msgInCounter: count,
+  storageSize: count,
+  subscriptions: z.record(z.string(), subscription).transform((byName) => new Map(Object.entries(byName))),
+});
+
+export type Subscription = z.output<typeof subscription>;
+/** Of one partition, or of a topic that has none. */
+export type Stats = z.output<typeof stats> & { name: string };
+
+/** 0 for a topic that is not partitioned, and `undefined` for one that does not exist. */
+export async function partitionsOf(api: AdminApi, topic: string): Promise<number | undefined> {
+  const call = { path: `${pathOf(topic)}/partitions`, action: `describe topic "${topic}"`, accepts: [404] };
+  return (await api.json(call, z.object({ partitions: z.int().min(0).max(100_000) }).optional()))?.partitions;
+}
+
+export const missingTopic = (topic: string) =>
+  new BrokerError('Refused', `topic "${topic}" does not exist: create it, or correct the name`);
+
+/**
+ * Pulsar has one path for a partitioned topic and another for the rest, for its figures and for its internal ones. Gives
+ * each partition's, in their order. A partition that was never written may be left out, and then has `blank`.
+ */
+export async function perPartition<T>(api: AdminApi, topic: string, what: string, schema: z.ZodType<T>, blank: T) {
+  const [partitions, action] = [await partitionsOf(api, topic), `read the figures of topic "${topic}"`];
+  if (partitions === undefined) throw missingTopic(topic);
+  if (partitions === 0)
+    return [{ ...(await api.json({ path: `${pathOf(topic)}/${what}`, action }, schema)), name: topic }];
+
+  const found = await api.json(
+    { path: `${pathOf(topic)}/partitioned-${what}`, action },
+    z.object({ partitions: z.record(z.string(), schema) }),
+  );
+  return Array.from({ length: partitions }, (_, index) => `${topic}-partition-${index}`).map((name) => ({
+    ...(found.partitions[name] ?? blank),
+    name,
+  }));
+}
+
+export function statsOf(api: AdminApi, topic: string, withAge = false): Promise<Stats[]> {
+  const query = `excludePublishers=true&subscriptionBacklogSize=false&getEarliestTimeInBacklog=${withAge}`;
+  return perPartition(api, topic, `stats?${query}`, stats, {
+    msgInCounter: 0,
+    storageSize: 0,
+    subscriptions: new Map(),
+  });
+}
+
+/** The strongest order that a subscription keeps as it is attached now. */
+export function orderOf({ type, allowOutOfOrderDelivery }: Subscription): Ordering | undefined {
+  if (type === 'Exclusive' || type === 'Failover') return 'Global';
+  if (type === 'Key_Shared') return allowOutOfOrderDelivery ? 'None' : 'PerKey';
+  return type === 'Shared' ? 'None' : undefined;
+}
+
+/** One consumer attaches to each partition under one name. Its name and host reach status, so only plain ones are passed on. */
+export function membersOf(
+  groupId: string,
+  topics: { topic: string; partitions: Stats[] }[],
+): (Member & { delivered: number })[] {
+  const attachments = topics.flatMap(({ topic, partitions }) =>
+    partitions.flatMap(({ subscriptions }) => {
+      const it = subscriptions.get(groupId);
+      return (
+        it?.consumers.map((each) => ({
+          ...each,
+          topic,
+          keeps: orderOf(it),
+          host: each.address.replace(/^.*\/\[?|\]?:\d+$/g, ''),
+        })) ?? []
+      );
+    }),
+  );
+  const members = Map.groupBy(attachments, ({ consumerName, host }) => `${consumerName} ${host}`);
+  return [...members.values()]
+    .flatMap((own) =>
+      own.slice(0, 1).map(({ consumerName, address, host, keeps }) => ({
+        id: `${consumerName} ${address}`,
+        instanceId: consumerName,
+        clientId: /^[\w.-]{1,128}$/.test(consumerName) ? consumerName : 'unnamed',
+        host: isIP(host) ? host : 'an unknown address',
+        topics: [...new Set(own.map(({ topic }) => topic))],
+        assignment: [],
+        keeps,
+        delivered: own.reduce((sum, { msgOutCounter }) => sum + msgOutCounter, 0),
+      })),
+    )
+    .sort((a, b) => a.id.localeCompare(b.id));
+}
+
+export const groupOf = (members: Member[]): GroupFacts => ({
+  rebalancing: false,
+  members: members.map((it) => ({ ...it, delivered: undefined })),
+});

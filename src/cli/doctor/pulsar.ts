@@ -1,0 +1,103 @@
+/** Compares a Pulsar topic, and the brokers' defaults, with the profile. */
+import type { ClusterFacts } from '../../api/facts.ts';
+import type { Profile } from '../../api/spec.ts';
+import { answer } from '../../brokers/broker.ts';
+import { majorityOf, valuesOf } from '../../plan/topics/config.ts';
+import { counted } from '../../plan/wording.ts';
+import type { Inspected } from '../brokers.ts';
+import { ok, problem, unknown, warning, type Examiner, type Verdict } from './check.ts';
+
+const TOPIC_KEYS = [
+  'bookkeeperEnsemble',
+  'bookkeeperWriteQuorum',
+  'bookkeeperAckQuorum',
+  'deleteWhileInactive',
+  'retentionTimeInMinutes',
+  'messageTTL',
+  'deduplicationEnabled',
+];
+const BROKER_KEYS = [
+  'subscriptionExpirationTimeMinutes',
+  'backlogQuotaDefaultRetentionPolicy',
+  'subscriptionKeySharedUseClassicPersistentImplementation',
+];
+
+function replication(profile: Profile, replicas: number, acks: number): Verdict {
+  const fact = `${counted(replicas, 'replica')}, of which ${acks} must acknowledge`;
+  if (replicas === 1) return problem(`${fact}, so a lost disk loses it: set replicationFactor to 3`);
+  if (profile === 'Available')
+    return acks > 1 ? warning(`${fact}, which is slower than Available needs: set bookkeeperAckQuorum to 1`) : ok(fact);
+  if (acks < majorityOf(replicas))
+    return problem(
+      `${fact}, so an acknowledged message can be lost with one bookie: set bookkeeperAckQuorum to ${majorityOf(replicas)}`,
+    );
+  return acks === 1
+    ? warning(`${fact}, so a message may be acknowledged with one copy: set replicationFactor to 3`)
+    : ok(fact);
+}
+
+function bookies({ brokers: { length }, hidden }: ClusterFacts, ensemble: number): Verdict {
+  if (hidden) return unknown(hidden.message);
+  const fact = `it writes to ${ensemble} of ${counted(length, 'bookie')}`;
+  if (ensemble > length) return problem(`${fact}, so it cannot be loaded: add bookies, or lower replicationFactor`);
+  return ensemble === length ? warning(`${fact}, so one bookie's restart stops writes: add a bookie`) : ok(fact);
+}
+
+const either = (fine: boolean, good: string, bad: Verdict) => (fine ? ok(good) : bad);
+
+async function topic(broker: Inspected, profile: Profile, cluster: ClusterFacts, name: string) {
+  const config = valuesOf(await broker.topicConfig(name, TOPIC_KEYS));
+  return {
+    replication: replication(profile, Number(config.bookkeeperWriteQuorum), Number(config.bookkeeperAckQuorum)),
+    bookies: bookies(cluster, Number(config.bookkeeperEnsemble)),
+    'idle deletion': either(
+      config.deleteWhileInactive === 'false',
+      'it is kept while idle',
+      problem('the broker deletes it once it is idle: list it under topics'),
+    ),
+    retention: either(
+      config.retentionTimeInMinutes !== '0',
+      'it keeps what no subscription waits for',
+      warning('it keeps nothing that no subscription waits for: list it under topics, or set retentionTimeInMinutes'),
+    ),
+    expiry: either(
+      !Number(config.messageTTL),
+      'messages wait until they are read',
+      warning(`unread messages are dropped after ${config.messageTTL ?? ''} s: set messageTTL to 0`),
+    ),
+    deduplication: either(
+      config.deduplicationEnabled === 'true',
+      'a resend is stored once',
+      warning("a producer's resend is stored twice: set deduplicationEnabled to true"),
+    ),
+  };
+}
+
+async function brokers(broker: Inspected): Promise<Record<string, Verdict>> {
+  const config = await answer(broker.brokerConfig(0, BROKER_KEYS));
+  if (!config.known) return { settings: unknown(config.problem.message) };
+  const [expiry, quota, classic] = BROKER_KEYS.map((key) => config.value[key]);
+  return {
+    'subscription expiry': either(
+      !Number(expiry),
+      'idle subscriptions are kept',
+      problem(
+        'the subscription of a paused or sleeping event type expires: set subscriptionExpirationTimeMinutes to 0',
+      ),
+    ),
+    'backlog quota': either(
+      quota !== 'consumer_backlog_eviction',
+      'a full backlog holds producers back',
+      problem('a full backlog drops unread messages: set backlogQuotaDefaultRetentionPolicy to producer_request_hold'),
+    ),
+    Key_Shared: either(
+      classic !== 'true',
+      'keys are handed over in order',
+      warning(
+        'the older dispatcher can reorder keys when consumers change: set subscriptionKeySharedUseClassicPersistentImplementation to false',
+      ),
+    ),
+  };
+}
+
+export const pulsarExaminer: Examiner = { topic, brokers };

@@ -1,0 +1,42 @@
+/** Puts what the broker says of a group into the scaler's terms. */
+import type { GroupFacts } from '../../api/facts.ts';
+import type { Position, Progress } from '../../api/position.ts';
+import type { Goal, Membership } from '../../scaling/sample.ts';
+
+type Topics = Goal['topics'];
+
+export interface Reading {
+  topics: Topics;
+  positions: Position[];
+  written: number;
+}
+
+/** A pool's positions count from the first sample, so what was waiting by then lies below zero. */
+const POOL_ORIGIN = 2 ** 40;
+
+function pooled(positions: Position[], clockOffset: number): Position {
+  const total = (part: 'read' | 'end') => positions.reduce((sum, it) => sum + it[part], POOL_ORIGIN);
+  const oldest = positions.reduce((time, { since = Infinity }) => Math.min(time, since), Infinity);
+  return { read: total('read'), end: total('end'), since: oldest < Infinity ? oldest / 1000 + clockOffset : undefined };
+}
+
+/** `undefined` if any part is unknown, such as a partition without a leader. `clockOffset` turns a timestamp in seconds into sample time. */
+export function readingOf({ topics, written }: Progress, pools: boolean, clockOffset: number): Reading | undefined {
+  const positions = topics.flatMap((it) => it.positions);
+  if (!positions.every((position) => position !== undefined)) return undefined;
+  const sizes = topics.map(({ name, positions: own }) => ({ name, partitions: own.length }));
+  return { topics: sizes, written, positions: pools ? [pooled(positions, clockOffset)] : positions };
+}
+
+export function membershipOf({ rebalancing, members: all }: GroupFacts, topics: Topics): Membership {
+  const members = all.filter((member) => topics.some(({ name }) => member.topics.includes(name)));
+  const owners = topics.flatMap(({ name, partitions }) => {
+    const ofTopic = new Array<number>(partitions).fill(-1);
+    members.forEach(({ assignment }, index) => {
+      const held = assignment.find(({ topic }) => topic === name)?.partitions ?? [];
+      for (const partition of held.filter((it) => it < partitions)) ofTopic[partition] = index;
+    });
+    return ofTopic;
+  });
+  return { rebalancing, owners, members: members.length };
+}

@@ -1,0 +1,52 @@
+import type { Resource } from '../api/resource.ts';
+import type { Credentials } from '../api/security.ts';
+import type { EventTypeSpec, Spec, TopicSpec } from '../api/spec.ts';
+import type { TopicStatus } from '../api/status.ts';
+import type { Step } from './action.ts';
+import type { Checked, Finding } from './finding.ts';
+import type { Settings } from './settings.ts';
+import type { Subject } from './topics/subject.ts';
+
+/** What a pod's client needs, by file name. */
+export interface ClientSetup {
+  /** They hold no secret. */
+  open: Record<string, string>;
+  /** Where credentials are needed: the complete files, which pods mount instead. */
+  complete?: Record<string, string> | undefined;
+}
+
+export type ReplicationStep = Step & Pick<TopicStatus, 'throttledBrokers'>;
+
+/** What a kind of broker can do, and its own part of each decision. All of it is pure. */
+export interface Platform {
+  /** Consumers share a topic whatever its partitions, so those neither limit the pods nor need to be declared. */
+  sharesPartitions: boolean;
+  /** A group's position is a number for each partition, which expires while it is idle. */
+  hasOffsets: boolean;
+  /** A dead member stays in its group until it is evicted or times out. */
+  keepsDeadMembers: boolean;
+  /** What holds a replica. */
+  store: string;
+
+  /** Whether consumers stop at an open transaction. */
+  readsCommitted(spec: Spec): boolean;
+  /** Where a key lands, if all clients agree on that. */
+  partitionOf(key: string, partitions: number): number | undefined;
+  /** Beside those that every pod gets. */
+  variables(resource: Resource, eventType: EventTypeSpec): Record<string, string>;
+  clientSetup(resource: Resource, eventType: EventTypeSpec, credentials: Checked<Credentials>): Checked<ClientSetup>;
+
+  /** The keys that a plan for this topic looks at, beside the declared ones. */
+  configKeys: string[];
+  isCompacted(config: Settings): boolean;
+  /** The profile's config for a new topic. */
+  topicDefaults(spec: Spec, replicas: number): Settings;
+  /** How many stores a topic needs. */
+  storesFor(declared: Settings, replicas: number): number;
+  /** A fault in the declared config that the broker would accept. */
+  faultOf(topic: TopicSpec, declared: Settings, replicas: number): Finding | undefined;
+  replicate(subject: Subject): ReplicationStep;
+  configure(subject: Subject): Step[];
+  /** The config that those two lead to in the end. */
+  finalConfig(subject: Subject): Settings;
+}

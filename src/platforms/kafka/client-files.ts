@@ -1,0 +1,50 @@
+import { addressOf, groupIdOf, type Resource } from '../../api/resource.ts';
+import type { Credentials } from '../../api/security.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import { certificateFiles } from '../../plan/children/client-files.ts';
+import { instanceIdOf } from '../../plan/children/naming.ts';
+import type { Checked } from '../../plan/finding.ts';
+import type { ClientSetup } from '../../plan/platform.ts';
+import type { Settings } from '../../plan/settings.ts';
+import { clientSettings } from './client-config.ts';
+import { needsSecret, secretSettings } from './client-security.ts';
+import type { Client } from './profiles.ts';
+
+/** `Properties.load` reads Latin-1, and takes a backslash as an escape. */
+export const escapeForJava = (value: string) =>
+  value.replaceAll('\\', '\\\\').replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+function render(settings: Settings, escape = (value: string) => value): string {
+  const lines = Object.entries(settings).map(([key, value]) => `${key}=${escape(value)}\n`);
+  return lines.sort().join('');
+}
+
+/** There are two files because librdkafka refuses the keys that only Java knows. */
+const propertiesFiles = (settingsFor: (client: Client) => Settings) => ({
+  'client.properties': render(settingsFor('java'), escapeForJava),
+  'librdkafka.properties': render(settingsFor('librdkafka')),
+});
+
+export function clientSetup(
+  resource: Resource,
+  eventType: EventTypeSpec,
+  credentials: Checked<Credentials>,
+): Checked<ClientSetup> {
+  const { spec } = resource;
+  const [java, librdkafka] = [clientSettings(spec, 'java'), clientSettings(spec, 'librdkafka')];
+  if (java.finding) return java;
+  if (librdkafka.finding) return librdkafka;
+  if (credentials.finding) return credentials;
+
+  const open = (client: Client) => ({
+    ...{ java, librdkafka }[client].value,
+    'bootstrap.servers': addressOf(spec),
+    'group.id': groupIdOf(resource, eventType),
+    ...(eventType.ordering === 'Global' && { 'group.instance.id': instanceIdOf(resource, eventType.name) }),
+  });
+  const complete = () => ({
+    ...propertiesFiles((client) => ({ ...open(client), ...secretSettings(credentials.value, client) })),
+    ...certificateFiles(credentials.value),
+  });
+  return { value: { open: propertiesFiles(open), complete: needsSecret(spec.kafka) ? complete() : undefined } };
+}

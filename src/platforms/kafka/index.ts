@@ -1,0 +1,30 @@
+import { partitionFor } from '../../api/partitioner.ts';
+import { addressOf } from '../../api/resource.ts';
+import type { Platform } from '../../plan/platform.ts';
+import { readsCommitted } from './client-config.ts';
+import { clientSetup } from './client-files.ts';
+import { MIN_IN_SYNC, topicDefaults, UNCLEAN_ELECTION } from './profiles.ts';
+import { replicate } from './replication.ts';
+import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './throttle.ts';
+import { configure, finalConfig, unwritable } from './topic-config.ts';
+
+const CLEANUP_POLICY = 'cleanup.policy';
+
+export const kafka: Platform = {
+  sharesPartitions: false,
+  hasOffsets: true,
+  keepsDeadMembers: true,
+  store: 'broker',
+  readsCommitted,
+  partitionOf: partitionFor,
+  variables: ({ spec }) => ({ OCG_BOOTSTRAP_SERVERS: addressOf(spec) }),
+  clientSetup,
+  configKeys: [CLEANUP_POLICY, MIN_IN_SYNC, UNCLEAN_ELECTION, THROTTLED_LEADERS, THROTTLED_FOLLOWERS],
+  isCompacted: (config) => config[CLEANUP_POLICY]?.includes('compact') ?? false,
+  topicDefaults: ({ profile }, replicas) => topicDefaults(profile, replicas),
+  storesFor: (_, replicas) => replicas,
+  faultOf: ({ name }, declared, replicas) => unwritable(name, declared, replicas),
+  replicate,
+  configure,
+  finalConfig,
+};

@@ -1,0 +1,58 @@
+import { groupIdOf, type Resource } from '../../api/resource.ts';
+import type { Credentials } from '../../api/security.ts';
+import type { Ordering } from '../../api/spec.ts';
+import { certificateFiles, CONFIG_DIR } from '../../plan/children/client-files.ts';
+import type { Checked } from '../../plan/finding.ts';
+import type { ClientSetup, Platform } from '../../plan/platform.ts';
+import { configKeys, configure, faultOf, finalConfig, replicate, topicDefaults } from './policies.ts';
+
+const SUBSCRIPTION_TYPES: Record<Ordering, string> = { Global: 'Exclusive', PerKey: 'Key_Shared', None: 'Shared' };
+const AUTH = 'org.apache.pulsar.client.impl.auth';
+
+/** `client.conf` is what Pulsar's own tools read. It names the files that hold secrets. */
+function clientSetup({ spec }: Resource, credentials: Checked<Credentials>): Checked<ClientSetup> {
+  if (credentials.finding) return credentials;
+  const { tls, token } = credentials.value;
+  const settings = {
+    brokerServiceUrl: spec.pulsar?.serviceUrl,
+    tlsEnableHostnameVerification: true,
+    ...(tls?.ca !== undefined && { tlsTrustCertsFilePath: `${CONFIG_DIR}/ca.crt` }),
+    ...(tls?.client && {
+      authPlugin: `${AUTH}.AuthenticationTls`,
+      authParams: `tlsCertFile:${CONFIG_DIR}/tls.crt,tlsKeyFile:${CONFIG_DIR}/tls.key`,
+    }),
+    ...(token !== undefined && { authPlugin: `${AUTH}.AuthenticationToken`, authParams: `file://${CONFIG_DIR}/token` }),
+  };
+  const open = {
+    'client.conf': Object.entries(settings)
+      .map((entry) => `${entry.join('=')}\n`)
+      .join(''),
+  };
+  const secrets = { ...certificateFiles(credentials.value), ...(token !== undefined && { token }) };
+  return { value: { open, complete: Object.keys(secrets).length > 0 ? { ...open, ...secrets } : undefined } };
+}
+
+export const pulsar: Platform = {
+  sharesPartitions: true,
+  hasOffsets: false,
+  keepsDeadMembers: false,
+  store: 'bookie',
+  readsCommitted: () => true,
+  // Its clients differ in their default hash.
+  partitionOf: () => undefined,
+  variables: (resource, eventType) => ({
+    OCG_SERVICE_URL: resource.spec.pulsar?.serviceUrl ?? '',
+    OCG_SUBSCRIPTION: groupIdOf(resource, eventType),
+    OCG_SUBSCRIPTION_TYPE: SUBSCRIPTION_TYPES[eventType.ordering],
+  }),
+  clientSetup: (resource, _, credentials) => clientSetup(resource, credentials),
+  configKeys,
+  // Consumers read the compacted view only if they ask for it.
+  isCompacted: (config) => Number(config.compactionThreshold) > 0,
+  topicDefaults,
+  storesFor: (declared, replicas) => Math.max(replicas, Number(declared.bookkeeperEnsemble) || 0),
+  faultOf,
+  replicate,
+  configure,
+  finalConfig,
+};

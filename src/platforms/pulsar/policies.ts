@@ -1,0 +1,153 @@
+/** Brings a topic's policies to the spec and the profile. On a topic that exists, a profile only strengthens. */
+import { POLICY_TYPES } from '../../api/pulsar.ts';
+import type { Spec, TopicSpec } from '../../api/spec.ts';
+import type { Step } from '../../plan/action.ts';
+import { fromBroker, stalled, type Finding } from '../../plan/finding.ts';
+import { readersOf } from '../../plan/growth/readers.ts';
+import type { ReplicationStep } from '../../plan/platform.ts';
+import type { Settings } from '../../plan/settings.ts';
+import { change, differing, majorityOf, valuesOf } from '../../plan/topics/config.ts';
+import { tooFewStores } from '../../plan/topics/create.ts';
+import type { Subject } from '../../plan/topics/subject.ts';
+
+const QUORUMS = ['bookkeeperEnsemble', 'bookkeeperWriteQuorum', 'bookkeeperAckQuorum'];
+/** A stock broker keeps nothing that no subscription waits for. This is as long as Kafka keeps records. */
+const RETENTION = { retentionTimeInMinutes: String(7 * 24 * 60), retentionSizeInMB: '-1' };
+/** No person would choose exactly this, in effect, so it is taken to be the operator's own. */
+const ALL_BUT_SHARED = 'Exclusive,Failover,Key_Shared';
+
+export const configKeys = [
+  ...QUORUMS,
+  ...Object.keys(RETENTION),
+  'deleteWhileInactive',
+  'subscriptionTypesEnabled',
+  'compactionThreshold',
+  'marked',
+  'createdWithReplicas',
+];
+
+const ackQuorumOf = ({ profile }: Spec, replicas: number) => (profile === 'Durable' ? majorityOf(replicas) : 1);
+
+export const topicDefaults = (spec: Spec, replicas: number): Settings => ({
+  bookkeeperEnsemble: String(replicas),
+  bookkeeperWriteQuorum: String(replicas),
+  bookkeeperAckQuorum: String(ackQuorumOf(spec, replicas)),
+  deleteWhileInactive: 'false',
+  ...RETENTION,
+  deduplicationEnabled: 'true',
+});
+
+const FORMS = {
+  number: [/^-?\d{1,15}$/, 'a whole number'],
+  boolean: [/^(true|false)$/i, 'true or false'],
+  types: [
+    /^((Exclusive|Failover|Key_Shared|Shared)\s*(,\s*|$))*$/,
+    'a list of Exclusive, Failover, Key_Shared or Shared, separated by commas',
+  ],
+} as const;
+
+export function faultOf({ name }: TopicSpec, declared: Settings, replicas: number): Finding | undefined {
+  const invalid = (key: string, what: string) =>
+    stalled('InvalidSpec', `topics["${name}"].config["${key}"] must be ${what}`);
+  for (const [key, type] of Object.entries(POLICY_TYPES)) {
+    const [form, what] = FORMS[type];
+    if (declared[key] !== undefined && !form.test(declared[key])) return invalid(key, what);
+  }
+  const { bookkeeperAckQuorum = 1, bookkeeperEnsemble = replicas } = declared;
+  if (Number(bookkeeperAckQuorum) < 1 || Number(bookkeeperAckQuorum) > replicas)
+    return invalid('bookkeeperAckQuorum', `from 1 to its ${replicas} replicas`);
+  if (Number(bookkeeperEnsemble) < replicas) return invalid('bookkeeperEnsemble', `at least its ${replicas} replicas`);
+  const zeros = Object.keys(RETENTION).filter((key) => declared[key] === '0');
+  return zeros.length === 1 ? invalid(zeros.join(), '-1 for no limit, unless both retention keys are 0') : undefined;
+}
+
+const present = ({ actual: { config } }: Subject) => (config?.known ? valuesOf(config.value) : {});
+
+function quorums(subject: Subject): Settings {
+  const { observed, topic, declared } = subject;
+  const now = present(subject);
+  const [ensemble, replicas, acks] = QUORUMS.map((key) => Number(now[key])) as [number, number, number];
+  const wanted = topic.replicationFactor ?? Number(now.createdWithReplicas ?? replicas);
+  const profiles = ackQuorumOf(observed.resource.spec, wanted);
+  return {
+    bookkeeperEnsemble: declared.bookkeeperEnsemble ?? String(wanted === replicas ? ensemble : wanted),
+    bookkeeperWriteQuorum: String(wanted),
+    bookkeeperAckQuorum:
+      declared.bookkeeperAckQuorum ?? String(wanted < replicas ? profiles : Math.max(acks, profiles)),
+  };
+}
+
+/** Pulsar accepts a policy that needs more bookies than there are, and then cannot load the topic. */
+export function replicate(subject: Subject): ReplicationStep {
+  const { observed, broker, topic, declared, actual } = subject;
+  if (!actual.config?.known) return {};
+  const wanted = quorums(subject);
+  const resizes = Object.keys(differing(actual.config.value, wanted)).some((key) => key !== 'bookkeeperAckQuorum');
+  const finding =
+    faultOf(topic, declared, Number(wanted.bookkeeperWriteQuorum)) ??
+    (resizes
+      ? tooFewStores(observed.platform, broker.cluster, topic.name, Number(wanted.bookkeeperEnsemble))
+      : undefined);
+  return finding ? { finding } : change(subject, actual.config.value, wanted);
+}
+
+/** The policy holds for every subscription of the topic, so it is set only while none is Shared, or could be. */
+function keepsSharedOut({ observed, broker, topic, actual, stored }: Subject): boolean {
+  const readers = readersOf(observed, broker.cluster.id, topic.name);
+  const ours = new Set([...readers.map(({ groupId }) => groupId), ...(stored?.leftBehind ?? [])]);
+  const others = (actual.groups ?? []).filter(({ id }) => !ours.has(id));
+  const orderings = [
+    ...readers.map(({ eventType }) => eventType.ordering),
+    ...others.map(({ keeps }) => keeps ?? 'None'),
+  ];
+  return readers.length > 0 && !orderings.includes('None');
+}
+
+function protections(subject: Subject): Settings {
+  const now = present(subject);
+  const { subscriptionTypesEnabled: types = '' } = now;
+  const retains = Number(now.retentionTimeInMinutes) !== 0 || subject.declared.retentionTimeInMinutes === '0';
+  return {
+    deleteWhileInactive: 'false',
+    ...(!retains && RETENTION),
+    ...(['', ALL_BUT_SHARED].includes(types) && {
+      subscriptionTypesEnabled: keepsSharedOut(subject) ? ALL_BUT_SHARED : '',
+    }),
+  };
+}
+
+function declaredPolicies({ declared }: Subject): Settings {
+  const sorted = declared.subscriptionTypesEnabled
+    ?.split(/[\s,]+/)
+    .filter(Boolean)
+    .sort()
+    .join();
+  return Object.fromEntries(
+    Object.entries({ ...declared, ...(sorted !== undefined && { subscriptionTypesEnabled: sorted }) }).filter(
+      ([key]) => !QUORUMS.includes(key),
+    ),
+  );
+}
+
+export function configure(subject: Subject): Step[] {
+  const { topic, declared, actual } = subject;
+  if (!actual.config) return [];
+  if (!actual.config.known) return [{ finding: fromBroker(actual.config.problem) }];
+  const usable = !faultOf(topic, declared, Number(quorums(subject).bookkeeperWriteQuorum));
+  const config = actual.config.value;
+  // Only a topic with a mark can be told from one that was deleted and made again.
+  const marks =
+    config.marked?.value === 'false'
+      ? [{ do: 'Configure', topic: topic.name, changes: { marked: 'true' } } as const]
+      : [];
+  return [
+    change(subject, config, { ...protections(subject), ...(usable && declaredPolicies(subject)) }),
+    { actions: marks },
+  ];
+}
+
+export const finalConfig = (subject: Subject) => ({
+  ...protections(subject),
+  ...declaredPolicies(subject),
+  ...quorums(subject),
+});
