@@ -82,9 +82,6 @@ spec:
                 - rule: "!has(self.pulsar) || !has(self.topics) || self.topics.all(it, !it.name.contains('-partition-'))"
                   fieldPath: .topics
                   message: "that is the name of a partition: list its topic"
-                - rule: "!has(self.pulsar) || !has(self.topics) || self.topics.all(it, !has(it.config) || it.config.all(key, key in ['retentionTimeInMinutes', 'retentionSizeInMB', 'messageTTL', 'bookkeeperEnsemble', 'bookkeeperAckQuorum', 'maxProducers', 'maxMessageSize', 'maxUnackedMessagesOnConsumer', 'maxUnackedMessagesOnSubscription', 'compactionThreshold', 'deduplicationEnabled', 'deleteWhileInactive', 'subscriptionTypesEnabled']))"
-                  fieldPath: .topics
-                  message: "config has a key that is no topic policy: use retentionTimeInMinutes, retentionSizeInMB, messageTTL, bookkeeperEnsemble, bookkeeperAckQuorum, maxProducers, maxMessageSize, maxUnackedMessagesOnConsumer, maxUnackedMessagesOnSubscription, compactionThreshold, deduplicationEnabled, deleteWhileInactive, subscriptionTypesEnabled"
                 - rule: "has(self.pulsar) || (!has(self.topics) || self.topics.all(t, !t.name.contains('/'))) && (!has(self.eventTypes) || self.eventTypes.all(e, has(e.topic) ? !e.topic.contains('/') : !has(e.topics) || e.topics.all(t, !t.contains('/'))))"
                   message: "a topic's name has a '/', which is not legal on Kafka: use only letters, digits, '.', '_' and '-'"
                 - rule: "!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic))"

@@ -119,9 +119,6 @@ spec:
                 - rule: "!has(self.pulsar) || !has(self.topics) || self.topics.all(it, !it.name.contains('-partition-'))"
                   fieldPath: .topics
                   message: "that is the name of a partition: list its topic"
-                - rule: "!has(self.pulsar) || !has(self.topics) || self.topics.all(it, !has(it.config) || it.config.all(key, key in ['retentionTimeInMinutes', 'retentionSizeInMB', 'messageTTL', 'bookkeeperEnsemble', 'bookkeeperAckQuorum', 'maxProducers', 'maxMessageSize', 'maxUnackedMessagesOnConsumer', 'maxUnackedMessagesOnSubscription', 'compactionThreshold', 'deduplicationEnabled', 'deleteWhileInactive', 'subscriptionTypesEnabled']))"
-                  fieldPath: .topics
-                  message: "config has a key that is no topic policy: use retentionTimeInMinutes, retentionSizeInMB, messageTTL, bookkeeperEnsemble, bookkeeperAckQuorum, maxProducers, maxMessageSize, maxUnackedMessagesOnConsumer, maxUnackedMessagesOnSubscription, compactionThreshold, deduplicationEnabled, deleteWhileInactive, subscriptionTypesEnabled"
                 - rule: "has(self.pulsar) || (!has(self.topics) || self.topics.all(t, !t.name.contains('/'))) && (!has(self.eventTypes) || self.eventTypes.all(e, has(e.topic) ? !e.topic.contains('/') : !has(e.topics) || e.topics.all(t, !t.contains('/'))))"
                   message: "a topic's name has a '/', which is not legal on Kafka: use only letters, digits, '.', '_' and '-'"
                 - rule: "!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic))"
@@ -6018,11 +6015,11 @@ spec:
       messageExpression: >-
         'a Global event type has exactly one pod, ' + variables.names[0][0] + ': a second one would break its order'
 ---
-# Only its status knows of offsets that an ordered growth has set aside, and without it their records would be skipped.
+# What the CRD's own rules cannot see: a deletion, and the keys of a topic's config.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
-  name: ordered-consumer-operator-growth
+  name: ordered-consumer-operator-resources
   labels:
     app.kubernetes.io/name: ordered-consumer-operator
     app.kubernetes.io/instance: "ocg"
@@ -6033,14 +6030,20 @@ spec:
     resourceRules:
       - apiGroups: [orderedconsumers.io]
         apiVersions: ["*"]
-        operations: [DELETE]
+        operations: [CREATE, UPDATE, DELETE]
         resources: [orderedconsumergroups]
   validations:
+    # Only status knows of offsets that an ordered growth has set aside, and without it their records would be skipped.
     - expression: >-
-        !has(oldObject.status.topics) || !oldObject.status.topics.exists(t, has(t.growth) && has(t.growth.parked))
+        object != null || !has(oldObject.status.topics) || !oldObject.status.topics.exists(t, has(t.growth) && has(t.growth.parked))
       reason: Forbidden
       message: >-
         a topic is growing in order, and its consumers would skip records: wait, or set its growth to Unordered, which ends that at once
+    - expression: >-
+        object == null || !has(object.spec.pulsar) || !has(object.spec.topics) ||
+        object.spec.topics.all(t, !has(t.config) || t.config.all(key, !key.contains('.')))
+      message: >-
+        spec.topics[].config has a key of Kafka's, which means nothing on Pulsar: use retentionTimeInMinutes or another topic policy
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -6057,11 +6060,11 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
-  name: ordered-consumer-operator-growth
+  name: ordered-consumer-operator-resources
   labels:
     app.kubernetes.io/name: ordered-consumer-operator
     app.kubernetes.io/instance: "ocg"
     app.kubernetes.io/version: "0.1.0"
 spec:
-  policyName: ordered-consumer-operator-growth
+  policyName: ordered-consumer-operator-resources
   validationActions: [Deny]

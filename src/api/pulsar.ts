@@ -56,8 +56,7 @@ const onPulsar = (list: string, holds: string, message: string): Rule => ({
   message,
 });
 
-const KEYS = Object.keys(POLICY_TYPES);
-
+/** A CRD's rules cannot see a map of untyped values, so the chart's admission policy refuses Kafka's config keys. */
 export const pulsarRules: Rule[] = [
   {
     rule: '!has(self.pulsar) || !has(self.clientConfig)',
@@ -76,11 +75,6 @@ export const pulsarRules: Rule[] = [
     'Pulsar cannot grow a topic in order: remove producerRefresh and growth: Ordered',
   ),
   onPulsar('topics', "!it.name.contains('-partition-')", 'that is the name of a partition: list its topic'),
-  onPulsar(
-    'topics',
-    `!has(it.config) || it.config.all(key, key in ['${KEYS.join("', '")}'])`,
-    `config has a key that is no topic policy: use ${KEYS.join(', ')}`,
-  ),
 ];
 
 /** So that two ways to write one topic are known for the same. */

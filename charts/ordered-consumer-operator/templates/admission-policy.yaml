@@ -45,11 +45,11 @@ spec:
   policyName: {{ include "ocg.name" . }}
   validationActions: [Deny]
 ---
-# Only its status knows of offsets that an ordered growth has set aside, and without it their records would be skipped.
+# What the CRD's own rules cannot see: a deletion, and the keys of a topic's config.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
-  name: {{ include "ocg.name" . }}-growth
+  name: {{ include "ocg.name" . }}-resources
   labels:
     {{- include "ocg.labels" . | nindent 4 }}
 spec:
@@ -58,22 +58,28 @@ spec:
     resourceRules:
       - apiGroups: [orderedconsumers.io]
         apiVersions: ["*"]
-        operations: [DELETE]
+        operations: [CREATE, UPDATE, DELETE]
         resources: [orderedconsumergroups]
   validations:
+    # Only status knows of offsets that an ordered growth has set aside, and without it their records would be skipped.
     - expression: >-
-        !has(oldObject.status.topics) || !oldObject.status.topics.exists(t, has(t.growth) && has(t.growth.parked))
+        object != null || !has(oldObject.status.topics) || !oldObject.status.topics.exists(t, has(t.growth) && has(t.growth.parked))
       reason: Forbidden
       message: >-
         a topic is growing in order, and its consumers would skip records: wait, or set its growth to Unordered, which ends that at once
+    - expression: >-
+        object == null || !has(object.spec.pulsar) || !has(object.spec.topics) ||
+        object.spec.topics.all(t, !has(t.config) || t.config.all(key, !key.contains('.')))
+      message: >-
+        spec.topics[].config has a key of Kafka's, which means nothing on Pulsar: use retentionTimeInMinutes or another topic policy
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
-  name: {{ include "ocg.name" . }}-growth
+  name: {{ include "ocg.name" . }}-resources
   labels:
     {{- include "ocg.labels" . | nindent 4 }}
 spec:
-  policyName: {{ include "ocg.name" . }}-growth
+  policyName: {{ include "ocg.name" . }}-resources
   validationActions: [Deny]
 {{- end }}

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { ConfigChanges, TopicConfig } from '../../api/facts.ts';
 import { API_GROUP } from '../../api/names.ts';
+import { POLICY_TYPES } from '../../api/pulsar.ts';
 import { untilShown } from '../patience.ts';
 import type { AdminApi } from './http.ts';
 import { pathOf } from './topics.ts';
@@ -52,6 +53,7 @@ async function valueOf(api: AdminApi, topic: string, key: string): Promise<strin
     return replicas !== undefined && !(await read(api, topic, 'persistence', fields, false)) ? replicas : undefined;
   }
   const policy = policyOf(key);
+  if (policy === key && !Object.hasOwn(POLICY_TYPES, key)) return undefined;
   return policy === key
     ? read(api, topic, key, scalar)
     : scalar.safeParse((await read(api, topic, policy, fields))?.[key]).data;

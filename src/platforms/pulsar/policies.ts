@@ -49,6 +49,8 @@ const FORMS = {
 export function faultOf({ name }: TopicSpec, declared: Settings, replicas: number): Finding | undefined {
   const invalid = (key: string, what: string) =>
     stalled('InvalidSpec', `topics["${name}"].config["${key}"] must be ${what}`);
+  const stray = Object.keys(declared).find((key) => !Object.hasOwn(POLICY_TYPES, key));
+  if (stray !== undefined) return invalid(stray, `a topic policy: use one of ${Object.keys(POLICY_TYPES).join(', ')}`);
   for (const [key, type] of Object.entries(POLICY_TYPES)) {
     const [form, what] = FORMS[type];
     if (declared[key] !== undefined && !form.test(declared[key])) return invalid(key, what);
