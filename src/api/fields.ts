@@ -29,7 +29,7 @@ export const plainText = (maxLength: number) =>
 export const topicName = () =>
   text(
     249,
-    String.raw`^((persistent://)?([A-Za-z0-9_=:-][A-Za-z0-9._=:-]*/){2})?(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$`,
+    String.raw`^((persistent://)?(\w[\w.=:-]*/){2})?(\.*[\w-][\w.-]*|\.{3,})$`,
     "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first",
   );
 

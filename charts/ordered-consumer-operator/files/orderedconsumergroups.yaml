@@ -527,7 +527,7 @@ spec:
                         type: string
                         maxLength: 249
                         x-kubernetes-validations:
-                          - rule: self.matches(r'^((persistent://)?([A-Za-z0-9_=:-][A-Za-z0-9._=:-]*/){2})?(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                          - rule: self.matches(r'^((persistent://)?(\w[\w.=:-]*/){2})?(\.*[\w-][\w.-]*|\.{3,})$')
                             message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
                         description: The name of the topic.
                       partitions:
@@ -602,7 +602,7 @@ spec:
                         type: string
                         maxLength: 249
                         x-kubernetes-validations:
-                          - rule: self.matches(r'^((persistent://)?([A-Za-z0-9_=:-][A-Za-z0-9._=:-]*/){2})?(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                          - rule: self.matches(r'^((persistent://)?(\w[\w.=:-]*/){2})?(\.*[\w-][\w.-]*|\.{3,})$')
                             message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
                       topics:
                         description: In place of `topic`, for one workload that reads several. Not for Global.
@@ -614,7 +614,7 @@ spec:
                           type: string
                           maxLength: 249
                           x-kubernetes-validations:
-                            - rule: self.matches(r'^((persistent://)?([A-Za-z0-9_=:-][A-Za-z0-9._=:-]*/){2})?(\.*[A-Za-z0-9_-][A-Za-z0-9._-]*|\.{3,})$')
+                            - rule: self.matches(r'^((persistent://)?(\w[\w.=:-]*/){2})?(\.*[\w-][\w.-]*|\.{3,})$')
                               message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
                       ordering:
                         type: string
