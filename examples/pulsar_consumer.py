@@ -19,6 +19,7 @@ client = pulsar.Client(
     env["OCG_SERVICE_URL"],
     authentication=pulsar.AuthenticationToken(read_token) if file("token") else None,
     tls_trust_certs_file_path=file("ca.crt"),
+    tls_validate_hostname=True,
     logger=pulsar.ConsoleLogger(pulsar.LoggerLevel.Warn),
 )
 topics = env["OCG_TOPIC"].split(",")

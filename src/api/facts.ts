@@ -16,6 +16,8 @@ export type Answer<T> = { known: true; value: T } | { known: false; problem: Bro
 
 export interface ClusterFacts {
   id: string;
+  /** The id depends on the rights of who asks, so one that is known for this address is the better. */
+  idVaries?: boolean;
   /** Those that are alive and can hold a replica. */
   brokers: { id: number; rack?: string }[];
   /** Why `brokers` is empty, if they may not be counted. */

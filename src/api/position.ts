@@ -6,6 +6,8 @@ export interface Position {
   end: number;
   /** Offsets in between that are known to hold no record. */
   gaps?: number;
+  /** Records are stored that will fall due later, so the group must not sleep. */
+  awaitsMore?: boolean;
   /** When the next record says that it was made, if that is known. */
   since?: number | undefined;
 }

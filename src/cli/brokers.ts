@@ -68,7 +68,7 @@ export class Brokers {
     const broker = this.at({ ...own, address: address ?? own.address }, this.route.plaintext ? {} : value);
 
     const cluster = address !== undefined && status.servers === addressOf(spec) ? await broker.cluster() : undefined;
-    if (cluster && !cluster.hidden && cluster.id !== status.clusterId) {
+    if (cluster && !cluster.idVaries && cluster.id !== status.clusterId) {
       throw new Failure(
         Exit.unchecked,
         `${address ?? ''} reaches another cluster than the resource's, ${status.clusterId ?? ''}: correct it`,

@@ -1,6 +1,6 @@
 /** Reads what a resource needs to know of its broker. A read that fails is an answer too. */
 import type { Answer, ClusterFacts, GroupFacts, TopicConfig, TopicFacts } from '../api/facts.ts';
-import { followedTopics, groupIdOf, topicsOf, type Resource } from '../api/resource.ts';
+import { addressOf, followedTopics, groupIdOf, topicsOf, type Resource } from '../api/resource.ts';
 import type { TopicSpec } from '../api/spec.ts';
 import { answer, type Broker } from '../brokers/broker.ts';
 import { unseen, type Checked } from '../plan/finding.ts';
@@ -45,6 +45,9 @@ async function readMoves(broker: Broker, resource: Resource, topics: Layout['top
   return answer(read());
 }
 
+const withKnownId = ({ spec, status }: Resource, facts: ClusterFacts) =>
+  facts.idVaries && status.servers === addressOf(spec) ? { ...facts, id: status.clusterId ?? facts.id } : facts;
+
 export async function readLayout(
   broker: Broker,
   resource: Resource,
@@ -53,7 +56,7 @@ export async function readLayout(
 ): Promise<Layout> {
   const reads = topicsByGroup(resource);
   const [cluster, topics, groups] = await Promise.all([
-    answer(broker.cluster()),
+    answer(broker.cluster().then((facts) => withKnownId(resource, facts))),
     each(followedTopics(resource), (name) => answer(broker.topic(name))),
     each(reads.keys(), (groupId) => answer(broker.group(groupId, reads.get(groupId) ?? []))),
   ]);

@@ -9,6 +9,7 @@ import { planWorkload } from './event-type.ts';
 import { secretsFirst } from './files.ts';
 import type { Finding } from './finding.ts';
 import { sightingsKey, type Sightings } from './group/census.ts';
+import { restorePositions } from './group/gate.ts';
 import { keepOffsets } from './group/idle-offsets.ts';
 import { membership } from './group/membership.ts';
 import { nodeLoss } from './group/node-loss.ts';
@@ -56,7 +57,9 @@ function planEventType(observed: Observation, eventType: EventTypeSpec) {
     nodeLoss(situation),
     { finding: situation.stoppedFor },
     ...planWorkload(situation),
-    ...(source ? [...membership(situation, source), keepOffsets(situation, source)] : []),
+    ...(source
+      ? [...membership(situation, source), keepOffsets(situation, source), restorePositions(situation, source)]
+      : []),
   ];
   const findings = findingsOf(steps);
   const named = (it: Finding) => ({ ...it, message: `event type "${eventType.name}": ${it.message}` });

@@ -43,7 +43,7 @@ function shrink(picture: Picture): Decision | undefined {
   if (sample.replicas > ceiling) return { replicas: ceiling, why: 'more pods processed no more records' };
   if (sample.replicas <= goal.min) return undefined;
   const quiet = lag === 0 && arrivals.span >= SLEEP_AFTER_SECONDS && arrivals.rate(SLEEP_AFTER_SECONDS) === 0;
-  if (quiet && goal.min === 0)
+  if (quiet && goal.min === 0 && !sample.positions.some((it) => it.awaitsMore))
     return { replicas: 0, why: `nothing is waiting, and nothing has arrived for ${SLEEP_AFTER_SECONDS} s` };
   const safe = measured ? picture : { ...picture, capacity: Math.max(proven, 0.01) };
   if (stalling || (pending && !shorthanded) || !isDrained(safe)) return undefined;

@@ -78,7 +78,7 @@ export function diagnose(picture: Picture, before: State | undefined): State {
   if (ceiling !== undefined) {
     return {
       reason: 'SlowDownstream',
-      message: 'more pods processed no more records: look at what they share, such as a database',
+      message: `more pods processed no more records: look ${goal.pooled ? 'for a hot key with kubectl ocg keys, or ' : ''}at what they share, such as a database`,
     };
   }
   if (!isBehind(picture, before))

@@ -17,8 +17,6 @@ const GUESSED_CAPACITY = 100;
 const USUAL_COMMIT_SECONDS = 5;
 /** After a longer gap between samples, the time of a commit is not known. */
 const LONGEST_GAP_SECONDS = 5;
-/** By which a producer's clock, which dates a record, may be wrong. */
-const LONGEST_SKEW_SECONDS = 30;
 const PEAK_FADES_IN_SECONDS = 1800;
 
 function waitOf({ at: now, positions }: Sample, arrivals: Arrivals): number | undefined {
@@ -45,6 +43,7 @@ export class Scaler {
   readonly #knownCapacity: number;
   #peakRate = 0;
   #calmAt = -Infinity;
+  #oldest: { since: number; arrivedAt: number } | undefined;
   #state: State | undefined;
 
   /** `knownCapacity` is what a pod was once seen to process. It only improves the first guess. */
@@ -105,6 +104,14 @@ export class Scaler {
     };
   }
 
+  /** A producer's clock dates a record, and may be wrong. So the date only tells that the oldest is still the same, unless nothing else is known. */
+  #ageOfOldest(now: number, since: number | undefined, inTurn: number | undefined): number | undefined {
+    if (since === undefined) return inTurn;
+    if (!this.#oldest || Math.abs(since - this.#oldest.since) > 0.05)
+      this.#oldest = { since, arrivedAt: inTurn === undefined ? since : now - inTurn };
+    return Math.max(0, now - this.#oldest.arrivedAt);
+  }
+
   #learn(sample: Sample, goal: Goal): Picture {
     const { at: now, positions } = sample;
     const [arrivals, group, progress] = [this.#arrivals, this.#group, this.#progress];
@@ -127,8 +134,7 @@ export class Scaler {
     );
     const lag = positions.reduce((total, { read, end, gaps = 0 }) => total + end - read - gaps, 0);
     const inTurn = waitOf(sample, arrivals);
-    const oldest = goal.pooled && lag > 0 ? positions[0]?.since : undefined;
-    const lagSeconds = oldest === undefined ? inTurn : Math.max(0, now - oldest);
+    const lagSeconds = goal.pooled && lag > 0 ? this.#ageOfOldest(now, positions[0]?.since, inTurn) : inTurn;
     const [first] = arrivals.snapshots;
     this.hasAgelessRecords = read.some((offset, partition) => offset < at(first?.ends ?? [], partition));
     const commitSeconds = progress.commitSeconds ?? USUAL_COMMIT_SECONDS;
@@ -136,7 +142,7 @@ export class Scaler {
     return {
       ...{ goal, sample, arrivals, lag, lagSeconds, commitSeconds },
       ...group.outlook(now),
-      overtaken: (lagSeconds ?? 0) - (inTurn ?? Infinity) > Math.max(goal.targetSeconds, LONGEST_SKEW_SECONDS),
+      overtaken: (lagSeconds ?? 0) - (inTurn ?? Infinity) > goal.targetSeconds,
       position: progress.position,
       ignored: progress.stuck,
       capacity: capacity.measured ?? guess,

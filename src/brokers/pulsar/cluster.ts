@@ -1,4 +1,4 @@
-/** Which cluster this is, and its bookies. Only a superuser may ask. */
+/** Which cluster this is, and its registered bookies, running or not. Only a superuser may ask. */
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { ClusterFacts } from '../../api/facts.ts';
@@ -34,14 +34,14 @@ export function clusterReader(api: AdminApi, url: string): () => Promise<Cluster
       const { bookies } = await api.json({ path: 'bookies/all', action }, z.object({ bookies: z.array(z.unknown()) }));
       if (bookies.length === 0)
         throw new BrokerError('Unavailable', 'Pulsar lists no bookie: wait, and check them if it lasts');
-      return { id: await identify(), brokers: bookies.map((_, id) => ({ id })) };
+      return { id: await identify(), idVaries: true, brokers: bookies.map((_, id) => ({ id })) };
     } catch (error) {
       if (!isKind(error, 'Denied')) throw error;
       // Any role may do this, so it tells a wrong token from a lesser one.
       await api.json({ path: 'clusters', action }, z.array(z.string()));
       const message =
         'cannot count the bookies, so cannot set replication: give the operator a superuser in pulsar.admin';
-      return { id: idOf(new URL(url).host), brokers: [], hidden: { kind: 'Denied', message } };
+      return { id: idOf(new URL(url).host), idVaries: true, brokers: [], hidden: { kind: 'Denied', message } };
     }
   };
 }

@@ -6,7 +6,16 @@ import { AdminApi } from './http.ts';
 import { ID_PROPERTY, propertiesOf, readPolicies, REPLICAS_PROPERTY, writePolicies } from './policies.ts';
 import { progressReader } from './progress.ts';
 import { sample } from './sample.ts';
-import { groupOf, membersOf, orderOf, partitionsOf, pathOf, statsOf, subscriptionPath } from './topics.ts';
+import {
+  groupOf,
+  membersOf,
+  namespacePath,
+  orderOf,
+  partitionsOf,
+  pathOf,
+  statsOf,
+  subscriptionPath,
+} from './topics.ts';
 
 const EARLIEST = { ledgerId: -1, entryId: -1, partitionIndex: -1 };
 
@@ -53,8 +62,6 @@ async function create(
       };
   if ((await api.send({ ...call, ...shape, accepts: [409] })).status === 409) return false;
   await writePolicies(api, name, config);
-  // Its first ledger was opened before it had a persistence policy.
-  await api.send({ ...call, path: `${pathOf(name)}/unload`, accepts: [401, 403] });
   return true;
 }
 
@@ -117,7 +124,7 @@ export function connectPulsar(url: string, access: Access): Broker & Inspector {
     async tryCreateTopic({ name }) {
       // Pulsar has no dry run, but its namespace must exist.
       await api.send({
-        path: pathOf(name).replace(/^persistent(.*)\/.*/, 'namespaces$1/bundles'),
+        path: `${namespacePath(name)}/bundles`,
         action: `create topic "${name}"`,
       });
     },

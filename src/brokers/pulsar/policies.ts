@@ -7,7 +7,7 @@ import { API_GROUP } from '../../api/names.ts';
 import { POLICY_TYPES } from '../../api/pulsar.ts';
 import { untilShown } from '../patience.ts';
 import type { AdminApi } from './http.ts';
-import { pathOf } from './topics.ts';
+import { namespacePath, pathOf } from './topics.ts';
 
 /** Pulsar has no id for a topic, so one is kept among its properties. */
 export const ID_PROPERTY = `${API_GROUP}/id`;
@@ -45,8 +45,22 @@ const read = <T>(api: AdminApi, topic: string, policy: string, schema: z.ZodType
     schema.optional(),
   );
 
+const readOfNamespace = <T>(api: AdminApi, topic: string, policy: string, schema: z.ZodType<T>) =>
+  api.json(
+    { path: `${namespacePath(topic)}/${policy}`, action: `read the policies of topic "${topic}"` },
+    schema.optional(),
+  );
+
 async function valueOf(api: AdminApi, topic: string, key: string): Promise<string | number | boolean | undefined> {
-  if (key === TYPES) return ((await read(api, topic, key, types)) ?? []).sort().join();
+  if (key === TYPES) {
+    const own = await read(api, topic, key, types);
+    return (own?.length ? own : ((await readOfNamespace(api, topic, key, types)) ?? [])).sort().join();
+  }
+  if (key === 'subscriptionExpirationTime') return readOfNamespace(api, topic, key, scalar);
+  if (key === 'evictsBacklog')
+    return JSON.stringify((await read(api, topic, 'backlogQuotaMap', fields)) ?? {}).includes(
+      'consumer_backlog_eviction',
+    );
   if (key === 'marked') return (await propertiesOf(api, topic)).id !== undefined;
   if (key === 'createdWithReplicas') {
     const { replicas } = await propertiesOf(api, topic);
@@ -102,14 +116,21 @@ async function writePolicy(
   }
 }
 
-/** The fields of one policy change together. Those that guard against loss go first, and all in turn, since Pulsar stores them as one. */
+/** The fields of one policy change together. They go in turn, since Pulsar stores them as one: first what guards against loss, and last the quorums, which end a creation. */
 export async function writePolicies(api: AdminApi, topic: string, changes: ConfigChanges): Promise<void> {
   const now = () => readPolicies(api, topic, Object.keys(changes));
   const before = await now();
   const byPolicy = Map.groupBy(Object.entries(changes), ([key]) => policyOf(key));
-  for (const policy of new Set([...Object.keys(COMPOUND), ...byPolicy.keys()])) {
-    const own = byPolicy.get(policy);
-    if (own) await writePolicy(api, topic, policy, own);
-  }
+  const turnOf = (policy: string) => (policy === 'persistence' ? 2 : Number(!COMPOUND[policy]));
+  for (const [policy, own] of [...byPolicy].sort(([a], [b]) => turnOf(a) - turnOf(b)))
+    await writePolicy(api, topic, policy, own);
   await untilShown(async () => !isDeepStrictEqual(await now(), before));
+  // A ledger keeps the quorums that it was opened with. Only a superuser may close it.
+  if (byPolicy.has('persistence'))
+    await api.send({
+      method: 'PUT',
+      path: `${pathOf(topic)}/unload`,
+      action: `reload topic "${topic}"`,
+      accepts: [401, 403],
+    });
 }

@@ -19,11 +19,16 @@ export function progressReader(api: AdminApi) {
   const followed = new QuickLRU<string, Followed>({ maxSize: 50_000 });
   const sampling = new Map<string, Promise<Stats[]>>();
 
-  async function sample(topic: string): Promise<Stats[]> {
+  async function sample(topic: string, again = true): Promise<Stats[]> {
     const partitions = await statsOf(api, topic, true);
     if (partitions.every(({ name, msgInCounter }) => followed.get(name)?.tally.counters.messages === msgInCounter))
       return partitions;
     const counts = await perPartition(api, topic, 'internalStats', internal, { entriesAddedCounter: 0 });
+    // If the topic was loaded anew between the two reads, the first is from before that.
+    const restarted = partitions.some(
+      ({ name }, at) => (counts[at]?.entriesAddedCounter ?? 0) < (followed.get(name)?.tally.counters.entries ?? 0),
+    );
+    if (restarted && again) return sample(topic, false);
     partitions.forEach(({ name, msgInCounter: messages }, index) => {
       const counters = { messages, entries: counts[index]?.entriesAddedCounter ?? 0 };
       if (followed.has(name)) followed.get(name)?.tally.add(counters);
@@ -67,10 +72,19 @@ export function progressReader(api: AdminApi) {
     // A subscription that is missing is made again when a pod is due, so anything that is stored must make one due.
     if (!subscription) return { read: end - Math.min(1, storageSize), end };
 
-    const backlog = Math.max(0, subscription.msgBacklog - subscription.msgDelayed);
+    // Without a consumer, the broker does not notice that a delayed message has fallen due.
+    const backlog = Math.max(
+      0,
+      subscription.msgBacklog - (subscription.consumers.length > 0 ? subscription.msgDelayed : 0),
+    );
     const waiting = it.tally.messagesIn(backlog, backlog > entries ? await batchSize(name, groupId, it) : 1);
     const { earliestMsgPublishTimeInBacklog: oldest, msgDelayed } = subscription;
-    return { read: end - waiting, end, since: backlog > 0 && oldest > 0 && msgDelayed === 0 ? oldest : undefined };
+    return {
+      read: end - waiting,
+      end,
+      awaitsMore: msgDelayed > 0,
+      since: backlog > 0 && oldest > 0 && msgDelayed === 0 ? oldest : undefined,
+    };
   }
 
   return async (groupId: string, names: string[]): Promise<Progress> => {

@@ -49,6 +49,7 @@ function recordsIn({ headers, body }: Reply): Sampled[] {
     return [
       sampled({
         key: header('partition-key'),
+        keyIsBase64: header('partition-key-b64-encoded') === 'true',
         orderingKey: orderingKey === undefined ? undefined : Buffer.from(orderingKey, 'base64'),
         eventType: properties[EVENT_TYPE_HEADER],
       }),

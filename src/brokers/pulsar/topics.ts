@@ -7,6 +7,7 @@ import { BrokerError } from '../broker.ts';
 import type { AdminApi } from './http.ts';
 
 export const pathOf = (topic: string) => topic.replace('://', '/').split('/').map(encodeURIComponent).join('/');
+export const namespacePath = (topic: string) => pathOf(topic).replace(/^persistent(.*)\/.*/, 'namespaces$1');
 export const subscriptionPath = (topic: string, name: string) =>
   `${pathOf(topic)}/subscription/${encodeURIComponent(name)}`;
 
@@ -46,7 +47,7 @@ export const missingTopic = (topic: string) =>
 
 /**
  * Pulsar has one path for a partitioned topic and another for the rest, for its figures and for its internal ones. Gives
- * each partition's, in their order. A partition that was never written may be left out, and then has `blank`.
+ * each partition's, in their order. A partition that does not exist yet has `blank`.
  */
 export async function perPartition<T>(api: AdminApi, topic: string, what: string, schema: z.ZodType<T>, blank: T) {
   const [partitions, action] = [await partitionsOf(api, topic), `read the figures of topic "${topic}"`];
@@ -58,10 +59,11 @@ export async function perPartition<T>(api: AdminApi, topic: string, what: string
     { path: `${pathOf(topic)}/partitioned-${what}`, action },
     z.object({ partitions: z.record(z.string(), schema) }),
   );
-  return Array.from({ length: partitions }, (_, index) => `${topic}-partition-${index}`).map((name) => ({
-    ...(found.partitions[name] ?? blank),
-    name,
-  }));
+  // A partition whose read failed is left out without a word, so it is asked itself.
+  const alone = async (name: string) =>
+    (await api.json({ path: `${pathOf(name)}/${what}`, action, accepts: [404] }, schema.optional())) ?? blank;
+  const names = Array.from({ length: partitions }, (_, index) => `${topic}-partition-${index}`);
+  return Promise.all(names.map(async (name) => ({ ...(found.partitions[name] ?? (await alone(name))), name })));
 }
 
 export function statsOf(api: AdminApi, topic: string, withAge = false): Promise<Stats[]> {

@@ -15,12 +15,10 @@ const TOPIC_KEYS = [
   'retentionTimeInMinutes',
   'messageTTL',
   'deduplicationEnabled',
+  'subscriptionExpirationTime',
+  'evictsBacklog',
 ];
-const BROKER_KEYS = [
-  'subscriptionExpirationTimeMinutes',
-  'backlogQuotaDefaultRetentionPolicy',
-  'subscriptionKeySharedUseClassicPersistentImplementation',
-];
+const BROKER_KEYS = ['subscriptionExpirationTimeMinutes', 'subscriptionKeySharedUseClassicPersistentImplementation'];
 
 function replication(profile: Profile, replicas: number, acks: number): Verdict {
   const fact = `${counted(replicas, 'replica')}, of which ${acks} must acknowledge`;
@@ -65,6 +63,18 @@ async function topic(broker: Inspected, profile: Profile, cluster: ClusterFacts,
       'messages wait until they are read',
       warning(`unread messages are dropped after ${config.messageTTL ?? ''} s: set messageTTL to 0`),
     ),
+    'subscription expiry': either(
+      !Number(config.subscriptionExpirationTime),
+      'its namespace sets none',
+      problem(
+        "the subscription of a paused or sleeping event type expires: remove the namespace's subscription expiration time",
+      ),
+    ),
+    'backlog quota': either(
+      config.evictsBacklog === 'false',
+      'a full backlog holds producers back',
+      problem("a full backlog drops unread messages: set the quota's policy to producer_request_hold"),
+    ),
     deduplication: either(
       config.deduplicationEnabled === 'true',
       'a resend is stored once',
@@ -76,7 +86,7 @@ async function topic(broker: Inspected, profile: Profile, cluster: ClusterFacts,
 async function brokers(broker: Inspected): Promise<Record<string, Verdict>> {
   const config = await answer(broker.brokerConfig(0, BROKER_KEYS));
   if (!config.known) return { settings: unknown(config.problem.message) };
-  const [expiry, quota, classic] = BROKER_KEYS.map((key) => config.value[key]);
+  const [expiry, classic] = BROKER_KEYS.map((key) => config.value[key]);
   return {
     'subscription expiry': either(
       !Number(expiry),
@@ -84,11 +94,6 @@ async function brokers(broker: Inspected): Promise<Record<string, Verdict>> {
       problem(
         'the subscription of a paused or sleeping event type expires: set subscriptionExpirationTimeMinutes to 0',
       ),
-    ),
-    'backlog quota': either(
-      quota !== 'consumer_backlog_eviction',
-      'a full backlog holds producers back',
-      problem('a full backlog drops unread messages: set backlogQuotaDefaultRetentionPolicy to producer_request_hold'),
     ),
     Key_Shared: either(
       classic !== 'true',

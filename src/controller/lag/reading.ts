@@ -17,7 +17,12 @@ const POOL_ORIGIN = 2 ** 40;
 function pooled(positions: Position[], clockOffset: number): Position {
   const total = (part: 'read' | 'end') => positions.reduce((sum, it) => sum + it[part], POOL_ORIGIN);
   const oldest = positions.reduce((time, { since = Infinity }) => Math.min(time, since), Infinity);
-  return { read: total('read'), end: total('end'), since: oldest < Infinity ? oldest / 1000 + clockOffset : undefined };
+  return {
+    read: total('read'),
+    end: total('end'),
+    awaitsMore: positions.some((it) => it.awaitsMore),
+    since: oldest < Infinity ? oldest / 1000 + clockOffset : undefined,
+  };
 }
 
 /** `undefined` if any part is unknown, such as a partition without a leader. `clockOffset` turns a timestamp in seconds into sample time. */

@@ -1,8 +1,8 @@
 /** What must be out of the way before a workload may have pods. */
 import type { Member } from '../../api/facts.ts';
 import { keyOf } from '../../api/resource.ts';
-import type { Action } from '../action.ts';
-import { claimOf, overlaps } from '../claim.ts';
+import type { Action, Step } from '../action.ts';
+import { claimOf, holds, overlaps } from '../claim.ts';
 import { breaksOrder, waiting, type Checked, type Finding } from '../finding.ts';
 import { mayRun } from '../pods.ts';
 import type { Situation, Source } from '../situation.ts';
@@ -52,7 +52,19 @@ export function admit(situation: Situation, source: Source): Checked<Action[]> {
   const offsets = startOffsets(situation.eventType.startFrom, topics, group, situation.workload !== undefined);
   if (offsets.finding) return offsets;
   if (offsets.value.size === 0) return { value: [] };
-  if (group.members.length === 0) return { value: [{ do: 'Commit', groupId: claim.group, offsets: offsets.value }] };
+  if (group.members.length === 0 || !situation.observed.platform.hasOffsets)
+    return { value: [{ do: 'Commit', groupId: claim.group, offsets: offsets.value }] };
   const finding = uncommittable(claim.group, topics, group);
   return finding ? { finding } : { value: [] };
+}
+
+/** Where a group can be given a position while it runs, one that is missing is made at once, as after someone has deleted it. */
+export function restorePositions({ observed, eventType, workload }: Situation, { claim, topics, group }: Source): Step {
+  const offsets =
+    workload && !observed.platform.hasOffsets
+      ? startOffsets(eventType.startFrom, topics, group, true).value
+      : undefined;
+  return offsets?.size && workload && holds(workload, claim)
+    ? { actions: [{ do: 'Commit', groupId: claim.group, offsets }] }
+    : {};
 }

@@ -18,6 +18,8 @@ function clientSetup({ spec }: Resource, credentials: Checked<Credentials>): Che
     tlsEnableHostnameVerification: true,
     ...(tls?.ca !== undefined && { tlsTrustCertsFilePath: `${CONFIG_DIR}/ca.crt` }),
     ...(tls?.client && {
+      tlsCertificateFilePath: `${CONFIG_DIR}/tls.crt`,
+      tlsKeyFilePath: `${CONFIG_DIR}/tls.key`,
       authPlugin: `${AUTH}.AuthenticationTls`,
       authParams: `tlsCertFile:${CONFIG_DIR}/tls.crt,tlsKeyFile:${CONFIG_DIR}/tls.key`,
     }),

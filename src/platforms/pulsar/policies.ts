@@ -21,6 +21,7 @@ export const configKeys = [
   ...Object.keys(RETENTION),
   'deleteWhileInactive',
   'subscriptionTypesEnabled',
+  'deduplicationEnabled',
   'compactionThreshold',
   'marked',
   'createdWithReplicas',
@@ -94,9 +95,9 @@ export function replicate(subject: Subject): ReplicationStep {
 }
 
 /** The policy holds for every subscription of the topic, so it is set only while none is Shared, or could be. */
-function keepsSharedOut({ observed, broker, topic, actual, stored }: Subject): boolean {
+function keepsSharedOut({ observed, broker, topic, actual }: Subject): boolean {
   const readers = readersOf(observed, broker.cluster.id, topic.name);
-  const ours = new Set([...readers.map(({ groupId }) => groupId), ...(stored?.leftBehind ?? [])]);
+  const ours = new Set(readers.map(({ groupId }) => groupId));
   const others = (actual.groups ?? []).filter(({ id }) => !ours.has(id));
   const orderings = [
     ...readers.map(({ eventType }) => eventType.ordering),
@@ -112,6 +113,8 @@ function protections(subject: Subject): Settings {
   return {
     deleteWhileInactive: 'false',
     ...(!retains && RETENTION),
+    // Its creation was cut short.
+    ...(now.createdWithReplicas !== undefined && { deduplicationEnabled: 'true' }),
     ...(['', ALL_BUT_SHARED].includes(types) && {
       subscriptionTypesEnabled: keepsSharedOut(subject) ? ALL_BUT_SHARED : '',
     }),
