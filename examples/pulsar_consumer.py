@@ -31,12 +31,18 @@ consumer = client.subscribe(
     initial_position=pulsar.InitialPosition.Earliest,
     # A key moves to a new pod only once the old one has finished what it holds of it.
     receiver_queue_size=10,
-    batch_index_ack_enabled=True,
+    # With it, Pulsar 4.2 stalls a key whose half-acknowledged batch has moved to another pod.
+    batch_index_ack_enabled=False,
 )
-while not stopping.is_set():
+while True:
     try:
         message = consumer.receive(timeout_millis=100)
     except pulsar.Timeout:
+        message = None
+    # It stops between two batches, since one that is left half done is delivered again whole.
+    if stopping.is_set() and (message is None or message.message_id().batch_index() <= 0):
+        break
+    if message is None:
         continue
     if message.properties().get("event-type", env["OCG_EVENT_TYPE"]) == env["OCG_EVENT_TYPE"]:
         time.sleep(float(env.get("WORK_MS", 0)) / 1000)

@@ -46,10 +46,11 @@ sceneTest.concurrent(
     let resizing = true;
     const traffic = waitFor(
       'the resizing',
-      () =>
-        pulsar
-          .send('page_views', sent.splice(sent.length, 0, ...recordsOf(1000, 50, sent.length)) && sent.slice(-1000))
-          .then(() => !resizing),
+      async () => {
+        sent.push(...recordsOf(1000, 50, sent.length));
+        await pulsar.send('page_views', sent.slice(-1000));
+        return !resizing;
+      },
       PATIENT,
     );
     for (const pods of [5, 1, 2]) await size(pods);

@@ -11,8 +11,28 @@ const analysis = z.object({ entries: z.number().nonnegative(), messages: z.numbe
 
 interface Followed {
   tally: Tally;
-  /** By subscription: the size of the batches that were waiting at the first sample. */
-  batchSizes: Map<string, Promise<number>>;
+  /** By subscription: how many of the waiting entries the tally did not see arrive, and their average size. */
+  unseen: Map<string, { entries: number; size: Promise<number> }>;
+}
+
+/**
+ * The broker reads the backlog for this, up to 10,000 entries. So it is asked again only when there are more unseen entries than
+ * ever, as after a seek, or a reset of the counters that looked like none. Failing that, the topic's average will do.
+ */
+function unseenSize(api: AdminApi, partition: string, groupId: string, { tally, unseen }: Followed, backlog: number) {
+  const [seen, known] = [tally.total, unseen.get(groupId)];
+  if (backlog <= seen.entries) return 1;
+  if (known && backlog - seen.entries <= known.entries) return known.size;
+  const path = `${subscriptionPath(partition, groupId)}/analyzeBacklog`;
+  const size = api
+    .json({ method: 'POST', reads: true, path, action: 'count a backlog' }, analysis)
+    .then((all) =>
+      all.entries < backlog ? all : { messages: all.messages - seen.messages, entries: all.entries - seen.entries },
+    )
+    .catch(() => tally.counters)
+    .then(({ entries, messages }) => Math.max(1, messages / Math.max(1, entries)));
+  unseen.set(groupId, { entries: backlog - seen.entries, size });
+  return size;
 }
 
 export function progressReader(api: AdminApi) {
@@ -32,7 +52,7 @@ export function progressReader(api: AdminApi) {
     partitions.forEach(({ name, msgInCounter: messages }, index) => {
       const counters = { messages, entries: counts[index]?.entriesAddedCounter ?? 0 };
       if (followed.has(name)) followed.get(name)?.tally.add(counters);
-      else followed.set(name, { tally: new Tally(counters), batchSizes: new Map() });
+      else followed.set(name, { tally: new Tally(counters), unseen: new Map() });
     });
     return partitions;
   }
@@ -44,31 +64,13 @@ export function progressReader(api: AdminApi) {
     return running;
   }
 
-  /** The broker reads the backlog for this, up to 10,000 entries, so it is asked once. Failing that, the average will do. */
-  function batchSize(partition: string, groupId: string, { tally, batchSizes }: Followed): Promise<number> {
-    const call = {
-      method: 'POST',
-      reads: true,
-      path: `${subscriptionPath(partition, groupId)}/analyzeBacklog`,
-      action: 'count a backlog',
-    } as const;
-    const size =
-      batchSizes.get(groupId) ??
-      api
-        .json(call, analysis)
-        .catch(() => tally.counters)
-        .then(({ entries, messages }) => Math.max(1, messages / Math.max(1, entries)));
-    batchSizes.set(groupId, size);
-    return size;
-  }
-
   async function positionOf(
     { name, subscriptions, storageSize }: Stats,
     groupId: string,
   ): Promise<Position | undefined> {
     const [it, subscription] = [followed.get(name), subscriptions.get(groupId)];
     if (!it) return undefined;
-    const { messages: end, entries } = it.tally.total;
+    const end = it.tally.total.messages;
     // A subscription that is missing is made again when a pod is due, so anything that is stored must make one due.
     if (!subscription) return { read: end - Math.min(1, storageSize), end };
 
@@ -77,7 +79,7 @@ export function progressReader(api: AdminApi) {
       0,
       subscription.msgBacklog - (subscription.consumers.length > 0 ? subscription.msgDelayed : 0),
     );
-    const waiting = it.tally.messagesIn(backlog, backlog > entries ? await batchSize(name, groupId, it) : 1);
+    const waiting = it.tally.messagesIn(backlog, await unseenSize(api, name, groupId, it, backlog));
     const { earliestMsgPublishTimeInBacklog: oldest, msgDelayed } = subscription;
     return {
       read: end - waiting,
