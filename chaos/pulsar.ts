@@ -14,11 +14,12 @@ import { restartEnded } from './leaders.ts';
 
 const PATIENT = { timeoutMs: 120_000 };
 
-export async function runPulsarChaos(sandbox: Sandbox, pulsar: Pulsar, seed: number, count: number) {
-  const [name, python] = [`pulsar-${randomUUID().slice(0, 8)}`, await sandbox.programs.python('pulsar')];
-  const path = `/apis/orderedconsumers.io/v1alpha1/namespaces/default/orderedconsumergroups/${name}`;
-  const spec = {
-    pulsar: { serviceUrl: pulsar.serviceUrl, adminUrl: pulsar.adminUrl },
+const manifestOf = (name: string, { serviceUrl, adminUrl }: Pulsar, python: string) => ({
+  apiVersion: 'orderedconsumers.io/v1alpha1',
+  kind: 'OrderedConsumerGroup',
+  metadata: { name },
+  spec: {
+    pulsar: { serviceUrl, adminUrl },
     topics: [{ name, replicationFactor: 1 }],
     eventTypes: [{ name, topic: name, ordering: 'Global' }],
     template: {
@@ -28,7 +29,12 @@ export async function runPulsarChaos(sandbox: Sandbox, pulsar: Pulsar, seed: num
         ],
       },
     },
-  };
+  },
+});
+
+export async function runPulsarChaos(sandbox: Sandbox, pulsar: Pulsar, seed: number, count: number) {
+  const [name, python] = [`pulsar-${randomUUID().slice(0, 8)}`, await sandbox.programs.python('pulsar')];
+  const path = `/apis/orderedconsumers.io/v1alpha1/namespaces/default/orderedconsumergroups/${name}`;
   const runs = () =>
     sandbox.nodes.lifetimes().filter(({ labels }) => labels['orderedconsumers.io/event-type'] === name);
   const victim = () => waitFor('a running pod', () => runs().find(({ end }) => end === undefined), PATIENT);
@@ -40,12 +46,7 @@ export async function runPulsarChaos(sandbox: Sandbox, pulsar: Pulsar, seed: num
     () => pulsar.kill().then(pulsar.start),
   ];
 
-  await sandbox.api.apply(path, {
-    apiVersion: 'orderedconsumers.io/v1alpha1',
-    kind: 'OrderedConsumerGroup',
-    metadata: { name },
-    spec,
-  });
+  await sandbox.api.apply(path, manifestOf(name, pulsar, python));
   await victim();
   const [sent, lines] = [[] as Numbered[], new PassThrough()];
   const producer = execa(python, ['examples/pulsar_producer.py', pulsar.serviceUrl, name], { input: lines });

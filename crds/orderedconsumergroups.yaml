@@ -87,9 +87,9 @@ spec:
                 - rule: "!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic))"
                   fieldPath: .eventTypes
                   message: "a Global event type reads a topic of several partitions, but Global order needs 1: set its key, or use a topic of one partition"
-                - rule: has(self.template) || !has(self.eventTypes) || self.eventTypes.all(e, has(e.template))
+                - rule: has(self.template) || !has(self.eventTypes) || self.eventTypes.all(e, has(e.template) || has(e.scaleTargetRef))
                   fieldPath: .template
-                  message: "an event type has no pod template: set spec.template, or a template on each event type"
+                  message: "an event type has no pod template: set spec.template, or a template or scaleTargetRef on each event type"
                 - rule: "!has(self.eventTypes) || self.eventTypes.all(a, !has(a.groupId) || self.eventTypes.exists_one(b, has(b.groupId) && b.groupId == a.groupId))"
                   fieldPath: .eventTypes
                   message: "two event types have one groupId, so each would miss records: give each its own"
@@ -98,23 +98,45 @@ spec:
                 kafka:
                   description: The Kafka cluster.
                   type: object
-                  required:
-                    - bootstrapServers
                   x-kubernetes-validations:
-                    - rule: "!has(self.sasl) || self.sasl.mechanism != 'PLAIN' || has(self.tls) || has(self.sasl.allowCleartext) && self.sasl.allowCleartext"
+                    - rule: has(self.bootstrapServers) != has(self.bootstrapServersFrom)
+                      fieldPath: .bootstrapServers
+                      message: set either bootstrapServers or bootstrapServersFrom, and not both
+                    - rule: "!has(self.sasl) || self.sasl.mechanism.startsWith('SCRAM') || has(self.tls) || has(self.sasl.allowCleartext) && self.sasl.allowCleartext"
                       fieldPath: .sasl
-                      message: "PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true"
-                    - rule: "!has(self.admin) || has(self.tls) || !has(self.admin.sasl) || self.admin.sasl.mechanism != 'PLAIN' || has(self.admin.tls) || has(self.admin.sasl.allowCleartext) && self.admin.sasl.allowCleartext"
+                      message: "PLAIN or OAUTHBEARER without TLS shows the password to the network: set tls, or set allowCleartext to true"
+                    - rule: "!has(self.admin) || has(self.tls) || !has(self.admin.sasl) || self.admin.sasl.mechanism.startsWith('SCRAM') || has(self.admin.tls) || has(self.admin.sasl.allowCleartext) && self.admin.sasl.allowCleartext"
                       fieldPath: .admin.sasl
-                      message: "PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true"
+                      message: "PLAIN or OAUTHBEARER without TLS shows the password to the network: set tls, or set allowCleartext to true"
                   properties:
                     bootstrapServers:
+                      description: Brokers to connect to first, as `host:port`, separated by commas.
                       type: string
                       maxLength: 2048
                       x-kubernetes-validations:
                         - rule: self.matches(r'^[\s,]*([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])([\s,]+([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))*[\s,]*$')
                           message: "must be host:port, or several separated by commas: write kafka:9092"
-                      description: Brokers to connect to first, as `host:port`, separated by commas.
+                    bootstrapServersFrom:
+                      description: In place of `bootstrapServers`. The addresses then appear in no status, event or ConfigMap.
+                      type: object
+                      required:
+                        - secretName
+                      properties:
+                        secretName:
+                          type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                              message: must be the name of a Secret in the resource's own namespace
+                          description: A Secret in the resource's namespace.
+                        key:
+                          default: bootstrapServers
+                          description: "The key that holds the list. Default: bootstrapServers."
+                          type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                              message: must be a key of the Secret
                     tls:
                       description: Connects with TLS. `{}` trusts the system's roots.
                       type: object
@@ -174,8 +196,21 @@ spec:
                       type: object
                       required:
                         - mechanism
-                        - username
                         - password
+                      x-kubernetes-validations:
+                        - rule: has(self.username) != has(self.usernameFrom)
+                          message: set either username or usernameFrom, and not both
+                        - rule: self.mechanism != 'OAUTHBEARER' || has(self.tokenUrl)
+                          fieldPath: .tokenUrl
+                          message: "OAUTHBEARER needs the URL of the token server: set tokenUrl"
+                        - rule: self.mechanism == 'OAUTHBEARER' || !(has(self.tokenUrl) || has(self.scope) || has(self.extensions) || has(self.tokenCa))
+                          message: "tokenUrl, scope, extensions and tokenCa are for OAUTHBEARER: remove them"
+                        - rule: "!has(self.tokenUrl) || self.tokenUrl.startsWith('https:') || has(self.allowCleartext) && self.allowCleartext"
+                          fieldPath: .tokenUrl
+                          message: "http shows the client's secret to the network: use https, or set allowCleartext to true"
+                        - rule: "!has(self.extensions) || self.extensions.all(key, key.matches('^[A-Za-z]+$'))"
+                          fieldPath: .extensions
+                          message: the name of an extension may have only letters
                       properties:
                         mechanism:
                           type: string
@@ -183,19 +218,41 @@ spec:
                             - PLAIN
                             - SCRAM-SHA-256
                             - SCRAM-SHA-512
+                            - OAUTHBEARER
                           description: The SASL mechanism.
                         username:
+                          description: The user, or for OAUTHBEARER the client's id.
                           type: string
                           maxLength: 255
                           x-kubernetes-validations:
                             - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                               message: must be one line, not empty, with no space at either end
-                          description: The user.
+                        usernameFrom:
+                          description: In place of `username`.
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            key:
+                              default: username
+                              description: "The key that holds the user. Default: username."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
                         password:
                           type: object
                           required:
                             - secretName
-                          description: Where the password is. A final line break is dropped.
+                          description: Where the password is, or for OAUTHBEARER the client's secret. A final line break is dropped.
                           properties:
                             secretName:
                               type: string
@@ -212,8 +269,53 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                   message: must be a key of the Secret
+                        tokenUrl:
+                          description: "For OAUTHBEARER: where client credentials get a token."
+                          type: string
+                          maxLength: 2048
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?([/?][!-~]*)?$')
+                              message: must be a URL without a login, such as https://login.example.com/token
+                        scope:
+                          description: "For OAUTHBEARER: the scopes to ask for, separated by spaces."
+                          type: string
+                          maxLength: 1024
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
+                              message: must be one line, not empty, with no space at either end
+                        extensions:
+                          description: "For OAUTHBEARER: SASL extensions, such as `logicalCluster`."
+                          type: object
+                          maxProperties: 8
+                          additionalProperties:
+                            type: string
+                            maxLength: 255
+                            x-kubernetes-validations:
+                              - rule: self.matches(r'^[!-~]+$')
+                                message: must be one word of ASCII
+                        tokenCa:
+                          description: "For OAUTHBEARER: the token server's authorities, in place of the system's."
+                          type: object
+                          required:
+                            - secretName
+                          properties:
+                            secretName:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                  message: must be the name of a Secret in the resource's own namespace
+                              description: A Secret in the resource's namespace.
+                            key:
+                              default: ca.crt
+                              description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                  message: must be a key of the Secret
                         allowCleartext:
-                          description: Allows PLAIN without TLS, which shows the password to the network.
+                          description: Allows PLAIN or OAUTHBEARER without TLS, which shows the secret to the network.
                           type: boolean
                     admin:
                       description: Other credentials, for the operator alone. They never reach a pod.
@@ -278,8 +380,21 @@ spec:
                           type: object
                           required:
                             - mechanism
-                            - username
                             - password
+                          x-kubernetes-validations:
+                            - rule: has(self.username) != has(self.usernameFrom)
+                              message: set either username or usernameFrom, and not both
+                            - rule: self.mechanism != 'OAUTHBEARER' || has(self.tokenUrl)
+                              fieldPath: .tokenUrl
+                              message: "OAUTHBEARER needs the URL of the token server: set tokenUrl"
+                            - rule: self.mechanism == 'OAUTHBEARER' || !(has(self.tokenUrl) || has(self.scope) || has(self.extensions) || has(self.tokenCa))
+                              message: "tokenUrl, scope, extensions and tokenCa are for OAUTHBEARER: remove them"
+                            - rule: "!has(self.tokenUrl) || self.tokenUrl.startsWith('https:') || has(self.allowCleartext) && self.allowCleartext"
+                              fieldPath: .tokenUrl
+                              message: "http shows the client's secret to the network: use https, or set allowCleartext to true"
+                            - rule: "!has(self.extensions) || self.extensions.all(key, key.matches('^[A-Za-z]+$'))"
+                              fieldPath: .extensions
+                              message: the name of an extension may have only letters
                           properties:
                             mechanism:
                               type: string
@@ -287,19 +402,41 @@ spec:
                                 - PLAIN
                                 - SCRAM-SHA-256
                                 - SCRAM-SHA-512
+                                - OAUTHBEARER
                               description: The SASL mechanism.
                             username:
+                              description: The user, or for OAUTHBEARER the client's id.
                               type: string
                               maxLength: 255
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                                   message: must be one line, not empty, with no space at either end
-                              description: The user.
+                            usernameFrom:
+                              description: In place of `username`.
+                              type: object
+                              required:
+                                - secretName
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                key:
+                                  default: username
+                                  description: "The key that holds the user. Default: username."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
                             password:
                               type: object
                               required:
                                 - secretName
-                              description: Where the password is. A final line break is dropped.
+                              description: Where the password is, or for OAUTHBEARER the client's secret. A final line break is dropped.
                               properties:
                                 secretName:
                                   type: string
@@ -316,8 +453,53 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                       message: must be a key of the Secret
+                            tokenUrl:
+                              description: "For OAUTHBEARER: where client credentials get a token."
+                              type: string
+                              maxLength: 2048
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?([/?][!-~]*)?$')
+                                  message: must be a URL without a login, such as https://login.example.com/token
+                            scope:
+                              description: "For OAUTHBEARER: the scopes to ask for, separated by spaces."
+                              type: string
+                              maxLength: 1024
+                              x-kubernetes-validations:
+                                - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
+                                  message: must be one line, not empty, with no space at either end
+                            extensions:
+                              description: "For OAUTHBEARER: SASL extensions, such as `logicalCluster`."
+                              type: object
+                              maxProperties: 8
+                              additionalProperties:
+                                type: string
+                                maxLength: 255
+                                x-kubernetes-validations:
+                                  - rule: self.matches(r'^[!-~]+$')
+                                    message: must be one word of ASCII
+                            tokenCa:
+                              description: "For OAUTHBEARER: the token server's authorities, in place of the system's."
+                              type: object
+                              required:
+                                - secretName
+                              properties:
+                                secretName:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                      message: must be the name of a Secret in the resource's own namespace
+                                  description: A Secret in the resource's namespace.
+                                key:
+                                  default: ca.crt
+                                  description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^[A-Za-z0-9._-]+$')
+                                      message: must be a key of the Secret
                             allowCleartext:
-                              description: Allows PLAIN without TLS, which shows the password to the network.
+                              description: Allows PLAIN or OAUTHBEARER without TLS, which shows the secret to the network.
                               type: boolean
                 pulsar:
                   description: "In place of `kafka`: the Pulsar cluster."
@@ -575,6 +757,18 @@ spec:
                       - name
                       - ordering
                     x-kubernetes-validations:
+                      - rule: "!has(self.scaleTargetRef) || self.ordering != 'Global'"
+                        fieldPath: .scaleTargetRef
+                        message: "only a workload that the operator makes can be kept to one pod: use a template, or PerKey"
+                      - rule: "!has(self.scaleTargetRef) || has(self.groupId)"
+                        fieldPath: .groupId
+                        message: "scaleTargetRef needs the group that the workload reads as: set groupId"
+                      - rule: "!has(self.scaleTargetRef) || !has(self.template)"
+                        fieldPath: .template
+                        message: "with scaleTargetRef the operator makes no pods: remove template, or scaleTargetRef"
+                      - rule: "!has(self.scaleTargetRef) || !has(self.workload)"
+                        fieldPath: .workload
+                        message: "with scaleTargetRef the operator makes no workload: remove workload, or scaleTargetRef"
                       - rule: has(self.topic) != has(self.topics)
                         message: set either topic or topics, and not both
                       - rule: self.ordering != 'Global' || !has(self.topics)
@@ -655,6 +849,49 @@ spec:
                           - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
                             message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                         x-kubernetes-int-or-string: true
+                      scaleTargetRef:
+                        description: Scales a workload of yours, and makes none. It needs `groupId`. Not for Global.
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          apiVersion:
+                            description: "The workload's API. Default: apps/v1."
+                            type: string
+                            maxLength: 253
+                            x-kubernetes-validations:
+                              - rule: self.matches(r'^([a-z0-9][a-z0-9.-]*/)?v[a-z0-9]+$')
+                                message: must be a group and a version, such as apps/v1
+                          kind:
+                            description: "Any kind with the subresource `scale`. Default: Deployment."
+                            type: string
+                            maxLength: 63
+                            x-kubernetes-validations:
+                              - rule: self.matches(r'^[A-Za-z][A-Za-z0-9]*$')
+                                message: must be a kind, such as Deployment
+                          name:
+                            type: string
+                            maxLength: 253
+                            x-kubernetes-validations:
+                              - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
+                                message: must be the name of a workload in the resource's namespace
+                            description: Its name, in the resource's namespace.
+                      workload:
+                        description: Laid over `spec.workload`.
+                        type: object
+                        properties:
+                          labels:
+                            description: Labels, beside those of the operator.
+                            type: object
+                            maxProperties: 64
+                            additionalProperties:
+                              type: string
+                          annotations:
+                            description: Annotations, such as Reloader's.
+                            type: object
+                            maxProperties: 64
+                            additionalProperties:
+                              type: string
                       scaling:
                         description: How the number of pods follows lag. Not for Global.
                         type: object
@@ -662,7 +899,16 @@ spec:
                           - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
                             fieldPath: .minReplicas
                             message: "minReplicas is above maxReplicas: lower it, or raise maxReplicas"
+                          - rule: "!has(self.mode) || self.mode != 'External' || !(has(self.maxReplicas) || has(self.scaleDownAfter))"
+                            fieldPath: .mode
+                            message: "under External, the HPA decides on maxReplicas and scaleDownAfter: remove them"
                         properties:
+                          mode:
+                            description: "External leaves the number of pods to an HPA, and starts with `minReplicas`. Lag and order are still reported. Default: Lag."
+                            type: string
+                            enum:
+                              - Lag
+                              - External
                           minReplicas:
                             description: "The fewest pods. With 0, the event type sleeps while there is nothing to read. Default: 1."
                             type: integer
@@ -675,6 +921,12 @@ spec:
                             maximum: 10000
                           targetLag:
                             description: "How long a record may wait before it is processed. Default: 30s."
+                            x-kubernetes-validations:
+                              - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                                message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
+                            x-kubernetes-int-or-string: true
+                          scaleDownAfter:
+                            description: "For applications that are slow to warm up: pods are removed only once fewer would have done for this long."
                             x-kubernetes-validations:
                               - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
                                 message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
@@ -5441,6 +5693,22 @@ spec:
                                     type: string
                             required:
                               - name
+                workload:
+                  description: For each Deployment or StatefulSet. Keys under `orderedconsumers.io/` are left out.
+                  type: object
+                  properties:
+                    labels:
+                      description: Labels, beside those of the operator.
+                      type: object
+                      maxProperties: 64
+                      additionalProperties:
+                        type: string
+                    annotations:
+                      description: Annotations, such as Reloader's.
+                      type: object
+                      maxProperties: 64
+                      additionalProperties:
+                        type: string
                 clientConfig:
                   description: Client settings laid over the profile's. Those that break order or hold a secret are refused.
                   type: object
@@ -5566,6 +5834,10 @@ spec:
                         type: array
                         items:
                           type: string
+                      contestedUntil:
+                        description: Until when the operator leaves its config to another controller that keeps reverting it.
+                        type: string
+                        format: date-time
                       growth:
                         description: Present while the topic grows in order.
                         type: object
@@ -5648,6 +5920,9 @@ spec:
                       groupId:
                         type: string
                         description: Its consumer group.
+                      workload:
+                        description: Its workload, as `Deployment/name`.
+                        type: string
                       replicas:
                         type: integer
                         description: The pods that its workload asks for.

@@ -27,6 +27,9 @@ rbac:
   create: true
   # Lets the built-in roles view, edit and admin use the resource.
   aggregate: true
+  # What scaleTargetRef may scale. To narrow it, for example: [{apiGroup: apps, resource: deployments}]
+  scalable:
+    - { apiGroup: '*', resource: '*' }
 
 serviceAccount:
   create: true

@@ -9,6 +9,7 @@ import type {
   V1PodTemplateSpec,
   V1Secret,
   V1StatefulSet,
+  V2HorizontalPodAutoscaler,
 } from '@kubernetes/client-node';
 import type { Json } from './json.ts';
 
@@ -22,6 +23,7 @@ export interface KubeObject {
 
 type Stored<T> = Omit<Json<T>, 'metadata'> & KubeObject;
 
+export type Autoscaler = Stored<V2HorizontalPodAutoscaler>;
 export type ConfigMap = Stored<V1ConfigMap>;
 export type Deployment = Stored<V1Deployment>;
 export type Node = Stored<V1Node>;

@@ -20,6 +20,8 @@ export const SIZE_REASON_ANNOTATION = `${API_GROUP}/size-reason`;
 export const FILES_ANNOTATION = `${API_GROUP}/files`;
 /** On a ConfigMap of client files: a Secret of the same name completes them. */
 export const HAS_SECRET_ANNOTATION = `${API_GROUP}/has-secret`;
+/** On a ConfigMap without an owner: a user's workload that the operator has left at zero, as JSON. */
+export const ASLEEP_ANNOTATION = `${API_GROUP}/asleep`;
 /** Set by a person on a resource: the ids of lost topics that they know of. */
 export const DATA_LOSS_ANNOTATION = `${API_GROUP}/accept-data-loss`;
 

@@ -41,8 +41,10 @@ function withFullNames(spec: Spec): Spec {
   };
 }
 
-/** Where the operator reaches the cluster. */
+/** Where the operator reaches the cluster, or which Secret says so. */
 export function addressOf({ kafka, pulsar }: Spec): string {
+  const from = kafka?.bootstrapServersFrom;
+  if (from) return `Secret ${from.secretName}, key ${from.key}`;
   return (
     pulsar?.adminUrl ??
     parseServers(kafka?.bootstrapServers ?? '')

@@ -29,14 +29,64 @@ const tls = z.object({
     .describe('The client certificate, for mutual TLS.'),
 });
 
-const sasl = z.object({
-  mechanism: z.enum(['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512']).describe('The SASL mechanism.'),
-  username: plainText(255).describe('The user.'),
-  password: z
-    .object({ secretName: secretName(), key: secretKey('password', 'the password') })
-    .describe('Where the password is. A final line break is dropped.'),
-  allowCleartext: z.boolean().optional().describe('Allows PLAIN without TLS, which shows the password to the network.'),
-});
+export const secretEntry = (key: string, holds: string) =>
+  z.object({ secretName: secretName(), key: secretKey(key, holds) });
+
+export const MECHANISMS = ['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512', 'OAUTHBEARER'] as const;
+const TOKEN_URL = String.raw`^https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?([/?][!-~]*)?$`;
+
+const sasl = z
+  .object({
+    mechanism: z.enum(MECHANISMS).describe('The SASL mechanism.'),
+    username: plainText(255).optional().describe("The user, or for OAUTHBEARER the client's id."),
+    usernameFrom: secretEntry('username', 'the user').optional().describe('In place of `username`.'),
+    password: secretEntry('password', 'the password').describe(
+      "Where the password is, or for OAUTHBEARER the client's secret. A final line break is dropped.",
+    ),
+    tokenUrl: text(2048, TOKEN_URL, 'must be a URL without a login, such as https://login.example.com/token')
+      .optional()
+      .describe('For OAUTHBEARER: where client credentials get a token.'),
+    scope: plainText(1024).optional().describe('For OAUTHBEARER: the scopes to ask for, separated by spaces.'),
+    extensions: z
+      .record(z.string(), text(255, '^[!-~]+$', 'must be one word of ASCII'))
+      .meta({ maxProperties: 8 })
+      .optional()
+      .describe('For OAUTHBEARER: SASL extensions, such as `logicalCluster`.'),
+    tokenCa: secretEntry('ca.crt', 'one or more PEM certificates')
+      .optional()
+      .describe("For OAUTHBEARER: the token server's authorities, in place of the system's."),
+    allowCleartext: z
+      .boolean()
+      .optional()
+      .describe('Allows PLAIN or OAUTHBEARER without TLS, which shows the secret to the network.'),
+  })
+  .meta(
+    rules(
+      {
+        rule: 'has(self.username) != has(self.usernameFrom)',
+        message: 'set either username or usernameFrom, and not both',
+      },
+      {
+        rule: "self.mechanism != 'OAUTHBEARER' || has(self.tokenUrl)",
+        fieldPath: '.tokenUrl',
+        message: 'OAUTHBEARER needs the URL of the token server: set tokenUrl',
+      },
+      {
+        rule: "self.mechanism == 'OAUTHBEARER' || !(has(self.tokenUrl) || has(self.scope) || has(self.extensions) || has(self.tokenCa))",
+        message: 'tokenUrl, scope, extensions and tokenCa are for OAUTHBEARER: remove them',
+      },
+      {
+        rule: "!has(self.tokenUrl) || self.tokenUrl.startsWith('https:') || has(self.allowCleartext) && self.allowCleartext",
+        fieldPath: '.tokenUrl',
+        message: "http shows the client's secret to the network: use https, or set allowCleartext to true",
+      },
+      {
+        rule: "!has(self.extensions) || self.extensions.all(key, key.matches('^[A-Za-z]+$'))",
+        fieldPath: '.extensions',
+        message: 'the name of an extension may have only letters',
+      },
+    ),
+  );
 
 export const securityFields = {
   tls: tls.optional().describe("Connects with TLS. `{}` trusts the system's roots."),
@@ -50,7 +100,7 @@ export const securityFields = {
     .describe('Other credentials, for the operator alone. They never reach a pod.'),
 };
 
-const token = z.object({ secretName: secretName(), key: secretKey('token', 'the token') });
+const token = secretEntry('token', 'the token');
 
 export const pulsarSecurityFields = {
   tls: tls.optional().describe("For `pulsar+ssl://` and `https://`. Without `ca`, the system's roots are trusted."),
@@ -65,10 +115,16 @@ export const pulsarSecurityFields = {
 };
 
 const hides = (owner: string) =>
-  `!has(${owner}.sasl) || ${owner}.sasl.mechanism != 'PLAIN' || has(${owner}.tls) || has(${owner}.sasl.allowCleartext) && ${owner}.sasl.allowCleartext`;
-const CLEARTEXT = 'PLAIN without TLS shows the password to the network: set tls, or set allowCleartext to true';
+  `!has(${owner}.sasl) || ${owner}.sasl.mechanism.startsWith('SCRAM') || has(${owner}.tls) || has(${owner}.sasl.allowCleartext) && ${owner}.sasl.allowCleartext`;
+const CLEARTEXT =
+  'PLAIN or OAUTHBEARER without TLS shows the password to the network: set tls, or set allowCleartext to true';
 
 export const securityRules = rules(
+  {
+    rule: 'has(self.bootstrapServers) != has(self.bootstrapServersFrom)',
+    fieldPath: '.bootstrapServers',
+    message: 'set either bootstrapServers or bootstrapServersFrom, and not both',
+  },
   { rule: hides('self'), fieldPath: '.sasl', message: CLEARTEXT },
   { rule: `!has(self.admin) || has(self.tls) || ${hides('self.admin')}`, fieldPath: '.admin.sasl', message: CLEARTEXT },
 );
@@ -82,7 +138,8 @@ export interface Login {
   token?: z.output<typeof token> | undefined;
 }
 
-export type Security = Login & { admin?: Login | undefined };
+export type SecretEntry = z.output<ReturnType<typeof secretEntry>>;
+export type Security = Login & { bootstrapServersFrom?: SecretEntry | undefined; admin?: Login | undefined };
 
 /** With the name of the field that it is under. */
 export function securityOf({
@@ -95,9 +152,17 @@ export function securityOf({
   return { ...kafka, ...pulsar, field: pulsar ? 'pulsar' : 'kafka' };
 }
 
+export type Sasl = Pick<SaslSpec, 'mechanism' | 'tokenUrl' | 'scope' | 'extensions'> & {
+  username: string;
+  password: string;
+  tokenCa?: string | undefined;
+};
+
 /** Holds secrets, so it is never logged or stored outside a Secret. Certificates and keys are PEM. */
 export interface Credentials {
   tls?: { ca?: string; client?: { cert: string; key: string } };
-  sasl?: { mechanism: SaslSpec['mechanism']; username: string; password: string };
+  sasl?: Sasl;
+  /** Bootstrap servers that came from a Secret. */
+  servers?: string | undefined;
   token?: string | undefined;
 }

@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import { SERVER_LIST } from './address.ts';
 import { count, duration, plainText, podTemplate, rules, settings, text, topicName, uniqueNames } from './fields.ts';
+import { scaleTargetRef, targetRules, workloadMeta } from './own-workload.ts';
 import { pulsarRules, pulsarSchema } from './pulsar.ts';
-import { securityFields, securityRules } from './security.ts';
+import { secretEntry, securityFields, securityRules } from './security.ts';
 
 const MAX_PARTITIONS = 10_000;
 
 const kafka = z
   .object({
-    bootstrapServers: text(
-      2048,
-      SERVER_LIST,
-      'must be host:port, or several separated by commas: write kafka:9092',
-    ).describe('Brokers to connect to first, as `host:port`, separated by commas.'),
+    bootstrapServers: text(2048, SERVER_LIST, 'must be host:port, or several separated by commas: write kafka:9092')
+      .optional()
+      .describe('Brokers to connect to first, as `host:port`, separated by commas.'),
+    bootstrapServersFrom: secretEntry('bootstrapServers', 'the list')
+      .optional()
+      .describe('In place of `bootstrapServers`. The addresses then appear in no status, event or ConfigMap.'),
     ...securityFields,
   })
   .meta(securityRules);
@@ -49,6 +51,12 @@ const topic = z.object({
 
 export const scalingSchema = z
   .object({
+    mode: z
+      .enum(['Lag', 'External'])
+      .default('Lag')
+      .describe(
+        'External leaves the number of pods to an HPA, and starts with `minReplicas`. Lag and order are still reported.',
+      ),
     minReplicas: count(0, MAX_PARTITIONS)
       .default(1)
       .describe('The fewest pods. With 0, the event type sleeps while there is nothing to read.'),
@@ -58,16 +66,29 @@ export const scalingSchema = z
         'The most pods. On Kafka, the partition count is both its default and its limit. On Pulsar, the default is 10 or the partition count, whichever is more.',
       ),
     targetLag: duration().default('30s').describe('How long a record may wait before it is processed.'),
+    scaleDownAfter: duration()
+      .optional()
+      .describe(
+        'For applications that are slow to warm up: pods are removed only once fewer would have done for this long.',
+      ),
   })
   .meta(
-    rules({
-      rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas',
-      fieldPath: '.minReplicas',
-      message: 'minReplicas is above maxReplicas: lower it, or raise maxReplicas',
-    }),
+    rules(
+      {
+        rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas',
+        fieldPath: '.minReplicas',
+        message: 'minReplicas is above maxReplicas: lower it, or raise maxReplicas',
+      },
+      {
+        rule: "!has(self.mode) || self.mode != 'External' || !(has(self.maxReplicas) || has(self.scaleDownAfter))",
+        fieldPath: '.mode',
+        message: 'under External, the HPA decides on maxReplicas and scaleDownAfter: remove them',
+      },
+    ),
   );
 
 const eventTypeRules = rules(
+  ...targetRules,
   { rule: 'has(self.topic) != has(self.topics)', message: 'set either topic or topics, and not both' },
   {
     rule: "self.ordering != 'Global' || !has(self.topics)",
@@ -137,6 +158,10 @@ const eventType = z
       .describe(
         'Global only. Replaces a pod whose node has been silent this long, once the broker has dropped its member. A frozen process can then wake beside its successor. If omitted, a person must release the pod.',
       ),
+    scaleTargetRef: scaleTargetRef
+      .optional()
+      .describe('Scales a workload of yours, and makes none. It needs `groupId`. Not for Global.'),
+    workload: workloadMeta.optional().describe('Laid over `spec.workload`.'),
     scaling: scalingSchema.optional().describe('How the number of pods follows lag. Not for Global.'),
     template: podTemplate()
       .optional()
@@ -162,9 +187,9 @@ const specRules = rules(
       'a Global event type reads a topic of several partitions, but Global order needs 1: set its key, or use a topic of one partition',
   },
   {
-    rule: 'has(self.template) || !has(self.eventTypes) || self.eventTypes.all(e, has(e.template))',
+    rule: 'has(self.template) || !has(self.eventTypes) || self.eventTypes.all(e, has(e.template) || has(e.scaleTargetRef))',
     fieldPath: '.template',
-    message: 'an event type has no pod template: set spec.template, or a template on each event type',
+    message: 'an event type has no pod template: set spec.template, or a template or scaleTargetRef on each event type',
   },
   {
     rule: '!has(self.eventTypes) || self.eventTypes.all(a, !has(a.groupId) || self.eventTypes.exists_one(b, has(b.groupId) && b.groupId == a.groupId))',
@@ -200,6 +225,9 @@ export const specSchema = z
       .describe(
         'An ordinary pod template. The consumer is the first container, or the one that the annotation `kubectl.kubernetes.io/default-container` names.',
       ),
+    workload: workloadMeta
+      .optional()
+      .describe('For each Deployment or StatefulSet. Keys under `orderedconsumers.io/` are left out.'),
     clientConfig: z
       .object({
         java: settings().optional().describe('For `client.properties`.'),

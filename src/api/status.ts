@@ -41,6 +41,9 @@ const topic = z.object({
     .array(z.string())
     .optional()
     .describe('Those of them that nothing reads any more. Their backlog grows until they are deleted.'),
+  contestedUntil: time()
+    .optional()
+    .describe('Until when the operator leaves its config to another controller that keeps reverting it.'),
   growth: growth.optional().describe('Present while the topic grows in order.'),
   throttledBrokers: z
     .array(z.int())
@@ -51,6 +54,7 @@ const topic = z.object({
 const eventType = z.object({
   name: z.string().describe('The name of the event type.'),
   groupId: z.string().describe('Its consumer group.'),
+  workload: z.string().optional().describe('Its workload, as `Deployment/name`.'),
   replicas: z.int().describe('The pods that its workload asks for.'),
   sizeReason: z.string().optional().describe('Why that number was chosen, at the time.'),
   readyReplicas: z.int().describe('The pods that are ready.'),

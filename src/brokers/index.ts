@@ -19,5 +19,5 @@ export const endpointOf = (spec: Spec): Endpoint => ({
 export function connectBroker({ kind, address }: Endpoint, access: Access): Broker & Inspector {
   return kind === 'pulsar'
     ? connectPulsar(address, access)
-    : connectKafka({ servers: parseServers(address), ...access });
+    : connectKafka({ servers: parseServers(access.credentials.servers ?? address), ...access });
 }

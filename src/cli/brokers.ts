@@ -65,7 +65,10 @@ export class Brokers {
     if (finding && !this.route.plaintext) throw new Failure(Exit.unchecked, finding.message);
     const own = endpointOf(spec);
     const address = own.kind === 'pulsar' ? this.route.adminUrl : this.route.bootstrapServer;
-    const broker = this.at({ ...own, address: address ?? own.address }, this.route.plaintext ? {} : value);
+    const broker = this.at(
+      { ...own, address: address ?? own.address },
+      { ...(!this.route.plaintext && value), servers: address === undefined ? value?.servers : undefined },
+    );
 
     const cluster = address !== undefined && status.servers === addressOf(spec) ? await broker.cluster() : undefined;
     if (cluster && !cluster.idVaries && cluster.id !== status.clusterId) {

@@ -1,6 +1,7 @@
 /** What an application may set. Each has its default here, or takes it from the pod. */
 import { z } from 'zod';
 import { SERVER_LIST } from '../api/address.ts';
+import { MECHANISMS } from '../api/security.ts';
 import type { Partitioner } from './partitioners.ts';
 
 export type Log = Record<'info' | 'warn' | 'error', (message: string, fields?: Record<string, unknown>) => void>;
@@ -23,10 +24,18 @@ const common = {
   tls: z.strictObject({ ca: pem.optional(), client: z.strictObject({ cert: pem, key: pem }).optional() }).optional(),
   sasl: z
     .strictObject({
-      mechanism: z.enum(['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512']),
+      mechanism: z.enum(MECHANISMS),
       username: name,
       password: z.string(),
+      tokenUrl: z.url().optional(),
+      scope: z.string().optional(),
+      extensions: z.record(z.string(), z.string()).optional(),
+      tokenCa: pem.optional(),
     })
+    .refine(
+      (it) => (it.mechanism === 'OAUTHBEARER') === (it.tokenUrl !== undefined),
+      'tokenUrl goes with OAUTHBEARER, and with nothing else',
+    )
     .optional(),
   clientId: name.optional(),
   log: z

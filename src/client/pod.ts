@@ -1,7 +1,7 @@
 /** What the operator gives a pod: its variables, and librdkafka's file, which holds the credentials and the user's settings. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Credentials } from '../api/security.ts';
+import type { Credentials, Sasl } from '../api/security.ts';
 
 export interface Pod {
   variables: NodeJS.ProcessEnv;
@@ -14,20 +14,31 @@ function readSettings(dir: string): Pod['settings'] {
   return Object.fromEntries(Array.from(lines, ([, key = '', value]) => [key, value]));
 }
 
+const fileAt = (path: string | undefined) => path && readFileSync(path, 'utf8');
+
+function saslIn(settings: Pod['settings']): Sasl {
+  const mechanism = settings['sasl.mechanism'] as Sasl['mechanism'];
+  if (mechanism !== 'OAUTHBEARER')
+    return { mechanism, username: settings['sasl.username'] ?? '', password: settings['sasl.password'] ?? '' };
+  const oauth = (key: string) => settings[`sasl.oauthbearer.${key}`];
+  const pairs = oauth('extensions')?.matchAll(/(\w+)=((?:\\.|[^,])*)/g) ?? [];
+  return {
+    ...{ mechanism, username: oauth('client.id') ?? '', password: oauth('client.secret') ?? '' },
+    ...{ tokenUrl: oauth('token.endpoint.url'), scope: oauth('scope'), tokenCa: fileAt(settings['https.ca.location']) },
+    extensions: Object.fromEntries(
+      Array.from(pairs, ([, name = '', value = '']) => [name, value.replace(/\\(.)/g, '$1')]),
+    ),
+  };
+}
+
 function credentialsIn(settings: Pod['settings']): Credentials {
-  const file = (key: string) => settings[key] && readFileSync(settings[key], 'utf8');
-  const [cert, key] = [file('ssl.certificate.location'), file('ssl.key.location')];
-  const {
-    'security.protocol': protocol = '',
-    'sasl.username': username = '',
-    'sasl.password': password = '',
-  } = settings;
-  const mechanism = settings['sasl.mechanism'] as NonNullable<Credentials['sasl']>['mechanism'];
+  const [cert, key] = [fileAt(settings['ssl.certificate.location']), fileAt(settings['ssl.key.location'])];
+  const { 'security.protocol': protocol = '' } = settings;
   return {
     ...(protocol.endsWith('SSL') && {
-      tls: { ca: file('ssl.ca.location'), ...(cert && key && { client: { cert, key } }) },
+      tls: { ca: fileAt(settings['ssl.ca.location']), ...(cert && key && { client: { cert, key } }) },
     }),
-    ...(protocol.startsWith('SASL') && { sasl: { mechanism, username, password } }),
+    ...(protocol.startsWith('SASL') && { sasl: saslIn(settings) }),
   };
 }
 

@@ -1,9 +1,11 @@
 import { keyOf, type Resource } from '../api/resource.ts';
 import { BrokerError } from '../brokers/broker.ts';
 import { KubeError } from '../kube/client.ts';
+import { configMaps } from '../kube/kinds.ts';
 import type { Action, Task } from '../plan/action.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../plan/finding.ts';
 import type { Failure } from '../plan/status.ts';
+import { sleeperIn } from '../plan/target.ts';
 import { withoutValues } from '../plan/wording.ts';
 import type { Context } from './context.ts';
 import { writeBroker } from './write-broker.ts';
@@ -17,7 +19,9 @@ export interface Outcome {
 
 async function perform(context: Context, resource: Resource, action: Action): Promise<Finding | undefined> {
   if ('observed' in action || 'child' in action) return writeChild(context, resource, action);
-  await writeBroker(context.connections.of(resource), context.memories.of(keyOf(resource)), action);
+  if (action.do === 'ScaleTarget') await context.targets.scale(action.namespace, action.ref, action.replicas);
+  else if (action.do === 'Wake') await context.targets.wake(action.namespace, action.ref);
+  else await writeBroker(context.connections.of(resource), context.memories.of(keyOf(resource)), resource, action);
   return undefined;
 }
 
@@ -60,4 +64,14 @@ export async function act(context: Context, resource: Resource, tasks: Task[]): 
     return result.value;
   });
   return { stale: outcomes.some(({ stale }) => stale), failures: outcomes.flatMap(({ failures }) => failures) };
+}
+
+/** For a resource that has gone. */
+export async function wakeWhatItLeft({ world, targets, kube, log }: Context, key: string): Promise<void> {
+  for (const note of world.sleepNotesOf(key)) {
+    const ref = sleeperIn(note);
+    if (ref) await targets.wake(note.metadata.namespace ?? '', ref);
+    await kube.delete(configMaps, note.metadata, { uid: note.metadata.uid });
+    log.info('released a workload that a deleted resource had left at zero', { resource: key, workload: ref?.name });
+  }
 }

@@ -40,7 +40,9 @@ export class Connections {
   acquire(resource: Resource, credentials: Credentials): Broker {
     const user = keyOf(resource);
     const endpoint = endpointOf(resource.spec);
-    const owner = (credentials.sasl ?? credentials.token ?? credentials.tls?.client) && resource.metadata.namespace;
+    const owner =
+      (credentials.servers ?? credentials.sasl ?? credentials.token ?? credentials.tls?.client) &&
+      resource.metadata.namespace;
     const id = digest(JSON.stringify([endpoint, credentials, owner]), 64);
     if (this.#byUser.get(user)?.id !== id) this.release(user);
     const shared = this.#byId.get(id) ?? {

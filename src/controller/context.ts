@@ -6,6 +6,7 @@ import type { LagSampler } from './lag/sampler.ts';
 import type { Memories } from './memories.ts';
 import type { Poller } from './poller.ts';
 import type { SecretReader } from './secrets.ts';
+import type { Targets } from './targets.ts';
 import type { World } from './world.ts';
 
 /** What a reconcile works with. Nothing in it needs to outlive the process. */
@@ -13,6 +14,7 @@ export interface Context {
   kube: KubeClient;
   world: World;
   secrets: SecretReader;
+  targets: Targets;
   connections: Connections;
   poller: Poller;
   sampler: LagSampler;

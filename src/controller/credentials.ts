@@ -1,8 +1,17 @@
 /** Turns the Secrets that a spec names into credentials, or says what is wrong with them without quoting them. */
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
+import { formatAddress, parseServers, SERVER_LIST } from '../api/address.ts';
 import type { Secret } from '../api/kubernetes.ts';
-import { securityOf, type Credentials, type Login, type SaslSpec, type TlsSpec } from '../api/security.ts';
+import {
+  securityOf,
+  type Credentials,
+  type Login,
+  type Sasl,
+  type SaslSpec,
+  type SecretEntry,
+  type TlsSpec,
+} from '../api/security.ts';
 import type { Spec } from '../api/spec.ts';
 import { stalled, waiting, type Checked, type Finding } from '../plan/finding.ts';
 
@@ -10,12 +19,15 @@ export type Secrets = ReadonlyMap<string, Secret | undefined>;
 
 export function secretNames(spec: Spec): string[] {
   const security = securityOf(spec);
-  const references = [security, security.admin].flatMap((it) => [
-    it?.tls?.ca,
-    it?.tls?.client,
-    it?.sasl?.password,
-    it?.token,
-  ]);
+  const ofLogin = ({ tls, sasl, token }: Login = {}) => [
+    tls?.ca,
+    tls?.client,
+    sasl?.usernameFrom,
+    sasl?.password,
+    sasl?.tokenCa,
+    token,
+  ];
+  const references = [security.bootstrapServersFrom, ...ofLogin(security), ...ofLogin(security.admin)];
   return [...new Set(references.flatMap((reference) => reference?.secretName ?? []))];
 }
 
@@ -94,17 +106,34 @@ function tlsOf(secrets: Secrets, field: string, { ca, client }: TlsSpec): Creden
 }
 
 /** `echo` and editors add a final line break, and no properties file could hold one. */
+function lineOf(secrets: Secrets, field: string, { secretName, key }: SecretEntry, what: string): string {
+  const entry = entryOf(secrets, field, secretName, key);
+  const line = entry.text.replace(/\r?\n$/, '');
+  if (line === '') throw entry.fault(`is empty: store the ${what} there`);
+  if (/[\p{Cc}\uFFFD]/u.test(line)) throw entry.fault(`is not one line of UTF-8 text: store only the ${what} there`);
+  return line;
+}
+
 function saslOf(
   secrets: Secrets,
   field: string,
-  { mechanism, username, password: reference }: SaslSpec,
-): Credentials['sasl'] {
-  const entry = entryOf(secrets, `${field}.password`, reference.secretName, reference.key);
-  const password = entry.text.replace(/\r?\n$/, '');
-  if (password === '') throw entry.fault('is empty: store the password there');
-  if (/[\p{Cc}\uFFFD]/u.test(password))
-    throw entry.fault('is not one line of UTF-8 text: store only the password there');
-  return { mechanism, username, password };
+  { mechanism, username = '', usernameFrom, password, tokenUrl, scope, extensions, tokenCa }: SaslSpec,
+): Sasl {
+  return {
+    mechanism,
+    username: usernameFrom ? lineOf(secrets, `${field}.usernameFrom`, usernameFrom, 'user') : username,
+    password: lineOf(secrets, `${field}.password`, password, 'password'),
+    ...(tokenUrl !== undefined && { tokenUrl, scope, extensions }),
+    ...(tokenCa && { tokenCa: certificatesIn(entryOf(secrets, `${field}.tokenCa`, tokenCa.secretName, tokenCa.key)) }),
+  };
+}
+
+function serversOf(secrets: Secrets, from: SecretEntry | undefined): Pick<Credentials, 'servers'> {
+  if (!from) return {};
+  const entry = entryOf(secrets, 'kafka.bootstrapServersFrom', from.secretName, from.key);
+  const usable = entry.text.length <= 2048 && new RegExp(SERVER_LIST).test(entry.text);
+  if (!usable) throw entry.fault('is not host:port, or several separated by commas: store only those there');
+  return { servers: parseServers(entry.text).map(formatAddress).join() };
 }
 
 function checked(read: () => Credentials): Checked<Credentials> {
@@ -117,7 +146,7 @@ function checked(read: () => Credentials): Checked<Credentials> {
 }
 
 /** A token goes into a header, so it must be one word. */
-function tokenOf(secrets: Secrets, field: string, { secretName, key }: NonNullable<Login['token']>): string {
+function tokenOf(secrets: Secrets, field: string, { secretName, key }: SecretEntry): string {
   const entry = entryOf(secrets, `${field}.token`, secretName, key);
   const token = entry.text.trim();
   if (!/^[!-~]+$/.test(token)) throw entry.fault('is not a token: store only the token there, without "Bearer"');
@@ -131,7 +160,11 @@ const loginOf = (secrets: Secrets, field: string, { sasl, token }: Login) => ({
 
 export function podCredentials(spec: Spec, secrets: Secrets): Checked<Credentials> {
   const { field, tls, ...login } = securityOf(spec);
-  return checked(() => ({ tls: tls && tlsOf(secrets, `${field}.tls`, tls), ...loginOf(secrets, field, login) }));
+  return checked(() => ({
+    tls: tls && tlsOf(secrets, `${field}.tls`, tls),
+    ...loginOf(secrets, field, login),
+    ...serversOf(secrets, login.bootstrapServersFrom),
+  }));
 }
 
 /** What `admin` leaves out is the same as for the pods. */
@@ -144,5 +177,6 @@ export function operatorCredentials(spec: Spec, secrets: Secrets): Checked<Crede
       ...tlsOf(secrets, `${field}.admin.tls`, admin.tls ?? {}),
     },
     ...((admin.sasl ?? admin.token) ? loginOf(secrets, `${field}.admin`, admin) : loginOf(secrets, field, login)),
+    ...serversOf(secrets, login.bootstrapServersFrom),
   }));
 }

@@ -1,7 +1,9 @@
 /** The keys under which cached objects are found. */
-import type { KubeObject, Pod } from '../api/kubernetes.ts';
+import type { Autoscaler, KubeObject, Pod } from '../api/kubernetes.ts';
 import { GROUP_LABEL } from '../api/names.ts';
+import { targetId } from '../api/own-workload.ts';
 import { groupIdOf, growingTopics, topicNames, type Resource } from '../api/resource.ts';
+import { childName } from '../plan/children/naming.ts';
 import { claimOf } from '../plan/claim.ts';
 
 const byGroup = (groupId: string) => `group ${groupId}`;
@@ -19,7 +21,19 @@ export const groupKeys = (resource: Resource) =>
   ].map(byGroup);
 const managed = (resource: Resource) => [...resource.spec.topics, ...growingTopics(resource)].map(({ name }) => name);
 
+export const byTarget = (namespace: string | undefined, id: string) => `target ${namespace ?? ''} ${id}`;
+const targetKeys = ({ metadata, spec }: Resource) =>
+  spec.eventTypes.flatMap(({ scaleTargetRef: ref }) => (ref ? byTarget(metadata.namespace, targetId(ref)) : []));
+
+/** The workloads that an HPA might scale, by `targetId`. */
+export const workloadIds = (resource: Resource) =>
+  resource.spec.eventTypes.map(({ name, scaleTargetRef }) =>
+    targetId(scaleTargetRef ?? { kind: 'Deployment', name: childName(resource, name) }),
+  );
+export const autoscaledId = ({ spec }: Autoscaler) => targetId(spec.scaleTargetRef);
+
 export const resourceKeys = (resource: Resource) => [
+  ...workloadIds(resource).map((id) => byTarget(resource.metadata.namespace, id)),
   ...groupKeys(resource),
   ...managed(resource).map(byManaged),
   ...topicNames(resource.spec).map(byNamed),
@@ -27,6 +41,7 @@ export const resourceKeys = (resource: Resource) => [
 
 /** Finds the resources that a plan for this one depends on, which are also those whose plans depend on it. Two that only read one topic are not among them. */
 export const neighbourKeys = (resource: Resource) => [
+  ...targetKeys(resource),
   ...groupKeys(resource),
   ...managed(resource).map(byNamed),
   ...topicNames(resource.spec).map(byManaged),

@@ -6,6 +6,7 @@ import type { Plan } from '../plan/plan.ts';
 export interface Writable extends Memory {
   applied: Map<string, Applied>;
   kept: Map<string, string>;
+  configured: Map<string, { count: number; at: number }>;
 }
 
 /** What this process has learned of each resource. */
@@ -19,6 +20,7 @@ export class Memories {
       applied: new Map(),
       since: new Map(),
       kept: new Map(),
+      configured: new Map(),
       sightings: this.#sightings,
     };
     this.#byResource.set(key, memory);

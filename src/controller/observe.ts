@@ -12,12 +12,13 @@ import { probing, type Probe } from './poller.ts';
 import { companionsOf } from './secrets.ts';
 
 /** How many of the poller's rounds pass between two looks. */
-const EVERY = { layout: 1, config: 2, namedSecrets: 2, ownSecrets: 12 };
+const EVERY = { layout: 1, targets: 1, config: 2, namedSecrets: 2, ownSecrets: 12 };
 
 async function observeBroker(
   { world, connections, sampler, throttleRate }: Context,
   resource: Resource,
   credentials: Checked<Credentials>,
+  targets: Observation['targets'],
   probes: Probe[],
 ): Promise<Checked<BrokerView>> {
   if (credentials.finding) {
@@ -28,7 +29,7 @@ async function observeBroker(
   const broker = connections.acquire(resource, credentials.value);
   const [layout] = await Promise.all([
     probing(probes, EVERY.layout, () => readLayout(broker, resource, world.neighboursOf(resource), throttleRate > 0)),
-    sampler.follow(resource, broker),
+    sampler.follow(resource, broker, targets),
   ]);
   const configs = await probing(probes, EVERY.config, () => readConfigs(broker, resource, layout));
   return readView(broker, resource, layout, configs);
@@ -42,11 +43,13 @@ export async function observe(context: Context, resource: Resource): Promise<Obs
     names.length > 0 ? probing(probes, every, () => secrets.read(resource, names)) : (new Map() as Secrets);
   const named = await read(secretNames(spec), EVERY.namedSecrets);
   const own = await read(companionsOf(world.childrenOf(resource)), EVERY.ownSecrets);
+  const targets = await probing(probes, EVERY.targets, () => context.targets.read(resource));
   const credentials = podCredentials(spec, named);
   const broker = await observeBroker(
     context,
     resource,
     securityOf(spec).admin ? operatorCredentials(spec, named) : credentials,
+    targets,
     probes,
   );
   poller.watch(keyOf(resource), probes);
@@ -63,6 +66,9 @@ export async function observe(context: Context, resource: Resource): Promise<Obs
     children: [...world.childrenOf(resource), ...ownSecrets],
     pods,
     claimants,
+    targets,
+    sleepNotes: world.sleepNotesOf(keyOf(resource)),
+    autoscalers: world.autoscalersOf(resource),
     neighbours: world.neighboursOf(resource),
     silentNodes: world.silentNodes([...pods, ...claimants.filter(isPod)]),
     credentials,

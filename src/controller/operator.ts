@@ -14,6 +14,7 @@ import { Poller } from './poller.ts';
 import { reconcile } from './reconcile.ts';
 import { reportLag } from './report.ts';
 import { SecretReader } from './secrets.ts';
+import { Targets } from './targets.ts';
 import { World, type Scope } from './world.ts';
 
 /** A reconcile mostly waits, and those that run together share broker requests. */
@@ -60,6 +61,7 @@ export function startOperator(
     log,
     throttleRate,
     secrets: new SecretReader(kube),
+    targets: new Targets(kube),
     connections: new Connections(allows, gate, log, metrics),
     poller: new Poller(concern, log, metrics),
     sampler: new LagSampler(world, concern, (key) => lagQueue.add(key), log),

@@ -1,6 +1,6 @@
 import { plan } from '../plan/plan.ts';
 import { statusOf } from '../plan/status.ts';
-import { act } from './act.ts';
+import { act, wakeWhatItLeft } from './act.ts';
 import { hasGaps } from './broker-view.ts';
 import type { Context } from './context.ts';
 import { forget, observe } from './observe.ts';
@@ -17,6 +17,7 @@ export async function reconcile(context: Context, key: string): Promise<number> 
     const resource = context.world.resource(key);
     if (!resource || resource.metadata.deletionTimestamp) {
       forget(context, key);
+      await wakeWhatItLeft(context, key);
       return Infinity;
     }
     const observed = await observe(context, resource);

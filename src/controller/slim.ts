@@ -1,5 +1,5 @@
 /** Pod specs are most of what a cache would hold, and no plan reads them. */
-import type { Node, Pod, Workload } from '../api/kubernetes.ts';
+import type { Autoscaler, Node, Pod, Workload } from '../api/kubernetes.ts';
 import { consumerIn } from '../plan/pods.ts';
 
 const CONSUMER_MARK = [{ name: 'OCG_ORDERING' }];
@@ -22,4 +22,11 @@ export function slimPod(pod: Pod): Pod {
 export function slimNode({ metadata: { name, uid, resourceVersion }, status }: Node): Node {
   const conditions = status?.conditions?.filter((it) => it.type === 'Ready' && it.status === 'Unknown');
   return { metadata: { name, uid, resourceVersion }, status: { conditions } };
+}
+
+export function slimAutoscaler({ metadata: { namespace, name, uid, resourceVersion }, spec }: Autoscaler): Autoscaler {
+  return {
+    metadata: { namespace, name, uid, resourceVersion },
+    spec: { scaleTargetRef: spec.scaleTargetRef, maxReplicas: 0 },
+  };
 }

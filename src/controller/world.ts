@@ -1,16 +1,37 @@
 /** The cached Kubernetes objects that plans depend on, and which resources a change to each concerns. */
 import { isDeepStrictEqual } from 'node:util';
-import { isWorkload, type Child, type KubeObject, type Node, type Pod, type Workload } from '../api/kubernetes.ts';
+import {
+  isWorkload,
+  type Autoscaler,
+  type Child,
+  type Files,
+  type KubeObject,
+  type Node,
+  type Pod,
+  type Workload,
+} from '../api/kubernetes.ts';
 import { API_VERSION, GROUP_LABEL, KIND, PLURAL } from '../api/names.ts';
 import { keyOf, withDefaults, type Resource } from '../api/resource.ts';
 import { WatchCache } from '../kube/cache.ts';
 import { Caches } from '../kube/caches.ts';
 import type { KubeClient } from '../kube/client.ts';
-import { configMaps, deployments, nodes, pods, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
+import { autoscalers, configMaps, deployments, nodes, pods, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
 import { controllerOf } from '../plan/children/naming.ts';
+import { sleeperIn } from '../plan/target.ts';
 import type { Logger } from '../telemetry/log.ts';
-import { byNode, childKeys, groupKeys, labelledKey, neighbourKeys, podKeys, resourceKeys } from './index-keys.ts';
-import { slimNode, slimPod, slimWorkload } from './slim.ts';
+import {
+  autoscaledId,
+  byNode,
+  byTarget,
+  childKeys,
+  groupKeys,
+  labelledKey,
+  neighbourKeys,
+  podKeys,
+  resourceKeys,
+  workloadIds,
+} from './index-keys.ts';
+import { slimAutoscaler, slimNode, slimPod, slimWorkload } from './slim.ts';
 
 export const orderedConsumerGroups: Kind<Resource> = {
   apiVersion: API_VERSION,
@@ -65,6 +86,7 @@ export class World {
   readonly resources: Caches<Resource>;
   readonly #children: Record<WatchedKind, Caches<Child>>;
   readonly #pods: Caches<Pod>;
+  readonly #autoscalers: Caches<Autoscaler>;
   readonly #nodes: WatchCache<Node> | undefined;
   readonly #namespaces: (string | undefined)[];
   readonly #concern: (key: string) => void;
@@ -101,6 +123,15 @@ export class World {
       ConfigMap: watch('ConfigMap'),
     };
     this.#pods = new Caches(kube, pods, namespaces, { ...ours, index: podKeys, trim: slimPod });
+    const scaled = (it: Autoscaler | undefined) => (it ? [byTarget(it.metadata.namespace, autoscaledId(it))] : []);
+    this.#autoscalers = new Caches(kube, autoscalers, namespaces, {
+      log,
+      trim: slimAutoscaler,
+      index: scaled,
+      onChange: (before, after) => {
+        if (!isDeepStrictEqual(scaled(before), scaled(after))) concernAll([before, after].flatMap(scaled));
+      },
+    });
     if (!readsNodes) return;
     this.#nodes = new WatchCache(kube, nodes, {
       log,
@@ -113,7 +144,9 @@ export class World {
   }
 
   #cachesOf(namespace: string | undefined) {
-    return [this.resources, this.#pods, ...Object.values(this.#children)].flatMap((it) => it.in(namespace) ?? []);
+    return [this.resources, this.#pods, this.#autoscalers, ...Object.values(this.#children)].flatMap(
+      (it) => it.in(namespace) ?? [],
+    );
   }
 
   #indexed(keys: string[]): Resource[] {
@@ -142,8 +175,23 @@ export class World {
 
   resource(key: string): Resource | undefined {
     const [namespace, name = ''] = key.split('/');
-    const listed = this.#cachesOf(namespace).every(({ synced }) => synced);
-    return listed ? this.resources.in(namespace)?.get(namespace, name) : undefined;
+    return this.#isListed(namespace) ? this.resources.in(namespace)?.get(namespace, name) : undefined;
+  }
+
+  #isListed(namespace: string | undefined): boolean {
+    return this.#cachesOf(namespace).every(({ synced }) => synced);
+  }
+
+  sleepNotesOf(key: string): Files[] {
+    const labelled = this.#isListed(key.split('/')[0]) ? this.#children.ConfigMap.indexed(key) : [];
+    return labelled.filter((it) => it.kind === 'ConfigMap').filter((it) => !controllerOf(it) && sleeperIn(it));
+  }
+
+  autoscalersOf(resource: Resource): Map<string, string> {
+    const found = workloadIds(resource).flatMap((id) =>
+      this.#autoscalers.indexed(byTarget(resource.metadata.namespace, id)),
+    );
+    return new Map(found.map((it) => [autoscaledId(it), it.metadata.name]));
   }
 
   childrenOf(resource: Resource): Child[] {

@@ -1,7 +1,9 @@
 /** Carries out the actions on the broker. */
 import type { NewTopic } from '../api/facts.ts';
+import type { Resource } from '../api/resource.ts';
 import { BrokerError, type Broker } from '../brokers/broker.ts';
 import type { BrokerAction } from '../plan/action.ts';
+import { changeId, TRUCE_MS } from '../plan/topics/contest.ts';
 import type { Writable } from './memories.ts';
 
 /** Hosted clusters forbid some of the profile's keys. Once the topic exists, any that still differs is reported. */
@@ -15,12 +17,27 @@ export async function createTopic(
   });
 }
 
-export async function writeBroker(broker: Broker, memory: Writable, action: BrokerAction): Promise<void> {
+/** Writes that follow at once are of one change that was slow to show. */
+function countWrite({ configured }: Writable, id: string): void {
+  const now = Date.now();
+  for (const [other, { at }] of configured) if (now - at > 2 * TRUCE_MS) configured.delete(other);
+  const { count = 0, at = 0 } = configured.get(id) ?? {};
+  configured.set(id, { count: count + Number(now - at > 3000), at: now });
+}
+
+export async function writeBroker(
+  broker: Broker,
+  memory: Writable,
+  { metadata }: Resource,
+  action: BrokerAction,
+): Promise<void> {
   switch (action.do) {
     case 'CreateTopic':
       return createTopic((topic) => broker.createTopic(topic), action);
     case 'Configure':
-      return broker.configure(action.topic, action.changes);
+      await broker.configure(action.topic, action.changes);
+      countWrite(memory, changeId(metadata.generation, action));
+      return;
     case 'Grow':
       return broker.grow(action.topic, action.partitions);
     case 'Hold':

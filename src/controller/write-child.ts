@@ -1,11 +1,10 @@
 /** Carries out the actions on Kubernetes objects. */
 import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
-import { REVISION_ANNOTATION } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import { pods } from '../kube/kinds.ts';
 import type { KubeAction } from '../plan/action.ts';
 import { controllerOf } from '../plan/children/naming.ts';
-import { sizeAnnotations } from '../plan/children/workload.ts';
+import { appliedMark, sizeAnnotations } from '../plan/children/workload.ts';
 import { stalled, waiting, type Finding } from '../plan/finding.ts';
 import type { Context } from './context.ts';
 import { childKinds } from './world.ts';
@@ -16,10 +15,9 @@ async function apply({ kube, world, memories }: Context, resource: Resource, chi
   const stored = await kube.apply(childKinds[child.kind], child);
   world.remember(stored);
   if (!isWorkload(child)) return;
-  const revision = child.spec?.template.metadata?.annotations?.[REVISION_ANNOTATION] ?? '';
   memories
     .of(keyOf(resource))
-    .applied.set(stored.metadata.uid ?? '', { revision, generation: stored.metadata.generation });
+    .applied.set(stored.metadata.uid ?? '', { revision: appliedMark(child), generation: stored.metadata.generation });
 }
 
 async function merge({ kube, world }: Context, child: Child, patch: object): Promise<void> {
@@ -52,6 +50,7 @@ export async function writeChild(
   action: KubeAction,
 ): Promise<Finding | undefined> {
   if (action.do === 'Create') return create(context, resource, action.child);
+  if (action.do === 'NoteSleep') return apply(context, resource, action.child).then(() => undefined);
   const { observed } = action;
   const guard = unchangedSince(observed);
   switch (action.do) {

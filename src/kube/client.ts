@@ -1,9 +1,10 @@
+import type { V1APIResourceList } from '@kubernetes/client-node';
 import type { KubeObject } from '../api/kubernetes.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import { KubeError, type Status } from './error.ts';
 import type { Kind, Scale } from './kinds.ts';
 import type { KubeConfig } from './kubeconfig.ts';
-import { collectionPath, objectPath, type Ref } from './paths.ts';
+import { collectionPath, groupPath, objectPath, type Ref } from './paths.ts';
 import { Transport, type Request, type TransportOptions } from './transport.ts';
 
 export { KubeError, type Ref };
@@ -21,6 +22,8 @@ export interface Selection {
   namespace?: string | undefined;
   labelSelector?: string | undefined;
   fieldSelector?: string | undefined;
+  /** For a list: the API server may answer from its cache. */
+  stale?: true;
 }
 
 export interface WriteOptions {
@@ -79,6 +82,20 @@ export class KubeClient {
     return this.#call<T>({ method: 'GET', path: objectPath(kind, ref) }).catch(unlessNotFound);
   }
 
+  async getScale(kind: Kind<unknown>, ref: Ref): Promise<Scale | undefined> {
+    return this.#call<Scale>({ method: 'GET', path: objectPath(kind, ref, 'scale') }).catch(unlessNotFound);
+  }
+
+  /** `undefined` unless the kind exists, lives in namespaces, and can be scaled. */
+  async scalableKind(apiVersion: string, kind: string): Promise<Kind<unknown> | undefined> {
+    const group = this.#call<V1APIResourceList>({ method: 'GET', path: groupPath(apiVersion) });
+    const resources = (await group.catch(unlessNotFound))?.resources ?? [];
+    const found = resources.find(
+      (it) => it.kind === kind && it.namespaced && resources.some(({ name }) => name === `${it.name}/scale`),
+    );
+    return found && { apiVersion, kind, plural: found.name, namespaced: true };
+  }
+
   async list<T>(kind: Kind<T>, selection: Selection = {}): Promise<T[]> {
     const items: T[] = [];
     for await (const page of this.pages(kind, selection)) items.push(...page.items);
@@ -91,7 +108,13 @@ export class KubeClient {
     const path = collectionPath(kind, namespace);
     let next: string | undefined;
     do {
-      const query = { labelSelector, fieldSelector, limit: PAGE_SIZE, continue: next };
+      const query = {
+        labelSelector,
+        fieldSelector,
+        limit: PAGE_SIZE,
+        continue: next,
+        resourceVersion: selection.stale && !next ? 0 : undefined,
+      };
       const { items, metadata } = await this.#call<List<T>>({ method: 'GET', path, query, signal });
       yield { items: (items ?? []).map((item) => typed(kind, item)), resourceVersion: metadata.resourceVersion };
       next = metadata.continue;

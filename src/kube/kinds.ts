@@ -1,6 +1,15 @@
 import type { CoreV1Event, V1Lease, V1Scale } from '@kubernetes/client-node';
 import type { Json } from '../api/json.ts';
-import type { ConfigMap, Deployment, KubeObject, Node, Pod, Secret, StatefulSet } from '../api/kubernetes.ts';
+import type {
+  Autoscaler,
+  ConfigMap,
+  Deployment,
+  KubeObject,
+  Node,
+  Pod,
+  Secret,
+  StatefulSet,
+} from '../api/kubernetes.ts';
 
 /** Where the API server keeps objects of type `T`. */
 export interface Kind<T> {
@@ -30,5 +39,11 @@ export const leases: Kind<Lease> = {
   apiVersion: 'coordination.k8s.io/v1',
   kind: 'Lease',
   plural: 'leases',
+  namespaced: true,
+};
+export const autoscalers: Kind<Autoscaler> = {
+  apiVersion: 'autoscaling/v2',
+  kind: 'HorizontalPodAutoscaler',
+  plural: 'horizontalpodautoscalers',
   namespaced: true,
 };

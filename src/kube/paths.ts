@@ -8,11 +8,13 @@ export interface Ref {
 
 export type Query = Record<string, string | number | boolean | undefined>;
 
+export const groupPath = (apiVersion: string) =>
+  `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion.split('/').map(segment).join('/')}`;
+
 /** Without a namespace, the collection spans them all. */
 export function collectionPath(kind: Kind<unknown>, namespace: string | undefined): string {
-  const root = kind.apiVersion.includes('/') ? '/apis' : '/api';
   const scope = kind.namespaced && namespace !== undefined ? `/namespaces/${segment(namespace)}` : '';
-  return `${root}/${kind.apiVersion}${scope}/${kind.plural}`;
+  return `${groupPath(kind.apiVersion)}${scope}/${kind.plural}`;
 }
 
 export function objectPath(kind: Kind<unknown>, { namespace, name }: Ref, subresource?: string): string {

@@ -1,5 +1,6 @@
 import type { Assignment, ConfigChanges, GroupOffsets, Growth, Member, NewTopic } from '../api/facts.ts';
 import type { Child, Pod, Workload } from '../api/kubernetes.ts';
+import type { TargetRef } from '../api/own-workload.ts';
 import type { Finding } from './finding.ts';
 
 /** Becomes a Kubernetes event. */
@@ -28,14 +29,21 @@ export type BrokerAction =
 /** An action on a child that exists fails if the child has changed since it was observed. */
 export type KubeAction =
   | { do: 'Create'; child: Child }
+  /** It has no owner, so it is written over any that has its name. */
+  | { do: 'NoteSleep'; child: Child }
   | { do: 'Update'; child: Child; observed: Child }
   | { do: 'Scale'; observed: Workload; replicas: number; why: string }
   | { do: 'Delete'; observed: Child }
   /** With `force`, the pod leaves the API without its node's word that it has stopped. */
   | { do: 'DeletePod'; observed: Pod; force: boolean };
 
+/** On a workload that the user owns. */
+export type TargetAction =
+  | { do: 'ScaleTarget'; namespace: string; ref: TargetRef; replicas: number }
+  | { do: 'Wake'; namespace: string; ref: TargetRef };
+
 /** One write, and the event that tells of it once it is done. */
-export type Action = (BrokerAction | KubeAction) & { note?: Note };
+export type Action = (BrokerAction | KubeAction | TargetAction) & { note?: Note };
 
 /** What one concern needs: actions, which become one task, and what there is to say meanwhile. */
 export interface Step {

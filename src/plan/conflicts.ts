@@ -1,6 +1,8 @@
 /** Of two resources that manage one topic, or read it as one group, the older wins. */
+import { targetId, type TargetRef } from '../api/own-workload.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
+import { childName } from './children/naming.ts';
 import { stalled, waiting, type Finding } from './finding.ts';
 import type { Observation } from './observation.ts';
 
@@ -51,5 +53,35 @@ export function groupConflict(observed: Observation, clusterId: string, eventTyp
         'GroupConflict',
         `the older resource ${winner} reads its topic as group "${groupId}": use another groupId, or remove one of them`,
       ),
+  );
+}
+
+/** Two sizes for one workload would undo each other. */
+export function targetConflict(
+  { resource, neighbours }: Observation,
+  eventType: EventTypeSpec,
+  ref: TargetRef,
+): Finding | undefined {
+  const made = [resource, ...neighbours].some(
+    (it) =>
+      it.metadata.namespace === resource.metadata.namespace &&
+      it.spec.eventTypes.some(({ name }) => childName(it, name) === ref.name),
+  );
+  if (made)
+    return stalled(
+      'TargetConflict',
+      `${ref.kind} ${ref.name} is one that the operator makes: name a workload of your own`,
+    );
+  const scalesIt = ({ scaleTargetRef: other }: EventTypeSpec) => other && targetId(other) === targetId(ref);
+  const elders = neighbours.filter(
+    (other) => other.metadata.namespace === resource.metadata.namespace && rankOf(other) < rankOf(resource),
+  );
+  const owner = [...elders, resource].flatMap((it) =>
+    it.spec.eventTypes.filter(scalesIt).map(({ name }) => ({ resource: it, name })),
+  )[0];
+  if (!owner || (owner.resource === resource && owner.name === eventType.name)) return undefined;
+  return stalled(
+    'TargetConflict',
+    `event type "${owner.name}" of ${keyOf(owner.resource)} scales ${ref.kind} ${ref.name} already: remove one of the two`,
   );
 }

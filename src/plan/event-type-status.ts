@@ -30,14 +30,16 @@ export function lagFigures({ paused }: EventTypeSpec, { lag, lagSeconds }: Advic
 export const capacityFigure = ({ capacity }: Advice) => (capacity === undefined ? undefined : figure(capacity));
 
 export function eventTypeStatus(situation: Situation, finding: Finding | undefined): EventTypeStatus {
-  const { observed, eventType, workload, pods, advice } = situation;
+  const { observed, eventType, workload, target, pods, advice } = situation;
+  const { kind, name } = eventType.scaleTargetRef ?? { kind: workload?.kind, name: workload?.metadata.name };
   const { reason, message } = finding ?? stateOf(situation);
   return {
     name: eventType.name,
     groupId: groupIdOf(observed.resource, eventType),
-    replicas: replicasOf(workload),
+    workload: kind && `${kind}/${name ?? ''}`,
+    replicas: target?.value?.replicas ?? replicasOf(workload),
     sizeReason: sizeReasonOf(workload),
-    readyReplicas: pods.filter(isReady).length,
+    readyReplicas: target?.value?.ready ?? pods.filter(isReady).length,
     ...(advice && lagFigures(eventType, advice)),
     capacity: advice && capacityFigure(advice),
     partition: partitionOf(situation),

@@ -1,16 +1,18 @@
 /** Brings the children of one event type to what the spec asks, never by way of a second consumer. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Workload } from '../api/kubernetes.ts';
+import { targetId } from '../api/own-workload.ts';
 import { storedEventType } from '../api/status.ts';
 import { normal, type Action, type Step } from './action.ts';
-import { blueprint, chosenReplicas, replicasOf, type Blueprint, type Size } from './children/workload.ts';
+import { appliedMark, blueprint, chosenReplicas, replicasOf, type Blueprint, type Size } from './children/workload.ts';
 import { holds } from './claim.ts';
 import { dropOldFiles, restoreFiles, writeFiles } from './files.ts';
 import { breaksOrder, stalled, waiting, type Finding } from './finding.ts';
 import { admit } from './group/gate.ts';
 import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout } from './pods.ts';
 import { partitionCounts, type Situation, type Source } from './situation.ts';
-import { NO_ROOM, rangeOf, resizing, sizeOf, withStandingReason } from './size.ts';
+import { externalSize, isExternal, NO_ROOM, rangeOf, resizing, sizeOf, withStandingReason } from './size.ts';
+import { autoscalerOf, planTarget } from './target.ts';
 
 function resize({ eventType }: Situation, workload: Workload, size: Size): Action[] {
   const { replicas } = size;
@@ -25,8 +27,21 @@ function resize({ eventType }: Situation, workload: Workload, size: Size): Actio
   ];
 }
 
+/** A Global workload is never given up to one. */
+function rivalOf(situation: Situation): Finding | undefined {
+  const { workload } = situation;
+  return workload?.kind === 'Deployment'
+    ? autoscalerOf(situation, targetId({ ...workload, name: workload.metadata.name }))
+    : undefined;
+}
+
+const isLeftToOthers = (situation: Situation) =>
+  situation.workload?.kind !== 'StatefulSet' && (isExternal(situation.eventType) || rivalOf(situation) !== undefined);
+
 /** The size of a workload that cannot be brought up to date. A Global one never grows here, since that needs the gate. */
-function heldSize({ eventType, source, advice }: Situation, workload: Workload): Size {
+function heldSize(situation: Situation, workload: Workload): Size {
+  const { eventType, source, advice } = situation;
+  if (isLeftToOthers(situation)) return externalSize(eventType, workload);
   const chosen = chosenReplicas(workload);
   if (eventType.paused) return sizeOf(eventType, NO_ROOM, chosen);
   const why = 'its size stays until the rest of its spec can be carried out';
@@ -59,7 +74,7 @@ function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Act
   }
   const applied = observed.memory.applied.get(workload.metadata.uid ?? '');
   const intact =
-    isDeepStrictEqual(applied, { revision: wanted.revision, generation: workload.metadata.generation }) &&
+    isDeepStrictEqual(applied, { revision: appliedMark(child), generation: workload.metadata.generation }) &&
     replicasOf(workload) === size.replicas &&
     chosenReplicas(workload) === size.replicas;
   return intact ? [] : [{ do: 'Update', child, observed: workload, note: resizing(eventType.name, workload, size) }];
@@ -77,7 +92,9 @@ function replaceStuckPod({ pods }: Situation, workload: Workload, revision: stri
 function converge(situation: Situation, source: Source, wanted: Blueprint): Step[] {
   const { observed, eventType, workload, advice, pods, timers } = situation;
   const lastSize = storedEventType(observed.resource.status, eventType.name)?.replicas ?? 0;
-  const size = sizeOf(eventType, source.room, workload ? chosenReplicas(workload) : lastSize, advice);
+  const size = isLeftToOthers(situation)
+    ? externalSize(eventType, workload)
+    : sizeOf(eventType, source.room, workload ? chosenReplicas(workload) : lastSize, advice);
   // A workload that someone has raised from zero has not passed the gate either.
   const starts = !workload || (Math.min(replicasOf(workload), chosenReplicas(workload)) === 0 && size.replicas > 0);
   const admission = starts ? admit(situation, source) : { value: [] };
@@ -87,7 +104,12 @@ function converge(situation: Situation, source: Source, wanted: Blueprint): Step
   const writes = writeWorkload(situation, wanted, { ...size, replicas });
   const actions = [...admission.value, ...writeFiles(situation, wanted.files), ...writes];
   if (!workload) return [{ actions, finding: waiting('Starting', 'creating its workload') }];
-  const unfinished = rollout(workload, pods, wanted.revision, rangeOf(eventType, source.room).min);
+  const unfinished = rollout(
+    workload,
+    pods,
+    wanted.revision,
+    Math.min(size.replicas, rangeOf(eventType, source.room).min),
+  );
   const finding = unfinished && (refusalOf(workload, pods, timers) ?? unfinished);
   const tidying = unfinished
     ? replaceStuckPod(situation, workload, wanted.revision)
@@ -101,6 +123,7 @@ function remove(workload: Workload | undefined, finding: Finding): Step[] {
 
 export function planWorkload(situation: Situation): Step[] {
   const { observed, eventType, source, workload } = situation;
+  if (eventType.scaleTargetRef) return planTarget(situation, eventType.scaleTargetRef);
   if (source.finding?.reason === 'GroupConflict') return remove(workload, source.finding);
   if (source.finding) return hold(situation, source.finding);
   const { claim } = source.value;
@@ -119,5 +142,5 @@ export function planWorkload(situation: Situation): Step[] {
   if (workload && (isLeaving(workload) || !holds(workload, claim))) {
     return remove(workload, waiting('HandingOver', `waiting for ${workload.kind} ${workload.metadata.name} to go`));
   }
-  return [{ finding: disorder }, ...converge(situation, source.value, wanted.value)];
+  return [{ finding: disorder ?? rivalOf(situation) }, ...converge(situation, source.value, wanted.value)];
 }

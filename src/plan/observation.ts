@@ -10,13 +10,14 @@ import type {
   TopicConfig,
   TopicFacts,
 } from '../api/facts.ts';
-import type { Child, Pod, Workload } from '../api/kubernetes.ts';
+import type { Child, Files, Pod, Workload } from '../api/kubernetes.ts';
 import type { Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
 import type { Advice } from '../scaling/advice.ts';
 import type { Checked } from './finding.ts';
 import type { Sightings } from './group/census.ts';
 import type { Platform } from './platform.ts';
+import type { Target } from './target.ts';
 
 export interface TopicView extends TopicFacts {
   /** Read for managed topics only. */
@@ -72,6 +73,8 @@ export interface Memory {
   since: ReadonlyMap<string, ReadonlyMap<string, number>>;
   /** By group id: the mark of the offsets that were last kept, unless the group has had members since. */
   kept: ReadonlyMap<string, string>;
+  /** By `changeId`: how often a change of config was made, and when last. */
+  configured: ReadonlyMap<string, { count: number; at: number }>;
   /** By `sightingsKey`. All resources share it. */
   sightings: Pick<ReadonlyMap<string, Sightings>, 'get'>;
 }
@@ -86,9 +89,15 @@ export interface Observation {
   children: Child[];
   /** The pods that carry the resource's label. */
   pods: Pod[];
+  /** By event type, for those with `scaleTargetRef`. */
+  targets: ReadonlyMap<string, Checked<Target>>;
+  /** The ConfigMaps that say which of those were left at zero. */
+  sleepNotes: Files[];
+  /** By `targetId`: the name of an HPA that scales one of its workloads or targets. */
+  autoscalers: ReadonlyMap<string, string>;
   /** Workloads and pods in any namespace, ours included, that claim a group id that the spec names. */
   claimants: (Workload | Pod)[];
-  /** Other resources, on any cluster, that name one of its group ids, name a topic that it manages, or manage one that it names. */
+  /** Other resources, on any cluster, that name one of its group ids, name a topic that it manages, manage one that it names, or scale one of its targets. */
   neighbours: Resource[];
   /** By name: since when each node of those pods has been silent, if it is. Absent if Nodes are not read. */
   silentNodes: ReadonlyMap<string, number> | undefined;

@@ -15,6 +15,7 @@ import { membership } from './group/membership.ts';
 import { nodeLoss } from './group/node-loss.ts';
 import type { Memory, Observation } from './observation.ts';
 import { situationOf } from './situation.ts';
+import { wakings } from './target.ts';
 import { storedTopic } from './topics/subject.ts';
 import { planTopic, remembered, type TopicPlan } from './topics/topic.ts';
 
@@ -34,9 +35,9 @@ const tasksOf = (steps: Step[], eventType?: string): Task[] =>
   steps.flatMap(({ actions = [] }) => (actions.length > 0 ? [{ eventType, actions }] : []));
 const findingsOf = (steps: Step[]) => steps.flatMap(({ finding }) => finding ?? []);
 
-/** The children of event types that the spec no longer has. Their topics and offsets stay. */
+/** The children of event types that the spec no longer has, or that now scale a workload of the user's. Their topics and offsets stay. */
 function leftovers({ resource, children }: Observation): Step[] {
-  const wanted = new Set(resource.spec.eventTypes.map(({ name }) => name));
+  const wanted = new Set(resource.spec.eventTypes.flatMap(({ name, scaleTargetRef }) => (scaleTargetRef ? [] : name)));
   const left = children.filter((child) => !wanted.has(eventTypeOf(child) ?? '') && !child.metadata.deletionTimestamp);
   return [...Map.groupBy(secretsFirst(left), ({ metadata }) => metadata.name).values()].map((namesakes) => ({
     actions: namesakes.map((child) => {
@@ -83,7 +84,11 @@ export function plan(observed: Observation): Plan {
       ? planTopic(observed, broker.value, name)
       : { steps: [], status: remembered(name, storedTopic(resource, name)) },
   );
-  const steps = [...leftovers(observed), { finding: broker.finding }, ...topics.flatMap((it) => it.steps)];
+  const woken = wakings(
+    observed.sleepNotes,
+    resource.spec.eventTypes.map((it) => it.scaleTargetRef),
+  ).map((actions) => ({ actions }));
+  const steps = [...leftovers(observed), ...woken, { finding: broker.finding }, ...topics.flatMap((it) => it.steps)];
   const eventTypes = resource.spec.eventTypes.map((eventType) => planEventType(observed, eventType));
   return {
     tasks: [...tasksOf(steps), ...eventTypes.flatMap((it) => it.tasks)],

@@ -15,6 +15,9 @@ export interface ClientSetup {
   complete?: Record<string, string> | undefined;
 }
 
+/** A `file` is one of the complete client files, and reaches the pod from their Secret. */
+export type Variables = Record<string, string | { file: string }>;
+
 export type ReplicationStep = Step & Pick<TopicStatus, 'throttledBrokers'>;
 
 /** What a kind of broker can do, and its own part of each decision. All of it is pure. */
@@ -33,7 +36,7 @@ export interface Platform {
   /** Where a key lands, if all clients agree on that. */
   partitionOf(key: string, partitions: number): number | undefined;
   /** Beside those that every pod gets. */
-  variables(resource: Resource, eventType: EventTypeSpec): Record<string, string>;
+  variables(resource: Resource, eventType: EventTypeSpec): Variables;
   clientSetup(resource: Resource, eventType: EventTypeSpec, credentials: Checked<Credentials>): Checked<ClientSetup>;
 
   /** The keys that a plan for this topic looks at, beside the declared ones. */

@@ -10,6 +10,7 @@ import { censusOf, type Census } from './group/census.ts';
 import { stopFor } from './growth/readers.ts';
 import type { GroupView, Observation, TopicView } from './observation.ts';
 import { roomOf, type Room } from './size.ts';
+import type { Target } from './target.ts';
 import { Timers } from './timers.ts';
 
 /** What the broker shows of one event type. */
@@ -29,6 +30,8 @@ export interface Situation {
   stoppedFor: Finding | undefined;
   source: Checked<Source>;
   workload: Workload | undefined;
+  /** In place of a workload, for `scaleTargetRef`. */
+  target: Checked<Target> | undefined;
   files: Files[];
   pods: Pod[];
   advice: Advice | undefined;
@@ -72,6 +75,7 @@ export function situationOf(observed: Observation, eventType: EventTypeSpec): Si
     stoppedFor,
     source: sourceOf(observed, eventType),
     workload: children.find(isWorkload),
+    target: observed.targets.get(eventType.name),
     files: children.filter((child) => !isWorkload(child)),
     pods: observed.pods.filter((pod) => eventTypeOf(pod) === eventType.name),
     advice: observed.advice.get(eventType.name),

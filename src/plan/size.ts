@@ -10,6 +10,9 @@ const DEFAULT_SCALING = scalingSchema.parse({});
 
 export const scalingOf = (eventType: EventTypeSpec) => eventType.scaling ?? DEFAULT_SCALING;
 
+export const isExternal = (eventType: EventTypeSpec) => scalingOf(eventType).mode === 'External';
+
+const PAUSED = 'it is paused';
 const USUAL_SHARERS = 10;
 
 /** How many pods can have work, and how many there may be unless the spec says. */
@@ -38,13 +41,23 @@ export function rangeOf(eventType: EventTypeSpec, room: Room): { min: number; ma
 
 /** Without advice the size stays: unknown lag never scales anything. */
 export function sizeOf(eventType: EventTypeSpec, room: Room, present: number, advice?: Advice): Size {
-  if (eventType.paused) return { replicas: 0, why: 'it is paused' };
+  if (eventType.paused) return { replicas: 0, why: PAUSED };
   if (eventType.ordering === 'Global') return { replicas: 1, why: 'a Global event type has one pod' };
   const { min, max } = rangeOf(eventType, room);
   // Advice on a size that has changed since could undo that change.
   const wish = advice?.from === present ? advice.replicas : present;
   const replicas = Math.max(min, Math.min(max, wish));
   return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
+}
+
+/** For a workload that an HPA scales. That does nothing at zero, so the operator ends a pause that it began. */
+export function externalSize(eventType: EventTypeSpec, workload: Workload | undefined): Size {
+  if (eventType.paused) return { replicas: 0, why: PAUSED };
+  const starts = !workload || (replicasOf(workload) === 0 && sizeReasonOf(workload) === PAUSED);
+  return {
+    replicas: starts ? Math.max(1, scalingOf(eventType).minReplicas) : replicasOf(workload),
+    why: 'an autoscaler of yours decides',
+  };
 }
 
 /** A size that stays keeps the reason for which it was chosen. */

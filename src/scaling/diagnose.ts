@@ -70,7 +70,7 @@ function isBehind({ lagSeconds = 0, commitSeconds, goal }: Picture, before: Stat
 
 export function diagnose(picture: Picture, before: State | undefined): State {
   const { sample, goal, lag, ceiling, shorthanded } = picture;
-  if (sample.replicas === 0 && lag === 0)
+  if (sample.replicas === 0 && lag === 0 && !goal.external)
     return { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' };
   if (sample.trouble && lag > 0) return sample.trouble;
   const blocked = stuck(picture);
@@ -94,7 +94,7 @@ export function diagnose(picture: Picture, before: State | undefined): State {
       : 'it has a pod for each partition, so make the consumer faster';
   return (
     hot(picture, before) ??
-    (sample.replicas >= goal.max
+    (sample.replicas >= goal.max && !goal.external
       ? { reason: 'AtMaximum', message: `records wait longer than targetLag: ${limit}` }
       : { reason: 'Behind', message: 'records wait longer than targetLag' })
   );

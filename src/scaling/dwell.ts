@@ -27,3 +27,16 @@ export class Dwell {
     return decision;
   }
 }
+
+/** Holds back a step down for as long as the user asks, and then takes only what all of that time would have allowed. */
+export class Patience {
+  #lower: { since: number; from: number; most: Decision } | undefined;
+
+  over(decision: Decision, { at: now, replicas }: Sample, seconds = 0): Decision {
+    if (decision.replicas >= replicas || this.#lower?.from !== replicas) this.#lower = undefined;
+    if (decision.replicas >= replicas || seconds === 0) return decision;
+    const lower = (this.#lower ??= { since: now, from: replicas, most: decision });
+    if (decision.replicas >= lower.most.replicas) lower.most = decision;
+    return now - lower.since >= seconds ? lower.most : { replicas, why: 'scaleDownAfter has not passed' };
+  }
+}

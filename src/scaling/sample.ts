@@ -24,6 +24,10 @@ export interface Goal {
   min: number;
   max: number;
   targetSeconds: number;
+  /** A step down waits until fewer pods would have done for this long. */
+  downAfterSeconds?: number | undefined;
+  /** Someone else decides the size. */
+  external?: boolean;
   topics: { name: string; partitions: number }[];
   /** All members draw on one backlog, which is then the only position. Its `since` is always that of the oldest record. */
   pooled?: boolean;

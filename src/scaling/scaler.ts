@@ -4,7 +4,7 @@ import { Arrivals } from './arrivals.ts';
 import { Ceiling } from './ceiling.ts';
 import { decide } from './decide.ts';
 import { diagnose } from './diagnose.ts';
-import { Dwell } from './dwell.ts';
+import { Dwell, Patience } from './dwell.ts';
 import { Group } from './group.ts';
 import type { Picture } from './picture.ts';
 import { Progress } from './progress.ts';
@@ -39,6 +39,7 @@ export class Scaler {
   readonly #group = new Group();
   readonly #progress = new Progress();
   readonly #ceiling = new Ceiling();
+  readonly #patience = new Patience();
   readonly #dwell = new Dwell();
   readonly #knownCapacity: number;
   #peakRate = 0;
@@ -76,7 +77,10 @@ export class Scaler {
 
   advise(sample: Sample, goal: Goal): Advice {
     const picture = this.#learn(sample, goal);
-    const { replicas, why } = this.#dwell.over(decide(picture), sample);
+    const { replicas, why } = this.#dwell.over(
+      this.#patience.over(decide(picture), sample, goal.downAfterSeconds),
+      sample,
+    );
     const state = (this.#state = diagnose(picture, this.#state));
     const { lag, lagSeconds, membersPerPod } = picture;
     const { measured, proven } = this.#progress.capacity;

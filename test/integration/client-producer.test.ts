@@ -136,7 +136,10 @@ sceneTest.concurrent('a full buffer refuses at once, and ready keeps it from fil
 
   producer.resume();
   const paced = [];
-  for (const record of numbered(100, 1)) paced.push(outcomeOf(producer.send(record))) && (await producer.ready());
+  for (const record of numbered(100, 1)) {
+    paced.push(outcomeOf(producer.send(record)));
+    await producer.ready();
+  }
   expect([...new Set(await Promise.all(paced))]).toEqual(['stored']);
   await producer.close();
 });

@@ -110,7 +110,7 @@ sceneTest('each mistake is named, with its cure', async (scene) => {
     [
       'SASL',
       { tls, sasl: login('SCRAM-SHA-256', 'scram', 'wrong') },
-      /refuses the SCRAM-SHA-256 login of user "scram"/,
+      /refuses the SCRAM-SHA-256 login: correct the user/,
     ],
     ['SASL', { tls, sasl: login('PLAIN', 'plain', 'absent') }, /kafka\.sasl\.password: Secret "absent" does not exist/],
   ]) {

@@ -26,6 +26,14 @@
 - apiGroups: [""]
   resources: [events]
   verbs: [create]
+- apiGroups: [autoscaling]
+  resources: [horizontalpodautoscalers]
+  verbs: [list, watch]
+{{- range .root.Values.rbac.scalable }}
+- apiGroups: [{{ quote .apiGroup }}]
+  resources: [{{ print .resource "/scale" | quote }}]
+  verbs: [get, patch]
+{{- end }}
 {{- end }}
 
 {{- define "ocg.rules.nodes" -}}

@@ -1,6 +1,7 @@
 import { type Address, formatAddress } from '../../api/address.ts';
 import type { Decoded } from './codec.ts';
 import { Link, type LinkOptions, slowMs } from './link.ts';
+import { Tokens } from './oauth.ts';
 import { within } from '../patience.ts';
 import { type Api, Metadata, metadataRequest } from './protocol.ts';
 
@@ -32,7 +33,8 @@ export class Cluster {
   #closed = false;
 
   constructor(servers: Address[], options: LinkOptions) {
-    this.#options = options;
+    const { sasl, allows } = options;
+    this.#options = { ...options, tokens: sasl?.mechanism === 'OAUTHBEARER' ? new Tokens(sasl, allows) : undefined };
     this.#bootstrap = servers.map((server) => this.at(server, true));
   }
 
@@ -40,7 +42,12 @@ export class Cluster {
     const address = formatAddress({ host, port });
     let node = this.#byAddress.get(address);
     if (!node) {
-      const link = (idleMs: number) => new Link({ host, port, address, bootstrap }, idleMs, this.#options);
+      const link = (idleMs: number) =>
+        new Link(
+          { host, port, address: this.#options.discreet ? '(address withheld)' : address, bootstrap },
+          idleMs,
+          this.#options,
+        );
       node = { reads: link(readIdleMs), writes: link(this.#options.keepsWriting ? readIdleMs : writeIdleMs) };
       this.#byAddress.set(address, node);
       if (this.#closed) this.close();

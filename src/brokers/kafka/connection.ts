@@ -56,7 +56,7 @@ export class Connection {
   readonly #connected: Promise<unknown>;
   /** In the order of their answers, each with the time that it may take. */
   readonly #waiting = new Map<(error: Error) => void, number>();
-  readonly #idleMs: number;
+  #idleMs: number;
   #socket?: Socket;
   #watchdog?: NodeJS.Timeout;
   #quietSince = 0;
@@ -93,6 +93,13 @@ export class Connection {
     } catch {
       throw this.end('foreign');
     }
+  }
+
+  /** Hangs up once nothing is owed. */
+  retire(): this {
+    this.#idleMs = 1;
+    if (this.#waiting.size === 0) this.end('hungUp');
+    return this;
   }
 
   end(reason: EndReason): ConnectionEnded {

@@ -28,6 +28,24 @@ const holdRecord = () => ({
   headers: [[Buffer.from(EVENT_TYPE_HEADER), Buffer.from('ocg-hold')] satisfies [Buffer, Buffer]],
 });
 
+async function openFrom(
+  topics: Topics,
+  producerId: number,
+  topic: string,
+  places: Place[],
+): Promise<(number | undefined)[]> {
+  const leaders = await Promise.all(places.map((it) => topics.leaderOf(it)));
+  const offsets = new Map<number, number | undefined>();
+  for (const [node, led] of Map.groupBy(places, (_, at) => leaders[at])) {
+    const request = { topics: [{ name: topic, partitions: led.map(({ index }) => index) }] };
+    const partitions = (await node?.reads.send(DescribeProducers, request))?.topics[0]?.partitions ?? [];
+    assertNoError(partitions, onTopic('describe the producers of', topic, 'Read'));
+    for (const { index, producers } of partitions)
+      offsets.set(index, producers.find((it) => it.producerId === producerId && it.openFrom >= 0)?.openFrom);
+  }
+  return places.map(({ index }) => offsets.get(index));
+}
+
 export function holds(
   cluster: Cluster,
   topics: Topics,
@@ -50,7 +68,7 @@ export function holds(
   async function rehearse(growth: Growth): Promise<void> {
     await tryGrow(growth.topic, growth.to);
     const [transactor, first] = [await begin(growth), [{ topic: growth.topic, index: 0 }]];
-    await openFrom(-1, growth.topic, first);
+    await openFrom(topics, -1, growth.topic, first);
     await transactor.add(first);
     for (const group of growth.groups) await transactor.addGroup(group);
     await transactor.end(false);
@@ -64,25 +82,12 @@ export function holds(
     await Promise.all(places.map((it) => whileUnavailable(4000, () => store(it, batch))));
   }
 
-  async function openFrom(producerId: number, topic: string, places: Place[]): Promise<(number | undefined)[]> {
-    const leaders = await Promise.all(places.map((it) => topics.leaderOf(it)));
-    const offsets = new Map<number, number | undefined>();
-    for (const [node, led] of Map.groupBy(places, (_, at) => leaders[at])) {
-      const request = { topics: [{ name: topic, partitions: led.map(({ index }) => index) }] };
-      const partitions = (await node?.reads.send(DescribeProducers, request))?.topics[0]?.partitions ?? [];
-      assertNoError(partitions, onTopic('describe the producers of', topic, 'Read'));
-      for (const { index, producers } of partitions)
-        offsets.set(index, producers.find((it) => it.producerId === producerId && it.openFrom >= 0)?.openFrom);
-    }
-    return places.map(({ index }) => offsets.get(index));
-  }
-
   async function read(growth: Growth): Promise<HoldFacts> {
     const found = await new Transactor(cluster, idOf(growth)).describe();
     if (found?.state !== 'Ongoing') return { rehearsed: found?.state.endsWith('Abort') ?? false };
     const { startTime, timeoutMs, producerId } = found;
     const grown = (await topics.existing(growth.topic)).partitions.length >= growth.to;
-    const offsets = grown ? await openFrom(producerId, growth.topic, newPlaces(growth)) : [undefined];
+    const offsets = grown ? await openFrom(topics, producerId, growth.topic, newPlaces(growth)) : [undefined];
     const whole = offsets.every((offset) => offset !== undefined);
     return {
       rehearsed: false,

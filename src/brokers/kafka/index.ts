@@ -44,23 +44,28 @@ function clusterReader(cluster: Cluster): (key: 'cluster') => Promise<ClusterFac
   });
 }
 
+function clusterOf({ servers, credentials = {}, allows = addressRule(''), ...observers }: KafkaOptions): Cluster {
+  const { tls, sasl } = credentials;
+  const secureContext = tls && createSecureContext({ ca: tls.ca, ...tls.client });
+  return new Cluster(servers, {
+    ...observers,
+    allows,
+    sasl,
+    discreet: credentials.servers !== undefined,
+    tls: secureContext,
+  });
+}
+
 /**
  * A `Broker` for Kafka 3.0 and later. It connects at the first call, and again whenever it must.
  *
  * Calls about a topic that does not exist reject as `Refused`, except `topic` and `createTopic`.
  */
-export function connectKafka({
-  servers,
-  credentials = {},
-  allows = addressRule(''),
-  ...observers
-}: KafkaOptions): Required<Broker> & Inspector {
-  const { tls, sasl } = credentials;
-  const secureContext = tls && createSecureContext({ ca: tls.ca, ...tls.client });
-  const cluster = new Cluster(servers, { ...observers, allows, sasl, tls: secureContext });
+export function connectKafka(options: KafkaOptions): Required<Broker> & Inspector {
+  const cluster = clusterOf(options);
   const topics = new Topics(cluster);
   const coordinators = new Coordinators(cluster);
-  const calls = new Calls(observers.log);
+  const calls = new Calls(options.log);
   const describeCluster = clusterReader(cluster);
   const topicConfig = configReader(cluster, topics);
   const bounds = boundsReader(cluster, topics);

@@ -6,11 +6,15 @@ import { Connection, ConnectionEnded } from './connection.ts';
 import { closed, type Peer, unreachable, unsupported } from './errors.ts';
 import { within } from '../patience.ts';
 import { type Api, ApiVersions, Metadata, metadataRequest, OffsetFetch, requiredApis } from './protocol.ts';
+import type { Tokens } from './oauth.ts';
 import { logIn } from './sasl.ts';
 import type { Route } from '../socket.ts';
 
 export interface LinkOptions extends Observers, Route {
   sasl?: Credentials['sasl'];
+  tokens?: Tokens | undefined;
+  /** The addresses are a secret, so messages leave them out. */
+  discreet?: boolean;
   clientId?: string;
   /** For a client that writes all the time. */
   keepsWriting?: boolean;
@@ -18,6 +22,8 @@ export interface LinkOptions extends Observers, Route {
 
 interface Session {
   connection: Connection;
+  /** By `performance.now()`. Soon after, the broker cuts off the login. */
+  goodUntil: number;
   offers(api: Api<unknown, unknown>): boolean;
 }
 
@@ -41,6 +47,8 @@ export class Link {
   readonly #options: LinkOptions;
   #connection?: Connection;
   #session?: Session;
+  /** Earlier connections, which may still owe answers. */
+  #retired: Connection[] = [];
   #opening?: Promise<Session | undefined>;
   #failure?: { error: BrokerError; retryAt: number };
   #closed = false;
@@ -84,11 +92,15 @@ export class Link {
 
   close(): void {
     this.#closed = true;
-    this.#connection?.end('hungUp');
+    for (const connection of [this.#connection, ...this.#retired]) connection?.end('hungUp');
   }
 
   async #ready(): Promise<Session> {
     if (this.#closed) throw closed();
+    if (this.#session && performance.now() > this.#session.goodUntil) {
+      this.#retired = [...this.#retired.filter(({ ended }) => !ended), this.#session.connection.retire()];
+      this.#session = undefined;
+    }
     if (this.#session && !this.#session.connection.ended) return this.#session;
     if (!this.#opening && performance.now() >= (this.#failure?.retryAt ?? 0)) {
       const opened = this.#open().finally(() => (this.#opening = undefined));
@@ -124,10 +136,11 @@ export class Link {
     };
     const lacking = requiredApis.find((api) => !offers(api));
     if (lacking) throw unsupported(this.#peer, lacking, ranges.has(Metadata.key) && ranges.has(OffsetFetch.key));
-    if (this.#options.sasl) await logIn(connection, this.#options.sasl);
+    const [{ sasl, tokens }, began] = [this.#options, performance.now()];
+    const lastsMs = sasl ? await logIn(connection, sasl, tokens) : Infinity;
     // A listener that wants a login answers the greeting too, so that alone does not show that a failure is over.
-    else if (this.#failure) await connection.send(Metadata, metadataRequest([]));
-    return { connection, offers };
+    if (!sasl && this.#failure) await connection.send(Metadata, metadataRequest([]));
+    return { connection, offers, goodUntil: began + 0.8 * lastsMs };
   }
 
   #fail(error: BrokerError): BrokerError {

@@ -2,16 +2,15 @@
 import plain, { type AuthenticationProvider } from 'kafkajs/src/broker/saslAuthenticator/plain.js';
 import scram256 from 'kafkajs/src/broker/saslAuthenticator/scram256.js';
 import scram512 from 'kafkajs/src/broker/saslAuthenticator/scram512.js';
-import type { Credentials } from '../../api/security.ts';
+import { MECHANISMS, type Sasl } from '../../api/security.ts';
 import { BrokerError } from '../broker.ts';
 import { bytes, decode, encode } from './codec.ts';
 import { type Connection, mute } from './connection.ts';
 import { Code } from './errors.ts';
+import type { Tokens } from './oauth.ts';
 import { SaslAuthenticate, SaslHandshake } from './protocol.ts';
 
-type Sasl = NonNullable<Credentials['sasl']>;
-
-const mechanisms: Record<Sasl['mechanism'], AuthenticationProvider> = {
+const mechanisms: Record<Exclude<Sasl['mechanism'], 'OAUTHBEARER'>, AuthenticationProvider> = {
   PLAIN: plain,
   'SCRAM-SHA-256': scram256,
   'SCRAM-SHA-512': scram512,
@@ -27,14 +26,30 @@ async function agree(connection: Connection, mechanism: string): Promise<void> {
   if (errorCode === Code.None) return;
   if (errorCode === Code.IllegalSaslState)
     throw denied("this listener does not use SASL: remove sasl, or use another listener's port");
-  const known = Object.keys(mechanisms).filter((name) => offered.includes(name));
+  const known = MECHANISMS.filter((name) => offered.includes(name));
   throw denied(
     `this listener does not offer ${mechanism}: ${known.length > 0 ? `set sasl.mechanism to ${known.join(' or ')}` : 'use another listener'}`,
   );
 }
 
-export async function logIn(connection: Connection, sasl: Sasl): Promise<void> {
+/** RFC 7628. A broker that refuses the token answers with a challenge, and no error. */
+async function bear(connection: Connection, { extensions }: Sasl, tokens: Tokens | undefined): Promise<number> {
+  const pairs = Object.entries({ auth: `Bearer ${(await tokens?.get()) ?? ''}`, ...extensions }).map(
+    (pair) => `${pair.join('=')}\x01`,
+  );
+  const answer = await connection.send(SaslAuthenticate, { token: Buffer.from(`n,,\x01${pairs.join('')}\x01`) });
+  if (answer.errorCode === Code.None && answer.token.length === 0) return answer.sessionLifetimeMs || Infinity;
+  tokens?.forget();
+  throw denied(
+    'Kafka refuses the token: correct sasl.scope or sasl.extensions, or the audience and issuer that the broker expects',
+  );
+}
+
+/** Resolves to how long the login lasts. */
+export async function logIn(connection: Connection, sasl: Sasl, tokens: Tokens | undefined): Promise<number> {
   await agree(connection, sasl.mechanism);
+  if (sasl.mechanism === 'OAUTHBEARER') return bear(connection, sasl, tokens);
+  let lastsMs = 0;
   let cut: unknown;
   const authenticator = mechanisms[sasl.mechanism](sasl)({
     logger: mute,
@@ -45,6 +60,7 @@ export async function logIn(connection: Connection, sasl: Sasl): Promise<void> {
         throw (cut = error);
       });
       if (answer.errorCode !== Code.None) throw new Error('the login is refused');
+      lastsMs = answer.sessionLifetimeMs;
       const parsed = await response.parse(await response.decode(encode(bytes, answer.token, false)));
       if (parseInt(parsed.i ?? '0') > maxIterations) throw new Error('too many iterations');
       return parsed;
@@ -54,7 +70,8 @@ export async function logIn(connection: Connection, sasl: Sasl): Promise<void> {
     // kafkajs reports a lost connection as a failed login too.
     if (cut instanceof Error) throw cut;
     throw denied(
-      `Kafka refuses the ${sasl.mechanism} login of user "${sasl.username}": correct sasl.username, or the password in its Secret, which is read without a final line break`,
+      `Kafka refuses the ${sasl.mechanism} login: correct the user, or the password in its Secret, which is read without a final line break`,
     );
   });
+  return lastsMs || Infinity;
 }

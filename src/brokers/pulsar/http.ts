@@ -1,17 +1,15 @@
 /** Calls Pulsar's admin API. What a reply says in words never leaves this file, since anything may answer at a URL. */
-import { once } from 'node:events';
-import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
+import http from 'node:http';
 import https from 'node:https';
-import { isIP } from 'node:net';
 import pLimit from 'p-limit';
 import type { z } from 'zod';
 import { NotLeading } from '../../api/write-gate.ts';
 import { BrokerError, type Access } from '../broker.ts';
-import { forbidden, guardedLookup, reasonOf } from '../socket.ts';
+import { exchange, type Reply } from '../http.ts';
+import { reasonOf } from '../socket.ts';
 import { refusal, strange, unreachable } from './errors.ts';
 
 const DEADLINE_MS = 5000;
-const MOST_BYTES = 32 * 2 ** 20;
 const MOST_REDIRECTS = 5;
 const AT_ONCE = 16;
 /** After a broker has not answered, calls fail at once for this long, so that none pile up. */
@@ -29,12 +27,6 @@ export interface Call {
   reads?: boolean;
   /** Statuses that are answers, beside 2xx. */
   accepts?: number[];
-}
-
-export interface Reply {
-  status: number;
-  headers: IncomingHttpHeaders;
-  body: Buffer;
 }
 
 export class AdminApi {
@@ -123,46 +115,24 @@ export class AdminApi {
     }
   }
 
-  async #request(
+  #request(
     url: URL,
     { method = 'GET', body, contentType = 'application/json' }: Call,
     signal: AbortSignal,
   ): Promise<Reply> {
-    const { allows, credentials } = this.#access;
-    const secure = url.protocol === 'https:';
-    const address = { host: url.hostname.replace(/^\[|\]$/g, ''), port: Number(url.port || (secure ? 443 : 80)) };
-    // Node looks up no literal address.
-    if (isIP(address.host) && !allows(address, address.host)) throw forbidden();
-
-    const headers = {
-      'content-type': contentType,
-      ...(credentials.token !== undefined && { authorization: `Bearer ${credentials.token}` }),
-    };
-    const options = {
+    const {
+      allows,
+      credentials: { token },
+    } = this.#access;
+    const headers = { 'content-type': contentType, ...(token !== undefined && { authorization: `Bearer ${token}` }) };
+    return exchange(url, {
       method,
       headers,
       signal,
+      allows,
       agent: this.#agents[url.protocol],
-      autoSelectFamily: true,
-      lookup: guardedLookup(address, allows),
-    };
-    const request = (secure ? https : http)
-      .request(url, options)
-      .end(body === undefined ? undefined : JSON.stringify(body));
-    // Once the response has begun, an error also surfaces there.
-    request.on('error', () => undefined);
-    const [response] = (await once(request, 'response')) as [IncomingMessage];
-
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    for await (const chunk of response as AsyncIterable<Buffer>) {
-      if ((bytes += chunk.length) > MOST_BYTES)
-        throw new BrokerError(
-          'Refused',
-          'a reply of Pulsar is over 32 MiB: use fewer partitions or subscriptions on the topic',
-        );
-      chunks.push(chunk);
-    }
-    return { status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks) };
+      body: JSON.stringify(body),
+      mostMebibytes: 32,
+    });
   }
 }

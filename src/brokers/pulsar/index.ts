@@ -129,6 +129,9 @@ export function connectPulsar(url: string, access: Access): Broker & Inspector {
       });
     },
     connections: () => api.connections,
-    close: () => Promise.resolve(api.close()),
+    close() {
+      api.close();
+      return Promise.resolve();
+    },
   };
 }

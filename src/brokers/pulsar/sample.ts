@@ -4,7 +4,8 @@ import { z } from 'zod';
 import type { PartitionSample } from '../../api/facts.ts';
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import { BrokerError } from '../broker.ts';
-import type { AdminApi, Reply } from './http.ts';
+import type { Reply } from '../http.ts';
+import type { AdminApi } from './http.ts';
 import { pathOf, perPartition } from './topics.ts';
 
 type Sampled = PartitionSample['records'][number];

@@ -59,7 +59,7 @@ export async function plan(session: Session, sources: Sources): Promise<Report[]
     for (const namespace of secret.metadata.namespace ? [secret.metadata.namespace] : namespaces)
       brokers.assume(namespace, asStored(secret));
   }
-  const around = await readSurroundings(kubectl, namespaces);
+  const around = await readSurroundings(kubectl, namespaces, objects);
   await settleIn(session, proposals, around);
 
   const limit = pLimit(8);

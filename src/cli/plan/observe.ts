@@ -1,10 +1,19 @@
 /** Makes the observation that the operator would make of a proposed resource. */
-import { isPod, type Child, type KubeObject, type Pod, type Workload } from '../../api/kubernetes.ts';
+import { isPod, type Autoscaler, type Child, type KubeObject, type Pod, type Workload } from '../../api/kubernetes.ts';
 import { GROUP_LABEL } from '../../api/names.ts';
+import { targetId, type TargetRef } from '../../api/own-workload.ts';
 import { keyOf, withDefaults, type Resource } from '../../api/resource.ts';
 import { readConfigs, readLayout, readView } from '../../controller/broker-view.ts';
 import { operatorCredentials, podCredentials } from '../../controller/credentials.ts';
-import { childKeys, groupKeys, labelledKey, neighbourKeys, resourceKeys } from '../../controller/index-keys.ts';
+import {
+  autoscaledId,
+  childKeys,
+  groupKeys,
+  labelledKey,
+  neighbourKeys,
+  resourceKeys,
+} from '../../controller/index-keys.ts';
+import { missingTarget } from '../../plan/target.ts';
 import { controllerOf } from '../../plan/children/naming.ts';
 import type { Observation } from '../../plan/observation.ts';
 import { platformOf } from '../../platforms/index.ts';
@@ -14,6 +23,9 @@ import type { Session } from '../session.ts';
 export interface Surroundings {
   resources: Map<string, Resource>;
   running: (Workload | Pod)[];
+  autoscalers: Autoscaler[];
+  /** All that is in the files. */
+  arriving: KubeObject[];
   /** False if the user may list only the namespaces of the files. */
   complete: boolean;
 }
@@ -30,14 +42,21 @@ async function listAround<T extends KubeObject>(
   return { items, complete: everywhere !== undefined };
 }
 
-export async function readSurroundings(kubectl: Kubectl, namespaces: string[]): Promise<Surroundings> {
-  const [resources, running] = await Promise.all([
+export async function readSurroundings(
+  kubectl: Kubectl,
+  namespaces: string[],
+  arriving: KubeObject[],
+): Promise<Surroundings> {
+  const [resources, running, autoscalers] = await Promise.all([
     listAround<Resource>(kubectl, namespaces, RESOURCES),
     listAround<Workload | Pod>(kubectl, namespaces, 'deployments,statefulsets,pods', GROUP_LABEL),
+    listAround<Autoscaler>(kubectl, namespaces, 'horizontalpodautoscalers').catch(unless('Forbidden')),
   ]);
   return {
     resources: new Map(resources.items.map((it) => [keyOf(it), withDefaults(it)])),
     running: running.items,
+    autoscalers: autoscalers?.items ?? [],
+    arriving,
     complete: resources.complete,
   };
 }
@@ -54,13 +73,42 @@ async function observeBroker(
   return readView(broker, resource, layout, await readConfigs(broker, resource, layout));
 }
 
+/** Its pods play no part in a plan. */
+async function observeTargets(kubectl: Kubectl, resource: Resource, { autoscalers, arriving }: Surroundings) {
+  const { namespace } = resource.metadata;
+  const read = async (name: string, ref: TargetRef) => {
+    const [group] = targetId(ref).split('/');
+    const scale = await kubectl
+      .in(namespace)
+      .json<{ spec: { replicas?: number } }>([
+        'get',
+        '--subresource=scale',
+        '--',
+        `${ref.kind}.${group ?? ''}`,
+        ref.name,
+      ])
+      .catch(() => undefined);
+    const comes = arriving.some(
+      ({ metadata, ...object }) => targetId({ ...object, name: metadata.name }) === targetId(ref),
+    );
+    return [
+      name,
+      scale || comes ? { value: { replicas: scale?.spec.replicas ?? 0, ready: 0 } } : missingTarget(ref),
+    ] as const;
+  };
+  const reads = resource.spec.eventTypes.flatMap(({ name, scaleTargetRef: ref }) => (ref ? [read(name, ref)] : []));
+  const rivals = autoscalers.filter((it) => it.metadata.namespace === namespace);
+  return {
+    targets: new Map(await Promise.all(reads)),
+    sleepNotes: [],
+    autoscalers: new Map(rivals.map((it) => [autoscaledId(it), it.metadata.name])),
+  };
+}
+
 const overlap = (one: string[], other: string[]) => one.some((key) => other.includes(key));
 
-export async function observe(
-  session: Session,
-  resource: Resource,
-  { resources, running }: Surroundings,
-): Promise<Observation> {
+export async function observe(session: Session, resource: Resource, around: Surroundings): Promise<Observation> {
+  const { resources, running } = around;
   const own = running.filter((it) => labelledKey(it) === keyOf(resource));
   const [groups, neighbourhood] = [groupKeys(resource), neighbourKeys(resource)];
   const neighbours = [...resources.values()].filter(
@@ -78,9 +126,10 @@ export async function observe(
     pods: own.filter(isPod),
     claimants: running.filter((it) => overlap(childKeys(it), groups)),
     neighbours,
+    ...(await observeTargets(session.kubectl, resource, around)),
     silentNodes: new Map(),
     throttleRate: 0,
-    memory: { applied: new Map(), since: new Map(), kept: new Map(), sightings: new Map() },
+    memory: { applied: new Map(), since: new Map(), kept: new Map(), configured: new Map(), sightings: new Map() },
     advice: new Map(),
   };
 }

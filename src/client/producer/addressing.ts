@@ -113,7 +113,7 @@ export class Addressing {
     const key = ordering === 'Global' && staticKey !== undefined ? Buffer.from(staticKey) : ownKey;
     const displaced = key !== ownKey && ownKey && !key?.equals(ownKey);
 
-    const headers = {
+    const headers: NonNullable<OutgoingRecord['headers']> = {
       ...record.headers,
       ...(name && { [EVENT_TYPE_HEADER]: name }),
       ...(displaced && { [OWN_KEY_HEADER]: ownKey }),

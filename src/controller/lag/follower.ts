@@ -1,6 +1,5 @@
 /** Samples one event type, and keeps its scaler's advice. */
 import { setTimeout } from 'node:timers/promises';
-import { milliseconds } from '../../api/duration.ts';
 import { isWorkload } from '../../api/kubernetes.ts';
 import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
@@ -9,14 +8,14 @@ import { answer, type Broker } from '../../brokers/broker.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { chosenReplicas } from '../../plan/children/workload.ts';
 import { isReady, troubleOf } from '../../plan/pods.ts';
-import { rangeOf, roomOf, scalingOf } from '../../plan/size.ts';
+import type { Target } from '../../plan/target.ts';
 import { platformOf } from '../../platforms/index.ts';
 import type { Advice } from '../../scaling/advice.ts';
 import type { Goal, Sample } from '../../scaling/sample.ts';
 import { Scaler } from '../../scaling/scaler.ts';
 import type { World } from '../world.ts';
 import { Backlog } from './backlog.ts';
-import { membershipOf, readingOf } from './reading.ts';
+import { goalOf, membershipOf, readingOf } from './reading.ts';
 
 type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble'>;
 type Topics = Goal['topics'];
@@ -42,6 +41,7 @@ export class Follower {
   #backlog = new Backlog();
   #began: number | undefined;
   #sampling: Promise<void> | undefined;
+  #target: Target | undefined;
   #looking = false;
   #knownPods: Pods | undefined;
   /** While nothing can change but by a new record: the last sample, the total of the ends, and when that last held. */
@@ -61,8 +61,9 @@ export class Follower {
   }
 
   /** Every change to the spec, the workload or the pods brings a reconcile, which calls this. */
-  update(resource: Resource, eventType: EventTypeSpec, broker: Broker): this {
+  update(resource: Resource, eventType: EventTypeSpec, broker: Broker, target: Target | undefined): this {
     this.#wake();
+    this.#target = target;
     [this.resource, this.eventType, this.broker, this.#knownPods] = [resource, eventType, broker, undefined];
     return this;
   }
@@ -100,8 +101,7 @@ export class Follower {
       answer(broker.progress(groupId, names, platform.readsCommitted(resource.spec))),
       describes ? answer(broker.group(groupId, names)) : undefined,
     ]);
-    const pooled = platform.sharesPartitions;
-    const reading = progress.known ? readingOf(progress.value, pooled, clockOffset()) : undefined;
+    const reading = progress.known ? readingOf(progress.value, platform.sharesPartitions, clockOffset()) : undefined;
     if (!reading) return undefined;
     const { topics, positions, written } = reading;
     const at = clock();
@@ -114,16 +114,8 @@ export class Follower {
 
     const nobody = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;
     const membership = group?.known ? membershipOf(group.value, topics) : nobody;
-    const range = rangeOf(
-      this.eventType,
-      roomOf(
-        platform,
-        topics.map(({ partitions }) => partitions),
-      ),
-    );
-    const targetSeconds = milliseconds(scalingOf(this.eventType).targetLag) / 1000;
     const sample = { at, positions: broker.skim ? this.#backlog.positions : positions, membership, ...pods };
-    const goal = { ...range, targetSeconds, topics, pooled };
+    const goal = goalOf(eventType, platform, topics, pods.replicas);
     const advice = this.scaler.advise(sample, goal);
     const settled =
       pods.replicas === goal.min && advice.replicas === goal.min && (pods.ready === 0 || !this.scaler.isResizing);
@@ -132,7 +124,8 @@ export class Follower {
   }
 
   #pods(): Pods | undefined {
-    const { name } = this.eventType;
+    const { name, scaleTargetRef } = this.eventType;
+    if (scaleTargetRef) return this.#target;
     const workload = this.#world
       .childrenOf(this.resource)
       .filter(isWorkload)

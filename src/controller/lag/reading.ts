@@ -1,6 +1,10 @@
-/** Puts what the broker says of a group into the scaler's terms. */
+/** Puts an event type, and what the broker says of its group, into the scaler's terms. */
+import { milliseconds } from '../../api/duration.ts';
 import type { GroupFacts } from '../../api/facts.ts';
 import type { Position, Progress } from '../../api/position.ts';
+import type { EventTypeSpec } from '../../api/spec.ts';
+import type { Platform } from '../../plan/platform.ts';
+import { isExternal, rangeOf, roomOf, scalingOf } from '../../plan/size.ts';
 import type { Goal, Membership } from '../../scaling/sample.ts';
 
 type Topics = Goal['topics'];
@@ -44,4 +48,23 @@ export function membershipOf({ rebalancing, members: all }: GroupFacts, topics: 
     return ofTopic;
   });
   return { rebalancing, owners, members: members.length };
+}
+
+export function goalOf(eventType: EventTypeSpec, platform: Platform, topics: Topics, replicas: number): Goal {
+  const { targetLag, scaleDownAfter = '0s' } = scalingOf(eventType);
+  const external = isExternal(eventType);
+  return {
+    ...(external
+      ? { min: replicas, max: replicas }
+      : rangeOf(
+          eventType,
+          roomOf(
+            platform,
+            topics.map(({ partitions }) => partitions),
+          ),
+        )),
+    ...{ topics, external, pooled: platform.sharesPartitions },
+    targetSeconds: milliseconds(targetLag) / 1000,
+    downAfterSeconds: milliseconds(scaleDownAfter) / 1000,
+  };
 }

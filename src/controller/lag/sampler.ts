@@ -1,6 +1,7 @@
 import { addressOf, groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { answer, type Broker } from '../../brokers/broker.ts';
+import type { Observation } from '../../plan/observation.ts';
 import { lagIsDue } from '../../plan/status.ts';
 import type { Advice } from '../../scaling/advice.ts';
 import type { Logger } from '../../telemetry/log.ts';
@@ -43,14 +44,13 @@ export class LagSampler {
   }
 
   /** Takes the first sample at once, or a restart would store every lag as unknown and then store it again. */
-  async follow(resource: Resource, broker: Broker): Promise<void> {
+  async follow(resource: Resource, broker: Broker, targets: Observation['targets']): Promise<void> {
     const known = this.#followers.get(keyOf(resource));
     const followers = resource.spec.eventTypes.map((eventType) => {
       const present = known?.get(eventType.name);
       const continues = present && sourceOf(present.resource, present.eventType) === sourceOf(resource, eventType);
-      return continues
-        ? present.update(resource, eventType, broker)
-        : new Follower(this.#world, resource, eventType, broker);
+      const follower = continues ? present : new Follower(this.#world, resource, eventType, broker);
+      return follower.update(resource, eventType, broker, targets.get(eventType.name)?.value);
     });
     this.#followers.set(keyOf(resource), new Map(followers.map((it) => [it.eventType.name, it])));
     await Promise.all(followers.filter(({ isNew }) => isNew).map((follower) => follower.sample()));

@@ -37,10 +37,10 @@ export function clientFiles(
   const setup = platform.clientSetup(resource, eventType, credentials);
   if (setup.finding) return setup;
   const { open: data, complete } = setup.value;
-  const { tls, sasl, token } = securityOf(resource.spec);
+  const { tls, sasl, token, bootstrapServersFrom } = securityOf(resource.spec);
 
   const meta = childMeta(resource, eventType.name);
-  const name = `${meta.name}-${digest(JSON.stringify([data, tls, sasl ?? token]), 8)}`;
+  const name = `${meta.name}-${digest(JSON.stringify([data, tls, sasl ?? token, bootstrapServersFrom]), 8)}`;
   const metadata = { ...meta, name };
   const configMap: Files = { apiVersion: 'v1', kind: 'ConfigMap', metadata, data };
   if (!complete) return { value: { name, objects: [configMap] } };

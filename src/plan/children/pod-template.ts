@@ -3,6 +3,7 @@ import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { stalled, type Checked } from '../finding.ts';
 import type { Observation } from '../observation.ts';
+import type { Variables } from '../platform.ts';
 import { CONFIG_DIR, type ClientFiles } from './client-files.ts';
 import { instanceIdOf, selectorOf } from './naming.ts';
 import { overlay } from './overlay.ts';
@@ -16,8 +17,8 @@ function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
   return name === undefined ? containers[0] : containers.find((container) => container.name === name);
 }
 
-function variables({ resource, platform }: Observation, eventType: EventTypeSpec) {
-  const values = {
+function variables({ resource, platform }: Observation, eventType: EventTypeSpec, secret: string) {
+  const values: Variables = {
     ...platform.variables(resource, eventType),
     OCG_TOPIC: topicsOf(eventType).join(','),
     OCG_GROUP_ID: groupIdOf(resource, eventType),
@@ -29,7 +30,11 @@ function variables({ resource, platform }: Observation, eventType: EventTypeSpec
     ...(eventType.key !== undefined && { OCG_KEY: eventType.key }),
   };
   // The kubelet expands `$(NAME)` in a value, and reads `$$` as one `$`.
-  return Object.entries(values).map(([name, value]) => ({ name, value: value.replaceAll('$', '$$$$') }));
+  return Object.entries(values).map(([name, value]) =>
+    typeof value === 'string'
+      ? { name, value: value.replaceAll('$', '$$$$') }
+      : { name, valueFrom: { secretKeyRef: { name: secret, key: value.file } } },
+  );
 }
 
 /** The user's two templates merged, with the variables and the client files given to the consumer alone. */
@@ -49,7 +54,7 @@ export function podTemplate(observed: Observation, eventType: EventTypeSpec, fil
   }
   const imageless = spec.containers.find(({ image }) => !image);
   if (imageless) return invalid(`has no image for container "${imageless.name}": set it, or correct the name`);
-  const env = variables(observed, eventType);
+  const env = variables(observed, eventType, files.name);
   const taken = consumer.env?.find((own) => env.some(({ name }) => name === own.name));
   if (taken) return invalid(`sets ${taken.name}, which comes from the spec: remove it from env`);
   if (spec.volumes?.some(({ name }) => name === CONFIG_VOLUME)) {

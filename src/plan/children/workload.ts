@@ -6,6 +6,7 @@ import {
   REVISION_ANNOTATION,
   SIZE_REASON_ANNOTATION,
 } from '../../api/names.ts';
+import { withoutOurKeys } from '../../api/own-workload.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Claim } from '../claim.ts';
 import type { Checked } from '../finding.ts';
@@ -44,9 +45,15 @@ export function blueprint(observed: Observation, eventType: EventTypeSpec, claim
   const annotations = { ...pod.value.metadata?.annotations, ...reads, [REVISION_ANNOTATION]: revision };
   const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
   const meta = childMeta(resource, eventType.name);
+  const own = (part: 'labels' | 'annotations') =>
+    withoutOurKeys({ ...resource.spec.workload?.[part], ...eventType.workload?.[part] });
 
   function workload(size: Size): Workload {
-    const metadata = { ...meta, annotations: { ...reads, ...sizeAnnotations(size) } };
+    const metadata = {
+      ...meta,
+      labels: { ...own('labels'), ...meta.labels },
+      annotations: { ...own('annotations'), ...reads, ...sizeAnnotations(size) },
+    };
     const spec = { replicas: size.replicas, selector: { matchLabels: selectorOf(resource, eventType.name) }, template };
     if (!claim.alone) return { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec };
     // A StatefulSet reuses its pod's name, so the API server itself refuses a successor while the old pod exists.
@@ -57,6 +64,13 @@ export function blueprint(observed: Observation, eventType: EventTypeSpec, claim
 
   return { value: { claim, revision, files: files.value, workload } };
 }
+
+/** Differs whenever anything but the size does. */
+export const appliedMark = ({ metadata: { labels, annotations = {} }, spec }: Workload) =>
+  digest(
+    JSON.stringify([spec?.template.metadata?.annotations?.[REVISION_ANNOTATION], labels, withoutOurKeys(annotations)]),
+    16,
+  );
 
 export const replicasOf = (workload: Workload | undefined) => workload?.spec?.replicas ?? 0;
 

@@ -43,14 +43,14 @@ function looseness({ eventType: { ordering } }: Situation, { claim, group }: Sou
   return loose && breaksOrder(stalled('WrongSubscriptionType', message));
 }
 
-function idleness({ pods, timers, advice }: Situation, { claim, census }: Source): Finding | undefined {
-  if (!pods.some(isReady)) return undefined;
+function idleness({ pods, target, timers, advice }: Situation, { claim, census }: Source): Finding | undefined {
+  if (!pods.some(isReady) && !target?.value?.ready) return undefined;
   if (census.present.length > 0) {
     // A Global pod's member must be seen while it lives, to be known for dead later.
     if (claim.alone && census.sightings.size === 0) timers.lasted('Unsighted', JOIN_WITHIN_MS, 'closely');
     return advice?.state.reason === 'NotCommitting' ? waiting('NotCommitting', advice.state.message) : undefined;
   }
-  const message = `its pods are ready, but none has joined group "${claim.group}": check that the application uses OCG_GROUP_ID and OCG_TOPIC`;
+  const message = `its pods are ready, but none has joined group "${claim.group}": check that the application uses OCG_GROUP_ID and OCG_TOPIC, or that the spec names its own`;
   const overdue = timers.lasted('NotJoined', JOIN_WITHIN_MS, claim.alone ? 'closely' : 'at the end');
   return overdue ? { ...waiting('NotJoined', message), order: 'Unknown' } : undefined;
 }

@@ -12,6 +12,8 @@ import { readersOf, type Reader } from './readers.ts';
 
 function faultOfReader(platform: Platform, { resource, eventType }: Reader): string | undefined {
   const who = `event type "${eventType.name}" of ${keyOf(resource)}`;
+  if (eventType.scaleTargetRef)
+    return `${who} has a workload of its own, which the operator cannot be sure to stop: give it a template`;
   if (!eventType.readCommitted)
     return `only a read_committed consumer can be held back: once ${who} is one, set its readCommitted to true`;
   if (!platform.readsCommitted(resource.spec))

@@ -1,11 +1,13 @@
 /** What would happen to the pods of an event type, and to its order. */
+import { isDeepStrictEqual } from 'node:util';
 import { REVISION_ANNOTATION } from '../../api/names.ts';
 import { isWeaker, type EventTypeSpec } from '../../api/spec.ts';
 import { sum } from '../../scaling/vectors.ts';
 import { blueprint, chosenReplicas } from '../children/workload.ts';
 import { holds } from '../claim.ts';
 import type { Situation, Source } from '../situation.ts';
-import { rangeOf, sizeOf } from '../size.ts';
+import { externalSize, isExternal, rangeOf, sizeOf } from '../size.ts';
+import { nameOfTarget } from '../target.ts';
 import { counted } from '../wording.ts';
 import { toOrder, toPods, type Change } from './change.ts';
 
@@ -33,14 +35,28 @@ function order({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | u
 export function previewPods(situation: Situation, before: EventTypeSpec | undefined): Change[] {
   const { observed, eventType, workload } = situation;
   const source = situation.source.value;
+  const ref = eventType.scaleTargetRef;
+  if (ref)
+    return isDeepStrictEqual(eventType, before)
+      ? []
+      : [
+          toPods(
+            `${isExternal(eventType) ? 'watch' : 'scale'} ${nameOfTarget(ref)} for "${eventType.name}"${workload ? ', and remove the pods that the operator made' : ''}`,
+          ),
+          ...order(eventType, before),
+        ];
   const wanted = source && blueprint(observed, eventType, source.claim).value;
   if (!wanted) return [];
 
   const { name, ordering } = eventType;
   const present = workload ? chosenReplicas(workload) : 0;
-  const size = sizeOf(eventType, source.room, present);
+  const size = isExternal(eventType) ? externalSize(eventType, workload) : sizeOf(eventType, source.room, present);
   const { min, max } = rangeOf(eventType, source.room);
-  const range = min === max ? counted(max, 'pod') : `${min} to ${counted(max, 'pod')}, by lag`;
+  const range = isExternal(eventType)
+    ? 'as many pods as its autoscaler wants'
+    : min === max
+      ? counted(max, 'pod')
+      : `${min} to ${counted(max, 'pod')}, by lag`;
   const result = (...messages: string[]) => [...messages.map(toPods), ...order(eventType, before)];
 
   if (!workload) return result(`start "${name}" (${ordering}) with ${range}; ${position(situation, source)}`);

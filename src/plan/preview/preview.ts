@@ -103,7 +103,9 @@ export function preview(observed: Observation, before: Resource | undefined, com
   const eventTypes = resource.spec.eventTypes.map((eventType) => {
     const situation = situationOf(later, eventType);
     // A fault of the template shows even while the topic or the broker is missing.
-    const { value: wanted, finding: unusable } = blueprint(later, eventType, claimFor(resource, eventType, ''));
+    const { value: wanted, finding: unusable } = eventType.scaleTargetRef
+      ? {}
+      : blueprint(later, eventType, claimFor(resource, eventType, ''));
     const findings = [...planWorkload(situation).map(({ finding }) => finding), unusable];
     const changes = previewPods(
       situation,
@@ -119,6 +121,9 @@ export function preview(observed: Observation, before: Resource | undefined, com
     ...harmToOthers(observed, before),
   ].filter((it) => it !== undefined);
   const worthTelling = findings.filter(({ reason }) => !ROUTINE.has(reason) && !OF_PRESENT_PODS.has(reason));
+  // The ScaledObject behind an HPA is usually removed by the same commit.
+  for (const it of worthTelling)
+    if (it.reason === 'OtherAutoscaler' && it.message.includes(' keda-hpa-')) it.kind = 'Waiting';
   const moves = before?.status.clusterId !== undefined && broker && !staysOn(resource, broker.cluster.id);
   return {
     changes: [

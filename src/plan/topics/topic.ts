@@ -7,6 +7,7 @@ import { breaksOrder, stalled, unseen, waiting, type Finding } from '../finding.
 import { continueGrowth } from '../growth/continue.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import { declaredConfig } from './config.ts';
+import { withoutContest } from './contest.ts';
 import { create } from './create.ts';
 import { groupsOn } from './left-behind.ts';
 import { acceptedPartitions, addedByOthers, partition } from './partitions.ts';
@@ -41,14 +42,20 @@ const listedTwice = ({ spec }: Resource, name: string) =>
     ? stalled('InvalidSpec', `topic "${name}" is listed twice: remove one`)
     : undefined;
 
-function maintain(subject: Subject): { steps: Step[] } & Pick<TopicStatus, 'throttledBrokers' | 'growth'> {
+function maintain(
+  subject: Subject,
+): { steps: Step[] } & Pick<TopicStatus, 'throttledBrokers' | 'growth' | 'contestedUntil'> {
   const { platform } = subject.observed;
   const { throttledBrokers, ...replication } = platform.replicate(subject);
   const { growth, ...partitioning } = partition(subject);
   // New partitions copy the replica count of the old, so they wait for that to settle.
   const held = replication.finding?.kind === 'Waiting';
   return {
-    steps: [held ? { finding: partitioning.finding } : partitioning, replication, ...platform.configure(subject)],
+    ...withoutContest(subject.observed, subject.topic.name, [
+      held ? { finding: partitioning.finding } : partitioning,
+      replication,
+      ...platform.configure(subject),
+    ]),
     throttledBrokers,
     ...(growth && !held && { growth }),
   };
@@ -94,6 +101,8 @@ function planUpkeep(observed: Observation, broker: BrokerView, name: string): To
     steps: [{ finding: loss }, ...steps],
     status: { ...status, acceptedPartitions: acceptedPartitions(subject), ...upkeep },
     subject: refusal ? undefined : subject,
+    reviewAt:
+      'contestedUntil' in upkeep && upkeep.contestedUntil ? Date.parse(upkeep.contestedUntil) + 1000 : undefined,
   };
 }
 

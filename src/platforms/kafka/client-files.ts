@@ -1,13 +1,12 @@
 import { addressOf, groupIdOf, type Resource } from '../../api/resource.ts';
 import type { Credentials } from '../../api/security.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { certificateFiles } from '../../plan/children/client-files.ts';
 import { instanceIdOf } from '../../plan/children/naming.ts';
 import type { Checked } from '../../plan/finding.ts';
 import type { ClientSetup } from '../../plan/platform.ts';
 import type { Settings } from '../../plan/settings.ts';
 import { clientSettings } from './client-config.ts';
-import { needsSecret, secretSettings } from './client-security.ts';
+import { needsSecret, secretFiles, secretSettings } from './client-security.ts';
 import type { Client } from './profiles.ts';
 
 /** `Properties.load` reads Latin-1, and takes a backslash as an escape. */
@@ -38,13 +37,13 @@ export function clientSetup(
 
   const open = (client: Client) => ({
     ...{ java, librdkafka }[client].value,
-    'bootstrap.servers': addressOf(spec),
+    ...(!spec.kafka?.bootstrapServersFrom && { 'bootstrap.servers': addressOf(spec) }),
     'group.id': groupIdOf(resource, eventType),
     ...(eventType.ordering === 'Global' && { 'group.instance.id': instanceIdOf(resource, eventType.name) }),
   });
   const complete = () => ({
     ...propertiesFiles((client) => ({ ...open(client), ...secretSettings(credentials.value, client) })),
-    ...certificateFiles(credentials.value),
+    ...secretFiles(credentials.value),
   });
-  return { value: { open: propertiesFiles(open), complete: needsSecret(spec.kafka) ? complete() : undefined } };
+  return { value: { open: propertiesFiles(open), complete: needsSecret(spec) ? complete() : undefined } };
 }

@@ -3,6 +3,7 @@ import { addressOf } from '../../api/resource.ts';
 import type { Platform } from '../../plan/platform.ts';
 import { readsCommitted } from './client-config.ts';
 import { clientSetup } from './client-files.ts';
+import { securityVariables } from './client-security.ts';
 import { MIN_IN_SYNC, topicDefaults, UNCLEAN_ELECTION } from './profiles.ts';
 import { replicate } from './replication.ts';
 import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './throttle.ts';
@@ -17,7 +18,10 @@ export const kafka: Platform = {
   store: 'broker',
   readsCommitted,
   partitionOf: partitionFor,
-  variables: ({ spec }) => ({ OCG_BOOTSTRAP_SERVERS: addressOf(spec) }),
+  variables: ({ spec }) => ({
+    OCG_BOOTSTRAP_SERVERS: spec.kafka?.bootstrapServersFrom ? { file: 'bootstrap-servers' } : addressOf(spec),
+    ...securityVariables(spec.kafka ?? {}),
+  }),
   clientSetup,
   configKeys: [CLEANUP_POLICY, MIN_IN_SYNC, UNCLEAN_ELECTION, THROTTLED_LEADERS, THROTTLED_FOLLOWERS],
   isCompacted: (config) => config[CLEANUP_POLICY]?.includes('compact') ?? false,

@@ -2,7 +2,7 @@
 import type { Assignment, TopicFacts } from '../../api/facts.ts';
 import type { TopicSpec } from '../../api/spec.ts';
 import type { TopicStatus } from '../../api/status.ts';
-import { normal, type Action, type Step } from '../../plan/action.ts';
+import { normal, type Action } from '../../plan/action.ts';
 import { fromBroker, waiting, type Checked } from '../../plan/finding.ts';
 import { MIN_IN_SYNC } from './profiles.ts';
 import type { Settings } from '../../plan/settings.ts';

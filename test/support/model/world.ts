@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { groupIdOf, topicNames } from '../../../src/api/resource.ts';
 import { Memories } from '../../../src/controller/memories.ts';
 import { eventTypeOf } from '../../../src/plan/children/naming.ts';
-import { chosenReplicas } from '../../../src/plan/children/workload.ts';
+import { appliedMark, chosenReplicas } from '../../../src/plan/children/workload.ts';
 import { claimOf } from '../../../src/plan/claim.ts';
 import { stalled } from '../../../src/plan/finding.ts';
 import { plan } from '../../../src/plan/plan.ts';
@@ -67,6 +67,9 @@ export class World {
       pods,
       claimants: [...children, ...pods].filter((it) => groupIds.includes(claimOf(it)?.group)),
       neighbours: [],
+      targets: new Map(),
+      sleepNotes: [],
+      autoscalers: new Map(),
       silentNodes: new Map(),
       credentials: { value: {} },
       throttleRate: 1000,
@@ -118,7 +121,7 @@ export class World {
     try {
       this.#checkWrite(action);
       const stored = (action.do in this.kafka ? this.kafka : this.kube)[action.do](action);
-      const revision = stored?.spec?.template.metadata.annotations['orderedconsumers.io/revision'];
+      const revision = action.child?.spec && appliedMark(action.child);
       if (revision) memory.applied.set(stored.metadata.uid, { revision, generation: stored.metadata.generation });
       if (action.mark) memory.kept.set(action.groupId, action.mark);
     } catch (error) {

@@ -78,7 +78,7 @@ class Model {
       broker: { value },
       neighbours: [],
       claimants: [],
-      memory: { since: new Map() },
+      memory: { since: new Map(), configured: new Map() },
     };
   }
 
@@ -121,7 +121,10 @@ class Model {
   /** Gives the findings that stay. */
   finish() {
     for (let round = 0; round < 200; round++)
-      for (const step of ['reconcile', 'consume']) this[step]() ?? this.wait(10_000);
+      for (const step of ['reconcile', 'consume']) {
+        this[step]();
+        this.wait(10_000);
+      }
     return this.reconcile();
   }
 }
@@ -140,7 +143,11 @@ const history = (waits) =>
 function run(steps) {
   const model = new Model();
   for (const [method, argument] of steps) {
-    if (method === 'operate') for (let ms = 0; ms < argument; ms += 60_000) model.wait(60_000) ?? model.reconcile();
+    if (method === 'operate')
+      for (let ms = 0; ms < argument; ms += 60_000) {
+        model.wait(60_000);
+        model.reconcile();
+      }
     else model[method](argument);
   }
   const findings = model.finish();

@@ -1,0 +1,85 @@
+/** Reads and scales the workloads that users own. They may be of any kind, so they are polled and not watched. */
+import QuickLRU from 'quick-lru';
+import type { TargetRef } from '../api/own-workload.ts';
+import type { Resource } from '../api/resource.ts';
+import { KubeError, type KubeClient } from '../kube/client.ts';
+import { pods, type Kind } from '../kube/kinds.ts';
+import { stalled, waiting, type Checked } from '../plan/finding.ts';
+import { isReady, troubleOf } from '../plan/pods.ts';
+import { missingTarget, nameOfTarget, type Target } from '../plan/target.ts';
+
+export class Targets {
+  readonly #kube: KubeClient;
+  readonly #kinds = new QuickLRU<string, Kind<unknown>>({ maxSize: 100, maxAge: 600_000 });
+
+  constructor(kube: KubeClient) {
+    this.#kube = kube;
+  }
+
+  /** By event type. */
+  async read({ metadata, spec }: Resource): Promise<Map<string, Checked<Target>>> {
+    const reads = spec.eventTypes.flatMap(({ name, scaleTargetRef: ref }) =>
+      ref ? [this.#read(metadata.namespace, ref).then((it) => [name, it] as const)] : [],
+    );
+    return new Map(await Promise.all(reads));
+  }
+
+  async scale(namespace: string, ref: TargetRef, replicas: number): Promise<void> {
+    const kind = await this.#kindOf(ref);
+    if (kind)
+      await this.#kube.patch(
+        kind,
+        { namespace, name: ref.name },
+        { spec: { replicas } },
+        { type: 'merge', subresource: 'scale' },
+      );
+  }
+
+  /** Gives it one pod, if it exists and has none. */
+  async wake(namespace: string, ref: TargetRef): Promise<void> {
+    const kind = await this.#kindOf(ref);
+    const scale = kind && (await this.#kube.getScale(kind, { namespace, name: ref.name }));
+    if (scale && !scale.spec?.replicas) await this.scale(namespace, ref, 1);
+  }
+
+  async #kindOf({ apiVersion, kind }: TargetRef): Promise<Kind<unknown> | undefined> {
+    const found = this.#kinds.get(`${apiVersion} ${kind}`) ?? (await this.#kube.scalableKind(apiVersion, kind));
+    if (found && !this.#kinds.has(`${apiVersion} ${kind}`)) this.#kinds.set(`${apiVersion} ${kind}`, found);
+    return found;
+  }
+
+  async #read(namespace: string, ref: TargetRef): Promise<Checked<Target>> {
+    try {
+      const kind = await this.#kindOf(ref);
+      if (!kind)
+        return {
+          finding: waiting(
+            'TargetMissing',
+            `the cluster has no kind ${ref.kind} in ${ref.apiVersion} that can be scaled: correct scaleTargetRef`,
+          ),
+        };
+      const scale = await this.#kube.getScale(kind, { namespace, name: ref.name });
+      if (!scale) return missingTarget(ref);
+
+      const { selector: labelSelector, replicas: present = 0 } = { ...scale.status };
+      const own = labelSelector ? await this.#kube.list(pods, { namespace, labelSelector, stale: true }) : undefined;
+      return {
+        value: {
+          replicas: scale.spec?.replicas ?? 0,
+          ready: own?.filter(isReady).length ?? present,
+          trouble: own?.map(troubleOf).find(Boolean),
+        },
+      };
+    } catch (error) {
+      if (!(error instanceof KubeError)) throw error;
+      return error.status === 403
+        ? {
+            finding: stalled(
+              'AccessDenied',
+              `the operator may not scale ${nameOfTarget(ref)}: add its kind to the chart's rbac.scalable`,
+            ),
+          }
+        : { finding: waiting('ApiUnavailable', `cannot read the size of ${nameOfTarget(ref)}`) };
+    }
+  }
+}
