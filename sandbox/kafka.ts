@@ -20,8 +20,8 @@ export interface KafkaOptions {
   brokers?: number;
   /** Laid over the defaults. A function can extend them, for example with another listener. */
   config?: Settings | ((broker: BrokerAddress, defaults: Settings) => Settings | Promise<Settings>);
-  /** More arguments for `StorageTool format`, such as `--add-scram`. */
-  formatArgs?: string[];
+  /** More flags for the brokers' JVM. */
+  flags?: string[];
   /** Default: `256m`. */
   heap?: string;
 }
@@ -51,7 +51,7 @@ interface Cluster {
   id: string;
   workspace: Workspace;
   programs: KafkaPrograms;
-  formatArgs: string[];
+  flags: string[];
   heap: string;
 }
 
@@ -80,7 +80,7 @@ export async function startKafka(options: KafkaOptions = {}): Promise<Kafka> {
 export async function prepareKafka({
   brokers: count = 1,
   config,
-  formatArgs = [],
+  flags = [],
   heap = '256m',
 }: KafkaOptions = {}): Promise<Kafka> {
   const programs = await fetchKafkaPrograms();
@@ -91,7 +91,7 @@ export async function prepareKafka({
     const defaults = defaultSettings(address, addresses);
     settings.push({ ...defaults, ...(typeof config === 'function' ? await config(address, defaults) : config) });
   }
-  const cluster = { id: newClusterId(), workspace: new Workspace(), programs, formatArgs, heap };
+  const cluster = { id: newClusterId(), workspace: new Workspace(), programs, flags, heap };
   const brokers = addresses.map((address, index) => createBroker(cluster, address, settings[index] ?? {}));
   return {
     bootstrap: addresses.map(({ port }) => `${loopback}:${port}`).join(','),
@@ -118,7 +118,7 @@ function createBroker(cluster: Cluster, address: BrokerAddress, settings: Settin
       const earlier = readLog(log).length;
       server = await workspace.start({
         file: programs.java,
-        args: javaArgs(programs, 'kafka.Kafka', [file], cluster.heap),
+        args: [...cluster.flags, ...javaArgs(programs, 'kafka.Kafka', [file], cluster.heap)],
         log,
       });
       await server.ready(`broker ${address.id} had started`, () =>
@@ -141,14 +141,7 @@ async function format(cluster: Cluster, { id }: BrokerAddress, settings: Setting
   const dir = workspace.folder(`broker-${id}`);
   const file = join(dir, 'server.properties');
   await writeFile(file, toProperties({ 'log.dirs': join(dir, 'data'), ...settings }));
-  const args = javaArgs(programs, 'kafka.tools.StorageTool', [
-    'format',
-    '-t',
-    cluster.id,
-    '-c',
-    file,
-    ...cluster.formatArgs,
-  ]);
+  const args = javaArgs(programs, 'kafka.tools.StorageTool', ['format', '-t', cluster.id, '-c', file]);
   const log = workspace.logFile(`format-${id}`);
   const tool = await workspace.start({ file: programs.java, args, log });
   if ((await tool.exited) !== 0) throw new Error(`could not format broker ${id}:\n${readLog(log)}`);

@@ -46,11 +46,12 @@ export interface Processed {
   pod: string;
 }
 
-/** What the pods of an event type have printed so far, dead ones included, in the order of the clock. */
-export function processedBy(nodes: Nodes, namespace: string, eventType: string): Processed[] {
+/** What the pods of a namespace, or of one event type, have printed so far, dead ones included, in the order of the clock. */
+export function processedBy(nodes: Nodes, namespace: string, eventType?: string): Processed[] {
   const runs = nodes
     .lifetimes()
-    .filter((run) => run.namespace === namespace && run.labels['orderedconsumers.io/event-type'] === eventType);
+    .filter((run) => run.namespace === namespace)
+    .filter(({ labels }) => eventType === undefined || labels['orderedconsumers.io/event-type'] === eventType);
   return [...new Set(runs.map(({ pod }) => pod))]
     .flatMap((pod) =>
       [...nodes.logs(namespace, pod).matchAll(/^\{"at":.*\}$/gm)].map(([line]) => ({

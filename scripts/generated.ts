@@ -3,13 +3,12 @@ import { PLURAL } from '../src/api/names.ts';
 import { crd } from './crd.ts';
 import { dashboard } from './dashboard.ts';
 import { editorSchema } from './editor-schema.ts';
+import { mergeKeys, references } from './kustomize.ts';
 import { reference } from './reference.ts';
 
-const manifest = `# Generated from src/api by \`npm run generate\`.\n${stringify(crd, {
-  aliasDuplicateObjects: false,
-  lineWidth: 0,
-  version: '1.1',
-})}`;
+const yamlOf = (content: object) =>
+  `# Generated from src/api by \`npm run generate\`.\n${stringify(content, { aliasDuplicateObjects: false, lineWidth: 0, version: '1.1' })}`;
+const manifest = yamlOf(crd);
 
 /** What is generated, by path. A chart can read only its own folder, hence the copy. */
 export const generated: Record<string, string> = {
@@ -17,5 +16,7 @@ export const generated: Record<string, string> = {
   [`charts/ordered-consumer-operator/files/${PLURAL}.yaml`]: manifest,
   'charts/ordered-consumer-operator/files/dashboard.json': `${JSON.stringify(dashboard, null, 2)}\n`,
   'schemas/orderedconsumergroup_v1alpha1.json': `${JSON.stringify(editorSchema)}\n`,
+  'deploy/component/references.yaml': yamlOf(references),
+  'deploy/component/merge-keys.json': `${JSON.stringify(mergeKeys)}\n`,
   'docs/reference.md': reference,
 };

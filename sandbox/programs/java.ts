@@ -1,23 +1,21 @@
+import { hash } from 'node:crypto';
+import { globSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
+import { repositoryRoot } from '../workspace.ts';
 import { cached } from './cache.ts';
 import { findOnPath, fromConda } from './conda.ts';
 
-/** The user's Java if it is new enough for Kafka's brokers, or else conda-forge's. */
+/** The user's JDK if it is new enough for Kafka's brokers, or else conda-forge's. */
 export async function javaProgram(): Promise<string> {
   const java = findOnPath('java');
-  if (java && (await majorVersion(java)) >= 17) return java;
+  if (java && findOnPath('javac') && (await majorVersion(java)) >= 17) return java;
   return join(await fromConda('openjdk', ['openjdk>=17,<26'], 'Java 17 or later'), 'java');
 }
 
 /** Runs Maven with the settings, on a project file, in a folder of the cache. */
-export function fromMaven(
-  name: string,
-  java: string,
-  pom: string,
-  settings: (dir: string) => string[],
-): Promise<string> {
+function fromMaven(name: string, java: string, pom: string, settings: (dir: string) => string[]): Promise<string> {
   return cached(name, async (cwd, run) => {
     const maven = findOnPath('mvn') ?? join(await fromConda('maven', ['maven'], 'Maven'), 'mvn');
     await mkdir(cwd);
@@ -44,6 +42,15 @@ const classpathOf = (name: string, version: string) => async (java: string) => {
 /** Of Kafka's broker and tools. */
 export const kafkaClasspath = classpathOf('kafka', '4.3.2');
 export const pulsarClasspath = classpathOf('pulsar', '4.2.4');
+
+/** The jar of `examples/spring`, built anew when that changes. */
+export async function springExample(java: string): Promise<string> {
+  const root = join(repositoryRoot, 'examples', 'spring');
+  const sources = globSync(['pom.xml', 'src/**/*.*'], { cwd: root }).sort();
+  const digest = hash('sha256', sources.map((file) => readFileSync(join(root, file), 'utf8')).join());
+  const build = (dir: string) => [`-Doutput=${dir}`, '-Dmaven.test.skip', 'package'];
+  return join(await fromMaven(`spring-${digest.slice(0, 8)}`, java, join(root, 'pom.xml'), build), 'app.jar');
+}
 
 async function systemProperty(java: string, name: string): Promise<string | undefined> {
   const { stderr } = await execa(java, ['-XshowSettings:properties', '-version'], { reject: false });

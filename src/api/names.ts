@@ -22,6 +22,8 @@ export const FILES_ANNOTATION = `${API_GROUP}/files`;
 export const HAS_SECRET_ANNOTATION = `${API_GROUP}/has-secret`;
 /** On a ConfigMap without an owner: a user's workload that the operator has left at zero, as JSON. */
 export const ASLEEP_ANNOTATION = `${API_GROUP}/asleep`;
+/** On a pod template: which container is the consumer. */
+export const DEFAULT_CONTAINER_ANNOTATION = 'kubectl.kubernetes.io/default-container';
 /** Set by a person on a resource: the ids of lost topics that they know of. */
 export const DATA_LOSS_ANNOTATION = `${API_GROUP}/accept-data-loss`;
 

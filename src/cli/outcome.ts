@@ -25,6 +25,8 @@ export interface Report {
   /** For `-o json`. */
   data: object;
   lines: string[];
+  /** For standard error, where the lines are meant for a file. */
+  remarks?: string[];
   exit: Exit;
 }
 

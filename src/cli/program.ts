@@ -1,8 +1,9 @@
 /** The commands, their flags, and how their reports are printed. */
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { Brokers, type Route } from './brokers.ts';
 import { doctor } from './doctor/command.ts';
 import { asKubectlReads, kubectlFlags, kubectlOptions, ownOptions, repeated, wholeNumber } from './flags.ts';
+import { importConsumers } from './import/command.ts';
 import { keys } from './keys/command.ts';
 import { Kubectl } from './kubectl.ts';
 import { Exit, Failure, worstOf, type Report } from './outcome.ts';
@@ -32,6 +33,7 @@ async function execute(handler: Handler, flags: Flags): Promise<Exit> {
         : reports.flatMap((report, index) => (index > 0 ? ['', ...report.lines] : report.lines));
     // A reader such as `head` may leave early.
     process.stdout.on('error', () => undefined).write(printable(lines));
+    process.stderr.write(printable(reports.flatMap(({ remarks = [] }) => remarks)));
     return worstOf(reports.map(({ exit }) => exit));
   } catch (error) {
     process.stderr.write(printable(`error: ${brokers.excuse(error)}`.split('\n')));
@@ -46,6 +48,12 @@ const choosing = (command: Command) =>
     .argument('[name]', 'a resource; all in the namespace if omitted')
     .option('-A, --all-namespaces', 'look in every namespace')
     .option('-l, --selector <labels>', 'only resources with these labels');
+
+const reading = (command: Command) =>
+  command
+    .option('-f, --filename <path>', 'a file, a folder, or - for standard input; may be repeated', repeated)
+    .option('-R, --recursive', 'read the folders inside a folder too')
+    .option('-k, --kustomize <folder>', 'a kustomization');
 
 export async function run(args: string[]): Promise<Exit> {
   let exit: Exit = Exit.fine;
@@ -67,10 +75,17 @@ export async function run(args: string[]): Promise<Exit> {
     '--no-broker',
     'show only what Kubernetes knows',
   );
-  command('plan', 'what applying files would do to topics, pods and order', plan)
-    .option('-f, --filename <path>', 'a file, a folder, or - for standard input; may be repeated', repeated)
-    .option('-R, --recursive', 'read the folders inside a folder too')
-    .option('-k, --kustomize <folder>', 'a kustomization');
+  reading(command('plan', 'what applying files would do to topics, pods and order', plan));
+  reading(command('import', 'writes a resource for a Deployment that KEDA scales', importConsumers))
+    .argument('[name]', 'a Deployment or its ScaledObject; all with a Kafka trigger if omitted')
+    .addOption(
+      new Option('--ordering <order>', 'the order to keep').choices(['PerKey', 'Global', 'None']).default('PerKey'),
+    )
+    .option('--key <key>', 'the key of a Global event type')
+    .option('--group-id <id>', "the group, in place of the trigger's")
+    .option('--topic <name>', "a topic, in place of the trigger's; may be repeated", repeated)
+    .option('--keep-workload', 'scale the Deployment, and make none')
+    .option('--take-topics', "manage the topics too, as Strimzi's KafkaTopics declare them");
   command('keys', 'how the keys of a topic spread, and how many consumers can be busy', keys)
     .argument('[name]', 'a resource, or a topic; all resources in the namespace if omitted')
     .option('--topic <name>', 'only this topic; with --bootstrap-server and no name, Kubernetes is not asked')

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { checkOrder } from '../../chaos/check-order.ts';
 import { inexact, readOutputs } from '../../chaos/outputs.ts';
 import { sendTraffic } from '../../demo/records.ts';
@@ -12,9 +12,13 @@ const PATIENT = { timeoutMs: 120_000 };
 const applyExample = (scene, file) => scene.kubectl(['apply', '-f', '-'], { input: readExample(file, sandbox) });
 const values = (...texts) => texts.map((value) => ({ value }));
 
-test('every example has a test, here or in pulsar.test.ts', () => {
-  const files = readdirSync('examples').filter((name) => name.endsWith('.yaml'));
-  expect(files).toEqual(['fulfilment.yaml', 'java-console.yaml', 'ledger.yaml', 'pulsar.yaml', 'users.yaml']);
+test('every example is applied by a test', () => {
+  const tests = globSync('test/integration/*.ts')
+    .map((file) => readFileSync(file, 'utf8'))
+    .join();
+  const examples = globSync('*.yaml', { cwd: 'examples' });
+  expect(examples).toContain('users.yaml');
+  expect(examples.filter((name) => !tests.includes(`'${name}'`))).toEqual([]);
 });
 
 sceneTest('users: page views scale up under a backlog and down again, and both orders hold', async (scene) => {

@@ -134,16 +134,3 @@ sceneTest.concurrent('helm --wait and Argo CD see when a resource is ready, stal
     message: expect.stringContaining('someone grew'),
   });
 });
-
-sceneTest.concurrent('the Kustomize example builds to a resource that the API server takes', async (scene) => {
-  const { stdout } = await sandbox.kubectl(['kustomize', 'examples/gitops/kustomize/production']);
-  const built = parse(stdout);
-  expect(built.spec).toMatchObject({
-    eventTypes: [{ scaling: { minReplicas: 2 } }],
-    template: { spec: { containers: [{ image: 'example.com/orders:1.1' }] } },
-  });
-  await sandbox.api.create(`${scene.path('orderedconsumergroups')}?dryRun=All`, {
-    ...built,
-    metadata: { name: 'orders' },
-  });
-});

@@ -5,7 +5,7 @@ import { eventually } from '../../sandbox/wait.ts';
 import { authority, certificate } from '../support/certificates.ts';
 import { withAdmin } from '../support/kafka.ts';
 import { globalType, javaConsumer, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
-import { Scene, sceneTest } from '../support/scene.ts';
+import { expectNoLeak, Scene, sceneTest, withOperatorEnv } from '../support/scene.ts';
 import { PASSWORD, startSecuredKafka } from '../support/secured-kafka.ts';
 
 let kafka;
@@ -58,15 +58,6 @@ const specOf = ({ topic }, listener, security, rest = {}) => ({
   topics: [{ name: topic, partitions: 1, replicationFactor: 1 }],
   ...rest,
 });
-
-async function expectNoLeak(scene, secrets) {
-  const objects = await Promise.all(
-    ['orderedconsumergroups', 'configmaps', 'events', 'pods'].map((it) => sandbox.api.get(scene.path(it))),
-  );
-  const metrics = await (await fetch(`${sandbox.operator.url}/metrics`)).text();
-  for (const secret of secrets)
-    expect(JSON.stringify(objects) + sandbox.operator.logs() + metrics).not.toContain(secret);
-}
 
 for (const [name, listener, security] of [
   ['TLS', 'TLS', { tls }],
@@ -216,9 +207,7 @@ sceneTest(
   'an address that is not allowed is refused, whether a resource names it or Kafka advertises it',
   async (scene) => {
     const [named] = sandbox.kafka.bootstrap.split(',');
-    await sandbox.operator.stop();
-    await sandbox.operator.start({ env: { OCG_ALLOWED_ADDRESSES: 'localhost' } });
-    try {
+    await withOperatorEnv({ OCG_ALLOWED_ADDRESSES: 'localhost' }, async () => {
       const spec = (bootstrapServers) => ({
         kafka: { bootstrapServers },
         topics: [{ name: scene.topic }],
@@ -228,9 +217,6 @@ sceneTest(
       await scene.notReady('AccessDenied', /the Kafka server .* not among the allowed addresses/);
       await scene.apply(spec(named.replace('127.0.0.1', 'localhost')));
       await scene.notReady('AccessDenied', /that Kafka advertises .* not among the allowed addresses/);
-    } finally {
-      await sandbox.operator.stop();
-      await sandbox.operator.start();
-    }
+    });
   },
 );

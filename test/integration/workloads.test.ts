@@ -62,6 +62,7 @@ sceneTest('the consumer gets its variables and both files, and text stays text',
     OCG_EVENT_TYPE: 'login',
     OCG_ORDERING: 'Global',
     OCG_PROFILE: 'Durable',
+    OCG_SECURITY_PROTOCOL: 'PLAINTEXT',
     OCG_KEY: key,
     INPUT: scene.topic,
   });

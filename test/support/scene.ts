@@ -164,3 +164,24 @@ export async function afterPolls(count = 2) {
   const before = await polls();
   await eventually(async () => expect(await polls()).toBeGreaterThanOrEqual(before + count));
 }
+
+export async function expectNoLeak(scene, secrets) {
+  const objects = await Promise.all(
+    ['orderedconsumergroups', 'configmaps', 'events', 'pods'].map((it) => sandbox.api.get(scene.path(it))),
+  );
+  const metrics = await (await fetch(`${sandbox.operator.url}/metrics`)).text();
+  for (const secret of secrets)
+    expect(JSON.stringify(objects) + sandbox.operator.logs() + metrics).not.toContain(secret);
+}
+
+/** Restarts the operator with these variables for the time of `body`. */
+export async function withOperatorEnv(env, body) {
+  await sandbox.operator.stop();
+  await sandbox.operator.start({ env });
+  try {
+    await body();
+  } finally {
+    await sandbox.operator.stop();
+    await sandbox.operator.start();
+  }
+}

@@ -5,9 +5,10 @@ import { keyOf } from '../../api/resource.ts';
 import { timestamp } from '../../plan/conditions.ts';
 import { stalled } from '../../plan/finding.ts';
 import { preview, topicsToCome } from '../../plan/preview/preview.ts';
+import { asStored, readObjects, type Sources } from '../files.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
-import { asStored, isResource, propose, readObjects, refusalIn, type Proposal, type Sources } from './files.ts';
+import { isResource, propose, refusalIn, type Proposal } from './proposal.ts';
 import { judge, reportOf } from './judge.ts';
 import { observe, readSurroundings, type Surroundings } from './observe.ts';
 

@@ -7,7 +7,7 @@ import type { Action } from '../../plan/action.ts';
 import { fromBroker, stalled, type Finding } from '../../plan/finding.ts';
 import { KubectlFailure, type Kubectl } from '../kubectl.ts';
 import type { Session } from '../session.ts';
-import { refusalIn } from './files.ts';
+import { refusalIn } from './proposal.ts';
 
 export async function tryAction(
   { brokers }: Session,

@@ -1,4 +1,5 @@
 import type { Container, PodTemplate } from '../../api/kubernetes.ts';
+import { DEFAULT_CONTAINER_ANNOTATION } from '../../api/names.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { stalled, type Checked } from '../finding.ts';
@@ -8,11 +9,10 @@ import { CONFIG_DIR, type ClientFiles } from './client-files.ts';
 import { instanceIdOf, selectorOf } from './naming.ts';
 import { overlay } from './overlay.ts';
 
-const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 const CONFIG_VOLUME = 'ocg-config';
 
 function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
-  const name = metadata?.annotations?.[DEFAULT_CONTAINER];
+  const name = metadata?.annotations?.[DEFAULT_CONTAINER_ANNOTATION];
   const { containers = [] } = { ...spec };
   return name === undefined ? containers[0] : containers.find((container) => container.name === name);
 }
@@ -47,10 +47,10 @@ export function podTemplate(observed: Observation, eventType: EventTypeSpec, fil
   const { metadata, spec } = template;
   const consumer = consumerOf(template);
   if (!spec || !consumer) {
-    const wanted = metadata?.annotations?.[DEFAULT_CONTAINER];
+    const wanted = metadata?.annotations?.[DEFAULT_CONTAINER_ANNOTATION];
     return wanted === undefined
       ? invalid('has no container: add one under template.spec.containers')
-      : invalid(`has no container "${wanted}": correct the annotation ${DEFAULT_CONTAINER}`);
+      : invalid(`has no container "${wanted}": correct the annotation ${DEFAULT_CONTAINER_ANNOTATION}`);
   }
   const imageless = spec.containers.find(({ image }) => !image);
   if (imageless) return invalid(`has no image for container "${imageless.name}": set it, or correct the name`);

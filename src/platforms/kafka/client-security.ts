@@ -60,7 +60,9 @@ function jaas({ mechanism, username, password, scope, extensions = {}, tokenCa }
     mechanism === 'OAUTHBEARER'
       ? ['oauthbearer.OAuthBearer', oauth]
       : [mechanism === 'PLAIN' ? 'plain.Plain' : 'scram.Scram', { username, password }];
-  const pairs = Object.entries(options).map(([name, value]) => `${name}="${value.replace(/["\\]/g, '\\$&')}"`);
+  // JAAS reads an octal escape as its character. Spring would take a plain `${` for a placeholder.
+  const quoted = (value: string) => value.replace(/["\\]/g, '\\$&').replaceAll('$', '\\044');
+  const pairs = Object.entries(options).map(([name, value]) => `${name}="${quoted(value)}"`);
   return `${SECURITY}.${module}LoginModule required ${pairs.join(' ')};`;
 }
 

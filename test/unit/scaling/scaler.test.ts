@@ -15,11 +15,15 @@ const from =
     second < start ? before : load;
 
 /** `load(second)(partition)` is what arrives. `alter` changes what the scaler sees, and `speed` what a pod can do. */
-function run(seconds, load, { initial = 1, min = 1, max = 12, commit = 5, alter = (it) => it, speed, restartAt } = {}) {
+function run(
+  seconds,
+  load,
+  { initial = 1, min = 1, max = 12, commit = 5, alter = (it) => it, speed, restartAt, downAfterSeconds } = {},
+) {
   const setup = { ...REFERENCE, commit };
   const arrivals = range(seconds).map((second) => range(12).map((partition) => Math.round(load(second)(partition))));
   const capacity = arrivals.map(() => 100);
-  const goal = { min, max, targetSeconds: 30, topics: [{ name: 't', partitions: 12 }] };
+  const goal = { min, max, downAfterSeconds, targetSeconds: 30, topics: [{ name: 't', partitions: 12 }] };
   const [changes, states] = [[], new Set()];
   let [scaler, advice] = [new Scaler()];
   const policy = (second, replicas, look) => {
@@ -217,4 +221,14 @@ test('on the traces of the benchmark, no more than 1% more records are late than
   expect(
     traces.map((trace) => scorer(REFERENCE, trace)(ours(REFERENCE))).filter(({ extraLate }) => extraLate > 1),
   ).toEqual([]);
+});
+
+test('scaleDownAfter keeps pods through a shorter lull, and delays neither a step up nor a later step down for good', () => {
+  const load = (second) => evenly((second >= 100 && second < 400) || (second >= 700 && second < 1000) ? 500 : 48);
+  const [eager, patient] = [run(2200, load), run(2200, load, { downAfterSeconds: 600 })];
+  const firstDown = ({ changes }) => changes.find(({ replicas }, at) => replicas < changes[at - 1]?.replicas).second;
+  expect(patient.changes[0]).toEqual(eager.changes[0]);
+  expect(firstDown(eager)).toBeLessThan(700);
+  expect(firstDown(patient)).toBeGreaterThanOrEqual(1600);
+  expect(patient.sizes.at(-1)).toBeLessThan(patient.sizes[0]);
 });

@@ -4,7 +4,19 @@ namespace: shop
 resources: [../base]
 images:
   - { name: example.com/orders, newTag: '1.1' }
+secretGenerator:
+  - { name: login, literals: [password=change-me] }
 patches:
-  - target: { kind: OrderedConsumerGroup }
-    patch: |
-      - { op: replace, path: /spec/eventTypes/0/scaling/minReplicas, value: 2 }
+  - patch: |
+      apiVersion: orderedconsumers.io/v1alpha1
+      kind: OrderedConsumerGroup
+      metadata: { name: orders }
+      spec:
+        kafka:
+          sasl: { mechanism: SCRAM-SHA-512, username: orders, password: { secretName: login } }
+        eventTypes:
+          - { name: order_placed, scaling: { minReplicas: 2 } }
+        template:
+          spec:
+            containers:
+              - { name: consumer, resources: { requests: { cpu: 500m } } }
