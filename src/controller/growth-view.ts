@@ -18,13 +18,7 @@ async function isDrained(broker: Broker, topic: string, committed: (number | und
   return true;
 }
 
-async function readGrowth(
-  broker: Broker,
-  holds: Holds,
-  growth: Growth,
-
-  marks?: number[],
-): Promise<GrowthView> {
+async function readGrowth(broker: Broker, holds: Holds, growth: Growth, marks?: number[]): Promise<GrowthView> {
   const readGroup = async (id: string) => {
     const [{ members }, offsets] = await Promise.all([
       broker.group(id, [growth.topic]),

@@ -141,6 +141,10 @@ sceneTest(
       await sandbox.operator.kill();
       sandbox.nodes.signal(pid, 'SIGCONT');
       await eventually(async () => expect(await scene.list('pods')).toEqual([]));
+      // Its next two writes, made for it.
+      const { topics } = (await scene.get()).status;
+      topics[0].growth.stopped = true;
+      await sandbox.api.patch(`${scene.path('orderedconsumergroups', 'app')}/status`, { status: { topics } });
       await addPartitions(scene.topic, 2);
       await waitFor('an early record', () =>
         withAdmin(async (admin) => (await admin.fetchTopicOffsets(scene.topic)).every(({ high }) => high > 20)),
