@@ -22,7 +22,7 @@ spec:
             - { name: KAFKA_GROUP, value: $(OCG_GROUP_ID) }
             - { name: KAFKA_PROTOCOL, value: $(OCG_SECURITY_PROTOCOL) }
             # For Global, also set KAFKA_INSTANCE to $(OCG_GROUP_INSTANCE_ID).
-            # Only with sasl:
+            # Only with sasl. OAUTHBEARER needs more: see docs/security.md.
             - { name: KAFKA_MECHANISM, value: $(OCG_SASL_MECHANISM) }
             - { name: KAFKA_USER, value: $(OCG_SASL_USERNAME) }
             - { name: KAFKA_PASSWORD, value: $(OCG_SASL_PASSWORD) }

@@ -25,9 +25,10 @@ spec:
             - { name: SPRING_KAFKA_SECURITY_PROTOCOL, value: $(OCG_SECURITY_PROTOCOL) }
             # Only for Global:
             - { name: SPRING_KAFKA_CONSUMER_PROPERTIES_GROUP_INSTANCE_ID, value: $(OCG_GROUP_INSTANCE_ID) }
-            # Only with sasl:
+            # Only with sasl. OAUTHBEARER needs more: see docs/security.md.
             - { name: SPRING_KAFKA_PROPERTIES_SASL_MECHANISM, value: $(OCG_SASL_MECHANISM) }
             - { name: SPRING_KAFKA_PROPERTIES_SASL_JAAS_CONFIG, value: $(OCG_SASL_JAAS_CONFIG) }
+            - { name: LANG, value: C.UTF-8 } # or Java garbles a password beyond ASCII
             # Only with tls.ca:
             - { name: SPRING_KAFKA_PROPERTIES_SSL_TRUSTSTORE_TYPE, value: PEM }
             - { name: SPRING_KAFKA_PROPERTIES_SSL_TRUSTSTORE_LOCATION, value: $(OCG_TLS_CA_FILE) }

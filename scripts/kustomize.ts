@@ -14,7 +14,15 @@ const referredTo = (kind: string, pattern: RegExp) => ({
   fieldSpecs: paths.filter((path) => pattern.test(path)).map((path) => ({ group: API_GROUP, kind: KIND, path })),
 });
 
+const inTemplate = (part: string) => [
+  { group: API_GROUP, kind: KIND, path: `spec/template/metadata/${part}`, create: true },
+];
+
 export const references = {
+  // A Service's selector gets such labels too, and must go on selecting the pods.
+  commonLabels: inTemplate('labels'),
+  templateLabels: inTemplate('labels'),
+  commonAnnotations: inTemplate('annotations'),
   nameReference: [
     referredTo('Secret', /\/(secretName|(secret|secretRef|secretKeyRef|imagePullSecrets)\/name)$/),
     referredTo('ConfigMap', /\/configMap(Ref|KeyRef)?\/name$/),

@@ -1,4 +1,19 @@
 # Generated from src/api by `npm run generate`.
+commonLabels:
+  - group: orderedconsumers.io
+    kind: OrderedConsumerGroup
+    path: spec/template/metadata/labels
+    create: true
+templateLabels:
+  - group: orderedconsumers.io
+    kind: OrderedConsumerGroup
+    path: spec/template/metadata/labels
+    create: true
+commonAnnotations:
+  - group: orderedconsumers.io
+    kind: OrderedConsumerGroup
+    path: spec/template/metadata/annotations
+    create: true
 nameReference:
   - kind: Secret
     fieldSpecs:

@@ -12,7 +12,7 @@ export type Run = (file: string, args: string[], options?: { cwd?: string; env?:
 /** Creates `dir` and fills it. */
 export type Install = (dir: string, run: Run) => Promise<void>;
 
-export const cacheRoot = process.env.SANDBOX_CACHE ?? envPaths('ordered-consumer-operator', { suffix: '' }).cache;
+const cacheRoot = process.env.SANDBOX_CACHE ?? envPaths('ordered-consumer-operator', { suffix: '' }).cache;
 
 /**
  * Gives the folder of a finished installation, running `install` if there is none. It is built in place, because conda

@@ -35,7 +35,7 @@ export async function buildKubernetes(go: string): Promise<string> {
 }
 
 /** Writes a Go module whose tools are the programs, and downloads what they need. */
-export async function resolveModule(go: string, cwd: string, run: Run): Promise<void> {
+async function resolveModule(go: string, cwd: string, run: Run): Promise<void> {
   await mkdir(cwd, { recursive: true });
   const download = await execa(go, ['list', '-m', '-json', `k8s.io/kubernetes@${version}`], { cwd });
   const { GoMod } = JSON.parse(download.stdout) as { GoMod: string };

@@ -14,9 +14,11 @@ const secretKey = (fallback: string, holds: string) =>
     .default(fallback)
     .describe(`The key that holds ${holds}.`);
 
+export const secretEntry = (key: string, holds: string) =>
+  z.object({ secretName: secretName(), key: secretKey(key, holds) });
+
 const tls = z.object({
-  ca: z
-    .object({ secretName: secretName(), key: secretKey('ca.crt', 'one or more PEM certificates') })
+  ca: secretEntry('ca.crt', 'one or more PEM certificates')
     .optional()
     .describe("The authorities to trust, in place of the system's."),
   client: z
@@ -28,9 +30,6 @@ const tls = z.object({
     .optional()
     .describe('The client certificate, for mutual TLS.'),
 });
-
-export const secretEntry = (key: string, holds: string) =>
-  z.object({ secretName: secretName(), key: secretKey(key, holds) });
 
 export const MECHANISMS = ['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512', 'OAUTHBEARER'] as const;
 const TOKEN_URL = String.raw`^https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?([/?][!-~]*)?$`;

@@ -85,7 +85,8 @@ export async function run(args: string[]): Promise<Exit> {
     .option('--group-id <id>', "the group, in place of the trigger's")
     .option('--topic <name>', "a topic, in place of the trigger's; may be repeated", repeated)
     .option('--keep-workload', 'scale the Deployment, and make none')
-    .option('--take-topics', "manage the topics too, as Strimzi's KafkaTopics declare them");
+    .option('--take-topics', "manage the topics too, as Strimzi's KafkaTopics declare them")
+    .option('--topics-namespace <name>', "where those are, if not in the namespace of the brokers' address");
   command('keys', 'how the keys of a topic spread, and how many consumers can be busy', keys)
     .argument('[name]', 'a resource, or a topic; all resources in the namespace if omitted')
     .option('--topic <name>', 'only this topic; with --bootstrap-server and no name, Kubernetes is not asked')

@@ -85,7 +85,6 @@ const consumerOptions = z.strictObject({
 export type ProducerOptions = z.input<typeof producerOptions>;
 export type ConsumerOptions = z.input<typeof consumerOptions>;
 export type ProducerChoices = z.output<typeof producerOptions>;
-export type ConsumerChoices = z.output<typeof consumerOptions>;
 export type Ordering = z.output<typeof ordering>;
 
 function checked<T>(schema: z.ZodType<T>, options: unknown): T {

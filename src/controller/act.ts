@@ -5,7 +5,7 @@ import { configMaps } from '../kube/kinds.ts';
 import type { Action, Task } from '../plan/action.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../plan/finding.ts';
 import type { Failure } from '../plan/status.ts';
-import { sleeperIn } from '../plan/target.ts';
+import { mustSleepOn, sleeperIn } from '../plan/sleep-note.ts';
 import { withoutValues } from '../plan/wording.ts';
 import type { Context } from './context.ts';
 import { writeBroker } from './write-broker.ts';
@@ -66,12 +66,15 @@ export async function act(context: Context, resource: Resource, tasks: Task[]): 
   return { stale: outcomes.some(({ stale }) => stale), failures: outcomes.flatMap(({ failures }) => failures) };
 }
 
-/** For a resource that has gone. */
-export async function wakeWhatItLeft({ world, targets, kube, log }: Context, key: string): Promise<void> {
-  for (const note of world.sleepNotesOf(key)) {
+/** For a resource that has gone. Resolves to false while a workload must sleep on. */
+export async function wakeWhatItLeft({ world, targets, kube, log }: Context, key: string): Promise<boolean> {
+  const notes = world.sleepNotesOf(key);
+  const due = notes.filter((note) => !mustSleepOn(note, world.resources.list()));
+  for (const note of due) {
     const ref = sleeperIn(note);
     if (ref) await targets.wake(note.metadata.namespace ?? '', ref);
     await kube.delete(configMaps, note.metadata, { uid: note.metadata.uid });
     log.info('released a workload that a deleted resource had left at zero', { resource: key, workload: ref?.name });
   }
+  return due.length === notes.length;
 }

@@ -17,8 +17,7 @@ export async function reconcile(context: Context, key: string): Promise<number> 
     const resource = context.world.resource(key);
     if (!resource || resource.metadata.deletionTimestamp) {
       forget(context, key);
-      await wakeWhatItLeft(context, key);
-      return Infinity;
+      return (await wakeWhatItLeft(context, key)) ? Infinity : RETRY_MS;
     }
     const observed = await observe(context, resource);
     const planned = plan(observed);

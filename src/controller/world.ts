@@ -17,7 +17,7 @@ import { Caches } from '../kube/caches.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { autoscalers, configMaps, deployments, nodes, pods, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
 import { controllerOf } from '../plan/children/naming.ts';
-import { sleeperIn } from '../plan/target.ts';
+import { sleeperIn } from '../plan/sleep-note.ts';
 import type { Logger } from '../telemetry/log.ts';
 import {
   autoscaledId,

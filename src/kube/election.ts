@@ -5,7 +5,7 @@ import type { KubeClient } from './client.ts';
 import { KubeError } from './error.ts';
 import { leases, type Lease } from './kinds.ts';
 
-export const LEASE_NAME = 'ordered-consumer-operator';
+const LEASE_NAME = 'ordered-consumer-operator';
 
 /** A rival takes a Lease that it has seen unchanged for this long. */
 const LEASE_MS = 15_000;

@@ -15,7 +15,7 @@ import { membership } from './group/membership.ts';
 import { nodeLoss } from './group/node-loss.ts';
 import type { Memory, Observation } from './observation.ts';
 import { situationOf } from './situation.ts';
-import { wakings } from './target.ts';
+import { releaseTargets } from './target.ts';
 import { storedTopic } from './topics/subject.ts';
 import { planTopic, remembered, type TopicPlan } from './topics/topic.ts';
 
@@ -84,11 +84,12 @@ export function plan(observed: Observation): Plan {
       ? planTopic(observed, broker.value, name)
       : { steps: [], status: remembered(name, storedTopic(resource, name)) },
   );
-  const woken = wakings(
-    observed.sleepNotes,
-    resource.spec.eventTypes.map((it) => it.scaleTargetRef),
-  ).map((actions) => ({ actions }));
-  const steps = [...leftovers(observed), ...woken, { finding: broker.finding }, ...topics.flatMap((it) => it.steps)];
+  const steps = [
+    ...leftovers(observed),
+    ...releaseTargets(observed),
+    { finding: broker.finding },
+    ...topics.flatMap((it) => it.steps),
+  ];
   const eventTypes = resource.spec.eventTypes.map((eventType) => planEventType(observed, eventType));
   return {
     tasks: [...tasksOf(steps), ...eventTypes.flatMap((it) => it.tasks)],

@@ -50,14 +50,12 @@ export function sizeOf(eventType: EventTypeSpec, room: Room, present: number, ad
   return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
 }
 
-/** For a workload that an HPA scales. That does nothing at zero, so the operator ends a pause that it began. */
+/** For a workload that an HPA scales. That does nothing at zero, so the operator ends any stop that was its own doing. */
 export function externalSize(eventType: EventTypeSpec, workload: Workload | undefined): Size {
   if (eventType.paused) return { replicas: 0, why: PAUSED };
-  const starts = !workload || (replicasOf(workload) === 0 && sizeReasonOf(workload) === PAUSED);
-  return {
-    replicas: starts ? Math.max(1, scalingOf(eventType).minReplicas) : replicasOf(workload),
-    why: 'an autoscaler of yours decides',
-  };
+  const why = 'an autoscaler of yours decides';
+  const starts = !workload || (replicasOf(workload) + chosenReplicas(workload) === 0 && sizeReasonOf(workload) !== why);
+  return { replicas: starts ? Math.max(1, scalingOf(eventType).minReplicas) : replicasOf(workload), why };
 }
 
 /** A size that stays keeps the reason for which it was chosen. */

@@ -1,19 +1,16 @@
-/**
- * Scales a workload that the user owns. While that is at zero, a ConfigMap without an owner says so. It outlives the event type
- * and the resource, so the operator can wake the workload once those have gone, with no finalizer.
- */
-import type { ConfigMap, Files } from '../api/kubernetes.ts';
-import { ASLEEP_ANNOTATION, GROUP_LABEL } from '../api/names.ts';
-import { scaleTargetRef, targetId, type TargetRef } from '../api/own-workload.ts';
-import type { Resource } from '../api/resource.ts';
+/** Scales a workload that the user owns. */
+import type { Files } from '../api/kubernetes.ts';
+import { targetId, type TargetRef } from '../api/own-workload.ts';
+import { groupIdOf } from '../api/resource.ts';
 import { normal, type Action, type Step } from './action.ts';
-import { digest } from './children/naming.ts';
 import type { Size } from './children/workload.ts';
 import { targetConflict } from './conflicts.ts';
 import { stalled, waiting, type Finding } from './finding.ts';
 import { startOffsets } from './group/start-offsets.ts';
+import type { Observation } from './observation.ts';
 import type { Situation, Source } from './situation.ts';
 import { isExternal, scalingOf, sizeOf } from './size.ts';
+import { isFor, mustSleepOn, sleeperIn, sleepNote, waking } from './sleep-note.ts';
 import { counted } from './wording.ts';
 
 export interface Target {
@@ -29,42 +26,10 @@ export const missingTarget = (ref: TargetRef) => ({
   finding: waiting('TargetMissing', `${nameOfTarget(ref)} does not exist: create it, or correct scaleTargetRef`),
 });
 
-/** Anyone can write an annotation, so one that is not ours counts as none. */
-export function sleeperIn({ metadata }: ConfigMap): TargetRef | undefined {
-  try {
-    return scaleTargetRef.parse(JSON.parse(metadata.annotations?.[ASLEEP_ANNOTATION] ?? ''));
-  } catch {
-    return undefined;
-  }
-}
-
-function sleepNote({ metadata: { namespace, name } }: Resource, ref: TargetRef): Files {
-  const metadata = {
-    namespace,
-    name: `ocg-asleep-${digest(`${name} ${targetId(ref)}`, 16)}`,
-    labels: { [GROUP_LABEL]: name },
-    annotations: { [ASLEEP_ANNOTATION]: JSON.stringify(ref) },
-  };
-  return { apiVersion: 'v1', kind: 'ConfigMap', metadata };
-}
-
-const isFor = (note: Files, ref: TargetRef | undefined) => {
-  const sleeper = sleeperIn(note);
-  return ref && sleeper && targetId(sleeper) === targetId(ref);
-};
-
-/** For the workloads that were left at zero, and that none of `kept` is. */
-export function wakings(notes: Files[], kept: (TargetRef | undefined)[]): Action[][] {
-  return notes.flatMap((note) => {
-    const ref = sleeperIn(note);
-    if (!ref || kept.some((it) => isFor(note, it))) return [];
-    return [
-      [
-        { do: 'Wake', namespace: note.metadata.namespace ?? '', ref },
-        { do: 'Delete', observed: note },
-      ],
-    ];
-  });
+/** Wakes the workloads that were left at zero, and that the spec no longer names. */
+export function releaseTargets({ resource, sleepNotes }: Observation): Step[] {
+  const isNamed = (note: Files) => resource.spec.eventTypes.some((it) => isFor(note, it.scaleTargetRef));
+  return sleepNotes.filter((it) => !isNamed(it) && !mustSleepOn(it, [resource])).map((it) => ({ actions: waking(it) }));
 }
 
 export function autoscalerOf({ observed, eventType }: Situation, id: string): Finding | undefined {
@@ -82,40 +47,37 @@ function sizeFor({ eventType, advice, source }: Situation, { replicas }: Target,
     : unchanged;
 }
 
-/** Only while nothing runs, since an application that does has chosen its positions. */
+/** Only while nothing runs, since an application that does has chosen its positions. If it fails, no pod starts, which might skip records. */
 function firstOffsets({ eventType }: Situation, { claim, topics, group }: Source): Action[] {
   const offsets =
-    group.members.length === 0 ? startOffsets(eventType.startFrom, topics, group, false).value : undefined;
+    group.members.length === 0 && !isExternal(eventType)
+      ? startOffsets(eventType.startFrom, topics, group, false).value
+      : undefined;
   return offsets?.size ? [{ do: 'Commit', groupId: claim.group, offsets }] : [];
 }
 
 export function planTarget(situation: Situation, ref: TargetRef): Step[] {
   const { observed, eventType, source, target } = situation;
-  const obstacle =
-    targetConflict(observed, eventType, ref) ?? autoscalerOf(situation, targetId(ref)) ?? target?.finding;
-  if (obstacle || !target?.value) return [{ finding: obstacle }];
+  const note = observed.sleepNotes.find((it) => isFor(it, ref));
+  const conflict = targetConflict(observed, eventType, ref);
+  const rival = autoscalerOf(situation, targetId(ref));
+  // An HPA cannot raise a workload from zero.
+  if (!conflict && rival) return [{ finding: rival, actions: note && !eventType.paused ? waking(note) : [] }];
+  if (conflict || !target?.value) return [{ finding: conflict ?? target?.finding }];
   if (source.finding?.reason === 'GroupConflict') return [{ finding: source.finding }];
 
-  const { namespace } = observed.resource.metadata;
-  const [present, note] = [target.value.replicas, observed.sleepNotes.find((it) => isFor(it, ref))];
+  const { replicas: present, ready, trouble } = target.value;
   const { replicas, why } = sizeFor(situation, target.value, note !== undefined);
-  const answerable = replicas === 0 && (eventType.paused || !isExternal(eventType));
-  const message = `Scaled ${nameOfTarget(ref)} of "${eventType.name}" from ${present} to ${counted(replicas, 'pod')}: ${why}`;
-  const actions: Action[] = [
-    ...(answerable && !note ? [{ do: 'NoteSleep', child: sleepNote(observed.resource, ref) } as const] : []),
-    ...(present === 0 && source.value ? firstOffsets(situation, source.value) : []),
-    ...(replicas === present
-      ? []
-      : [
-          {
-            do: 'ScaleTarget',
-            namespace,
-            ref,
-            replicas,
-            note: normal(replicas > present ? 'ScaledUp' : 'ScaledDown', message),
-          } as const,
-        ]),
-    ...(note && replicas > 0 ? [{ do: 'Delete', observed: note } as const] : []),
-  ];
-  return [{ actions, finding: source.finding ?? (target.value.ready === 0 ? target.value.trouble : undefined) }];
+  const groupId = groupIdOf(observed.resource, eventType);
+  const actions: Action[] = [];
+  if (replicas === 0 && (eventType.paused || !isExternal(eventType)) && (note && sleeperIn(note))?.groupId !== groupId)
+    actions.push({ do: 'NoteSleep', child: sleepNote(observed.resource, { ...ref, groupId }) });
+  if (present === 0 && source.value) actions.push(...firstOffsets(situation, source.value));
+  if (replicas !== present) {
+    const message = `Scaled ${nameOfTarget(ref)} of "${eventType.name}" from ${present} to ${counted(replicas, 'pod')}: ${why}`;
+    const event = normal(replicas > present ? 'ScaledUp' : 'ScaledDown', message);
+    actions.push({ do: 'ScaleTarget', namespace: observed.resource.metadata.namespace, ref, replicas, note: event });
+  }
+  if (note && replicas > 0) actions.push({ do: 'Delete', observed: note });
+  return [{ actions, finding: source.finding ?? (ready === 0 ? trouble : undefined) }];
 }

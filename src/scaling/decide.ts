@@ -24,7 +24,7 @@ function onGuess(picture: Picture): Decision | undefined {
   const { arrivals, sample, goal, surgeFor, lag } = picture;
   const sudden = surgeFor <= BURST_SECONDS && arrivals.rate(BURST_SECONDS) > 4 * arrivals.rate(30, BURST_SECONDS);
   const replicas = sudden ? Math.min(grownSize(picture, 0), Math.max(2, Math.ceil(goal.max / 2))) : 0;
-  const why = `a burst has left ${records(lag)} waiting, and what a pod can process is not known yet`;
+  const why = `after a burst, ${records(lag)} waiting, and what a pod can process is not known yet`;
   return replicas > sample.replicas ? { replicas, why } : undefined;
 }
 

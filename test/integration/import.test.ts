@@ -153,7 +153,7 @@ test.concurrent('triggers of one group are joined, and a workload with other wor
     { type: 'cron' },
   ];
   const { eventType, stderr } = await imported([deployment, scaled({}, { triggers })]);
-  expect(eventType).toMatchObject({ topics: ['orders', 'refunds'], scaling: { minReplicas: 1 } });
+  expect([eventType.topics, eventType.scaling?.minReplicas ?? 1]).toEqual([['orders', 'refunds'], 1]);
   expect(stderr).toMatch(/the cron trigger.*\n.*the trigger on topic audit/);
 });
 
@@ -181,6 +181,13 @@ test.concurrent("a topic is taken once, and only from its own cluster's KafkaTop
     undefined,
   ]);
   expect(stderr.match(/kubectl delete .*/g)).toEqual(['kubectl delete kafkatopic/orders']);
+
+  topics[1].metadata.namespace = 'staging';
+  const elsewhere = [deployment, scaled({ bootstrapServers: 'main-kafka-bootstrap.live.svc:9092' }), ...topics];
+  expect((await imported(elsewhere, '--take-topics')).resource.spec.topics).toBeUndefined();
+  expect(
+    (await imported(elsewhere, '--take-topics', '--topics-namespace', 'staging')).resource.spec.topics,
+  ).toHaveLength(1);
 });
 
 test.concurrent('bad input gets its field and its cure', async () => {

@@ -88,3 +88,10 @@ test.each([[[]], [[manifestOf({ name: 'app' }, {})]]])(
     expect(Deployment.spec.template.spec.containers).toMatchObject([patched]);
   },
 );
+
+test.each(['includeSelectors', 'includeTemplates'])('labels with %s reach the pods', async (flag) => {
+  const built = await buildFrom([manifestOf({ name: 'app' }, {})], {
+    labels: [{ pairs: { env: 'live' }, [flag]: true }],
+  });
+  expect(built.OrderedConsumerGroup.spec.template.metadata.labels).toEqual({ env: 'live' });
+});

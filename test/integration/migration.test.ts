@@ -128,7 +128,7 @@ sceneTest.concurrent(
 
     await sandbox.api.patch(path, { status: { conditions: [{ type: 'Unmanaged', status: 'True' }] } });
     await handOver;
-    await expect(sandbox.api.get(path)).rejects.toMatchObject({ status: 404 });
+    expect(await sandbox.api.get(path)).toBeUndefined();
     expect(await describeTopic(topic)).toEqual({ partitions: 2, replicas: 3, config });
   },
 );

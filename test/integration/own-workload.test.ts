@@ -29,7 +29,7 @@ sceneTest.concurrent(
       WORK_MS: '20',
     };
     const env = Object.entries(variables).map(([name, value]) => ({ name, value }));
-    await scene.apply(scaling(scene, { scaling: { minReplicas: 0, maxReplicas: 3, targetLag: '5s' } }));
+    await scene.apply(scaling(scene, { scaling: { minReplicas: 0, maxReplicas: 2, targetLag: '5s' } }));
     await scene.notReady('TargetMissing', /Deployment own does not exist/);
     await create(scene, deploymentOf('own', podOf({ command: ['node', 'sandbox/kafkajs-consumer.js'], env }), 0));
     const path = scene.path('deployments', 'own');
@@ -37,7 +37,7 @@ sceneTest.concurrent(
     await scene.eventType('view', { reason: 'Asleep', workload: 'Deployment/own' });
 
     await scene.send(records(2000));
-    await reaches(path, 3);
+    await reaches(path, 2);
     await eventually(() => expect(new Set(scene.processed().map(({ value }) => value)).size).toBe(2000), PATIENT);
     await reaches(path, 0);
     expect((await sandbox.api.get(path)).spec.template).toEqual(template);
@@ -166,6 +166,48 @@ sceneTest.concurrent(
     expect(await retention()).toBe('2000000000');
   },
 );
+
+sceneTest.concurrent(
+  'a workload at zero sleeps on while its group has other pods, and wakes for an HPA',
+  async (scene) => {
+    await create(scene, deploymentOf('own', podOf()));
+    const [path, paused] = [scene.path('deployments', 'own'), scaling(scene, { paused: true })];
+    const managed = {
+      topics: paused.topics,
+      eventTypes: [globalType(scene.topic, { groupId: scene.topic, key: 'k' })],
+    };
+    const size = async () => (await sandbox.api.get(path)).spec.replicas;
+    await scene.apply(paused);
+    await reaches(path, 0);
+    await scene.apply(managed);
+    await scene.ready();
+    await scene.apply(managed, 'renamed');
+    await scene.notReady('TopicConflict', /./, 'renamed');
+    await scene.delete();
+    await scene.ready('renamed');
+    expect(await size()).toBe(0);
+    await scene.delete('renamed');
+    await reaches(path, 1);
+
+    await scene.apply(paused);
+    await reaches(path, 0);
+    await create(scene, autoscalerOf('theirs', 'own'));
+    await scene.notReady('OtherAutoscaler');
+    await scene.apply(scaling(scene));
+    await reaches(path, 1);
+  },
+);
+
+sceneTest.concurrent('a managed workload that sleeps is started when it is left to an HPA', async (scene) => {
+  const spec = (scaling) => ({
+    topics: [{ name: scene.topic, partitions: 2 }],
+    eventTypes: [perKeyType(scene.topic, { scaling })],
+  });
+  await scene.apply(spec({ minReplicas: 0 }));
+  await scene.eventType('view', { replicas: 0, reason: 'Asleep' });
+  await scene.apply(spec({ mode: 'External', minReplicas: 2 }));
+  await scene.eventType('view', { readyReplicas: 2 });
+});
 
 sceneTest.concurrent('what cannot work is refused at apply', async (scene) => {
   for (const [fields, message] of [

@@ -3,7 +3,6 @@ export const Code = {
   UnknownServerError: -1,
   None: 0,
   OffsetOutOfRange: 1,
-  CorruptMessage: 2,
   UnknownTopicOrPartition: 3,
   LeaderNotAvailable: 5,
   NotLeader: 6,

@@ -10,15 +10,18 @@ import { checked, inCluster, inFiles, type Inventory } from './inventory.ts';
 import { isKafka, scaledObject } from './keda.ts';
 import { StrimziTopics } from './topics.ts';
 
-type Options = Sources & Wishes & { name?: string | undefined; takeTopics?: boolean };
+type Options = Sources & Wishes & { name?: string | undefined; takeTopics?: boolean; topicsNamespace?: string };
+
+/** Go reads more as a number than either version of YAML does. */
+const NUMERIC = /^[-+]?[\d.][\da-fox_.+-]*$/i;
+const needsQuotes = (text: string) => NUMERIC.test(text) || text.replaceAll('\n', '').search(UNPRINTABLE) >= 0;
 
 /** kubectl reads YAML 1.1, where a bare `no` is false. Only within double quotes does an escaped character keep its meaning. */
 function yamlOf(resource: object): string[] {
   const document = new Document(resource, { version: '1.1', aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_, node) {
-      if (typeof node.value === 'string' && node.value.replaceAll('\n', '').search(UNPRINTABLE) >= 0)
-        node.type = Scalar.QUOTE_DOUBLE;
+      if (typeof node.value === 'string' && needsQuotes(node.value)) node.type = Scalar.QUOTE_DOUBLE;
     },
   });
   return ['---', ...document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).slice(0, -1).split('\n')];
@@ -82,7 +85,7 @@ export async function importConsumers({ kubectl }: Session, options: Options): P
       Exit.usage,
       `--group-id, --topic and --key are for one consumer, but there are ${subjects.length}: name one`,
     );
-  const strimzi = options.takeTopics ? new StrimziTopics(await inventory.list('KafkaTopic', true)) : undefined;
+  const strimzi = options.takeTopics ? new StrimziTopics(inventory, options.topicsNamespace) : undefined;
 
   const reports: Report[] = [];
   // In turn, so that it is always the first reader that takes a topic.
@@ -99,5 +102,11 @@ export async function importConsumers({ kubectl }: Session, options: Options): P
     });
     reports.push(report);
   }
+  if (kustomize)
+    reports
+      .at(-1)
+      ?.remarks?.push(
+        'Images and names are as Kustomize built them, so they will not follow it: for a resource inside the kustomization, import its base with -f.',
+      );
   return reports;
 }

@@ -35,7 +35,7 @@ export function targetOf(subject: Subject) {
 const shortened = (name: string) => name.slice(0, 63).replace(/^[^A-Za-z0-9]+|[^A-Za-z0-9]+$/g, '');
 
 const fixedSize = ({ spec: { replicas } }: Deployment) =>
-  replicas === 0 ? { paused: true, scaling: undefined } : { scaling: { minReplicas: replicas } };
+  replicas === 0 ? { paused: true, scaling: undefined } : { scaling: { minReplicas: replicas, maxReplicas: replicas } };
 
 export async function convert(
   subject: Subject,
@@ -72,7 +72,7 @@ export async function convert(
     throw new Failure(Exit.usage, `there is no Global order across the topics ${topics.join(', ')}: use PerKey`);
   const size = scaled ? scalingOf(scaled, otherWork, notes) : found && fixedSize(found);
   if (global && scaled) notes.add('the number of pods: a Global event type has one');
-  const taken = strimzi?.takeFor(name, topics, kafka.bootstrapServers, notes);
+  const taken = await strimzi?.takeFor({ name, namespace, servers: kafka.bootstrapServers }, topics, notes);
 
   const eventType = {
     name: (topics.length === 1 && shortened(topics.join())) || 'consumer',

@@ -18,20 +18,25 @@ type Kind = keyof typeof PLURALS;
 export interface Inventory {
   /** Where it looks, for messages. */
   place: 'the files' | 'the cluster';
-  list(kind: Kind, allNamespaces?: boolean): Promise<KubeObject[]>;
+  /** In the cluster, the user's namespace is the default. */
+  list(kind: Kind, namespace?: string): Promise<KubeObject[]>;
   get(kind: Kind, name: string, namespace: string | undefined): Promise<KubeObject | undefined>;
 }
+
+/** Nothing speaks against their being the same. */
+export const agree = (one?: string, other?: string) => !one || !other || one === other;
 
 export function inFiles(objects: KubeObject[]): Inventory {
   const byName = Map.groupBy(objects, ({ kind = '', metadata }) => `${kind} ${metadata.name}`);
   return {
     place: 'the files',
-    list: (kind) => Promise.resolve(objects.filter((it) => it.kind === kind)),
+    list: (kind, namespace) =>
+      Promise.resolve(objects.filter((it) => it.kind === kind && agree(namespace, it.metadata.namespace))),
     get(kind, name, namespace) {
       const namesakes = byName.get(`${kind} ${name}`) ?? [];
       const exact = namesakes.filter(({ metadata }) => metadata.namespace === namespace);
       // Files often leave the namespace to `kubectl apply -n`.
-      const found = exact.length > 0 ? exact : namesakes.filter(({ metadata }) => !metadata.namespace || !namespace);
+      const found = exact.length > 0 ? exact : namesakes.filter(({ metadata }) => agree(namespace, metadata.namespace));
       if (new Set(found.map((it) => JSON.stringify(it))).size <= 1) return Promise.resolve(found[0]);
       const cure = 'name the files of one set-up, or build them with -k';
       return Promise.reject(new Failure(Exit.usage, `the files hold ${kind} ${name} in several versions: ${cure}`));
@@ -44,12 +49,10 @@ function unlessUnknownKind(error: unknown): undefined {
 }
 
 export function inCluster(kubectl: Kubectl): Inventory {
-  const list = async (kind: Kind, allNamespaces = false) =>
-    (await kubectl.list(PLURALS[kind], { allNamespaces }).catch(unlessUnknownKind)) ?? [];
   return {
     place: 'the cluster',
-    list: async (kind, allNamespaces) =>
-      (allNamespaces ? await list(kind, true).catch(unless('Forbidden')) : undefined) ?? list(kind),
+    list: async (kind, namespace) =>
+      (await (namespace ? kubectl.in(namespace) : kubectl).list(PLURALS[kind]).catch(unlessUnknownKind)) ?? [],
     get: (kind, name) =>
       kubectl
         .get(PLURALS[kind], name)

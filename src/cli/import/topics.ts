@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { KubeObject } from '../../api/kubernetes.ts';
 import { keyOf } from '../../api/resource.ts';
 import { Exit, Failure } from '../outcome.ts';
-import { checked } from './inventory.ts';
+import { agree, checked, type Inventory } from './inventory.ts';
 
 /** These go into commands. */
 const word = z.string().regex(/^\w[\w.-]*$/, 'it is not a legal name');
@@ -20,23 +20,42 @@ const kafkaTopic = z.object({
 
 type KafkaTopic = KubeObject & { spec?: { topicName?: unknown } | null };
 
-export class StrimziTopics {
-  readonly #byTopic: Map<unknown, KafkaTopic[]>;
-  readonly #taken = new Map<KafkaTopic, string>();
+interface Reader {
+  name: string;
+  namespace: string | undefined;
+  servers: string | undefined;
+}
 
-  constructor(objects: KafkaTopic[]) {
-    this.#byTopic = Map.groupBy(objects, ({ metadata, spec }) => spec?.topicName ?? metadata.name);
+/** Strimzi names a cluster's Services after it. */
+const STRIMZI_ADDRESS = /([a-z0-9-]+)-kafka-(?:bootstrap|brokers)\b(?:\.([a-z0-9-]+)(?=\.svc|:))?/;
+
+export class StrimziTopics {
+  readonly #inventory: Inventory;
+  readonly #namespace: string | undefined;
+  /** Who has taken each KafkaTopic. */
+  readonly #taken = new Map<string, string>();
+
+  constructor(inventory: Inventory, namespace: string | undefined) {
+    this.#inventory = inventory;
+    this.#namespace = namespace;
   }
 
   /** The entries for `spec.topics`, and the commands that must run before their KafkaTopics go. */
-  takeFor(resource: string, names: string[], servers: string | undefined, notes: Set<string>) {
+  async takeFor(reader: Reader, names: string[], notes: Set<string>) {
+    const byTopic = await this.#ofClusterOf(reader);
     const found = names.flatMap((name) => {
-      const object = this.#find(name, servers);
-      const owner = object && this.#taken.get(object);
-      if (!object) notes.add(`topic ${name}: no KafkaTopic of its cluster was found, so it stays unlisted`);
-      if (owner !== undefined) notes.add(`topic ${name}: ${owner} manages it, so it stays unlisted here`);
+      const [object, ...others] = byTopic.get(name) ?? [];
+      if (others.length > 0)
+        throw new Failure(
+          Exit.usage,
+          `several KafkaTopics declare topic ${name}: import from files that hold only the right one`,
+        );
+      const owner = object && this.#taken.get(keyOf(object));
+      if (!object)
+        notes.add(`topic ${name} stays unlisted: no KafkaTopic of its cluster was found; see --topics-namespace`);
+      if (owner !== undefined) notes.add(`topic ${name} stays unlisted here: ${owner} manages it`);
       if (!object || owner !== undefined) return [];
-      this.#taken.set(object, resource);
+      this.#taken.set(keyOf(object), reader.name);
       return [{ name, ...checked(kafkaTopic, object) }];
     });
     return {
@@ -51,23 +70,11 @@ export class StrimziTopics {
     };
   }
 
-  /** Strimzi names a cluster's Services after it, which tells namesakes on two clusters apart. */
-  #find(name: string, servers = ''): KafkaTopic | undefined {
-    const [, cluster, namespace] =
-      /([a-z0-9-]+)-kafka-(?:bootstrap|brokers)\b(?:\.([a-z0-9-]+)(?=\.svc|:))?/.exec(servers) ?? [];
-    const agree = (one?: string, other?: string) => one === undefined || other === undefined || one === other;
-    const all = (this.#byTopic.get(name) ?? []).filter(({ metadata }) =>
-      agree(cluster, metadata.labels?.['strimzi.io/cluster']),
-    );
-    const found =
-      all.length > 1 && namespace !== undefined
-        ? all.filter(({ metadata }) => agree(namespace, metadata.namespace))
-        : all;
-    if (found.length <= 1) return found[0];
-    const candidates = found.slice(0, 4).map(keyOf).join(', ');
-    throw new Failure(
-      Exit.usage,
-      `several KafkaTopics declare topic ${name} (${candidates}): import from files that hold only the right one`,
-    );
+  /** A namesake on another cluster would bring its own retention, and that could delete records. */
+  async #ofClusterOf({ namespace, servers = '' }: Reader): Promise<Map<unknown, KafkaTopic[]>> {
+    const [, cluster, home = namespace] = STRIMZI_ADDRESS.exec(servers) ?? [];
+    const all: KafkaTopic[] = await this.#inventory.list('KafkaTopic', this.#namespace ?? home);
+    const own = all.filter(({ metadata }) => agree(cluster, metadata.labels?.['strimzi.io/cluster']));
+    return Map.groupBy(own, ({ metadata, spec }) => spec?.topicName ?? metadata.name);
   }
 }

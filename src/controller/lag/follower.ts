@@ -1,32 +1,20 @@
 /** Samples one event type, and keeps its scaler's advice. */
-import { setTimeout } from 'node:timers/promises';
-import { isWorkload } from '../../api/kubernetes.ts';
 import { groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
 import { answer, type Broker } from '../../brokers/broker.ts';
-import { eventTypeOf } from '../../plan/children/naming.ts';
-import { chosenReplicas } from '../../plan/children/workload.ts';
-import { isReady, troubleOf } from '../../plan/pods.ts';
 import type { Target } from '../../plan/target.ts';
 import { platformOf } from '../../platforms/index.ts';
 import type { Advice } from '../../scaling/advice.ts';
 import type { Goal, Sample } from '../../scaling/sample.ts';
 import { Scaler } from '../../scaling/scaler.ts';
 import type { World } from '../world.ts';
-import { Backlog } from './backlog.ts';
-import { goalOf, membershipOf, readingOf } from './reading.ts';
-
-type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble'>;
-type Topics = Goal['topics'];
+import { clock, clockOffset } from './clock.ts';
+import { Lookout } from './lookout.ts';
+import { goalOf, membershipOf, podsOf, readingOf, type Pods } from './reading.ts';
 
 /** Samples this old are enough to tell the wait of what a consumer that keeps up has in hand. */
 const AGELESS_AFTER_SECONDS = 6;
-
-const LOOK_WITHIN_MS = 1000;
-
-const clock = () => performance.now() / 1000;
-const clockOffset = () => clock() - Date.now() / 1000;
 
 export class Follower {
   /** Absent while its lag is unknown. */
@@ -38,11 +26,10 @@ export class Follower {
   eventType: EventTypeSpec;
   broker: Broker;
   readonly #world: World;
-  #backlog = new Backlog();
+  #lookout = new Lookout();
   #began: number | undefined;
   #sampling: Promise<void> | undefined;
   #target: Target | undefined;
-  #looking = false;
   #knownPods: Pods | undefined;
   /** While nothing can change but by a new record: the last sample, the total of the ends, and when that last held. */
   #idle: { sample: Sample; goal: Goal; written: number; at: number } | undefined;
@@ -92,10 +79,12 @@ export class Follower {
 
   async #advise(): Promise<Advice | undefined> {
     this.#wake();
-    const pods = (this.#knownPods ??= this.#pods());
+    const { broker, resource, eventType } = this;
+    const pods = (this.#knownPods ??= eventType.scaleTargetRef
+      ? this.#target
+      : podsOf(this.#world, resource, eventType.name));
     if (!pods) return undefined;
     const describes = pods.ready > 0 && this.scaler.wantsMembership(clock());
-    const { broker, resource, eventType } = this;
     const [platform, groupId, names] = [platformOf(resource.spec), groupIdOf(resource, eventType), topicsOf(eventType)];
     const [progress, group] = await Promise.all([
       answer(broker.progress(groupId, names, platform.readsCommitted(resource.spec))),
@@ -106,58 +95,20 @@ export class Follower {
     const { topics, positions, written } = reading;
     const at = clock();
     if (!this.scaler.continuesWith({ positions }))
-      [this.scaler, this.#backlog] = [new Scaler(this.advice?.capacity), new Backlog()];
-    this.#backlog.update(at, positions);
-    await this.#lookIntoBacklog(at, topics, pods);
+      [this.scaler, this.#lookout] = [new Scaler(this.advice?.capacity), new Lookout()];
+    const ageless = this.scaler.hasAgelessRecords && at - (this.#began ?? at) >= AGELESS_AFTER_SECONDS;
+    const ofRecords = await this.#lookout.refine(broker, reading, { at, ageless, asleep: pods.replicas === 0 });
     this.#began ??= at;
     this.restingAt = pods.replicas === 0 ? positions.reduce((total, { read }) => total + read, 0) : undefined;
 
     const nobody = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;
     const membership = group?.known ? membershipOf(group.value, topics) : nobody;
-    const sample = { at, positions: broker.skim ? this.#backlog.positions : positions, membership, ...pods };
+    const sample = { at, positions: ofRecords, membership, ...pods };
     const goal = goalOf(eventType, platform, topics, pods.replicas);
     const advice = this.scaler.advise(sample, goal);
     const settled =
       pods.replicas === goal.min && advice.replicas === goal.min && (pods.ready === 0 || !this.scaler.isResizing);
     if (broker.ends && settled && advice.lag === 0 && this.scaler.isQuiet) this.#idle = { sample, goal, written, at };
     return advice;
-  }
-
-  #pods(): Pods | undefined {
-    const { name, scaleTargetRef } = this.eventType;
-    if (scaleTargetRef) return this.#target;
-    const workload = this.#world
-      .childrenOf(this.resource)
-      .filter(isWorkload)
-      .find((it) => eventTypeOf(it) === name);
-    if (!workload) return undefined;
-    const pods = this.#world.podsOf(this.resource).filter((pod) => eventTypeOf(pod) === name);
-    const trouble = pods.map(troubleOf).find(Boolean);
-    return {
-      replicas: chosenReplicas(workload),
-      ready: pods.filter(isReady).length,
-      trouble: trouble && { reason: trouble.reason, message: trouble.message },
-    };
-  }
-
-  /** A sleeping group must not be woken for a marker, so then the sample waits for the look. Otherwise the next has it. */
-  async #lookIntoBacklog(at: number, topics: Topics, { replicas }: Pods): Promise<void> {
-    const [backlog, { broker }] = [this.#backlog, this];
-    if (!broker.skim) return;
-    const ageless = this.scaler.hasAgelessRecords && at - (this.#began ?? at) >= AGELESS_AFTER_SECONDS;
-    const due = this.#looking ? [] : backlog.due(at, replicas === 0, ageless);
-    if (due.length === 0) return;
-    const places = topics.flatMap(({ name, partitions }) =>
-      Array.from({ length: partitions }, (_, index) => [name, index] as const),
-    );
-    const skim = async (partition: number, offset: number) => {
-      const [topic, index] = places[partition] ?? ['', 0];
-      const result = broker.skim && (await answer(broker.skim(topic, index, offset)));
-      return result?.known ? result.value : undefined;
-    };
-    this.#looking = true;
-    const looks = Promise.allSettled(due.map((partition) => backlog.look(at, partition, skim, clockOffset())));
-    const done = looks.then(() => (this.#looking = false));
-    if (replicas === 0) await Promise.race([done, setTimeout(LOOK_WITHIN_MS, undefined, { ref: false })]);
   }
 }

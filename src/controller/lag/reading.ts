@@ -1,11 +1,17 @@
-/** Puts an event type, and what the broker says of its group, into the scaler's terms. */
+/** Puts an event type, its pods, and what the broker says of its group, into the scaler's terms. */
 import { milliseconds } from '../../api/duration.ts';
 import type { GroupFacts } from '../../api/facts.ts';
+import { isWorkload } from '../../api/kubernetes.ts';
 import type { Position, Progress } from '../../api/position.ts';
+import type { Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
+import { eventTypeOf } from '../../plan/children/naming.ts';
+import { chosenReplicas } from '../../plan/children/workload.ts';
 import type { Platform } from '../../plan/platform.ts';
+import { isReady, troubleOf } from '../../plan/pods.ts';
 import { isExternal, rangeOf, roomOf, scalingOf } from '../../plan/size.ts';
-import type { Goal, Membership } from '../../scaling/sample.ts';
+import type { Goal, Membership, Sample } from '../../scaling/sample.ts';
+import type { World } from '../world.ts';
 
 type Topics = Goal['topics'];
 
@@ -66,5 +72,23 @@ export function goalOf(eventType: EventTypeSpec, platform: Platform, topics: Top
     ...{ topics, external, pooled: platform.sharesPartitions },
     targetSeconds: milliseconds(targetLag) / 1000,
     downAfterSeconds: milliseconds(scaleDownAfter) / 1000,
+  };
+}
+
+export type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble'>;
+
+/** Absent while it has no workload. */
+export function podsOf(world: World, resource: Resource, eventType: string): Pods | undefined {
+  const workload = world
+    .childrenOf(resource)
+    .filter(isWorkload)
+    .find((it) => eventTypeOf(it) === eventType);
+  if (!workload) return undefined;
+  const pods = world.podsOf(resource).filter((pod) => eventTypeOf(pod) === eventType);
+  const trouble = pods.map(troubleOf).find(Boolean);
+  return {
+    replicas: chosenReplicas(workload),
+    ready: pods.filter(isReady).length,
+    trouble: trouble && { reason: trouble.reason, message: trouble.message },
   };
 }

@@ -4,6 +4,7 @@ import type { GrowthStatus } from '../../api/status.ts';
 import type { Step } from '../action.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
 import type { Platform } from '../platform.ts';
+import { isExternal } from '../size.ts';
 import { declaredConfig, valuesOf } from '../topics/config.ts';
 import type { Subject } from '../topics/subject.ts';
 import { counted } from '../wording.ts';
@@ -14,6 +15,8 @@ function faultOfReader(platform: Platform, { resource, eventType }: Reader): str
   const who = `event type "${eventType.name}" of ${keyOf(resource)}`;
   if (eventType.scaleTargetRef)
     return `${who} has a workload of its own, which the operator cannot be sure to stop: give it a template`;
+  if (isExternal(eventType))
+    return `an autoscaler could start ${who} while it must be stopped: remove that, and set scaling.mode to Lag`;
   if (!eventType.readCommitted)
     return `only a read_committed consumer can be held back: once ${who} is one, set its readCommitted to true`;
   if (!platform.readsCommitted(resource.spec))

@@ -15,13 +15,17 @@ export const needsSecret = ({ kafka }: Spec) =>
 
 const protocolOf = ({ tls, sasl }: Login) => `${sasl ? 'SASL_' : ''}${tls ? 'SSL' : 'PLAINTEXT'}`;
 
-function oauthSettings({ tokenUrl, scope, extensions = {}, tokenCa }: SaslSpec, client: Client): Settings {
+/** As librdkafka reads them. */
+const listOf = (extensions: SaslSpec['extensions'] = {}) =>
+  Object.entries(extensions)
+    .map((pair) => pair.join('=').replace(/[,\\]/g, '\\$&'))
+    .join();
+
+function oauthSettings({ tokenUrl, scope, extensions, tokenCa }: SaslSpec, client: Client): Settings {
   if (tokenUrl === undefined) return {};
   const url = { 'sasl.oauthbearer.token.endpoint.url': tokenUrl };
   if (client === 'java') return { ...url, 'sasl.login.callback.handler.class': OAUTH_HANDLER };
-  const pairs = Object.entries(extensions)
-    .map((pair) => pair.join('=').replace(/[,\\]/g, '\\$&'))
-    .join();
+  const pairs = listOf(extensions);
   return {
     ...url,
     'sasl.oauthbearer.method': 'oidc',
@@ -112,5 +116,7 @@ export function securityVariables({ tls, sasl }: Login): Variables {
     }),
     ...(sasl?.tokenUrl && { OCG_SASL_TOKEN_URL: sasl.tokenUrl }),
     ...(sasl?.scope && { OCG_SASL_SCOPE: sasl.scope }),
+    ...(sasl?.extensions && { OCG_SASL_EXTENSIONS: listOf(sasl.extensions) }),
+    ...(sasl?.tokenCa && { OCG_SASL_TOKEN_CA_FILE: pathOf('token-ca.crt') }),
   };
 }
