@@ -9,6 +9,13 @@ export interface Sources {
   kustomize?: string;
 }
 
+/** kubectl quotes what it cannot read, and that may be a Secret. */
+const reworded = (message: string) =>
+  message
+    .replace(/ in '.*|(?<=invalid map key).*|(?<=cannot decode !!\w+) `.*/s, '')
+    .replace(/(?<=document separator).*/s, ': put --- on a line of its own, and end lines with LF or CRLF')
+    .replace('no objects passed to patch', 'the files hold no objects: check the path');
+
 /** Every object in the files, of any kind. It asks no server. */
 export async function readObjects(kubectl: Kubectl, { filename = [], recursive, kustomize }: Sources) {
   const sources = [...filename.map((path) => `--filename=${path}`), ...(kustomize ? [`--kustomize=${kustomize}`] : [])];
@@ -17,13 +24,7 @@ export async function readObjects(kubectl: Kubectl, { filename = [], recursive, 
   const lines = await kubectl
     .run([...unchanged, ...sources, `--recursive=${recursive ?? false}`])
     .catch((error: unknown) => {
-      // kubectl quotes what it cannot read, and that may be a Secret.
-      throw error instanceof KubectlFailure
-        ? new Failure(
-            Exit.usage,
-            error.message.replace(/ in '.*|(?<=invalid map key).*|(?<=cannot decode !!\w+) `.*/s, ''),
-          )
-        : error;
+      throw error instanceof KubectlFailure ? new Failure(Exit.usage, reworded(error.message)) : error;
     });
   return lines
     .split('\n')

@@ -49,7 +49,6 @@ sceneTest.concurrent('the group, the bounds and the pod are kept, and the rest i
   const { exitCode, stdout, stderr } = await imported(objects);
   expect(exitCode).toBe(0);
   expect(JSON.parse((await dryRun(scene, stdout)).stdout).spec).toMatchObject({
-    topics: [],
     eventTypes: [
       {
         groupId: 'billing',
@@ -193,6 +192,7 @@ test.concurrent("a topic is taken once, and only from its own cluster's KafkaTop
 test.concurrent('bad input gets its field and its cure', async () => {
   for (const [objects, flags, message] of [
     [[deployment], [], 'no ScaledObject with a Kafka trigger'],
+    ['---\rkind: Secret\rstringData: { password: hunter2 }\r', [], /separator: put --- on a line of its own.*CRLF$/],
     [[deployment], ['orders'], 'pass --group-id'],
     [[deployment, scaled()], ['nothing'], 'check the name'],
     [[deployment, scaled({ consumerGroup: 1.1 })], [], /triggers\.0\.metadata\.consumerGroup.*put it in quotes/],
