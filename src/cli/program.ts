@@ -31,8 +31,7 @@ async function execute(handler: Handler, flags: Flags): Promise<Exit> {
       flags.output === 'json'
         ? JSON.stringify({ items: reports.map(({ data }) => data) }, null, 2).split('\n')
         : reports.flatMap((report, index) => (index > 0 ? ['', ...report.lines] : report.lines));
-    // A reader such as `head` may leave early.
-    process.stdout.on('error', () => undefined).write(printable(lines));
+    process.stdout.write(printable(lines));
     process.stderr.write(printable(reports.flatMap(({ remarks = [] }) => remarks)));
     return worstOf(reports.map(({ exit }) => exit));
   } catch (error) {
@@ -56,6 +55,8 @@ const reading = (command: Command) =>
     .option('-k, --kustomize <folder>', 'a kustomization');
 
 export async function run(args: string[]): Promise<Exit> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', () => undefined);
   let exit: Exit = Exit.fine;
   const program = new Command('kubectl ocg')
     .description('Looks into OrderedConsumerGroups. It changes nothing.')
