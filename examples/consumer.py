@@ -1,4 +1,4 @@
-# The same application with librdkafka. librdkafka.properties is all that it needs to connect and join.
+# A consumer with librdkafka, which handles every record of its topics. librdkafka.properties is all that it needs to connect and join.
 import json
 import os
 import signal

@@ -37,6 +37,7 @@ export const reference = `<!-- Generated from src/api by \`npm run generate\`. -
 # ${KIND}
 
 \`apiVersion: ${API_VERSION}\`, namespaced, short name \`ocg\`. Its name may have 63 characters.
+A duration is written as 30s, 5m or 1h30m, from 1s to 720h.
 \`kubectl explain ocg.spec\` shows the same text.
 
 ${sections.join('\n')}`;

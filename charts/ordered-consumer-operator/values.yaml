@@ -10,7 +10,7 @@ image:
 # For example: [{name: my-registry}]
 imagePullSecrets: []
 
-# One leads. Another takes over within 3 s of its clean stop, or 20 s of its death.
+# One leads, and the others stand by.
 replicas: 2
 
 # The namespaces to serve, each with a Role. They must exist. Empty: all, with a ClusterRole.
@@ -52,7 +52,7 @@ grafanaDashboard:
 # debug, info, warn or error.
 logLevel: info
 
-# Refuses a second pod for a Global event type. It needs Kubernetes 1.30, and matches no other pod.
+# Refuses a second pod for a Global event type, deleting a resource whose offsets are parked for a growth, and Kafka's config keys on Pulsar.
 admissionPolicy:
   enabled: true
 

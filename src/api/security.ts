@@ -57,7 +57,9 @@ const sasl = z
     allowCleartext: z
       .boolean()
       .optional()
-      .describe('Allows PLAIN or OAUTHBEARER without TLS, which shows the secret to the network.'),
+      .describe(
+        'Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL, which show the secret to the network.',
+      ),
   })
   .meta(
     rules(

@@ -29,7 +29,7 @@ const topic = z.object({
   replicationFactor: count(1, 32)
     .optional()
     .describe(
-      'A change moves replicas between brokers. If omitted, a topic that exists keeps its own and a new topic gets 3.',
+      'On Kafka, a change moves replicas between brokers; on Pulsar, it holds from the next ledger. If omitted, a topic that exists keeps its own and a new topic gets 3.',
     ),
   config: settings()
     .optional()
@@ -40,7 +40,7 @@ const topic = z.object({
     .enum(['Refuse', 'Ordered', 'Unordered'])
     .default('Refuse')
     .describe(
-      'What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, always grows.',
+      'What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, grows without it. One that a Global event type reads without `key` never grows. `Ordered` is for Kafka only.',
     ),
   producerRefresh: duration()
     .default('6m')

@@ -315,7 +315,7 @@ spec:
                                 - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                   message: must be a key of the Secret
                         allowCleartext:
-                          description: Allows PLAIN or OAUTHBEARER without TLS, which shows the secret to the network.
+                          description: Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL, which show the secret to the network.
                           type: boolean
                     admin:
                       description: Other credentials, for the operator alone. They never reach a pod.
@@ -499,7 +499,7 @@ spec:
                                     - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                       message: must be a key of the Secret
                             allowCleartext:
-                              description: Allows PLAIN or OAUTHBEARER without TLS, which shows the secret to the network.
+                              description: Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL, which show the secret to the network.
                               type: boolean
                 pulsar:
                   description: "In place of `kafka`: the Pulsar cluster."
@@ -718,7 +718,7 @@ spec:
                         minimum: 1
                         maximum: 10000
                       replicationFactor:
-                        description: A change moves replicas between brokers. If omitted, a topic that exists keeps its own and a new topic gets 3.
+                        description: On Kafka, a change moves replicas between brokers; on Pulsar, it holds from the next ledger. If omitted, a topic that exists keeps its own and a new topic gets 3.
                         type: integer
                         minimum: 1
                         maximum: 32
@@ -729,7 +729,7 @@ spec:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
                       growth:
-                        description: "What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, always grows. Default: Refuse."
+                        description: "What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, grows without it. One that a Global event type reads without `key` never grows. `Ordered` is for Kafka only. Default: Refuse."
                         type: string
                         enum:
                           - Refuse

@@ -23,16 +23,15 @@ export class Values {
   }
 
   async inSecret(secretName: string, key: string): Promise<Value> {
-    const secret = (await this.#inventory.get('Secret', secretName, this.#namespace)) as Secret | undefined;
+    const secret: Secret | undefined = await this.#inventory.get('Secret', secretName, this.#namespace);
     const stored = secret && asStored(secret).data?.[key];
     const text = stored && Buffer.from(stored, 'base64').toString();
     return { text, secret: { secretName, key }, origin: `key ${key} of Secret ${secretName}` };
   }
 
   async inConfigMap(name: string, key: string): Promise<Value> {
-    const text = ((await this.#inventory.get('ConfigMap', name, this.#namespace)) as ConfigMap | undefined)?.data?.[
-      key
-    ];
+    const map: ConfigMap | undefined = await this.#inventory.get('ConfigMap', name, this.#namespace);
+    const text = map?.data?.[key];
     return { text: typeof text === 'string' ? text : undefined, origin: `key ${key} of ConfigMap ${name}` };
   }
 
