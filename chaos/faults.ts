@@ -1,6 +1,6 @@
 /** The faults. Each resolves once what it stopped is running again. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventually, waitFor } from '../sandbox/wait.ts';
+import { eventually, PATIENT, waitFor } from '../sandbox/wait.ts';
 import type { Node } from '../src/api/kubernetes.ts';
 import type { Silence } from './check-failover.ts';
 import { depose, restartEnded } from './leaders.ts';
@@ -8,8 +8,6 @@ import { applyManifests, EVENT_TYPE_LABEL, ALL_EVENT_TYPES, pathOf, type Knobs, 
 
 /** `random` is the fault's own, so that its choices do not depend on timing. */
 export type Fault = (stage: Stage, random: () => number) => Promise<void>;
-
-const PATIENT = { timeoutMs: 120_000 };
 
 function pick<T>(items: readonly T[], random: () => number): T {
   const item = items[Math.floor(random() * items.length)];

@@ -1,9 +1,7 @@
 /** Faults aimed at the leading replica of the operator. */
 import type { Operator } from '../sandbox/operator.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import { eventually, waitFor } from '../sandbox/wait.ts';
-
-const PATIENT = { timeoutMs: 120_000 };
+import { eventually, PATIENT, waitFor } from '../sandbox/wait.ts';
 
 export type Ending = 'stop' | 'kill' | 'freeze';
 export const TAKE_OVER_WITHIN_S: Record<Ending, number> = { stop: 3, kill: 20, freeze: 20 };

@@ -8,11 +8,9 @@ import { execa } from 'execa';
 import type { Pulsar } from '../sandbox/pulsar.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { processedBy } from '../sandbox/traffic.ts';
-import { waitFor } from '../sandbox/wait.ts';
+import { PATIENT, waitFor } from '../sandbox/wait.ts';
 import { checkOrder, overlaps, type Numbered } from './check-order.ts';
 import { restartEnded } from './leaders.ts';
-
-const PATIENT = { timeoutMs: 120_000 };
 
 const manifestOf = (name: string, { serviceUrl, adminUrl }: Pulsar, python: string) => ({
   apiVersion: 'orderedconsumers.io/v1alpha1',

@@ -21,7 +21,6 @@ export interface SandboxOptions {
   operator?: boolean;
   /** Also starts Pulsar, and gives pods a `python` with its client. */
   pulsar?: boolean;
-  brokerConfig?: KafkaOptions['config'];
   brokerHeap?: KafkaOptions['heap'];
 }
 
@@ -54,7 +53,6 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   const programs = await fetchPrograms();
   const kafka = await prepareKafka({
     brokers: options.brokers ?? 3,
-    config: options.brokerConfig,
     heap: options.brokerHeap,
   });
   const workspace = new Workspace();

@@ -47,3 +47,6 @@ export async function waitFor<T>(
 }
 
 class FailedAttempt extends Error {}
+
+/** For what takes pods, rebalances or a scaler's patience, on a busy machine. */
+export const PATIENT = { timeoutMs: 150_000 };

@@ -29,3 +29,6 @@ export const DATA_LOSS_ANNOTATION = `${API_GROUP}/accept-data-loss`;
 
 /** On a record: its event type, for topics that several share. */
 export const EVENT_TYPE_HEADER = 'event-type';
+
+/** The strongest first. */
+export const ORDERINGS = ['Global', 'PerKey', 'None'] as const;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SERVER_LIST } from './address.ts';
 import { count, duration, plainText, podTemplate, rules, settings, text, topicName, uniqueNames } from './fields.ts';
+import { ORDERINGS } from './names.ts';
 import { scaleTargetRef, targetRules, workloadMeta } from './own-workload.ts';
 import { pulsarRules, pulsarSchema } from './pulsar.ts';
 import { secretEntry, securityFields, securityRules } from './security.ts';
@@ -128,7 +129,7 @@ const eventType = z
       .optional()
       .describe('In place of `topic`, for one workload that reads several. Not for Global.'),
     ordering: z
-      .enum(['Global', 'PerKey', 'None'])
+      .enum(ORDERINGS)
       .describe(
         'Global: one pod reads every record in order. PerKey: pods scale with lag, and each key stays in order. None: the same, for work without keys.',
       ),
@@ -244,5 +245,4 @@ export type TopicSpec = Spec['topics'][number];
 export type EventTypeSpec = Spec['eventTypes'][number];
 export type Ordering = EventTypeSpec['ordering'];
 
-const STRENGTH: Ordering[] = ['None', 'PerKey', 'Global'];
-export const isWeaker = (one: Ordering, than: Ordering) => STRENGTH.indexOf(one) < STRENGTH.indexOf(than);
+export const isWeaker = (one: Ordering, than: Ordering) => ORDERINGS.indexOf(one) > ORDERINGS.indexOf(than);

@@ -55,12 +55,15 @@ export async function answer<T>(read: Promise<T>): Promise<Answer<T>> {
   }
 }
 
+export const missingTopic = (name: string) =>
+  new BrokerError('Refused', `topic "${name}" does not exist: create it, or correct the name`);
+
 /**
  * One cluster, under one set of credentials. It can delete nothing. What a kind of broker cannot do is absent.
  *
- * Every call settles within a few seconds and rejects only with a `BrokerError`. Reads made in the same tick share
+ * Every request has a deadline, and a call rejects only with a `BrokerError`. Reads made in the same tick share
  * requests, yet each fails alone: a bad topic, group or node spoils only the calls that need it. No read returns a
- * cached answer or changes the cluster.
+ * cached answer, the cluster's id aside, or changes the cluster.
  */
 export interface Broker {
   cluster(): Promise<ClusterFacts>;

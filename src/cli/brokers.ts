@@ -8,6 +8,7 @@ import { connectBroker, endpointOf, type Endpoint } from '../brokers/index.ts';
 import { operatorCredentials, secretNames, type Secrets } from '../controller/credentials.ts';
 import type { Kubectl } from './kubectl.ts';
 import { Exit, Failure } from './outcome.ts';
+import { printable } from './text.ts';
 
 export interface Route {
   /** In place of the resource's own. */
@@ -20,7 +21,12 @@ export interface Route {
 export type Inspected = Broker & Inspector;
 
 const ignore = () => undefined;
-const log = { info: ignore, warn: ignore, error: ignore };
+const log = {
+  info: ignore,
+  warn: ignore,
+  error: (message: string, fields?: object) =>
+    process.stderr.write(printable([`${message}: ${JSON.stringify(fields)}`])),
+};
 
 /** The cluster that the flags name, if any. */
 export function directEndpoint({ bootstrapServer, adminUrl }: Route): Endpoint | undefined {

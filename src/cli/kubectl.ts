@@ -20,6 +20,13 @@ export const unless = (reason: 'NotFound' | 'Forbidden') => (error: unknown) => 
   throw error;
 };
 
+export function unlessUnknownKind(error: unknown): undefined {
+  if (!(error instanceof KubectlFailure && error.message.includes("doesn't have a resource type"))) throw error;
+}
+
+/** Without the kind that `kubectl get -o name` puts before it. */
+export const bareName = (name: string | undefined) => name?.replace(/^(ocg|orderedconsumergroups?[^/]*)\//i, '');
+
 export interface Choice {
   name?: string | undefined;
   allNamespaces?: boolean | undefined;
@@ -65,7 +72,7 @@ export class Kubectl {
 
   /** The named resource, or else all that are chosen. None is a failure, since a check of nothing must not pass. */
   async resources(choice: Choice): Promise<Resource[]> {
-    const name = choice.name?.replace(/^(ocg|orderedconsumergroups?[^/]*)\//i, '');
+    const name = bareName(choice.name);
     const found = (await this.list<Resource>(RESOURCES, choice)).filter((it) => !name || it.metadata.name === name);
     if (found.length > 0) return found.map(withDefaults);
     const cure = choice.allNamespaces ? 'see kubectl get ocg -A' : 'name its namespace with -n, or use -A';

@@ -1,5 +1,6 @@
 /** The commands, their flags, and how their reports are printed. */
 import { Command, CommanderError, Option } from 'commander';
+import { ORDERINGS } from '../api/names.ts';
 import { Brokers, type Route } from './brokers.ts';
 import { doctor } from './doctor/command.ts';
 import { asKubectlReads, kubectlFlags, kubectlOptions, ownOptions, repeated, wholeNumber } from './flags.ts';
@@ -79,9 +80,7 @@ export async function run(args: string[]): Promise<Exit> {
   reading(command('plan', 'what applying files would do to topics, pods and order', plan));
   reading(command('import', 'writes a resource for a Deployment that KEDA scales', importConsumers))
     .argument('[name]', 'a Deployment or its ScaledObject; all with a Kafka trigger if omitted')
-    .addOption(
-      new Option('--ordering <order>', 'the order to keep').choices(['PerKey', 'Global', 'None']).default('PerKey'),
-    )
+    .addOption(new Option('--ordering <order>', 'the order to keep').choices(ORDERINGS).default('PerKey'))
     .option('--key <key>', 'the key of a Global event type')
     .option('--group-id <id>', "the group, in place of the trigger's")
     .option('--topic <name>', "a topic, in place of the trigger's; may be repeated", repeated)

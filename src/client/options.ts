@@ -1,14 +1,16 @@
 /** What an application may set. Each has its default here, or takes it from the pod. */
 import { z } from 'zod';
 import { SERVER_LIST } from '../api/address.ts';
+import { ORDERINGS } from '../api/names.ts';
 import { MECHANISMS } from '../api/security.ts';
 import type { Partitioner } from './partitioners.ts';
 
-export type Log = Record<'info' | 'warn' | 'error', (message: string, fields?: Record<string, unknown>) => void>;
+const LEVELS = ['info', 'warn', 'error'] as const;
+export type Log = Record<(typeof LEVELS)[number], (message: string, fields?: Record<string, unknown>) => void>;
 
 const name = z.string().min(1).max(255);
 const topic = z.string().regex(/^[\w.-]{1,249}$/, "must be a topic's name: letters, digits, '.', '_' and '-'");
-const ordering = z.enum(['Global', 'PerKey', 'None']);
+const ordering = z.enum(ORDERINGS);
 const milliseconds = z
   .int()
   .min(1)
@@ -39,7 +41,10 @@ const common = {
     .optional(),
   clientId: name.optional(),
   log: z
-    .custom<Log>((it) => isFunction((it as Partial<Log> | undefined)?.warn), 'must have info, warn and error')
+    .custom<Log>(
+      (it) => LEVELS.every((level) => isFunction((it as Partial<Log> | undefined)?.[level])),
+      'must have info, warn and error',
+    )
     .default(console),
   eventType: name.optional(),
   ordering: ordering.optional(),

@@ -6,7 +6,6 @@ import { answer, type Broker } from '../brokers/broker.ts';
 import { unseen, type Checked } from '../plan/finding.ts';
 import type { BrokerView, GroupView, Moves, TopicView } from '../plan/observation.ts';
 import { configKeys } from '../plan/topics/config.ts';
-import { involvesMoves } from '../platforms/kafka/replication.ts';
 import { storedTopic } from '../plan/topics/subject.ts';
 import { platformOf } from '../platforms/index.ts';
 import { readGrowths } from './growth-view.ts';
@@ -33,7 +32,11 @@ export type Configs = Map<string, Answer<TopicConfig>>;
 async function readMoves(broker: Broker, resource: Resource, topics: Layout['topics'], throttles: boolean) {
   const needed = resource.spec.topics.some((topic) => {
     const actual = topics.get(topic.name);
-    return actual?.known && actual.value && involvesMoves(topic, actual.value, storedTopic(resource, topic.name));
+    return (
+      actual?.known &&
+      actual.value &&
+      platformOf(resource.spec).involvesMoves(topic, actual.value, storedTopic(resource, topic.name))
+    );
   });
   if (!needed || !broker.movingTopics) return undefined;
   const mayBeThrottled = throttles || resource.status.topics?.some(({ throttledBrokers }) => throttledBrokers?.length);

@@ -46,10 +46,10 @@ export class WatchCache<T extends KubeObject> {
 
   /** Resolves at the first complete list, however long that takes, or on `stop`, with `synced` still false. */
   start(): Promise<void> {
-    const { namespace, labelSelector, fieldSelector, watchSeconds = 40 } = this.#options;
+    const { namespace, labelSelector, watchSeconds = 40 } = this.#options;
     this.#started ??= new Promise((resolve) => {
       void follow(this.#client, this.#kind, {
-        selection: { namespace, labelSelector, fieldSelector },
+        selection: { namespace, labelSelector },
         watchSeconds,
         slim: (object) => this.#slim(object),
         onList: (objects, version) => {
@@ -91,10 +91,10 @@ export class WatchCache<T extends KubeObject> {
 
   /**
    * Lets reads see the result of our own write at once, unless something newer is known, a deletion included.
-   * `onChange` is called later, when the watch shows the write. A subresource's answer, such as a Scale, is ignored.
+   * `onChange` is called later, when the watch shows the write.
    */
   remember(object: T): void {
-    if ((object.kind ?? this.#kind.kind) === this.#kind.kind) this.#store.remember(this.#slim(object));
+    this.#store.remember(this.#slim(object));
   }
 
   #observe({ type, object }: WatchEvent<T>): void {

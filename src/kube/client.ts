@@ -11,27 +11,22 @@ export { KubeError, type Ref };
 
 export const FIELD_MANAGER = 'ordered-consumer-operator';
 
+const AS_OURS = { fieldManager: FIELD_MANAGER };
 const PAGE_SIZE = 250;
 const PATCH_TYPES = {
   merge: 'application/merge-patch+json',
   json: 'application/json-patch+json',
-  strategic: 'application/strategic-merge-patch+json',
 };
 
 export interface Selection {
   namespace?: string | undefined;
   labelSelector?: string | undefined;
-  fieldSelector?: string | undefined;
   /** For a list: the API server may answer from its cache. */
   stale?: true;
 }
 
-export interface WriteOptions {
+export interface PatchOptions {
   subresource?: string;
-  fieldManager?: string;
-}
-
-export interface PatchOptions extends WriteOptions {
   type: keyof typeof PATCH_TYPES;
 }
 
@@ -104,13 +99,12 @@ export class KubeClient {
 
   /** Yields at least one page. Items get the `apiVersion` and `kind` that lists of built-in objects leave out. */
   async *pages<T>(kind: Kind<T>, selection: Selection, signal?: AbortSignal): AsyncGenerator<Page<T>> {
-    const { namespace, labelSelector, fieldSelector } = selection;
+    const { namespace, labelSelector } = selection;
     const path = collectionPath(kind, namespace);
     let next: string | undefined;
     do {
       const query = {
         labelSelector,
-        fieldSelector,
         limit: PAGE_SIZE,
         continue: next,
         resourceVersion: selection.stale && !next ? 0 : undefined,
@@ -135,38 +129,33 @@ export class KubeClient {
 
   async create<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
     const path = collectionPath(kind, object.metadata.namespace);
-    return this.#call({ method: 'POST', path, query: { fieldManager: FIELD_MANAGER }, body: typed(kind, object) });
+    return this.#call({ method: 'POST', path, query: AS_OURS, body: typed(kind, object) });
   }
 
   /** Server-side apply. It takes over contested fields, and removes those that this manager set before and now omits. */
-  async apply<T>(
-    kind: Kind<T>,
-    object: KubeObject | (NoInfer<T> & KubeObject),
-    options: WriteOptions = {},
-  ): Promise<T> {
-    const { subresource, fieldManager = FIELD_MANAGER } = options;
+  async apply<T>(kind: Kind<T>, object: KubeObject | (NoInfer<T> & KubeObject)): Promise<T> {
     return this.#call({
       method: 'PATCH',
-      path: objectPath(kind, object.metadata, subresource),
-      query: { fieldManager, force: true },
+      path: objectPath(kind, object.metadata),
+      query: { ...AS_OURS, force: true },
       contentType: 'application/apply-patch+yaml',
       body: typed(kind, object),
     });
   }
 
-  patch(kind: Kind<unknown>, ref: Ref, body: unknown, options: PatchOptions & { subresource: 'scale' }): Promise<Scale>;
-  patch<T>(kind: Kind<T>, ref: Ref, body: unknown, options: PatchOptions): Promise<T>;
-  async patch(kind: Kind<unknown>, ref: Ref, body: unknown, options: PatchOptions): Promise<unknown> {
-    const { type, subresource, fieldManager = FIELD_MANAGER } = options;
+  async patch<T>(kind: Kind<T>, ref: Ref, body: unknown, { type, subresource }: PatchOptions): Promise<T> {
     const path = objectPath(kind, ref, subresource);
-    return this.#call({ method: 'PATCH', path, query: { fieldManager }, contentType: PATCH_TYPES[type], body });
+    return this.#call({ method: 'PATCH', path, query: AS_OURS, contentType: PATCH_TYPES[type], body });
   }
 
   /** Fails with 409 if the object carries a resourceVersion that is no longer the stored one. */
-  async replace<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>, options: WriteOptions = {}): Promise<T> {
-    const { subresource, fieldManager = FIELD_MANAGER } = options;
-    const path = objectPath(kind, object.metadata, subresource);
-    return this.#call({ method: 'PUT', path, query: { fieldManager }, body: typed(kind, object) });
+  async replace<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
+    return this.#call({
+      method: 'PUT',
+      path: objectPath(kind, object.metadata),
+      query: AS_OURS,
+      body: typed(kind, object),
+    });
   }
 
   /** Succeeds if the object is already gone. */

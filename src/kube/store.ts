@@ -1,4 +1,5 @@
 import type { KubeObject } from '../api/kubernetes.ts';
+import { keyOf } from '../api/resource.ts';
 
 export type Change<T> = [before: T | undefined, after: T | undefined];
 
@@ -106,10 +107,6 @@ function changes<T extends KubeObject>(before: T | undefined, after: T | undefin
     ];
   }
   return versionOf(before) === versionOf(after) ? [] : [[before, after]];
-}
-
-function keyOf({ metadata }: KubeObject): string {
-  return `${metadata.namespace ?? ''}/${metadata.name}`;
 }
 
 export function versionOf(object: KubeObject | undefined): string {

@@ -1,3 +1,4 @@
+import type { TopicFacts } from '../api/facts.ts';
 import type { Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
 import type { EventTypeSpec, Spec, TopicSpec } from '../api/spec.ts';
@@ -26,6 +27,10 @@ export interface Platform {
   sharesPartitions: boolean;
   /** A group's position is a number for each partition, which expires while it is idle. */
   hasOffsets: boolean;
+  /** A group can be given a position while it has members. */
+  positionsWhileRunning: boolean;
+  /** A topic keeps whatever some group has not read. */
+  keepsRecordsForGroups: boolean;
   /** A dead member stays in its group until it is evicted or times out. */
   keepsDeadMembers: boolean;
   /** What holds a replica. */
@@ -48,6 +53,8 @@ export interface Platform {
   storesFor(declared: Settings, replicas: number): number;
   /** A fault in the declared config that the broker would accept. */
   faultOf(topic: TopicSpec, declared: Settings, replicas: number): Finding | undefined;
+  /** Whether `replicate` needs to know which replicas are moving. */
+  involvesMoves(topic: TopicSpec, actual: TopicFacts, stored: TopicStatus | undefined): boolean;
   replicate(subject: Subject): ReplicationStep;
   configure(subject: Subject): Step[];
   /** The config that those two lead to in the end. */

@@ -16,7 +16,7 @@ function faultOf(key: string, value: unknown): string | undefined {
     : undefined;
 }
 
-/** Turns the strings, numbers and booleans that people type into the text that Kafka reads. */
+/** Turns the strings, numbers and booleans that people type into the text that a broker reads. */
 export function readSettings(field: string, typed: Record<string, unknown> = {}): Checked<Settings> {
   const entries = Object.entries(typed);
   for (const [key, value] of entries) {

@@ -15,7 +15,7 @@ export class Arrivals {
   /** Oldest first. */
   readonly snapshots: Snapshot[] = [];
 
-  /** `read` is the total that no longer needs a time. */
+  /** What lies before `read` no longer needs a time. */
   add(time: number, ends: Vector, read: Vector): void {
     const { snapshots } = this;
     const total = sum(ends);

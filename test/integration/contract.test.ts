@@ -1,6 +1,6 @@
 /** The same promises, in the same words, on each kind of broker. */
 import { produce } from '../../sandbox/traffic.ts';
-import { eventually, waitFor } from '../../sandbox/wait.ts';
+import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
 import { overlaps } from '../../chaos/check-order.ts';
 import { byKey } from '../support/client.ts';
 import { deleteTopic } from '../support/kafka.ts';
@@ -9,7 +9,6 @@ import { usePulsar } from '../support/pulsar.ts';
 import { sceneTest } from '../support/scene.ts';
 
 const pulsar = usePulsar();
-const PATIENT = { timeoutMs: 120_000 };
 
 const brokers = {
   Kafka: {

@@ -2,13 +2,12 @@
 import { readExample } from '../../sandbox/examples.ts';
 import { springExample } from '../../sandbox/programs/java.ts';
 import { produce } from '../../sandbox/traffic.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { committedOffsets, withAdmin } from '../support/kafka.ts';
 import { globalType, JAVA, javaConsumer, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
 import { afterPolls, expectNoLeak, sceneTest, withOperatorEnv } from '../support/scene.ts';
 import { CLIENT_SECRET, PASSWORD, startSecuredKafka } from '../support/secured-kafka.ts';
 
-const PATIENT = { timeoutMs: 120_000 };
 let kafka, springJar;
 beforeAll(async () => {
   springJar = await springExample(sandbox.programs.java);

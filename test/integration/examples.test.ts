@@ -3,12 +3,11 @@ import { checkOrder } from '../../chaos/check-order.ts';
 import { inexact, readOutputs } from '../../chaos/outputs.ts';
 import { sendTraffic } from '../../demo/records.ts';
 import { readExample } from '../../sandbox/examples.ts';
-import { eventually, waitFor } from '../../sandbox/wait.ts';
+import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
 import { createProducer } from '../../src/client/index.ts';
 import { committedOffsets } from '../support/kafka.ts';
 import { sceneTest } from '../support/scene.ts';
 
-const PATIENT = { timeoutMs: 120_000 };
 const applyExample = (scene, file) => scene.kubectl(['apply', '-f', '-'], { input: readExample(file, sandbox) });
 const values = (...texts) => texts.map((value) => ({ value }));
 

@@ -1,7 +1,7 @@
 import kafkajs from 'kafkajs';
 import { startKafka } from '../../sandbox/kafka.ts';
 import { kafkaClient } from '../../sandbox/traffic.ts';
-import { eventually, waitFor } from '../../sandbox/wait.ts';
+import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
 import { Workspace } from '../../sandbox/workspace.ts';
 import { byKey, producerOn } from '../support/client.ts';
 import { processedValues, reorderedKeys, startProducers } from '../support/growth.ts';
@@ -9,7 +9,6 @@ import { addPartitions, committedOffsets, withAdmin } from '../support/kafka.ts'
 import { globalType, javaConsumer, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
 import { Scene, sceneTest } from '../support/scene.ts';
 
-const PATIENT = { timeoutMs: 150_000 };
 const growthOf = async (scene) => (await scene.get()).status.topics[0].growth;
 const reaches = (scene, fields) => eventually(async () => expect(await growthOf(scene)).toMatchObject(fields), PATIENT);
 

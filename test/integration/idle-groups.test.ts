@@ -1,12 +1,10 @@
 /** What shows only after a minute or more. These tests wait side by side. */
 import { startKafka } from '../../sandbox/kafka.ts';
 import { produce } from '../../sandbox/traffic.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { committedOffsets, withAdmin } from '../support/kafka.ts';
 import { kafkajsConsumer, globalType, perKeyType, pythonConsumer } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
-
-const PATIENT = { timeoutMs: 150_000 };
 
 sceneTest.concurrent("the offsets of a paused and a sleeping group outlive the broker's retention", async (scene) => {
   const kafka = await startKafka({

@@ -12,7 +12,7 @@ afterAll(() => client.close());
 test('applying takes over contested fields, drops what it no longer sets, and leaves the rest', async () => {
   const metadata = { namespace, name: 'applied' };
   await client.apply(configMaps, { metadata, data: { ours: '1', dropped: '1' } });
-  await client.patch(configMaps, metadata, { data: { ours: '2', theirs: '2' } }, { type: 'merge', fieldManager: 'me' });
+  await sandbox.api.patch(`/api/v1/namespaces/${namespace}/configmaps/applied`, { data: { ours: '2', theirs: '2' } });
   const data = { ours: 'naïve 😀\u2028"\n' };
   expect((await client.apply(configMaps, { metadata, data })).data).toEqual({ ...data, theirs: '2' });
 });
@@ -34,9 +34,8 @@ test('each kind of patch works, on an object and on a subresource', async () => 
   const template = { metadata: { labels: { a: 'b' } }, spec: { containers: [{ name: 'a', image: 'a' }] } };
   const spec = { paused: true, replicas: 0, selector: { matchLabels: { a: 'b' } }, template };
   await client.create(deployments, { metadata, spec });
-  const sidecar = { spec: { template: { spec: { containers: [{ name: 'b', image: 'b' }] } } } };
-  const merged = await client.patch(deployments, metadata, sidecar, { type: 'strategic' });
-  expect(merged.spec.template.spec.containers).toHaveLength(2);
+  const merged = await client.patch(deployments, metadata, { spec: { minReadySeconds: 2 } }, { type: 'merge' });
+  expect(merged.spec).toMatchObject({ ...spec, minReadySeconds: 2 });
   const grow = [{ op: 'add', path: '/spec/replicas', value: 2 }];
   const scale = await client.patch(deployments, metadata, grow, { type: 'json', subresource: 'scale' });
   expect(scale).toMatchObject({ kind: 'Scale', spec: { replicas: 2 } });

@@ -1,12 +1,11 @@
 /** Lag on a real broker, where offsets are not records. Most pods here run no process, so only the test moves offsets. */
 import kafkajs from 'kafkajs';
 import { kafkaClient } from '../../sandbox/traffic.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { commitOffsets, createTopic, withAdmin } from '../support/kafka.ts';
 import { perKeyType, podOf, pythonConsumer } from '../support/manifests.ts';
 import { afterPolls, metric, sceneTest } from '../support/scene.ts';
 
-const PATIENT = { timeoutMs: 90_000 };
 const values = (count, fields = {}) => Array.from({ length: count }, () => ({ value: 'x', partition: 0, ...fields }));
 const figure = (scene, name) => metric(new RegExp(`^ocg_${name}\\{.*"${scene.namespace}"`));
 const lagIs = (scene, lag) => eventually(async () => expect(await figure(scene, 'lag_records')).toBe(lag), PATIENT);

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { checkOrder } from '../../chaos/check-order.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { producerOn } from '../support/client.ts';
 import { createTopic, describeTopic, membersOf } from '../support/kafka.ts';
 import { podOf } from '../support/manifests.ts';
@@ -17,7 +17,6 @@ import {
   scaledObjectOf,
 } from '../support/their-setup.ts';
 
-const PATIENT = { timeoutMs: 120_000 };
 const [, STEPS] = /## To a managed workload.*?```sh\n(.*?)```/s.exec(readFileSync('docs/migrating.md', 'utf8'));
 
 beforeAll(() =>

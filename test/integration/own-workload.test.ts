@@ -1,13 +1,12 @@
 /** Living beside what a team keeps: its workload, its autoscaler, and its other tools. */
 import kafkajs from 'kafkajs';
 import { readExample } from '../../sandbox/examples.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { createTopic, describeTopic, withAdmin } from '../support/kafka.ts';
 import { globalType, perKeyType, podOf } from '../support/manifests.ts';
 import { afterPolls, sceneTest } from '../support/scene.ts';
 import { autoscalerOf, defineKind, deploymentOf, fileOf, objectOf } from '../support/their-setup.ts';
 
-const PATIENT = { timeoutMs: 120_000 };
 const create = (scene, ...objects) => scene.kubectl(['apply', '-f', '-'], { input: fileOf(...objects) });
 const records = (count) => Array.from({ length: count }, (_, index) => ({ key: `k${index}`, value: `${index}` }));
 const reaches = (path, replicas) =>

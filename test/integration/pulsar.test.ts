@@ -1,14 +1,13 @@
 /** What is particular to Pulsar. Its broker deletes idle topics and drops unsubscribed messages, as a stock one does. */
 import { runPulsarChaos } from '../../chaos/pulsar.ts';
 import { readExample } from '../../sandbox/examples.ts';
-import { eventually, waitFor } from '../../sandbox/wait.ts';
+import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
 import { byKey } from '../support/client.ts';
 import { globalType, perKeyType } from '../support/manifests.ts';
 import { usePulsar } from '../support/pulsar.ts';
 import { metric, sceneTest } from '../support/scene.ts';
 
 const pulsar = usePulsar();
-const PATIENT = { timeoutMs: 120_000 };
 const specOf = ({ topic }, eventTypes, fields = {}) => ({
   ...pulsar.cluster(),
   topics: [{ name: topic, replicationFactor: 1, ...fields }],

@@ -14,6 +14,12 @@ export function batched<Key, Value>(
   return (key) => loader.load(key);
 }
 
+/** One load answers all the calls of a tick. */
+export function shared<T>(load: () => Promise<T>): () => Promise<T> {
+  const loadAll = batched<'all', T>(Infinity, async ({ length }) => Array<T>(length).fill(await load()));
+  return () => loadAll('all');
+}
+
 export const leftOut = (name: string) =>
   new BrokerError('Unavailable', `Kafka left "${name}" out of its answer: see the broker's log`);
 

@@ -41,7 +41,7 @@ export class Calls {
   #explain(error: unknown): BrokerError {
     if (error instanceof BrokerError) return error;
     this.#log.error('A call to Kafka failed unexpectedly', { error: error instanceof Error ? error.stack : error });
-    return new BrokerError('Unavailable', "a call to Kafka failed unexpectedly: see the operator's log", {
+    return new BrokerError('Unavailable', 'a call to Kafka failed unexpectedly: see the log', {
       cause: error,
     });
   }

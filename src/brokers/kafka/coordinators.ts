@@ -1,7 +1,8 @@
 import { batchedByName } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
 import type { Decoded } from './codec.ts';
-import { Code, onGroup, onTransaction, rejection, type Attempt } from './errors.ts';
+import { Code } from './codes.ts';
+import { onGroup, onTransaction, rejection, type Attempt } from './errors.ts';
 import { isKind, whileUnavailable } from '../patience.ts';
 import { FindCoordinator } from './protocol.ts';
 import { rerouteWithinMs, Routes } from './routes.ts';

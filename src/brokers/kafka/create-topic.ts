@@ -3,7 +3,8 @@ import { BrokerError } from '../broker.ts';
 import { batched, leftOut, type Load } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
 import { type Decoded, encode } from './codec.ts';
-import { Code, onTopic, rejection } from './errors.ts';
+import { Code } from './codes.ts';
+import { onTopic, rejection } from './errors.ts';
 import { CreateTopics } from './protocol.ts';
 import type { Topics } from './topics.ts';
 

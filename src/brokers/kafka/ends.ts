@@ -1,6 +1,6 @@
 /** The cheapest sign that topics have been written to: one request for each leader, and no work for each topic. */
 import type { Cluster, Node } from './cluster.ts';
-import { Code } from './errors.ts';
+import { Code } from './codes.ts';
 import { slowMs } from './link.ts';
 import { within } from '../patience.ts';
 import { ListOffsets } from './protocol.ts';

@@ -1,12 +1,9 @@
 /**
- * What we say when Kafka says no, or nothing. Each message gives the fact and the cure. Messages go into status, where
+ * What we say when Kafka says no. Each message gives the fact and the cure. Messages go into status, where
  * each change is a write, so none holds a time, a counter or bytes from a server that is not Kafka.
  */
 import { BrokerError } from '../broker.ts';
 import { Code } from './codes.ts';
-import { endingOf, type EndReason } from '../socket.ts';
-
-export { Code };
 
 type Meaning = [kind: BrokerError['kind'], fact: string, cure: string];
 
@@ -150,31 +147,4 @@ export function rejection(code: number, attempt: Attempt, text = ''): BrokerErro
       : '';
   const message = `cannot ${attempt.action}: ${fact}${quote && ` (Kafka says: ${quote})`}: ${cure}`;
   return Object.assign(new Rejection(kind, message), { code });
-}
-
-export const missingTopic = (name: string) =>
-  new BrokerError('Refused', `topic "${name}" does not exist: create it, or correct the name`);
-
-export const closed = () => new BrokerError('Unreachable', 'the connection to Kafka was closed from this end');
-
-export interface Peer {
-  address: string;
-  /** The user named it. Other addresses come from the cluster. */
-  bootstrap: boolean;
-}
-
-const nameOf = ({ address, bootstrap }: Peer) =>
-  bootstrap ? `the Kafka server ${address}` : `the broker that Kafka advertises at ${address}`;
-
-export function unreachable(peer: Peer, reason: EndReason): BrokerError {
-  const { kind, fact, cure } = endingOf(reason);
-  const setting = peer.bootstrap ? 'bootstrapServers' : "the broker's advertised.listeners";
-  return new BrokerError(kind, `${nameOf(peer)} ${fact}: ${cure}, or correct ${setting}`);
-}
-
-export function unsupported(peer: Peer, api: { name: string; version: number }, isBroker: boolean): BrokerError {
-  const problem = isBroker
-    ? `does not offer ${api.name} version ${api.version}: use Kafka 3.0 or later`
-    : "is not a broker: name a broker's listener, not a controller's";
-  return new BrokerError('Refused', `${nameOf(peer)} ${problem}`);
 }

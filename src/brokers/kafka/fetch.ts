@@ -1,5 +1,6 @@
 import { BrokerError } from '../broker.ts';
-import { Code, onTopic, rejection } from './errors.ts';
+import { Code } from './codes.ts';
+import { onTopic, rejection } from './errors.ts';
 import { Fetch, fetchRequest } from './protocol.ts';
 import type { Fetched } from './records/batches.ts';
 import type { Topics } from './topics.ts';
@@ -8,7 +9,7 @@ import type { Topics } from './topics.ts';
 export type FetchOnce = (topic: string, index: number, offset: number, maxBytes: number) => Promise<Fetched>;
 
 export function fetcher(topics: Topics): FetchOnce {
-  return async (topic, index, offset, maxBytes) => {
+  const fetch: FetchOnce = async (topic, index, offset, maxBytes) => {
     const node = await topics.leaderOf({ topic, index });
     const request = fetchRequest([{ topic, index, offset }], { maxBytes, maxWaitMs: 0, committed: true });
     // A read from a cold disk, or a quota on fetches, must not hold up the samples of lag.
@@ -17,4 +18,5 @@ export function fetcher(topics: Topics): FetchOnce {
     if (fetched.errorCode !== Code.None) throw rejection(fetched.errorCode, onTopic('read', topic, 'Read'));
     return fetched;
   };
+  return (topic, ...rest) => topics.withLeaders(topic, () => fetch(topic, ...rest));
 }

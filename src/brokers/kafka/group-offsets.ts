@@ -4,7 +4,8 @@ import { batchedByName, perNode } from './batch.ts';
 import type { Node } from './cluster.ts';
 import type { Decoded } from './codec.ts';
 import type { Coordinators } from './coordinators.ts';
-import { Code, isAboutMembers, onGroup, rejection } from './errors.ts';
+import { Code } from './codes.ts';
+import { isAboutMembers, onGroup, rejection } from './errors.ts';
 import { OffsetCommit, OffsetFetch } from './protocol.ts';
 import type { Topics } from './topics.ts';
 

@@ -2,7 +2,8 @@ import type { GroupFacts, Member } from '../../api/facts.ts';
 import { batchedByName, type Load, perNode } from './batch.ts';
 import { type Codec, decode, type Decoded } from './codec.ts';
 import type { Coordinators } from './coordinators.ts';
-import { Code, onGroup, rejection } from './errors.ts';
+import { Code } from './codes.ts';
+import { onGroup, rejection } from './errors.ts';
 import {
   type Api,
   ConsumerAssignment,

@@ -4,7 +4,8 @@ import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import type { Holds } from '../broker.ts';
 import type { Calls } from './calls.ts';
 import type { Cluster } from './cluster.ts';
-import { assertNoError, Code, hasCode, onTopic } from './errors.ts';
+import { Code } from './codes.ts';
+import { assertNoError, hasCode, onTopic } from './errors.ts';
 import { whileUnavailable } from '../patience.ts';
 import { storer } from './produce.ts';
 import { DescribeProducers, type Place } from './protocol.ts';
@@ -98,7 +99,7 @@ export function holds(
   const called =
     <T>(call: (growth: Growth) => Promise<T>) =>
     (growth: Growth) =>
-      calls.run(growth.topic, () => call(growth));
+      calls.run(growth.topic, () => topics.withLeaders(growth.topic, () => call(growth)));
   return {
     rehearse: called(rehearse),
     place: called(place),

@@ -6,7 +6,7 @@ import { type AddressRule, addressRule } from '../../api/allowed-addresses.ts';
 import type { ClusterFacts } from '../../api/facts.ts';
 import type { Credentials } from '../../api/security.ts';
 import { type Broker, BrokerError, type Inspector, type Observers } from '../broker.ts';
-import { batched } from './batch.ts';
+import { shared } from './batch.ts';
 import { boundsReader } from './bounds.ts';
 import { Calls } from './calls.ts';
 import { Cluster } from './cluster.ts';
@@ -31,16 +31,16 @@ export interface KafkaOptions extends Observers {
   allows?: AddressRule;
 }
 
-function clusterReader(cluster: Cluster): (key: 'cluster') => Promise<ClusterFacts> {
-  return batched(Infinity, async (calls) => {
+function clusterReader(cluster: Cluster): () => Promise<ClusterFacts> {
+  return shared(async () => {
     const [{ clusterId, brokers }] = await cluster.metadata([]);
     if (brokers.length === 0)
       throw new BrokerError('Unavailable', 'Kafka lists no live broker: wait, and check the brokers if it lasts');
     const sorted = brokers.toSorted((a, b) => a.id - b.id);
-    return calls.map(() => ({
+    return {
       id: clusterId,
       brokers: sorted.map(({ id, rack }) => (rack === null ? { id } : { id, rack })),
-    }));
+    };
   });
 }
 
@@ -80,7 +80,7 @@ export function connectKafka(options: KafkaOptions): Required<Broker> & Inspecto
   const fetch: FetchOnce = (topic, ...rest) => calls.run(topic, () => fetchOnce(topic, ...rest));
 
   return {
-    cluster: () => calls.run('', () => describeCluster('cluster')),
+    cluster: () => calls.run('', describeCluster),
     topic: (name) => calls.run(name, () => topics.find(name)),
     topicConfig: (name, keys) => calls.run(name, () => topicConfig({ name, keys })),
     bounds: (topic) => calls.run(topic, bounds),

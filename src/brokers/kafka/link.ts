@@ -3,7 +3,7 @@ import type { Credentials } from '../../api/security.ts';
 import { NotLeading } from '../../api/write-gate.ts';
 import { BrokerError, type Observers } from '../broker.ts';
 import { Connection, ConnectionEnded } from './connection.ts';
-import { closed, type Peer, unreachable, unsupported } from './errors.ts';
+import { closed, type Peer, unreachable, unsupported } from './peer.ts';
 import { within } from '../patience.ts';
 import { type Api, ApiVersions, Metadata, metadataRequest, OffsetFetch, requiredApis } from './protocol.ts';
 import type { Tokens } from './oauth.ts';

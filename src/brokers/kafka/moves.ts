@@ -1,9 +1,10 @@
 /** Replicas that are being moved between brokers, and the brokers' limits on that traffic. */
 import type { Throttled } from '../../api/facts.ts';
-import { batched } from './batch.ts';
+import { shared } from './batch.ts';
 import type { Cluster } from './cluster.ts';
 import { alterConfig, brokerNode, brokerResource, describeBroker } from './configs.ts';
-import { Code, onCluster, rejection } from './errors.ts';
+import { Code } from './codes.ts';
+import { onCluster, rejection } from './errors.ts';
 import { untilShown } from '../patience.ts';
 import { ListPartitionReassignments } from './protocol.ts';
 
@@ -17,18 +18,18 @@ export function moves(cluster: Cluster) {
     return has(sources.own) || has(sources.clusterWide) ? [{ broker: id, inherited: !has(sources.own) }] : [];
   }
 
-  const moving = batched<'all', string[]>(Infinity, async (calls) => {
+  const moving = shared(async () => {
     const request = { timeoutMs: 3000, topics: null };
     const { errorCode, topics } = await (await cluster.controller()).writes.send(ListPartitionReassignments, request);
     if (errorCode !== Code.None) throw rejection(errorCode, onCluster('list reassignments', 'Describe'));
     const names = topics.filter(({ partitions }) => partitions.length > 0).map(({ name }) => name);
-    return calls.map(() => names.toSorted());
+    return names.toSorted();
   });
 
-  const throttled = batched<'all', Throttled[]>(Infinity, async (calls) => {
+  const throttled = shared(async () => {
     const ids = (await cluster.metadata([]))[0].brokers.map(({ id }) => id).sort((a, b) => a - b);
     const answers = await Promise.all(ids.map(throttleOf));
-    return calls.map(() => answers.flat());
+    return answers.flat();
   });
 
   async function throttle(id: number, bytesPerSecond: number | null): Promise<void> {
@@ -40,5 +41,5 @@ export function moves(cluster: Cluster) {
     );
   }
 
-  return { moving: () => moving('all'), throttled: () => throttled('all'), throttle };
+  return { moving, throttled, throttle };
 }

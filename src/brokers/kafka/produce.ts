@@ -1,5 +1,6 @@
 import { batched, leftOut, perNode } from './batch.ts';
-import { Code, onTopic, rejection } from './errors.ts';
+import { Code } from './codes.ts';
+import { onTopic, rejection } from './errors.ts';
 import { byTopic, Produce, type Place } from './protocol.ts';
 import type { Topics } from './topics.ts';
 
@@ -21,12 +22,6 @@ export function storer(topics: Topics, transactionalId: string | null): Store {
       });
     }),
   );
-  return async (place, records) => {
-    try {
-      return await send(await topics.leaderOf(place), { topic: place.topic, index: place.index, records });
-    } catch (error) {
-      topics.leaders.forget(place.topic);
-      throw error;
-    }
-  };
+  return ({ topic, index }, records) =>
+    topics.withLeaders(topic, async () => send(await topics.leaderOf({ topic, index }), { topic, index, records }));
 }

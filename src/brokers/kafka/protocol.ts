@@ -1,5 +1,5 @@
 /**
- * The requests that we send, each in one version that every broker from Kafka 3.0 on accepts. Layouts follow the
+ * The requests that we send, in fixed versions. Every broker from Kafka 3.0 on accepts all but ConsumerGroupDescribe. Layouts follow the
  * specifications under `common/message/` in the kafka-clients jar.
  */
 import type { Api } from './protocol/api.ts';

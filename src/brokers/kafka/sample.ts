@@ -2,7 +2,8 @@
 import pLimit from 'p-limit';
 import type { PartitionBounds, PartitionSample, TopicBounds } from '../../api/facts.ts';
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
-import { Code, onTopic, rejection } from './errors.ts';
+import { Code } from './codes.ts';
+import { onTopic, rejection } from './errors.ts';
 import type { FetchOnce } from './fetch.ts';
 import { batchesIn } from './records/batches.ts';
 import { recordsIn } from './records/read.ts';

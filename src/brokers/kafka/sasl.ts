@@ -6,7 +6,7 @@ import { MECHANISMS, type Sasl } from '../../api/security.ts';
 import { BrokerError } from '../broker.ts';
 import { bytes, decode, encode } from './codec.ts';
 import { type Connection, mute } from './connection.ts';
-import { Code } from './errors.ts';
+import { Code } from './codes.ts';
 import type { Tokens } from './oauth.ts';
 import { SaslAuthenticate, SaslHandshake } from './protocol.ts';
 

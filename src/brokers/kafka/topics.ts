@@ -1,10 +1,12 @@
 import type { PartitionFacts, TopicFacts } from '../../api/facts.ts';
 import { batchedByName } from './batch.ts';
 import type { Cluster, ClusterMetadata, Node } from './cluster.ts';
-import { Code, missingTopic, onTopic, rejection } from './errors.ts';
+import { Code } from './codes.ts';
+import { onTopic, rejection } from './errors.ts';
 import { whileUnavailable } from '../patience.ts';
 import type { Place } from './protocol.ts';
 import { Routes } from './routes.ts';
+import { missingTopic } from '../broker.ts';
 
 type TopicMetadata = ClusterMetadata['topics'][number];
 
@@ -52,12 +54,27 @@ export class Topics {
     return topic;
   }
 
-  /** As last seen, so a caller whose request fails must forget the topic's leaders. */
-  async leaderOf({ topic, index }: Place): Promise<Node> {
-    const remembered = this.#cluster.broker(this.leaders.get(topic)?.[index] ?? -1);
-    const node = remembered ?? this.#cluster.broker((await this.existing(topic)).partitions[index]?.leader ?? -1);
+  /** As last seen. */
+  knownLeader({ topic, index }: Place): Node | undefined {
+    return this.#cluster.broker(this.leaders.get(topic)?.[index] ?? -1);
+  }
+
+  async leaderOf(place: Place): Promise<Node> {
+    const { topic, index } = place;
+    const node =
+      this.knownLeader(place) ?? this.#cluster.broker((await this.existing(topic)).partitions[index]?.leader ?? -1);
     if (!node) throw failure(Code.LeaderNotAvailable, topic);
     return node;
+  }
+
+  /** For work that goes to leaders. If it fails, they may have moved, so they are looked up again next time. */
+  async withLeaders<T>(topic: string, work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      this.leaders.forget(topic);
+      throw error;
+    }
   }
 
   /** Waits until the broker that `find` asks first has heard of a new topic. */

@@ -1,6 +1,7 @@
 import type { Cluster, Node } from './cluster.ts';
 import { Coordinators } from './coordinators.ts';
-import { assertNoError, Code, onTransaction, rejection, type Attempt } from './errors.ts';
+import { Code } from './codes.ts';
+import { assertNoError, onTransaction, rejection, type Attempt } from './errors.ts';
 import {
   AddOffsetsToTxn,
   AddPartitionsToTxn,

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { z } from 'zod';
 import type { GroupFacts, Member } from '../../api/facts.ts';
 import type { Ordering } from '../../api/spec.ts';
-import { BrokerError } from '../broker.ts';
+import { missingTopic } from '../broker.ts';
 import type { AdminApi } from './http.ts';
 
 export const pathOf = (topic: string) => topic.replace('://', '/').split('/').map(encodeURIComponent).join('/');
@@ -41,9 +41,6 @@ export async function partitionsOf(api: AdminApi, topic: string): Promise<number
   const call = { path: `${pathOf(topic)}/partitions`, action: `describe topic "${topic}"`, accepts: [404] };
   return (await api.json(call, z.object({ partitions: z.int().min(0).max(100_000) }).optional()))?.partitions;
 }
-
-export const missingTopic = (topic: string) =>
-  new BrokerError('Refused', `topic "${topic}" does not exist: create it, or correct the name`);
 
 /**
  * Pulsar has one path for a partitioned topic and another for the rest, for its figures and for its internal ones. Gives

@@ -1,7 +1,7 @@
 /** Finds the objects of a set-up, in the user's files or in the cluster, and checks the fields that are read of them. */
 import type { z } from 'zod';
 import type { KubeObject } from '../../api/kubernetes.ts';
-import { KubectlFailure, unless, type Kubectl } from '../kubectl.ts';
+import { unless, unlessUnknownKind, type Kubectl } from '../kubectl.ts';
 import { Exit, Failure } from '../outcome.ts';
 
 const PLURALS = {
@@ -42,10 +42,6 @@ export function inFiles(objects: KubeObject[]): Inventory {
       return Promise.reject(new Failure(Exit.usage, `the files hold ${kind} ${name} in several versions: ${cure}`));
     },
   };
-}
-
-function unlessUnknownKind(error: unknown): undefined {
-  if (!(error instanceof KubectlFailure && error.message.includes("doesn't have a resource type"))) throw error;
 }
 
 export function inCluster(kubectl: Kubectl): Inventory {

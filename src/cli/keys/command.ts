@@ -9,7 +9,7 @@ import { rangeOf, roomOf } from '../../plan/size.ts';
 import { valuesOf } from '../../plan/topics/config.ts';
 import { platforms } from '../../platforms/index.ts';
 import { directEndpoint, type Inspected } from '../brokers.ts';
-import { RESOURCES } from '../kubectl.ts';
+import { bareName, RESOURCES } from '../kubectl.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
 import { findingsOf } from './findings.ts';
@@ -49,7 +49,7 @@ async function findTargets({ kubectl, brokers }: Session, { name, topic }: Optio
   if (direct && topic !== undefined && name === undefined) return [{ topic, readers: [] }];
 
   const all = (await kubectl.list<Resource>(RESOURCES)).map(withDefaults);
-  const resource = all.find(({ metadata }) => metadata.name === name?.replace(/^ocg\//, ''));
+  const resource = all.find(({ metadata }) => metadata.name === bareName(name));
   if (resource)
     return topic === undefined
       ? targetsIn([resource], topic)

@@ -5,7 +5,7 @@ import type { Finding } from '../../plan/finding.ts';
 import type { Observation } from '../../plan/observation.ts';
 import type { Change } from '../../plan/preview/change.ts';
 import type { Preview } from '../../plan/preview/preview.ts';
-import { explain } from '../brokers.ts';
+import { directEndpoint, explain } from '../brokers.ts';
 import type { Kubectl } from '../kubectl.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';
 import type { Session } from '../session.ts';
@@ -60,12 +60,11 @@ export async function judge(
     ...(await Promise.all(actions.map((action) => tryAction(session, resource, action)))),
     ...(await pLimit(2).map(workloads, (workload) => tryWorkload(kubectl, workload))),
   ];
-  const readdressed =
-    route.bootstrapServer !== undefined && before && addressOf(before.spec) !== addressOf(resource.spec);
+  const readdressed = directEndpoint(route) && before && addressOf(before.spec) !== addressOf(resource.spec);
   const notes = [
     !seesAllNamespaces && 'you may not list other namespaces, so conflicts with resources there were not checked',
     trials.includes('not allowed') && 'you may not create workloads, so the pod template was not tried',
-    readdressed && 'bootstrapServers changes, and --bootstrap-server is taken to reach the new cluster',
+    readdressed && 'the address changes, and the one of your flag is taken to reach the new cluster',
   ].filter((note) => typeof note === 'string');
   return reportOf(keyOf(resource), changes, [...findings, ...trials.filter((it) => typeof it === 'object')], notes);
 }

@@ -17,7 +17,7 @@ import { missingTarget } from '../../plan/target.ts';
 import { controllerOf } from '../../plan/children/naming.ts';
 import type { Observation } from '../../plan/observation.ts';
 import { platformOf } from '../../platforms/index.ts';
-import { RESOURCES, unless, type Kubectl } from '../kubectl.ts';
+import { RESOURCES, unless, unlessUnknownKind, type Kubectl } from '../kubectl.ts';
 import type { Session } from '../session.ts';
 
 export interface Surroundings {
@@ -87,9 +87,12 @@ async function observeTargets(kubectl: Kubectl, resource: Resource, { autoscaler
         `${ref.kind}.${group ?? ''}`,
         ref.name,
       ])
-      .catch(() => undefined);
+      .catch(unless('NotFound'))
+      .catch(unlessUnknownKind);
     const comes = arriving.some(
-      ({ metadata, ...object }) => targetId({ ...object, name: metadata.name }) === targetId(ref),
+      ({ metadata, ...object }) =>
+        (metadata.namespace ?? namespace) === namespace &&
+        targetId({ ...object, name: metadata.name }) === targetId(ref),
     );
     return [
       name,

@@ -1,6 +1,6 @@
 /** One call of the handler, and what follows if it fails. */
 import type { Addressed } from '../producer/parcel.ts';
-import type { Outlet } from './outlets.ts';
+import type { Outlet } from './outlet.ts';
 import type { Job } from './partition.ts';
 import type { ConsumedRecord, Handler } from './record.ts';
 import type { Settings } from './settings.ts';

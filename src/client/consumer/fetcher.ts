@@ -1,7 +1,8 @@
 /** Fetches for the partitions that have room, with one request at a time to each broker. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Node } from '../../brokers/kafka/cluster.ts';
-import { assertNoError, Code, onTopic, rejection } from '../../brokers/kafka/errors.ts';
+import { Code } from '../../brokers/kafka/codes.ts';
+import { assertNoError, onTopic, rejection } from '../../brokers/kafka/errors.ts';
 import { byTopic, Fetch, fetchRequest, ListOffsets } from '../../brokers/kafka/protocol.ts';
 import type { Fetched } from '../../brokers/kafka/records/batches.ts';
 import { isPassing, type Connection } from '../connection.ts';
@@ -43,13 +44,11 @@ export class Fetcher {
   }
 
   #dispatch(): void {
-    const { cluster, topics } = this.#connection;
+    const { topics } = this.#connection;
     const hungry = [...this.#partitions].filter((it) => it.isHungry && !this.#fetching.has(it));
     // A long wait for idle partitions would delay one that is about to have room.
     const maxWaitMs = hungry.length + this.#fetching.size < this.#partitions.size ? 50 : 500;
-    for (const [node, partitions] of Map.groupBy(hungry, ({ topic, index }) =>
-      cluster.broker(topics.leaders.get(topic)?.[index] ?? -1),
-    )) {
+    for (const [node, partitions] of Map.groupBy(hungry, (it) => topics.knownLeader(it))) {
       if (!node) for (const { topic } of partitions) void this.#lookUp(topic);
       else if (!this.#busy.has(node)) void this.#serve(node, partitions, maxWaitMs);
     }

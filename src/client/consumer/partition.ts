@@ -136,11 +136,11 @@ export class Partition implements Place {
     return outputs.flat();
   }
 
-  /** What to commit, unless that was committed last. */
+  /** What to commit, unless that was committed last, or the start of the log is still to be found. */
   progress(withFinished: boolean): Position | undefined {
     const [offset = this.#seenTo] = this.#jobs.keys();
     const metadata = withFinished ? encodeFinished(offset, this.#seenTo, this.#jobs.keys()) : '';
-    return `${offset} ${metadata}` === this.#committed
+    return offset < 0 || `${offset} ${metadata}` === this.#committed
       ? undefined
       : { topic: this.topic, index: this.index, offset, metadata };
   }

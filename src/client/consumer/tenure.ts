@@ -7,7 +7,7 @@ import { attempt, type Handling } from './attempt.ts';
 import { Fetcher } from './fetcher.ts';
 import { Lanes } from './lanes.ts';
 import type { Membership, Position, Seat } from './membership.ts';
-import { Restart, type OutletMaker } from './outlets.ts';
+import { Restart, type OutletMaker } from './outlet.ts';
 import { Partition, type Job } from './partition.ts';
 import { Pulse } from './pulse.ts';
 import type { Handler } from './record.ts';

@@ -1,7 +1,8 @@
 /** Writes the records of one partition in order, one batch at a time. */
 import { setImmediate } from 'node:timers/promises';
 import { BrokerError } from '../../brokers/broker.ts';
-import { Code, hasCode } from '../../brokers/kafka/errors.ts';
+import { Code } from '../../brokers/kafka/codes.ts';
+import { hasCode } from '../../brokers/kafka/errors.ts';
 import type { Place } from '../../brokers/kafka/protocol.ts';
 import { batchOf, type Stamp } from '../../brokers/kafka/records/write.ts';
 import { isPassing, persist } from '../connection.ts';

@@ -1,5 +1,5 @@
 /** Under which identity batches are written: an idempotent producer's, or a transaction's. */
-import { batched } from '../../brokers/kafka/batch.ts';
+import { batched, shared } from '../../brokers/kafka/batch.ts';
 import { assertNoError, onCluster } from '../../brokers/kafka/errors.ts';
 import { storer, type Store } from '../../brokers/kafka/produce.ts';
 import { InitProducerId, type Place } from '../../brokers/kafka/protocol.ts';
@@ -17,7 +17,7 @@ export interface Sender {
 const LAST_EPOCH = 0x7ffe;
 
 export function idempotentSender({ cluster, topics }: Connection): Sender {
-  const newId = batched<'id', number>(Infinity, async (calls) => {
+  const newId = shared(async () => {
     const [answer] = await cluster.askAny(InitProducerId, {
       transactionalId: null,
       timeoutMs: 0,
@@ -25,15 +25,15 @@ export function idempotentSender({ cluster, topics }: Connection): Sender {
       epoch: -1,
     });
     assertNoError([answer], onCluster('get a producer id', 'IdempotentWrite'));
-    return calls.map(() => answer.producerId);
+    return answer.producerId;
   });
-  let shared: number | undefined;
+  let firstId: number | undefined;
   return {
     store: storer(topics, null),
     // A broker keeps the epoch for each partition, and refuses an older one. So a batch in doubt cannot land after the next.
     async restart(last) {
       if (last && last.epoch < LAST_EPOCH) return { ...last, epoch: last.epoch + 1, sequence: 0 };
-      const producerId = last ? await newId('id') : (shared ??= await newId('id'));
+      const producerId = last ? await newId() : (firstId ??= await newId());
       return { producerId, epoch: 0, sequence: 0, transactional: false };
     },
   };

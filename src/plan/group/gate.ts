@@ -52,7 +52,7 @@ export function admit(situation: Situation, source: Source): Checked<Action[]> {
   const offsets = startOffsets(situation.eventType.startFrom, topics, group, situation.workload !== undefined);
   if (offsets.finding) return offsets;
   if (offsets.value.size === 0) return { value: [] };
-  if (group.members.length === 0 || !situation.observed.platform.hasOffsets)
+  if (group.members.length === 0 || situation.observed.platform.positionsWhileRunning)
     return { value: [{ do: 'Commit', groupId: claim.group, offsets: offsets.value }] };
   const finding = uncommittable(claim.group, topics, group);
   return finding ? { finding } : { value: [] };
@@ -61,7 +61,7 @@ export function admit(situation: Situation, source: Source): Checked<Action[]> {
 /** Where a group can be given a position while it runs, one that is missing is made at once, as after someone has deleted it. */
 export function restorePositions({ observed, eventType, workload }: Situation, { claim, topics, group }: Source): Step {
   const offsets =
-    workload && !observed.platform.hasOffsets
+    workload && observed.platform.positionsWhileRunning
       ? startOffsets(eventType.startFrom, topics, group, true).value
       : undefined;
   return offsets?.size && workload && holds(workload, claim)

@@ -35,7 +35,7 @@ function dropped({ resource: { spec }, platform }: Observation, before: Resource
     ...gone(before?.spec.topics, spec.topics).map(({ name }) => toTopic(`stop managing "${name}"; it stays as it is`)),
     ...gone(before?.spec.eventTypes, spec.eventTypes).map(({ name }) =>
       toPods(
-        `remove the pods of "${name}"; its ${platform.hasOffsets ? 'offsets stay' : 'subscription stays, and its backlog grows'}`,
+        `remove the pods of "${name}"; its ${platform.keepsRecordsForGroups ? 'subscription stays, and its backlog grows' : 'offsets stay'}`,
       ),
     ),
   ];

@@ -61,5 +61,5 @@ export function clientSettings({ kafka, profile, clientConfig }: Spec, client: C
 /** Whether consumers stop at an open transaction. A level that is set for one client is taken to be the application's. */
 export function readsCommitted({ profile, clientConfig }: Spec): boolean {
   const levels = [clientConfig?.java, clientConfig?.librdkafka].flatMap((it) => it?.['isolation.level'] ?? []);
-  return levels.length > 0 ? levels.includes('read_committed') : profile === 'Durable';
+  return levels.length > 0 ? levels.every((it) => it === 'read_committed') : profile === 'Durable';
 }

@@ -5,7 +5,7 @@ import { readsCommitted } from './client-config.ts';
 import { clientSetup } from './client-files.ts';
 import { securityVariables } from './client-security.ts';
 import { MIN_IN_SYNC, topicDefaults, UNCLEAN_ELECTION } from './profiles.ts';
-import { replicate } from './replication.ts';
+import { involvesMoves, replicate } from './replication.ts';
 import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './throttle.ts';
 import { configure, finalConfig, unwritable } from './topic-config.ts';
 
@@ -14,6 +14,8 @@ const CLEANUP_POLICY = 'cleanup.policy';
 export const kafka: Platform = {
   sharesPartitions: false,
   hasOffsets: true,
+  positionsWhileRunning: false,
+  keepsRecordsForGroups: false,
   keepsDeadMembers: true,
   store: 'broker',
   readsCommitted,
@@ -28,6 +30,7 @@ export const kafka: Platform = {
   topicDefaults: ({ profile }, replicas) => topicDefaults(profile, replicas),
   storesFor: (_, replicas) => replicas,
   faultOf: ({ name }, declared, replicas) => unwritable(name, declared, replicas),
+  involvesMoves,
   replicate,
   configure,
   finalConfig,

@@ -1,6 +1,7 @@
-import { majorityOf } from '../../plan/topics/config.ts';
+import { CLIENT_PROFILES } from '../../api/client-profiles.ts';
 import type { Profile } from '../../api/spec.ts';
 import type { Settings } from '../../plan/settings.ts';
+import { majorityOf } from '../../plan/topics/config.ts';
 
 export const MIN_IN_SYNC = 'min.insync.replicas';
 export const UNCLEAN_ELECTION = 'unclean.leader.election.enable';
@@ -13,14 +14,9 @@ export function topicDefaults(profile: Profile, replicationFactor: number): Sett
 
 export type Client = 'java' | 'librdkafka';
 
-const BY_PROFILE = {
-  Durable: { isolation: 'read_committed', records: '100', interval: '300000', session: '15000' },
-  Available: { isolation: 'read_uncommitted', records: '1000', interval: '600000', session: '45000' },
-};
-
 /** `enable.auto.commit` is left alone: an application that relies on it would never commit. */
 export function clientDefaults(profile: Profile, client: Client): Settings {
-  const { isolation, records, interval, session } = BY_PROFILE[profile];
+  const { isolation, records, interval, session } = CLIENT_PROFILES[profile];
   return {
     'isolation.level': isolation,
     'max.poll.interval.ms': interval,

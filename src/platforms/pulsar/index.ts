@@ -37,6 +37,9 @@ function clientSetup({ spec }: Resource, credentials: Checked<Credentials>): Che
 export const pulsar: Platform = {
   sharesPartitions: true,
   hasOffsets: false,
+  positionsWhileRunning: true,
+  keepsRecordsForGroups: true,
+  involvesMoves: () => false,
   keepsDeadMembers: false,
   store: 'bookie',
   readsCommitted: () => true,

@@ -183,6 +183,21 @@ test('however long it is away, no record is lost, and order holds or Ordered say
 test.each([
   [specOf({}, { readCommitted: false }), /set its readCommitted/],
   [specOf({}, {}, { profile: 'Available' }), /read_uncommitted/],
+  [
+    specOf(
+      {},
+      {},
+      {
+        clientConfig: {
+          java: { 'isolation.level': 'read_committed' },
+          librdkafka: { 'isolation.level': 'read_uncommitted' },
+        },
+      },
+    ),
+    /read_uncommitted/,
+  ],
+  [specOf({}, { scaleTargetRef: { name: 'own' } }), /a workload of its own/],
+  [specOf({}, { scaling: { mode: 'External' } }), /an autoscaler could start/],
   [specOf({}, { paused: true }), /is paused/],
   [specOf({ config: { 'cleanup.policy': 'compact,delete' } }), /is compacted/],
   [specOf({}, {}, { eventTypes: [] }), /no event type reads it/],

@@ -226,9 +226,8 @@ test('on the traces of the benchmark, no more than 1% more records are late than
 test('scaleDownAfter keeps pods through a shorter lull, and delays neither a step up nor a later step down for good', () => {
   const load = (second) => evenly((second >= 100 && second < 400) || (second >= 700 && second < 1000) ? 500 : 48);
   const [eager, patient] = [run(2400, load), run(2400, load, { downAfterSeconds: 600 })];
-  // The peaks need five pods.
-  const firstDown = ({ changes }) => changes.find(({ replicas, second }) => second > 400 && replicas < 5).second;
+  expect(eager.sizes).toEqual([6, 1, 6, 1]);
   expect(patient.changes[0]).toEqual(eager.changes[0]);
-  expect(firstDown(eager)).toBeLessThan(700);
-  expect(firstDown(patient)).toBeGreaterThanOrEqual(1600);
+  expect(patient.changes[1].second).toBeGreaterThanOrEqual(700 + 600);
+  expect(patient.sizes.at(-1)).toBe(1);
 });

@@ -1,11 +1,11 @@
-import { array, type Codec, int16, string, struct } from '../codec.ts';
+import { array, type Codec, int16, int32, string, struct } from '../codec.ts';
 
 export interface Api<Request, Response> {
   name: string;
   key: number;
   version: number;
   flexible: boolean;
-  /** It changes the cluster, so the broker may hold its answer while it waits for other brokers. */
+  /** It changes the cluster, so it passes the write gate and is never sent twice. */
   writes?: true;
   request: Codec<Request>;
   response: Codec<Response>;
@@ -16,6 +16,11 @@ export interface Api<Request, Response> {
 export const api = <Request, Response>(definition: Api<Request, Response>) => definition;
 export const list = <F extends Record<string, Codec<unknown>>>(fields: F) => array(struct(fields));
 export const outcome = { errorCode: int16, errorMessage: string };
+export const plainAnswer = struct({ throttleMs: int32, errorCode: int16 });
+export const partitionCodes = struct({
+  throttleMs: int32,
+  topics: list({ name: string, partitions: list({ index: int32, errorCode: int16 }) }),
+});
 
 /** A partition. */
 export interface Place {

@@ -1,5 +1,5 @@
 import { array, boolean, bytes, int8, int16, int32, int64, string, struct, uuid } from '../codec.ts';
-import { api, list } from './api.ts';
+import { api, list, partitionCodes } from './api.ts';
 
 export const FindCoordinator = api({
   name: 'FindCoordinator',
@@ -49,10 +49,7 @@ export const OffsetCommit = api({
     retentionMs: int64,
     topics: list({ name: string, partitions: list({ index: int32, offset: int64, metadata: string }) }),
   }),
-  response: struct({
-    throttleMs: int32,
-    topics: list({ name: string, partitions: list({ index: int32, errorCode: int16 }) }),
-  }),
+  response: partitionCodes,
 });
 
 export const LeaveGroup = api({

@@ -1,7 +1,7 @@
 /** What a member of a classic group sends. */
 import { array, bytes, int16, int32, string, struct } from '../codec.ts';
-import { api, list } from './api.ts';
-import { memberOffsets, partitionCodes } from './producing.ts';
+import { api, list, partitionCodes, plainAnswer } from './api.ts';
+import { memberOffsets } from './producing.ts';
 
 const member = { groupId: string, generation: int32, memberId: string, instanceId: string.orNull };
 
@@ -51,7 +51,7 @@ export const Heartbeat = api({
   version: 4,
   flexible: true,
   request: struct(member),
-  response: struct({ throttleMs: int32, errorCode: int16 }),
+  response: plainAnswer,
 });
 
 export const MemberCommit = api({

@@ -1,13 +1,7 @@
 import { array, boolean, bytes, int16, int32, int64, string, struct } from '../codec.ts';
-import { api, list, outcome } from './api.ts';
+import { api, list, outcome, partitionCodes, plainAnswer } from './api.ts';
 
 const producer = { producerId: int64, epoch: int16 };
-const plainAnswer = struct({ throttleMs: int32, errorCode: int16 });
-export const partitionCodes = struct({
-  throttleMs: int32,
-  topics: list({ name: string, partitions: list({ index: int32, errorCode: int16 }) }),
-});
-
 export const Produce = api({
   name: 'Produce',
   key: 0,

@@ -1,71 +1,18 @@
-/** What becomes of a handler's result, and how progress is made durable: by plain commits, or in transactions. */
+/** Makes outputs and progress durable together. */
 import { randomUUID } from 'node:crypto';
-import { Code, hasCode } from '../../brokers/kafka/errors.ts';
+import { Code } from '../../brokers/kafka/codes.ts';
+import { hasCode } from '../../brokers/kafka/errors.ts';
 import { TxnOffsetCommit } from '../../brokers/kafka/protocol.ts';
 import { Transactor } from '../../brokers/kafka/transactor.ts';
 import { connect, isPassing, persist } from '../connection.ts';
 import { Addressing, type OutgoingRecord } from '../producer/addressing.ts';
-import { SendError, type Addressed } from '../producer/parcel.ts';
+import { SendError } from '../producer/parcel.ts';
 import { Producer } from '../producer/producer.ts';
 import { transactionalSender } from '../producer/sender.ts';
-import { isDisplaced, offsetsOf, type Membership } from './membership.ts';
+import { isDisplaced, offsetsOf } from './membership.ts';
+import { progressOf, Restart, unbounded, type OutletMaker } from './outlet.ts';
 import type { Partition } from './partition.ts';
 import type { Settings } from './settings.ts';
-
-/** It serves one assignment. */
-export interface Outlet {
-  open(): Promise<void>;
-  /** Resolves to what must be written with the record's offset, if anything is. Rejects if the record is not finished. */
-  accept(result: unknown): Addressed[] | undefined;
-  deadLetter(record: OutgoingRecord): Promise<Addressed[] | undefined>;
-  /** Rejects with `Restart` if the partitions must be read again from what is committed. */
-  commit(partitions: Partition[]): Promise<void>;
-  close(): void;
-}
-
-export type OutletMaker = (membership: Membership, signal: AbortSignal) => Outlet;
-
-export class Restart extends Error {}
-
-const progressOf = (partitions: Partition[], withFinished: boolean) =>
-  partitions.flatMap((partition) => {
-    const position = partition.progress(withFinished);
-    return position ? { partition, position } : [];
-  });
-
-const unbounded = ({ deliveryTimeoutMs }: Settings) => ({ deliveryTimeoutMs, maxBufferedBytes: Infinity });
-
-export const plainOutlet =
-  (settings: Settings): OutletMaker =>
-  (membership, signal) => {
-    const addressing = new Addressing({}, settings);
-    let producer: Producer | undefined;
-    let withFinished = true;
-    async function commit(partitions: Partition[]): Promise<void> {
-      const changed = progressOf(partitions, withFinished);
-      if (changed.length === 0) return;
-      try {
-        await persist(() => membership.commit(changed.map(({ position }) => position)), { signal });
-        for (const { partition, position } of changed) partition.noteCommit(position);
-      } catch (cause) {
-        if (!hasCode(cause, Code.OffsetMetadataTooLarge))
-          throw isDisplaced(cause) ? new Restart('the group has moved on', { cause }) : cause;
-        withFinished = false;
-        await commit(partitions);
-      }
-    }
-    return {
-      commit,
-      open: () => Promise.resolve(),
-      accept: () => undefined,
-      async deadLetter(record) {
-        producer ??= new Producer(connect(settings, settings.pod), addressing, unbounded(settings));
-        await producer.forward(addressing.address(record));
-        return undefined;
-      },
-      close: () => producer?.abandon(),
-    };
-  };
 
 /** No handler runs inside a transaction, so this is short. It is how long a killed process can hold up readers. */
 const TRANSACTION_TIMEOUT_MS = 15_000;

@@ -1,0 +1,42 @@
+/** Makes progress durable by commits. */
+import { Code } from '../../brokers/kafka/codes.ts';
+import { hasCode } from '../../brokers/kafka/errors.ts';
+import { connect, persist } from '../connection.ts';
+import { Addressing } from '../producer/addressing.ts';
+import { Producer } from '../producer/producer.ts';
+import { isDisplaced } from './membership.ts';
+import { progressOf, Restart, unbounded, type OutletMaker } from './outlet.ts';
+import type { Partition } from './partition.ts';
+import type { Settings } from './settings.ts';
+
+export const plainOutlet =
+  (settings: Settings): OutletMaker =>
+  (membership, signal) => {
+    const addressing = new Addressing({}, settings);
+    let producer: Producer | undefined;
+    let withFinished = true;
+    async function commit(partitions: Partition[]): Promise<void> {
+      const changed = progressOf(partitions, withFinished);
+      if (changed.length === 0) return;
+      try {
+        await persist(() => membership.commit(changed.map(({ position }) => position)), { signal });
+        for (const { partition, position } of changed) partition.noteCommit(position);
+      } catch (cause) {
+        if (!hasCode(cause, Code.OffsetMetadataTooLarge))
+          throw isDisplaced(cause) ? new Restart('the group has moved on', { cause }) : cause;
+        withFinished = false;
+        await commit(partitions);
+      }
+    }
+    return {
+      commit,
+      open: () => Promise.resolve(),
+      accept: () => undefined,
+      async deadLetter(record) {
+        producer ??= new Producer(connect(settings, settings.pod), addressing, unbounded(settings));
+        await producer.forward(addressing.address(record));
+        return undefined;
+      },
+      close: () => producer?.abandon(),
+    };
+  };
