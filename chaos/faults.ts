@@ -82,7 +82,8 @@ const silenceNode: Fault = async (stage, random) => {
   if (manner === 'frozen') nodes.signal(pid, 'SIGSTOP');
   if (manner === 'off') await nodes.powerOff(node);
   const isMarked = async () => (await stage.sandbox.api.get<Node>(`/api/v1/nodes/${node}`))?.spec?.taints?.length;
-  await waitFor(`${node} to be marked silent`, isMarked, PATIENT);
+  // The node controller's watches back off further with each restart of the API server meanwhile.
+  await waitFor(`${node} to be marked silent`, isMarked, { timeoutMs: 300_000 });
   await sleep(5000 + random() * 7000);
   nodes.signal(pid, 'SIGCONT');
   await eventually(() => nodes.resume(node), PATIENT);
