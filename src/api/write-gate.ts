@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 export class NotLeading extends Error {
   constructor() {
     super('this replica does not hold the Lease, so it writes nothing');
@@ -37,10 +39,10 @@ export class WriteGate {
     return write;
   }
 
-  /** Lets no more writes pass. Resolves when those under way have ended: to true if none can still land. */
-  async shut(): Promise<boolean> {
+  /** Lets no more writes pass. Resolves once none can still land. */
+  async shut(): Promise<void> {
     this.#shut = true;
     await Promise.all(this.#underWay);
-    return performance.now() - this.#unansweredAt > LANDS_WITHIN_MS;
+    await sleep(Math.max(0, this.#unansweredAt + LANDS_WITHIN_MS - performance.now()));
   }
 }

@@ -16,7 +16,6 @@ import { startOperator, type Operator } from './operator.ts';
 const LEASE_DEADLINE_MS = 3000;
 /** A reconcile may be cut off after any write, so a slow one is not worth a late hand-over. */
 const FINISH_WITHIN_MS = 500;
-const ANSWER_WITHIN_MS = 5000;
 
 export class Replica {
   readonly #election: Election;
@@ -62,8 +61,9 @@ export class Replica {
     if (!stopping.signal.aborted) return 'deposed';
 
     await Promise.race([operator.stop(), sleep(FINISH_WITHIN_MS)]);
-    // A write without an answer may still land, so then the Lease is left to run out.
-    if (await Promise.race([this.#gate.shut(), sleep(ANSWER_WITHIN_MS, false)])) await this.#election.resign();
+    // This ends even if a write hangs: the Lease is no longer renewed, so the term runs out and cuts it.
+    await this.#gate.shut();
+    await this.#election.resign();
     return 'stopped';
   }
 }
