@@ -1,15 +1,14 @@
 /** Judges the pods of a Global event type that has `failoverAfter`. It shares no code with the operator. */
 import { overlaps, type Run } from './check-order.ts';
 
-/** Who was in the group, as the broker said. */
+/** How many were in the group, as the broker said. Not who: a static member's successor inherits its client id. */
 export interface Roll {
   at: number;
-  clients: string[];
+  members: number;
 }
 
 export interface PlacedRun extends Run {
   node: string;
-  client: string;
 }
 
 export interface Silence {
@@ -41,10 +40,7 @@ export function checkFailovers(runs: PlacedRun[], silences: Silence[], rolls: Ro
     // The broker may drop it between two rolls, so the first roll after the start counts, unless the successor has displaced it.
     const until = rolls.find(({ at }) => at >= next.start)?.at ?? Infinity;
     return silencesOf(old, next).some(({ from }) =>
-      rolls.some(
-        ({ at, clients }) =>
-          at >= from && at <= until && !clients.includes(old.client) && !clients.includes(next.client),
-      ),
+      rolls.some(({ at, members }) => at >= from && at <= until && members === 0),
     );
   };
   const failovers = [...overlaps(runs), ...unseen];

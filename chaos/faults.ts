@@ -86,8 +86,9 @@ const silenceNode: Fault = async (stage, random) => {
   await waitFor(`${node} to be marked silent`, isMarked, { timeoutMs: 300_000 });
   await sleep(5000 + random() * 7000);
   nodes.signal(pid, 'SIGCONT');
-  await eventually(() => nodes.resume(node), PATIENT);
+  // The node reports its pods as soon as it connects. Being accepted again can take much longer.
   silence.to = Date.now();
+  await eventually(() => nodes.resume(node), PATIENT);
 };
 
 const scaleByHand: Fault = async (stage, random) => {

@@ -20,6 +20,7 @@ import {
   topicOf,
   type Stage,
 } from './stage.ts';
+import { timelineOf } from './timeline.ts';
 import { callRolls, committedNow, readCommits, sendNumbered } from './witnesses.ts';
 
 const SETTLE_WITHIN_S = 60;
@@ -93,9 +94,10 @@ function judge(
   rolls: Roll[],
   commits: Checkpoint[][],
   settledSeconds: number,
+  say: (line: string) => void,
 ): Omit<Verdict, 'inexact'> {
   if (
-    !rolls.some(({ clients }) => clients.length > 0) ||
+    !rolls.some(({ members }) => members > 0) ||
     !commits.every((list) => list.some(({ offsets }) => offsets.some(Boolean)))
   ) {
     throw new Error('a witness saw nothing, so the run proves nothing');
@@ -103,10 +105,11 @@ function judge(
   const runsOf = (eventType: string) =>
     stage.sandbox.nodes
       .lifetimes()
-      .filter(({ namespace, labels }) => namespace === stage.namespace && labels[EVENT_TYPE_LABEL] === eventType)
-      .map((run) => ({ ...run, client: `pid-${run.pid ?? ''}` }));
+      .filter(({ namespace, labels }) => namespace === stage.namespace && labels[EVENT_TYPE_LABEL] === eventType);
   const orders = ordersOf(stage, sent);
   const { allowed, premature } = checkFailovers(runsOf('ledger'), stage.silences, rolls);
+  const together = [...overlaps(runsOf('login')), ...overlaps(runsOf('audit')), ...premature];
+  for (const pair of together) timelineOf(pair, stage, rolls).forEach(say);
   return {
     acknowledged: sent.flat().length,
     lost: orders.flatMap(({ missing }) => missing).length,
@@ -116,7 +119,7 @@ function judge(
       rewinds(processedBy(stage.sandbox.nodes, stage.namespace, name), runsOf(name), commits[index] ?? []),
     ).length,
     globalProcesses: ['login', 'ledger', 'audit'].flatMap(runsOf).length,
-    together: overlaps(runsOf('login')).length + overlaps(runsOf('audit')).length + premature.length,
+    together: together.length,
     failovers: allowed.length,
     usurped: usurpations(stage.sandbox.controlPlane.operatorWrites(), stage.began).length,
     afterStopSeconds: slowestTakeOver(stage, 'stop'),
@@ -184,7 +187,7 @@ export async function runChaos(
     });
     const settledSeconds = Math.ceil((Date.now() - healed) / 1000);
     watching.abort();
-    const verdict = judge(stage, sent, await rolls, await Promise.all(commits), settledSeconds);
+    const verdict = judge(stage, sent, await rolls, await Promise.all(commits), settledSeconds, say);
     return { ...verdict, inexact: inexact(orders, await readOutputs(sandbox.kafka, topicOf(stage, ''))) };
   } finally {
     sending.abort();

@@ -63,7 +63,7 @@ export const callRolls = (bootstrap: string, groupId: string, signal: AbortSigna
   keepAsking(bootstrap, PAUSE_MS, signal, async (admin): Promise<Roll> => {
     const at = Date.now();
     const { groups } = await admin.describeGroups([groupId]);
-    return { at, clients: groups.flatMap(({ members }) => members.map(({ clientId }) => clientId)) };
+    return { at, members: groups.flatMap(({ members }) => members).length };
   });
 
 async function offsetsOf(admin: Admin, groupId: string): Promise<number[]> {
