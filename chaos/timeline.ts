@@ -6,7 +6,7 @@ const AROUND_MS = 40_000;
 const GAP_MS = 1000;
 
 export function timelineOf(pair: [PlacedRun, PlacedRun], { sandbox, silences }: Stage, rolls: Roll[]): string[] {
-  const line = (at: number | undefined, what: string) => (at ? [`${new Date(at).toISOString()} ${what}`] : []);
+  const line = (at: number | undefined, what: string) => (at ? [{ at, what }] : []);
   const lives = pair.flatMap(({ start, end, node }, index) => [
     ...line(start, `process ${index + 1} starts on ${node}`),
     ...line(end, `process ${index + 1} ends`),
@@ -29,7 +29,6 @@ export function timelineOf(pair: [PlacedRun, PlacedRun], { sandbox, silences }: 
         return line(Date.parse(timestamp), `operator: ${message}`);
       }),
   ];
-  const isNear = (entry: string) =>
-    Math.abs(Date.parse(entry.slice(0, entry.indexOf(' '))) - pair[1].start) < AROUND_MS;
-  return [...lives, ...others.filter(isNear)].sort();
+  const near = others.filter(({ at }) => Math.abs(at - pair[1].start) < AROUND_MS);
+  return [...lives, ...near].map(({ at, what }) => `${new Date(at).toISOString()} ${what}`).sort();
 }
