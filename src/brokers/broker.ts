@@ -96,8 +96,8 @@ export interface Broker {
   throttle?(broker: number, bytesPerSecond: number | null): Promise<void>;
   /** Commits from outside the group. The broker refuses (`Refused`) while the group has members. */
   commit(groupId: string, offsets: GroupOffsets): Promise<void>;
-  /** Keeps the group's present offsets on these topics from expiring. Does nothing while it has members. */
-  keepOffsets?(groupId: string, topics: string[]): Promise<void>;
+  /** Keeps the group's present offsets on these topics from expiring. Resolves to the milliseconds after which that is due again. */
+  keepOffsets?(groupId: string, topics: string[]): Promise<number>;
   /** Drops a member without waiting for its session to time out. One that is alive simply joins again. */
   evict?(groupId: string, member: Pick<Member, 'id' | 'instanceId'>): Promise<void>;
 

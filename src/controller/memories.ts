@@ -5,7 +5,7 @@ import type { Plan } from '../plan/plan.ts';
 
 export interface Writable extends Memory {
   applied: Map<string, Applied>;
-  kept: Map<string, string>;
+  kept: Map<string, { mark: string; renewAt: number }>;
   configured: Map<string, { count: number; at: number }>;
 }
 

@@ -50,8 +50,9 @@ export async function writeBroker(
       return broker.commit(action.groupId, action.offsets);
     case 'Evict':
       return broker.evict?.(action.groupId, action.member);
-    case 'KeepOffsets':
-      await broker.keepOffsets?.(action.groupId, action.topics);
-      memory.kept.set(action.groupId, action.mark);
+    case 'KeepOffsets': {
+      const renewAfterMs = (await broker.keepOffsets?.(action.groupId, action.topics)) ?? Infinity;
+      memory.kept.set(action.groupId, { mark: action.mark, renewAt: Date.now() + renewAfterMs });
+    }
   }
 }

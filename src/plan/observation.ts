@@ -71,8 +71,8 @@ export interface Memory {
   applied: ReadonlyMap<string, Applied>;
   /** By event type: its timers. */
   since: ReadonlyMap<string, ReadonlyMap<string, number>>;
-  /** By group id: the mark of the offsets that were last kept, unless the group has had members since. */
-  kept: ReadonlyMap<string, string>;
+  /** By group id: the mark of the offsets that were last kept, and when they must be kept again. */
+  kept: ReadonlyMap<string, { mark: string; renewAt: number }>;
   /** By `changeId`: how often a change of config was made, and when last. */
   configured: ReadonlyMap<string, { count: number; at: number }>;
   /** By `sightingsKey`. All resources share it. */

@@ -1,7 +1,7 @@
 import type { GroupOffsets } from '../../api/facts.ts';
 import { BrokerError } from '../broker.ts';
 import { batchedByName, perNode } from './batch.ts';
-import type { Node } from './cluster.ts';
+import type { Cluster, Node } from './cluster.ts';
 import type { Decoded } from './codec.ts';
 import type { Coordinators } from './coordinators.ts';
 import { Code } from './codes.ts';
@@ -53,7 +53,7 @@ async function commitFromOutside(node: Node, groupId: string, commits: Commits) 
 const refusal = (verb: string, groupId: string, { topic, errorCode }: { topic: string; errorCode: number }) =>
   rejection(errorCode, { ...onGroup(verb, groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
 
-export function groupOffsets(coordinators: Coordinators, topics: Topics) {
+export function groupOffsets(_cluster: Cluster, coordinators: Coordinators, topics: Topics) {
   /** Kafka leaves out, without an error, the topics that we may not describe. */
   const fetch = perNode((node) =>
     batchedByName(
@@ -102,6 +102,7 @@ export function groupOffsets(coordinators: Coordinators, topics: Topics) {
         }));
       const failed = await commitFromOutside(node, groupId, commits);
       if (failed && !isAboutMembers(failed.errorCode)) throw refusal('keep the offsets of', groupId, failed);
+      return 6 * 3600_000;
     });
 
   return { committed, commit, keep };

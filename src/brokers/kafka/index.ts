@@ -70,7 +70,7 @@ export function connectKafka(options: KafkaOptions): Required<Broker> & Inspecto
   const topicConfig = configReader(cluster, topics);
   const bounds = boundsReader(cluster, topics);
   const group = groupReader(coordinators);
-  const offsets = groupOffsets(coordinators, topics);
+  const offsets = groupOffsets(cluster, coordinators, topics);
   const createTopic = topicCreator(cluster, topics);
   const changes = topicChanges(cluster, topics, topicConfig);
   // One at a time, so that a write never waits behind many of them.

@@ -15,7 +15,7 @@ export function keepOffsets({ observed, pods, target, timers }: Situation, { cla
   const period = Math.floor(observed.now / RENEW_EVERY_MS);
   timers.reached((period + 1) * RENEW_EVERY_MS);
   const mark = digest(JSON.stringify([claim, offsets, period]), 12);
-  if (observed.memory.kept.get(claim.group) === mark) return {};
+  if (observed.memory.kept.get(claim.group)?.mark === mark) return {};
   if ((pods.some(isReady) || target?.value?.ready) && !timers.lasted(mark, STILL_FOR_MS)) return {};
   return { actions: [{ do: 'KeepOffsets', groupId: claim.group, topics: claim.topics, mark }] };
 }

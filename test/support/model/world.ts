@@ -123,7 +123,7 @@ export class World {
       const stored = (action.do in this.kafka ? this.kafka : this.kube)[action.do](action);
       const revision = action.child?.spec && appliedMark(action.child);
       if (revision) memory.applied.set(stored.metadata.uid, { revision, generation: stored.metadata.generation });
-      if (action.mark) memory.kept.set(action.groupId, action.mark);
+      if (action.mark) memory.kept.set(action.groupId, { mark: action.mark, renewAt: Infinity });
     } catch (error) {
       if (error instanceof Refusal) failures.push({ finding: stalled('BrokerRefused', 'refused') });
       else if (!(error instanceof Conflict)) throw error;
