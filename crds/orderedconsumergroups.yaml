@@ -5735,7 +5735,7 @@ spec:
                   description: "The generation that this status speaks of. Default: -1."
                   type: integer
                 conditions:
-                  description: "Ready: all is as declared. Reconciling: the operator is working or waiting. Stalled: a person must act. Ordered: the declared order holds now, as far as topics and consumers go."
+                  description: "Ready: all is as declared. Reconciling: the operator is working or waiting. Stalled: a person must act. Ordered: no record is known to be lost or out of order."
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
@@ -5788,6 +5788,9 @@ spec:
                 servers:
                   description: Where it was reached. Another cluster in its place means lost data.
                   type: string
+                connection:
+                  description: The `kafka` or `pulsar` field that reached it, as JSON.
+                  type: string
                 pods:
                   description: Ready and wanted pods over all event types, as `3/4`.
                   type: string
@@ -5823,6 +5826,9 @@ spec:
                         type: string
                       acceptedPartitions:
                         description: The count that the spec last agreed with, or that it had when it was found.
+                        type: integer
+                      reportedPartitions:
+                        description: A count that someone else gave it, and that setting `partitions` accepts.
                         type: integer
                       groups:
                         description: "On Pulsar: the subscriptions of present and former event types."
@@ -5870,6 +5876,11 @@ spec:
                           stopped:
                             description: "While pausing: the consumers were seen to have stopped in time."
                             type: boolean
+                          starts:
+                            description: Where each old partition ended before the new ones were added.
+                            type: array
+                            items:
+                              type: integer
                           refreshedTime:
                             description: By when all producers use the new partitions.
                             type: string
@@ -5887,12 +5898,69 @@ spec:
                             type: array
                             items:
                               type: integer
+                          abandonTime:
+                            description: Until when it waits for a group that no event type names any more.
+                            type: string
+                            format: date-time
+                          drained:
+                            description: The consumers finished the old partitions before the hold ended.
+                            type: boolean
                           parked:
                             description: The groups' offsets on the new partitions are past unread records, and must be put back.
                             type: boolean
                           lapsed:
                             description: Consumers may have read the new partitions too early.
                             type: boolean
+                      history:
+                        description: Present once the topic has begun to grow.
+                        type: object
+                        required:
+                          - topicId
+                          - serial
+                        properties:
+                          topicId:
+                            type: string
+                            description: The id of the topic that it speaks of.
+                          serial:
+                            type: integer
+                            description: Rises with each step, so that the newest copy is known.
+                          boundary:
+                            description: The last time that the topic gained partitions.
+                            type: object
+                            required:
+                              - from
+                              - to
+                              - marks
+                              - groups
+                              - time
+                              - ordered
+                            properties:
+                              from:
+                                type: integer
+                                description: The partitions before.
+                              to:
+                                type: integer
+                                description: The partitions after.
+                              marks:
+                                type: array
+                                description: In each old partition, the offset below which records were placed by the old count.
+                                items:
+                                  type: integer
+                              groups:
+                                type: array
+                                description: The consumer groups that read the topic then.
+                                items:
+                                  type: string
+                              time:
+                                type: string
+                                format: date-time
+                                description: When it was recorded.
+                              ordered:
+                                type: boolean
+                                description: Whether those were held back until they had finished the old partitions.
+                              overlappingKeys:
+                                description: How many keys were written to an old and a new partition at once.
+                                type: integer
                       throttledBrokers:
                         description: "Present during a change of replication: the brokers whose throttle the operator must lift after it."
                         type: array
@@ -5950,3 +6018,213 @@ spec:
                       message:
                         type: string
                         description: Its state, in a sentence.
+                      reads:
+                        description: What its pods read. It differs from the spec during a hand-over.
+                        type: object
+                        required:
+                          - cluster
+                          - group
+                          - topics
+                          - ordering
+                        properties:
+                          cluster:
+                            type: string
+                            description: The id of the cluster.
+                          group:
+                            type: string
+                            description: The consumer group.
+                          topics:
+                            type: array
+                            description: The topics.
+                            items:
+                              type: string
+                          ordering:
+                            type: string
+                            enum:
+                              - Global
+                              - PerKey
+                              - None
+                            description: The ordering.
+                          key:
+                            description: The key of a Global event type.
+                            type: string
+                      handOver:
+                        description: Present while a change of what it reads is under way, or held.
+                        type: object
+                        required:
+                          - to
+                          - startTime
+                          - marks
+                        properties:
+                          to:
+                            type: string
+                            description: A digest of what the spec asks it to read.
+                          startTime:
+                            type: string
+                            format: date-time
+                            description: When the operator saw the edit.
+                          marks:
+                            type: array
+                            description: Where the topics ended then.
+                            items:
+                              type: object
+                              required:
+                                - topic
+                                - id
+                                - offsets
+                              properties:
+                                topic:
+                                  type: string
+                                  description: The name of the topic.
+                                id:
+                                  type: string
+                                  description: Its id, or nothing if it did not exist yet.
+                                offsets:
+                                  type: array
+                                  description: An offset for each partition, or -1 for none.
+                                  items:
+                                    type: integer
+                          connection:
+                            description: "For a change of cluster: how the old one was reached, as JSON."
+                            type: string
+                          oldKeyWaits:
+                            description: "For a change of key: records with the old one were unread."
+                            type: boolean
+                      startAt:
+                        description: "After a hand-over: what `startFrom: Latest` meant at the edit."
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - topic
+                            - id
+                            - offsets
+                          properties:
+                            topic:
+                              type: string
+                              description: The name of the topic.
+                            id:
+                              type: string
+                              description: Its id, or nothing if it did not exist yet.
+                            offsets:
+                              type: array
+                              description: An offset for each partition, or -1 for none.
+                              items:
+                                type: integer
+                      retired:
+                        description: What it used to read, where no more records should arrive.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - topic
+                            - id
+                            - offsets
+                            - group
+                            - until
+                          properties:
+                            topic:
+                              type: string
+                              description: The name of the topic.
+                            id:
+                              type: string
+                              description: Its id, or nothing if it did not exist yet.
+                            offsets:
+                              type: array
+                              description: An offset for each partition, or -1 for none.
+                              items:
+                                type: integer
+                            group:
+                              type: string
+                              description: The consumer group that read it.
+                            key:
+                              description: "After a change of key: the old one, which is all that is watched."
+                              type: string
+                            until:
+                              type: string
+                              format: date-time
+                              description: When the operator stops watching it.
+                      stoppedAt:
+                        description: "While it has no pods: the group's offsets when they stopped."
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - topic
+                            - id
+                            - offsets
+                          properties:
+                            topic:
+                              type: string
+                              description: The name of the topic.
+                            id:
+                              type: string
+                              description: Its id, or nothing if it did not exist yet.
+                            offsets:
+                              type: array
+                              description: An offset for each partition, or -1 for none.
+                              items:
+                                type: integer
+                      movedBy:
+                        description: The id of the incident in which someone has moved them forward.
+                        type: string
+                      rewindTime:
+                        description: When someone last moved those offsets back.
+                        type: string
+                        format: date-time
+                      cleared:
+                        description: Partitions whose oldest record is past the committed offset.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - topic
+                            - partition
+                            - offset
+                          properties:
+                            topic:
+                              type: string
+                              description: The name of the topic.
+                            partition:
+                              type: integer
+                              description: The partition.
+                            offset:
+                              type: integer
+                              description: What was deleted below this offset has been counted.
+                incidents:
+                  description: Harm that stays reported until a person accepts it.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - id
+                      - reason
+                      - eventType
+                      - records
+                      - message
+                      - time
+                    properties:
+                      id:
+                        type: string
+                        description: What accepts it, in the annotation `orderedconsumers.io/accept-data-loss`.
+                      reason:
+                        type: string
+                        description: The kind of harm, in one word.
+                      eventType:
+                        type: string
+                        description: The event type that it befell.
+                      records:
+                        type: integer
+                        description: How many records it concerns, at most.
+                      message:
+                        type: string
+                        description: What happened.
+                      time:
+                        type: string
+                        format: date-time
+                        description: When its size was last counted.
+                accepted:
+                  description: The ids that were last accepted, so that the annotation may change.
+                  type: array
+                  items:
+                    type: string

@@ -52,7 +52,7 @@ grafanaDashboard:
 # debug, info, warn or error.
 logLevel: info
 
-# Refuses a second pod for a Global event type, deleting a resource whose offsets are parked for a growth, and Kafka's config keys on Pulsar.
+# Refuses a second pod for a Global event type, and Kafka's config keys on Pulsar.
 admissionPolicy:
   enabled: true
 

@@ -92,6 +92,8 @@ export interface Skimmed {
   records: number;
   /** `time` is the record's own timestamp, in milliseconds. */
   first?: { offset: number; time?: number } | undefined;
+  /** What the batches that were looked at take on disk. */
+  bytesPerOffset?: number;
 }
 
 /** The newest records of a partition. */
@@ -100,7 +102,7 @@ export interface PartitionSample {
   held: number;
   /** The time of the last of them. */
   newest: number;
-  records: { key: Buffer | null; eventType?: string | undefined }[];
+  records: { key: Buffer | null; offset?: number; eventType?: string | undefined }[];
   /** Compaction has removed records from among these. */
   thinned: boolean;
   /** Where a batch goes to one consumer whole: how many hold several keys. */

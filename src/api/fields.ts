@@ -69,3 +69,5 @@ export const uniqueNames = (what: string) => ({
     message: `two ${what} have one name: rename or remove one`,
   }),
 });
+
+export const time = () => z.string().meta({ format: 'date-time' });

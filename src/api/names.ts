@@ -22,9 +22,13 @@ export const FILES_ANNOTATION = `${API_GROUP}/files`;
 export const HAS_SECRET_ANNOTATION = `${API_GROUP}/has-secret`;
 /** On a ConfigMap without an owner: a user's workload that the operator has left at zero, as JSON. */
 export const ASLEEP_ANNOTATION = `${API_GROUP}/asleep`;
+/** On a ConfigMap without an owner: it holds what status knows that must outlive the resource. */
+export const CHECKPOINT_LABEL = `${API_GROUP}/checkpoint`;
+/** On that ConfigMap: since when its resource has been gone. */
+export const ORPHANED_ANNOTATION = `${API_GROUP}/orphaned`;
 /** On a pod template: which container is the consumer. */
 export const DEFAULT_CONTAINER_ANNOTATION = 'kubectl.kubernetes.io/default-container';
-/** Set by a person on a resource: the ids of lost topics that they know of. */
+/** Set by a person on a resource: the ids of the harm that they accept. */
 export const DATA_LOSS_ANNOTATION = `${API_GROUP}/accept-data-loss`;
 
 /** On a record: its event type, for topics that several share. */

@@ -1,4 +1,4 @@
-import type { PartitionBounds } from './facts.ts';
+import type { PartitionBounds, TopicBounds } from './facts.ts';
 
 /** How far a group has read a partition, and how far it could, in records or offsets from any origin. */
 export interface Position {
@@ -14,12 +14,26 @@ export interface Position {
 
 /** A group's positions, by topic and partition. One that is unknown is `undefined`. `since` is in milliseconds since 1970. */
 export interface Progress {
-  topics: { name: string; positions: (Position | undefined)[] }[];
+  topics: {
+    name: string;
+    positions: (Position | undefined)[];
+    /** What the positions were made from, where the broker has offsets. */
+    offsets?: { bounds: TopicBounds; committed: (number | undefined)[] };
+  }[];
   /** What the broker's `ends` would add up to. */
   written: number;
 }
 
-/** Records that retention has removed, or that an open transaction hides, wait for nobody. */
+/** Offsets of a partition that were deleted before the group had committed them. */
+export interface Overtaking {
+  topic: string;
+  partition: number;
+  /** No record is missing below this offset. It equals `to` if only markers were deleted. */
+  from: number;
+  to: number;
+}
+
+/** No pod can read what retention has removed, or what an open transaction hides, so neither calls for more pods. */
 export function positionOf(bounds: PartitionBounds, committed: number | undefined, readCommitted: boolean): Position {
   const end = readCommitted ? bounds.stable : bounds.end;
   return { read: Math.min(Math.max(committed ?? 0, bounds.start), end), end };

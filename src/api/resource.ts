@@ -19,15 +19,24 @@ export const resourceSchema = z
   )
   .describe('Topics and their consumers: one pod for each globally ordered event type, and the others scaled by lag.');
 
+/** With `next`, this is what its pods still read, and `next` is what the spec asks for. `inForce` sets it. */
+export type EventType = EventTypeSpec & { next?: EventTypeSpec };
+
 /** An OrderedConsumerGroup that the API server has stored, with its defaults filled in. */
 export interface Resource extends KubeObject {
   metadata: Meta & { namespace: string; uid: string; generation: number; creationTimestamp: string };
-  spec: Spec;
+  spec: Omit<Spec, 'eventTypes'> & { eventTypes: EventType[] };
   status: Status;
 }
 
+/** The API server wrote this former default into stored resources, and it is too short for Java and librdkafka. */
+const FORMER_PRODUCER_REFRESH = '6m';
+
 export function withDefaults(stored: Resource): Resource {
-  const { spec, status } = resourceSchema.parse(stored);
+  const topics = (stored.spec as Partial<Spec> | undefined)?.topics?.map((it) =>
+    it.producerRefresh === FORMER_PRODUCER_REFRESH ? { ...it, producerRefresh: undefined } : it,
+  );
+  const { spec, status } = resourceSchema.parse({ ...stored, spec: { ...stored.spec, topics } });
   return { ...stored, status, spec: spec.pulsar ? withFullNames(spec) : spec };
 }
 
@@ -65,16 +74,24 @@ export function topicsOf({ topic, topics }: EventTypeSpec): string[] {
   return topic === undefined ? (topics ?? []) : [topic];
 }
 
-/** Every topic that is managed or read, once. */
-export function topicNames({ topics, eventTypes }: Spec): string[] {
-  return [...new Set([...topics.map(({ name }) => name), ...eventTypes.flatMap(topicsOf)])];
+/** Each event type as it runs and, where that differs, as the spec asks for it. */
+export const allVersions = ({ eventTypes }: Resource['spec']) =>
+  eventTypes.flatMap((it): EventTypeSpec[] => (it.next ? [it, it.next] : [it]));
+
+/** Every topic that is managed or read, or is about to be, once. */
+export function topicNames(spec: Resource['spec']): string[] {
+  return [...new Set([...spec.topics.map(({ name }) => name), ...allVersions(spec).flatMap(topicsOf)])];
 }
+
+/** The topics that event types have left, and that are still watched for late records. */
+export const retiredTopics = ({ status }: Resource) =>
+  (status.eventTypes ?? []).flatMap(({ retired = [] }) => retired.map(({ topic }) => topic));
 
 export const growingTopics = ({ status }: Resource) =>
   (status.topics ?? []).filter(({ growth }) => growth && growth.phase !== 'Failed');
 
-/** Those of the spec, and any that left it in mid-growth or with a subscription behind. */
-export function followedTopics({ spec, status }: Resource): string[] {
-  const unfinished = (status.topics ?? []).filter(({ growth, groups }) => growth ?? groups);
-  return [...new Set([...topicNames(spec), ...unfinished.map(({ name }) => name)])];
+/** Those of the spec, retired ones, and any that left it in mid-growth or with a subscription behind. */
+export function followedTopics(resource: Resource): string[] {
+  const unfinished = (resource.status.topics ?? []).filter(({ growth, groups }) => growth ?? groups);
+  return [...new Set([...topicNames(resource.spec), ...retiredTopics(resource), ...unfinished.map(({ name }) => name)])];
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { eventTypeStateFields, incidentSchema } from './event-type-state.ts';
+import { time } from './fields.ts';
+import { growthSchema, historySchema } from './growth-history.ts';
 
 const keyedBy = (key: string) => ({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [key] });
-const time = () => z.string().meta({ format: 'date-time' });
 const figure = (description: string) => z.int().optional().describe(description);
 
 const condition = z.object({
@@ -13,29 +15,13 @@ const condition = z.object({
   lastTransitionTime: time().describe('When `status` last changed.'),
 });
 
-const growth = z.object({
-  phase: z.enum(['Pausing', 'Refreshing', 'Draining', 'Releasing', 'Failed']).describe('How far it has come.'),
-  from: z.int().describe('The partitions before.'),
-  to: z.int().describe('The partitions after.'),
-  groups: z.array(z.string()).describe('The consumer groups whose order it keeps.'),
-  stopped: z.boolean().optional().describe('While pausing: the consumers were seen to have stopped in time.'),
-  refreshedTime: time().optional().describe('By when all producers use the new partitions.'),
-  heldUntil: time().optional().describe('When the hold on the new partitions runs out.'),
-  renewTime: time().optional().describe('When the consumers stop for the hold to be renewed.'),
-  marks: z.array(z.int()).optional().describe('The offset to which each old partition must be consumed.'),
-  parked: z
-    .boolean()
-    .optional()
-    .describe("The groups' offsets on the new partitions are past unread records, and must be put back."),
-  lapsed: z.boolean().optional().describe('Consumers may have read the new partitions too early.'),
-});
-
 const topic = z.object({
   name: z.string().describe('The name of the topic.'),
   partitions: figure('The partitions that it has.'),
   replicationFactor: figure('The replicas of its least replicated partition.'),
   id: z.string().optional().describe("The broker's id for it. That of a lost topic stays until the loss is accepted."),
   acceptedPartitions: figure('The count that the spec last agreed with, or that it had when it was found.'),
+  reportedPartitions: figure('A count that someone else gave it, and that setting `partitions` accepts.'),
   groups: z.array(z.string()).optional().describe('On Pulsar: the subscriptions of present and former event types.'),
   leftBehind: z
     .array(z.string())
@@ -44,7 +30,8 @@ const topic = z.object({
   contestedUntil: time()
     .optional()
     .describe('Until when the operator leaves its config to another controller that keeps reverting it.'),
-  growth: growth.optional().describe('Present while the topic grows in order.'),
+  growth: growthSchema.optional().describe('Present while the topic grows in order.'),
+  history: historySchema.optional().describe('Present once the topic has begun to grow.'),
   throttledBrokers: z
     .array(z.int())
     .optional()
@@ -67,6 +54,7 @@ const eventType = z.object({
   partition: figure("For Global: the partition of its records, by the Java client's partitioner."),
   reason: z.string().describe('Its state, in one word.'),
   message: z.string().describe('Its state, in a sentence.'),
+  ...eventTypeStateFields,
 });
 
 export const statusSchema = z.object({
@@ -76,24 +64,26 @@ export const statusSchema = z.object({
     .meta(keyedBy('type'))
     .optional()
     .describe(
-      'Ready: all is as declared. Reconciling: the operator is working or waiting. Stalled: a person must act. Ordered: the declared order holds now, as far as topics and consumers go.',
+      'Ready: all is as declared. Reconciling: the operator is working or waiting. Stalled: a person must act. Ordered: no record is known to be lost or out of order.',
     ),
   firstSeenTime: time()
     .optional()
     .describe('When the operator first served it. It ranks resources that were created in one second.'),
   clusterId: z.string().optional().describe('The id of the cluster that was last reached.'),
   servers: z.string().optional().describe('Where it was reached. Another cluster in its place means lost data.'),
+  connection: z.string().optional().describe('The `kafka` or `pulsar` field that reached it, as JSON.'),
   pods: z.string().optional().describe('Ready and wanted pods over all event types, as `3/4`.'),
   lag: figure('The lag of all event types together.'),
   lagUpdateTime: time().optional().describe('When the lag figures last changed. They change at most twice a minute.'),
   topics: z.array(topic).meta(keyedBy('name')).optional().describe('The topics that are managed or read.'),
   eventTypes: z.array(eventType).meta(keyedBy('name')).optional().describe('The state of each event type.'),
+  incidents: z.array(incidentSchema).optional().describe('Harm that stays reported until a person accepts it.'),
+  accepted: z.array(z.string()).optional().describe('The ids that were last accepted, so that the annotation may change.'),
 });
 
 export type Status = z.output<typeof statusSchema>;
 export type Condition = z.output<typeof condition>;
 export type TopicStatus = z.output<typeof topic>;
-export type GrowthStatus = z.output<typeof growth>;
 export type EventTypeStatus = z.output<typeof eventType>;
 
 export const storedEventType = ({ eventTypes }: Status, name: string) => eventTypes?.find((it) => it.name === name);

@@ -22,6 +22,8 @@ import type { Progress } from '../api/position.ts';
 import type { Credentials } from '../api/security.ts';
 import type { WriteGate } from '../api/write-gate.ts';
 import type { Logger } from '../telemetry/log.ts';
+import type { GrowthHistory } from '../api/growth-history.ts';
+import type { Inquiry, Replies } from '../api/inquiry.ts';
 
 export interface Observers {
   log: Pick<Logger, 'info' | 'warn' | 'error'>;
@@ -81,6 +83,10 @@ export interface Broker {
   group(groupId: string, topics: string[]): Promise<GroupFacts>;
   committed(groupId: string, topics: string[]): Promise<GroupOffsets>;
   progress(groupId: string, topics: string[], readCommitted: boolean): Promise<Progress>;
+  /** It takes as long as the reading does, within a limit for each kind of inquiry. */
+  inquire(inquiry: Inquiry): Promise<Replies[Inquiry['ask']]>;
+  /** Names the oldest open transaction of a partition, for a message. */
+  openTransaction?(topic: string, partition: number): Promise<string | undefined>;
   /** The topics with a reassignment under way, whoever began it. */
   movingTopics?(): Promise<string[]>;
   throttledBrokers?(): Promise<Throttled[]>;
@@ -98,6 +104,8 @@ export interface Broker {
   commit(groupId: string, offsets: GroupOffsets): Promise<void>;
   /** Keeps the group's present offsets on these topics from expiring. Resolves to the milliseconds after which that is due again. */
   keepOffsets?(groupId: string, topics: string[]): Promise<number>;
+  /** Stores it where the inquiry `History` finds it, for as long as the topic exists. */
+  saveHistory?(topic: string, history: GrowthHistory): Promise<void>;
   /** Drops a member without waiting for its session to time out. One that is alive simply joins again. */
   evict?(groupId: string, member: Pick<Member, 'id' | 'instanceId'>): Promise<void>;
 

@@ -44,8 +44,8 @@ async function run(context: Context, resource: Resource, task: Task): Promise<Ou
     for (const action of task.actions) {
       const obstacle = await perform(context, resource, action);
       if (obstacle) return failed(obstacle);
-      // These two change nothing that a plan reads.
-      stale ||= action.do !== 'KeepOffsets' && !('trial' in action);
+      // These change nothing that a plan waits for.
+      stale ||= action.do !== 'KeepOffsets' && !('trial' in action) && !('optional' in action);
       const about = { resource: keyOf(resource), eventType: task.eventType, action: action.do };
       context.log[action.note ? 'info' : 'debug'](action.note?.message ?? 'wrote', about);
       if (action.note) context.events.record(resource, action.note);

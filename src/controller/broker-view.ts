@@ -1,7 +1,6 @@
 /** Reads what a resource needs to know of its broker. A read that fails is an answer too. */
 import type { Answer, ClusterFacts, GroupFacts, TopicConfig, TopicFacts } from '../api/facts.ts';
-import { addressOf, followedTopics, groupIdOf, topicsOf, type Resource } from '../api/resource.ts';
-import type { TopicSpec } from '../api/spec.ts';
+import { addressOf, allVersions, followedTopics, groupIdOf, topicNames, topicsOf, type Resource } from '../api/resource.ts';
 import { answer, type Broker } from '../brokers/broker.ts';
 import { unseen, type Checked } from '../plan/finding.ts';
 import type { BrokerView, GroupView, Moves, TopicView } from '../plan/observation.ts';
@@ -14,8 +13,10 @@ async function each<T>(names: Iterable<string>, read: (name: string) => Promise<
   return new Map(await Promise.all([...names].map(async (name) => [name, await read(name)] as const)));
 }
 
-const topicsByGroup = (resource: Resource) =>
-  new Map(resource.spec.eventTypes.map((it) => [groupIdOf(resource, it), topicsOf(it)]));
+function topicsByGroup(resource: Resource): Map<string, string[]> {
+  const byGroup = Map.groupBy(allVersions(resource.spec), (it) => groupIdOf(resource, it));
+  return new Map(Array.from(byGroup, ([groupId, readers]) => [groupId, [...new Set(readers.flatMap(topicsOf))]]));
+}
 
 /** The part that changes only when something happens, unlike offsets. */
 export interface Layout {
@@ -69,15 +70,17 @@ export async function readLayout(
   return { cluster, topics, groups, growths, moves: await readMoves(broker, resource, topics, throttles) };
 }
 
-/** Of the managed topics that exist. */
+/** Of the topics that exist. Of one that is only read, just what it retains. */
 export async function readConfigs(broker: Broker, { spec }: Resource, layout: Layout): Promise<Configs> {
-  const topics = spec.topics.filter(({ name }) => {
+  const platform = platformOf(spec);
+  const existing = topicNames(spec).filter((name) => {
     const topic = layout.topics.get(name);
     return topic?.known && topic.value;
   });
-  const read = async (topic: TopicSpec) =>
-    [topic.name, await answer(broker.topicConfig(topic.name, configKeys(platformOf(spec), topic)))] as const;
-  return new Map(await Promise.all(topics.map(read)));
+  return each(existing, (name) => {
+    const managed = spec.topics.find((it) => it.name === name);
+    return answer(broker.topicConfig(name, managed ? configKeys(platform, managed) : platform.retentionKeys));
+  });
 }
 
 /** Adds the offsets. */
@@ -110,10 +113,9 @@ export async function readView(
       : facts;
     return [groupId, view] as const;
   };
-  const [topics, groups] = await Promise.all([
-    Promise.all([...layout.topics].map(topic)),
-    Promise.all([...layout.groups].map(group)),
-  ]);
+  // In this order, so that an offset beyond the end of a log is not just a consumer that was quick.
+  const groups = await Promise.all([...layout.groups].map(group));
+  const topics = await Promise.all([...layout.topics].map(topic));
   return {
     value: {
       cluster: layout.cluster.value,

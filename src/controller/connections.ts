@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { AddressRule } from '../api/allowed-addresses.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
@@ -37,8 +38,7 @@ export class Connections {
     this.#onRequest = (api) => count({ api });
   }
 
-  acquire(resource: Resource, credentials: Credentials): Broker {
-    const user = keyOf(resource);
+  acquire(resource: Resource, credentials: Credentials, user = keyOf(resource)): Broker {
     const endpoint = endpointOf(resource.spec);
     const owner =
       (credentials.servers ?? credentials.sasl ?? credentials.token ?? credentials.tls?.client) &&
@@ -60,6 +60,16 @@ export class Connections {
     this.#byId.set(id, shared);
     this.#byUser.set(user, shared);
     return shared.broker;
+  }
+
+  /** For the time of `use`, beside the resource's own. */
+  async borrow<T>(resource: Resource, credentials: Credentials, use: (broker: Broker) => Promise<T>): Promise<T> {
+    const user = randomUUID();
+    try {
+      return await use(this.acquire(resource, credentials, user));
+    } finally {
+      this.release(user);
+    }
   }
 
   /** The one that the resource last acquired. */

@@ -1,6 +1,7 @@
 /** Reads what an ordered growth depends on: its hold, and the groups that read the topic. */
 import type { Answer, Growth, TopicFacts } from '../api/facts.ts';
 import { answer, type Broker, type Holds } from '../brokers/broker.ts';
+import { drivesGrowth } from '../plan/growth/history.ts';
 import { readersOf, type Neighbourhood } from '../plan/growth/readers.ts';
 import type { BrokerView, GrowthView } from '../plan/observation.ts';
 import { storedTopic } from '../plan/topics/subject.ts';
@@ -50,6 +51,7 @@ export async function readGrowths(
     const stored = storedTopic(around.resource, topic)?.growth;
     const { growth: manner, partitions: to = 0 } = around.resource.spec.topics.find(({ name }) => name === topic) ?? {};
     const from = (actual.known ? actual.value?.partitions.length : undefined) ?? Infinity;
+    if (!drivesGrowth(around, clusterId, topic)) continue;
     if (stored && stored.phase !== 'Failed') {
       views.set(topic, await answer(readGrowth(broker, holds, { topic, ...stored }, stored.marks)));
     } else if (manner === 'Ordered' && to > from) {

@@ -2,7 +2,7 @@
 import type { Autoscaler, KubeObject, Pod } from '../api/kubernetes.ts';
 import { GROUP_LABEL } from '../api/names.ts';
 import { targetId } from '../api/own-workload.ts';
-import { groupIdOf, growingTopics, topicNames, type Resource } from '../api/resource.ts';
+import { allVersions, groupIdOf, growingTopics, topicNames, type Resource } from '../api/resource.ts';
 import { childName } from '../plan/children/naming.ts';
 import { claimOf } from '../plan/claim.ts';
 
@@ -14,7 +14,7 @@ export const byNode = (node: string | undefined) => `node ${node ?? ''}`;
 export const groupKeys = (resource: Resource) =>
   [
     ...new Set([
-      ...resource.spec.eventTypes.map((it) => groupIdOf(resource, it)),
+      ...allVersions(resource.spec).map((it) => groupIdOf(resource, it)),
       ...growingTopics(resource).flatMap(({ growth }) => growth?.groups ?? []),
       ...(resource.status.topics ?? []).flatMap(({ groups = [] }) => groups),
     ]),

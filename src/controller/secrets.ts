@@ -1,8 +1,9 @@
 import type { Child, Secret } from '../api/kubernetes.ts';
 import { HAS_SECRET_ANNOTATION } from '../api/names.ts';
 import type { Resource } from '../api/resource.ts';
-import type { KubeClient } from '../kube/client.ts';
+import { KubeError, type KubeClient } from '../kube/client.ts';
 import { secrets } from '../kube/kinds.ts';
+import { stalled, type Checked } from '../plan/finding.ts';
 import type { Secrets } from './credentials.ts';
 
 /** The Secrets of client files that go with these ConfigMaps. */
@@ -18,8 +19,15 @@ export class SecretReader {
     this.#kube = kube;
   }
 
-  async read({ metadata: { namespace } }: Resource, names: string[]): Promise<Secrets> {
-    return new Map(await Promise.all(names.map(async (name) => [name, await this.#get(namespace, name)] as const)));
+  async read({ metadata: { namespace } }: Resource, names: string[]): Promise<Checked<Secrets>> {
+    const read = async (name: string) => [name, await this.#get(namespace, name)] as const;
+    try {
+      return { value: new Map(await Promise.all(names.map(read))) };
+    } catch (error) {
+      if (!(error instanceof KubeError) || error.status !== 403) throw error;
+      const message = `the operator may not read the Secrets ${names.join(', ')}: allow its ServiceAccount to get them`;
+      return { finding: stalled('AccessDenied', message) };
+    }
   }
 
   /** Resources that name one Secret at one time share a request. */

@@ -1,20 +1,24 @@
-/** Pod specs are most of what a cache would hold, and no plan reads them. */
+/** Pod specs are most of what a cache would hold, and plans read only a few variables of them. */
 import type { Autoscaler, Node, Pod, Workload } from '../api/kubernetes.ts';
-import { consumerIn } from '../plan/pods.ts';
+import { consumerIn, READ_BACK } from '../plan/pods.ts';
 
-const CONSUMER_MARK = [{ name: 'OCG_ORDERING' }];
+function slimContainers(spec: Pod['spec']) {
+  const consumer = consumerIn(spec);
+  const env = consumer?.env?.filter(({ name }) => READ_BACK.some((it) => it === name));
+  return consumer ? [{ name: consumer.name, env }] : [];
+}
 
 export function slimWorkload(workload: Workload): Workload {
-  return { ...workload, spec: { replicas: workload.spec?.replicas, selector: {}, template: {} } };
+  const template = { spec: { containers: slimContainers(workload.spec?.template.spec) } };
+  return { ...workload, spec: { replicas: workload.spec?.replicas, selector: {}, template } };
 }
 
 export function slimPod(pod: Pod): Pod {
-  const { phase, conditions, containerStatuses, initContainerStatuses, podIP, hostIP } = pod.status ?? {};
-  const consumer = consumerIn(pod);
+  const { phase, conditions, containerStatuses, initContainerStatuses, podIP, podIPs, hostIP } = pod.status ?? {};
   return {
     ...pod,
-    spec: { nodeName: pod.spec?.nodeName, containers: consumer ? [{ name: consumer.name, env: CONSUMER_MARK }] : [] },
-    status: { phase, conditions, containerStatuses, initContainerStatuses, podIP, hostIP },
+    spec: { nodeName: pod.spec?.nodeName, containers: slimContainers(pod.spec) },
+    status: { phase, conditions, containerStatuses, initContainerStatuses, podIP, podIPs, hostIP },
   };
 }
 

@@ -5,7 +5,7 @@ import type { Resource } from '../api/resource.ts';
 import { KubeError, type KubeClient } from '../kube/client.ts';
 import { pods, type Kind } from '../kube/kinds.ts';
 import { stalled, waiting, type Checked } from '../plan/finding.ts';
-import { isReady, troubleOf } from '../plan/pods.ts';
+import { isReady, mayRun, troubleOf } from '../plan/pods.ts';
 import { missingTarget, nameOfTarget, type Target } from '../plan/target.ts';
 
 export class Targets {
@@ -67,6 +67,7 @@ export class Targets {
         value: {
           replicas: scale.spec?.replicas ?? 0,
           ready: own?.filter(isReady).length ?? present,
+          existing: own?.filter(mayRun).length ?? present,
           trouble: own?.map(troubleOf).find(Boolean),
         },
       };

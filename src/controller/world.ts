@@ -10,12 +10,15 @@ import {
   type Pod,
   type Workload,
 } from '../api/kubernetes.ts';
+import { inForce } from '../api/in-force.ts';
 import { API_VERSION, GROUP_LABEL, KIND, PLURAL } from '../api/names.ts';
 import { keyOf, withDefaults, type Resource } from '../api/resource.ts';
 import { WatchCache } from '../kube/cache.ts';
 import { Caches } from '../kube/caches.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { autoscalers, configMaps, deployments, nodes, pods, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
+import { belongsTo } from '../plan/adoption.ts';
+import { checkpointName, durablePart } from '../plan/checkpoint.ts';
 import { controllerOf } from '../plan/children/naming.ts';
 import { sleeperIn } from '../plan/sleep-note.ts';
 import type { Logger } from '../telemetry/log.ts';
@@ -58,7 +61,8 @@ const standingOf = (resource: Resource | undefined) => {
     metadata?.deletionTimestamp,
     status?.clusterId,
     status?.firstSeenTime,
-    JSON.stringify(status?.topics?.flatMap(({ growth }) => growth ?? [])),
+    JSON.stringify(status?.topics?.flatMap(({ history, growth }) => history?.serial ?? growth ?? [])),
+    JSON.stringify(status?.eventTypes?.map(({ reads }) => reads)),
   ].join();
 };
 
@@ -70,6 +74,7 @@ function isLagUpdate(before: Resource, after: Resource): boolean {
     it.status.conditions,
     it.status.topics,
     it.status.pods,
+    durablePart(it.status),
   ];
   return before.status.lagUpdateTime !== after.status.lagUpdateTime && isDeepStrictEqual(rest(before), rest(after));
 }
@@ -97,7 +102,7 @@ export class World {
     const concernAll = (keys: string[]) => this.#indexed(keys).map(keyOf).forEach(concern);
     this.resources = new Caches(kube, orderedConsumerGroups, namespaces, {
       log,
-      trim: withDefaults,
+      trim: (stored) => inForce(withDefaults(stored)),
       index: resourceKeys,
       onChange: (before, after) => {
         if (before && after && isLagUpdate(before, after)) return;
@@ -187,6 +192,13 @@ export class World {
     return labelled.filter((it) => it.kind === 'ConfigMap').filter((it) => !controllerOf(it) && sleeperIn(it));
   }
 
+  checkpointOf(key: string): Files | undefined {
+    const [namespace, name = ''] = key.split('/');
+    const cache = this.#isListed(namespace) ? this.#children.ConfigMap.in(namespace) : undefined;
+    const found = cache?.get(namespace, checkpointName(name));
+    return found?.kind === 'ConfigMap' ? found : undefined;
+  }
+
   autoscalersOf(resource: Resource): Map<string, string> {
     const found = workloadIds(resource).flatMap((id) =>
       this.#autoscalers.indexed(byTarget(resource.metadata.namespace, id)),
@@ -197,7 +209,7 @@ export class World {
   childrenOf(resource: Resource): Child[] {
     return Object.values(this.#children)
       .flatMap((cache) => cache.indexed(keyOf(resource)))
-      .filter((child) => controllerOf(child)?.uid === resource.metadata.uid);
+      .filter((child) => belongsTo(resource, child));
   }
 
   podsOf(resource: Resource): Pod[] {

@@ -42,6 +42,10 @@ export async function writeBroker(
       return broker.grow(action.topic, action.partitions);
     case 'Hold':
       return broker.holds?.[action.step](action.growth);
+    case 'SaveHistory':
+      return broker.saveHistory?.(action.topic, action.history).catch((error: unknown) => {
+        if (!action.optional || !(error instanceof BrokerError)) throw error;
+      });
     case 'Reassign':
       return broker.reassign?.(action.topic, action.assignments);
     case 'Throttle':

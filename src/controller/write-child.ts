@@ -1,9 +1,12 @@
 /** Carries out the actions on Kubernetes objects. */
-import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
+import { isWorkload, type Child, type KubeObject, type Meta } from '../api/kubernetes.ts';
+import { EVENT_TYPE_LABEL } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
+import { FIELD_MANAGER } from '../kube/client.ts';
 import { pods } from '../kube/kinds.ts';
 import type { KubeAction } from '../plan/action.ts';
-import { controllerOf } from '../plan/children/naming.ts';
+import { isOrphanOf } from '../plan/adoption.ts';
+import { childMeta, controllerOf, eventTypeOf } from '../plan/children/naming.ts';
 import { appliedMark, sizeAnnotations } from '../plan/children/workload.ts';
 import { stalled, waiting, type Finding } from '../plan/finding.ts';
 import type { Context } from './context.ts';
@@ -32,6 +35,10 @@ async function create(context: Context, resource: Resource, child: Child): Promi
     await apply(context, resource, child);
     return undefined;
   }
+  if (isOrphanOf(resource, present)) {
+    await adopt(context, resource, present);
+    return undefined;
+  }
   const owner = controllerOf(present);
   if (owner?.uid === resource.metadata.uid) {
     await merge(context, present, { metadata: { ...unchangedSince(present), labels: child.metadata.labels } });
@@ -41,6 +48,26 @@ async function create(context: Context, resource: Resource, child: Child): Promi
   return owner?.kind === resource.kind && owner?.name === resource.metadata.name
     ? waiting('HandingOver', `waiting for ${what} of the deleted resource to go`)
     : stalled('NameTaken', `${what} exists and does not belong to this resource: delete it`);
+}
+
+/**
+ * Whoever restored the object is on record as the manager of its fields, and an apply never removes another manager's. So
+ * the entry that holds our labels becomes ours, and what others have added stays theirs.
+ */
+function asAppliedByUs(entries: Meta['managedFields'] = []): Meta['managedFields'] {
+  const isOurs = (entry: (typeof entries)[number]) => entry.manager === FIELD_MANAGER && entry.operation === 'Apply';
+  if (entries.some(isOurs)) return entries;
+  const restorer = entries.find(({ fieldsV1 = {} }) => JSON.stringify(fieldsV1).includes(`"f:${EVENT_TYPE_LABEL}"`));
+  return entries.map((it) => (it === restorer ? { ...it, manager: FIELD_MANAGER, operation: 'Apply' } : it));
+}
+
+async function adopt(context: Context, resource: Resource, orphan: Child): Promise<void> {
+  const present = await context.kube.get(childKinds[orphan.kind], orphan.metadata);
+  if (!present || !isOrphanOf(resource, present)) return;
+  const { ownerReferences: others = [], managedFields } = present.metadata;
+  const { ownerReferences: ours = [] } = childMeta(resource, eventTypeOf(orphan) ?? '');
+  const metadata = { ownerReferences: [...others, ...ours], managedFields: asAppliedByUs(managedFields) };
+  await merge(context, orphan, { metadata: { ...unchangedSince(present), ...metadata } });
 }
 
 /** Resolves to a finding if the object in the way is not ours to change. */
@@ -54,6 +81,9 @@ export async function writeChild(
   const { observed } = action;
   const guard = unchangedSince(observed);
   switch (action.do) {
+    case 'Adopt':
+      await adopt(context, resource, action.observed);
+      break;
     case 'Update':
       await apply(context, resource, { ...action.child, metadata: { ...action.child.metadata, ...guard } });
       break;

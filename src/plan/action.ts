@@ -2,6 +2,7 @@ import type { Assignment, ConfigChanges, GroupOffsets, Growth, Member, NewTopic 
 import type { Child, Pod, Workload } from '../api/kubernetes.ts';
 import type { TargetRef } from '../api/own-workload.ts';
 import type { Finding } from './finding.ts';
+import type { GrowthHistory } from '../api/growth-history.ts';
 
 /** Becomes a Kubernetes event. */
 export interface Note {
@@ -19,6 +20,8 @@ export type BrokerAction =
   | { do: 'Configure'; topic: string; changes: ConfigChanges }
   | { do: 'Grow'; topic: string; partitions: number }
   | { do: 'Hold'; step: 'rehearse' | 'place' | 'release'; growth: Growth }
+  /** An `optional` one is tried once, and may fail: status and the checkpoint have a copy. */
+  | { do: 'SaveHistory'; topic: string; history: GrowthHistory; optional?: true }
   | { do: 'Reassign'; topic: string; assignments: Assignment[]; trial?: true }
   | { do: 'Throttle'; broker: number; bytesPerSecond: number | null }
   | { do: 'Commit'; groupId: string; offsets: GroupOffsets }
@@ -31,6 +34,7 @@ export type KubeAction =
   | { do: 'Create'; child: Child }
   /** It has no owner, so it is written over any that has its name. */
   | { do: 'NoteSleep'; child: Child }
+  | { do: 'Adopt'; observed: Child }
   | { do: 'Update'; child: Child; observed: Child }
   | { do: 'Scale'; observed: Workload; replicas: number; why: string }
   | { do: 'Delete'; observed: Child }

@@ -1,4 +1,5 @@
 /** Workloads and pods state what they read, so that two never share a group where one of them must be alone. */
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { KubeObject } from '../api/kubernetes.ts';
 import { CLAIM_ANNOTATION } from '../api/names.ts';
@@ -28,9 +29,16 @@ export function claimOf({ metadata }: KubeObject): Claim | undefined {
   }
 }
 
-export function holds({ metadata }: KubeObject, claim: Claim): boolean {
-  return metadata.annotations?.[CLAIM_ANNOTATION] === JSON.stringify(claim);
+const withSortedTopics = (claim: Claim) => ({ ...claim, topics: claim.topics.toSorted() });
+
+/** Compares by value, so that the way in which another release wrote the annotation does not matter. */
+export function holds(object: KubeObject, claim: Claim): boolean {
+  const stated = claimOf(object);
+  return stated !== undefined && isDeepStrictEqual(withSortedTopics(stated), withSortedTopics(claim));
 }
+
+/** Stored workloads hold this text, and their pods a digest of it. Any change to it would replace every pod. */
+export const storedClaim = ({ cluster, group, topics, alone }: Claim) => ({ cluster, group, topics, alone });
 
 export function overlaps(one: Claim, other: Claim): boolean {
   const shared = one.topics.some((topic) => other.topics.includes(topic));

@@ -7,7 +7,7 @@ import { stalled, waiting, type Finding } from './finding.ts';
 import type { Observation } from './observation.ts';
 
 /** Creation times have whole seconds. Within one, the resource that was served first keeps what it has. */
-const rankOf = (resource: Resource) =>
+export const rankOf = (resource: Resource) =>
   `${resource.metadata.creationTimestamp} ${resource.status.firstSeenTime ?? 'unseen'} ${keyOf(resource)}`;
 
 function conflict(

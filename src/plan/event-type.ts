@@ -2,16 +2,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Workload } from '../api/kubernetes.ts';
 import { targetId } from '../api/own-workload.ts';
-import { storedEventType } from '../api/status.ts';
 import { normal, type Action, type Step } from './action.ts';
+import { inputOfWorkload } from './checkpoint.ts';
 import { appliedMark, blueprint, chosenReplicas, replicasOf, type Blueprint, type Size } from './children/workload.ts';
-import { holds } from './claim.ts';
+import { claimOf, holds, type Claim } from './claim.ts';
 import { dropOldFiles, restoreFiles, writeFiles } from './files.ts';
-import { breaksOrder, stalled, waiting, type Finding } from './finding.ts';
+import { waiting, type Finding } from './finding.ts';
 import { admit } from './group/gate.ts';
-import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout } from './pods.ts';
-import { partitionCounts, type Situation, type Source } from './situation.ts';
-import { externalSize, isExternal, NO_ROOM, rangeOf, resizing, sizeOf, withStandingReason } from './size.ts';
+import { faultOfInput } from './input-faults.ts';
+import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout, troubleOf } from './pods.ts';
+import type { Restraints, Situation, Source } from './situation.ts';
+import { externalSize, isExternal, NO_ROOM, rangeOf, resizing, sizeOf, withPodIfNeeded, withStandingReason } from './size.ts';
 import { autoscalerOf, planTarget } from './target.ts';
 
 function resize({ eventType }: Situation, workload: Workload, size: Size): Action[] {
@@ -39,30 +40,44 @@ const isLeftToOthers = (situation: Situation) =>
   situation.workload?.kind !== 'StatefulSet' && (isExternal(situation.eventType) || rivalOf(situation) !== undefined);
 
 /** The size of a workload that cannot be brought up to date. A Global one never grows here, since that needs the gate. */
-function heldSize(situation: Situation, workload: Workload): Size {
+function heldSize(situation: Situation, workload: Workload, restraints: Restraints): Size {
   const { eventType, source, advice } = situation;
   if (isLeftToOthers(situation)) return externalSize(eventType, workload);
   const chosen = chosenReplicas(workload);
   if (eventType.paused) return sizeOf(eventType, NO_ROOM, chosen);
   const why = 'its size stays until the rest of its spec can be carried out';
   if (workload.kind === 'StatefulSet') return { replicas: Math.min(1, replicasOf(workload), chosen), why };
-  return source.value && holds(workload, source.value.claim)
-    ? sizeOf(eventType, source.value.room, chosen, advice)
-    : { replicas: chosen, why };
+  const size =
+    source.value && holds(workload, source.value.claim)
+      ? sizeOf(eventType, source.value.room, chosen, advice)
+      : { replicas: chosen, why };
+  return withPodIfNeeded(size, eventType, restraints);
 }
 
 /** Leaves the consumers running as they are. */
-function hold(situation: Situation, finding: Finding): Step[] {
-  const { workload } = situation;
-  const actions = workload && !isLeaving(workload) ? resize(situation, workload, heldSize(situation, workload)) : [];
-  return [{ actions, finding }, { actions: restoreFiles(situation) }];
+function hold(situation: Situation, finding: Finding | undefined, restraints: Restraints): Step[] {
+  const { workload, observed } = situation;
+  if (!workload || isLeaving(workload)) return [{ finding }];
+  const size = heldSize(situation, workload, restraints);
+  const staysDown = restraints.startBlockedBy && chosenReplicas(workload) === 0 && size.replicas > 0;
+  const actions = resize(situation, workload, staysDown ? { replicas: 0, why: 'its start is held' } : size);
+  // Where the address is in a Secret, the files of another cluster would have the same name.
+  const cluster = observed.broker.value?.cluster.id;
+  const isElsewhere = cluster !== undefined && claimOf(workload)?.cluster !== cluster;
+  const mayMove = cluster === undefined && observed.resource.spec.kafka?.bootstrapServersFrom !== undefined;
+  const files = restoreFiles(situation).filter((it) => !isElsewhere && !(mayMove && it.do === 'Update'));
+  return [{ actions, finding }, { actions: files }];
 }
 
-function unkeyed({ eventType }: Situation, source: Source): Finding | undefined {
-  const [count = 1] = partitionCounts(source);
-  if (!source.claim.alone || eventType.key !== undefined || count === 1) return undefined;
-  const message = `topic "${source.claim.topics.join()}" has ${count} partitions, but Global order needs 1: set key, or use a new topic`;
-  return breaksOrder(stalled('GlobalNeedsKey', message));
+/** During a hand-over the old pods scale, and may start through the gate, but they keep their template. */
+function freeze(situation: Situation, source: Source, workload: Workload, restraints: Restraints): Step[] {
+  const resumes = workload.kind === 'StatefulSet' && !situation.eventType.paused && replicasOf(workload) === 0;
+  const finding = situation.pods.map(troubleOf).find(Boolean);
+  if (!resumes || restraints.startBlockedBy) return hold(situation, finding, restraints);
+  const admission = admit(situation, source);
+  if (admission.finding) return hold(situation, admission.finding, restraints);
+  const start = resize(situation, workload, sizeOf(situation.eventType, source.room, 0));
+  return [{ actions: [...restoreFiles(situation), ...admission.value, ...start] }];
 }
 
 function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Action[] {
@@ -89,16 +104,17 @@ function replaceStuckPod({ pods }: Situation, workload: Workload, revision: stri
     .map((observed) => ({ do: 'DeletePod', observed, force: false }));
 }
 
-function converge(situation: Situation, source: Source, wanted: Blueprint): Step[] {
-  const { observed, eventType, workload, advice, pods, timers } = situation;
-  const lastSize = storedEventType(observed.resource.status, eventType.name)?.replicas ?? 0;
+function converge(situation: Situation, source: Source, wanted: Blueprint, restraints: Restraints): Step[] {
+  const { eventType, stored, workload, advice, pods, timers } = situation;
+  const present = workload ? chosenReplicas(workload) : (stored?.replicas ?? 0);
   const size = isLeftToOthers(situation)
     ? externalSize(eventType, workload)
-    : sizeOf(eventType, source.room, workload ? chosenReplicas(workload) : lastSize, advice);
+    : withPodIfNeeded(sizeOf(eventType, source.room, present, advice), eventType, restraints);
   // A workload that someone has raised from zero has not passed the gate either.
   const starts = !workload || (Math.min(replicasOf(workload), chosenReplicas(workload)) === 0 && size.replicas > 0);
+  if (starts && restraints.startBlockedBy) return hold(situation, restraints.startBlockedBy, restraints);
   const admission = starts ? admit(situation, source) : { value: [] };
-  if (admission.finding) return hold(situation, admission.finding);
+  if (admission.finding) return hold(situation, admission.finding, { startBlockedBy: admission.finding });
 
   const replicas = !workload && wanted.claim.alone ? 0 : size.replicas;
   const writes = writeWorkload(situation, wanted, { ...size, replicas });
@@ -110,7 +126,9 @@ function converge(situation: Situation, source: Source, wanted: Blueprint): Step
     wanted.revision,
     Math.min(size.replicas, rangeOf(eventType, source.room).min),
   );
-  const finding = unfinished && (refusalOf(workload, pods, timers) ?? unfinished);
+  // A group that may sleep needs no pod to be complete, but one that asks for pods must get one.
+  const lacksPods = unfinished !== undefined || !pods.some(isReady);
+  const finding = (lacksPods ? refusalOf(workload, pods, timers) : undefined) ?? unfinished;
   const tidying = unfinished
     ? replaceStuckPod(situation, workload, wanted.revision)
     : dropOldFiles(situation, wanted.files);
@@ -121,26 +139,34 @@ function remove(workload: Workload | undefined, finding: Finding): Step[] {
   return [{ actions: !workload || isLeaving(workload) ? [] : [{ do: 'Delete', observed: workload }], finding }];
 }
 
-export function planWorkload(situation: Situation): Step[] {
+/** Where consumers share partitions, the first to attach decides on the ordering, so two orderings cannot run side by side. */
+function readsAnother({ observed, eventType }: Situation, workload: Workload, claim: Claim): boolean {
+  const isReordered = observed.platform.sharesPartitions && inputOfWorkload(workload)?.ordering !== eventType.ordering;
+  return !holds(workload, claim) || isReordered;
+}
+
+export function planWorkload(situation: Situation, restraints: Restraints = {}): Step[] {
   const { observed, eventType, source, workload } = situation;
-  if (eventType.scaleTargetRef) return planTarget(situation, eventType.scaleTargetRef);
+  if (eventType.scaleTargetRef) return planTarget(situation, eventType.scaleTargetRef, restraints);
   if (source.finding?.reason === 'GroupConflict') return remove(workload, source.finding);
-  if (source.finding) return hold(situation, source.finding);
+  if (source.finding) return hold(situation, source.finding, restraints);
   const { claim } = source.value;
-  const wanted = blueprint(observed, eventType, claim);
 
-  const disorder = unkeyed(situation, source.value);
-  if (disorder && observed.resource.spec.profile === 'Durable') {
-    const stop = { replicas: 0, why: disorder.message };
-    return workload && holds(workload, claim)
-      ? [{ actions: resize(situation, workload, stop), finding: disorder }]
-      : hold(situation, disorder);
+  const fault = faultOfInput(observed, eventType, source.value);
+  const isCurrent = workload !== undefined && !isLeaving(workload) && !readsAnother(situation, workload, claim);
+  if (fault?.stopsPod && isCurrent) {
+    const stop = { replicas: 0, why: fault.finding.message };
+    return [{ actions: resize(situation, workload, stop), finding: fault.finding }];
   }
-  if (wanted.finding) return hold(situation, wanted.finding);
+  if (fault?.refusesStart && !isCurrent) return hold(situation, fault.finding, restraints);
+  const standing = { finding: fault?.finding ?? rivalOf(situation) };
+  if (restraints.frozenBy && isCurrent) return [standing, ...freeze(situation, source.value, workload, restraints)];
 
+  const wanted = blueprint(observed, eventType, claim);
+  if (wanted.finding) return [standing, ...hold(situation, wanted.finding, restraints)];
   // A workload is never pointed at another group or topic while it runs: in a rollout, two groups would read each key.
-  if (workload && (isLeaving(workload) || !holds(workload, claim))) {
+  if (workload && !isCurrent) {
     return remove(workload, waiting('HandingOver', `waiting for ${workload.kind} ${workload.metadata.name} to go`));
   }
-  return [{ finding: disorder ?? rivalOf(situation) }, ...converge(situation, source.value, wanted.value)];
+  return [standing, ...converge(situation, source.value, wanted.value, restraints)];
 }

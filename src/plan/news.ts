@@ -1,4 +1,4 @@
-import type { Resource } from '../api/resource.ts';
+import { topicsOf, type Resource } from '../api/resource.ts';
 import { storedEventType, type Condition, type Status } from '../api/status.ts';
 import { INCURABLE } from '../scaling/diagnose.ts';
 import { normal, warning, type Note } from './action.ts';
@@ -11,6 +11,7 @@ export const ROUTINE = new Set([
   'Starting',
   'RollingOut',
   'HandingOver',
+  'Draining',
   'ChangingTopic',
   'Reassigning',
   'Growing',
@@ -18,18 +19,17 @@ export const ROUTINE = new Set([
 
 const find = (status: Status, type: Condition['type']) => status.conditions?.find((it) => it.type === type);
 
-/** What others did to topics where the spec says nothing that it could contradict. */
+/** Partitions that others have added where no condition tells of it, since the resource reads the topic in no order. */
 function topicNews(resource: Resource, after: Status): Note[] {
   if (!staysOn(resource, after.clusterId)) return [];
-  return (after.topics ?? []).flatMap(({ name, id, acceptedPartitions: count = 0 }) => {
+  const { topics, eventTypes } = resource.spec;
+  return (after.topics ?? []).flatMap(({ name, id, acceptedPartitions: count = 0, history }) => {
     const was = storedTopic(resource, name);
-    const listed = resource.spec.topics.find((topic) => topic.name === name);
-    if (!was?.id) return [];
-    if (was.id !== id)
-      return listed ? [] : [warning('DataLost', `Topic "${name}" was deleted, and its records and offsets are lost`)];
-    const grown = listed?.partitions === undefined && count > (was.acceptedPartitions ?? count);
+    const isSized = topics.some((it) => it.name === name && it.partitions !== undefined);
+    const isReadInOrder = eventTypes.some((it) => it.ordering !== 'None' && topicsOf(it).includes(name));
+    const grown = was?.id === id && count > (was?.acceptedPartitions ?? count) && !history?.boundary?.ordered;
     const message = `Topic "${name}" has grown to ${count} partitions, so the new records of a key may overtake its old ones`;
-    return grown ? [warning('PartitionsAdded', message)] : [];
+    return grown && !isSized && !isReadInOrder ? [warning('PartitionsAdded', message)] : [];
   });
 }
 

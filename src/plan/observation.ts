@@ -18,9 +18,11 @@ import type { Checked } from './finding.ts';
 import type { Sightings } from './group/census.ts';
 import type { Platform } from './platform.ts';
 import type { Target } from './target.ts';
+import type { Overtaking } from '../api/position.ts';
+import type { Inquiries } from './inquiries.ts';
 
 export interface TopicView extends TopicFacts {
-  /** Read for managed topics only. */
+  /** For a topic that is only read, this has just the keys that say what it retains. */
   config?: Answer<TopicConfig>;
   bounds: Answer<TopicBounds>;
 }
@@ -79,13 +81,23 @@ export interface Memory {
   sightings: Pick<ReadonlyMap<string, Sightings>, 'get'>;
 }
 
+/** What the lag sampler has seen of one event type between two plans. */
+export interface Sampled {
+  /** Gaps that status has yet to count. */
+  overtaken: Overtaking[];
+  /** The offset below which a partition is known to have had only markers left for the group. */
+  nextRecord(topic: string, partition: number): number | undefined;
+}
+
 /** All that a plan depends on. */
 export interface Observation {
   now: number;
+  /** As `recall` gives it. */
   resource: Resource;
   platform: Platform;
   broker: Checked<BrokerView>;
-  /** The objects whose controller reference holds the resource's UID. */
+  inquiries: Inquiries;
+  /** The objects whose controller reference holds the resource's UID, and those that it may take back. */
   children: Child[];
   /** The pods that carry the resource's label. */
   pods: Pod[];
@@ -108,4 +120,6 @@ export interface Observation {
   memory: Memory;
   /** By event type. Absent while its lag is unknown. */
   advice: ReadonlyMap<string, Advice>;
+  /** By event type. */
+  sampled: ReadonlyMap<string, Sampled>;
 }

@@ -1,8 +1,9 @@
+import type { Incident } from '../api/event-type-state.ts';
 import { isWorkload } from '../api/kubernetes.ts';
-import { followedTopics } from '../api/resource.ts';
-import type { EventTypeSpec } from '../api/spec.ts';
+import { followedTopics, type EventType } from '../api/resource.ts';
 import type { EventTypeStatus, TopicStatus } from '../api/status.ts';
 import { normal, type Step, type Task } from './action.ts';
+import { adopt, dropOrphanedPod } from './adoption.ts';
 import { eventTypeOf } from './children/naming.ts';
 import { eventTypeStatus } from './event-type-status.ts';
 import { planWorkload } from './event-type.ts';
@@ -13,7 +14,9 @@ import { restorePositions } from './group/gate.ts';
 import { keepOffsets } from './group/idle-offsets.ts';
 import { membership } from './group/membership.ts';
 import { nodeLoss } from './group/node-loss.ts';
+import { Incidents } from './incidents.ts';
 import type { Memory, Observation } from './observation.ts';
+import { safeguard } from './safeguards.ts';
 import { situationOf } from './situation.ts';
 import { releaseTargets } from './target.ts';
 import { storedTopic } from './topics/subject.ts';
@@ -22,6 +25,7 @@ import { planTopic, remembered, type TopicPlan } from './topics/topic.ts';
 export interface Plan {
   tasks: Task[];
   findings: Finding[];
+  incidents: Incident[];
   topics: TopicStatus[];
   eventTypes: EventTypeStatus[];
   /** For the next observation. */
@@ -51,16 +55,20 @@ function leftovers({ resource, children }: Observation): Step[] {
   }));
 }
 
-function planEventType(observed: Observation, eventType: EventTypeSpec) {
-  const situation = situationOf(observed, eventType);
+function planEventType(observed: Observation, eventType: EventType, incidents: Incidents) {
+  const situation = situationOf(observed, eventType, incidents);
   const source = situation.source.value;
+  const guards = safeguard(situation);
   const steps = [
     nodeLoss(situation),
     { finding: situation.stoppedFor },
-    ...planWorkload(situation),
+    ...guards.steps,
+    dropOrphanedPod(situation),
+    ...planWorkload(situation, guards.restraints),
     ...(source
       ? [...membership(situation, source), keepOffsets(situation, source), restorePositions(situation, source)]
       : []),
+    ...guards.warnings,
   ];
   const findings = findingsOf(steps);
   const named = (it: Finding) => ({ ...it, message: `event type "${eventType.name}": ${it.message}` });
@@ -68,9 +76,9 @@ function planEventType(observed: Observation, eventType: EventTypeSpec) {
   const repeats = (it: Finding) => it === observed.broker.finding || it.reason === 'WaitingForTopic';
   const sightings: Plan['sightings'] = source ? [[sightingsKey(source.claim), source.census.sightings]] : [];
   return {
-    tasks: tasksOf(steps, eventType.name),
+    tasks: incidents.hasUnstored(eventType.name) ? [] : tasksOf(steps, eventType.name),
     findings: findings.filter((it) => !repeats(it)).map(named),
-    status: eventTypeStatus(situation, findings[0]),
+    status: { ...eventTypeStatus(situation, findings[0]), ...guards.state, name: guards.name },
     timers: situation.timers,
     sightings,
   };
@@ -90,10 +98,18 @@ export function plan(observed: Observation): Plan {
     { finding: broker.finding },
     ...topics.flatMap((it) => it.steps),
   ];
-  const eventTypes = resource.spec.eventTypes.map((eventType) => planEventType(observed, eventType));
+  const incidents = new Incidents(observed);
+  const eventTypes = resource.spec.eventTypes.map((eventType) => planEventType(observed, eventType, incidents));
+  const ofFormerTypes = incidents.all
+    .filter((it) => !resource.spec.eventTypes.some(({ name }) => name === it.eventType))
+    .map((it) => incidents.findingOf({ ...it, message: `event type "${it.eventType}": ${it.message}` }));
+  // Until its children are its own again, nothing else is done to them.
+  const adoption = adopt(observed.children);
+  const tasks = [...tasksOf(steps), ...eventTypes.flatMap((it) => it.tasks)];
   return {
-    tasks: [...tasksOf(steps), ...eventTypes.flatMap((it) => it.tasks)],
-    findings: [...findingsOf(steps), ...eventTypes.flatMap((it) => it.findings)],
+    tasks: adoption.actions ? tasksOf([adoption]) : tasks,
+    findings: [...findingsOf([adoption, ...steps]), ...ofFormerTypes, ...eventTypes.flatMap((it) => it.findings)],
+    incidents: incidents.all,
     topics: topics.map(({ status }) => status),
     eventTypes: eventTypes.map(({ status }) => status),
     since: new Map(eventTypes.map(({ status, timers }) => [status.name, timers.since])),

@@ -21,6 +21,15 @@ export type Variables = Record<string, string | { file: string }>;
 
 export type ReplicationStep = Step & Pick<TopicStatus, 'throttledBrokers'>;
 
+/** When a topic deletes a record that has not been read. A limit that it does not have is `Infinity`. */
+export interface Retention {
+  ms: number;
+  /** For each partition. */
+  bytes: number;
+  /** It deletes a record once a later one has the same key. */
+  compacts: boolean;
+}
+
 /** What a kind of broker can do, and its own part of each decision. All of it is pure. */
 export interface Platform {
   /** Consumers share a topic whatever its partitions, so those neither limit the pods nor need to be declared. */
@@ -47,6 +56,9 @@ export interface Platform {
   /** The keys that a plan for this topic looks at, beside the declared ones. */
   configKeys: string[];
   isCompacted(config: Settings): boolean;
+  /** The keys that `retentionOf` looks at. */
+  retentionKeys: string[];
+  retentionOf(config: Settings): Retention;
   /** The profile's config for a new topic. */
   topicDefaults(spec: Spec, replicas: number): Settings;
   /** How many stores a topic needs. */

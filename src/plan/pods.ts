@@ -16,12 +16,27 @@ export const isReady = (pod: Pod) => !isLeaving(pod) && conditionOf(pod, 'Ready'
 export const revisionOf = (pod: Pod) => pod.metadata.annotations?.[REVISION_ANNOTATION];
 
 /** The container that the operator has equipped, wherever an injector has put it. */
-export const consumerIn = ({ spec }: Pod) =>
+export const consumerIn = (spec: Pod['spec']) =>
   spec?.containers.find(({ env }) => env?.some(({ name }) => name === 'OCG_ORDERING'));
+
+/** The variables that a plan reads back from pods and workloads. */
+export const READ_BACK = ['OCG_ORDERING', 'OCG_KEY', 'OCG_GROUP_INSTANCE_ID'] as const;
+
+/** The value that the consumer gets. The kubelet reads `$$` as one `$`. */
+export function variableOf(spec: Pod['spec'], name: (typeof READ_BACK)[number]): string | undefined {
+  const variable = consumerIn(spec)?.env?.find((it) => it.name === name);
+  return variable?.value?.replaceAll('$$', '$');
+}
+
+/** Every address that is the pod's alone. A pod on the host's network shares the node's. */
+export function ownAddresses({ status }: Pod): string[] {
+  const addresses = [status?.podIP, ...(status?.podIPs ?? []).map(({ ip }) => ip)];
+  return status?.podIP === status?.hostIP ? [] : addresses.filter((it) => it !== undefined);
+}
 
 /** Names one run of the pod's consumer, if it is running. */
 export function processOf(pod: Pod): string | undefined {
-  const status = pod.status?.containerStatuses?.find(({ name }) => name === consumerIn(pod)?.name);
+  const status = pod.status?.containerStatuses?.find(({ name }) => name === consumerIn(pod.spec)?.name);
   return status?.state?.running && `${pod.metadata.uid ?? ''}/${status.restartCount}`;
 }
 

@@ -1,14 +1,17 @@
 import { isWorkload, type Files, type Pod, type Workload } from '../api/kubernetes.ts';
-import { groupIdOf, topicsOf } from '../api/resource.ts';
+import { groupIdOf, topicsOf, type EventType } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
+import { storedEventType, type EventTypeStatus } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { eventTypeOf } from './children/naming.ts';
 import { claimFor, type Claim } from './claim.ts';
 import { groupConflict } from './conflicts.ts';
 import { stalled, unseen, waiting, type Checked, type Finding } from './finding.ts';
 import { censusOf, type Census } from './group/census.ts';
-import { stopFor } from './growth/readers.ts';
+import { stopFor } from './growth/history.ts';
+import { Incidents } from './incidents.ts';
 import type { GroupView, Observation, TopicView } from './observation.ts';
+import { mayRun } from './pods.ts';
 import { roomOf, type Room } from './size.ts';
 import type { Target } from './target.ts';
 import { Timers } from './timers.ts';
@@ -26,7 +29,8 @@ export interface Source {
 export interface Situation {
   observed: Observation;
   /** Paused, if it is stopped for a growth. */
-  eventType: EventTypeSpec;
+  eventType: EventType;
+  stored: EventTypeStatus | undefined;
   stoppedFor: Finding | undefined;
   source: Checked<Source>;
   workload: Workload | undefined;
@@ -36,9 +40,11 @@ export interface Situation {
   pods: Pod[];
   advice: Advice | undefined;
   timers: Timers;
+  /** The whole resource's. */
+  incidents: Incidents;
 }
 
-function sourceOf(observed: Observation, eventType: EventTypeSpec): Checked<Source> {
+export function sourceOf(observed: Observation, eventType: EventTypeSpec): Checked<Source> {
   const { resource, broker } = observed;
   // The API server compares the group ids that are written out, but cannot know the derived ones.
   const owner = resource.spec.eventTypes.find((it) => !it.groupId && groupIdOf(resource, it) === eventType.groupId);
@@ -65,15 +71,22 @@ function sourceOf(observed: Observation, eventType: EventTypeSpec): Checked<Sour
   return { value: { room, claim, topics, group: group.value, census: censusOf(observed, claim, group.value) } };
 }
 
-export function situationOf(observed: Observation, eventType: EventTypeSpec): Situation {
+export function situationOf(observed: Observation, eventType: EventType, incidents = new Incidents(observed)): Situation {
   const children = observed.children.filter((child) => eventTypeOf(child) === eventType.name);
   const timers = new Timers(observed, eventType.name);
-  const stoppedFor = stopFor(observed, eventType, timers);
+  const stored = storedEventType(observed.resource.status, eventType.name);
+  const cluster = observed.broker.value?.cluster.id;
+  const isElsewhere = cluster !== undefined && (stored?.reads?.cluster ?? cluster) !== cluster;
+  const stoppedFor = isElsewhere ? undefined : stopFor(observed, eventType, timers);
   return {
     observed,
     eventType: stoppedFor ? { ...eventType, paused: true } : eventType,
+    stored,
     stoppedFor,
-    source: sourceOf(observed, eventType),
+    incidents,
+    source: isElsewhere
+      ? { finding: waiting('HandingOver', 'its pods still read the old cluster') }
+      : sourceOf(observed, eventType),
     workload: children.find(isWorkload),
     target: observed.targets.get(eventType.name),
     files: children.filter((child) => !isWorkload(child)),
@@ -84,3 +97,19 @@ export function situationOf(observed: Observation, eventType: EventTypeSpec): Si
 }
 
 export const partitionCounts = ({ topics }: Source) => [...topics.values()].map(({ partitions }) => partitions.length);
+
+/** Whether any pod of the event type runs, or has been asked for. */
+export const hasPods = ({ workload, target, pods }: Situation) =>
+  Boolean(workload?.spec?.replicas) ||
+  pods.some(mayRun) ||
+  (target !== undefined && (!target.value || target.value.replicas + target.value.ready > 0));
+
+/** What keeps a workload from following the spec and the scaler. */
+export interface Restraints {
+  /** During a hand-over: the pods keep their template. */
+  frozenBy?: Finding | undefined;
+  /** A workload that has no pods gets none. */
+  startBlockedBy?: Finding | undefined;
+  /** Records wait that the scaler may not know of. */
+  needsPod?: boolean | undefined;
+}

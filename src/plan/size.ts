@@ -5,6 +5,7 @@ import { normal, warning, type Note } from './action.ts';
 import { chosenReplicas, replicasOf, sizeReasonOf, type Size } from './children/workload.ts';
 import type { Platform } from './platform.ts';
 import { counted } from './wording.ts';
+import type { Restraints } from './situation.ts';
 
 const DEFAULT_SCALING = scalingSchema.parse({});
 
@@ -48,6 +49,10 @@ export function sizeOf(eventType: EventTypeSpec, room: Room, present: number, ad
   const wish = advice?.from === present ? advice.replicas : present;
   const replicas = Math.max(min, Math.min(max, wish));
   return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
+}
+
+export function withPodIfNeeded(size: Size, { paused }: EventTypeSpec, { needsPod }: Restraints): Size {
+  return size.replicas === 0 && needsPod && !paused ? { replicas: 1, why: 'it must finish what it used to read' } : size;
 }
 
 /** For a workload that an HPA scales. That does nothing at zero, so the operator ends any stop that was its own doing. */

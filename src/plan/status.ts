@@ -4,9 +4,10 @@ import type { EventTypeSpec } from '../api/spec.ts';
 import { storedEventType, type EventTypeStatus, type Status } from '../api/status.ts';
 import type { Advice } from '../scaling/advice.ts';
 import { sum } from '../scaling/vectors.ts';
+import { acceptedIds } from './acceptance.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
 import { capacityFigure, lagFigures } from './event-type-status.ts';
-import type { Finding } from './finding.ts';
+import { breaksOrder, stalled, type Finding } from './finding.ts';
 import type { Observation } from './observation.ts';
 import type { Plan } from './plan.ts';
 
@@ -68,16 +69,32 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
     return finding ? { ...it, reason: finding.reason, message: finding.message } : it;
   });
   const { eventTypes, ...lag } = withCalmLag(fresh, resource.status, now);
+  const { kafka, pulsar } = resource.spec;
   const status: Status = {
     observedGeneration: resource.metadata.generation,
     conditions: conditionsOf(resource, [...failures.map(({ finding }) => finding), ...plan.findings], now),
     firstSeenTime: resource.status.firstSeenTime ?? new Date(now).toISOString(),
     clusterId: broker.value?.cluster.id ?? resource.status.clusterId,
     servers: broker.value ? addressOf(resource.spec) : resource.status.servers,
+    connection: broker.value ? JSON.stringify({ kafka, pulsar }) : resource.status.connection,
     pods: `${sum(eventTypes.map((it) => it.readyReplicas))}/${sum(eventTypes.map((it) => it.replicas))}`,
     ...lag,
     topics: plan.topics,
     eventTypes,
+    incidents: plan.incidents.length > 0 ? plan.incidents : undefined,
+    accepted: acceptedIds(resource),
   };
   return asStored(status);
+}
+
+/** The status to store when no plan could be made or carried out. What was known stays, but nothing is vouched for. */
+export function failedStatus(resource: Resource, finding: Finding, now: number): Status {
+  const { conditions = [] } = resource.status;
+  const broken = conditions.find(({ type, status }) => type === 'Ordered' && status === 'False');
+  const standing = broken ? [breaksOrder(stalled(broken.reason, broken.message))] : [];
+  return asStored({
+    ...resource.status,
+    observedGeneration: resource.metadata.generation,
+    conditions: conditionsOf(resource, [{ ...finding, order: 'Unknown' }, ...standing], now),
+  });
 }

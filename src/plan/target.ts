@@ -5,17 +5,22 @@ import { groupIdOf } from '../api/resource.ts';
 import { normal, type Action, type Step } from './action.ts';
 import type { Size } from './children/workload.ts';
 import { targetConflict } from './conflicts.ts';
-import { stalled, waiting, type Finding } from './finding.ts';
-import { startOffsets } from './group/start-offsets.ts';
+import { stalled, waiting, type Checked, type Finding } from './finding.ts';
+import { firstOffsets } from './group/gate.ts';
 import type { Observation } from './observation.ts';
-import type { Situation, Source } from './situation.ts';
-import { isExternal, scalingOf, sizeOf } from './size.ts';
+import type { Restraints, Situation } from './situation.ts';
+import { isExternal, scalingOf, sizeOf, withPodIfNeeded } from './size.ts';
 import { isFor, mustSleepOn, sleeperIn, sleepNote, waking } from './sleep-note.ts';
 import { counted } from './wording.ts';
+
+/** Two polls of the workload. */
+const PODS_APPEAR_WITHIN_MS = 15_000;
 
 export interface Target {
   replicas: number;
   ready: number;
+  /** The pods that it has, ready or not. */
+  existing?: number;
   /** Why one of its pods does not run. */
   trouble?: Finding | undefined;
 }
@@ -47,37 +52,51 @@ function sizeFor({ eventType, advice, source }: Situation, { replicas }: Target,
     : unchanged;
 }
 
-/** Only while nothing runs, since an application that does has chosen its positions. If it fails, no pod starts, which might skip records. */
-function firstOffsets({ eventType }: Situation, { claim, topics, group }: Source): Action[] {
-  const offsets =
-    group.members.length === 0 && !isExternal(eventType)
-      ? startOffsets(eventType.startFrom, topics, group, false).value
-      : undefined;
-  return offsets?.size ? [{ do: 'Commit', groupId: claim.group, offsets }] : [];
+/** What must be done before a workload at zero gets a pod, or why it gets none. */
+function beforeStart(situation: Situation, { startBlockedBy }: Restraints): Checked<Action[]> {
+  const { source } = situation;
+  if (startBlockedBy) return { finding: startBlockedBy };
+  return source.finding ? source : firstOffsets(situation, source.value);
 }
 
-export function planTarget(situation: Situation, ref: TargetRef): Step[] {
+/** A workload that the user owns tells of a refusal in ways of its own, so only the absence of its pods shows it. */
+function missingPods({ timers }: Situation, ref: TargetRef, { replicas, existing }: Target): Finding | undefined {
+  const message = `${nameOfTarget(ref)} asks for pods and has none, as when a quota or a policy refuses them: see kubectl describe ${ref.kind.toLowerCase()} ${ref.name}`;
+  const isEmpty = replicas > 0 && existing === 0;
+  return isEmpty && timers.lasted('PodsRefused', PODS_APPEAR_WITHIN_MS) ? stalled('PodsRefused', message) : undefined;
+}
+
+export function planTarget(situation: Situation, ref: TargetRef, restraints: Restraints): Step[] {
   const { observed, eventType, source, target } = situation;
   const note = observed.sleepNotes.find((it) => isFor(it, ref));
   const conflict = targetConflict(observed, eventType, ref);
   const rival = autoscalerOf(situation, targetId(ref));
+  const start = beforeStart(situation, restraints);
   // An HPA cannot raise a workload from zero.
-  if (!conflict && rival) return [{ finding: rival, actions: note && !eventType.paused ? waking(note) : [] }];
+  if (!conflict && rival)
+    return [{ finding: rival, actions: note && !eventType.paused && start.value ? [...start.value, ...waking(note)] : [] }];
   if (conflict || !target?.value) return [{ finding: conflict ?? target?.finding }];
   if (source.finding?.reason === 'GroupConflict') return [{ finding: source.finding }];
 
   const { replicas: present, ready, trouble } = target.value;
-  const { replicas, why } = sizeFor(situation, target.value, note !== undefined);
+  const size = sizeFor(situation, target.value, note !== undefined);
+  const { replicas, why } = isExternal(eventType) ? size : withPodIfNeeded(size, eventType, restraints);
+  // An application that runs has chosen its positions, and one that an autoscaler starts is not ours to hold back.
+  const isGated = present === 0 && (replicas > 0 || !isExternal(eventType));
+  const isHeld = isGated && start.finding !== undefined;
   const groupId = groupIdOf(observed.resource, eventType);
   const actions: Action[] = [];
   if (replicas === 0 && (eventType.paused || !isExternal(eventType)) && (note && sleeperIn(note))?.groupId !== groupId)
     actions.push({ do: 'NoteSleep', child: sleepNote(observed.resource, { ...ref, groupId }) });
-  if (present === 0 && source.value) actions.push(...firstOffsets(situation, source.value));
+  if (isHeld) return [{ actions, finding: replicas > 0 ? start.finding : source.finding }];
+
+  if (isGated) actions.push(...(start.value ?? []));
   if (replicas !== present) {
     const message = `Scaled ${nameOfTarget(ref)} of "${eventType.name}" from ${present} to ${counted(replicas, 'pod')}: ${why}`;
     const event = normal(replicas > present ? 'ScaledUp' : 'ScaledDown', message);
     actions.push({ do: 'ScaleTarget', namespace: observed.resource.metadata.namespace, ref, replicas, note: event });
   }
   if (note && replicas > 0) actions.push({ do: 'Delete', observed: note });
-  return [{ actions, finding: source.finding ?? (ready === 0 ? trouble : undefined) }];
+  const withoutPods = ready === 0 ? (trouble ?? missingPods(situation, ref, target.value)) : undefined;
+  return [{ actions, finding: source.finding ?? withoutPods }];
 }

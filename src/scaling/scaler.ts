@@ -61,6 +61,11 @@ export class Scaler {
     );
   }
 
+  /** The next pods must show anew that they commit. */
+  forgetCommits(): void {
+    this.#progress.commitSeconds = undefined;
+  }
+
   get isResizing(): boolean {
     return this.#group.resizing !== undefined;
   }

@@ -45,7 +45,7 @@ spec:
   policyName: {{ include "ocg.name" . }}
   validationActions: [Deny]
 ---
-# What the CRD's own rules cannot see: a deletion, and the keys of a topic's config.
+# What the CRD's own rules cannot see: the keys of a topic's config.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -58,17 +58,11 @@ spec:
     resourceRules:
       - apiGroups: [orderedconsumers.io]
         apiVersions: ["*"]
-        operations: [CREATE, UPDATE, DELETE]
+        operations: [CREATE, UPDATE]
         resources: [orderedconsumergroups]
   validations:
-    # Only status knows of offsets that an ordered growth has set aside, and without it their records would be skipped.
     - expression: >-
-        object != null || !has(oldObject.status.topics) || !oldObject.status.topics.exists(t, has(t.growth) && has(t.growth.parked))
-      reason: Forbidden
-      message: >-
-        a topic is growing in order, and its consumers would skip records: wait, or set its growth to Unordered, which ends that at once
-    - expression: >-
-        object == null || !has(object.spec.pulsar) || !has(object.spec.topics) ||
+        !has(object.spec.pulsar) || !has(object.spec.topics) ||
         object.spec.topics.all(t, !has(t.config) || t.config.all(key, !key.contains('.')))
       message: >-
         spec.topics[].config has a key of Kafka's, which means nothing on Pulsar: use retentionTimeInMinutes or another topic policy

@@ -17,8 +17,11 @@ import { readEnds } from './ends.ts';
 import { fetcher, type FetchOnce } from './fetch.ts';
 import { groupOffsets } from './group-offsets.ts';
 import { evict, groupReader } from './groups.ts';
+import { growthJournal } from './growth-journal.ts';
 import { holds } from './holds.ts';
+import { inquire } from './inquiries.ts';
 import { moves } from './moves.ts';
+import { nameOpenTransaction } from './open-transactions.ts';
 import { sample } from './sample.ts';
 import { skimBytes, skimmed } from './skim.ts';
 import { topicChanges } from './topic-changes.ts';
@@ -42,6 +45,19 @@ function clusterReader(cluster: Cluster): () => Promise<ClusterFacts> {
       brokers: sorted.map(({ id, rack }) => (rack === null ? { id } : { id, rack })),
     };
   });
+}
+
+async function readProgress(broker: Broker, groupId: string, names: string[], readCommitted: boolean) {
+  const [committed, ...all] = await Promise.all([
+    broker.committed(groupId, names),
+    ...names.map((name) => broker.bounds(name)),
+  ]);
+  const topics = names.map((name, at) => {
+    const offsets = { bounds: all[at] ?? [], committed: committed.get(name) ?? [] };
+    const positions = offsets.bounds.map((it, index) => it && positionOf(it, offsets.committed[index], readCommitted));
+    return { name, positions, offsets };
+  });
+  return { topics, written: all.flat().reduce((total, it) => total + (it?.end ?? 0), 0) };
 }
 
 function clusterOf({ servers, credentials = {}, allows = addressRule(''), ...observers }: KafkaOptions): Cluster {
@@ -78,8 +94,9 @@ export function connectKafka(options: KafkaOptions): Required<Broker> & Inspecto
   const replicas = moves(cluster);
   const fetchOnce = fetcher(topics);
   const fetch: FetchOnce = (topic, ...rest) => calls.run(topic, () => fetchOnce(topic, ...rest));
+  const journal = growthJournal(coordinators, topics);
 
-  return {
+  const broker: Required<Broker> & Inspector = {
     cluster: () => calls.run('', describeCluster),
     topic: (name) => calls.run(name, () => topics.find(name)),
     topicConfig: (name, keys) => calls.run(name, () => topicConfig({ name, keys })),
@@ -89,16 +106,10 @@ export function connectKafka(options: KafkaOptions): Required<Broker> & Inspecto
       inTurn(async () => skimmed(offset, await fetch(topic, partition, offset, skimBytes))),
     group: (groupId) => calls.run(groupId, group),
     committed: (groupId) => calls.run(groupId, offsets.committed),
-    async progress(groupId, names, readCommitted) {
-      const [committed, ...all] = await Promise.all([
-        calls.run(groupId, offsets.committed),
-        ...names.map((name) => calls.run(name, bounds)),
-      ]);
-      const positionsOf = (name: string, at: number) =>
-        (all[at] ?? []).map((it, index) => it && positionOf(it, committed.get(name)?.[index], readCommitted));
-      const written = all.flat().reduce((total, it) => total + (it?.end ?? 0), 0);
-      return { topics: names.map((name, at) => ({ name, positions: positionsOf(name, at) })), written };
-    },
+    progress: (groupId, names, readCommitted) => readProgress(broker, groupId, names, readCommitted),
+    inquire: (inquiry) => inquire({ broker, journal, calls, topics, fetch }, inquiry),
+    openTransaction: (topic, index) => calls.run(topic, () => nameOpenTransaction(cluster, topics, topic, index)),
+    saveHistory: (topic, history) => calls.run(topic, () => journal.save(topic, history)),
     movingTopics: () => calls.run('', replicas.moving),
     throttledBrokers: () => calls.run('', replicas.throttled),
     createTopic: (topic) => calls.run(topic.name, () => createTopic(topic)),
@@ -123,4 +134,5 @@ export function connectKafka(options: KafkaOptions): Required<Broker> & Inspecto
       await calls.settled();
     },
   };
+  return broker;
 }

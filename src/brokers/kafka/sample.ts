@@ -34,8 +34,8 @@ export function sample(fetch: FetchOnce, topic: string, bounds: TopicBounds, siz
         if (!bytes || at >= stable) break;
         const wanted = hidden ? [] : recordsIn(header, bytes).filter(({ offset }) => offset >= from);
         // Copied, so that the fetch can be freed.
-        for (const { key, headers } of wanted)
-          records.push({ key: key && Buffer.from(key), eventType: headers[EVENT_TYPE_HEADER]?.toString() });
+        for (const { key, offset, headers } of wanted)
+          records.push({ key: key && Buffer.from(key), offset, eventType: headers[EVENT_TYPE_HEADER]?.toString() });
         present += hidden ? end - Math.max(at, header.baseOffset) : wanted.length;
         at = end;
         if (wanted.length > 0) newest = Math.max(newest, header.lastTime);

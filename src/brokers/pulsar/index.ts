@@ -3,6 +3,7 @@ import type { GroupOffsets, NewTopic, TopicFacts } from '../../api/facts.ts';
 import type { Access, Broker, Inspector } from '../broker.ts';
 import { clusterReader, runtimeConfig } from './cluster.ts';
 import { AdminApi } from './http.ts';
+import { inquire } from './inquiries.ts';
 import { ID_PROPERTY, propertiesOf, readPolicies, REPLICAS_PROPERTY, writePolicies } from './policies.ts';
 import { progressReader } from './progress.ts';
 import { sample } from './sample.ts';
@@ -103,6 +104,7 @@ export function connectPulsar(url: string, access: Access): Broker & Inspector {
       return new Map(offsets.filter(([, positions]) => positions.includes(0)));
     },
     progress: progressReader(api),
+    inquire: (inquiry) => inquire(api, inquiry),
     createTopic: (topic) => create(api, topic),
     configure: (topic, changes) => writePolicies(api, topic, changes),
     async grow(topic, partitions) {

@@ -1,9 +1,11 @@
 /** `kubectl ocg keys`: finds the topics that are meant, and samples each. */
+import type { Replies } from '../../api/inquiry.ts';
 import { fullTopicName } from '../../api/pulsar.ts';
 import { topicNames, topicsOf, withDefaults, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { answer } from '../../brokers/broker.ts';
 import { endpointOf } from '../../brokers/index.ts';
+import { historyIn } from '../../plan/growth/history.ts';
 import type { Platform } from '../../plan/platform.ts';
 import { rangeOf, roomOf } from '../../plan/size.ts';
 import { valuesOf } from '../../plan/topics/config.ts';
@@ -66,23 +68,25 @@ async function findTargets({ kubectl, brokers }: Session, { name, topic }: Optio
 async function report(
   broker: Inspected,
   platform: Platform,
-  { topic, readers }: Target,
+  { topic, readers, resource }: Target,
   size: number,
 ): Promise<Report> {
   if (!(await broker.topic(topic))) {
     const error = `topic "${topic}" does not exist: correct the name`;
     return { data: { name: topic, error }, lines: [error], exit: Exit.usage };
   }
-  const [samples, config] = await Promise.all([
+  const [samples, config, history] = await Promise.all([
     broker.sample(topic, size).then(withoutDormant),
     answer(broker.topicConfig(topic, platform.configKeys)),
+    answer(broker.inquire({ ask: 'History', topic }) as Promise<Replies['History']>),
   ]);
   const compacted = config.known ? platform.isCompacted(valuesOf(config.value)) : undefined;
   const room = roomOf(platform, [samples.length]);
   const sharers = platform.sharesPartitions
     ? Math.max(...readers.map((it) => rangeOf(it, room).max), readers.length > 0 ? 1 : room.usual)
     : undefined;
-  const spread = spreadOf(samples, platform.sharesPartitions);
+  const { boundary } = (history.known ? history.value : undefined) ?? (resource && historyIn(resource, topic)) ?? {};
+  const spread = spreadOf(samples, platform.sharesPartitions, boundary?.ordered ? boundary.marks : []);
   const findings = findingsOf({ spread, samples, readers, compacted, sharers });
   return {
     data: { name: topic, compacted, ...spread, findings },
@@ -97,7 +101,7 @@ export async function keys(session: Session, options: Options): Promise<Report[]
     const endpoint = resource ? endpointOf(resource.spec) : directEndpoint(brokers.route);
     const topic = endpoint?.kind === 'pulsar' ? fullTopicName(target.topic) : target.topic;
     const broker = resource ? await brokers.of(resource) : brokers.at(endpoint ?? { kind: 'kafka', address: '' });
-    return report(broker, platforms[endpoint?.kind ?? 'kafka'], { ...target, topic }, options.sample);
+    return report(broker, platforms[endpoint?.kind ?? 'kafka'], { ...target, resource, topic }, options.sample);
   }
   return reportOnEach(session, await findTargets(session, options), ({ topic }) => topic, each);
 }

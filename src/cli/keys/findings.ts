@@ -90,7 +90,7 @@ function splitKeys(evidence: Evidence): KeyFinding | undefined {
   return {
     reason: 'SplitKeys',
     message: `${counted(splitKeyCount, 'key')} found in several partitions, which breaks order: ${quoted(first)} is in ${ranges(first.partitions)}`,
-    cure: "make all producers use one hash (on Kafka, Java's: murmur2_random in librdkafka), or one explicit partition for each key. Added partitions leave the same trace",
+    cure: "make all producers use one hash (on Kafka, Java's: murmur2_random in librdkafka), or one explicit partition for each key. Partitions that were added without growth: Ordered leave the same trace",
   };
 }
 

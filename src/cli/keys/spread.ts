@@ -49,21 +49,32 @@ export function withoutDormant(samples: PartitionSample[]): PartitionSample[] {
   );
 }
 
-/** With `byKey`, consumers are dealt keys and not partitions. */
-export function spreadOf(samples: PartitionSample[], byKey = false): Spread {
+/**
+ * With `byKey`, consumers are dealt keys and not partitions. `marks` are those of an ordered growth: where a key was before
+ * it does not count as a second partition.
+ */
+export function spreadOf(samples: PartitionSample[], byKey = false, marks: number[] = []): Spread {
   const total = Math.max(1, sum(samples.map(({ held }) => held)));
   const keys = new Map<string, { share: number; partitions: Set<number> }>();
+  const formerPlaces = new Map<string, number>();
   let [nullKeys, nullShare] = [0, 0];
   for (const [partition, { held, records }] of samples.entries()) {
     const weight = held / total / records.length;
-    for (const { key } of records) {
+    for (const { key, offset = Infinity } of records) {
       if (key === null) {
         [nullKeys, nullShare] = [nullKeys + 1, nullShare + weight];
         continue;
       }
-      const seen = keys.get(key.toString('latin1')) ?? { share: 0, partitions: new Set<number>() };
-      keys.set(key.toString('latin1'), { share: seen.share + weight, partitions: seen.partitions.add(partition) });
+      const text = key.toString('latin1');
+      const seen = keys.get(text) ?? { share: 0, partitions: new Set<number>() };
+      if (offset < (marks[partition] ?? 0)) formerPlaces.set(text, partition);
+      else seen.partitions.add(partition);
+      keys.set(text, { ...seen, share: seen.share + weight });
     }
+  }
+  for (const [text, partition] of formerPlaces) {
+    const partitions = keys.get(text)?.partitions;
+    if (partitions?.size === 0) partitions.add(partition);
   }
 
   const hottest = [...keys].sort(([, a], [, b]) => b.share - a.share);

@@ -2,9 +2,13 @@
 import pLimit from 'p-limit';
 import type { KubeObject, Secret } from '../../api/kubernetes.ts';
 import { keyOf } from '../../api/resource.ts';
+import { BrokerError } from '../../brokers/broker.ts';
+import { withReplies, type Respondents } from '../../controller/inquire.ts';
 import { timestamp } from '../../plan/conditions.ts';
 import { stalled } from '../../plan/finding.ts';
+import type { Observation } from '../../plan/observation.ts';
 import { preview, topicsToCome } from '../../plan/preview/preview.ts';
+import { directEndpoint } from '../brokers.ts';
 import { asStored, readObjects, type Sources } from '../files.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
@@ -33,6 +37,20 @@ async function settleIn({ brokers }: Session, proposals: Proposal[], around: Sur
       .catch(() => undefined);
     around.resources.set(keyOf(resource), resource);
   });
+}
+
+function decide<T>({ brokers }: Session, observed: Observation, decision: () => T): Promise<T> {
+  const respondents: Respondents = {
+    present: () => brokers.of(observed.resource),
+    async withFormer(former, use) {
+      if (directEndpoint(brokers.route)) throw new BrokerError('Refused', 'the address of your flag is the new one');
+      const broker = await brokers.of(former).catch((error: unknown) => {
+        throw new BrokerError('Denied', brokers.excuse(error));
+      });
+      return use(broker);
+    },
+  };
+  return withReplies(observed, respondents, decision);
 }
 
 export async function plan(session: Session, sources: Sources): Promise<Report[]> {
@@ -66,7 +84,9 @@ export async function plan(session: Session, sources: Sources): Promise<Report[]
   const limit = pLimit(8);
   const cases = proposals.map((it) => ({ ...it, observing: limit(observe, session, it.resource, around) }));
   const seen = await Promise.allSettled(cases.map(({ observing }) => observing));
-  const coming = topicsToCome(seen.flatMap((it) => (it.status === 'fulfilled' ? it.value : [])));
+  const observations = seen.flatMap((it) => (it.status === 'fulfilled' ? it.value : []));
+  const comings = await limit.map(observations, (it) => decide(session, it, () => topicsToCome(it)));
+  const coming = new Map(comings.flatMap((it) => [...it]));
 
   const reports = await reportOnEach(
     session,
@@ -75,7 +95,7 @@ export async function plan(session: Session, sources: Sources): Promise<Report[]
     async ({ resource, before, observing }) => {
       const [observed, { namespace }] = [await observing, resource.metadata];
       const home = newNamespaces.has(namespace) ? kubectl : kubectl.in(namespace);
-      const planned = preview(observed, before, coming);
+      const planned = await decide(session, observed, () => preview(observed, before, coming));
       return judge(session, { observed, before, kubectl: home, seesAllNamespaces: around.complete }, planned);
     },
   );

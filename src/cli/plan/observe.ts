@@ -1,6 +1,6 @@
 /** Makes the observation that the operator would make of a proposed resource. */
-import { isPod, type Autoscaler, type Child, type KubeObject, type Pod, type Workload } from '../../api/kubernetes.ts';
-import { GROUP_LABEL } from '../../api/names.ts';
+import { isPod, type Autoscaler, type Files, type KubeObject, type Pod, type Workload } from '../../api/kubernetes.ts';
+import { CHECKPOINT_LABEL, GROUP_LABEL } from '../../api/names.ts';
 import { targetId, type TargetRef } from '../../api/own-workload.ts';
 import { keyOf, withDefaults, type Resource } from '../../api/resource.ts';
 import { readConfigs, readLayout, readView } from '../../controller/broker-view.ts';
@@ -14,15 +14,19 @@ import {
   resourceKeys,
 } from '../../controller/index-keys.ts';
 import { missingTarget } from '../../plan/target.ts';
-import { controllerOf } from '../../plan/children/naming.ts';
+import { belongsTo } from '../../plan/adoption.ts';
+import { recall } from '../../plan/checkpoint.ts';
+import { Inquiries } from '../../plan/inquiries.ts';
 import type { Observation } from '../../plan/observation.ts';
 import { platformOf } from '../../platforms/index.ts';
 import { RESOURCES, unless, unlessUnknownKind, type Kubectl } from '../kubectl.ts';
 import type { Session } from '../session.ts';
+import { inForce } from '../../api/in-force.ts';
 
 export interface Surroundings {
   resources: Map<string, Resource>;
   running: (Workload | Pod)[];
+  checkpoints: Files[];
   autoscalers: Autoscaler[];
   /** All that is in the files. */
   arriving: KubeObject[];
@@ -47,14 +51,16 @@ export async function readSurroundings(
   namespaces: string[],
   arriving: KubeObject[],
 ): Promise<Surroundings> {
-  const [resources, running, autoscalers] = await Promise.all([
+  const [resources, running, checkpoints, autoscalers] = await Promise.all([
     listAround<Resource>(kubectl, namespaces, RESOURCES),
     listAround<Workload | Pod>(kubectl, namespaces, 'deployments,statefulsets,pods', GROUP_LABEL),
+    listAround<Files>(kubectl, namespaces, 'configmaps', CHECKPOINT_LABEL).catch(unless('Forbidden')),
     listAround<Autoscaler>(kubectl, namespaces, 'horizontalpodautoscalers').catch(unless('Forbidden')),
   ]);
   return {
-    resources: new Map(resources.items.map((it) => [keyOf(it), withDefaults(it)])),
+    resources: new Map(resources.items.map((it) => [keyOf(it), inForce(withDefaults(it))])),
     running: running.items,
+    checkpoints: checkpoints?.items ?? [],
     autoscalers: autoscalers?.items ?? [],
     arriving,
     complete: resources.complete,
@@ -110,9 +116,12 @@ async function observeTargets(kubectl: Kubectl, resource: Resource, { autoscaler
 
 const overlap = (one: string[], other: string[]) => one.some((key) => other.includes(key));
 
-export async function observe(session: Session, resource: Resource, around: Surroundings): Promise<Observation> {
-  const { resources, running } = around;
-  const own = running.filter((it) => labelledKey(it) === keyOf(resource));
+export async function observe(session: Session, proposed: Resource, around: Surroundings): Promise<Observation> {
+  const { resources, running, checkpoints } = around;
+  const own = running.filter((it) => labelledKey(it) === keyOf(proposed));
+  const children = own.filter((it): it is Workload => !isPod(it) && belongsTo(proposed, it));
+  const checkpoint = checkpoints.find((it) => labelledKey(it) === keyOf(proposed));
+  const resource = recall(proposed, checkpoint, children);
   const [groups, neighbourhood] = [groupKeys(resource), neighbourKeys(resource)];
   const neighbours = [...resources.values()].filter(
     (it) => keyOf(it) !== keyOf(resource) && overlap(resourceKeys(it), neighbourhood),
@@ -125,7 +134,8 @@ export async function observe(session: Session, resource: Resource, around: Surr
     credentials: session.brokers.route.plaintext
       ? { value: {} }
       : podCredentials(resource.spec, await session.brokers.secretsOf(resource)),
-    children: own.filter((it): it is Child & Workload => controllerOf(it)?.uid === resource.metadata.uid),
+    inquiries: new Inquiries(),
+    children,
     pods: own.filter(isPod),
     claimants: running.filter((it) => overlap(childKeys(it), groups)),
     neighbours,
@@ -134,5 +144,6 @@ export async function observe(session: Session, resource: Resource, around: Surr
     throttleRate: 0,
     memory: { applied: new Map(), since: new Map(), kept: new Map(), configured: new Map(), sightings: new Map() },
     advice: new Map(),
+    sampled: new Map(),
   };
 }

@@ -4,6 +4,7 @@ import type { EventTypeSpec } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
 import { answer, type Broker } from '../../brokers/broker.ts';
 import type { Target } from '../../plan/target.ts';
+import { KEEPS_UP_SECONDS } from '../../plan/topics/retention.ts';
 import { platformOf } from '../../platforms/index.ts';
 import type { Advice } from '../../scaling/advice.ts';
 import type { Goal, Sample } from '../../scaling/sample.ts';
@@ -11,6 +12,8 @@ import { Scaler } from '../../scaling/scaler.ts';
 import type { World } from '../world.ts';
 import { clock, clockOffset } from './clock.ts';
 import { Lookout } from './lookout.ts';
+import { OffsetWatch } from './offset-watch.ts';
+import { OpenTransactions } from './open-transaction.ts';
 import { goalOf, membershipOf, podsOf, readingOf, type Pods } from './reading.ts';
 
 /** Samples this old are enough to tell the wait of what a consumer that keeps up has in hand. */
@@ -20,13 +23,16 @@ export class Follower {
   /** Absent while its lag is unknown. */
   advice: Advice | undefined;
   scaler: Scaler;
-  /** The total that the group has committed, while it has no pods. */
-  restingAt: number | undefined;
+  /** What the group has committed, while it has no pods. */
+  restingAt: string | undefined;
+  readonly offsets = new OffsetWatch();
   resource: Resource;
   eventType: EventTypeSpec;
   broker: Broker;
   readonly #world: World;
   #lookout = new Lookout();
+  readonly #transactions = new OpenTransactions();
+  #files: string | undefined;
   #began: number | undefined;
   #sampling: Promise<void> | undefined;
   #target: Target | undefined;
@@ -41,6 +47,10 @@ export class Follower {
 
   get isNew(): boolean {
     return this.#began === undefined;
+  }
+
+  get isBehind(): boolean {
+    return Boolean(this.advice?.lag) && (this.advice?.lagSeconds ?? 0) >= KEEPS_UP_SECONDS;
   }
 
   get isIdle(): boolean {
@@ -80,26 +90,34 @@ export class Follower {
   async #advise(): Promise<Advice | undefined> {
     this.#wake();
     const { broker, resource, eventType } = this;
-    const pods = (this.#knownPods ??= eventType.scaleTargetRef
+    const pods: Pods | undefined = (this.#knownPods ??= eventType.scaleTargetRef
       ? this.#target
       : podsOf(this.#world, resource, eventType.name));
     if (!pods) return undefined;
     const describes = pods.ready > 0 && this.scaler.wantsMembership(clock());
     const [platform, groupId, names] = [platformOf(resource.spec), groupIdOf(resource, eventType), topicsOf(eventType)];
+    const readCommitted = platform.readsCommitted(resource.spec);
     const [progress, group] = await Promise.all([
-      answer(broker.progress(groupId, names, platform.readsCommitted(resource.spec))),
+      answer(broker.progress(groupId, names, readCommitted)),
       describes ? answer(broker.group(groupId, names)) : undefined,
     ]);
     const reading = progress.known ? readingOf(progress.value, platform.sharesPartitions, clockOffset()) : undefined;
-    if (!reading) return undefined;
+    if (!progress.known || !reading) return undefined;
     const { topics, positions, written } = reading;
     const at = clock();
+    // Pods with other client settings may not commit as the last ones did.
+    const { files = this.#files } = pods;
+    if (files !== (this.#files ?? files)) this.scaler.forgetCommits();
+    this.#files = files;
     if (!this.scaler.continuesWith({ positions }))
       [this.scaler, this.#lookout] = [new Scaler(this.advice?.capacity), new Lookout()];
     const ageless = this.scaler.hasAgelessRecords && at - (this.#began ?? at) >= AGELESS_AFTER_SECONDS;
     const ofRecords = await this.#lookout.refine(broker, reading, { at, ageless, asleep: pods.replicas === 0 });
     this.#began ??= at;
-    this.restingAt = pods.replicas === 0 ? positions.reduce((total, { read }) => total + read, 0) : undefined;
+    const committed = () => JSON.stringify(progress.value.topics.map(({ offsets }) => offsets?.committed));
+    this.restingAt = pods.replicas === 0 ? committed() : undefined;
+    const { cleared = [] } = storedEventType(resource.status, eventType.name) ?? {};
+    this.offsets.update(progress.value, ofRecords, { at, readCommitted, wasBehind: this.isBehind, cleared });
 
     const nobody = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;
     const membership = group?.known ? membershipOf(group.value, topics) : nobody;
@@ -108,7 +126,9 @@ export class Follower {
     const advice = this.scaler.advise(sample, goal);
     const settled =
       pods.replicas === goal.min && advice.replicas === goal.min && (pods.ready === 0 || !this.scaler.isResizing);
-    if (broker.ends && settled && advice.lag === 0 && this.scaler.isQuiet) this.#idle = { sample, goal, written, at };
-    return advice;
+    const { blockages } = this.offsets;
+    const isQuiet = advice.lag === 0 && blockages.length === 0 && this.scaler.isQuiet;
+    if (broker.ends && settled && isQuiet) this.#idle = { sample, goal, written, at };
+    return this.#transactions.addTo(advice, broker, blockages, at, goal.targetSeconds);
   }
 }

@@ -5,10 +5,11 @@ import { isWorkload } from '../../api/kubernetes.ts';
 import type { Position, Progress } from '../../api/position.ts';
 import type { Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
+import { filesNameOf } from '../../plan/children/client-files.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { chosenReplicas } from '../../plan/children/workload.ts';
 import type { Platform } from '../../plan/platform.ts';
-import { isReady, troubleOf } from '../../plan/pods.ts';
+import { isReady, mayRun, troubleOf } from '../../plan/pods.ts';
 import { isExternal, rangeOf, roomOf, scalingOf } from '../../plan/size.ts';
 import type { Goal, Membership, Sample } from '../../scaling/sample.ts';
 import type { World } from '../world.ts';
@@ -75,7 +76,8 @@ export function goalOf(eventType: EventTypeSpec, platform: Platform, topics: Top
   };
 }
 
-export type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble'>;
+/** `files` names the client files, once all pods have the same. */
+export type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble'> & { files?: string | undefined };
 
 /** Absent while it has no workload. */
 export function podsOf(world: World, resource: Resource, eventType: string): Pods | undefined {
@@ -86,7 +88,9 @@ export function podsOf(world: World, resource: Resource, eventType: string): Pod
   if (!workload) return undefined;
   const pods = world.podsOf(resource).filter((pod) => eventTypeOf(pod) === eventType);
   const trouble = pods.map(troubleOf).find(Boolean);
+  const files = new Set(pods.filter(mayRun).map(filesNameOf));
   return {
+    files: files.size === 1 ? [...files][0] : undefined,
     replicas: chosenReplicas(workload),
     ready: pods.filter(isReady).length,
     trouble: trouble && { reason: trouble.reason, message: trouble.message },

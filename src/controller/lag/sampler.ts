@@ -1,7 +1,7 @@
 import { addressOf, groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { answer, type Broker } from '../../brokers/broker.ts';
-import type { Observation } from '../../plan/observation.ts';
+import type { Observation, Sampled } from '../../plan/observation.ts';
 import { lagIsDue } from '../../plan/status.ts';
 import type { Advice } from '../../scaling/advice.ts';
 import type { Logger } from '../../telemetry/log.ts';
@@ -65,6 +65,11 @@ export class LagSampler {
     return new Map(followers.flatMap(([name, { advice }]) => (advice ? [[name, advice]] : [])));
   }
 
+  sampledFor(resource: Resource): Map<string, Sampled> {
+    const followers = [...(this.#followers.get(keyOf(resource)) ?? [])];
+    return new Map(followers.map(([name, { offsets }]) => [name, offsets]));
+  }
+
   *followers(): Iterable<Follower> {
     for (const followers of this.#followers.values()) yield* followers.values();
   }
@@ -87,11 +92,11 @@ export class LagSampler {
   }
 
   async #sample(follower: Follower): Promise<void> {
-    const { advice: before, restingAt } = follower;
+    const { advice: before, restingAt, isBehind } = follower;
     await follower.sample();
     const { advice, eventType } = follower;
     const key = keyOf(follower.resource);
-    // Offsets that someone resets in an idle group lose their retention.
+    // Someone has moved the offsets of a group that has no pods.
     const reset = restingAt !== undefined && follower.restingAt !== restingAt;
     const resizes =
       advice &&
@@ -99,7 +104,9 @@ export class LagSampler {
       (advice.replicas !== before?.replicas || advice.from !== before.from);
     const changed = resizes === true || advice?.state.message !== before?.state.message;
     const status = this.#world.resource(key)?.status;
-    if (reset || changed) this.#concern(key);
+    // Retention has deleted unread records, or might.
+    const endangered = follower.offsets.overtaken.length > 0 || (follower.isBehind && !isBehind);
+    if (reset || changed || endangered) this.#concern(key);
     else if (status && advice && lagIsDue(status, eventType, advice, Date.now())) this.#lagDue(key);
   }
 }

@@ -8,7 +8,7 @@ import {
 } from '../../api/names.ts';
 import { withoutOurKeys } from '../../api/own-workload.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import type { Claim } from '../claim.ts';
+import { storedClaim, type Claim } from '../claim.ts';
 import type { Checked } from '../finding.ts';
 import type { Observation } from '../observation.ts';
 import { clientFiles, type ClientFiles } from './client-files.ts';
@@ -40,8 +40,8 @@ export function blueprint(observed: Observation, eventType: EventTypeSpec, claim
   const pod = podTemplate(observed, eventType, files.value);
   if (pod.finding) return pod;
 
-  const reads = { [CLAIM_ANNOTATION]: JSON.stringify(claim), [FILES_ANNOTATION]: files.value.name };
-  const revision = digest(JSON.stringify([pod.value, claim]), 16);
+  const reads = { [CLAIM_ANNOTATION]: JSON.stringify(storedClaim(claim)), [FILES_ANNOTATION]: files.value.name };
+  const revision = digest(JSON.stringify([pod.value, storedClaim(claim)]), 16);
   const annotations = { ...pod.value.metadata?.annotations, ...reads, [REVISION_ANNOTATION]: revision };
   const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
   const meta = childMeta(resource, eventType.name);

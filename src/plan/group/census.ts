@@ -3,7 +3,7 @@ import type { GroupFacts, Member } from '../../api/facts.ts';
 import { isPod, type Pod } from '../../api/kubernetes.ts';
 import { claimOf, overlaps, type Claim } from '../claim.ts';
 import type { Observation } from '../observation.ts';
-import { mayRun, processOf } from '../pods.ts';
+import { mayRun, ownAddresses, processOf, variableOf } from '../pods.ts';
 
 /** By member id: the process, as `processOf` names it, that the member was first seen with, or `FOREIGN`. */
 export type Sightings = ReadonlyMap<string, string>;
@@ -30,8 +30,11 @@ function membersOn({ topics }: Claim, { members }: GroupFacts): Member[] {
   return members.filter((member) => member.topics.length === 0 || member.topics.some((it) => topics.includes(it)));
 }
 
-/** A pod on the host's network shares its address. */
-const hasAddress = ({ status }: Pod, host: string) => status?.podIP === host && status.hostIP !== host;
+/** A restored pod still has the instance id of the resource that made it. Frameworks add a suffix to that id. */
+function isMemberOf(pod: Pod, { instanceId, host }: Member): boolean {
+  const own = variableOf(pod.spec, 'OCG_GROUP_INSTANCE_ID');
+  return ownAddresses(pod).includes(host) || (own !== undefined && instanceId?.includes(own) === true);
+}
 
 export function censusOf({ resource, claimants, memory }: Observation, claim: Claim, group: GroupFacts): Census {
   const pods = claimants.filter(isPod).filter((pod) => {
@@ -40,9 +43,9 @@ export function censusOf({ resource, claimants, memory }: Observation, claim: Cl
   });
   const processes = pods.flatMap((pod) => processOf(pod) ?? []);
   const seenWith = (member: Member) => memory.sightings.get(sightingsKey(claim))?.get(member.id);
-  // Frameworks add a suffix to the instance id.
-  const provablyOurs = ({ instanceId, host }: Member) =>
-    instanceId?.includes(resource.metadata.uid) === true || pods.some((pod) => hasAddress(pod, host));
+  const provablyOurs = (member: Member) =>
+    member.instanceId?.includes(resource.metadata.uid) === true ||
+    pods.some((pod) => isMemberOf(pod, member));
   const hasEnded = (member: Member) => {
     const process = seenWith(member);
     if (process === FOREIGN) return false;

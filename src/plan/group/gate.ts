@@ -8,6 +8,8 @@ import { mayRun } from '../pods.ts';
 import type { Situation, Source } from '../situation.ts';
 import { onSilentNode } from './node-loss.ts';
 import { startOffsets, uncommittable } from './start-offsets.ts';
+import { isPod, isWorkload } from '../../api/kubernetes.ts';
+import { eventTypeOf } from '../children/naming.ts';
 
 const MEMBERS_NAMED = 3;
 
@@ -32,6 +34,21 @@ function predecessor({ observed, workload }: Situation, { claim }: Source): Find
   );
 }
 
+/** After a hand-over, the old pods may read as another group, or under another name, and must end all the same. */
+function formerSelf({ observed, eventType, workload }: Situation, { claim }: Source): Finding | undefined {
+  const { children, pods, resource } = observed;
+  const others = new Set(resource.spec.eventTypes.map(({ name }) => name).filter((name) => name !== eventType.name));
+  const found = [...pods.filter(mayRun), ...children.filter(isWorkload)].find((it) => {
+    const former = claimOf(it);
+    if (!former || it === workload || holds(it, claim) || others.has(eventTypeOf(it) ?? '')) return false;
+    const isRelated = former.group === claim.group || former.topics.some((topic) => claim.topics.includes(topic));
+    return eventTypeOf(it) === eventType.name || isRelated;
+  });
+  if (!found) return undefined;
+  const silent = isPod(found) ? onSilentNode(observed, found) : undefined;
+  return silent ?? waiting('HandingOver', `waiting for ${found.kind ?? ''} ${found.metadata.name} to go`);
+}
+
 export function foreignMembers(groupId: string, strangers: Member[]): Finding {
   const clients = [...new Set(strangers.map(({ clientId, host }) => `"${clientId}" at ${host}`))].sort();
   const message = `group "${groupId}" has a member that is not our pod, among the clients ${clients.slice(0, MEMBERS_NAMED).join(', ')}: stop it`;
@@ -46,10 +63,15 @@ function occupant({ claim, census }: Source): Finding | undefined {
 
 /** The writes that must come before the first pod, or what it waits for. */
 export function admit(situation: Situation, source: Source): Checked<Action[]> {
-  const { claim, group, topics } = source;
-  const obstacle = predecessor(situation, source) ?? occupant(source);
-  if (obstacle) return { finding: obstacle };
-  const offsets = startOffsets(situation.eventType.startFrom, topics, group, situation.workload !== undefined);
+  const obstacle = predecessor(situation, source) ?? formerSelf(situation, source) ?? occupant(source);
+  return obstacle ? { finding: obstacle } : firstOffsets(situation, source);
+}
+
+/** Without them, a client that defaults to `latest` would skip records. */
+export function firstOffsets(situation: Situation, { claim, group, topics }: Source): Checked<Action[]> {
+  const { eventType, workload, stored } = situation;
+  const readBefore = workload !== undefined || stored?.reads !== undefined;
+  const offsets = startOffsets(eventType.startFrom, topics, group, readBefore, stored?.startAt);
   if (offsets.finding) return offsets;
   if (offsets.value.size === 0) return { value: [] };
   if (group.members.length === 0 || situation.observed.platform.positionsWhileRunning)

@@ -1,3 +1,4 @@
+import type { TopicOffsets } from '../../api/event-type-state.ts';
 import type { GroupOffsets } from '../../api/facts.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { fromBroker, leaderless, waiting, type Checked, type Finding } from '../finding.ts';
@@ -8,16 +9,17 @@ import type { GroupView, TopicView } from '../observation.ts';
  * have an offset are never among them.
  *
  * `Latest` holds only where the group has never read the topic. Anywhere else a missing offset belongs to a partition
- * that came later, and skipping that would lose records.
+ * that came later, and skipping that would lose records. After a hand-over, `startAt` says where the topics ended at the edit.
  */
 export function startOffsets(
   startFrom: EventTypeSpec['startFrom'],
   topics: Map<string, TopicView>,
   group: GroupView,
   readBefore: boolean,
+  startAt: TopicOffsets[] = [],
 ): Checked<GroupOffsets> {
   const offsets: GroupOffsets = new Map();
-  for (const [name, { partitions, bounds }] of topics) {
+  for (const [name, { id, partitions, bounds }] of topics) {
     const committed = group.committed.get(name) ?? [];
     const missing = [...partitions.keys()].filter((partition) => committed[partition] === undefined);
     if (missing.length === 0) continue;
@@ -27,8 +29,11 @@ export function startOffsets(
     }
     const isNew = missing.length === partitions.length && !readBefore;
     const edge = startFrom === 'Latest' && isNew ? 'stable' : 'start';
+    const marks = missing.length === partitions.length ? startAt.find((it) => it.id === id && it.topic === name) : undefined;
     const start = (partition: number) =>
-      committed[partition] === undefined ? bounds.value[partition]?.[edge] : undefined;
+      committed[partition] === undefined
+        ? Math.max(bounds.value[partition]?.[edge] ?? 0, marks?.offsets[partition] ?? 0)
+        : undefined;
     offsets.set(name, [...partitions.keys()].map(start));
   }
   return { value: offsets };

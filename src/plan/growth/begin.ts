@@ -1,6 +1,5 @@
 /** Decides whether a topic can grow in order, before anything is stopped or changed. */
 import { keyOf, topicsOf } from '../../api/resource.ts';
-import type { GrowthStatus } from '../../api/status.ts';
 import type { Step } from '../action.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
 import type { Platform } from '../platform.ts';
@@ -10,6 +9,10 @@ import type { Subject } from '../topics/subject.ts';
 import { counted } from '../wording.ts';
 import { RENEW_AT } from './continue.ts';
 import { readersOf, type Reader } from './readers.ts';
+import { movesRecordsOf } from './crossing.ts';
+import { saveStep } from './follow.ts';
+
+const MULTIPLES_TRIED = 8;
 
 function faultOfReader(platform: Platform, { resource, eventType }: Reader): string | undefined {
   const who = `event type "${eventType.name}" of ${keyOf(resource)}`;
@@ -30,7 +33,8 @@ const graceOf = ({ resource, eventType }: Reader) =>
   resource.spec.template?.spec?.terminationGracePeriodSeconds ??
   30;
 
-function faultOfTopic({ observed, broker }: Subject, name: string, count: number, wanted: number): string | undefined {
+function faultOfTopic(subject: Subject, name: string, count: number, wanted: number): string | undefined {
+  const { observed, broker } = subject;
   const topic = observed.resource.spec.topics.find((it) => it.name === name);
   if (topic?.partitions !== wanted || topic.growth !== 'Ordered')
     return `topic "${name}" is read with it, and may be joined by key: grow both here, to the same count and with growth: Ordered`;
@@ -45,7 +49,20 @@ function faultOfTopic({ observed, broker }: Subject, name: string, count: number
   const readers = readersOf(observed, broker.cluster.id, name);
   if (readers.length === 0)
     return 'no event type reads it, so nobody can be waited for: use growth: Unordered once its readers have caught up';
-  return readers.map((it) => faultOfReader(observed.platform, it)).find(Boolean);
+  return readers.map((it) => faultOfReader(observed.platform, it)).find(Boolean) ?? movedGlobalKey(subject, name, wanted);
+}
+
+/** A Global key usually has many producers, and each learns of new partitions in its own time. No hold can order that. */
+export function movedGlobalKey({ observed, broker, actual }: Subject, topic: string, wanted: number) {
+  const count = actual.partitions.length;
+  const keyed = readersOf(observed, broker.cluster.id, topic).filter(({ eventType }) => eventType.key !== undefined);
+  const movedBy = (to: number) => keyed.find(({ eventType }) => movesRecordsOf(observed, eventType, count, to));
+  const moved = movedBy(wanted);
+  if (!moved) return undefined;
+  const multiples = Array.from({ length: MULTIPLES_TRIED }, (_, index) => count * (index + 2));
+  const safe = multiples.find((to) => !movedBy(to));
+  const cure = safe === undefined ? 'give it a topic of its own' : `${safe} partitions would not move it, or give it a topic of its own`;
+  return `the key of Global event type "${moved.eventType.name}" of ${keyOf(moved.resource)} would move, and producers would write it to two partitions at once: ${cure}`;
 }
 
 /** The topic, and those that a PerKey event type reads with it and that are partitioned alike, or may be. */
@@ -73,6 +90,7 @@ export function obstacleTo(subject: Subject, wanted: number): Finding | undefine
   const fault = [...joinedWith(subject)].map((name) => faultOfTopic(subject, name, count, wanted)).find(Boolean);
   if (fault) return refused(fault);
   if (actual.config?.known === false) return fromBroker(actual.config.problem);
+  if (subject.followed.problem) return fromBroker(subject.followed.problem);
 
   const view = broker.growths.get(topic.name);
   if (view?.known === false) return fromBroker(view.problem);
@@ -85,7 +103,7 @@ export function obstacleTo(subject: Subject, wanted: number): Finding | undefine
   );
 }
 
-export function beginGrowth(subject: Subject, to: number): Step & { growth?: GrowthStatus } {
+export function beginGrowth(subject: Subject, to: number): Step {
   const obstacle = obstacleTo(subject, to);
   if (obstacle) return { finding: obstacle };
 
@@ -103,5 +121,5 @@ export function beginGrowth(subject: Subject, to: number): Step & { growth?: Gro
     return !other?.known || !other.value.hold.rehearsed;
   });
   if (unready) return { finding };
-  return { finding, growth: { phase: 'Pausing', from, to, groups } };
+  return { finding, actions: [saveStep(subject.followed, { growth: { phase: 'Pausing', from, to, groups } })] };
 }

@@ -1,5 +1,5 @@
 /**
- * Takes an ordered growth through its phases. Each plan acts only on the phase that status has stored, so a crash
+ * Takes an ordered growth through its phases. Each plan acts only on the phase that has been stored, so a crash
  * repeats a step and skips none.
  *
  * A hold stops consumers at its own offset. Records can come before it: from a producer that was quicker, or because the
@@ -7,14 +7,16 @@
  * Offsets can be set only while a group is empty, so the readers stop whenever a hold is placed or they are put back.
  */
 import { milliseconds } from '../../api/duration.ts';
+import type { Boundary, GrowthStatus } from '../../api/growth-history.ts';
 import { isPod } from '../../api/kubernetes.ts';
-import type { GrowthStatus } from '../../api/status.ts';
-import { normal, type Action, type Step } from '../action.ts';
+import { acceptCommand, isAccepted } from '../acceptance.ts';
+import { normal, warning, type Action, type Note, type Step } from '../action.ts';
 import { replicasOf } from '../children/workload.ts';
 import { claimOf } from '../claim.ts';
 import { breaksOrder, fromBroker, leaderless, stalled, waiting } from '../finding.ts';
 import type { BrokerView, GrowthView, Observation, TopicView } from '../observation.ts';
 import { mayRun } from '../pods.ts';
+import { additionId } from '../topics/added-partitions.ts';
 import { readersOf } from './readers.ts';
 
 export interface Growing {
@@ -25,12 +27,15 @@ export interface Growing {
   growth: GrowthStatus;
 }
 
-/** `growth` is what status must say next. */
-export type Progress = Step & { growth: GrowthStatus | undefined; reviewAt?: number };
+/** `growth` is what must be stored next, and `boundary` what is left of it at the end. */
+export type Progress = Step & { growth: GrowthStatus | undefined; boundary?: Boundary; note?: Note | undefined; reviewAt?: number };
 
 /** The rest of a hold's time is for the readers to stop in. */
 export const RENEW_AT = 2 / 3;
-const USUAL_REFRESH = '6m';
+const USUAL_REFRESH = '11m';
+/** A resource that is being replaced or restored is back within this time. */
+const ABANDON_AFTER_MS = 60_000;
+const RETRY_MS = 5000;
 
 const instant = (time: number) => new Date(time).toISOString();
 const declared = ({ observed, name }: Growing) => observed.resource.spec.topics.find((it) => it.name === name);
@@ -40,9 +45,19 @@ const hold = ({ name, growth: { from, to, groups } }: Growing, step: 'place' | '
   growth: { topic: name, from, to, groups },
 });
 
-function failure({ name }: Growing) {
-  const message = `topic "${name}" grew, but consumers could read its new partitions before they had finished the old, so keys may have been reordered: check what was processed, then set its growth to Unordered`;
+export function lapseOf({ resource }: Observation, name: string, actual: TopicView, { to }: GrowthStatus) {
+  const command = `run ${acceptCommand(resource, additionId(actual, to))}`;
+  const cure = resource.spec.topics.some((it) => it.name === name) ? `set its growth to Unordered, or ${command}` : command;
+  const message = `topic "${name}" grew, but consumers could read its new partitions before they had finished the old, so keys may have been reordered: check what was processed, then ${cure}`;
   return breaksOrder(stalled('GrowthLapsed', message));
+}
+
+const failure = ({ observed, name, actual, growth }: Growing) => lapseOf(observed, name, actual, growth);
+
+/** Of the first `count` partitions. `undefined` if one of them has no leader. */
+function endsOf({ actual: { bounds } }: Growing, count: number): number[] | undefined {
+  const ends = bounds.known ? bounds.value.slice(0, count).flatMap((it) => it?.end ?? []) : [];
+  return ends.length === count ? ends : undefined;
 }
 
 function next(it: Growing, changes: Partial<GrowthStatus>, doing: string, actions: Action[] = []): Progress {
@@ -92,10 +107,10 @@ function pausing(it: Growing, view: GrowthView): Progress {
   const { observed, name, actual, growth } = it;
   const grown = actual.partitions.length > growth.from;
   const running = runningGroup(it, view);
-  // That nobody reads now says nothing of the time before. Only a stop that status has recorded does.
+  // That nobody reads now says nothing of the time before. Only a stop that has been recorded does.
   if (grown && (running || !growth.stopped) && !isHeld(it, view)) return release(it, { lapsed: true });
   if (running) return next(it, { stopped: undefined }, stopping(running));
-  if (!growth.stopped) return next(it, { stopped: true }, 'the consumers have stopped');
+  if (!growth.stopped) return next(it, { stopped: true, starts: growth.starts ?? endsOf(it, growth.from) }, 'the consumers have stopped');
 
   if (!grown) {
     const note = normal(
@@ -134,31 +149,52 @@ function pausing(it: Growing, view: GrowthView): Progress {
 }
 
 function holding(it: Growing, view: GrowthView): Progress {
-  const { observed, broker, name, actual, growth } = it;
+  const { observed, broker, name, growth } = it;
   if (!isHeld(it, view)) return release(it, { lapsed: true });
 
   const readers = readersOf(observed, broker.cluster.id, name);
-  const behind = view.groups.find(({ id, drained }) => !drained && readers.some(({ groupId }) => groupId === id));
-  if (growth.marks && !behind) return release(it);
+  const unfinished = view.groups.filter(({ drained }) => !drained);
+  const behind = unfinished.find(({ id }) => readers.some(({ groupId }) => groupId === id));
+  const abandonAt = growth.abandonTime === undefined ? observed.now + ABANDON_AFTER_MS : Date.parse(growth.abandonTime);
+  if (growth.marks && !behind && (unfinished.length === 0 || observed.now >= abandonAt))
+    return release(it, { drained: true });
 
   const [renewAt, refreshedAt] = [Date.parse(growth.renewTime ?? ''), Date.parse(growth.refreshedTime ?? '')];
   if (observed.now >= renewAt) return next(it, { phase: 'Pausing' }, 'renewing the hold');
-  if (growth.marks)
-    return {
-      ...next(it, {}, `moved keys wait for group "${behind?.id ?? ''}" to finish the old partitions`),
-      reviewAt: renewAt,
-    };
+  if (growth.marks) {
+    const doing = `moved keys wait for group "${(behind ?? unfinished[0])?.id ?? ''}" to finish the old partitions`;
+    const abandonTime = behind ? undefined : instant(abandonAt);
+    return { ...next(it, { abandonTime }, doing), reviewAt: behind ? renewAt : Math.min(renewAt, abandonAt) };
+  }
   if (observed.now < refreshedAt) {
     const doing = `moved keys wait until ${growth.refreshedTime ?? ''}, for producers to learn of the new partitions`;
     return { ...next(it, {}, doing), reviewAt: Math.min(renewAt, refreshedAt) };
   }
 
-  const marks = Array.from({ length: growth.from }, (_, index) =>
-    actual.bounds.known ? actual.bounds.value[index]?.end : undefined,
-  );
-  return marks.every((mark) => mark !== undefined)
+  const marks = endsOf(it, growth.from);
+  return marks
     ? next(it, { phase: 'Draining', marks }, 'moved keys wait for the old partitions')
     : { growth, finding: leaderless(name) };
+}
+
+/** Looks for keys that producers wrote to both sides at once, which no hold can order, and leaves the boundary on record. */
+function finish(it: Growing): Progress {
+  const { observed, name, actual, growth } = it;
+  const { from, to, groups, starts, lapsed, drained = false } = growth;
+  const failed = lapsed ? { growth: { phase: 'Failed', from, to, groups } as const, finding: failure(it) } : undefined;
+  if (actual.partitions.length < to) return failed ?? { growth: undefined };
+  const ends = endsOf(it, to);
+  if (!ends) return { growth, finding: leaderless(name) };
+
+  const marks = growth.marks ?? ends.slice(0, from);
+  const boundary = { from, to, marks, groups, ordered: drained, time: instant(observed.now) };
+  if (!drained || !starts) return { growth: undefined, ...failed, boundary };
+  const overlap = observed.inquiries.ask({ ask: 'Overlap', topic: name, starts, ends });
+  if (!overlap.known) return { growth, finding: fromBroker(overlap.problem), reviewAt: observed.now + RETRY_MS };
+  const { keys, complete } = overlap.value;
+  const message = `Too much was written while topic "${name}" grew to check all of it for keys that were written to two partitions at once`;
+  const note = complete ? undefined : warning('GrowthPartlyChecked', message);
+  return { growth: undefined, boundary: { ...boundary, overlappingKeys: keys }, note };
 }
 
 function releasing(it: Growing, view: GrowthView): Progress {
@@ -177,16 +213,18 @@ function releasing(it: Growing, view: GrowthView): Progress {
     const note = normal('TopicGrown', `Released the new partitions of topic "${name}"`);
     return next(it, {}, 'releasing the new partitions', [{ ...hold(it, 'release'), note }]);
   }
-  return growth.lapsed
-    ? { growth: { phase: 'Failed', from: growth.from, to: growth.to, groups: growth.groups }, finding: failure(it) }
-    : { growth: undefined };
+  return growth.parked ? next(it, { parked: undefined }, 'starting the consumers') : finish(it);
 }
 
 export function continueGrowth(it: Growing): Progress {
   const { broker, name, actual, growth } = it;
   const [topic, count] = [declared(it), actual.partitions.length];
   const accepted = topic?.growth === 'Unordered';
-  if (growth.phase === 'Failed') return accepted || !topic ? { growth: undefined } : { growth, finding: failure(it) };
+  if (growth.phase === 'Failed') {
+    // Only the resource that manages the topic clears the failure. Its readers each accept it for themselves.
+    const isKnown = topic && (accepted || isAccepted(it.observed.resource, additionId(actual, growth.to)));
+    return { growth: isKnown ? undefined : growth };
+  }
   // Until the partitions exist, it can be called off.
   const untouched =
     growth.phase === 'Pausing' && growth.heldUntil === undefined && !growth.parked && count === growth.from;

@@ -1,6 +1,6 @@
 /** What applying a resource would lead to, once the operator has made all its passes. */
 import type { Workload } from '../../api/kubernetes.ts';
-import { keyOf, topicNames, type Resource } from '../../api/resource.ts';
+import { keyOf, topicNames, type EventType, type Resource } from '../../api/resource.ts';
 import type { Action } from '../action.ts';
 import { blueprint } from '../children/workload.ts';
 import { claimFor } from '../claim.ts';
@@ -9,10 +9,10 @@ import { planWorkload } from '../event-type.ts';
 import type { Finding } from '../finding.ts';
 import { ROUTINE } from '../news.ts';
 import type { Observation, TopicView } from '../observation.ts';
-import { situationOf } from '../situation.ts';
-import { staysOn } from '../topics/subject.ts';
+import { safeguard } from '../safeguards.ts';
+import { situationOf, sourceOf } from '../situation.ts';
 import { planTopic } from '../topics/topic.ts';
-import { toOrder, toPods, toTopic, type Change } from './change.ts';
+import { toPods, toTopic, type Change } from './change.ts';
 import { previewPods } from './pods.ts';
 import { previewTopic } from './topics.ts';
 
@@ -27,6 +27,9 @@ export interface Preview {
 
 /** These tell of the pods that run now, which the change may well cure. */
 const OF_PRESENT_PODS = new Set(['PodsRefused', 'CrashLoop', 'Unschedulable', 'PodCannotStart', 'WaitingForTopic']);
+
+/** The id of a hand-over depends on when the operator sees the edit, so a preview cannot know it. */
+const withoutCommand = ({ message }: Finding) => message.replace(/run kubectl annotate .*/, 'run the command that status will give');
 
 function dropped({ resource: { spec }, platform }: Observation, before: Resource | undefined): Change[] {
   const gone = (was: { name: string }[] = [], is: { name: string }[]) =>
@@ -70,15 +73,13 @@ function planTopics(observed: Observation) {
 export type Coming = Map<string, TopicView>;
 const comingKey = ({ broker }: Observation, topic: string) => `${broker.value?.cluster.id ?? ''} ${topic}`;
 
-/** The managed topics of resources that are applied together, as they will be. */
-export function topicsToCome(all: Observation[]): Coming {
+/** The topics that a resource manages, as they will be. Those of resources that are applied together count for each. */
+export function topicsToCome(observed: Observation): Coming {
   return new Map(
-    all.flatMap((observed) =>
-      planTopics(observed).flatMap((it) => {
-        const { after } = previewTopic(it);
-        return after ? [[comingKey(observed, it.status.name), after] as const] : [];
-      }),
-    ),
+    planTopics(observed).flatMap((it) => {
+      const { after } = previewTopic(it);
+      return after ? [[comingKey(observed, it.status.name), after] as const] : [];
+    }),
   );
 }
 
@@ -92,27 +93,37 @@ function withTopics(observed: Observation, coming: Coming, names: string[]): Obs
   return broker ? { ...observed, broker: { value: { ...broker, topics } } } : observed;
 }
 
+function previewEventType(observed: Observation, eventType: EventType, before: Resource | undefined) {
+  const situation = situationOf(observed, eventType);
+  const declared = eventType.next ?? eventType;
+  // A fault of the template shows even while the topic or the broker is missing.
+  const { value: wanted, finding: unusable } = declared.scaleTargetRef
+    ? {}
+    : blueprint(observed, declared, claimFor(observed.resource, declared, ''));
+  const guards = safeguard(situation);
+  const steps = [...guards.steps, ...planWorkload(situation, guards.restraints)];
+  const { frozenBy } = guards.restraints;
+  const told = (it: Finding | undefined) => (it && it === frozenBy ? { ...it, message: withoutCommand(it) } : it);
+  const findings = [...steps.map(({ finding }) => told(finding)), unusable];
+
+  const afterwards = { ...situation, eventType: declared, source: sourceOf(observed, declared) };
+  const earlier = before?.spec.eventTypes.find(({ name }) => name === eventType.name);
+  const changes = [
+    ...(frozenBy?.reason === 'Draining' ? [toPods(`"${eventType.name}" is handed over: ${withoutCommand(frozenBy)}`)] : []),
+    ...(frozenBy?.kind === 'Stalled' ? [] : previewPods(frozenBy ? afterwards : situation, earlier)),
+  ];
+  return { findings, changes, workload: wanted?.workload({ replicas: 1, why: '' }) };
+}
+
 export function preview(observed: Observation, before: Resource | undefined, coming: Coming): Preview {
   const { resource } = observed;
-  const [broker, names] = [observed.broker.value, topicNames(resource.spec)];
+  const names = topicNames(resource.spec);
   const unlisted = names.filter((name) => !resource.spec.topics.some((it) => it.name === name));
   const plans = planTopics(withTopics(observed, coming, unlisted));
   const topics = plans.map(previewTopic);
   const later = withTopics(observed, coming, names);
 
-  const eventTypes = resource.spec.eventTypes.map((eventType) => {
-    const situation = situationOf(later, eventType);
-    // A fault of the template shows even while the topic or the broker is missing.
-    const { value: wanted, finding: unusable } = eventType.scaleTargetRef
-      ? {}
-      : blueprint(later, eventType, claimFor(resource, eventType, ''));
-    const findings = [...planWorkload(situation).map(({ finding }) => finding), unusable];
-    const changes = previewPods(
-      situation,
-      before?.spec.eventTypes.find(({ name }) => name === eventType.name),
-    );
-    return { findings, changes, workload: wanted?.workload({ replicas: 1, why: '' }) };
-  });
+  const eventTypes = resource.spec.eventTypes.map((eventType) => previewEventType(later, eventType, before));
 
   const findings = [
     observed.broker.finding,
@@ -124,13 +135,11 @@ export function preview(observed: Observation, before: Resource | undefined, com
   // The ScaledObject behind an HPA is usually removed by the same commit.
   for (const it of worthTelling)
     if (it.reason === 'OtherAutoscaler' && it.message.includes(' keda-hpa-')) it.kind = 'Waiting';
-  const moves = before?.status.clusterId !== undefined && broker && !staysOn(resource, broker.cluster.id);
   return {
     changes: [
       ...topics.flatMap(({ changes }) => changes),
       ...eventTypes.flatMap(({ changes }) => changes),
       ...dropped(observed, before),
-      ...(moves ? [toOrder('this is another cluster: records that wait on the old one are not read')] : []),
     ],
     findings: worthTelling.filter((it, at) => worthTelling.findIndex(({ message }) => message === it.message) === at),
     actions: topics.flatMap(({ actions }) => actions),

@@ -29,13 +29,13 @@ function creating({ name, partitions, replicationFactor, config }: NewTopic): Ch
   );
 }
 
-function upkeep(subject: Subject): Change[] {
+function upkeep(subject: Subject, configIsHeld: boolean): Change[] {
   const { observed, topic, actual } = subject;
   const config = actual.config?.known ? actual.config.value : {};
   const [present, wanted] = [replicationOf(actual), observed.platform.finalConfig(subject)];
   const replicas = topic.replicationFactor ?? present;
   return [
-    ...Object.entries(actual.config?.known ? differing(config, wanted) : {}).map(([key, value]) =>
+    ...Object.entries(actual.config?.known && !configIsHeld ? differing(config, wanted) : {}).map(([key, value]) =>
       toTopic(`change ${key} of "${topic.name}" from ${config[key]?.value || 'unset'} to ${value || 'unset'}`),
     ),
     ...(replicas === present
@@ -68,7 +68,7 @@ function growth(subject: Subject): Change[] {
     toOrder(
       `${Math.round(100 * (1 - count / wanted))}% of the keys of "${name}" move, in order: they wait ${producerRefresh} for producers, plus the consumers' lag (${backlogOf(subject)})`,
     ),
-    toOrder(`this covers the groups of event types only, and assumes one producer for each key`),
+    toOrder(`this covers the groups of event types only, and a key that has several producers may be reordered, which is checked afterwards`),
   ];
 }
 
@@ -78,6 +78,7 @@ export function previewTopic({ steps, subject }: TopicPlan): {
   after?: TopicView;
 } {
   const actions = steps.flatMap((step) => step.actions ?? []);
+  const isHeld = steps.some(({ finding }) => ['RecordsAtRisk', 'GlobalKeyCompacted'].includes(finding?.reason ?? ''));
   const created = actions.find((action) => action.do === 'CreateTopic')?.topic;
   if (!subject)
     return {
@@ -89,5 +90,5 @@ export function previewTopic({ steps, subject }: TopicPlan): {
   const { topic, actual } = subject;
   const grown = growth(subject);
   const after = grown.length > 0 ? withPartitions(topic.partitions ?? 0, actual) : actual;
-  return { changes: [...grown, ...upkeep(subject)], actions, after };
+  return { changes: [...grown, ...upkeep(subject, isHeld)], actions, after };
 }

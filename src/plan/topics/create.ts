@@ -1,5 +1,5 @@
 import type { ClusterFacts } from '../../api/facts.ts';
-import { topicsOf } from '../../api/resource.ts';
+import { allVersions, topicsOf } from '../../api/resource.ts';
 import type { TopicSpec } from '../../api/spec.ts';
 import { normal, type Step } from '../action.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
@@ -7,6 +7,7 @@ import type { Observation } from '../observation.ts';
 import type { Platform } from '../platform.ts';
 import type { Settings } from '../settings.ts';
 import { counted } from '../wording.ts';
+import { compactedGlobalKey } from './retention.ts';
 
 const DEFAULT_REPLICATION = 3;
 
@@ -22,13 +23,15 @@ export function tooFewStores(
 }
 
 export function create(
-  { resource: { spec }, platform }: Observation,
+  observed: Observation,
   cluster: ClusterFacts,
   topic: TopicSpec,
   declared: Settings,
 ): Step {
+  const { platform } = observed;
+  const { spec } = observed.resource;
   const { name, replicationFactor = DEFAULT_REPLICATION } = topic;
-  const readers = spec.eventTypes.filter((eventType) => topicsOf(eventType).includes(name));
+  const readers = allVersions(spec).filter((eventType) => topicsOf(eventType).includes(name));
   const onlyGlobal = readers.length > 0 && readers.every(({ ordering }) => ordering === 'Global');
   const unpartitioned = platform.sharesPartitions && topic.partitions === undefined;
   const partitions = topic.partitions ?? (onlyGlobal || unpartitioned ? 1 : undefined);
@@ -38,7 +41,8 @@ export function create(
   }
   const finding =
     tooFewStores(platform, cluster, name, platform.storesFor(declared, replicationFactor)) ??
-    platform.faultOf(topic, declared, replicationFactor);
+    platform.faultOf(topic, declared, replicationFactor) ??
+    compactedGlobalKey(observed, name, declared);
   if (finding) return { finding };
   const config = { ...platform.topicDefaults(spec, replicationFactor), ...declared };
   const size = `${counted(partitions, 'partition')} and ${counted(replicationFactor, 'replica')}`;

@@ -1,5 +1,5 @@
 /** Where a broker keeps records for every group, one that no event type reads any more fills the disk. */
-import { groupIdOf, topicsOf } from '../../api/resource.ts';
+import { allVersions, groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { TopicStatus } from '../../api/status.ts';
 import { readersOf } from '../growth/readers.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
@@ -12,9 +12,9 @@ export function groupsOn(
   actual: TopicView | undefined,
 ): Pick<TopicStatus, 'groups' | 'leftBehind'> {
   const { resource } = observed;
-  const own = resource.spec.eventTypes.filter((it) => topicsOf(it).includes(name)).map((it) => groupIdOf(resource, it));
+  const own = allVersions(resource.spec).filter((it) => topicsOf(it).includes(name)).map((it) => groupIdOf(resource, it));
   const read = readersOf(observed, broker.cluster.id, name).map(({ groupId }) => groupId);
-  const former = (storedTopic(resource, name)?.groups ?? []).filter((id) => !read.includes(id));
+  const former = (storedTopic(resource, name)?.groups ?? []).filter((id) => !read.includes(id) && !own.includes(id));
   const existing = (actual?.groups ?? []).filter(({ id }) => own.includes(id) || former.includes(id));
   const orNone = (groups: { id: string }[]) => (groups.length > 0 ? groups.map(({ id }) => id) : undefined);
   return {

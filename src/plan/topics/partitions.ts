@@ -1,21 +1,15 @@
 /** More partitions move keys, so a key's new records overtake its old ones. */
-import { topicsOf } from '../../api/resource.ts';
-import type { GrowthStatus } from '../../api/status.ts';
+import { acceptCommand, isAccepted } from '../acceptance.ts';
 import { normal, warning, type Step } from '../action.ts';
-import { breaksOrder, fromBroker, leaderless, stalled, waiting, type Checked, type Finding } from '../finding.ts';
-import { beginGrowth } from '../growth/begin.ts';
-import { readersOf } from '../growth/readers.ts';
+import { fromBroker, leaderless, stalled, waiting, type Checked, type Finding } from '../finding.ts';
+import { beginGrowth, movedGlobalKey } from '../growth/begin.ts';
+import { needsOrder, readersOf } from '../growth/readers.ts';
 import { counted } from '../wording.ts';
+import { additionId } from './added-partitions.ts';
 import { isSettled, type Subject } from './subject.ts';
 
 const eventTypesOn = ({ observed, broker, topic }: Subject) =>
   readersOf(observed, broker.cluster.id, topic.name).map((it) => it.eventType);
-
-/** Nobody knows what reads an output topic, so that is taken to need order. Another resource can only add to the need. */
-function needsOrder(subject: Subject): boolean {
-  const isOutput = !subject.observed.resource.spec.eventTypes.some((it) => topicsOf(it).includes(subject.topic.name));
-  return isOutput || eventTypesOn(subject).some(({ ordering }) => ordering !== 'None');
-}
 
 function wasWritten({ topic, actual: { bounds } }: Subject): Checked<boolean> {
   if (!bounds.known) return { finding: fromBroker(bounds.problem) };
@@ -35,7 +29,12 @@ export function movesKeys(subject: Subject, wanted: number): Checked<boolean> {
     return refused('it was made without partitions, so it cannot get more: remove partitions, or use a new topic');
   const keyless = eventTypesOn(subject).find(({ ordering, key }) => ordering === 'Global' && key === undefined);
   if (keyless) return refused(`Global event type "${keyless.name}" reads it without a key: set partitions to ${count}`);
-  const moves = needsOrder(subject) ? wasWritten(subject) : { value: false };
+  const moves = needsOrder(subject.observed, subject.broker.cluster.id, name) ? wasWritten(subject) : { value: false };
+  const movedKey = moves.value && growth === 'Unordered' ? movedGlobalKey(subject, name, wanted) : undefined;
+  const { resource } = subject.observed;
+  const id = additionId(subject.actual, wanted);
+  if (movedKey !== undefined && !isAccepted(resource, id))
+    return refused(`${movedKey}. To grow it anyway, run ${acceptCommand(resource, id)}`);
   return moves.value && growth === 'Refuse'
     ? refused(
         `${wanted} would reorder its keys: set partitions to ${count}, or set growth to ${subject.broker.growths ? 'Ordered or ' : ''}Unordered`,
@@ -43,10 +42,7 @@ export function movesKeys(subject: Subject, wanted: number): Checked<boolean> {
     : moves;
 }
 
-/** With `growth`, an ordered growth has begun, and status must record it. */
-type PartitionStep = Step & { growth?: GrowthStatus };
-
-function grow(subject: Subject, wanted: number): PartitionStep {
+function grow(subject: Subject, wanted: number): Step {
   const { name } = subject.topic;
   const count = subject.actual.partitions.length;
   const reorders = movesKeys(subject, wanted);
@@ -62,28 +58,13 @@ function grow(subject: Subject, wanted: number): PartitionStep {
   return { actions: [{ do: 'Grow', topic: name, partitions: wanted, note }], finding };
 }
 
-/** The count that the spec last agreed with, or that the topic had when it was found. */
-export function acceptedPartitions({ topic, actual, stored }: Subject): number {
-  const count = actual.partitions.length;
-  return [undefined, count].includes(topic.partitions) || stored?.growth?.to === count
-    ? count
-    : (stored?.acceptedPartitions ?? count);
-}
-
-export function addedByOthers(subject: Subject): Finding | undefined {
-  const [accepted, count] = [acceptedPartitions(subject), subject.actual.partitions.length];
-  if (accepted >= count || !needsOrder(subject)) return undefined;
-  const message = `someone grew topic "${subject.topic.name}" from ${accepted} to ${count} partitions, so the new records of a key may overtake its old ones: check what was processed since, then set partitions to ${count}`;
-  return breaksOrder(stalled('PartitionsAdded', message));
-}
-
-export function partition(subject: Subject): PartitionStep {
-  const { name, partitions: wanted } = subject.topic;
+/** `addition` is the report of partitions that someone else has added. */
+export function partition(subject: Subject, addition: Finding | undefined): Step {
+  const { name, partitions: wanted, growth } = subject.topic;
   const count = subject.actual.partitions.length;
-  if (wanted === undefined || wanted === count || subject.stored?.growth) return {};
-  const growth = wanted > count ? grow(subject, wanted) : undefined;
-  const addition = addedByOthers(subject);
-  if (growth?.actions || (growth?.growth && !addition)) return growth;
+  if (wanted === undefined || wanted === count || subject.followed.history?.growth) return {};
+  if (addition && (wanted < count || growth === 'Ordered')) return {};
+  if (wanted > count) return grow(subject, wanted);
   const excess = `topic "${name}" has ${count} partitions, not ${wanted}, and a broker cannot remove any: set partitions to ${count}`;
-  return { finding: addition ?? growth?.finding ?? stalled('TooManyPartitions', excess) };
+  return { finding: stalled('TooManyPartitions', excess) };
 }

@@ -3,6 +3,7 @@ import type { TopicSpec } from '../../api/spec.ts';
 import type { TopicStatus } from '../../api/status.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import type { Settings } from '../settings.ts';
+import type { Followed } from '../growth/follow.ts';
 
 /** A topic that exists and that the resource manages. */
 export interface Subject {
@@ -13,6 +14,7 @@ export interface Subject {
   actual: TopicView;
   /** What status says of this very topic, on this cluster. */
   stored: TopicStatus | undefined;
+  followed: Followed;
 }
 
 /** Whether the spec still means the cluster that status speaks of. One that was rebuilt has a new id at the old address. */

@@ -1,16 +1,20 @@
-import { DATA_LOSS_ANNOTATION } from '../../api/names.ts';
 import { topicNames, type Resource } from '../../api/resource.ts';
+import type { TopicSpec } from '../../api/spec.ts';
 import type { TopicStatus } from '../../api/status.ts';
+import { acceptCommand, isAccepted } from '../acceptance.ts';
 import type { Step } from '../action.ts';
 import { topicConflict } from '../conflicts.ts';
 import { breaksOrder, stalled, unseen, waiting, type Finding } from '../finding.ts';
-import { continueGrowth } from '../growth/continue.ts';
+import { followGrowth, noteAddition, type Followed } from '../growth/follow.ts';
+import { historyOf } from '../growth/history.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
+import { reviewAddition } from './added-partitions.ts';
 import { declaredConfig } from './config.ts';
 import { withoutContest } from './contest.ts';
 import { create } from './create.ts';
 import { groupsOn } from './left-behind.ts';
-import { acceptedPartitions, addedByOthers, partition } from './partitions.ts';
+import { partition } from './partitions.ts';
+import { unlessItDeletes } from './retention.ts';
 import { replicationOf, staysOn, storedTopic, type Subject } from './subject.ts';
 
 export interface TopicPlan {
@@ -28,11 +32,10 @@ export function remembered(name: string, stored: TopicStatus | undefined): Topic
 }
 
 /** Status keeps the id of a lost topic until a person has taken note. */
-function lossOf({ metadata }: Resource, { name, id }: TopicStatus, actual: TopicView | undefined): Finding | undefined {
-  const accepted = metadata.annotations?.[DATA_LOSS_ANNOTATION] ?? '';
-  if (!id || id === actual?.id || accepted.includes(id)) return undefined;
-  const command = `kubectl annotate --overwrite -n ${metadata.namespace} ocg ${metadata.name} ${DATA_LOSS_ANNOTATION}=${id}`;
-  const message = `topic "${name}" was deleted, and its records and offsets are lost: restore what you can, then run ${command}`;
+function lossOf(resource: Resource, { name, id }: TopicStatus, actual: TopicView | undefined): Finding | undefined {
+  const isUsed = topicNames(resource.spec).includes(name);
+  if (!isUsed || !id || id === actual?.id || isAccepted(resource, id)) return undefined;
+  const message = `topic "${name}" was deleted, and its records and offsets are lost: restore what you can, then run ${acceptCommand(resource, id)}`;
   return breaksOrder(stalled('DataLost', message));
 }
 
@@ -42,86 +45,107 @@ const listedTwice = ({ spec }: Resource, name: string) =>
     ? stalled('InvalidSpec', `topic "${name}" is listed twice: remove one`)
     : undefined;
 
-function maintain(
-  subject: Subject,
-): { steps: Step[] } & Pick<TopicStatus, 'throttledBrokers' | 'growth' | 'contestedUntil'> {
-  const { platform } = subject.observed;
-  const { throttledBrokers, ...replication } = platform.replicate(subject);
-  const { growth, ...partitioning } = partition(subject);
+const refusalOf = (observed: Observation, broker: BrokerView, topic: TopicSpec) =>
+  topicConflict(observed, broker.cluster.id, topic.name) ??
+  listedTwice(observed.resource, topic.name) ??
+  declaredConfig(topic).finding;
+
+function maintain(subject: Subject, addition: Finding | undefined): TopicPlan {
+  const { observed, topic } = subject;
+  const { throttledBrokers, ...replication } = observed.platform.replicate(subject);
+  const partitioning = partition(subject, addition);
   // New partitions copy the replica count of the old, so they wait for that to settle.
   const held = replication.finding?.kind === 'Waiting';
+  const configuring = observed.platform.configure(subject).map((step) => unlessItDeletes(subject, step));
+  const { steps, contestedUntil } = withoutContest(observed, topic.name, [
+    held ? { finding: partitioning.finding } : partitioning,
+    replication,
+    ...configuring,
+  ]);
+  const truceEndsAt = contestedUntil === undefined ? Infinity : Date.parse(contestedUntil) + 1000;
   return {
-    ...withoutContest(subject.observed, subject.topic.name, [
-      held ? { finding: partitioning.finding } : partitioning,
-      replication,
-      ...platform.configure(subject),
-    ]),
-    throttledBrokers,
-    ...(growth && !held && { growth }),
+    steps,
+    subject,
+    status: { name: topic.name, throttledBrokers, contestedUntil },
+    reviewAt: Math.min(truceEndsAt, ...configuring.map(({ reviewAt = Infinity }) => reviewAt)),
   };
 }
 
-function planUpkeep(observed: Observation, broker: BrokerView, name: string): TopicPlan {
+function planMissing(observed: Observation, broker: BrokerView, memory: TopicStatus): Step {
+  const { resource, platform } = observed;
+  const { name, acceptedPartitions } = memory;
+  const topic = resource.spec.topics.find((listed) => listed.name === name);
+  if (!topic) {
+    const missing = waiting('TopicMissing', `topic "${name}" does not exist: create it, or list it under topics`);
+    return topicNames(resource.spec).includes(name) ? { finding: missing } : {};
+  }
+  const finding = refusalOf(observed, broker, topic);
+  if (finding) return { finding };
+  const formerCount = platform.sharesPartitions && acceptedPartitions === 1 ? undefined : acceptedPartitions;
+  const again = { ...topic, partitions: topic.partitions ?? formerCount };
+  return create(observed, broker.cluster, again, declaredConfig(topic).value ?? {});
+}
+
+function planUpkeep(followed: Followed, stored: TopicStatus, addition: Finding | undefined): TopicPlan {
+  const { observed, broker, name, actual } = followed;
+  const topic = observed.resource.spec.topics.find((listed) => listed.name === name);
+  if (!topic) return { steps: [], status: { name, throttledBrokers: undefined, contestedUntil: undefined } };
+  const finding = refusalOf(observed, broker, topic);
+  if (finding) return { steps: [{ finding }], status: { name } };
+  const declared = declaredConfig(topic).value ?? {};
+  return maintain({ observed, broker, topic, declared, actual, stored, followed }, addition);
+}
+
+/** A growth that has begun is seen through, whatever has become of the spec. */
+function planExisting(observed: Observation, broker: BrokerView, memory: TopicStatus, actual: TopicView): TopicPlan {
+  const { name } = memory;
+  const isSameTopic = memory.id === actual.id || memory.id === '';
+  const stored = isSameTopic ? memory : { name, throttledBrokers: memory.throttledBrokers };
+  const count = actual.partitions.length;
+
+  const known = { observed, broker, name, actual, ...historyOf(observed, name) };
+  const noted = noteAddition(known, stored.acceptedPartitions ?? count);
+  const followed = { ...known, history: noted?.history ?? known.history };
+  const { finding: addition, ...counts } = reviewAddition(followed, stored);
+  const upkeep = planUpkeep(followed, stored, addition);
+
+  const { growth, ...history } = followed.history ?? {};
+  const isOver = growth?.phase === 'Failed' && !topicNames(observed.resource.spec).includes(name);
+  const { reviewAt = Infinity, ...growing } = isOver ? {} : followGrowth(followed);
+  return {
+    ...upkeep,
+    steps: [growing, { finding: addition, actions: noted && [noted.action] }, ...upkeep.steps],
+    reviewAt: Math.min(reviewAt, upkeep.reviewAt ?? Infinity),
+    status: {
+      ...upkeep.status,
+      ...counts,
+      partitions: count,
+      replicationFactor: replicationOf(actual),
+      growth: isOver ? undefined : growth,
+      history: 'serial' in history ? history : undefined,
+    },
+  };
+}
+
+export function planTopic(observed: Observation, broker: BrokerView, name: string): TopicPlan {
   const { resource } = observed;
   const memory = remembered(name, staysOn(resource, broker.cluster.id) ? storedTopic(resource, name) : undefined);
   const answer = broker.topics.get(name);
   if (answer?.known === false) return { steps: [{ finding: unseen(answer.problem) }], status: memory };
+
   const actual = answer?.value;
-  const figures = actual && { partitions: actual.partitions.length, replicationFactor: replicationOf(actual) };
-
-  const topic = resource.spec.topics.find((listed) => listed.name === name);
-  if (!topic) {
-    const missing = waiting('TopicMissing', `topic "${name}" does not exist: create it, or list it under topics`);
-    return {
-      steps: actual || !topicNames(resource.spec).includes(name) ? [] : [{ finding: missing }],
-      status: { name, id: actual?.id, acceptedPartitions: figures?.partitions, ...figures },
-    };
-  }
   const loss = lossOf(resource, memory, actual);
-  const status = { ...memory, id: loss ? memory.id : actual?.id, ...figures };
-  const declared = declaredConfig(topic);
-  const refusal = topicConflict(observed, broker.cluster.id, name) ?? listedTwice(resource, name) ?? declared.finding;
-  if (!actual) {
-    const again = {
-      ...topic,
-      partitions:
-        topic.partitions ??
-        (observed.platform.sharesPartitions && memory.acceptedPartitions === 1 ? undefined : memory.acceptedPartitions),
-    };
-    const creation = refusal ? { finding: refusal } : create(observed, broker.cluster, again, declared.value ?? {});
-    return { steps: [{ finding: loss }, creation], status };
-  }
-  const stored =
-    memory.id === actual.id || memory.id === '' ? memory : { name, throttledBrokers: memory.throttledBrokers };
-  const subject = { observed, broker, topic, declared: declared.value ?? {}, actual, stored };
-  const { steps, ...upkeep } = refusal
-    ? { steps: [{ finding: refusal }, { finding: addedByOthers(subject) }] }
-    : maintain(subject);
+  const planned: TopicPlan = actual
+    ? planExisting(observed, broker, memory, actual)
+    : { steps: [planMissing(observed, broker, memory)], status: { name, growth: undefined, history: undefined } };
   return {
-    steps: [{ finding: loss }, ...steps],
-    status: { ...status, acceptedPartitions: acceptedPartitions(subject), ...upkeep },
-    subject: refusal ? undefined : subject,
-    reviewAt:
-      'contestedUntil' in upkeep && upkeep.contestedUntil ? Date.parse(upkeep.contestedUntil) + 1000 : undefined,
+    ...planned,
+    steps: [{ finding: loss }, ...planned.steps],
+    status: {
+      ...memory,
+      ...planned.status,
+      ...groupsOn(observed, broker, name, actual),
+      id: loss ? memory.id : actual?.id,
+    },
   };
-}
-
-/** A growth that has begun is seen through, whatever has become of the spec. */
-export function planTopic(observed: Observation, broker: BrokerView, name: string): TopicPlan {
-  const upkeep = planUpkeep(observed, broker, name);
-  const stored = storedTopic(observed.resource, name);
-  const actual = broker.topics.get(name);
-  if (actual?.known) upkeep.status = { ...upkeep.status, ...groupsOn(observed, broker, name, actual.value) };
-  if (!stored?.growth || !actual?.known) return upkeep;
-  if (!actual.value || actual.value.id !== stored.id)
-    return { ...upkeep, status: { ...upkeep.status, growth: undefined } };
-
-  const { growth, reviewAt, ...step } = continueGrowth({
-    observed,
-    broker,
-    name,
-    actual: actual.value,
-    growth: stored.growth,
-  });
-  return { ...upkeep, steps: [step, ...upkeep.steps], status: { ...upkeep.status, growth }, reviewAt };
 }

@@ -6,10 +6,9 @@ import { clientSetup } from './client-files.ts';
 import { securityVariables } from './client-security.ts';
 import { MIN_IN_SYNC, topicDefaults, UNCLEAN_ELECTION } from './profiles.ts';
 import { involvesMoves, replicate } from './replication.ts';
+import { retentionKeys, retentionOf } from './retention.ts';
 import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './throttle.ts';
 import { configure, finalConfig, unwritable } from './topic-config.ts';
-
-const CLEANUP_POLICY = 'cleanup.policy';
 
 export const kafka: Platform = {
   sharesPartitions: false,
@@ -25,8 +24,10 @@ export const kafka: Platform = {
     ...securityVariables(spec.kafka ?? {}),
   }),
   clientSetup,
-  configKeys: [CLEANUP_POLICY, MIN_IN_SYNC, UNCLEAN_ELECTION, THROTTLED_LEADERS, THROTTLED_FOLLOWERS],
-  isCompacted: (config) => config[CLEANUP_POLICY]?.includes('compact') ?? false,
+  configKeys: [...retentionKeys, MIN_IN_SYNC, UNCLEAN_ELECTION, THROTTLED_LEADERS, THROTTLED_FOLLOWERS],
+  isCompacted: (config) => retentionOf(config).compacts,
+  retentionKeys,
+  retentionOf,
   topicDefaults: ({ profile }, replicas) => topicDefaults(profile, replicas),
   storesFor: (_, replicas) => replicas,
   faultOf: ({ name }, declared, replicas) => unwritable(name, declared, replicas),

@@ -54,6 +54,13 @@ export const pulsar: Platform = {
   configKeys,
   // Consumers read the compacted view only if they ask for it.
   isCompacted: (config) => Number(config.compactionThreshold) > 0,
+  // Its retention applies only to what has been acknowledged. A time to live, in seconds, drops what has not.
+  retentionKeys: ['messageTTL'],
+  retentionOf: ({ messageTTL }) => ({
+    ms: Number(messageTTL) > 0 ? 1000 * Number(messageTTL) : Infinity,
+    bytes: Infinity,
+    compacts: false,
+  }),
   topicDefaults,
   storesFor: (declared, replicas) => Math.max(replicas, Number(declared.bookkeeperEnsemble) || 0),
   faultOf,

@@ -23,6 +23,7 @@ export const configKeys = [
   'subscriptionTypesEnabled',
   'deduplicationEnabled',
   'compactionThreshold',
+  'messageTTL',
   'marked',
   'createdWithReplicas',
 ];

@@ -1,6 +1,9 @@
+import { partitionFor } from '../../../src/api/partitioner.ts';
+
 /** A model of Kafka: as much as plans read and write, including what the real one wrongly accepts. */
 const known = (value) => ({ known: true, value });
-const DEFAULTS = { 'min.insync.replicas': '1', 'unclean.leader.election.enable': 'false', 'retention.ms': '7' };
+const DEFAULTS = { 'min.insync.replicas': '1', 'unclean.leader.election.enable': 'false', 'retention.ms': '-1' };
+const boundsOf = ({ start, log }) => ({ start, stable: log.length, end: log.length });
 const BROKERS = [1, 2, 3].map((id) => ({ id }));
 
 export class Refusal extends Error {}
@@ -11,12 +14,17 @@ export class KafkaModel {
   /** Each with its `groupId`. */
   members = [];
   throttled = new Set();
+  now = 1e6;
+  sessionsExpire = false;
+  /** Each record that a consumer has handled, with its `groupId`, in turn. */
+  handled = [];
+  #made = 0;
 
   view(topicNames, groupIds) {
-    const topic = ({ name, partitions, config, end }) => ({
-      id: `id-${name}`,
+    const topic = ({ id, partitions, config }) => ({
+      id,
       partitions: partitions.map(({ replicas, inSync }) => ({ leader: inSync[0], replicas, inSync })),
-      bounds: known(partitions.map(() => ({ start: 0, stable: end, end }))),
+      bounds: known(partitions.map(boundsOf)),
       config: known(
         Object.fromEntries(
           Object.entries({ ...DEFAULTS, ...config }).map(([key, value]) => [key, { value, overridden: key in config }]),
@@ -45,7 +53,7 @@ export class KafkaModel {
   CreateTopic({ topic: { name, partitions, replicationFactor, config } }) {
     if ('no.such.key' in config) throw new Refusal();
     if (this.topics.has(name)) return;
-    this.topics.set(name, { name, partitions: [], config: { ...config }, end: 0 });
+    this.topics.set(name, { name, id: `id-${name}-${++this.#made}`, partitions: [], config: { ...config } });
     this.#extend(name, partitions, replicationFactor);
   }
 
@@ -79,21 +87,88 @@ export class KafkaModel {
     for (const [topic, list] of offsets)
       stored.set(
         topic,
-        list.map((offset, at) => offset ?? stored.get(topic)?.[at]),
+        this.topics.get(topic).partitions.map((_, at) => list[at] ?? stored.get(topic)?.[at]),
       );
     this.offsets.set(groupId, stored);
   }
 
   KeepOffsets() {}
 
+  SaveHistory({ topic, history }) {
+    this.topics.get(topic).history = JSON.parse(JSON.stringify(history));
+  }
+
+  append(topic, record = { key: 'k' }) {
+    const { partitions } = this.topics.get(topic);
+    partitions[partitionFor(record.key, partitions.length)].log.push(Object.assign(record, { time: this.now }));
+  }
+
+  deleteTopic(name) {
+    this.topics.delete(name);
+    for (const offsets of this.offsets.values()) offsets.delete(name);
+  }
+
+  inquire(inquiry) {
+    const { partitions = [], history } = this.topics.get(inquiry.topic) ?? {};
+    if (inquiry.ask === 'History') return history;
+    if (inquiry.ask === 'KeyRecords') {
+      const { key, committed, since, from = 0, partition } = inquiry;
+      const { log, start } = partitions[partition];
+      const matching = log.map((it, offset) => ({ ...it, offset })).slice(Math.max(start, from));
+      const found = matching.filter((it) => it.key === key && (it.offset >= committed || it.time >= since));
+      const times = found.map(({ time }) => time);
+      const unread = found.filter(({ offset }) => offset >= committed).length;
+      return { records: found.length, unread, firstTime: Math.min(...times), lastTime: Math.max(...times), complete: true };
+    }
+    const { groupId, topic, from = [], to } = inquiry;
+    const committed = this.offsets.get(groupId)?.get(topic) ?? [];
+    const waiting = partitions.flatMap(({ log, start }, at) =>
+      log.slice(Math.max(start, committed[at] ?? 0, from[at] ?? 0), to && (to[at] ?? 0)),
+    );
+    const written = partitions.reduce((total, { log }) => total + log.length, 0);
+    const oldest = waiting.length > 0 ? Math.min(...waiting.map(({ time }) => time)) : undefined;
+    return { records: waiting.length, written, oldest, bytes: 0 };
+  }
+
+  /** Each handles and commits one record. The newest partitions come first, since that is what reorders. */
+  readings() {
+    const readers = this.members.filter(({ alive }) => alive);
+    return readers.flatMap(({ groupId, topics }) =>
+      topics.flatMap((topic) =>
+        (this.topics.get(topic)?.partitions ?? []).flatMap((_, at) => this.#reading(groupId, topic, at)).reverse(),
+      ),
+    );
+  }
+
+  /** As with `auto.offset.reset=earliest`. */
+  #reading(groupId, topic, partition) {
+    const { log, start } = this.topics.get(topic).partitions[partition];
+    const offsets = this.offsets.get(groupId) ?? new Map();
+    const committed = offsets.get(topic)?.[partition] ?? start;
+    const offset = committed < start || committed > log.length ? start : committed;
+    const read = () => {
+      this.handled.push({ groupId, record: log[offset] });
+      const list = this.topics.get(topic).partitions.map((_, at) => offsets.get(topic)?.[at]);
+      this.offsets.set(groupId, offsets.set(topic, list.with(partition, offset + 1)));
+    };
+    return offset < log.length ? [read] : [];
+  }
+
+  /** One that is alive joins again. */
   Evict({ member }) {
-    this.members = this.members.filter(({ id }) => id !== member.id);
+    const rejoined = this.members.filter(({ id, alive }) => id === member.id && alive).map((it) => ({ ...it, id: `${it.id}+` }));
+    this.members = [...this.members.filter(({ id }) => id !== member.id), ...rejoined];
   }
 
   /** What can happen next by itself. */
   events() {
     const moving = [...this.topics.values()].flatMap(({ partitions }) => partitions.filter(({ target }) => target));
-    return moving.map((partition) => () => this.#finish(partition));
+    const dead = this.members.filter(({ alive }) => !alive && this.sessionsExpire);
+    return [
+      ...moving.map((partition) => () => this.#finish(partition)),
+      ...this.readings(),
+      ...dead.map((member) => () => this.Evict({ member })),
+    ];
   }
 
   #finish(partition) {
@@ -104,7 +179,7 @@ export class KafkaModel {
     const { partitions } = this.topics.get(name);
     while (partitions.length < count) {
       const replicas = Array.from({ length: replicationFactor }, (_, at) => ((partitions.length + at) % 3) + 1);
-      partitions.push({ replicas, inSync: replicas });
+      partitions.push({ replicas, inSync: replicas, start: 0, log: [] });
     }
   }
 }

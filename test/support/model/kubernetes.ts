@@ -29,6 +29,10 @@ export class KubernetesModel {
     return this.#store(observed, { ...child, metadata: { ...observed.metadata, ...child.metadata } });
   }
 
+  Adopt({ observed }, ownerReferences) {
+    this.Update({ observed, child: { ...observed, metadata: { ownerReferences } } });
+  }
+
   Scale({ observed, replicas }, byHand = false) {
     const annotations = {
       ...observed.metadata.annotations,
@@ -97,14 +101,26 @@ export class KubernetesModel {
     const { OCG_GROUP_ID: groupId, OCG_GROUP_INSTANCE_ID: instanceId, OCG_TOPIC: topics } = env;
     this.#kafka.members = [
       ...this.#kafka.members.filter((it) => !instanceId || it.instanceId !== instanceId),
-      { id: pod.metadata.uid, groupId, instanceId, clientId: 'app', host: 'host', topics: topics.split(',') },
+      {
+        id: pod.metadata.uid,
+        pod: pod.metadata.uid,
+        groupId,
+        instanceId,
+        clientId: 'app',
+        host: 'host',
+        topics: topics.split(','),
+        assignment: topics.split(',').map((topic) => ({ topic, partitions: [0] })),
+        alive: true,
+      },
     ];
   }
 
-  /** A static member stays behind, and here it never times out. */
+  /** A static member stays behind. */
   #end(pod) {
     this.pods = this.pods.filter((it) => it !== pod);
-    this.#kafka.members = this.#kafka.members.filter(({ id, instanceId }) => id !== pod.metadata.uid || instanceId);
+    this.#kafka.members = this.#kafka.members
+      .filter((it) => it.pod !== pod.metadata.uid || it.instanceId)
+      .map((it) => (it.pod === pod.metadata.uid ? { ...it, alive: false } : it));
   }
 
   #changePod(pod, fields) {

@@ -1,11 +1,15 @@
 /** Runs the real planner against the models, and checks the promises after every write and every event. */
 import assert from 'node:assert/strict';
-import { groupIdOf, topicNames } from '../../../src/api/resource.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { allVersions, followedTopics, groupIdOf, topicsOf } from '../../../src/api/resource.ts';
 import { Memories } from '../../../src/controller/memories.ts';
-import { eventTypeOf } from '../../../src/plan/children/naming.ts';
+import { belongsTo } from '../../../src/plan/adoption.ts';
+import { checkpointFor, recall } from '../../../src/plan/checkpoint.ts';
+import { childMeta, eventTypeOf } from '../../../src/plan/children/naming.ts';
 import { appliedMark, chosenReplicas } from '../../../src/plan/children/workload.ts';
 import { claimOf } from '../../../src/plan/claim.ts';
 import { stalled } from '../../../src/plan/finding.ts';
+import { Inquiries } from '../../../src/plan/inquiries.ts';
 import { plan } from '../../../src/plan/plan.ts';
 import { statusOf } from '../../../src/plan/status.ts';
 import { platformOf } from '../../../src/platforms/index.ts';
@@ -13,6 +17,8 @@ import { resourceOf } from '../resource.ts';
 import { KafkaModel, Refusal } from './kafka.ts';
 import { Conflict, KubernetesModel } from './kubernetes.ts';
 
+/** Settling waits for timers that are due within this time. */
+const PATIENCE_MS = 20_000;
 const IDLE = { replicas: 0, why: 'idle', state: { reason: 'KeepingUp', message: '' }, lag: 0, lagSeconds: 0 };
 
 export class World {
@@ -21,12 +27,29 @@ export class World {
   resource = resourceOf();
   /** Laid over each observation. */
   overrides = {};
+  checkpoint;
+  /** Whether someone other than the operator may have moved offsets, which it may then put back. */
+  tampered = false;
+  #reviewAt = Infinity;
   #memories = new Memories();
   #cache = { children: [], pods: [] };
 
   apply(spec) {
-    const generation = this.resource.metadata.generation + 1;
-    this.resource = { ...resourceOf(spec, { generation }), status: this.resource.status };
+    const { generation, uid, annotations } = this.resource.metadata;
+    const metadata = { generation: generation + 1, uid, annotations };
+    this.resource = { ...resourceOf(spec, metadata), status: this.resource.status };
+  }
+
+  /** The resource comes back with a new UID and no status. Its children are left without an owner, or else are collected. */
+  restore(keepsChildren) {
+    const { metadata } = this.resource;
+    const uid = `${metadata.uid}+`;
+    this.resource = { ...this.resource, metadata: { ...metadata, uid }, status: { observedGeneration: -1 } };
+    for (const observed of this.kube.children) {
+      if (keepsChildren) this.kube.Adopt({ observed }, undefined);
+      else this.kube.Delete({ observed });
+    }
+    this.crash();
   }
 
   /** The watch of pods or of children catches up, skipping all that happened in between. */
@@ -53,19 +76,27 @@ export class World {
   }
 
   observe() {
-    const { resource } = this;
-    const { eventTypes } = resource.spec;
-    const groupIds = eventTypes.map((it) => groupIdOf(resource, it));
-    const { children, pods } = this.#cache;
-    const sizeOf = (name) => children.filter((it) => it.spec && eventTypeOf(it) === name).map(chosenReplicas)[0];
+    const { pods } = this.#cache;
+    const children = this.#cache.children.filter((it) => belongsTo(this.resource, it));
+    const resource = recall(this.resource, this.checkpoint, children);
+    const groupIds = allVersions(resource.spec).map((it) => groupIdOf(resource, it));
+    const adviceFor = (eventType) => {
+      const [from] = children.filter((it) => it.spec && eventTypeOf(it) === eventType.name).map(chosenReplicas);
+      const groupId = groupIdOf(resource, eventType);
+      const waits = topicsOf(eventType).some((topic) => this.kafka.inquire({ groupId, topic }).records > 0);
+      return { ...IDLE, from, replicas: Number(waits) };
+    };
+    // The model answers at once, where the operator would ask and plan again.
+    const inquiries = Object.assign(new Inquiries(), { ask: (it) => ({ known: true, value: this.kafka.inquire(it) }) });
     return {
-      now: 1e6,
+      now: this.kafka.now,
       resource,
       platform: platformOf(resource.spec),
-      broker: { value: this.kafka.view(topicNames(resource.spec), groupIds) },
+      broker: { value: this.kafka.view(followedTopics(resource), groupIds) },
+      inquiries,
       children,
       pods,
-      claimants: [...children, ...pods].filter((it) => groupIds.includes(claimOf(it)?.group)),
+      claimants: [...this.#cache.children, ...pods].filter((it) => groupIds.includes(claimOf(it)?.group)),
       neighbours: [],
       targets: new Map(),
       sleepNotes: [],
@@ -74,7 +105,8 @@ export class World {
       credentials: { value: {} },
       throttleRate: 1000,
       memory: this.#memories.of('app'),
-      advice: new Map(eventTypes.map(({ name }) => [name, { ...IDLE, from: sizeOf(name) }])),
+      advice: new Map(resource.spec.eventTypes.map((it) => [it.name, adviceFor(it)])),
+      sampled: new Map(),
       ...this.overrides,
     };
   }
@@ -94,8 +126,15 @@ export class World {
       }
     }
     if (done.length >= crashAfter) this.crash();
-    else this.resource = { ...this.resource, status: statusOf(observed, planned, failures) };
+    else this.#store(statusOf(observed, planned, failures));
+    this.#reviewAt = planned.reviewAt;
     return done;
+  }
+
+  #store(status) {
+    const written = checkpointFor(this.resource, status, this.checkpoint);
+    if (written) this.checkpoint = { ...written, metadata: { ...written.metadata, uid: 'checkpoint' } };
+    this.resource = { ...this.resource, status };
   }
 
   /** Runs without faults until nothing is left to do. */
@@ -106,7 +145,11 @@ export class World {
       while (this.advance()) busy = true;
       this.refresh('children');
       this.refresh('pods');
-      quiet = this.reconcile().length > 0 || busy ? 0 : quiet + 1;
+      const before = this.resource.status;
+      const wrote = this.reconcile().length > 0 || !isDeepStrictEqual(before, this.resource.status);
+      const waits = this.#reviewAt - this.kafka.now <= PATIENCE_MS && round < 40;
+      if (waits && !wrote) this.kafka.now = this.#reviewAt;
+      quiet = wrote || busy || waits ? 0 : quiet + 1;
     }
     return this;
   }
@@ -120,7 +163,8 @@ export class World {
     const before = this.kube.children;
     try {
       this.#checkWrite(action);
-      const stored = (action.do in this.kafka ? this.kafka : this.kube)[action.do](action);
+      const owners = action.do === 'Adopt' ? [childMeta(this.resource, '').ownerReferences] : [];
+      const stored = (action.do in this.kafka ? this.kafka : this.kube)[action.do](action, ...owners);
       const revision = action.child?.spec && appliedMark(action.child);
       if (revision) memory.applied.set(stored.metadata.uid, { revision, generation: stored.metadata.generation });
       if (action.mark) memory.kept.set(action.groupId, { mark: action.mark, renewAt: Infinity });
@@ -139,14 +183,14 @@ export class World {
   }
 
   #checkWrite(action) {
-    if (action.do === 'Commit') {
+    if (action.do === 'Commit' && !this.tampered) {
       const stored = this.kafka.offsets.get(action.groupId);
       const moved = [...action.offsets].some(([topic, list]) =>
         list.some((it, at) => it !== undefined && stored?.get(topic)?.[at] !== undefined),
       );
       assert(!moved, 'an offset that exists is moved');
     }
-    if (action.do === 'Grow' && this.kafka.topics.get(action.topic).end > 0) {
+    if (action.do === 'Grow' && this.kafka.inquire({ topic: action.topic }).written > 0) {
       const { topics, eventTypes } = this.resource.spec;
       const inOrder = eventTypes.some(({ topic, ordering }) => topic === action.topic && ordering !== 'None');
       assert(

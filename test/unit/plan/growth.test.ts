@@ -1,6 +1,6 @@
-/** Ordered growth against a model that has records, with a crash or a delay possible between any two writes. */
+/** Ordered growth against a model that has records, with a crash, a delay or the loss of status possible between any two writes. */
 import fc from 'fast-check';
-import { stopFor } from '../../../src/plan/growth/readers.ts';
+import { stopFor } from '../../../src/plan/growth/history.ts';
 import { Timers } from '../../../src/plan/timers.ts';
 import { planTopic } from '../../../src/plan/topics/topic.ts';
 import { platforms } from '../../../src/platforms/index.ts';
@@ -76,6 +76,7 @@ class Model {
       resource: this.resource,
       platform: platforms.kafka,
       broker: { value },
+      inquiries: { ask: ({ ask }) => known(ask === 'History' ? this.history : { keys: 0, complete: true }) },
       neighbours: [],
       claimants: [],
       memory: { since: new Map(), configured: new Map() },
@@ -97,6 +98,13 @@ class Model {
   Grow() {
     this.logs.push([]);
     this.knowsAt = this.now + 300_000;
+  }
+  SaveHistory({ history }) {
+    this.history = JSON.parse(JSON.stringify(history));
+  }
+  /** As after `kubectl replace --force`. */
+  loseStatus() {
+    this.resource = { ...this.resource, status: { clusterId: 'c' } };
   }
   Configure({ changes }) {
     for (const [key, value] of Object.entries(changes)) this.config[key] = { value };
@@ -134,6 +142,7 @@ const history = (waits) =>
     fc.oneof(
       fc.tuple(fc.constant('produce'), fc.boolean()),
       fc.constant(['consume']),
+      fc.constant(['loseStatus']),
       { weight: 3, arbitrary: fc.tuple(fc.constant('reconcile'), fc.constantFrom(Infinity, Infinity, 0, 1, 2)) },
       waits,
     ),
@@ -146,7 +155,7 @@ function run(steps) {
     if (method === 'operate')
       for (let ms = 0; ms < argument; ms += 60_000) {
         model.wait(60_000);
-        model.reconcile();
+        for (let pass = 0; pass < 3; pass++) model.reconcile();
       }
     else model[method](argument);
   }
@@ -198,6 +207,7 @@ test.each([
   ],
   [specOf({}, { scaleTargetRef: { name: 'own' } }), /a workload of its own/],
   [specOf({}, { scaling: { mode: 'External' } }), /an autoscaler could start/],
+  [specOf({}, { ordering: 'Global', key: 'd' }), /key of Global event type .* would move/],
   [specOf({}, { paused: true }), /is paused/],
   [specOf({ config: { 'cleanup.policy': 'compact,delete' } }), /is compacted/],
   [specOf({}, {}, { eventTypes: [] }), /no event type reads it/],

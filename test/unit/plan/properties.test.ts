@@ -14,7 +14,7 @@ const topicOf = (name) =>
     partitions: oneOf(1, 2, 4),
     replicationFactor: oneOf(1, 2, 3),
     growth: oneOf('Refuse', 'Unordered', 'Unordered'),
-    config: fc.record({ 'retention.ms': oneOf(1000, '2000') }),
+    config: fc.record({ 'retention.ms': oneOf(1e9, '2000000000') }),
   });
 
 const eventType = fc
@@ -103,12 +103,12 @@ const fromAToB = (overrides = {}) =>
   fc.property(goodSpec, turmoil, fc.boolean(), goodSpec, turmoil, (a, first, settles, b, second) => {
     const world = endure(Object.assign(new World(), { overrides }), a, first);
     if (settles) world.settle();
-    for (const topic of world.kafka.topics.values()) topic.end = 5;
+    for (const topic of world.kafka.topics.keys()) world.kafka.append(topic);
     endure(world, b, second).settle();
     const refusals = world.resource.status.conditions.filter(
       ({ type, status }) => type === 'Stalled' && status === 'True',
     );
-    for (const { reason } of refusals) expect(reason).toMatch(/GrowthRefused|TooManyPartitions|PartitionsAdded/);
+    for (const { reason } of refusals) expect(reason).toMatch(/GrowthRefused|TooManyPartitions|PartitionsAdded|HandOverBlocked|CrossesGrowth|RecordsAtRisk/);
     if (refusals.length === 0) expect(outcomeOf(world)).toEqual(outcomeOf(fresh(b)));
   });
 

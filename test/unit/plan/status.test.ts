@@ -30,7 +30,7 @@ describe('lag in status', () => {
   const next = (status, seconds, lag) => {
     const eventTypes = [{ name: 'view', replicas: 1, readyReplicas: 1, lag, lagSeconds: lag }];
     const observed = { resource: { ...resourceOf(), status }, broker: {}, now: seconds * 1000 };
-    return statusOf(observed, { findings: [], topics: [], eventTypes }, []);
+    return statusOf(observed, { findings: [], incidents: [], topics: [], eventTypes }, []);
   };
 
   test('changes at most twice a minute', () => {

@@ -11,7 +11,7 @@ function change(world, topic, rest = {}) {
 function written(topic = {}) {
   const world = new World();
   change(world, { partitions: 2, ...topic });
-  world.kafka.topics.get('t').end = 1;
+  world.kafka.append('t');
   return world;
 }
 

@@ -118,6 +118,20 @@ export const DescribeTransactions = api({
   }),
 });
 
+export const ListTransactions = api({
+  name: 'ListTransactions',
+  key: 66,
+  version: 0,
+  flexible: true,
+  request: struct({ states: array(string), producerIds: array(int64) }),
+  response: struct({
+    throttleMs: int32,
+    errorCode: int16,
+    unknownStates: array(string),
+    transactions: list({ id: string, producerId: int64, state: string }),
+  }),
+});
+
 export const DescribeProducers = api({
   name: 'DescribeProducers',
   key: 61,

@@ -1,0 +1,80 @@
+/** Reads that are too costly for every plan. The planner asks for one when a decision depends on it. */
+import type { GrowthHistory } from './growth-history.ts';
+
+/** The records of a topic that a group has yet to commit. */
+export interface BacklogInquiry {
+  ask: 'Backlog';
+  groupId: string;
+  topic: string;
+  /** By partition: count no record below this offset. */
+  from?: number[] | undefined;
+  /** By partition: count only the records below this offset. A partition that is not listed counts for nothing. */
+  to?: number[] | undefined;
+  /** Ask the cluster that the resource is leaving. `connection` is the `kafka` or `pulsar` field that reached it, as JSON. */
+  former?: { cluster: string; connection: string } | undefined;
+}
+
+export interface Backlog {
+  /** It is 0 only if none waits. A large backlog is counted in offsets, which may be more. */
+  records: number;
+  /** Changes whenever the topic is written to. */
+  written: number;
+  /** The timestamp of the oldest, if that is known. */
+  oldest?: number | undefined;
+  /** An estimate for the partition in which most waits. */
+  bytes: number;
+}
+
+/** The records with one key that are unread or recent. */
+export interface KeyInquiry {
+  ask: 'KeyRecords';
+  topic: string;
+  partition: number;
+  key: string;
+  committed: number;
+  /** What has this timestamp or a later one is recent. */
+  since: number;
+  /** Count no record below this offset. */
+  from?: number | undefined;
+  to: number;
+}
+
+export interface KeyRecords {
+  records: number;
+  unread: number;
+  /** The earliest and the latest of their timestamps. */
+  firstTime: number;
+  lastTime: number;
+  /** False if there was too much to read. */
+  complete: boolean;
+}
+
+/** The keys that were written to an old partition after they had been written to a new one. */
+export interface OverlapInquiry {
+  ask: 'Overlap';
+  topic: string;
+  /** For each old partition: where it ended before the growth. */
+  starts: number[];
+  /** For each partition, old or new: where it ends now. */
+  ends: number[];
+}
+
+export interface Overlap {
+  keys: number;
+  /** False if there was too much to read. */
+  complete: boolean;
+}
+
+export interface HistoryInquiry {
+  ask: 'History';
+  topic: string;
+}
+
+export type Inquiry = BacklogInquiry | KeyInquiry | OverlapInquiry | HistoryInquiry;
+
+export interface Replies {
+  Backlog: Backlog;
+  KeyRecords: KeyRecords;
+  Overlap: Overlap;
+  History: GrowthHistory | undefined;
+}

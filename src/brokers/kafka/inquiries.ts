@@ -1,0 +1,39 @@
+/** Answers the planner's inquiries. Each request has its own deadline, since an inquiry may take many. */
+import type { Inquiry, Replies } from '../../api/inquiry.ts';
+import type { Broker } from '../broker.ts';
+import { measureBacklog } from './backlog.ts';
+import type { Calls } from './calls.ts';
+import type { FetchOnce } from './fetch.ts';
+import type { growthJournal } from './growth-journal.ts';
+import { findKey, findOverlap, offsetAt } from './key-scans.ts';
+import type { Topics } from './topics.ts';
+
+interface Means {
+  broker: Pick<Required<Broker>, 'bounds' | 'committed' | 'skim'>;
+  journal: ReturnType<typeof growthJournal>;
+  calls: Calls;
+  topics: Topics;
+  fetch: FetchOnce;
+}
+
+export async function inquire(means: Means, inquiry: Inquiry): Promise<Replies[Inquiry['ask']]> {
+  const { broker, journal, calls, topics, fetch } = means;
+  const { topic } = inquiry;
+  switch (inquiry.ask) {
+    case 'History':
+      return calls.run(topic, journal.read);
+    case 'Backlog': {
+      const committed = (await broker.committed(inquiry.groupId, [topic])).get(topic) ?? [];
+      const skim = (partition: number, offset: number) => broker.skim(topic, partition, offset);
+      return measureBacklog(skim, inquiry, committed, await broker.bounds(topic));
+    }
+    case 'KeyRecords': {
+      const recentFrom = await calls.run(topic, () => offsetAt(topics, topic, inquiry.partition, inquiry.since));
+      return findKey(fetch, inquiry, recentFrom);
+    }
+    case 'Overlap': {
+      const logStarts = (await broker.bounds(topic)).map((it) => it?.start ?? 0);
+      return findOverlap(fetch, inquiry, logStarts);
+    }
+  }
+}

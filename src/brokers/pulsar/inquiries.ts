@@ -1,0 +1,30 @@
+/** Answers the planner's inquiries, as far as the admin API can. */
+import type { Backlog, BacklogInquiry, Inquiry, Replies } from '../../api/inquiry.ts';
+import { BrokerError } from '../broker.ts';
+import type { AdminApi } from './http.ts';
+import { statsOf } from './topics.ts';
+
+/** Pulsar counts a batch as one. Where the subscription does not exist, anything that is stored counts as waiting. */
+async function backlogOf(api: AdminApi, { groupId, topic }: BacklogInquiry): Promise<Backlog> {
+  const backlog: Backlog = { records: 0, written: 0, bytes: 0 };
+  for (const { subscriptions, msgInCounter, storageSize } of await statsOf(api, topic, true)) {
+    const subscription = subscriptions.get(groupId);
+    const oldest = subscription?.msgBacklog ? subscription.earliestMsgPublishTimeInBacklog : 0;
+    backlog.records += subscription?.msgBacklog ?? Math.min(1, storageSize);
+    backlog.written += msgInCounter;
+    if (oldest > 0) backlog.oldest = Math.min(backlog.oldest ?? Infinity, oldest);
+  }
+  return backlog;
+}
+
+export async function inquire(api: AdminApi, inquiry: Inquiry): Promise<Replies[Inquiry['ask']]> {
+  switch (inquiry.ask) {
+    case 'Backlog':
+      return backlogOf(api, inquiry);
+    case 'History':
+      return undefined;
+    case 'KeyRecords':
+    case 'Overlap':
+      throw new BrokerError('Refused', "Pulsar's admin API cannot search records by key");
+  }
+}

@@ -1,0 +1,92 @@
+/** What the old pods must finish before a hand-over, for each kind of change. */
+import type { BacklogInquiry } from '../../api/inquiry.ts';
+import { fromBroker, stalled, waiting } from '../finding.ts';
+import { activeGrowth } from '../growth/history.ts';
+import { changeKey } from './key-change.ts';
+import { awaitUnread, commandToAbandon, QUIET_MS, type Transfer, type Wait } from './transfer.ts';
+
+const LOOK_EVERY_MS = 2000;
+
+const markOf = ({ record }: Transfer, topic: string) => record.marks.find((it) => it.topic === topic)?.offsets;
+
+function cannotSeeOldCluster(transfer: Transfer, why: string): Wait {
+  const message = `the spec now means another cluster, and records may wait on the old one, ${transfer.from.cluster}, which the operator cannot check (${why}): its pods read on there, so once they have finished, run ${commandToAbandon(transfer)}`;
+  return { finding: stalled('HandOverBlocked', message), needsPod: true };
+}
+
+/** The topic must be read to its end, and producers must have left it. */
+function leaveTopic(transfer: Transfer, topic: string, former?: BacklogInquiry['former']): Wait | undefined {
+  const { situation, from } = transfer;
+  const backlog = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, former });
+  if (!backlog.known)
+    return former ? cannotSeeOldCluster(transfer, backlog.problem.message) : { finding: fromBroker(backlog.problem) };
+
+  const { records, written } = backlog.value;
+  const isQuiet = written === 0 || situation.timers.lasted(`${topic} ends at ${written}`, QUIET_MS);
+  if (records === 0 && isQuiet) return undefined;
+  const where = `topic "${topic}"${former ? ' on the old cluster' : ''}`;
+  const wait = awaitUnread(transfer, `the records of ${where}, until none has arrived for ${QUIET_MS / 1000} s`);
+  return records > 0 ? wait : { finding: { ...wait.finding, kind: 'Waiting', reason: 'Draining' } };
+}
+
+function readUpTo(transfer: Transfer, topic: string, to: number[], unread: string): Wait | undefined {
+  const { situation, from } = transfer;
+  if (situation.observed.platform.hasOffsets && to.every((offset) => offset <= 0)) return undefined;
+  const backlog = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, to });
+  if (!backlog.known) return { finding: fromBroker(backlog.problem) };
+  return backlog.value.records > 0 ? awaitUnread(transfer, unread) : undefined;
+}
+
+/** The new group may start further on than the old one has come. */
+function changeGroup(transfer: Transfer, topic: string): Wait | undefined {
+  const { from, to, next, target } = transfer;
+  if (from.group === to.group) return undefined;
+  const committed = target.group.committed.get(topic)?.map((offset) => offset ?? 0);
+  const start = committed ?? (next.startFrom === 'Latest' ? markOf(transfer, topic) : undefined);
+  return start && readUpTo(transfer, topic, start, `the records of topic "${topic}" that group "${to.group}" would skip`);
+}
+
+/** What was written for one ordering lies in other partitions than the next one needs. */
+function changeOrdering(transfer: Transfer, topic: string): Wait | undefined {
+  const { from, to } = transfer;
+  const marks = markOf(transfer, topic) ?? [];
+  const movesRecords = from.key !== undefined ? to.ordering === 'PerKey' : from.ordering !== 'Global' && to.key !== undefined;
+  if (!movesRecords || marks.length < 2) return undefined;
+  return readUpTo(transfer, topic, marks, `what topic "${topic}" held when its ordering changed`);
+}
+
+function keepTopic(transfer: Transfer, topic: string): Wait | undefined {
+  const { situation, from, to, target } = transfer;
+  const partitions = target.topics.get(topic)?.partitions.length ?? 1;
+  const changesKey = from.key !== undefined && to.key !== undefined && from.key !== to.key && partitions > 1;
+  const byKey = changesKey && (situation.observed.platform.hasOffsets ? changeKey : leaveTopic)(transfer, topic);
+  return byKey || (changeGroup(transfer, topic) ?? changeOrdering(transfer, topic));
+}
+
+function waitsOf(transfer: Transfer): (Wait | undefined)[] {
+  const { broker, from, to, record } = transfer;
+  if (from.cluster !== to.cluster) {
+    const { connection } = record;
+    if (connection === undefined) return [cannotSeeOldCluster(transfer, 'its address is no longer known')];
+    return from.topics.map((topic) => leaveTopic(transfer, topic, { cluster: from.cluster, connection }));
+  }
+  return from.topics.map((topic) => {
+    const view = broker.topics.get(topic);
+    if (view?.known && !view.value) return undefined;
+    return to.topics.includes(topic) ? keepTopic(transfer, topic) : leaveTopic(transfer, topic);
+  });
+}
+
+/** With `abandoned`, a person has accepted whatever is left unread. */
+export function drain(transfer: Transfer, abandoned: boolean): Wait | undefined {
+  const { observed, timers } = transfer.situation;
+  // During a growth, a group's offsets may be parked past records that it has not read.
+  const growing = transfer.from.topics.find((topic) => activeGrowth(observed, topic));
+  if (growing !== undefined)
+    return { finding: waiting('Growing', `what it reads changes once topic "${growing}" has grown`) };
+  if (abandoned) return undefined;
+
+  const waits = waitsOf(transfer).filter((it) => it !== undefined);
+  if (waits.length > 0) timers.reached(observed.now + LOOK_EVERY_MS);
+  return waits.find(({ needsPod }) => needsPod) ?? waits[0];
+}

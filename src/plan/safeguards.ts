@@ -1,0 +1,72 @@
+/** Gathers, for one event type, all that stands between an edit or a mishap and the loss or reordering of its records. */
+import { eventTypeStateSchema, type EventTypeState } from '../api/event-type-state.ts';
+import type { Step } from './action.ts';
+import { waiting } from './finding.ts';
+import { guardOffsets } from './group/moved-offsets.ts';
+import { countOvertaken } from './group/overtaken.ts';
+import { crossingOf } from './growth/crossing.ts';
+import { planHandOver, type HandOverPlan } from './hand-over/hand-over.ts';
+import { retiredUnread, watchRetired } from './hand-over/retired.ts';
+import type { Restraints, Situation, Source } from './situation.ts';
+import { retentionNear } from './topics/retention.ts';
+
+export interface Safeguards {
+  steps: Step[];
+  /** Warnings, which come after all that is said of the pods. */
+  warnings: Step[];
+  restraints: Restraints;
+  /** What status must store, and under which name. */
+  name: string;
+  state: EventTypeState;
+}
+
+/** Once the group has offsets on a topic, where it was to start no longer matters. */
+function pendingStarts({ stored }: Situation, { group }: Source): EventTypeState['startAt'] {
+  const pending = stored?.startAt?.filter(({ topic }) => !group.committed.has(topic));
+  return pending?.length ? pending : undefined;
+}
+
+function guardSource(situation: Situation, source: Source) {
+  const { state, startBlockedBy, ...offsets } = guardOffsets(situation, source);
+  const crossing = crossingOf(situation, source);
+  const { advice } = situation;
+  const isBlocked = advice?.state.reason === 'OpenTransaction';
+  return {
+    steps: [offsets, { finding: crossing }],
+    warnings: [
+      { finding: retentionNear(situation, source) },
+      { finding: isBlocked ? waiting('OpenTransaction', advice.state.message) : undefined },
+    ],
+    startBlockedBy: startBlockedBy ?? crossing,
+    state: { ...state, cleared: countOvertaken(situation, source), startAt: pendingStarts(situation, source) },
+  };
+}
+
+/** What is known of the old group's offsets says nothing of another group or cluster. */
+function stateAfter(situation: Situation, state: EventTypeState, handOver: HandOverPlan): EventTypeState {
+  const [from, to] = [situation.stored?.reads, handOver.state.reads];
+  const isOtherGroup = handOver.switched && (from?.group !== to?.group || from?.cluster !== to?.cluster);
+  const kept = isOtherGroup ? { retired: state.retired } : state;
+  const after = { ...kept, ...handOver.state };
+  return { ...after, retired: retiredUnread(situation, after) };
+}
+
+export function safeguard(situation: Situation): Safeguards {
+  const { source, stored, incidents, eventType } = situation;
+  const guarded = source.value && guardSource(situation, source.value);
+  const state = { ...eventTypeStateSchema.parse(stored ?? {}), ...guarded?.state, retired: watchRetired(situation) };
+  const handOver = planHandOver(situation);
+  const reports = incidents.of(eventType.name).map((it) => ({ finding: incidents.findingOf(it) }));
+  return {
+    steps: [...reports, { actions: handOver.actions, finding: handOver.finding }, ...(guarded?.steps ?? [])],
+    warnings: guarded?.warnings ?? [],
+    restraints: {
+      frozenBy: handOver.finding,
+      // Pods that started now would only be replaced at once.
+      startBlockedBy: handOver.blocksStart || handOver.switched ? handOver.finding : guarded?.startBlockedBy,
+      needsPod: handOver.needsPod,
+    },
+    name: handOver.name,
+    state: stateAfter(situation, state, handOver),
+  };
+}

@@ -1,0 +1,113 @@
+/** A topic deletes records whether or not they have been read. This holds a change that would, and warns before time does. */
+import type { Backlog } from '../../api/inquiry.ts';
+import { allVersions, groupIdOf, topicsOf } from '../../api/resource.ts';
+import { storedEventType } from '../../api/status.ts';
+import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
+import type { Step } from '../action.ts';
+import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
+import { onCluster } from '../growth/readers.ts';
+import type { Observation, TopicView } from '../observation.ts';
+import type { Retention } from '../platform.ts';
+import type { Settings } from '../settings.ts';
+import type { Situation, Source } from '../situation.ts';
+import { counted } from '../wording.ts';
+import { valuesOf } from './config.ts';
+import type { Subject } from './subject.ts';
+
+/** Unread records are in danger once they have used up this share of what the topic keeps. */
+const DANGER_SHARE = 0.5;
+/** A consumer that keeps up commits within this time, and then its records are not worth looking into. */
+export const KEEPS_UP_SECONDS = 15;
+const REVIEW_HOLD_MS = 5000;
+const REVIEW_SIZE_MS = 30_000;
+
+export const retentionOf = ({ platform }: Observation, { config }: TopicView) =>
+  config?.known ? platform.retentionOf(valuesOf(config.value)) : undefined;
+
+const isInDanger = ({ records, oldest, bytes }: Backlog, limits: Retention, now: number) =>
+  records > 0 && (now - (oldest ?? now) >= DANGER_SHARE * limits.ms || bytes >= DANGER_SHARE * limits.bytes);
+
+/** All records of a Global event type with `key` have that one key, so compaction would keep only the last. */
+export function compactedGlobalKey(observed: Observation, topic: string, config: Settings): Finding | undefined {
+  if (!observed.platform.retentionOf(config).compacts) return undefined;
+  const victim = onCluster(observed, observed.broker.value?.cluster.id)
+    .flatMap(({ spec }) => allVersions(spec))
+    .find((it) => it.key !== undefined && topicsOf(it).includes(topic));
+  const message = `compacting topic "${topic}" would delete all but the last record of Global event type "${victim?.name ?? ''}", since they share one key: set cleanup.policy to delete, or give it another topic`;
+  return victim && stalled('GlobalKeyCompacted', message);
+}
+
+/** Only the limits that the change makes tighter. */
+const tightened = (before: Retention, after: Retention): Retention => ({
+  ms: after.ms < before.ms ? after.ms : Infinity,
+  bytes: after.bytes < before.bytes ? after.bytes : Infinity,
+  compacts: after.compacts && !before.compacts,
+});
+
+/** Those that read the topic, or will after a hand-over. `from` is where one begins that starts at the latest record. */
+function waitingReaders(observed: Observation, clusterId: string, topic: string) {
+  return onCluster(observed, clusterId).flatMap((resource) =>
+    resource.spec.eventTypes.flatMap((running) => {
+      const eventType = [running, running.next].find((it) => it && topicsOf(it).includes(topic));
+      const status = storedEventType(resource.status, running.name);
+      const isLatest = eventType?.startFrom === 'Latest';
+      if (!eventType || (isLatest && !status?.reads)) return [];
+      const mark = status?.handOver?.marks.find((it) => it.topic === topic);
+      const from = isLatest && eventType !== running ? mark?.offsets : undefined;
+      return [{ groupId: groupIdOf(resource, eventType), status, from }];
+    }),
+  );
+}
+
+function recordsAtRisk({ observed, broker, topic }: Subject, limits: Retention, changes: Settings): Finding | undefined {
+  const { resource, now } = observed;
+  const id = occurrenceId(resource.metadata.uid, resource.metadata.generation, topic.name, changes);
+  if (isAccepted(resource, id)) return undefined;
+
+  for (const { groupId, status, from } of waitingReaders(observed, broker.cluster.id, topic.name)) {
+    const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId, topic: topic.name, from });
+    if (!backlog.known) return fromBroker(backlog.problem);
+    const { records, oldest = now } = backlog.value;
+    const keepsUp = Boolean(status?.readyReplicas) && now - oldest < 1000 * KEEPS_UP_SECONDS;
+    if (!isInDanger(backlog.value, limits, now) && !(limits.compacts && records > 0 && !keepsUp)) continue;
+    // The count is taken from status, since a count that changed at every look would be written at every look.
+    const waitingRecords = status?.lag ? `up to ${counted(status.lag, 'record')}` : 'records';
+    const message = `changing ${Object.keys(changes).join(', ')} of topic "${topic.name}" could delete ${waitingRecords} that group "${groupId}" has not read, so its config stays: let that group catch up, undo the change, or run ${acceptCommand(resource, id)}`;
+    return stalled('RecordsAtRisk', message);
+  }
+  return undefined;
+}
+
+/** Passes the step on, unless it would make the topic delete records that an event type has yet to read. */
+export function unlessItDeletes(subject: Subject, step: Step): Step & { reviewAt?: number } {
+  const { observed, topic, actual } = subject;
+  const action = step.actions?.find((it) => it.do === 'Configure');
+  if (!action || !actual.config?.known) return step;
+  const present = valuesOf(actual.config.value);
+  const changes = Object.fromEntries(Object.entries(action.changes).map(([key, value]) => [key, value ?? '']));
+  const limits = tightened(observed.platform.retentionOf(present), observed.platform.retentionOf({ ...present, ...changes }));
+  if (limits.ms === Infinity && limits.bytes === Infinity && !limits.compacts) return step;
+
+  const finding =
+    (limits.compacts ? compactedGlobalKey(observed, topic.name, changes) : undefined) ??
+    recordsAtRisk(subject, limits, changes);
+  return finding ? { finding, reviewAt: observed.now + REVIEW_HOLD_MS } : step;
+}
+
+export function retentionNear({ observed, advice, timers }: Situation, { claim, topics }: Source): Finding | undefined {
+  if (!advice?.lag || (advice.lagSeconds ?? Infinity) < KEEPS_UP_SECONDS) return undefined;
+  for (const [topic, view] of topics) {
+    const limits = retentionOf(observed, view);
+    if (!limits || (limits.ms === Infinity && limits.bytes === Infinity)) continue;
+    const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId: claim.group, topic });
+    if (!backlog.known || backlog.value.records === 0) continue;
+    if (isInDanger(backlog.value, limits, observed.now)) {
+      timers.reached(observed.now + REVIEW_SIZE_MS);
+      const message = `its unread records have used up half of what topic "${topic}" retains, and will be deleted unread: raise the topic's retention, or let the consumers catch up`;
+      return waiting('RetentionNear', message);
+    }
+    timers.reached((backlog.value.oldest ?? observed.now) + DANGER_SHARE * limits.ms);
+    if (limits.bytes < Infinity) timers.reached(observed.now + REVIEW_SIZE_MS);
+  }
+  return undefined;
+}
