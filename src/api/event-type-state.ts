@@ -40,7 +40,12 @@ const clearedSchema = z.object({
 export const eventTypeStateFields = {
   reads: inputSchema.optional().describe('What its pods read. It differs from the spec during a hand-over.'),
   handOver: handOverSchema.optional().describe('Present while a change of what it reads is under way, or held.'),
-  startAt: z.array(topicOffsets).optional().describe('After a hand-over: what `startFrom: Latest` meant at the edit.'),
+  startAt: z
+    .array(topicOffsets)
+    .optional()
+    .describe(
+      'After a hand-over, until the group has offsets: the first record that is due. `startFrom: Latest` starts there.',
+    ),
   retired: z.array(retiredSchema).optional().describe('What it used to read, where no more records should arrive.'),
   stoppedAt: z.array(topicOffsets).optional().describe("While it has no pods: the group's offsets when they stopped."),
   movedBy: z.string().optional().describe('The id of the incident in which someone has moved them forward.'),

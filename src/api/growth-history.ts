@@ -25,7 +25,9 @@ export const growthSchema = z.object({
 export const boundarySchema = z.object({
   from: z.int().describe('The partitions before.'),
   to: z.int().describe('The partitions after.'),
-  marks: z.array(z.int()).describe('In each old partition, the offset below which records were placed by the old count.'),
+  marks: z
+    .array(z.int())
+    .describe('In each old partition, the offset below which records were placed by the old count.'),
   groups: z.array(z.string()).describe('The consumer groups that read the topic then.'),
   time: time().describe('When it was recorded.'),
   ordered: z.boolean().describe('Whether those were held back until they had finished the old partitions.'),

@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Input } from './event-type-state.ts';
 import { groupIdOf, topicsOf, type EventType, type Resource } from './resource.ts';
 import type { EventTypeSpec } from './spec.ts';
-import type { EventTypeStatus } from './status.ts';
+import { storedEventType, type EventTypeStatus } from './status.ts';
 
 export function inputOf(resource: Resource, eventType: EventTypeSpec, cluster: string): Input {
   const { ordering, key } = eventType;
@@ -14,15 +14,20 @@ export function inputOf(resource: Resource, eventType: EventTypeSpec, cluster: s
   return { cluster, group: groupIdOf(resource, eventType), topics, ordering, ...(key !== undefined && { key }) };
 }
 
-/** An event type that appears while another disappears is taken for that one, if they share their group or a topic. */
+/**
+ * An event type that appears while another disappears is taken for that one if they share their group or a topic, or if
+ * there is no other that it could be.
+ */
 function formerEntries(resource: Resource, declared: EventTypeSpec[]): Map<EventTypeSpec, EventTypeStatus> {
   const unmatched = new Set(resource.status.eventTypes?.filter(({ reads }) => reads));
+  const matches = new Map<EventTypeSpec, EventTypeStatus>();
+  const isNew = (it: EventTypeSpec) => !matches.has(it) && !storedEventType(resource.status, it.name);
   const likenesses: ((it: EventTypeSpec, entry: EventTypeStatus) => boolean)[] = [
     (it, { name }) => it.name === name,
     (it, { reads }) => groupIdOf(resource, it) === reads?.group,
     (it, { reads }) => topicsOf(it).some((topic) => reads?.topics.includes(topic)),
+    (it) => isNew(it) && unmatched.size === 1 && declared.filter(isNew).length === 1,
   ];
-  const matches = new Map<EventTypeSpec, EventTypeStatus>();
   for (const isAlike of likenesses) {
     for (const eventType of declared.filter((it) => !matches.has(it))) {
       const entry = [...unmatched].find((it) => isAlike(eventType, it));

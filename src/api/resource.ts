@@ -93,5 +93,7 @@ export const growingTopics = ({ status }: Resource) =>
 /** Those of the spec, retired ones, and any that left it in mid-growth or with a subscription behind. */
 export function followedTopics(resource: Resource): string[] {
   const unfinished = (resource.status.topics ?? []).filter(({ growth, groups }) => growth ?? groups);
-  return [...new Set([...topicNames(resource.spec), ...retiredTopics(resource), ...unfinished.map(({ name }) => name)])];
+  return [
+    ...new Set([...topicNames(resource.spec), ...retiredTopics(resource), ...unfinished.map(({ name }) => name)]),
+  ];
 }

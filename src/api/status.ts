@@ -78,7 +78,10 @@ export const statusSchema = z.object({
   topics: z.array(topic).meta(keyedBy('name')).optional().describe('The topics that are managed or read.'),
   eventTypes: z.array(eventType).meta(keyedBy('name')).optional().describe('The state of each event type.'),
   incidents: z.array(incidentSchema).optional().describe('Harm that stays reported until a person accepts it.'),
-  accepted: z.array(z.string()).optional().describe('The ids that were last accepted, so that the annotation may change.'),
+  accepted: z
+    .array(z.string())
+    .optional()
+    .describe('The ids that were last accepted, so that the annotation may change.'),
 });
 
 export type Status = z.output<typeof statusSchema>;

@@ -1,6 +1,14 @@
 /** Reads what a resource needs to know of its broker. A read that fails is an answer too. */
 import type { Answer, ClusterFacts, GroupFacts, TopicConfig, TopicFacts } from '../api/facts.ts';
-import { addressOf, allVersions, followedTopics, groupIdOf, topicNames, topicsOf, type Resource } from '../api/resource.ts';
+import {
+  addressOf,
+  allVersions,
+  followedTopics,
+  groupIdOf,
+  topicNames,
+  topicsOf,
+  type Resource,
+} from '../api/resource.ts';
 import { answer, type Broker } from '../brokers/broker.ts';
 import { unseen, type Checked } from '../plan/finding.ts';
 import type { BrokerView, GroupView, Moves, TopicView } from '../plan/observation.ts';

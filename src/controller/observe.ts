@@ -39,7 +39,8 @@ async function observeBroker(
   const configs = await probing(probes, EVERY.config, () => readConfigs(broker, resource, layout));
   // Nothing else would notice a record on a topic that no event type reads any more.
   const retired = (resource.status.eventTypes ?? []).flatMap((it) => it.retired ?? []);
-  const written = ({ group, topic }: Retired) => answer(broker.progress(group, [topic], false).then((it) => it.written));
+  const written = ({ group, topic }: Retired) =>
+    answer(broker.progress(group, [topic], false).then((it) => it.written));
   if (retired.length > 0) await probing(probes, EVERY.layout, () => Promise.all(retired.map(written)));
   return readView(broker, resource, layout, configs);
 }

@@ -12,7 +12,16 @@ import { admit } from './group/gate.ts';
 import { faultOfInput } from './input-faults.ts';
 import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout, troubleOf } from './pods.ts';
 import type { Restraints, Situation, Source } from './situation.ts';
-import { externalSize, isExternal, NO_ROOM, rangeOf, resizing, sizeOf, withPodIfNeeded, withStandingReason } from './size.ts';
+import {
+  externalSize,
+  isExternal,
+  NO_ROOM,
+  rangeOf,
+  resizing,
+  sizeOf,
+  withPodIfNeeded,
+  withStandingReason,
+} from './size.ts';
 import { autoscalerOf, planTarget } from './target.ts';
 
 function resize({ eventType }: Situation, workload: Workload, size: Size): Action[] {

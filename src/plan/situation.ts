@@ -71,12 +71,26 @@ export function sourceOf(observed: Observation, eventType: EventTypeSpec): Check
   return { value: { room, claim, topics, group: group.value, census: censusOf(observed, claim, group.value) } };
 }
 
-export function situationOf(observed: Observation, eventType: EventType, incidents = new Incidents(observed)): Situation {
+/** Two event types never share a group, even while one of them is about to leave it. */
+function groupInHandOver({ resource }: Observation, eventType: EventType): Finding | undefined {
+  const groupId = groupIdOf(resource, eventType);
+  const holder = eventType.next ? undefined : resource.spec.eventTypes.find((it) => it.next && it.groupId === groupId);
+  return holder && waiting('HandingOver', `waiting for event type "${holder.name}" to leave group "${groupId}"`);
+}
+
+export function situationOf(
+  observed: Observation,
+  eventType: EventType,
+  incidents = new Incidents(observed),
+): Situation {
   const children = observed.children.filter((child) => eventTypeOf(child) === eventType.name);
   const timers = new Timers(observed, eventType.name);
   const stored = storedEventType(observed.resource.status, eventType.name);
   const cluster = observed.broker.value?.cluster.id;
   const isElsewhere = cluster !== undefined && (stored?.reads?.cluster ?? cluster) !== cluster;
+  const obstacle = isElsewhere
+    ? waiting('HandingOver', 'its pods still read the old cluster')
+    : groupInHandOver(observed, eventType);
   const stoppedFor = isElsewhere ? undefined : stopFor(observed, eventType, timers);
   return {
     observed,
@@ -84,9 +98,7 @@ export function situationOf(observed: Observation, eventType: EventType, inciden
     stored,
     stoppedFor,
     incidents,
-    source: isElsewhere
-      ? { finding: waiting('HandingOver', 'its pods still read the old cluster') }
-      : sourceOf(observed, eventType),
+    source: obstacle ? { finding: obstacle } : sourceOf(observed, eventType),
     workload: children.find(isWorkload),
     target: observed.targets.get(eventType.name),
     files: children.filter((child) => !isWorkload(child)),

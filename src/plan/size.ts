@@ -52,7 +52,9 @@ export function sizeOf(eventType: EventTypeSpec, room: Room, present: number, ad
 }
 
 export function withPodIfNeeded(size: Size, { paused }: EventTypeSpec, { needsPod }: Restraints): Size {
-  return size.replicas === 0 && needsPod && !paused ? { replicas: 1, why: 'it must finish what it used to read' } : size;
+  return size.replicas === 0 && needsPod && !paused
+    ? { replicas: 1, why: 'it must finish what it used to read' }
+    : size;
 }
 
 /** For a workload that an HPA scales. That does nothing at zero, so the operator ends any stop that was its own doing. */

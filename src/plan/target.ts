@@ -74,7 +74,9 @@ export function planTarget(situation: Situation, ref: TargetRef, restraints: Res
   const start = beforeStart(situation, restraints);
   // An HPA cannot raise a workload from zero.
   if (!conflict && rival)
-    return [{ finding: rival, actions: note && !eventType.paused && start.value ? [...start.value, ...waking(note)] : [] }];
+    return [
+      { finding: rival, actions: note && !eventType.paused && start.value ? [...start.value, ...waking(note)] : [] },
+    ];
   if (conflict || !target?.value) return [{ finding: conflict ?? target?.finding }];
   if (source.finding?.reason === 'GroupConflict') return [{ finding: source.finding }];
 

@@ -126,7 +126,7 @@ const specOf = ({ topic }, partitions, fields = {}, rest = {}) => ({
 const hasBegun = (scene) => waitFor('the first record', () => scene.processed('view').length > 0);
 
 sceneTest(
-  'records that come before the hold wait too, as when the operator dies just after adding the partitions',
+  'records that come before the hold wait too, and are delivered although status is lost meanwhile',
   async (scene) => {
     await scene.apply(specOf(scene, 1));
     await scene.ready();
@@ -143,6 +143,7 @@ sceneTest(
       // Its next two writes, made for it.
       const { topics } = (await scene.get()).status;
       topics[0].growth.stopped = true;
+      topics[0].history.serial++;
       await sandbox.api.patch(`${scene.path('orderedconsumergroups', 'app')}/status`, { status: { topics } });
       await addPartitions(scene.topic, 2);
       await waitFor('an early record', () =>
@@ -150,8 +151,10 @@ sceneTest(
       );
       await sandbox.operator.start();
 
-      await reaches(scene, { parked: true });
-      await expect(scene.delete()).rejects.toThrow('would skip records');
+      await reaches(scene, { parked: true, phase: 'Refreshing' });
+      // Only the broker still knows that the group's offsets lie past records that it has not read.
+      await scene.kubectl(['delete', 'configmaps', '-l', 'orderedconsumers.io/checkpoint']);
+      await scene.replace(specOf(scene, 2));
       await scene.condition('Ready', { status: 'True' }, PATIENT);
     });
   },
@@ -225,3 +228,70 @@ sceneTest.concurrent(
     await scene.ready();
   },
 );
+
+sceneTest.concurrent('a growth whose namespace is deleted is finished by a reader in another', async (scene) => {
+  const manager = await Scene.open();
+  const managing = (partitions) => specOf(scene, partitions, { producerRefresh: '20s' }, { eventTypes: [] });
+  await manager.apply(managing(2));
+  await scene.apply(specOf(scene, 2, {}, { topics: [] }));
+  await Promise.all([manager.ready(), scene.ready()]);
+  await keepsOrder(scene, sandbox.kafka.bootstrap, [[scene, 'view']], async () => {
+    await hasBegun(scene);
+    await manager.apply(managing(4));
+    await reaches(scene, { phase: 'Refreshing' });
+    await scene.notReady('Growing');
+    await sandbox.kubectl(['delete', 'namespace', manager.namespace]);
+    await scene.condition('Ready', { status: 'True' }, PATIENT);
+  });
+  await scene.condition('Ordered', { status: 'True' });
+
+  const { stdout } = await scene.ocg(['keys', 'app']);
+  expect(stdout).toContain('have 10 keys');
+  expect(stdout).not.toContain('SplitKeys');
+
+  // Only the broker can tell a resource that comes later of the growth.
+  await scene.delete();
+  const late = (name, startFrom) => ({
+    eventTypes: [perKeyType(scene.topic, { name, startFrom })],
+    template: quickToStop,
+  });
+  await Promise.all([scene.apply(late('early', 'Earliest'), 'early'), scene.apply(late('late', 'Latest'), 'late')]);
+  await scene.ready('late');
+  await scene.notReady('CrossesGrowth', /from 2 to 4 partitions/, 'early');
+  expect(await scene.list('pods', 'early')).toEqual([]);
+  await scene.accept('CrossesGrowth', 'early');
+  await scene.ready('early');
+});
+
+sceneTest.concurrent(
+  'a key that two producers write to both sides of a growth is reported afterwards',
+  async (scene) => {
+    await scene.apply(specOf(scene, 1));
+    await scene.ready();
+    await scene.send([{ key: 'torn', value: '1' }]);
+    await scene.apply(specOf(scene, 2, { producerRefresh: '15s' }));
+    await reaches(scene, { phase: 'Refreshing' });
+    const now = Date.now();
+    await scene.send([
+      { key: 'torn', value: '2', partition: 1, timestamp: String(now) },
+      { key: 'torn', value: '3', partition: 0, timestamp: String(now + 1) },
+      { key: 'moved', value: '1', partition: 0, timestamp: String(now) },
+      { key: 'moved', value: '2', partition: 1, timestamp: String(now + 1) },
+    ]);
+    await scene.condition('Ordered', { status: 'False', reason: 'KeysOverlapped', message: /1 key / }, PATIENT);
+    await scene.accept('KeysOverlapped');
+    await scene.ready();
+  },
+);
+
+sceneTest.concurrent('a growth that would move a Global key is refused', async (scene) => {
+  const eventTypes = [globalType(scene.topic, { key: 'd', readCommitted: true })];
+  await scene.apply(specOf(scene, 1, {}, { eventTypes }));
+  await scene.ready();
+  await scene.send([{ key: 'd', value: '1' }]);
+  for (const growth of ['Ordered', 'Unordered']) {
+    await scene.apply(specOf(scene, 2, { growth }, { eventTypes }));
+    const { topics } = await scene.notReady('GrowthRefused', /key of Global event type "login" .* would move/);
+    expect(topics[0].partitions).toBe(1);
+  }
+});

@@ -83,7 +83,43 @@ sceneTest.concurrent('partitions added behind our back turn Ordered false until 
 
   await settle(scene, specOf(scene, {}));
   await addPartitions(scene.topic, 5);
-  await eventually(async () => expect(await scene.event('PartitionsAdded')).toMatch(/has grown to 5 partitions/));
+  await scene.accept('PartitionsAdded');
+  await scene.ready();
+});
+
+sceneTest.concurrent(
+  'every resource that reads the topic in order reports added partitions, until each accepts that',
+  async (scene) => {
+    await createTopic(scene.topic, { partitions: 2 });
+    await scene.send([{ key: 'k', value: '1' }]);
+    await settle(scene, { eventTypes: [perKeyType(scene.topic)] }, 'reader');
+    await settle(scene, { eventTypes: [perKeyType(scene.topic, { ordering: 'None' })] }, 'unordered');
+    await scene.apply(specOf(scene, { partitions: 4 }));
+    await scene.notReady('GrowthRefused');
+
+    // That the spec asked for this count does not make it safe.
+    await addPartitions(scene.topic, 4);
+    for (const name of ['app', 'reader']) {
+      await scene.condition(
+        'Ordered',
+        { status: 'False', reason: 'PartitionsAdded', message: /from 2 to 4/ },
+        { name },
+      );
+      await scene.accept('PartitionsAdded', name);
+      await scene.ready(name);
+    }
+    expect(await scene.event('PartitionsAdded')).toMatch(/4 partitions/);
+    await scene.ready('unordered');
+  },
+);
+
+sceneTest.concurrent('the deletion of a topic that is only read is lost data too', async (scene) => {
+  await createTopic(scene.topic);
+  await settle(scene, { eventTypes: [perKeyType(scene.topic)] });
+  await deleteTopic(scene.topic);
+  await eventually(() => createTopic(scene.topic));
+  await scene.accept('DataLost');
+  await scene.ready();
 });
 
 for (const [fate, destroy] of Object.entries({

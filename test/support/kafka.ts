@@ -70,3 +70,24 @@ export async function kafkaConfigs(...args) {
     await sandbox.kafka.tool('kafka.admin.ConfigCommand', ['--bootstrap-server', sandbox.kafka.bootstrap, ...args])
   ).stdout;
 }
+
+/** Moves the start of each partition's log to the given offset. */
+export function deleteRecords(topic, offsets) {
+  const partitions = offsets.map((offset, partition) => ({ partition, offset: String(offset) }));
+  return withAdmin((admin) => admin.deleteTopicRecords({ topic, partitions }));
+}
+
+export const deleteGroup = (groupId) => eventually(() => withAdmin((admin) => admin.deleteGroups([groupId])));
+
+/** Sends in a transaction, and leaves it open. */
+export async function openTransaction(transactionalId, topic, messages) {
+  const producer = kafkaClient(sandbox.kafka.bootstrap).producer({
+    transactionalId,
+    transactionTimeout: 300_000,
+    createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+  });
+  await eventually(() => producer.connect());
+  const transaction = await producer.transaction();
+  await transaction.send({ topic, messages });
+  return { commit: () => transaction.commit().finally(() => producer.disconnect()) };
+}

@@ -37,3 +37,8 @@ export const manifestOf = (metadata, spec) => ({
   metadata,
   spec: { ...(!spec.pulsar && { kafka: { bootstrapServers: 'kafka:9092' } }), template: podOf(), ...spec },
 });
+
+/** Records with the values `from`, `from + 1` and so on. */
+export const series = (from, count, fields = { key: 'k' }) =>
+  Array.from({ length: count }, (_, index) => ({ ...fields, value: String(from + index) }));
+export const valuesOf = (records) => records.map(({ value }) => value);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readMetrics } from '../../sandbox/metrics.ts';
 import { processedBy, produce } from '../../sandbox/traffic.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { manifestOf } from './manifests.ts';
 
 const PREFIXES = {
@@ -104,8 +104,22 @@ export class Scene {
     return eventually(async () => expect(await find()).toMatchObject(expected), { timeoutMs });
   }
 
+  /** Waits until Ready is false for this reason, and runs the command in its message. */
+  async accept(reason, name = 'app') {
+    const { conditions } = await this.notReady(reason, /kubectl annotate/, name);
+    await sandbox.kubectl(/kubectl (annotate [^;]*)/.exec(conditions[0].message)[1].split(' '));
+  }
+
+  /** The resource comes back with a new UID and no status, and its children are collected. */
+  replace(spec, name = 'app') {
+    return this.kubectl(['replace', '--force', '-f', '-'], { input: JSON.stringify(this.manifest(spec, name)) });
+  }
+
+  /** Leaves out the resource's checkpoint. */
   async list(plural, eventType = undefined) {
-    const selector = eventType ? `orderedconsumers.io/event-type=${eventType}` : 'orderedconsumers.io/group';
+    const selector = eventType
+      ? `orderedconsumers.io/event-type=${eventType}`
+      : 'orderedconsumers.io/group,!orderedconsumers.io/checkpoint';
     return (await sandbox.api.get(`${this.path(plural)}?labelSelector=${selector}`)).items;
   }
 
@@ -134,6 +148,15 @@ export class Scene {
 
   processed(eventType) {
     return processedBy(sandbox.nodes, this.namespace, eventType);
+  }
+
+  values(eventType) {
+    return this.processed(eventType).map(({ value }) => value);
+  }
+
+  /** Waits until it has handled exactly these values, in this order. */
+  handles(eventType, values) {
+    return eventually(() => expect(this.values(eventType)).toEqual(values), PATIENT);
   }
 
   /** Every process that has run in the namespace. */

@@ -11,7 +11,13 @@ export class OpenTransactions {
   #named: { blockage: string; name: string | undefined } | undefined;
 
   /** The advice, with the records that have been hidden for longer than `targetSeconds`. */
-  async addTo(advice: Advice, broker: Broker, blockages: Blockage[], at: number, targetSeconds: number): Promise<Advice> {
+  async addTo(
+    advice: Advice,
+    broker: Broker,
+    blockages: Blockage[],
+    at: number,
+    targetSeconds: number,
+  ): Promise<Advice> {
     const patience = Math.min(LONGEST_SECONDS, Math.max(SHORTEST_SECONDS, targetSeconds));
     const lasting = blockages.filter(({ since }) => at - since >= patience).sort((a, b) => a.since - b.since);
     const [oldest] = lasting;

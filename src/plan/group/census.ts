@@ -44,8 +44,7 @@ export function censusOf({ resource, claimants, memory }: Observation, claim: Cl
   const processes = pods.flatMap((pod) => processOf(pod) ?? []);
   const seenWith = (member: Member) => memory.sightings.get(sightingsKey(claim))?.get(member.id);
   const provablyOurs = (member: Member) =>
-    member.instanceId?.includes(resource.metadata.uid) === true ||
-    pods.some((pod) => isMemberOf(pod, member));
+    member.instanceId?.includes(resource.metadata.uid) === true || pods.some((pod) => isMemberOf(pod, member));
   const hasEnded = (member: Member) => {
     const process = seenWith(member);
     if (process === FOREIGN) return false;

@@ -63,6 +63,7 @@ function offsetsOf(partitions: Partition[], pick: (partition: Partition) => numb
 function isStopped(situation: Situation, { claim, census }: Source): boolean {
   const { observed, eventType, stored } = situation;
   if (!stored?.reads || hasPods(situation) || (isExternal(eventType) && !eventType.paused)) return false;
+  // The operator itself joins an idle group for a moment, and takes no partition.
   const hasReader = census.present.some(({ assignment }) => assignment.length > 0);
   return !hasReader && !claim.topics.some((topic) => activeGrowth(observed, topic));
 }
@@ -119,7 +120,10 @@ const skippedIn = ({ committed = 0, stoppedAt = Infinity, bounds }: Partition) =
 
 function reportSkipped({ observed, eventType, incidents }: Situation, { claim }: Source, partitions: Partition[]) {
   const moved = partitions.filter((it) => skippedIn(it) > 0);
-  const id = occurrenceId(claim.group, moved.map(({ topic, index, stoppedAt, committed }) => [topic, index, stoppedAt, committed]));
+  const id = occurrenceId(
+    claim.group,
+    moved.map(({ topic, index, stoppedAt, committed }) => [topic, index, stoppedAt, committed]),
+  );
   const [first] = moved;
   if (!first || isAccepted(observed.resource, id)) return undefined;
   const records = moved.reduce((total, it) => total + skippedIn(it), 0);
@@ -165,5 +169,11 @@ export function guardOffsets(situation: Situation, source: Source): OffsetsPlan 
   if (skipped) return { state: { movedBy: skipped.id }, startBlockedBy: incidents.findingOf(skipped) };
 
   const rewound = partitions.some(({ committed = Infinity, stoppedAt = 0 }) => committed < stoppedAt);
-  return { state: { stoppedAt: present, movedBy: undefined, ...(rewound && { rewindTime: new Date(observed.now).toISOString() }) } };
+  return {
+    state: {
+      stoppedAt: present,
+      movedBy: undefined,
+      ...(rewound && { rewindTime: new Date(observed.now).toISOString() }),
+    },
+  };
 }

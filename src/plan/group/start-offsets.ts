@@ -29,7 +29,8 @@ export function startOffsets(
     }
     const isNew = missing.length === partitions.length && !readBefore;
     const edge = startFrom === 'Latest' && isNew ? 'stable' : 'start';
-    const marks = missing.length === partitions.length ? startAt.find((it) => it.id === id && it.topic === name) : undefined;
+    const isHandedOver = startFrom === 'Latest' && missing.length === partitions.length;
+    const marks = isHandedOver ? startAt.find((it) => it.id === id && it.topic === name) : undefined;
     const start = (partition: number) =>
       committed[partition] === undefined
         ? Math.max(bounds.value[partition]?.[edge] ?? 0, marks?.offsets[partition] ?? 0)

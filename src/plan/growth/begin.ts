@@ -49,7 +49,9 @@ function faultOfTopic(subject: Subject, name: string, count: number, wanted: num
   const readers = readersOf(observed, broker.cluster.id, name);
   if (readers.length === 0)
     return 'no event type reads it, so nobody can be waited for: use growth: Unordered once its readers have caught up';
-  return readers.map((it) => faultOfReader(observed.platform, it)).find(Boolean) ?? movedGlobalKey(subject, name, wanted);
+  return (
+    readers.map((it) => faultOfReader(observed.platform, it)).find(Boolean) ?? movedGlobalKey(subject, name, wanted)
+  );
 }
 
 /** A Global key usually has many producers, and each learns of new partitions in its own time. No hold can order that. */
@@ -61,7 +63,10 @@ export function movedGlobalKey({ observed, broker, actual }: Subject, topic: str
   if (!moved) return undefined;
   const multiples = Array.from({ length: MULTIPLES_TRIED }, (_, index) => count * (index + 2));
   const safe = multiples.find((to) => !movedBy(to));
-  const cure = safe === undefined ? 'give it a topic of its own' : `${safe} partitions would not move it, or give it a topic of its own`;
+  const cure =
+    safe === undefined
+      ? 'give it a topic of its own'
+      : `${safe} partitions would not move it, or give it a topic of its own`;
   return `the key of Global event type "${moved.eventType.name}" of ${keyOf(moved.resource)} would move, and producers would write it to two partitions at once: ${cure}`;
 }
 

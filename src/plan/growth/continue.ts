@@ -28,7 +28,12 @@ export interface Growing {
 }
 
 /** `growth` is what must be stored next, and `boundary` what is left of it at the end. */
-export type Progress = Step & { growth: GrowthStatus | undefined; boundary?: Boundary; note?: Note | undefined; reviewAt?: number };
+export type Progress = Step & {
+  growth: GrowthStatus | undefined;
+  boundary?: Boundary;
+  note?: Note | undefined;
+  reviewAt?: number;
+};
 
 /** The rest of a hold's time is for the readers to stop in. */
 export const RENEW_AT = 2 / 3;
@@ -47,7 +52,9 @@ const hold = ({ name, growth: { from, to, groups } }: Growing, step: 'place' | '
 
 export function lapseOf({ resource }: Observation, name: string, actual: TopicView, { to }: GrowthStatus) {
   const command = `run ${acceptCommand(resource, additionId(actual, to))}`;
-  const cure = resource.spec.topics.some((it) => it.name === name) ? `set its growth to Unordered, or ${command}` : command;
+  const cure = resource.spec.topics.some((it) => it.name === name)
+    ? `set its growth to Unordered, or ${command}`
+    : command;
   const message = `topic "${name}" grew, but consumers could read its new partitions before they had finished the old, so keys may have been reordered: check what was processed, then ${cure}`;
   return breaksOrder(stalled('GrowthLapsed', message));
 }
@@ -110,7 +117,8 @@ function pausing(it: Growing, view: GrowthView): Progress {
   // That nobody reads now says nothing of the time before. Only a stop that has been recorded does.
   if (grown && (running || !growth.stopped) && !isHeld(it, view)) return release(it, { lapsed: true });
   if (running) return next(it, { stopped: undefined }, stopping(running));
-  if (!growth.stopped) return next(it, { stopped: true, starts: growth.starts ?? endsOf(it, growth.from) }, 'the consumers have stopped');
+  if (!growth.stopped)
+    return next(it, { stopped: true, starts: growth.starts ?? endsOf(it, growth.from) }, 'the consumers have stopped');
 
   if (!grown) {
     const note = normal(

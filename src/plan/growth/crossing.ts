@@ -26,7 +26,7 @@ function isBefore(situation: Situation, { claim, group }: Source, topic: string,
   if (!committed && eventType.startFrom === 'Latest' && !stored?.reads) return { value: false };
   if (!observed.platform.hasOffsets) return { value: !committed && marks.some(Boolean) };
 
-  const from = committed ? undefined : startAt;
+  const from = !committed && eventType.startFrom === 'Latest' ? startAt : undefined;
   if (marks.every((mark, partition) => ((committed ?? from)?.[partition] ?? 0) >= mark)) return { value: false };
   const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId: claim.group, topic, from, to: marks });
   return backlog.known ? { value: backlog.value.records > 0 } : { finding: fromBroker(backlog.problem) };
@@ -52,7 +52,10 @@ function crossingOn(situation: Situation, source: Source, topic: string, view: T
   if (problem && problem.kind !== 'Denied' && !hasPods(situation)) return fromBroker(problem);
   const { growth, boundary } = history ?? {};
   if (growth && growth.phase !== 'Failed' && !growth.groups.includes(group))
-    return waiting('Growing', `group "${group}" came after topic "${topic}" began to grow, so it starts once that ends`);
+    return waiting(
+      'Growing',
+      `group "${group}" came after topic "${topic}" began to grow, so it starts once that ends`,
+    );
   if (!boundary || !movesRecordsOf(observed, eventType, boundary.from, boundary.to)) return undefined;
 
   const wasThere = boundary.groups.includes(group);

@@ -21,7 +21,10 @@ export interface Followed extends KnownHistory {
 const asStored = (value: unknown) => JSON.parse(JSON.stringify(value)) as unknown;
 
 /** A step counts once the broker has stored it. Status copies it from there. */
-export function saveStep({ name, actual, history }: Followed, changes: Partial<GrowthHistory>): Action & { do: 'SaveHistory' } {
+export function saveStep(
+  { name, actual, history }: Followed,
+  changes: Partial<GrowthHistory>,
+): Action & { do: 'SaveHistory' } {
   const serial = Math.max(0, history?.serial ?? 0) + 1;
   return { do: 'SaveHistory', topic: name, history: { ...history, ...changes, topicId: actual.id, serial } };
 }
@@ -44,7 +47,13 @@ export function followGrowth(followed: Followed): Step & { reviewAt?: number | u
   if (!isCurrent || !drivesGrowth(observed, broker.cluster.id, name)) return watchGrowth(followed, growth);
   if (problem) return { finding: { ...fromBroker(problem), order: 'Unknown' } };
 
-  const { actions = [], finding, note, reviewAt, ...changes } = continueGrowth({ observed, broker, name, actual, growth });
+  const {
+    actions = [],
+    finding,
+    note,
+    reviewAt,
+    ...changes
+  } = continueGrowth({ observed, broker, name, actual, growth });
   const catchUp: Action[] = saved?.serial === history.serial ? [] : [{ do: 'SaveHistory', topic: name, history }];
   const isStep = !isDeepStrictEqual(asStored({ ...history, ...changes }), asStored(history));
   return {
@@ -58,7 +67,10 @@ export function followGrowth(followed: Followed): Step & { reviewAt?: number | u
  * Notes partitions that were added without a hold, by the operator or by someone else, for the groups that come later.
  * `before` is the count that the resource last accepted.
  */
-export function noteAddition(followed: Followed, before: number): { history: GrowthHistory; action: Action } | undefined {
+export function noteAddition(
+  followed: Followed,
+  before: number,
+): { history: GrowthHistory; action: Action } | undefined {
   const { observed, broker, name, actual, history } = followed;
   const to = actual.partitions.length;
   const from = Math.max(before, history?.boundary?.to ?? 0);

@@ -29,5 +29,10 @@ export function readersOf(around: Neighbourhood, clusterId: string, topic: strin
 export function needsOrder(around: Neighbourhood, clusterId: string, topic: string): boolean {
   const readersIn = ({ spec }: Resource) => allVersions(spec).filter((it) => topicsOf(it).includes(topic));
   const isOutput = readersIn(around.resource).length === 0;
-  return isOutput || onCluster(around, clusterId).flatMap(readersIn).some(({ ordering }) => ordering !== 'None');
+  return (
+    isOutput ||
+    onCluster(around, clusterId)
+      .flatMap(readersIn)
+      .some(({ ordering }) => ordering !== 'None')
+  );
 }

@@ -43,14 +43,17 @@ function changeGroup(transfer: Transfer, topic: string): Wait | undefined {
   if (from.group === to.group) return undefined;
   const committed = target.group.committed.get(topic)?.map((offset) => offset ?? 0);
   const start = committed ?? (next.startFrom === 'Latest' ? markOf(transfer, topic) : undefined);
-  return start && readUpTo(transfer, topic, start, `the records of topic "${topic}" that group "${to.group}" would skip`);
+  return (
+    start && readUpTo(transfer, topic, start, `the records of topic "${topic}" that group "${to.group}" would skip`)
+  );
 }
 
 /** What was written for one ordering lies in other partitions than the next one needs. */
 function changeOrdering(transfer: Transfer, topic: string): Wait | undefined {
   const { from, to } = transfer;
   const marks = markOf(transfer, topic) ?? [];
-  const movesRecords = from.key !== undefined ? to.ordering === 'PerKey' : from.ordering !== 'Global' && to.key !== undefined;
+  const movesRecords =
+    from.key !== undefined ? to.ordering === 'PerKey' : from.ordering !== 'Global' && to.key !== undefined;
   if (!movesRecords || marks.length < 2) return undefined;
   return readUpTo(transfer, topic, marks, `what topic "${topic}" held when its ordering changed`);
 }

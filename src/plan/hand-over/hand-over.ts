@@ -77,7 +77,8 @@ function recordOf(situation: Situation, broker: BrokerView, from: Input, next: E
   // How the old cluster was reached must be recorded now, even if the marks cannot be.
   const unmarked = { to: '', startTime: new Date(observed.now).toISOString(), marks, ...stored?.handOver, connection };
   if (finding) return { record: unmarked, finding };
-  const earlier = ({ topic, id }: TopicOffsets) => unmarked.marks.find((it) => it.topic === topic && [id, ''].includes(it.id));
+  const earlier = ({ topic, id }: TopicOffsets) =>
+    unmarked.marks.find((it) => it.topic === topic && [id, ''].includes(it.id));
   // A topic that an earlier edit named too has been due since then.
   const kept = marks.map((mark) => (from.topics.includes(mark.topic) ? mark : (earlier(mark) ?? mark)));
   const record: HandOverStatus = { to, startTime: new Date(observed.now).toISOString(), marks: kept, connection };
@@ -87,7 +88,8 @@ function recordOf(situation: Situation, broker: BrokerView, from: Input, next: E
 /** A group id that nobody wrote changes with the name, and a new group would read the whole topic again, or skip its backlog. */
 function unaskedGroup({ observed, eventType }: Situation, from: Input, next: EventTypeSpec): Finding | undefined {
   const group = groupIdOf(observed.resource, next);
-  if (group === from.group || next.groupId !== undefined) return undefined;
+  const keepsTopic = topicsOf(next).some((topic) => from.topics.includes(topic));
+  if (group === from.group || next.groupId !== undefined || !keepsTopic) return undefined;
   const edit = next.name === eventType.name ? 'removing its groupId' : `renaming it to "${next.name}"`;
   const message = `${edit} would change its group, so it runs on as it was: set groupId to "${from.group}" to carry on from its offsets, or to "${group}" to start afresh`;
   return stalled('GroupIdRequired', message);
@@ -99,7 +101,8 @@ function viableSource(situation: Situation, next: EventTypeSpec): Checked<Source
   const source = sourceOf(observed, next);
   if (source.finding || next.scaleTargetRef) return source;
   const fault = faultOfInput(observed, next, source.value);
-  const finding = (fault?.refusesStart ? fault.finding : undefined) ?? blueprint(observed, next, source.value.claim).finding;
+  const finding =
+    (fault?.refusesStart ? fault.finding : undefined) ?? blueprint(observed, next, source.value.claim).finding;
   return finding ? { finding: { ...finding, order: undefined } } : source;
 }
 
@@ -110,9 +113,20 @@ function earlyPositions({ observed }: Situation, next: EventTypeSpec, { claim, t
   return offsets?.size ? { actions: [{ do: 'Commit', groupId: claim.group, offsets }] } : {};
 }
 
+/** The new pods owe what has arrived since the edit and, unless that was abandoned, what the old group has left unread. */
+function dueFrom({ situation, from, to, record }: Transfer, abandoned: boolean): TopicOffsets[] | undefined {
+  const { observed, source, stored } = situation;
+  if (!observed.platform.hasOffsets) return undefined;
+  return record.marks.map((mark) => {
+    const isKept = !abandoned && from.cluster === to.cluster && from.topics.includes(mark.topic);
+    const earlier = stored?.startAt?.find(({ topic }) => topic === mark.topic)?.offsets;
+    const position = isKept ? (source.value?.group.committed.get(mark.topic) ?? earlier) : undefined;
+    return { ...mark, offsets: mark.offsets.map((offset, at) => Math.min(offset, position?.[at] ?? offset)) };
+  });
+}
+
 function switchOver(transfer: Transfer, abandoned: boolean): HandOverPlan {
-  const { situation, to, next, record } = transfer;
-  const startsAtMarks = next.startFrom === 'Latest' && situation.observed.platform.hasOffsets;
+  const { to, next } = transfer;
   return {
     name: next.name,
     switched: true,
@@ -120,7 +134,7 @@ function switchOver(transfer: Transfer, abandoned: boolean): HandOverPlan {
     state: {
       reads: to,
       handOver: undefined,
-      startAt: startsAtMarks ? record.marks : undefined,
+      startAt: dueFrom(transfer, abandoned),
       retired: retiredBy(transfer, abandoned),
     },
   };

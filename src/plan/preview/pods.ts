@@ -28,7 +28,11 @@ function order({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | u
     return [toOrder(`"${name}" gives up ${before.ordering} order, for ${ordering}`)];
   const rekeyed = key !== undefined && before.key !== undefined && key !== before.key;
   return rekeyed
-    ? [toOrder(`"${name}" changes its key: producers must not use the new one until the records with the old one are finished`)]
+    ? [
+        toOrder(
+          `"${name}" changes its key: producers must not use the new one until the records with the old one are finished`,
+        ),
+      ]
     : [];
 }
 

@@ -29,7 +29,8 @@ export interface Preview {
 const OF_PRESENT_PODS = new Set(['PodsRefused', 'CrashLoop', 'Unschedulable', 'PodCannotStart', 'WaitingForTopic']);
 
 /** The id of a hand-over depends on when the operator sees the edit, so a preview cannot know it. */
-const withoutCommand = ({ message }: Finding) => message.replace(/run kubectl annotate .*/, 'run the command that status will give');
+const withoutCommand = ({ message }: Finding) =>
+  message.replace(/run kubectl annotate .*/, 'run the command that status will give');
 
 function dropped({ resource: { spec }, platform }: Observation, before: Resource | undefined): Change[] {
   const gone = (was: { name: string }[] = [], is: { name: string }[]) =>
@@ -109,7 +110,9 @@ function previewEventType(observed: Observation, eventType: EventType, before: R
   const afterwards = { ...situation, eventType: declared, source: sourceOf(observed, declared) };
   const earlier = before?.spec.eventTypes.find(({ name }) => name === eventType.name);
   const changes = [
-    ...(frozenBy?.reason === 'Draining' ? [toPods(`"${eventType.name}" is handed over: ${withoutCommand(frozenBy)}`)] : []),
+    ...(frozenBy?.reason === 'Draining'
+      ? [toPods(`"${eventType.name}" is handed over: ${withoutCommand(frozenBy)}`)]
+      : []),
     ...(frozenBy?.kind === 'Stalled' ? [] : previewPods(frozenBy ? afterwards : situation, earlier)),
   ];
   return { findings, changes, workload: wanted?.workload({ replicas: 1, why: '' }) };

@@ -68,7 +68,9 @@ function growth(subject: Subject): Change[] {
     toOrder(
       `${Math.round(100 * (1 - count / wanted))}% of the keys of "${name}" move, in order: they wait ${producerRefresh} for producers, plus the consumers' lag (${backlogOf(subject)})`,
     ),
-    toOrder(`this covers the groups of event types only, and a key that has several producers may be reordered, which is checked afterwards`),
+    toOrder(
+      `this covers the groups of event types only, and a key that has several producers may be reordered, which is checked afterwards`,
+    ),
   ];
 }
 

@@ -22,12 +22,7 @@ export function tooFewStores(
   return replicas > length ? stalled('TooFewBrokers', message) : undefined;
 }
 
-export function create(
-  observed: Observation,
-  cluster: ClusterFacts,
-  topic: TopicSpec,
-  declared: Settings,
-): Step {
+export function create(observed: Observation, cluster: ClusterFacts, topic: TopicSpec, declared: Settings): Step {
   const { platform } = observed;
   const { spec } = observed.resource;
   const { name, replicationFactor = DEFAULT_REPLICATION } = topic;

@@ -12,7 +12,9 @@ export function groupsOn(
   actual: TopicView | undefined,
 ): Pick<TopicStatus, 'groups' | 'leftBehind'> {
   const { resource } = observed;
-  const own = allVersions(resource.spec).filter((it) => topicsOf(it).includes(name)).map((it) => groupIdOf(resource, it));
+  const own = allVersions(resource.spec)
+    .filter((it) => topicsOf(it).includes(name))
+    .map((it) => groupIdOf(resource, it));
   const read = readersOf(observed, broker.cluster.id, name).map(({ groupId }) => groupId);
   const former = (storedTopic(resource, name)?.groups ?? []).filter((id) => !read.includes(id) && !own.includes(id));
   const existing = (actual?.groups ?? []).filter(({ id }) => own.includes(id) || former.includes(id));

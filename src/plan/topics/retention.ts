@@ -59,7 +59,11 @@ function waitingReaders(observed: Observation, clusterId: string, topic: string)
   );
 }
 
-function recordsAtRisk({ observed, broker, topic }: Subject, limits: Retention, changes: Settings): Finding | undefined {
+function recordsAtRisk(
+  { observed, broker, topic }: Subject,
+  limits: Retention,
+  changes: Settings,
+): Finding | undefined {
   const { resource, now } = observed;
   const id = occurrenceId(resource.metadata.uid, resource.metadata.generation, topic.name, changes);
   if (isAccepted(resource, id)) return undefined;
@@ -85,7 +89,10 @@ export function unlessItDeletes(subject: Subject, step: Step): Step & { reviewAt
   if (!action || !actual.config?.known) return step;
   const present = valuesOf(actual.config.value);
   const changes = Object.fromEntries(Object.entries(action.changes).map(([key, value]) => [key, value ?? '']));
-  const limits = tightened(observed.platform.retentionOf(present), observed.platform.retentionOf({ ...present, ...changes }));
+  const limits = tightened(
+    observed.platform.retentionOf(present),
+    observed.platform.retentionOf({ ...present, ...changes }),
+  );
   if (limits.ms === Infinity && limits.bytes === Infinity && !limits.compacts) return step;
 
   const finding =

@@ -118,7 +118,13 @@ export class KafkaModel {
       const found = matching.filter((it) => it.key === key && (it.offset >= committed || it.time >= since));
       const times = found.map(({ time }) => time);
       const unread = found.filter(({ offset }) => offset >= committed).length;
-      return { records: found.length, unread, firstTime: Math.min(...times), lastTime: Math.max(...times), complete: true };
+      return {
+        records: found.length,
+        unread,
+        firstTime: Math.min(...times),
+        lastTime: Math.max(...times),
+        complete: true,
+      };
     }
     const { groupId, topic, from = [], to } = inquiry;
     const committed = this.offsets.get(groupId)?.get(topic) ?? [];
@@ -156,7 +162,9 @@ export class KafkaModel {
 
   /** One that is alive joins again. */
   Evict({ member }) {
-    const rejoined = this.members.filter(({ id, alive }) => id === member.id && alive).map((it) => ({ ...it, id: `${it.id}+` }));
+    const rejoined = this.members
+      .filter(({ id, alive }) => id === member.id && alive)
+      .map((it) => ({ ...it, id: `${it.id}+` }));
     this.members = [...this.members.filter(({ id }) => id !== member.id), ...rejoined];
   }
 

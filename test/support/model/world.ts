@@ -139,14 +139,16 @@ export class World {
 
   /** Runs without faults until nothing is left to do. */
   settle() {
+    let last;
     for (let round = 0, quiet = 0; quiet < 3; round++) {
-      assert(round < 100, 'it never settles');
+      assert(round < 100, `it never settles: ${JSON.stringify([last, this.resource.status.conditions?.[0]])}`);
       let busy = false;
       while (this.advance()) busy = true;
       this.refresh('children');
       this.refresh('pods');
       const before = this.resource.status;
-      const wrote = this.reconcile().length > 0 || !isDeepStrictEqual(before, this.resource.status);
+      last = this.reconcile().map((action) => action.do);
+      const wrote = last.length > 0 || !isDeepStrictEqual(before, this.resource.status);
       const waits = this.#reviewAt - this.kafka.now <= PATIENCE_MS && round < 40;
       if (waits && !wrote) this.kafka.now = this.#reviewAt;
       quiet = wrote || busy || waits ? 0 : quiet + 1;

@@ -9,7 +9,15 @@ function running(fields = {}) {
   return world.settle();
 }
 
-const member = (id, fields = {}) => ({ id, groupId: 'g', clientId: id, host: '10.0.0.9', topics: ['t'], ...fields });
+const member = (id, fields = {}) => ({
+  id,
+  assignment: [],
+  groupId: 'g',
+  clientId: id,
+  host: '10.0.0.9',
+  topics: ['t'],
+  ...fields,
+});
 const summary = (writes) => writes.map((it) => `${it.do} ${it.member?.id ?? ''}`.trim());
 
 function changePod(world, { restartCount = 0, state = { running: {} }, ...status }) {

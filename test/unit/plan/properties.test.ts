@@ -99,16 +99,19 @@ const outcomeOf = ({ kube, kafka, resource }) => ({
 
 const fresh = (spec) => endure(new World(), spec, []).settle();
 
-const fromAToB = (overrides = {}) =>
+const fromAToB = () =>
   fc.property(goodSpec, turmoil, fc.boolean(), goodSpec, turmoil, (a, first, settles, b, second) => {
-    const world = endure(Object.assign(new World(), { overrides }), a, first);
+    const world = endure(new World(), a, first);
     if (settles) world.settle();
     for (const topic of world.kafka.topics.keys()) world.kafka.append(topic);
     endure(world, b, second).settle();
     const refusals = world.resource.status.conditions.filter(
       ({ type, status }) => type === 'Stalled' && status === 'True',
     );
-    for (const { reason } of refusals) expect(reason).toMatch(/GrowthRefused|TooManyPartitions|PartitionsAdded|HandOverBlocked|CrossesGrowth|RecordsAtRisk/);
+    for (const { reason } of refusals)
+      expect(reason).toMatch(
+        /GrowthRefused|TooManyPartitions|PartitionsAdded|HandOverBlocked|CrossesGrowth|RecordsAtRisk/,
+      );
     if (refusals.length === 0) expect(outcomeOf(world)).toEqual(outcomeOf(fresh(b)));
   });
 
@@ -117,7 +120,23 @@ test('going from one spec to another ends where a fresh start would, or is refus
 });
 
 test('the same runs catch a planner that cannot see its predecessors', () => {
-  const { errorInstance } = fc.check(fromAToB({ claimants: [] }), { ...RUNS, numRuns: 400, endOnFailure: true });
+  // A start waits for the pods that claim its group, and for the resource's own pods and workloads.
+  const keepsPodsApart = (a, b, steps) => {
+    const world = fresh(a);
+    const observe = world.observe.bind(world);
+    const wanted = (it) =>
+      b.eventTypes.some(({ name }) => name === it.metadata.labels['orderedconsumers.io/event-type']);
+    world.observe = () => {
+      const observed = observe();
+      return { ...observed, claimants: [], pods: [], children: observed.children.filter(wanted) };
+    };
+    endure(world, b, steps);
+  };
+  const { errorInstance } = fc.check(fc.property(goodSpec, goodSpec, turmoil, keepsPodsApart), {
+    ...RUNS,
+    numRuns: 1000,
+    endOnFailure: true,
+  });
   expect(errorInstance.message).toMatch('a Global pod has company');
 });
 

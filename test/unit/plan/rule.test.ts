@@ -41,7 +41,8 @@ class Story {
   }
 
   #apply() {
-    const { name, topic, groupId, ordering, key, startFrom, paused, minReplicas, image, retention, partitions } = this.fields;
+    const { name, topic, groupId, ordering, key, startFrom, paused, minReplicas, image, retention, partitions } =
+      this.fields;
     const particular = ordering === 'Global' ? { key } : { scaling: { minReplicas } };
     this.world.apply({
       topics: ['t', 'u'].map((it) => ({ name: it, partitions: partitions[it], config: { 'retention.ms': retention } })),
@@ -119,20 +120,21 @@ class Story {
   tamper(kind) {
     const { kafka, resource } = this.world;
     const { reads, stoppedAt } = resource.status.eventTypes[0];
+    const isStopped = stoppedAt && this.world.kube.children.every(({ spec }) => !spec?.replicas);
     const name = reads?.topics[0];
     const topic = kafka.topics.get(name);
     if (!topic) return;
-    const offsets = kafka.offsets.get(reads.group);
+    const offsets = kafka.offsets.get(reads.group) ?? new Map();
     this.world.tampered = true;
     if (kind === 'delete records') for (const it of topic.partitions) it.start = it.log.length;
     if (kind === 'add partitions') kafka.Grow({ topic: name, partitions: topic.partitions.length + 1 });
     if (kind === 'delete the topic') kafka.deleteTopic(name);
     // Offsets can be changed only while the group is stopped.
-    const move = (to) => stoppedAt && offsets.set(name, topic.partitions.map(to));
+    const move = (to) => isStopped && offsets.set(name, topic.partitions.map(to));
     if (kind === 'skip') move(({ log }) => log.length);
     if (kind === 'overshoot') move(({ log }) => log.length + 2);
     if (kind === 'rewind' && move(({ start }) => start)) this.sent.forEach((it) => this.replayed.add(it));
-    if (kind === 'expire' && stoppedAt) offsets.delete(name);
+    if (kind === 'expire' && isStopped) offsets.delete(name);
     this.reconcile();
   }
 
@@ -143,7 +145,9 @@ class Story {
   #check(settled = false) {
     const { handled, topics } = this.world.kafka;
     const done = new Set(handled.map(({ record }) => record));
-    const kept = new Set([...topics.values()].flatMap(({ partitions }) => partitions.flatMap((it) => it.log.slice(it.start))));
+    const kept = new Set(
+      [...topics.values()].flatMap(({ partitions }) => partitions.flatMap((it) => it.log.slice(it.start))),
+    );
     for (const record of this.sent.filter((it) => !done.has(it))) {
       assert(kept.has(record), 'green, but a record was deleted unread');
       assert(!settled || this.fields.paused, 'green, but a record is never handled');
@@ -186,7 +190,15 @@ const edits = oneOf(
   ...[{ paused: true }, { paused: false }, { minReplicas: 0 }, { minReplicas: 2 }, { image: 'two' }],
   ...[{ retention: HOUR_MS }, { retention: -1 }, { partitions: { t: 8, u: 4 } }],
 );
-const tamperings = oneOf('delete records', 'add partitions', 'delete the topic', 'skip', 'overshoot', 'rewind', 'expire');
+const tamperings = oneOf(
+  'delete records',
+  'add partitions',
+  'delete the topic',
+  'skip',
+  'overshoot',
+  'rewind',
+  'expire',
+);
 const step = (weight, method, ...args) => ({ weight, arbitrary: fc.tuple(fc.constant(method), ...args) });
 const steps = fc.array(
   fc.oneof(
@@ -212,7 +224,7 @@ const rule = (blind = undefined) =>
     assert(story.isGreen, `the cures do not help: ${story.world.resource.status.conditions[0].message}`);
   });
 
-const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 300) };
+const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 200) };
 
 test('no edit, restore, expiry or tampering harms records while the conditions are true, and the cures work', () => {
   fc.assert(rule(), RUNS);

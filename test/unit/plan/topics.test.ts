@@ -25,7 +25,10 @@ test("another resource's None reader does not let an output topic grow", () => {
 test('added partitions keep Ordered false while the config is refused', () => {
   const world = written();
   world.kafka.Grow({ topic: 't', partitions: 3 });
-  expect([change(world, { partitions: 2, config: { a: [] } }), world.holds('Ordered')]).toEqual(['InvalidSpec', false]);
+  expect([change(world, { partitions: 2, config: { a: [] } }), world.holds('Ordered')]).toEqual([
+    'PartitionsAdded',
+    false,
+  ]);
 });
 
 test.each([
