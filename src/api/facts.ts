@@ -128,6 +128,8 @@ export interface Member {
 /** A group that the broker does not know has no members. */
 export interface GroupFacts {
   rebalancing: boolean;
+  /** It exists only by commits from outside: the operator's, or those of a consumer that uses `assign()`. */
+  neverJoined?: boolean;
   members: Member[];
 }
 

@@ -1,5 +1,7 @@
 import QuickLRU from 'quick-lru';
+import { groupIdOf, topicsOf } from '../api/resource.ts';
 import type { Sightings } from '../plan/group/census.ts';
+import { SELF_ASSIGNED } from '../plan/group/self-assigned.ts';
 import type { Applied, Memory, Observation } from '../plan/observation.ts';
 import type { Plan } from '../plan/plan.ts';
 
@@ -7,6 +9,27 @@ export interface Writable extends Memory {
   applied: Map<string, Applied>;
   kept: Map<string, { mark: string; renewAt: number }>;
   configured: Map<string, { count: number; at: number }>;
+}
+
+/** A plan that cannot see a group drops its timers. That its consumer is self-assigned outlasts this, since an idle one cannot show it again. */
+function timersAfter({ resource, broker, memory }: Observation, { since }: Plan): Memory['since'] {
+  const timers = new Map(since);
+  for (const eventType of resource.spec.eventTypes) {
+    if (broker.value?.groups.get(groupIdOf(resource, eventType))?.known) continue;
+    const lasting = [...(memory.since.get(eventType.name) ?? [])].filter(([state]) => state.startsWith(SELF_ASSIGNED));
+    timers.set(eventType.name, new Map([...(since.get(eventType.name) ?? []), ...lasting]));
+  }
+  return timers;
+}
+
+/** The groups whose last renewal still holds. A consumer may change the kind of its group, and so how offsets expire. */
+function idleGroups({ resource, broker }: Observation): string[] {
+  return resource.spec.eventTypes.flatMap((eventType) => {
+    const groupId = groupIdOf(resource, eventType);
+    const group = broker.value?.groups.get(groupId);
+    const read = group?.known ? group.value.members.flatMap(({ topics }) => topics) : [];
+    return topicsOf(eventType).some((topic) => read.includes(topic)) ? [] : groupId;
+  });
 }
 
 /** What this process has learned of each resource. */
@@ -27,15 +50,15 @@ export class Memories {
     return memory;
   }
 
-  learn(key: string, { broker }: Observation, { since, sightings }: Plan): void {
-    const memory = Object.assign(this.of(key), { since });
-    for (const [claim, seen] of sightings) {
+  learn(key: string, observed: Observation, planned: Plan): void {
+    const memory = Object.assign(this.of(key), { since: timersAfter(observed, planned) });
+    for (const [claim, seen] of planned.sightings) {
       if (seen.size > 0) this.#sightings.set(claim, seen);
       else this.#sightings.delete(claim);
     }
+    const idle = idleGroups(observed);
     for (const groupId of memory.kept.keys()) {
-      const group = broker.value?.groups.get(groupId);
-      if (!group?.known || group.value.members.length > 0) memory.kept.delete(groupId);
+      if (!idle.includes(groupId)) memory.kept.delete(groupId);
     }
   }
 

@@ -219,7 +219,8 @@ describe('cost', () => {
       await sample();
       const { OffsetFetch } = requests;
       expect(OffsetFetch).toBeLessThanOrEqual(3);
-      const perCoordinator = { OffsetFetch, DescribeGroups: OffsetFetch, ConsumerGroupDescribe: OffsetFetch };
+      const describes = ['DescribeGroups', 'ConsumerGroupDescribe', 'StreamsGroupDescribe'];
+      const perCoordinator = { OffsetFetch, ...Object.fromEntries(describes.map((api) => [api, OffsetFetch])) };
       expect(requests).toEqual({ Metadata: 1, DescribeConfigs: 1, ListOffsets: 9, ...perCoordinator });
     });
   });

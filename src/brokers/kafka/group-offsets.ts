@@ -6,6 +6,9 @@ import type { Decoded } from './codec.ts';
 import type { Coordinators } from './coordinators.ts';
 import { Code } from './codes.ts';
 import { isAboutMembers, onGroup, rejection } from './errors.ts';
+import { groupDescriber } from './groups.ts';
+import { offsetKeeper } from './keeping/keep.ts';
+import { ownRetentionMs as retentionMs } from './keeping/recommit.ts';
 import { OffsetCommit, OffsetFetch } from './protocol.ts';
 import type { Topics } from './topics.ts';
 
@@ -34,9 +37,6 @@ function toOffsets({ id, errorCode, topics }: Fetched): GroupOffsets {
 
 type Commits = Decoded<typeof OffsetCommit.request>['topics'];
 
-/** Kafka counts the broker's retention from when the group became empty, so only a commit's own retention saves it. */
-const retentionMs = 10 * 365 * 24 * 3600_000;
-
 /**
  * With no generation and no member id, the broker accepts a commit only for an empty group. Resolves to the first
  * partition that it refuses.
@@ -53,7 +53,9 @@ async function commitFromOutside(node: Node, groupId: string, commits: Commits) 
 const refusal = (verb: string, groupId: string, { topic, errorCode }: { topic: string; errorCode: number }) =>
   rejection(errorCode, { ...onGroup(verb, groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
 
-export function groupOffsets(_cluster: Cluster, coordinators: Coordinators, topics: Topics) {
+export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topics: Topics) {
+  const describe = groupDescriber();
+  const keepOffsets = offsetKeeper(cluster, coordinators);
   /** Kafka leaves out, without an error, the topics that we may not describe. */
   const fetch = perNode((node) =>
     batchedByName(
@@ -69,6 +71,19 @@ export function groupOffsets(_cluster: Cluster, coordinators: Coordinators, topi
   const committed = (groupId: string) =>
     coordinators.with(groupId, async (node) => toOffsets(await fetch(node, groupId)));
 
+  const lastWrites = new Map<string, Promise<unknown>>();
+
+  /** A renewal reads offsets and commits them again, so it would undo a commit of ours that came in between. */
+  async function exclusively<T>(groupId: string, write: () => Promise<T>): Promise<T> {
+    const turn = (lastWrites.get(groupId) ?? Promise.resolve()).then(write, write);
+    lastWrites.set(groupId, turn);
+    try {
+      return await turn;
+    } finally {
+      if (lastWrites.get(groupId) === turn) lastWrites.delete(groupId);
+    }
+  }
+
   /** Tells a partition that does not exist from one that the coordinator has yet to hear of. */
   async function assertExists(topic: string, index: number): Promise<void> {
     if (index < (await topics.existing(topic)).partitions.length) return;
@@ -82,28 +97,19 @@ export function groupOffsets(_cluster: Cluster, coordinators: Coordinators, topi
         offset === undefined ? [] : [{ index, offset, metadata: '' }],
       ),
     }));
-    await coordinators.with(groupId, async (node) => {
+    const write = async (node: Node) => {
       const failed = await commitFromOutside(node, groupId, commits);
-      if (failed?.errorCode === Code.UnknownTopicOrPartition) await assertExists(failed.topic, failed.index);
-      if (failed) throw refusal('commit offsets for', groupId, failed);
-    });
+      if (!failed) return;
+      if (failed.errorCode === Code.UnknownTopicOrPartition) await assertExists(failed.topic, failed.index);
+      // After a renewal, the group takes group.initial.rebalance.delay.ms to become empty again.
+      if (isAboutMembers(failed.errorCode) && (await describe(node, groupId)).facts.members.length === 0)
+        throw new BrokerError('Unavailable', `cannot commit offsets for group "${groupId}" until it is empty: wait`);
+      throw refusal('commit offsets for', groupId, failed);
+    };
+    await exclusively(groupId, () => coordinators.with(groupId, write));
   }
 
-  /** Kafka has no conditional commit, so the offsets are read just before, and go back with their metadata. */
-  const keep = (groupId: string, names: string[]) =>
-    coordinators.with(groupId, async (node) => {
-      const fetched = await fetch(node, groupId);
-      const present = toOffsets(fetched);
-      const commits = fetched.topics
-        .filter(({ name }) => names.includes(name))
-        .map(({ name, partitions }) => ({
-          name,
-          partitions: partitions.filter(({ index }) => present.get(name)?.[index] !== undefined),
-        }));
-      const failed = await commitFromOutside(node, groupId, commits);
-      if (failed && !isAboutMembers(failed.errorCode)) throw refusal('keep the offsets of', groupId, failed);
-      return 6 * 3600_000;
-    });
+  const keep = (groupId: string, names: string[]) => exclusively(groupId, () => keepOffsets(groupId, names));
 
-  return { committed, commit, keep };
+  return { committed, commit, keep, exclusively };
 }

@@ -1,9 +1,12 @@
 import type { GroupFacts, Member } from '../../api/facts.ts';
+import { canonicalHost } from '../member-host.ts';
 import { batchedByName, type Load, perNode } from './batch.ts';
+import type { Node } from './cluster.ts';
 import { type Codec, decode, type Decoded } from './codec.ts';
 import type { Coordinators } from './coordinators.ts';
 import { Code } from './codes.ts';
 import { onGroup, rejection } from './errors.ts';
+import { briefInstanceId } from './keeping/brief-member.ts';
 import {
   type Api,
   ConsumerAssignment,
@@ -12,9 +15,11 @@ import {
   DescribeGroups,
   LeaveGroup,
 } from './protocol.ts';
+import { StreamsGroupDescribe } from './protocol/streams.ts';
 
 type ClassicGroup = Decoded<typeof DescribeGroups.response>['groups'][number];
 type ConsumerGroup = Decoded<typeof ConsumerGroupDescribe.response>['groups'][number];
+type StreamsGroup = Decoded<typeof StreamsGroupDescribe.response>['groups'][number];
 
 const rebalancingStates = new Set(['PreparingRebalance', 'CompletingRebalance', 'Assigning', 'Reconciling']);
 
@@ -32,7 +37,7 @@ function toMember(
     id,
     ...(instanceId !== null && { instanceId }),
     clientId,
-    host: host.replace(/^\//, ''),
+    host: canonicalHost(host.replace(/^\//, '')),
     topics,
     assignment,
   };
@@ -47,10 +52,13 @@ export function topicsIn<T>(codec: Codec<{ topics: T[] }>, bytes: Buffer): T[] {
   }
 }
 
-export function classicFacts({ state, protocolType, members }: ClassicGroup): GroupFacts {
+/** The member with which the operator keeps offsets reads nothing, so neither it nor its rebalance is reported. */
+export function classicFacts({ state, protocolType, members: all }: ClassicGroup): GroupFacts {
   const consumes = protocolType === 'consumer';
+  const members = all.filter(({ instanceId }) => instanceId !== briefInstanceId);
   return {
-    rebalancing: rebalancingStates.has(state),
+    rebalancing: members.length > 0 && rebalancingStates.has(state),
+    ...(state === 'Empty' && protocolType === '' && { neverJoined: true }),
     members: members.map((member) =>
       consumes
         ? toMember(
@@ -73,6 +81,20 @@ function consumerFacts({ state, members }: ConsumerGroup): GroupFacts {
   };
 }
 
+/** Every member runs the whole topology, and a task reads one partition number of each of its subtopology's topics. */
+function streamsFacts({ state, topology, members }: StreamsGroup): GroupFacts {
+  const sources = new Map(topology?.subtopologies.map(({ id, sourceTopics }) => [id, sourceTopics]));
+  return {
+    rebalancing: rebalancingStates.has(state),
+    members: members.map((member) => {
+      const assigned = member.assignment.active.flatMap(({ subtopologyId, partitions }) =>
+        (sources.get(subtopologyId) ?? []).map((topic) => ({ topic, partitions })),
+      );
+      return toMember(member, [...sources.values()].flat(), assigned);
+    }),
+  };
+}
+
 const describer = <Group extends { id: string }>(
   api: Api<{ ids: string[]; includeAuthorizedOperations: boolean }, { groups: Group[] }>,
 ) =>
@@ -84,25 +106,61 @@ const describer = <Group extends { id: string }>(
     ),
   );
 
-/** DescribeGroups calls a live KIP-848 group dead, as it does an unknown one. ConsumerGroupDescribe tells them apart. */
-export function groupReader(coordinators: Coordinators): Load<string, GroupFacts> {
+export interface GroupDescription {
+  facts: GroupFacts;
+  /** It is an empty classic group that has had members, so its offsets expire counting from when the last one left. */
+  countsFromEmpty: boolean;
+  /** It has no consumer, but takes no commit from outside until a rebalance has ended. */
+  isEmptying: boolean;
+}
+
+/** A broker may offer a request while its protocol is switched off. */
+const notOfThisKind: number[] = [Code.GroupIdNotFound, Code.UnsupportedVersion];
+
+/**
+ * DescribeGroups calls a live KIP-848 or Streams group dead, as it does an unknown one, so each kind is asked for in
+ * turn. Share groups are not: they keep neither order nor offsets, so their members must not pass for our consumers.
+ */
+export function groupDescriber(): (node: Node, groupId: string) => Promise<GroupDescription> {
   const describeClassic = describer<ClassicGroup>(DescribeGroups);
   const describeConsumer = describer<ConsumerGroup>(ConsumerGroupDescribe);
+  const describeStreams = describer<StreamsGroup>(StreamsGroupDescribe);
+  const failure = (groupId: string, code: number, text?: string) =>
+    rejection(code, onGroup('describe', groupId, 'Describe'), text);
 
-  return (groupId) =>
-    coordinators.with(groupId, async (node) => {
-      const failure = (code: number, text?: string) => rejection(code, onGroup('describe', groupId, 'Describe'), text);
-      const classic = await describeClassic(node, groupId);
-      if (classic.errorCode !== Code.None) throw failure(classic.errorCode);
-      if (classic.state !== 'Dead' || !(await node.reads.offers(ConsumerGroupDescribe))) return classicFacts(classic);
+  function isFound({ id, errorCode, errorMessage }: ConsumerGroup | StreamsGroup): boolean {
+    if (errorCode !== Code.None && !notOfThisKind.includes(errorCode)) throw failure(id, errorCode, errorMessage);
+    return errorCode === Code.None;
+  }
 
+  async function describeNewer(node: Node, groupId: string): Promise<GroupFacts | undefined> {
+    if (await node.reads.offers(ConsumerGroupDescribe)) {
       const group = await describeConsumer(node, groupId);
-      if (group.errorCode === Code.None) return consumerFacts(group);
-      // A broker may offer the request while the protocol is switched off.
-      if (group.errorCode === Code.GroupIdNotFound || group.errorCode === Code.UnsupportedVersion)
-        return classicFacts(classic);
-      throw failure(group.errorCode, group.errorMessage);
-    });
+      if (isFound(group)) return consumerFacts(group);
+    }
+    if (await node.reads.offers(StreamsGroupDescribe)) {
+      const group = await describeStreams(node, groupId);
+      if (isFound(group)) return streamsFacts(group);
+    }
+    return undefined;
+  }
+
+  return async (node, groupId) => {
+    const classic = await describeClassic(node, groupId);
+    if (classic.errorCode !== Code.None) throw failure(groupId, classic.errorCode);
+    const newer = classic.state === 'Dead' ? await describeNewer(node, groupId) : undefined;
+    const facts = newer ?? classicFacts(classic);
+    return {
+      facts,
+      countsFromEmpty: classic.state === 'Empty' && classic.protocolType !== '',
+      isEmptying: facts.members.length === 0 && classic.state !== 'Empty' && classic.state !== 'Dead',
+    };
+  };
+}
+
+export function groupReader(coordinators: Coordinators): Load<string, GroupFacts> {
+  const describe = groupDescriber();
+  return (groupId) => coordinators.with(groupId, async (node) => (await describe(node, groupId)).facts);
 }
 
 /** It has left already, or a successor has its instance id: the broker checks both ids, so that one stays. */

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { GroupFacts, Member } from '../../api/facts.ts';
 import type { Ordering } from '../../api/spec.ts';
 import { missingTopic } from '../broker.ts';
+import { canonicalHost } from '../member-host.ts';
 import type { AdminApi } from './http.ts';
 
 export const pathOf = (topic: string) => topic.replace('://', '/').split('/').map(encodeURIComponent).join('/');
@@ -92,7 +93,7 @@ export function membersOf(
           ...each,
           topic,
           keeps: orderOf(it),
-          host: each.address.replace(/^.*\/\[?|\]?:\d+$/g, ''),
+          host: canonicalHost(each.address.replace(/^.*\/\[?|\]?:\d+$/g, '')),
         })) ?? []
       );
     }),

@@ -4,13 +4,19 @@ import { isWeaker } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
 import type { Step } from '../action.ts';
 import { breaksOrder, stalled, waiting, type Finding } from '../finding.ts';
-import { isReady } from '../pods.ts';
 import type { Situation, Source } from '../situation.ts';
 import { foreignMembers } from './gate.ts';
 import { silentSince } from './node-loss.ts';
+import {
+  hasReadyPods,
+  hasStoppedCommitting,
+  isSelfAssigned,
+  JOIN_WITHIN_MS,
+  needsMembership,
+} from './self-assigned.ts';
 
-/** An application without a readiness probe is called ready while it starts. */
-const JOIN_WITHIN_MS = 45_000;
+/** A commit starts no plan, so pods that have not joined are looked at this often, in case they commit without joining. */
+const LOOK_FOR_COMMITS_MS = 15_000;
 
 /**
  * Spares a successor the session timeout. What a silent node last said of its containers proves nothing, and
@@ -43,16 +49,26 @@ function looseness({ eventType: { ordering } }: Situation, { claim, group }: Sou
   return loose && breaksOrder(stalled('WrongSubscriptionType', message));
 }
 
-function idleness({ pods, target, timers, advice }: Situation, { claim, census }: Source): Finding | undefined {
-  if (!pods.some(isReady) && !target?.value?.ready) return undefined;
+function idleness(situation: Situation, source: Source): Finding | undefined {
+  const { observed, timers, advice } = situation;
+  const { claim, census } = source;
+  const selfAssigned = isSelfAssigned(situation, source);
+  if (!hasReadyPods(situation)) return undefined;
   if (census.present.length > 0) {
     // A Global pod's member must be seen while it lives, to be known for dead later.
     if (claim.alone && census.sightings.size === 0) timers.lasted('Unsighted', JOIN_WITHIN_MS, 'closely');
     return advice?.state.reason === 'NotCommitting' ? waiting('NotCommitting', advice.state.message) : undefined;
   }
+  if (selfAssigned) {
+    // With nothing to read, a consumer that has stopped cannot be told from an idle one, and loses nothing.
+    const isStuck = advice?.state.reason === 'NotCommitting' || advice?.state.reason === 'StuckPartition';
+    if (!isStuck || !hasStoppedCommitting(situation, source)) return needsMembership(situation);
+  } else if (!timers.lasted('NotJoined', JOIN_WITHIN_MS, claim.alone ? 'closely' : 'at the end')) {
+    return undefined;
+  }
+  if (observed.platform.hasOffsets) timers.reached(observed.now + LOOK_FOR_COMMITS_MS);
   const message = `its pods are ready, but none has joined group "${claim.group}": check that the application uses OCG_GROUP_ID and OCG_TOPIC, or that the spec names its own`;
-  const overdue = timers.lasted('NotJoined', JOIN_WITHIN_MS, claim.alone ? 'closely' : 'at the end');
-  return overdue ? { ...waiting('NotJoined', message), order: 'Unknown' } : undefined;
+  return { ...waiting('NotJoined', message), order: 'Unknown' };
 }
 
 export function membership(situation: Situation, source: Source): Step[] {

@@ -1,0 +1,158 @@
+/** Brings consumer groups into states that kafkajs' public API cannot: leader epochs, Streams members, pending offsets. */
+import { randomUUID } from 'node:crypto';
+import { kafkaClient } from '../../sandbox/traffic.ts';
+import { eventually } from '../../sandbox/wait.ts';
+import { parseServers } from '../../src/api/address.ts';
+import { addressRule } from '../../src/api/allowed-addresses.ts';
+import { Cluster } from '../../src/brokers/kafka/cluster.ts';
+import { array, boolean, int16, int32, string, struct } from '../../src/brokers/kafka/codec.ts';
+import { Coordinators } from '../../src/brokers/kafka/coordinators.ts';
+import { MemberCommit, OffsetFetch, TxnOffsetCommit } from '../../src/brokers/kafka/protocol.ts';
+import { nullable } from '../../src/brokers/kafka/protocol/streams.ts';
+import { Transactor } from '../../src/brokers/kafka/transactor.ts';
+import { createLogger } from '../../src/telemetry/log.ts';
+
+const tasks = array(struct({ subtopologyId: string, partitions: array(int32) })).orNull;
+/** For lists that are always sent empty or null. */
+const unused = array(string).orNull;
+const subtopology = struct({
+  id: string,
+  sourceTopics: array(string),
+  ...Object.fromEntries(
+    ['patterns', 'changelogs', 'sinks', 'repartitioned', 'copartitioned'].map((it) => [it, unused]),
+  ),
+});
+
+const StreamsGroupHeartbeat = {
+  name: 'StreamsGroupHeartbeat',
+  key: 88,
+  version: 0,
+  flexible: true,
+  request: struct({
+    groupId: string,
+    memberId: string,
+    epoch: int32,
+    endpointEpoch: int32,
+    instanceId: string.orNull,
+    rack: string.orNull,
+    rebalanceTimeoutMs: int32,
+    topology: nullable(struct({ epoch: int32, subtopologies: array(subtopology) })),
+    active: tasks,
+    standby: tasks,
+    warmup: tasks,
+    processId: string.orNull,
+    endpoint: nullable(struct({ host: string, port: int16 })),
+    clientTags: unused,
+    taskOffsets: unused,
+    taskEndOffsets: unused,
+    shutdown: boolean,
+  }),
+  // Only the first fields are read.
+  response: {
+    read: (from) => ({
+      throttleMs: int32.read(from),
+      errorCode: int16.read(from),
+      errorMessage: string.read(from),
+      memberId: string.read(from),
+      epoch: int32.read(from),
+    }),
+  },
+};
+
+const outsider = { generation: -1, memberId: '', instanceId: null };
+const onFirstPartition = (topic, stored) => [
+  { name: topic, partitions: [{ index: 0, leaderEpoch: -1, metadata: '', ...stored }] },
+];
+
+/** Offsets are those of partition 0, as `{ offset, leaderEpoch, metadata }`. */
+export class Groups {
+  #bootstrap;
+  #cluster;
+  #coordinators;
+  #consumers = [];
+
+  constructor(bootstrap) {
+    this.#bootstrap = bootstrap;
+    this.#cluster = new Cluster(parseServers(bootstrap), { log: createLogger('error'), allows: addressRule('') });
+    this.#coordinators = new Coordinators(this.#cluster);
+  }
+
+  #send(groupId, api, request) {
+    return this.#coordinators.with(groupId, (node) => node.writes.send(api, { groupId, ...request }));
+  }
+
+  #commit(groupId, api, request) {
+    return eventually(async () => {
+      const answer = await this.#send(groupId, api, { ...outsider, ...request });
+      expect(answer.topics[0].partitions[0].errorCode).toBe(0);
+    });
+  }
+
+  /** Commits as a consumer that uses `assign()` does. */
+  commit(groupId, topic, stored) {
+    return this.#commit(groupId, MemberCommit, { topics: onFirstPartition(topic, stored) });
+  }
+
+  /** Leaves an offset pending in a transaction, and gives the function that commits it. */
+  async beginCommit(groupId, topic, stored) {
+    const transactor = new Transactor(this.#cluster, randomUUID());
+    await eventually(() => transactor.init(60_000));
+    await transactor.addGroup(groupId);
+    await this.#commit(groupId, TxnOffsetCommit, { ...transactor.identity, topics: onFirstPartition(topic, stored) });
+    return async () => {
+      await transactor.end(true);
+      await this.stored(groupId, topic);
+    };
+  }
+
+  /** Waits until no transaction is pending on it. */
+  stored(groupId, topic) {
+    const request = { groups: [{ id: groupId, topics: [{ name: topic, partitions: [0] }] }], requireStable: true };
+    return eventually(async () => {
+      const { groups } = await this.#send(groupId, OffsetFetch, request);
+      const { offset, leaderEpoch, metadata, errorCode } = groups[0].topics[0].partitions[0];
+      expect(errorCode).toBe(0);
+      return { offset, leaderEpoch, metadata };
+    });
+  }
+
+  /** Gives a classic member that commits nothing, once it has joined. */
+  async join(groupId, topic) {
+    const consumer = kafkaClient(this.#bootstrap).consumer({ groupId, maxWaitTimeInMs: 500 });
+    this.#consumers.push(consumer);
+    await consumer.connect();
+    await consumer.subscribe({ topic });
+    await consumer.run({ autoCommit: false, eachMessage: () => Promise.resolve() });
+    return consumer;
+  }
+
+  /** Gives a member of a Streams group, which stays for as long as `heartbeat` is called. */
+  async joinStreams(groupId, topic) {
+    const member = { memberId: randomUUID(), epoch: 0, endpointEpoch: 0, rebalanceTimeoutMs: -1, shutdown: false };
+    const absent = ['instanceId', 'rack', 'topology', 'active', 'standby', 'warmup', 'processId', 'endpoint'];
+    for (const field of [...absent, 'clientTags', 'taskOffsets', 'taskEndOffsets']) member[field] = null;
+    const heartbeat = async (fields = {}) => {
+      const answer = await this.#send(groupId, StreamsGroupHeartbeat, { ...member, ...fields });
+      expect(answer).toMatchObject({ errorCode: 0, errorMessage: '' });
+      member.epoch = answer.epoch;
+    };
+    const lists = { patterns: [], changelogs: [], sinks: [], repartitioned: [], copartitioned: [] };
+    await eventually(() =>
+      heartbeat({
+        rebalanceTimeoutMs: 60_000,
+        topology: { epoch: 0, subtopologies: [{ id: '0', sourceTopics: [topic], ...lists }] },
+        active: [],
+        standby: [],
+        warmup: [],
+        processId: randomUUID(),
+        endpoint: { host: 'example.com', port: 80 },
+      }),
+    );
+    return { heartbeat, leave: () => heartbeat({ epoch: -1 }) };
+  }
+
+  async close() {
+    await Promise.all(this.#consumers.map((consumer) => consumer.disconnect()));
+    this.#cluster.close();
+  }
+}
