@@ -164,7 +164,7 @@ test.concurrent(
   },
 );
 
-test.concurrent('the member of a Streams group is described', async () => {
+test.concurrent('the member of a Streams group is described, and can be evicted', async () => {
   const member = await groups.joinStreams('streams', 'ours');
   await eventually(async () => {
     await member.heartbeat();
@@ -173,8 +173,12 @@ test.concurrent('the member of a Streams group is described', async () => {
       members: [{ host: '127.0.0.1', topics: ['ours'], assignment: [{ topic: 'ours', partitions: [0, 1] }] }],
     });
   });
-  await member.leave();
+  await broker.evict('streams', (await broker.group('streams')).members[0]);
   expect(await broker.group('streams')).toEqual({ rebalancing: false, members: [] });
+});
+
+test.concurrent('evicting a member that has gone is no error in any kind of group', async () => {
+  for (const kind of Object.keys(kinds)) await broker.evict(await groupOf(kind, `evicted ${kind}`), { id: 'gone' });
 });
 
 (hasIpv6 ? test.concurrent : test.skip)('an IPv6 member has its address as Kubernetes writes it', async () => {

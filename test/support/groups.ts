@@ -5,59 +5,11 @@ import { eventually } from '../../sandbox/wait.ts';
 import { parseServers } from '../../src/api/address.ts';
 import { addressRule } from '../../src/api/allowed-addresses.ts';
 import { Cluster } from '../../src/brokers/kafka/cluster.ts';
-import { array, boolean, int16, int32, string, struct } from '../../src/brokers/kafka/codec.ts';
 import { Coordinators } from '../../src/brokers/kafka/coordinators.ts';
 import { MemberCommit, OffsetFetch, TxnOffsetCommit } from '../../src/brokers/kafka/protocol.ts';
-import { nullable } from '../../src/brokers/kafka/protocol/streams.ts';
+import { plainHeartbeat, StreamsGroupHeartbeat } from '../../src/brokers/kafka/protocol/streams.ts';
 import { Transactor } from '../../src/brokers/kafka/transactor.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
-
-const tasks = array(struct({ subtopologyId: string, partitions: array(int32) })).orNull;
-/** For lists that are always sent empty or null. */
-const unused = array(string).orNull;
-const subtopology = struct({
-  id: string,
-  sourceTopics: array(string),
-  ...Object.fromEntries(
-    ['patterns', 'changelogs', 'sinks', 'repartitioned', 'copartitioned'].map((it) => [it, unused]),
-  ),
-});
-
-const StreamsGroupHeartbeat = {
-  name: 'StreamsGroupHeartbeat',
-  key: 88,
-  version: 0,
-  flexible: true,
-  request: struct({
-    groupId: string,
-    memberId: string,
-    epoch: int32,
-    endpointEpoch: int32,
-    instanceId: string.orNull,
-    rack: string.orNull,
-    rebalanceTimeoutMs: int32,
-    topology: nullable(struct({ epoch: int32, subtopologies: array(subtopology) })),
-    active: tasks,
-    standby: tasks,
-    warmup: tasks,
-    processId: string.orNull,
-    endpoint: nullable(struct({ host: string, port: int16 })),
-    clientTags: unused,
-    taskOffsets: unused,
-    taskEndOffsets: unused,
-    shutdown: boolean,
-  }),
-  // Only the first fields are read.
-  response: {
-    read: (from) => ({
-      throttleMs: int32.read(from),
-      errorCode: int16.read(from),
-      errorMessage: string.read(from),
-      memberId: string.read(from),
-      epoch: int32.read(from),
-    }),
-  },
-};
 
 const outsider = { generation: -1, memberId: '', instanceId: null };
 const onFirstPartition = (topic, stored) => [
@@ -128,15 +80,19 @@ export class Groups {
 
   /** Gives a member of a Streams group, which stays for as long as `heartbeat` is called. */
   async joinStreams(groupId, topic) {
-    const member = { memberId: randomUUID(), epoch: 0, endpointEpoch: 0, rebalanceTimeoutMs: -1, shutdown: false };
-    const absent = ['instanceId', 'rack', 'topology', 'active', 'standby', 'warmup', 'processId', 'endpoint'];
-    for (const field of [...absent, 'clientTags', 'taskOffsets', 'taskEndOffsets']) member[field] = null;
+    const member = plainHeartbeat(groupId, randomUUID(), 0);
     const heartbeat = async (fields = {}) => {
       const answer = await this.#send(groupId, StreamsGroupHeartbeat, { ...member, ...fields });
       expect(answer).toMatchObject({ errorCode: 0, errorMessage: '' });
       member.epoch = answer.epoch;
     };
-    const lists = { patterns: [], changelogs: [], sinks: [], repartitioned: [], copartitioned: [] };
+    const lists = {
+      sourcePatterns: [],
+      changelogTopics: [],
+      repartitionSinkTopics: [],
+      repartitionSourceTopics: [],
+      copartitionGroups: [],
+    };
     await eventually(() =>
       heartbeat({
         rebalanceTimeoutMs: 60_000,

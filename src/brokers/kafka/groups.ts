@@ -15,7 +15,7 @@ import {
   DescribeGroups,
   LeaveGroup,
 } from './protocol.ts';
-import { StreamsGroupDescribe } from './protocol/streams.ts';
+import { plainHeartbeat, StreamsGroupDescribe, StreamsGroupHeartbeat } from './protocol/streams.ts';
 
 type ClassicGroup = Decoded<typeof DescribeGroups.response>['groups'][number];
 type ConsumerGroup = Decoded<typeof ConsumerGroupDescribe.response>['groups'][number];
@@ -173,7 +173,13 @@ export function evict(
 ) {
   return coordinators.with(groupId, async (node) => {
     const answer = await node.writes.send(LeaveGroup, { groupId, members: [{ id, instanceId: instanceId ?? null }] });
-    const failed = [answer, ...answer.members].find(({ errorCode }) => !gone.includes(errorCode));
-    if (failed) throw rejection(failed.errorCode, onGroup('remove a dead member from', groupId, 'Read'));
+    const codes = [answer, ...answer.members].map(({ errorCode }) => errorCode);
+    // LeaveGroup does not know the members of a Streams group, which leave by a last heartbeat.
+    if (codes.includes(Code.UnknownMember) && (await node.writes.offers(StreamsGroupHeartbeat))) {
+      const { errorCode } = await node.writes.send(StreamsGroupHeartbeat, plainHeartbeat(groupId, id, -1));
+      if (!notOfThisKind.includes(errorCode)) codes.push(errorCode);
+    }
+    const failed = codes.find((code) => !gone.includes(code));
+    if (failed !== undefined) throw rejection(failed, onGroup('remove a dead member from', groupId, 'Read'));
   });
 }

@@ -3,7 +3,7 @@ import { array, boolean, type Codec, int8, int16, int32, int64, string, struct }
 import { api, list } from './api.ts';
 
 /** A struct that may be null starts with one byte, which is negative for null. */
-export const nullable = <T>(codec: Codec<T>): Codec<T | null> => ({
+const nullable = <T>(codec: Codec<T>): Codec<T | null> => ({
   write(to, value) {
     int8.write(to, value === null ? -1 : 1);
     if (value !== null) codec.write(to, value);
@@ -16,6 +16,9 @@ const internalTopics = list({ name: string, partitions: int32, replicationFactor
 const taskOffsets = list({ subtopologyId: string, partition: int32, offset: int64 });
 const tasks = list({ subtopologyId: string, partitions: array(int32) });
 const assignment = struct({ active: tasks, standby: tasks, warmup: tasks });
+
+// The port is unsigned on the wire, but nothing reads it.
+const endpoint = nullable(struct({ host: string, port: int16 }));
 
 const topology = struct({
   epoch: int32,
@@ -53,8 +56,7 @@ export const StreamsGroupDescribe = api({
         host: string,
         topologyEpoch: int32,
         processId: string,
-        // The port is unsigned on the wire, but nothing reads it.
-        endpoint: nullable(struct({ host: string, port: int16 })),
+        endpoint,
         clientTags: keyValues,
         taskOffsets,
         taskEndOffsets: taskOffsets,
@@ -65,4 +67,86 @@ export const StreamsGroupDescribe = api({
       authorizedOperations: int32,
     }),
   }),
+});
+
+const proposedTopology = struct({
+  epoch: int32,
+  subtopologies: list({
+    id: string,
+    sourceTopics: array(string),
+    sourcePatterns: array(string),
+    changelogTopics: internalTopics,
+    repartitionSinkTopics: array(string),
+    repartitionSourceTopics: internalTopics,
+    copartitionGroups: list({ topics: array(int16), patterns: array(int16), repartitionTopics: array(int16) }),
+  }),
+});
+
+/** The assignment follows these fields. It is not needed, so the answer is not read to its end as a struct would be. */
+const heartbeatOutcome: Codec<{
+  throttleMs: number;
+  errorCode: number;
+  errorMessage: string;
+  memberId: string;
+  epoch: number;
+}> = {
+  write() {
+    throw new Error('only a broker answers a heartbeat');
+  },
+  read: (from) => ({
+    throttleMs: int32.read(from),
+    errorCode: int16.read(from),
+    errorMessage: string.read(from),
+    memberId: string.read(from),
+    epoch: int32.read(from),
+  }),
+};
+
+export const StreamsGroupHeartbeat = api({
+  name: 'StreamsGroupHeartbeat',
+  key: 88,
+  version: 0,
+  flexible: true,
+  writes: true,
+  request: struct({
+    groupId: string,
+    memberId: string,
+    epoch: int32,
+    endpointEpoch: int32,
+    instanceId: string.orNull,
+    rack: string.orNull,
+    rebalanceTimeoutMs: int32,
+    topology: nullable(proposedTopology),
+    active: tasks.orNull,
+    standby: tasks.orNull,
+    warmup: tasks.orNull,
+    processId: string.orNull,
+    endpoint,
+    clientTags: keyValues.orNull,
+    taskOffsets: taskOffsets.orNull,
+    taskEndOffsets: taskOffsets.orNull,
+    shutdownApplication: boolean,
+  }),
+  response: heartbeatOutcome,
+});
+
+/** A heartbeat in which nothing has changed. With epoch -1, the member leaves. */
+export const plainHeartbeat = (groupId: string, memberId: string, epoch: number) => ({
+  groupId,
+  memberId,
+  epoch,
+  endpointEpoch: 0,
+  instanceId: null,
+  rack: null,
+  rebalanceTimeoutMs: -1,
+  topology: null,
+  active: null,
+  standby: null,
+  warmup: null,
+  processId: null,
+  endpoint: null,
+  clientTags: null,
+  taskOffsets: null,
+  taskEndOffsets: null,
+  shutdownApplication: false,
 });
