@@ -773,7 +773,7 @@ spec:
                           - Ordered
                           - Unordered
                       producerRefresh:
-                        description: "For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. Most clients refresh every 5 minutes. Default: 6m."
+                        description: "For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. With default settings, Java needs 7 minutes and librdkafka 10: the metadata refresh plus the delivery timeout. Exactly `6m`, the former default, is read as `11m`; write `360s` to mean six minutes. Default: 11m."
                         x-kubernetes-validations:
                           - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
                             message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
@@ -811,9 +811,9 @@ spec:
                       - rule: self.ordering != 'Global' || !has(self.topics)
                         fieldPath: .topics
                         message: "there is no Global order across topics: set topic, or use PerKey"
-                      - rule: self.ordering != 'Global' || !has(self.scaling)
+                      - rule: self.ordering != 'Global' || !has(self.scaling) || !(has(self.scaling.mode) || has(self.scaling.minReplicas) || has(self.scaling.maxReplicas) || has(self.scaling.scaleDownAfter))
                         fieldPath: .scaling
-                        message: "a Global event type has exactly one pod: remove scaling, or use PerKey"
+                        message: "a Global event type has exactly one pod: keep only targetLag under scaling, or use PerKey"
                       - rule: self.ordering == 'Global' || !has(self.key)
                         fieldPath: .key
                         message: "key is the one key of a Global event type: remove it, or use Global"
@@ -930,7 +930,7 @@ spec:
                             additionalProperties:
                               type: string
                       scaling:
-                        description: How the number of pods follows lag. Not for Global.
+                        description: How the number of pods follows lag. Global allows only `targetLag`.
                         type: object
                         x-kubernetes-validations:
                           - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
@@ -957,7 +957,7 @@ spec:
                             minimum: 1
                             maximum: 10000
                           targetLag:
-                            description: "How long a record may wait before it is processed. Default: 30s."
+                            description: "How long a record may wait before it is processed. For Global, it drives only status and alerts. Default: 30s."
                             x-kubernetes-validations:
                               - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
                                 message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
@@ -6128,7 +6128,7 @@ spec:
                             description: "For a change of key: records with the old one were unread."
                             type: boolean
                       startAt:
-                        description: "After a hand-over: what `startFrom: Latest` meant at the edit."
+                        description: "After a hand-over, until the group has offsets: the first record that is due. `startFrom: Latest` starts there."
                         type: array
                         items:
                           type: object

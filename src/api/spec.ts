@@ -44,9 +44,9 @@ const topic = z.object({
       'What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, grows without it. One that a Global event type reads without `key` never grows. `Ordered` is for Kafka only.',
     ),
   producerRefresh: duration()
-    .default('6m')
+    .default('11m')
     .describe(
-      'For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. Most clients refresh every 5 minutes.',
+      'For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. With default settings, Java needs 7 minutes and librdkafka 10: the metadata refresh plus the delivery timeout. Exactly `6m`, the former default, is read as `11m`; write `360s` to mean six minutes.',
     ),
 });
 
@@ -66,7 +66,9 @@ export const scalingSchema = z
       .describe(
         'The most pods. On Kafka, the partition count is both its default and its limit. On Pulsar, the default is 10 or the partition count, whichever is more.',
       ),
-    targetLag: duration().default('30s').describe('How long a record may wait before it is processed.'),
+    targetLag: duration()
+      .default('30s')
+      .describe('How long a record may wait before it is processed. For Global, it drives only status and alerts.'),
     scaleDownAfter: duration()
       .optional()
       .describe(
@@ -88,6 +90,12 @@ export const scalingSchema = z
     ),
   );
 
+/** The CRD stores no defaults inside lists, so `has` is true only for a key that the user wrote. */
+const SETS_SIZE = Object.keys(scalingSchema.shape)
+  .filter((key) => key !== 'targetLag')
+  .map((key) => `has(self.scaling.${key})`)
+  .join(' || ');
+
 const eventTypeRules = rules(
   ...targetRules,
   { rule: 'has(self.topic) != has(self.topics)', message: 'set either topic or topics, and not both' },
@@ -97,9 +105,9 @@ const eventTypeRules = rules(
     message: 'there is no Global order across topics: set topic, or use PerKey',
   },
   {
-    rule: "self.ordering != 'Global' || !has(self.scaling)",
+    rule: `self.ordering != 'Global' || !has(self.scaling) || !(${SETS_SIZE})`,
     fieldPath: '.scaling',
-    message: 'a Global event type has exactly one pod: remove scaling, or use PerKey',
+    message: 'a Global event type has exactly one pod: keep only targetLag under scaling, or use PerKey',
   },
   {
     rule: "self.ordering == 'Global' || !has(self.key)",
@@ -163,7 +171,7 @@ const eventType = z
       .optional()
       .describe('Scales a workload of yours, and makes none. It needs `groupId`. Not for Global.'),
     workload: workloadMeta.optional().describe('Laid over `spec.workload`.'),
-    scaling: scalingSchema.optional().describe('How the number of pods follows lag. Not for Global.'),
+    scaling: scalingSchema.optional().describe('How the number of pods follows lag. Global allows only `targetLag`.'),
     template: podTemplate()
       .optional()
       .describe(

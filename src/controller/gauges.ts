@@ -39,7 +39,7 @@ export function registerGauges(metrics: Metrics, { world, sampler }: Context): v
   metrics.gauge('ocg_target_lag_seconds', 'How long a record may wait.', perEventType, () =>
     world.resources.list().flatMap((resource) =>
       resource.spec.eventTypes
-        .filter(({ ordering, paused }) => ordering !== 'Global' && !paused)
+        .filter(({ paused }) => !paused)
         .map((it) => ({
           labels: { ...named(resource), event_type: it.name },
           value: milliseconds(scalingOf(it).targetLag) / 1000,

@@ -10,9 +10,32 @@ import { partitionCounts, type Situation } from './situation.ts';
 
 function stateOf({ eventType, advice }: Situation): Pick<EventTypeStatus, 'reason' | 'message'> {
   if (eventType.paused) return { reason: 'Paused', message: 'paused in the spec; its offsets stay' };
-  if (eventType.ordering === 'Global' && advice?.state.reason !== 'StuckPartition')
-    return { reason: 'Active', message: 'one pod reads every record in order' };
-  return advice?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
+  if (eventType.ordering !== 'Global') {
+    return advice?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
+  }
+  if (!advice) return { reason: 'LagUnknown', message: 'its lag is not known, so it may be late' };
+  // The scaler's messages speak of adding pods, which is no cure for a Global event type.
+  switch (advice.state.reason) {
+    case 'KeepingUp':
+    case 'Asleep':
+      return { reason: 'Active', message: 'one pod reads every record in order' };
+    case 'WaitingForPods':
+      return {
+        reason: 'WaitingForPods',
+        message: 'records wait longer than targetLag, and its pod has not joined the group: see the logs of the pod',
+      };
+    case 'Behind':
+    case 'AtMaximum':
+    case 'HotPartition':
+    case 'SlowDownstream':
+      return {
+        reason: 'AtMaximum',
+        message:
+          'records wait longer than targetLag, and Global order allows only one pod: make the consumer faster, or raise scaling.targetLag',
+      };
+    default:
+      return advice.state;
+  }
 }
 
 function partitionOf({ observed, eventType, source }: Situation): number | undefined {

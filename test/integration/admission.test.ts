@@ -18,7 +18,11 @@ test.each([
     { topics: [{ name: 't', partitions: 3 }], eventTypes: [globalType('t')] },
     /spec\.eventTypes.*set its key, or use a topic of one partition/,
   ],
-  ['scaling on Global', { eventTypes: [globalType('t', { scaling: {} })] }, /eventTypes\[0\]\.scaling.*remove scaling/],
+  ...[{ mode: 'Lag' }, { minReplicas: 1 }, { maxReplicas: 1 }, { scaleDownAfter: '1m' }].map((key) => [
+    `scaling.${Object.keys(key)[0]} on Global`,
+    { eventTypes: [globalType('t', { scaling: { targetLag: '1m', ...key } })] },
+    /eventTypes\[0\]\.scaling.*keep only targetLag/,
+  ]),
   [
     'topics on Global',
     { eventTypes: [globalType(undefined, { topics: ['a'] })] },
@@ -71,6 +75,15 @@ test.each([
   ['257 topics', { topics: many(257, (i) => ({ name: `t${i}` })) }, /spec\.topics.*at most 256/],
 ])('%s is refused, with the field and the cure', async (_fault, spec, message) => {
   expect(await tryApply(spec)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(message) });
+});
+
+test('targetLag on Global is accepted, and no default is stored beside it', async () => {
+  const spec = { topics: [{ name: 't' }], eventTypes: [globalType('t', { scaling: { targetLag: '1m' } })] };
+  const { stdout } = await sandbox.kubectl(['apply', '--dry-run=server', '-o', 'json', '-f', '-'], {
+    input: JSON.stringify(manifestOf({ name: 'app' }, spec)),
+  });
+  const { topics, eventTypes } = JSON.parse(stdout).spec;
+  expect({ topics, eventTypes }).toEqual(spec);
 });
 
 test('a name of 64 characters is refused', async () => {

@@ -4,10 +4,10 @@ import { execa } from 'execa';
 import { parseAllDocuments, stringify } from 'yaml';
 import { chart, operatorNamespace } from '../../sandbox/chart.ts';
 import { freePort } from '../../sandbox/ports.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { Workspace } from '../../sandbox/workspace.ts';
 import { addPartitions } from '../support/kafka.ts';
-import { kafkajsConsumer, perKeyType } from '../support/manifests.ts';
+import { globalType, kafkajsConsumer, perKeyType, podOf, pythonConsumer } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 
 const workspace = new Workspace();
@@ -94,11 +94,53 @@ sceneTest(
         .map(({ metric }) => metric.alertname)
         .sort();
     await eventually(async () =>
-      expect(await alerts()).toEqual(['OrderedConsumerOrderBroken', 'OrderedConsumerStalled']),
+      expect(await alerts()).toEqual([
+        'OrderedConsumerNotReady',
+        'OrderedConsumerOrderBroken',
+        'OrderedConsumerStalled',
+      ]),
     );
     await scene.delete();
     await eventually(async () =>
       expect(await query(`{__name__=~"ocg_.*", namespace="${scene.namespace}"}`)).toEqual([]),
     );
+  },
+);
+
+sceneTest(
+  'a Global consumer that is late, and then down, shows in status, the plugin and the alerts',
+  async (scene) => {
+    const spec = (template) => ({
+      topics: [{ name: scene.topic }],
+      eventTypes: [
+        globalType(scene.topic, { scaling: { targetLag: '2s' } }),
+        globalType(scene.topic, { name: 'untargeted' }),
+      ],
+      clientConfig: { librdkafka: { 'auto.commit.interval.ms': 500 } },
+      template,
+    });
+    const inScene = `namespace="${scene.namespace}"`;
+    const targets = async () => {
+      const series = await query(`ocg_target_lag_seconds{${inScene}}`);
+      return Object.fromEntries(series.map(({ metric, value }) => [metric.event_type, Number(value[1])]));
+    };
+    const isPending = (labels) =>
+      eventually(async () => expect(await query(`ALERTS{${inScene}, ${labels}}`)).toHaveLength(1), PATIENT);
+
+    await scene.apply(spec(await pythonConsumer(200)));
+    await scene.eventType('login', { reason: 'Active' });
+    await eventually(async () => expect(await targets()).toEqual({ login: 2, untargeted: 30 }));
+
+    await scene.send(Array.from({ length: 1000 }, () => ({ value: 'x' })));
+    await scene.eventType('login', { reason: 'AtMaximum', message: expect.stringMatching(/allows only one pod/) });
+    await isPending('alertname="OrderedConsumerLagOverTarget", event_type="login"');
+    expect(await scene.ocg(['status'])).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringMatching(/Ready=True[^]*! event type login is AtMaximum/),
+    });
+
+    await scene.apply(spec(podOf({ command: ['false'] })));
+    await scene.notReady('CrashLoop');
+    await isPending('alertname="OrderedConsumerNotReady"');
   },
 );

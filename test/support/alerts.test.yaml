@@ -51,3 +51,45 @@ tests:
       - { series: 'ocg_leader{namespace="ocg-system",pod="b"}', values: 0 0 0 1x7 }
     promql_expr_test:
       - { expr: 'count_over_time(ALERTS{alertstate="firing"}[10m])', eval_time: 10m }
+  - name: a resource that stays unready fires, though its reason changes and its pod is ready for a moment
+    interval: 1m
+    input_series:
+      - {
+          series: 'ocg_condition{namespace="shop",name="x",type="Ready",status="False",reason="Starting"}',
+          values: 1x3 stale,
+        }
+      - {
+          series: 'ocg_condition{namespace="shop",name="x",type="Ready",status="False",reason="CrashLoop"}',
+          values: _x4 1 1 stale 1x10,
+        }
+    alert_rule_test:
+      - { alertname: OrderedConsumerNotReady, eval_time: 9m }
+      - alertname: OrderedConsumerNotReady
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: { severity: warning, namespace: shop, name: x }
+            exp_annotations:
+              summary: shop/x is not ready, so a consumer may be down.
+              description: 'For the cause and the cure: kubectl ocg status -n shop x'
+  - name: a rollout and a growth of the usual length fire nothing, and a growth that never ends does
+    interval: 1m
+    input_series:
+      - {
+          series: 'ocg_condition{namespace="shop",name="rolled",type="Ready",status="False",reason="RollingOut"}',
+          values: 1x5 stale,
+        }
+      - {
+          series: 'ocg_condition{namespace="shop",name="grown",type="Ready",status="False",reason="Growing"}',
+          values: 1x20 stale,
+        }
+      - {
+          series: 'ocg_condition{namespace="shop",name="stuck",type="Ready",status="False",reason="Growing"}',
+          values: 1x70,
+        }
+      - { series: 'ocg_leader{namespace="ocg-system",pod="a"}', values: 1x70 }
+    promql_expr_test:
+      - { expr: 'count_over_time(ALERTS{alertstate="firing"}[59m])', eval_time: 59m }
+      - expr: count by (alertname, name) (ALERTS{alertstate="firing"})
+        eval_time: 61m
+        exp_samples:
+          - { labels: '{alertname="OrderedConsumerTopicChangeSlow",name="stuck"}', value: 1 }

@@ -31,6 +31,26 @@ groups:
         annotations:
           summary: '{{ $labels.namespace }}/{{ $labels.name }} needs a person to act.'
           description: 'For the cause and the cure: kubectl ocg status -n {{ $labels.namespace }} {{ $labels.name }}'
+      # A pod in a crash loop is ready for moments, so the look-back keeps those from restarting the wait.
+      # A growth or a reassignment takes longer than this by design, and has the next alert.
+      - alert: OrderedConsumerNotReady
+        expr: >-
+          max by (namespace, name)
+          (max_over_time(ocg_condition{type="Ready", status="False", reason!~"Growing|Reassigning|OtherReassignment"}[2m])) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.namespace }}/{{ $labels.name }} is not ready, so a consumer may be down.'
+          description: 'For the cause and the cure: kubectl ocg status -n {{ $labels.namespace }} {{ $labels.name }}'
+      - alert: OrderedConsumerTopicChangeSlow
+        expr: >-
+          max by (namespace, name)
+          (max_over_time(ocg_condition{type="Ready", status="False", reason=~"Growing|Reassigning|OtherReassignment"}[2m])) == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: A topic of {{ $labels.namespace }}/{{ $labels.name }} has been growing, or moving its replicas, for an hour.
+          description: 'For the cause and the cure: kubectl ocg status -n {{ $labels.namespace }} {{ $labels.name }}'
       - alert: OrderedConsumerNoLeader
         expr: absent(ocg_leader == 1)
         for: 2m
