@@ -1,9 +1,9 @@
 /** `kubectl ocg status`, `keys` and `doctor`, run through kubectl as a user would. */
 import { execa } from 'execa';
 import { createTopic, withAdmin } from '../support/kafka.ts';
-import { kafkajsConsumer, globalType, perKeyType } from '../support/manifests.ts';
-import { sceneTest } from '../support/scene.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { kafkajsConsumer, globalType, perKeyType, podOf } from '../support/manifests.ts';
+import { metric, sceneTest } from '../support/scene.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 
 const records = (count, keyOf) => Array.from({ length: count }, (_, index) => ({ key: keyOf(index), value: 'x' }));
 const direct = (scene, ...flags) =>
@@ -44,6 +44,29 @@ sceneTest.concurrent('status shows pods, partitions, lag and the reason for each
     topic: scene.topic,
     partition: 1,
     behind: 2,
+  });
+});
+
+sceneTest.concurrent('status fails on a stuck partition, although the resource is Ready and Ordered', async (scene) => {
+  const script = `import { consume } from 'ordered-consumer-operator/client';
+    await consume(({ value }) => (String(value) === 'poison' ? new Promise(() => {}) : undefined));`;
+  await scene.apply({
+    topics: [{ name: scene.topic }],
+    eventTypes: [globalType(scene.topic, { scaling: { targetLag: '5s' } })],
+    template: podOf({ command: ['node', '--input-type=module', '-e', script] }),
+  });
+  await scene.ready();
+  // A group that has never been seen to commit would be NotCommitting, which makes the resource unready.
+  await eventually(async () => {
+    await scene.send([{ value: 'fine' }]);
+    expect(await metric(new RegExp(`^ocg_pod_capacity.*"${scene.namespace}"`))).toBeGreaterThan(0);
+  }, PATIENT);
+  await scene.send([{ value: 'poison' }]);
+  await scene.eventType('login', { reason: 'StuckPartition' }, PATIENT.timeoutMs);
+
+  expect(await scene.ocg(['status'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/Ready=True {2}Ordered=True\n.*! event type login is StuckPartition/),
   });
 });
 

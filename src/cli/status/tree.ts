@@ -60,15 +60,18 @@ function eventTypeBranch(it: EventType): Branch {
   };
 }
 
-export function branchOf({ name, current, conditions, brokerError, topics, eventTypes }: View): Branch {
+export function branchOf({ name, current, troubled, conditions, brokerError, topics, eventTypes }: View): Branch {
   const headline = conditions.filter(({ type }) => type === 'Ready' || type === 'Ordered');
   const stalled = conditions.some(({ type, status }) => type === 'Stalled' && status === 'True');
   const troubles = headline.filter(({ status }) => status !== 'True').map((it) => `${it.reason}: ${it.message}`);
+  // While a condition is false, its message already tells why the command fails.
+  const states = troubles.length > 0 ? [] : troubled.map((it) => `event type ${it.name} is ${it.reason}`);
   const notes = [
     ...(current
       ? []
       : ['the operator has not seen this spec yet: if that lasts, check that it runs, and serves this namespace']),
     ...new Set(troubles),
+    ...states,
     ...topics.flatMap((it) => it.leftBehind?.map((group) => leftBehindMessage(it.name, group)) ?? []),
     ...(brokerError ? [`partitions are not shown: ${brokerError}`] : []),
   ];

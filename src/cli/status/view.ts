@@ -1,4 +1,5 @@
 /** Joins a resource's status, its pods and its groups' members. */
+import { isIPv6, SocketAddress } from 'node:net';
 import type { Member } from '../../api/facts.ts';
 import type { Pod } from '../../api/kubernetes.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
@@ -16,15 +17,32 @@ export interface Reading {
   partitions: { topic: string; partition: number; behind: number | undefined }[];
 }
 
+/**
+ * The states of an event type that need nobody to act. `Behind` is among them because pods are being added. Every other
+ * state makes the command fail, even while the resource is Ready.
+ */
+const UNTROUBLED = new Set(['Active', 'KeepingUp', 'Asleep', 'Paused', 'Behind', 'LagUnknown']);
+
 function stateOf(pod: Pod): string {
   if (isLeaving(pod)) return 'Terminating';
   return isReady(pod) ? 'Ready' : (troubleOf(pod)?.reason ?? 'Starting');
 }
 
+/** Java writes an IPv6 address in full, and Kubernetes in its shortest form. */
+function canonical(address: string): string {
+  return isIPv6(address) ? new SocketAddress({ address, family: 'ipv6' }).address : address;
+}
+
+/** A dual-stack pod may reach the broker from either of its addresses. */
+function hasAddress({ status }: Pod, host: string): boolean {
+  const addresses = [status?.podIP, ...(status?.podIPs ?? []).map(({ ip }) => ip)];
+  return addresses.some((address) => address !== undefined && canonical(address) === canonical(host));
+}
+
 /** A member behind a translated address cannot be matched. */
 function podOf({ host, instanceId, clientId }: Member, pods: Pod[], { metadata }: Resource): string | undefined {
   if (pods.some((it) => it.metadata.name === clientId)) return clientId;
-  const matching = instanceId?.includes(metadata.uid) ? pods : pods.filter(({ status }) => status?.podIP === host);
+  const matching = instanceId?.includes(metadata.uid) ? pods : pods.filter((pod) => hasAddress(pod, host));
   return matching.length === 1 ? matching[0]?.metadata.name : undefined;
 }
 
@@ -61,10 +79,14 @@ export function viewOf(
   const current = status.observedGeneration === metadata.generation;
   const conditions = status.conditions ?? [];
   const holds = (type: string) => conditions.some((it) => it.type === type && it.status === 'True');
+  const troubled = (status.eventTypes ?? [])
+    .filter(({ reason }) => !UNTROUBLED.has(reason))
+    .map(({ name, reason }) => ({ name, reason }));
   return {
     name: keyOf(resource),
-    healthy: current && holds('Ready') && holds('Ordered'),
+    healthy: current && holds('Ready') && holds('Ordered') && troubled.length === 0,
     current,
+    troubled,
     conditions,
     brokerError: live.brokerError,
     topics: status.topics ?? [],
