@@ -15,6 +15,10 @@ export const INCURABLE = new Set([
   'WaitingForPods',
 ]);
 
+/** The Durable profile turns off librdkafka's automatic offset store, so an application that relies on it never commits. */
+const LIBRDKAFKA_CURE =
+  'with librdkafka, it must store the offset of each record after processing it (store_offsets), or else set enable.auto.offset.store to true in clientConfig.librdkafka, which can lose a record in a crash';
+
 function nameOf({ goal }: Picture, index: number): string {
   let partition = index;
   for (const { name, partitions } of goal.topics) {
@@ -32,7 +36,7 @@ function stuck(picture: Picture): State | undefined {
   if (!commits) {
     const message =
       'records wait, but the group commits nothing: check that the application commits, and is not stuck on a record';
-    return { reason: 'NotCommitting', message };
+    return { reason: 'NotCommitting', message: picture.goal.pooled ? message : `${message}; ${LIBRDKAFKA_CURE}` };
   }
   if (first === undefined || picture.goal.pooled) {
     const message =
@@ -40,9 +44,10 @@ function stuck(picture: Picture): State | undefined {
     return { reason: 'StuckPartition', message };
   }
   const where = `${nameOf(picture, first)} is stuck at offset ${sample.positions[first]?.read ?? 0}`;
+  // Pods that never commit are also seen here, if the pods that they replaced did commit.
   return {
     reason: 'StuckPartition',
-    message: `${where}, which more pods cannot cure: see what its consumer does with the records there`,
+    message: `${where}, which more pods cannot cure: see what its consumer does with the records there, and that it commits them (with librdkafka, by store_offsets)`,
   };
 }
 

@@ -14,6 +14,17 @@ export function topicDefaults(profile: Profile, replicationFactor: number): Sett
 
 export type Client = 'java' | 'librdkafka';
 
+/**
+ * By default, librdkafka stores an offset when it hands the record to the application, and commits it from a background
+ * thread. A crash then loses the record in hand. Under Durable, the application must store the offset after its work.
+ */
+function librdkafkaDefaults(profile: Profile): Settings {
+  return {
+    partitioner: 'murmur2_random',
+    ...(profile === 'Durable' && { 'enable.auto.offset.store': 'false' }),
+  };
+}
+
 /** `enable.auto.commit` is left alone: an application that relies on it would never commit. */
 export function clientDefaults(profile: Profile, client: Client): Settings {
   const { isolation, records, interval, session } = CLIENT_PROFILES[profile];
@@ -25,6 +36,6 @@ export function clientDefaults(profile: Profile, client: Client): Settings {
     'allow.auto.create.topics': 'false',
     acks: 'all',
     'enable.idempotence': 'true',
-    ...(client === 'java' ? { 'max.poll.records': records } : { partitioner: 'murmur2_random' }),
+    ...(client === 'java' ? { 'max.poll.records': records } : librdkafkaDefaults(profile)),
   };
 }
