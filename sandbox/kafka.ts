@@ -24,6 +24,10 @@ export interface KafkaOptions {
   flags?: string[];
   /** Default: `256m`. */
   heap?: string;
+  /** 16 bytes in base64url. Default: a random id. */
+  clusterId?: string;
+  /** The client port of broker 1; the others count up from it. Default: free ports. */
+  firstPort?: number;
 }
 
 export interface Broker extends BrokerAddress {
@@ -82,16 +86,21 @@ export async function prepareKafka({
   config,
   flags = [],
   heap = '256m',
+  clusterId = newClusterId(),
+  firstPort,
 }: KafkaOptions = {}): Promise<Kafka> {
   const programs = await fetchKafkaPrograms();
   const addresses: BrokerAddress[] = [];
   const settings: Settings[] = [];
-  for (let id = 1; id <= count; id++) addresses.push({ id, port: await freePort(), controllerPort: await freePort() });
+  for (let id = 1; id <= count; id++) {
+    const port = firstPort === undefined ? await freePort() : firstPort + id - 1;
+    addresses.push({ id, port, controllerPort: await freePort() });
+  }
   for (const address of addresses) {
     const defaults = defaultSettings(address, addresses);
     settings.push({ ...defaults, ...(typeof config === 'function' ? await config(address, defaults) : config) });
   }
-  const cluster = { id: newClusterId(), workspace: new Workspace(), programs, flags, heap };
+  const cluster = { id: clusterId, workspace: new Workspace(), programs, flags, heap };
   const brokers = addresses.map((address, index) => createBroker(cluster, address, settings[index] ?? {}));
   return {
     bootstrap: addresses.map(({ port }) => `${loopback}:${port}`).join(','),
