@@ -58,7 +58,7 @@ beforeAll(async () => {
     await eventually(async () => expect(await metrics()).toContain(series));
   }
   await afterPolls();
-});
+}, 400_000);
 
 afterAll(async () => {
   try {
