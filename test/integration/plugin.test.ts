@@ -1,8 +1,8 @@
 /** `kubectl ocg status`, `keys` and `doctor`, run through kubectl as a user would. */
 import { execa } from 'execa';
-import { createTopic, withAdmin } from '../support/kafka.ts';
+import { committedOffsets, createTopic, withAdmin } from '../support/kafka.ts';
 import { kafkajsConsumer, globalType, perKeyType, podOf } from '../support/manifests.ts';
-import { metric, sceneTest } from '../support/scene.ts';
+import { afterPolls, sceneTest } from '../support/scene.ts';
 import { eventually, PATIENT } from '../../sandbox/wait.ts';
 
 const records = (count, keyOf) => Array.from({ length: count }, (_, index) => ({ key: keyOf(index), value: 'x' }));
@@ -57,10 +57,12 @@ sceneTest.concurrent('status fails on a stuck partition, although the resource i
   });
   await scene.ready();
   // A group that has never been seen to commit would be NotCommitting, which makes the resource unready.
-  await eventually(async () => {
+  for (const offset of [1, 2, 3]) {
     await scene.send([{ value: 'fine' }]);
-    expect(await metric(new RegExp(`^ocg_pod_capacity.*"${scene.namespace}"`))).toBeGreaterThan(0);
-  }, PATIENT);
+    const committed = () => committedOffsets(`${scene.namespace}.app.login`, scene.topic);
+    await eventually(async () => expect(await committed()).toEqual([offset]));
+    await afterPolls(1);
+  }
   await scene.send([{ value: 'poison' }]);
   await scene.eventType('login', { reason: 'StuckPartition' }, PATIENT.timeoutMs);
 
