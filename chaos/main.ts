@@ -1,8 +1,16 @@
-/** `npm run chaos [-- --seeds 1,2 --faults 40 --no-control --no-pulsar]`: order under faults. It fails if a promise is broken. */
+/**
+ * `npm run chaos [-- --seeds 1,2 --faults 40 --no-control --no-pulsar]`: order under faults.
+ * `npm run chaos -- --edits 100 [--seeds 1,2 --rounds 3,4 --kinds topic,key --parallel 17 --verbose]`: order under
+ * edits, restores and tampering.
+ * Both fail if a promise is broken. With `--edits`, `--operator path/to/main.js` tests another build of the operator.
+ */
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { startPulsar } from '../sandbox/pulsar.ts';
 import { startSandbox } from '../sandbox/sandbox.ts';
+import { runEditCommand } from './edits/command.ts';
+import { CHANGE_KINDS } from './edits/schedule.ts';
 import { runPulsarChaos } from './pulsar.ts';
 import { holds, runChaos, type ChaosOptions, type Verdict } from './run.ts';
 
@@ -13,12 +21,29 @@ const { values } = parseArgs({
     faults: { type: 'string', default: '40' },
     pulsar: { type: 'boolean', default: true },
     control: { type: 'boolean', default: true },
+    edits: { type: 'string' },
+    rounds: { type: 'string' },
+    kinds: { type: 'string' },
+    parallel: { type: 'string', default: '17' },
+    verbose: { type: 'boolean', default: false },
+    operator: { type: 'string' },
   },
 });
 const count = z.coerce.number().int().positive();
-const { seeds, faults } = z
-  .object({ seeds: z.array(count), faults: count })
-  .parse({ ...values, seeds: values.seeds.split(',') });
+const listOf = <T>(item: z.ZodType<T>) => z.preprocess((text) => String(text).split(','), z.array(item));
+const { seeds, faults, edits, operator, ...editOptions } = z
+  .object({
+    seeds: listOf(count),
+    faults: count,
+    edits: count.optional(),
+    rounds: listOf(count).optional(),
+    kinds: listOf(z.enum(CHANGE_KINDS)).optional(),
+    parallel: count,
+    verbose: z.boolean(),
+    operator: z.string().optional(),
+  })
+  .refine((it) => it.operator === undefined || it.edits !== undefined, '--operator needs --edits')
+  .parse(values);
 
 const verdicts: Record<string, Verdict & { result: string }> = {};
 const sandbox = await startSandbox();
@@ -30,7 +55,7 @@ async function run(name: string, options: ChaosOptions): Promise<Verdict> {
   return verdict;
 }
 
-try {
+async function runFaults(): Promise<void> {
   for (const seed of seeds) if (!holds(await run(`seed ${seed}`, { seed, faults }))) process.exitCode = 1;
   // The checker must catch a plain Deployment under the same faults. Not every seed hits it, so they are tried in turn.
   let caught = !values.control;
@@ -44,6 +69,15 @@ try {
     console.table({ Pulsar: verdict });
     if (verdict.lost + verdict.early + verdict.together > 0) process.exitCode = 1;
   }
+}
+
+try {
+  if (operator !== undefined) {
+    await sandbox.operator.stop();
+    await sandbox.operator.start({ script: resolve(operator) });
+  }
+  if (edits === undefined) await runFaults();
+  else if (!(await runEditCommand(sandbox, { ...editOptions, seeds, edits }))) process.exitCode = 1;
 } finally {
   await sandbox.stop();
 }
