@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Admin } from 'kafkajs';
 import { runTool } from '../../sandbox/tool.ts';
 import { kafkaClient } from '../../sandbox/traffic.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 
 export interface Cluster {
   /** What reports call it. */
@@ -33,8 +33,9 @@ const byPartition = <T extends { partition: number }>(list: T[]) => list.toSorte
 
 /** Waits for a topic that is still being made. */
 export async function partitionCount(cluster: Cluster, topic: string): Promise<number> {
-  const { topics } = await eventually(() =>
-    withAdmin(cluster, (admin) => admin.fetchTopicMetadata({ topics: [topic] })),
+  const { topics } = await eventually(
+    () => withAdmin(cluster, (admin) => admin.fetchTopicMetadata({ topics: [topic] })),
+    PATIENT,
   );
   return topics.flatMap(({ partitions }) => partitions).length;
 }

@@ -52,6 +52,7 @@ export class Person {
   async look(): Promise<void> {
     const { status } = this.#round.resource;
     if (!status) return;
+    this.#forgetFormerGroups();
     const now = Date.now();
     const complaints = complaintsOf(status);
     this.#since = new Map(complaints.map(({ reason }) => [reason, this.#since.get(reason) ?? now]));
@@ -60,6 +61,12 @@ export class Person {
       this.#since.set(complaint.reason, now);
       await this.#cure(complaint);
     }
+  }
+
+  /** An edit that left `groupId` open may need no answer, as when it undoes one that was not in force yet. */
+  #forgetFormerGroups(): void {
+    const settled = this.#round.model.feeds.filter((feed) => this.#round.isInForce(feed));
+    for (const eventType of settled.flatMap(({ eventTypes }) => eventTypes)) eventType.formerGroup = undefined;
   }
 
   async #cure(complaint: Condition): Promise<void> {

@@ -69,6 +69,12 @@ export class Resource {
     return this.status !== undefined && isGreen(this.status);
   }
 
+  /** From now until the write is done, the stored status speaks of a spec that is no longer wanted. */
+  expectWrite(): void {
+    this.#written = undefined;
+    this.#sample();
+  }
+
   async apply(spec: object, acceptedIds: string[]): Promise<void> {
     const annotations = acceptedIds.length > 0 ? { 'orderedconsumers.io/accept-data-loss': acceptedIds.join() } : {};
     this.#manifest = {
@@ -83,6 +89,7 @@ export class Resource {
   /** Deletes the resource and makes it again without status. `Background` is what `kubectl replace --force` does. */
   async recreate(propagationPolicy: 'Background' | 'Orphan'): Promise<void> {
     await this.#api.delete(this.#path, { propagationPolicy });
+    this.expectWrite();
     await waitFor('the resource to go', async () => !(await this.#api.get(this.#path)), { timeoutMs: 60_000 });
     await this.#write();
   }
@@ -94,8 +101,6 @@ export class Resource {
   }
 
   async #write(): Promise<void> {
-    this.#written = undefined;
-    this.#sample();
     this.#written = await this.#api.apply<Stored>(this.#path, this.#manifest);
     this.#sample();
   }

@@ -65,6 +65,7 @@ export class Round {
   /** Changes the model and applies it. `mutate` returns what it did, for the report. */
   edit(mutate: () => string | Promise<string>): Promise<void> {
     return this.exclusively(async () => {
+      this.resource.expectWrite();
       this.journal.note(await mutate());
       this.journal.recordSpec(this.model);
       const acceptedIds = this.journal.acceptances.map(({ id }) => id);

@@ -79,8 +79,12 @@ const cluster: Change = async (round, _feed, random) => {
     model.cluster = random.pick(environment.clusters.filter((other) => other !== model.cluster));
     model.bootstrapServers = model.cluster.bootstrap;
     for (const it of topicsOf(model)) it.replicationFactor = Math.min(it.replicationFactor, model.cluster.brokers);
+    // On the way back the topics are new ones, or a later reader would find older records after newer ones.
+    const isReturn = round.journal.causes.some((cause) => cause.cluster === model.cluster.name);
+    if (isReturn) model.retired = [];
     for (const feed of model.feeds) {
       await removeOwnWorkloads(round, feed);
+      if (isReturn) feed.topics = [newTopic(round, feed)];
       round.trafficOf(feed).follow(manner);
     }
     return `move to the ${model.cluster.name} cluster (${manner})`;

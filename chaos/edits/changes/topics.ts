@@ -106,8 +106,9 @@ const retention: Change = async (round, feed) => {
 const cleanupPolicy: Change = async (round, chosen) => {
   const feed = round.model.feeds.find(({ key }) => key !== undefined) ?? chosen;
   await round.untilInForce(feed);
-  const eager = feed.key !== undefined && { 'segment.ms': 1000, 'min.cleanable.dirty.ratio': '0.01' };
-  await configureForAWhile(round, feed, { 'cleanup.policy': 'compact', ...eager });
+  const eager = { 'segment.ms': 1000, 'min.cleanable.dirty.ratio': '0.01', 'min.compaction.lag.ms': 0 };
+  const pace = feed.key === undefined ? { 'min.compaction.lag.ms': 86_400_000 } : eager;
+  await configureForAWhile(round, feed, { 'cleanup.policy': 'compact', ...pace });
 };
 
 export const topicChanges = {

@@ -2,10 +2,21 @@
  * The only excuses for harm. Each needs a cause that accounts for the very record, and a person's acceptance of a
  * message that has a matching reason and names the topic or the event type.
  */
-import { sameTopic, type Acceptance, type Cause, type History, type Reader, type Sent } from './history.ts';
+import {
+  sameTopic,
+  type Acceptance,
+  type Cause,
+  type Handling,
+  type History,
+  type Reader,
+  type Sent,
+} from './history.ts';
 
 /** The operator polls an idle group every 15 s, which is its slowest poll. The rest allows for a busy machine. */
 export const REPORT_WITHIN_MS = 20_000;
+
+/** A report of these kinds that names one event type says nothing of the topic's other readers. */
+const OF_ONE_GROUP = ['RecordsLost', 'OffsetsMoved', 'OffsetOutOfRange', 'CrossesGrowth'];
 
 const ABANDONED = ['Draining', 'HandOverBlocked'];
 
@@ -17,8 +28,10 @@ function wasGreenBetween({ statuses }: History, from: number, to: number): boole
 
 /** Finds acceptances that concern one record of one reader. */
 function acceptancesFor(history: History, reader: Reader, record: Sent) {
+  const isAboutAnother = ({ reason, message }: Acceptance) =>
+    OF_ONE_GROUP.includes(reason) && history.readers.some(({ id }) => message.includes(id));
   const relevant = history.acceptances.filter(
-    ({ message }) => message.includes(record.topic) || message.includes(reader.id),
+    (it) => it.message.includes(reader.id) || (it.message.includes(record.topic) && !isAboutAnother(it)),
   );
   const since = (time: number, reasons: string[]) =>
     relevant.find(({ at, reason }) => at >= time && reasons.includes(reason));
@@ -100,8 +113,23 @@ export function excuseRepeat(history: History, reader: Reader, record: Sent): st
   return firstExcuse(history, record, (cause) => excuseAfterDeletion(history, reader, record, cause)?.reason);
 }
 
-/** `later` was handled before `earlier`. No excuse covers two records of one partition, or of two topics. */
-export function excuseReordering(history: History, reader: Reader, earlier: Sent, later: Sent): string | undefined {
+/** An acceptance covers only a growth that had happened by then. `CrossesGrowth` holds a start, so it must come first. */
+function excuseAfterGrowth(history: History, reader: Reader, { record, event }: Handling): Acceptance | undefined {
+  const grownAt = history.sent.findLast((it) => sameTopic(it, record) && it.partitionCount < record.partitionCount)?.at;
+  if (grownAt === undefined) return undefined;
+  const { since } = acceptancesFor(history, reader, record);
+  const crossing = since(grownAt, ['CrossesGrowth']);
+  return crossing && crossing.at <= event.at ? crossing : since(grownAt, ['GrowthLapsed']);
+}
+
+/** `overtaker` came before the earlier record. No excuse covers two records of one partition, or of two topics. */
+export function excuseReordering(
+  history: History,
+  reader: Reader,
+  earlier: Sent,
+  overtaker: Handling,
+): string | undefined {
+  const later = overtaker.record;
   if (!sameTopic(earlier, later)) return undefined;
   const sameLog = earlier.incarnation === later.incarnation;
   if (sameLog && earlier.partition === later.partition) return undefined;
@@ -127,5 +155,5 @@ export function excuseReordering(history: History, reader: Reader, earlier: Sent
     }
   });
   if (byCause !== undefined || earlier.partitionCount >= later.partitionCount) return byCause;
-  return since(earlier.at, ['CrossesGrowth', 'GrowthLapsed'])?.reason;
+  return excuseAfterGrowth(history, reader, overtaker)?.reason;
 }

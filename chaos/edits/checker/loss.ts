@@ -6,7 +6,7 @@ const partitionOf = ({ cluster, topic, incarnation, partition }: Sent) =>
   [cluster, topic, incarnation, partition].join('/');
 
 /** By this time the reader's first offsets were committed: status was green, or one of its pods was at work. */
-function startedBy({ statuses }: History, reader: Reader, handlings: Handling[]): number {
+export function startedBy({ statuses }: History, reader: Reader, handlings: Handling[]): number {
   const green = statuses.find(({ at, green }) => green && at > reader.addedAt);
   return Math.min(green?.at ?? Infinity, handlings[0]?.event.at ?? Infinity);
 }

@@ -1,6 +1,7 @@
 /** Records are handled in order: the first time, and again within each replay. */
-import { excuseReordering } from './excuses.ts';
+import { excuseLoss, excuseReordering } from './excuses.ts';
 import type { Handling, Harm, History, Ordering, Reader } from './history.ts';
+import { startedBy } from './loss.ts';
 import { replayOf } from './replays.ts';
 
 /** Names the unbroken period around `time` in which the reader had one of these orderings, if it had one then. */
@@ -42,7 +43,7 @@ function checkPass(history: History, reader: Reader, since: number, handlings: H
       sequence.splice(place, 0, handling);
       sequences.set(name, sequence);
     }
-    const excuseFor = (other: Handling) => excuseReordering(history, reader, record, other.record);
+    const excuseFor = (other: Handling) => excuseReordering(history, reader, record, other);
     const culprit = overtakers.find((other) => excuseFor(other) === undefined) ?? overtakers[0];
     if (!culprit) continue;
     const { id, key, topic, partition, offset } = culprit.record;
@@ -53,10 +54,19 @@ function checkPass(history: History, reader: Reader, since: number, handlings: H
 }
 
 export function findReorderings(history: History, reader: Reader, handlings: Handling[]): Harm[] {
+  // A replay may bring back records that were rightly skipped before. They have a place only in that replay's order.
+  const started = reader.startFrom === 'Latest' ? startedBy(history, reader, handlings) : 0;
+  const wasSkipped = (handling: Handling) =>
+    replayOf(history, handling) !== undefined &&
+    (handling.record.at <= started || excuseLoss(history, reader, handling.record) !== undefined);
+  const owed = handlings.filter((handling) => !wasSkipped(handling));
+
   const replays = [...Map.groupBy(handlings, (handling) => replayOf(history, handling))];
   const harms = [
-    ...checkPass(history, reader, reader.addedAt, handlings),
-    ...replays.flatMap(([replay, pass]) => (replay ? checkPass(history, reader, replay.at, pass) : [])),
+    ...checkPass(history, reader, reader.addedAt, owed),
+    ...replays.flatMap(([replay, pass]) =>
+      replay && pass[0] ? checkPass(history, reader, pass[0].event.at, pass) : [],
+    ),
   ];
   // Two passes may find the same record. It counts once, and as unexcused if either found it so.
   return [...Map.groupBy(harms, ({ record }) => record.id).values()].flatMap(

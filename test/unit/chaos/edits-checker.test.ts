@@ -146,6 +146,18 @@ describe('order', () => {
     ['added partitions need an acceptance', added, both],
     ['added partitions are excused once accepted', { ...added, acceptances: [accepted('PartitionsAdded')] }, []],
     ['a replay must be in order too', { ...grown, events: replayed, replays: [{ at: 9, group: 'new' }] }, both],
+    ['a crossing accepted too late is no excuse', { ...grown, acceptances: [accepted('CrossesGrowth', 200)] }, both],
+    ['nor is one accepted before the growth', { ...grown, acceptances: [accepted('CrossesGrowth', 1.5)] }, both],
+    [
+      'a replay may bring back what Latest skipped',
+      {
+        reader: { startFrom: 'Latest' },
+        statuses: [status(2.5, true)],
+        events: [3, ...[1, 2, 3].map((id) => handled(id, { group: 'new', pid: 2 }))],
+        replays: [{ at: 9, group: 'new' }],
+      },
+      [],
+    ],
     ['a crossed growth is excused once accepted', { ...grown, acceptances: [accepted('CrossesGrowth')] }, []],
   ])('%s', (_name, fields, expected) => expect(violations(fields)).toEqual(expected));
 });
