@@ -112,8 +112,8 @@ export class Person {
     }
   }
 
-  async #matchPartitions({ message }: Condition): Promise<void> {
-    const { model } = this.#round;
+  async #matchPartitions({ reason, message }: Condition): Promise<void> {
+    const { journal, model } = this.#round;
     // The other messages of the condition may name topics that are growing as they should.
     const topic = message
       .split('; ')
@@ -124,6 +124,7 @@ export class Person {
     if (actual === topic.partitions) return;
     await this.#round.edit(() => {
       topic.partitions = actual;
+      if (reason === 'PartitionsAdded') journal.acceptances.push({ at: Date.now(), reason, message: topic.name });
       return `cure: ${topic.name} declares the ${actual} partitions that it has`;
     });
   }

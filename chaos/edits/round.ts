@@ -68,7 +68,7 @@ export class Round {
       this.resource.expectWrite();
       this.journal.note(await mutate());
       this.journal.recordSpec(this.model);
-      const acceptedIds = this.journal.acceptances.map(({ id }) => id);
+      const acceptedIds = this.journal.acceptances.flatMap(({ id }) => id ?? []);
       await this.resource.apply(specOf(this.model, this.environment.python), acceptedIds);
     });
   }

@@ -81,10 +81,10 @@ export interface StatusSample {
   summary: string;
 }
 
-/** A person put the id from this message into the annotation. */
+/** A person put the id from this message into the annotation, or answered `PartitionsAdded` by declaring the count. */
 export interface Acceptance {
   at: number;
-  id: string;
+  id?: string;
   reason: string;
   message: string;
 }

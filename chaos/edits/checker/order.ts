@@ -13,12 +13,16 @@ function periodOf({ orderings }: Reader, time: number, wanted: Ordering[]): numb
 
 /**
  * The sequences in which a record has a place, for a pass over the topic that began at `since`. A record is owed the
- * ordering that the spec declared when it was sent. One from before the pass is owed the order of its key at most,
- * since its producer knew nothing of this reader.
+ * ordering that the spec declared all the time from its sending to its handling. One from before the pass is owed the
+ * order of its key at most, since its producer knew nothing of this reader.
  */
-function sequencesOf(reader: Reader, since: number, { record }: Handling): string[] {
-  const perKey = periodOf(reader, Math.max(record.at, since), ['Global', 'PerKey']);
-  const global = record.inSequence && record.at >= since ? periodOf(reader, record.at, ['Global']) : undefined;
+function sequencesOf(reader: Reader, since: number, { record, event }: Handling): string[] {
+  const periodThroughout = (wanted: Ordering[]) => {
+    const period = periodOf(reader, Math.max(record.at, since), wanted);
+    return period === periodOf(reader, event.at, wanted) ? period : undefined;
+  };
+  const perKey = periodThroughout(['Global', 'PerKey']);
+  const global = record.inSequence && record.at >= since ? periodThroughout(['Global']) : undefined;
   return [
     ...(perKey === undefined ? [] : [`key ${record.key} ${perKey}`]),
     ...(global === undefined ? [] : [`global ${global}`]),

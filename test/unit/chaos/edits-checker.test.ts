@@ -131,10 +131,11 @@ describe('order', () => {
     ['PerKey does not', { ...twoKeys, reader: orderings([0, 'PerKey']) }, []],
     ['None promises nothing', { ...grown, reader: orderings([0, 'None']) }, []],
     [
-      'a backlog keeps the order under which it was sent',
+      'an edit to None gives up the order of the backlog',
       { ...grown, reader: orderings([0, 'PerKey'], [5, 'None']) },
-      both,
+      [],
     ],
+    ['an edit to PerKey keeps it', { ...grown, reader: orderings([0, 'Global'], [5, 'PerKey']) }, both],
     [
       'overlapping keys are excused once accepted',
       { ...twoKeys, causes: [cause('keyChanged', 1.5, { to: 'b' })], acceptances: [accepted('KeysOverlapped')] },
