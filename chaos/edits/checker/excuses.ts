@@ -113,13 +113,14 @@ export function excuseRepeat(history: History, reader: Reader, record: Sent): st
   return firstExcuse(history, record, (cause) => excuseAfterDeletion(history, reader, record, cause)?.reason);
 }
 
-/** An acceptance covers only a growth that had happened by then. `CrossesGrowth` holds a start, so it must come first. */
+/** An acceptance covers only a growth that had happened by then. It comes before the harm, or answers its report. */
 function excuseAfterGrowth(history: History, reader: Reader, { record, event }: Handling): Acceptance | undefined {
   const grownAt = history.sent.findLast((it) => sameTopic(it, record) && it.partitionCount < record.partitionCount)?.at;
   if (grownAt === undefined) return undefined;
-  const { since } = acceptancesFor(history, reader, record);
-  const crossing = since(grownAt, ['CrossesGrowth']);
-  return crossing && crossing.at <= event.at ? crossing : since(grownAt, ['GrowthLapsed']);
+  const { since, reported } = acceptancesFor(history, reader, record);
+  const reasons = ['CrossesGrowth', 'GrowthLapsed'];
+  const first = since(grownAt, reasons);
+  return first && first.at <= event.at ? first : reported(event.at, reasons);
 }
 
 /** `overtaker` came before the earlier record. No excuse covers two records of one partition, or of two topics. */
