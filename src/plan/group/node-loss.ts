@@ -7,6 +7,7 @@ import { stalled, waiting, type Finding } from '../finding.ts';
 import type { Observation } from '../observation.ts';
 import { mayRun } from '../pods.ts';
 import type { Situation } from '../situation.ts';
+import { isSelfAssigned } from './self-assigned.ts';
 
 const nodeOf = (pod: Pod) => pod.spec?.nodeName ?? '';
 
@@ -44,6 +45,8 @@ export function nodeLoss(situation: Situation): Step {
     pod,
     `, or wait for ${failoverAfter} of silence and for the broker to drop its member`,
   );
+  // An empty group says nothing about a consumer that never joins it.
+  if (source.value && (source.value.group.neverJoined || isSelfAssigned(situation, source.value))) return { finding };
   const due = timers.reached((silentSince(observed, pod) ?? Infinity) + milliseconds(failoverAfter));
   const census = source.value?.census;
   if (!due || !census || census.present.length + census.dead.length > 0) return { finding };
