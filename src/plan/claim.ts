@@ -37,7 +37,7 @@ export function holds(object: KubeObject, claim: Claim): boolean {
   return stated !== undefined && isDeepStrictEqual(withSortedTopics(stated), withSortedTopics(claim));
 }
 
-/** Stored workloads hold this text, and their pods a digest of it. Any change to it would replace every pod. */
+/** The pods' revision is a digest of this. Any change to it would replace every pod. */
 export const storedClaim = ({ cluster, group, topics, alone }: Claim) => ({ cluster, group, topics, alone });
 
 export function overlaps(one: Claim, other: Claim): boolean {

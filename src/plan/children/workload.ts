@@ -1,4 +1,4 @@
-import type { PodTemplate, Workload } from '../../api/kubernetes.ts';
+import { isWorkload, type PodTemplate, type Workload } from '../../api/kubernetes.ts';
 import {
   CLAIM_ANNOTATION,
   FILES_ANNOTATION,
@@ -8,7 +8,7 @@ import {
 } from '../../api/names.ts';
 import { withoutOurKeys } from '../../api/own-workload.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { storedClaim, type Claim } from '../claim.ts';
+import { holds, storedClaim, type Claim } from '../claim.ts';
 import type { Checked } from '../finding.ts';
 import type { Observation } from '../observation.ts';
 import { clientFiles, type ClientFiles } from './client-files.ts';
@@ -33,6 +33,14 @@ export interface Blueprint {
   workload(size: Size): Workload;
 }
 
+/** A claim that says the same keeps its text, since any change to the pod template would replace the pods. */
+function claimText({ children }: Observation, name: string, claim: Claim): string {
+  const present = children.filter(isWorkload).find((it) => it.metadata.name === name && holds(it, claim));
+  const stored = present?.spec?.template.metadata?.annotations?.[CLAIM_ANNOTATION];
+  const isIntact = stored !== undefined && stored === present?.metadata.annotations?.[CLAIM_ANNOTATION];
+  return isIntact ? stored : JSON.stringify(storedClaim(claim));
+}
+
 export function blueprint(observed: Observation, eventType: EventTypeSpec, claim: Claim): Checked<Blueprint> {
   const { resource } = observed;
   const files = clientFiles(observed, eventType);
@@ -40,11 +48,11 @@ export function blueprint(observed: Observation, eventType: EventTypeSpec, claim
   const pod = podTemplate(observed, eventType, files.value);
   if (pod.finding) return pod;
 
-  const reads = { [CLAIM_ANNOTATION]: JSON.stringify(storedClaim(claim)), [FILES_ANNOTATION]: files.value.name };
+  const meta = childMeta(resource, eventType.name);
+  const reads = { [CLAIM_ANNOTATION]: claimText(observed, meta.name, claim), [FILES_ANNOTATION]: files.value.name };
   const revision = digest(JSON.stringify([pod.value, storedClaim(claim)]), 16);
   const annotations = { ...pod.value.metadata?.annotations, ...reads, [REVISION_ANNOTATION]: revision };
   const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
-  const meta = childMeta(resource, eventType.name);
   const own = (part: 'labels' | 'annotations') =>
     withoutOurKeys({ ...resource.spec.workload?.[part], ...eventType.workload?.[part] });
 

@@ -155,7 +155,9 @@ export function guardOffsets(situation: Situation, source: Source): OffsetsPlan 
   }
   const stopped = isStopped(situation, source) && all.length > 0 && all.length <= MOST_PARTITIONS;
   const partitions = stopped ? all : all.map((it) => ({ ...it, stoppedAt: undefined }));
-  const repairing = repair(situation, source, partitions);
+  // A growth parks offsets and puts them back itself.
+  const outsideGrowth = partitions.filter(({ topic }) => !activeGrowth(observed, topic));
+  const repairing = repair(situation, source, outsideGrowth);
   if (repairing) return { ...repairing, state: stopped ? {} : RUNNING, startBlockedBy: repairing.finding };
   if (!stopped) return { state: RUNNING };
 

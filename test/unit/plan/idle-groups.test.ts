@@ -27,6 +27,8 @@ class Timeline {
   after(seconds) {
     this.now += seconds * 1000;
     const observed = { ...this.world.observe(), now: this.now, memory: this.memories.of('app') };
+    const topic = observed.broker.value.topics.get('t').value;
+    topic.bounds = { known: true, value: topic.partitions.map(() => ({ start: 0, stable: 100, end: 100 })) };
     const committed = new Map([['t', [this.offset, 0]]]);
     observed.broker.value.groups.set('g', { known: true, value: { rebalancing: false, committed, ...this.group } });
     for (const advice of observed.advice.values())
