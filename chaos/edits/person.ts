@@ -21,10 +21,13 @@ const ACCEPTED_BY_ID = [
   'DataLost',
   'OffsetsMoved',
   'OffsetOutOfRange',
-  'PartitionsAdded',
+  'OffsetsLost',
   'CrossesGrowth',
   'GrowthLapsed',
 ];
+
+/** The reasons whose message may give another cure in place of an id. */
+const SOMETIMES_BY_ID = ['GrowthRefused', 'PartitionsAdded', 'GlobalKeyCompacted'];
 
 /**
  * A condition joins several messages, but gives only the reason of the first. So only that one is accepted, and the
@@ -34,7 +37,7 @@ export function firstOffer({ reason, message }: Condition): { id: string; messag
   const parts = message.split('; ');
   const index = parts.findIndex((part) => ACCEPT_COMMAND.test(part));
   const id = ACCEPT_COMMAND.exec(message)?.[1];
-  const isOwn = ACCEPTED_BY_ID.includes(reason) || (reason === 'GrowthRefused' && index === 0);
+  const isOwn = ACCEPTED_BY_ID.includes(reason) || (SOMETIMES_BY_ID.includes(reason) && index === 0);
   return id !== undefined && isOwn ? { id, message: parts.slice(0, index + 1).join('; ') } : undefined;
 }
 

@@ -22,13 +22,20 @@ const handOverSchema = z.object({
   startTime: time().describe('When the operator saw the edit.'),
   marks: z.array(topicOffsets).describe('Where the topics ended then.'),
   connection: z.string().optional().describe('For a change of cluster: how the old one was reached, as JSON.'),
-  oldKeyWaits: z.boolean().optional().describe('For a change of key: records with the old one were unread.'),
+  oldKeyWaits: z.boolean().optional().describe('For a change of key or ordering: records with an old key were unread.'),
 });
 
 const retiredSchema = topicOffsets.extend({
   group: z.string().describe('The consumer group that read it.'),
   key: z.string().optional().describe('After a change of key: the old one, which is all that is watched.'),
   until: time().describe('When the operator stops watching it.'),
+});
+
+const startSchema = topicOffsets.extend({
+  formerGroup: z
+    .string()
+    .optional()
+    .describe('The group that read the topic before. What it has committed is not due.'),
 });
 
 const clearedSchema = z.object({
@@ -41,7 +48,7 @@ export const eventTypeStateFields = {
   reads: inputSchema.optional().describe('What its pods read. It differs from the spec during a hand-over.'),
   handOver: handOverSchema.optional().describe('Present while a change of what it reads is under way, or held.'),
   startAt: z
-    .array(topicOffsets)
+    .array(startSchema)
     .optional()
     .describe(
       'After a hand-over, until the group has offsets: the first record that is due. `startFrom: Latest` starts there.',

@@ -38,6 +38,7 @@ export const historySchema = z.object({
   topicId: z.string().describe('The id of the topic that it speaks of.'),
   serial: z.int().describe('Rises with each step, so that the newest copy is known.'),
   boundary: boundarySchema.optional().describe('The last time that the topic gained partitions.'),
+  earlier: z.array(boundarySchema).optional().describe('The times before that, oldest first.'),
 });
 
 const recordSchema = historySchema.extend({ growth: growthSchema.optional() });

@@ -14,9 +14,14 @@ export function inputOf(resource: Resource, eventType: EventTypeSpec, cluster: s
   return { cluster, group: groupIdOf(resource, eventType), topics, ordering, ...(key !== undefined && { key }) };
 }
 
+function commonPrefix(one: string, other: string): number {
+  const length = Array.from(one).findIndex((character, index) => character !== other[index]);
+  return length < 0 ? one.length : length;
+}
+
 /**
- * An event type that appears while another disappears is taken for that one if they share their group or a topic, or if
- * there is no other that it could be.
+ * An event type that appears while another disappears is taken for that one if they share their group or a topic. Those
+ * that are left are paired too, by their names, so that no backlog is dropped in an edit that might be a rename.
  */
 function formerEntries(resource: Resource, declared: EventTypeSpec[]): Map<EventTypeSpec, EventTypeStatus> {
   const unmatched = new Set(resource.status.eventTypes?.filter(({ reads }) => reads));
@@ -26,7 +31,6 @@ function formerEntries(resource: Resource, declared: EventTypeSpec[]): Map<Event
     (it, { name }) => it.name === name,
     (it, { reads }) => groupIdOf(resource, it) === reads?.group,
     (it, { reads }) => topicsOf(it).some((topic) => reads?.topics.includes(topic)),
-    (it) => isNew(it) && unmatched.size === 1 && declared.filter(isNew).length === 1,
   ];
   for (const isAlike of likenesses) {
     for (const eventType of declared.filter((it) => !matches.has(it))) {
@@ -35,6 +39,14 @@ function formerEntries(resource: Resource, declared: EventTypeSpec[]): Map<Event
       matches.set(eventType, entry);
       unmatched.delete(entry);
     }
+  }
+  const pairs = declared
+    .filter(isNew)
+    .flatMap((eventType) =>
+      Array.from(unmatched, (entry) => ({ eventType, entry, likeness: commonPrefix(eventType.name, entry.name) })),
+    );
+  for (const { eventType, entry } of pairs.sort((a, b) => b.likeness - a.likeness)) {
+    if (!matches.has(eventType) && unmatched.delete(entry)) matches.set(eventType, entry);
   }
   return matches;
 }

@@ -10,6 +10,8 @@ export interface BacklogInquiry {
   from?: number[] | undefined;
   /** By partition: count only the records below this offset. A partition that is not listed counts for nothing. */
   to?: number[] | undefined;
+  /** Look into every partition, so that `oldest` and `bytes` speak for all. */
+  thorough?: boolean | undefined;
   /** Ask the cluster that the resource is leaving. `connection` is the `kafka` or `pulsar` field that reached it, as JSON. */
   former?: { cluster: string; connection: string } | undefined;
 }
@@ -65,16 +67,24 @@ export interface Overlap {
   complete: boolean;
 }
 
+/** The offsets of a group that no event type names any more, by partition. */
+export interface OffsetsInquiry {
+  ask: 'Offsets';
+  groupId: string;
+  topic: string;
+}
+
 export interface HistoryInquiry {
   ask: 'History';
   topic: string;
 }
 
-export type Inquiry = BacklogInquiry | KeyInquiry | OverlapInquiry | HistoryInquiry;
+export type Inquiry = BacklogInquiry | KeyInquiry | OverlapInquiry | OffsetsInquiry | HistoryInquiry;
 
 export interface Replies {
   Backlog: Backlog;
   KeyRecords: KeyRecords;
   Overlap: Overlap;
+  Offsets: (number | undefined)[];
   History: GrowthHistory | undefined;
 }

@@ -102,6 +102,8 @@ export interface Broker {
   throttle?(broker: number, bytesPerSecond: number | null): Promise<void>;
   /** Commits from outside the group. The broker refuses (`Refused`) while the group has members. */
   commit(groupId: string, offsets: GroupOffsets): Promise<void>;
+  /** Sets a group's first offsets on topics that none of its members reads. */
+  commitBesideMembers?(groupId: string, offsets: GroupOffsets): Promise<void>;
   /** Keeps the group's present offsets on these topics from expiring. Resolves to the milliseconds after which that is due again. */
   keepOffsets?(groupId: string, topics: string[]): Promise<number>;
   /** Stores it where the inquiry `History` finds it, for as long as the topic exists. */

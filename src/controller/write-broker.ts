@@ -51,7 +51,9 @@ export async function writeBroker(
     case 'Throttle':
       return broker.throttle?.(action.broker, action.bytesPerSecond);
     case 'Commit':
-      return broker.commit(action.groupId, action.offsets);
+      return action.besideMembers
+        ? broker.commitBesideMembers?.(action.groupId, action.offsets)
+        : broker.commit(action.groupId, action.offsets);
     case 'Evict':
       return broker.evict?.(action.groupId, action.member);
     case 'KeepOffsets': {

@@ -24,7 +24,8 @@ export type BrokerAction =
   | { do: 'SaveHistory'; topic: string; history: GrowthHistory; optional?: true }
   | { do: 'Reassign'; topic: string; assignments: Assignment[]; trial?: true }
   | { do: 'Throttle'; broker: number; bytesPerSecond: number | null }
-  | { do: 'Commit'; groupId: string; offsets: GroupOffsets }
+  /** With `besideMembers`, these are first offsets, for a group whose members all read other topics. */
+  | { do: 'Commit'; groupId: string; offsets: GroupOffsets; besideMembers?: boolean }
   /** Once done, `mark` is remembered for the group. */
   | { do: 'KeepOffsets'; groupId: string; topics: string[]; mark: string }
   | { do: 'Evict'; groupId: string; member: Member };

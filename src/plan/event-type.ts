@@ -8,9 +8,9 @@ import { appliedMark, blueprint, chosenReplicas, replicasOf, type Blueprint, typ
 import { claimOf, holds, type Claim } from './claim.ts';
 import { dropOldFiles, restoreFiles, writeFiles } from './files.ts';
 import { waiting, type Finding } from './finding.ts';
-import { admit } from './group/gate.ts';
+import { admit, predecessor } from './group/gate.ts';
 import { faultOfInput } from './input-faults.ts';
-import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout, troubleOf } from './pods.ts';
+import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout, slowStart, troubleOf } from './pods.ts';
 import type { Restraints, Situation, Source } from './situation.ts';
 import {
   externalSize,
@@ -19,7 +19,7 @@ import {
   rangeOf,
   resizing,
   sizeOf,
-  withPodIfNeeded,
+  restrained,
   withStandingReason,
 } from './size.ts';
 import { autoscalerOf, planTarget } from './target.ts';
@@ -48,19 +48,30 @@ function rivalOf(situation: Situation): Finding | undefined {
 const isLeftToOthers = (situation: Situation) =>
   situation.workload?.kind !== 'StatefulSet' && (isExternal(situation.eventType) || rivalOf(situation) !== undefined);
 
-/** The size of a workload that cannot be brought up to date. A Global one never grows here, since that needs the gate. */
+/** The old cluster's members cannot be listed, so only other workloads and pods can hold back a pod that must drain it. */
+function mustDrainOldCluster(situation: Situation, workload: Workload, { needsPod }: Restraints): boolean {
+  const claim = claimOf(workload);
+  const cluster = situation.observed.broker.value?.cluster.id;
+  if (!needsPod || !claim || cluster === undefined || claim.cluster === cluster) return false;
+  return predecessor(situation, claim) === undefined;
+}
+
+/** The size of a workload that cannot be brought up to date. A Global one grows here only to drain an old cluster. */
 function heldSize(situation: Situation, workload: Workload, restraints: Restraints): Size {
   const { eventType, source, advice } = situation;
   if (isLeftToOthers(situation)) return externalSize(eventType, workload);
   const chosen = chosenReplicas(workload);
   if (eventType.paused) return sizeOf(eventType, NO_ROOM, chosen);
   const why = 'its size stays until the rest of its spec can be carried out';
-  if (workload.kind === 'StatefulSet') return { replicas: Math.min(1, replicasOf(workload), chosen), why };
+  if (workload.kind === 'StatefulSet') {
+    const single = { replicas: Math.min(1, replicasOf(workload), chosen), why };
+    return mustDrainOldCluster(situation, workload, restraints) ? restrained(single, eventType, restraints) : single;
+  }
   const size =
     source.value && holds(workload, source.value.claim)
       ? sizeOf(eventType, source.value.room, chosen, advice)
       : { replicas: chosen, why };
-  return withPodIfNeeded(size, eventType, restraints);
+  return restrained(size, eventType, restraints);
 }
 
 /** Leaves the consumers running as they are. */
@@ -118,7 +129,7 @@ function converge(situation: Situation, source: Source, wanted: Blueprint, restr
   const present = workload ? chosenReplicas(workload) : (stored?.replicas ?? 0);
   const size = isLeftToOthers(situation)
     ? externalSize(eventType, workload)
-    : withPodIfNeeded(sizeOf(eventType, source.room, present, advice), eventType, restraints);
+    : restrained(sizeOf(eventType, source.room, present, advice), eventType, restraints);
   // A workload that someone has raised from zero has not passed the gate either.
   const starts = !workload || (Math.min(replicasOf(workload), chosenReplicas(workload)) === 0 && size.replicas > 0);
   if (starts && restraints.startBlockedBy) return hold(situation, restraints.startBlockedBy, restraints);
@@ -137,7 +148,8 @@ function converge(situation: Situation, source: Source, wanted: Blueprint, restr
   );
   // A group that may sleep needs no pod to be complete, but one that asks for pods must get one.
   const lacksPods = unfinished !== undefined || !pods.some(isReady);
-  const finding = (lacksPods ? refusalOf(workload, pods, timers) : undefined) ?? unfinished;
+  const refusal = lacksPods ? refusalOf(workload, pods, timers) : undefined;
+  const finding = refusal ?? unfinished ?? slowStart(size.replicas, pods.filter(isReady).length, timers);
   const tidying = unfinished
     ? replaceStuckPod(situation, workload, wanted.revision)
     : dropOldFiles(situation, wanted.files);

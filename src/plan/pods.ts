@@ -73,6 +73,15 @@ export function refusalOf(workload: Workload, pods: Pod[], timers: Timers): Find
   return refused ? finding : undefined;
 }
 
+/** Waking from zero is routine, and may have to wait for a new node. */
+const WAKES_WITHIN_MS = 120_000;
+
+/** For a workload that may be at zero: it has asked for pods, and for too long none has been ready. */
+export function slowStart(replicas: number, ready: number, timers: Timers): Finding | undefined {
+  const finding = waiting('Starting', 'it has asked for pods, and none is ready: see kubectl describe pod');
+  return replicas > 0 && ready === 0 && timers.lasted(finding.reason, WAKES_WITHIN_MS) ? finding : undefined;
+}
+
 /**
  * Whether the pods are those of the present template, and enough of them are ready. Pods above `needed` come and go with
  * the load, and do not count: routine scaling is not a rollout.

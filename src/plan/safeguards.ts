@@ -4,11 +4,12 @@ import type { Step } from './action.ts';
 import { waiting } from './finding.ts';
 import { guardOffsets } from './group/moved-offsets.ts';
 import { countOvertaken } from './group/overtaken.ts';
+import { isSelfAssigned } from './group/self-assigned.ts';
 import { crossingOf } from './growth/crossing.ts';
 import { planHandOver, type HandOverPlan } from './hand-over/hand-over.ts';
 import { retiredUnread, watchRetired } from './hand-over/retired.ts';
 import type { Restraints, Situation, Source } from './situation.ts';
-import { retentionNear } from './topics/retention.ts';
+import { reportCompaction, retentionNear } from './topics/retention.ts';
 
 export interface Safeguards {
   steps: Step[];
@@ -29,6 +30,7 @@ function pendingStarts({ stored }: Situation, { group }: Source): EventTypeState
 function guardSource(situation: Situation, source: Source) {
   const { state, startBlockedBy, ...offsets } = guardOffsets(situation, source);
   const crossing = crossingOf(situation, source);
+  reportCompaction(situation, source);
   const { advice } = situation;
   const isBlocked = advice?.state.reason === 'OpenTransaction';
   return {
@@ -65,6 +67,8 @@ export function safeguard(situation: Situation): Safeguards {
       // Pods that started now would only be replaced at once.
       startBlockedBy: handOver.blocksStart || handOver.switched ? handOver.finding : guarded?.startBlockedBy,
       needsPod: handOver.needsPod,
+      // A workload of the user's may be a StatefulSet whose pods divide the partitions by their ordinals.
+      cannotShare: source.value && !eventType.scaleTargetRef && isSelfAssigned(situation, source.value),
     },
     name: handOver.name,
     state: stateAfter(situation, state, handOver),

@@ -124,4 +124,6 @@ export interface Restraints {
   startBlockedBy?: Finding | undefined;
   /** Records wait that the scaler may not know of. */
   needsPod?: boolean | undefined;
+  /** Its pods choose their own partitions, and are all alike. */
+  cannotShare?: boolean | undefined;
 }

@@ -51,10 +51,13 @@ export function sizeOf(eventType: EventTypeSpec, room: Room, present: number, ad
   return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
 }
 
-export function withPodIfNeeded(size: Size, { paused }: EventTypeSpec, { needsPod }: Restraints): Size {
-  return size.replicas === 0 && needsPod && !paused
-    ? { replicas: 1, why: 'it must finish what it used to read' }
-    : size;
+export function restrained(size: Size, eventType: EventTypeSpec, { needsPod, cannotShare }: Restraints): Size {
+  if (size.replicas === 0 && needsPod && !eventType.paused)
+    return { replicas: 1, why: 'it must finish what it used to read' };
+  const most = Math.max(1, scalingOf(eventType).minReplicas);
+  if (cannotShare && size.replicas > most)
+    return { replicas: most, why: 'its consumer does not join the group, so more pods would read the same records' };
+  return size;
 }
 
 /** For a workload that an HPA scales. That does nothing at zero, so the operator ends any stop that was its own doing. */

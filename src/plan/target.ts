@@ -8,8 +8,9 @@ import { targetConflict } from './conflicts.ts';
 import { stalled, waiting, type Checked, type Finding } from './finding.ts';
 import { firstOffsets } from './group/gate.ts';
 import type { Observation } from './observation.ts';
+import { slowStart } from './pods.ts';
 import type { Restraints, Situation } from './situation.ts';
-import { isExternal, scalingOf, sizeOf, withPodIfNeeded } from './size.ts';
+import { isExternal, scalingOf, sizeOf, restrained } from './size.ts';
 import { isFor, mustSleepOn, sleeperIn, sleepNote, waking } from './sleep-note.ts';
 import { counted } from './wording.ts';
 
@@ -53,10 +54,12 @@ function sizeFor({ eventType, advice, source }: Situation, { replicas }: Target,
 }
 
 /** What must be done before a workload at zero gets a pod, or why it gets none. */
-function beforeStart(situation: Situation, { startBlockedBy }: Restraints): Checked<Action[]> {
+function beforeStart(situation: Situation, { startBlockedBy, needsPod }: Restraints): Checked<Action[]> {
   const { source } = situation;
   if (startBlockedBy) return { finding: startBlockedBy };
-  return source.finding ? source : firstOffsets(situation, source.value);
+  if (source.value) return firstOffsets(situation, source.value);
+  // A workload that must drain the old cluster has its offsets there already.
+  return needsPod ? { value: [] } : source;
 }
 
 /** A workload that the user owns tells of a refusal in ways of its own, so only the absence of its pods shows it. */
@@ -82,7 +85,7 @@ export function planTarget(situation: Situation, ref: TargetRef, restraints: Res
 
   const { replicas: present, ready, trouble } = target.value;
   const size = sizeFor(situation, target.value, note !== undefined);
-  const { replicas, why } = isExternal(eventType) ? size : withPodIfNeeded(size, eventType, restraints);
+  const { replicas, why } = isExternal(eventType) ? size : restrained(size, eventType, restraints);
   // An application that runs has chosen its positions, and one that an autoscaler starts is not ours to hold back.
   const isGated = present === 0 && (replicas > 0 || !isExternal(eventType));
   const isHeld = isGated && start.finding !== undefined;
@@ -100,5 +103,5 @@ export function planTarget(situation: Situation, ref: TargetRef, restraints: Res
   }
   if (note && replicas > 0) actions.push({ do: 'Delete', observed: note });
   const withoutPods = ready === 0 ? (trouble ?? missingPods(situation, ref, target.value)) : undefined;
-  return [{ actions, finding: source.finding ?? withoutPods }];
+  return [{ actions, finding: source.finding ?? withoutPods ?? slowStart(present, ready, situation.timers) }];
 }

@@ -2,10 +2,11 @@
 import { overlaps } from '../../chaos/check-order.ts';
 import { startKafka } from '../../sandbox/kafka.ts';
 import { produce } from '../../sandbox/traffic.ts';
-import { PATIENT, waitFor } from '../../sandbox/wait.ts';
-import { createTopic } from '../support/kafka.ts';
-import { globalType, perKeyType, pythonConsumer, series, valuesOf } from '../support/manifests.ts';
+import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
+import { committedOffsets, createTopic } from '../support/kafka.ts';
+import { globalType, perKeyType, podOf, pythonConsumer, series, valuesOf } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
+import { deploymentOf } from '../support/their-setup.ts';
 
 const ready = (scene) => scene.condition('Ready', { status: 'True' }, PATIENT);
 
@@ -198,3 +199,29 @@ sceneTest.concurrent('the old pods run on while the new topic does not exist', a
   await scene.ready();
   expect(scene.runs()).toHaveLength(1);
 });
+
+sceneTest.concurrent(
+  'a workload of your own gets offsets on its next topic while it still reads the old',
+  async (scene) => {
+    const [old, next] = twoTopics(scene);
+    const groupId = scene.namespace;
+    const variables = { OCG_BOOTSTRAP_SERVERS: sandbox.kafka.bootstrap, OCG_TOPIC: old, OCG_GROUP_ID: groupId };
+    const env = Object.entries(variables).map(([name, value]) => ({ name, value }));
+    const pod = podOf({ command: ['node', 'sandbox/kafkajs-consumer.js'], env });
+    await sandbox.api.create(scene.path('deployments'), deploymentOf('own', pod, 0));
+    const specWith = (topic) => ({
+      template: undefined,
+      topics: topicsOf(scene),
+      eventTypes: [perKeyType(topic, { groupId, scaleTargetRef: { name: 'own' } })],
+    });
+    await scene.apply(specWith(old));
+    await scene.ready();
+    await scene.send(series(1, 2));
+    await scene.handles(undefined, ['1', '2']);
+
+    await scene.send(series(3, 2), next);
+    await scene.apply(specWith(next));
+    await eventually(async () => expect(await committedOffsets(groupId, next)).toEqual([0]));
+    expect(scene.runs()).toHaveLength(1);
+  },
+);

@@ -3,7 +3,7 @@ import { runPulsarChaos } from '../../chaos/pulsar.ts';
 import { readExample } from '../../sandbox/examples.ts';
 import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
 import { byKey } from '../support/client.ts';
-import { globalType, perKeyType } from '../support/manifests.ts';
+import { globalType, perKeyType, valuesOf } from '../support/manifests.ts';
 import { usePulsar } from '../support/pulsar.ts';
 import { metric, sceneTest } from '../support/scene.ts';
 
@@ -102,6 +102,26 @@ sceneTest.concurrent(
     await scene.condition('Ordered', { status: 'True' });
   },
 );
+
+sceneTest.concurrent('the old topic is drained before the new one is read', async (scene) => {
+  const [old, next] = [scene.topic, `${scene.topic}-new`];
+  const specWith = (topic, paused) => ({
+    ...pulsar.cluster(),
+    topics: [old, next].map((name) => ({ name, replicationFactor: 1 })),
+    eventTypes: [perKeyType(topic, { paused })],
+    template: pulsar.consumer(),
+  });
+  await scene.apply(specWith(old, true));
+  await scene.ready();
+  const sent = recordsOf(20, 1);
+  await pulsar.send(old, sent.slice(0, 10));
+  await scene.apply(specWith(next, true));
+  await scene.notReady('HandOverBlocked');
+  await pulsar.send(next, sent.slice(10));
+  await scene.apply(specWith(next, false));
+  await scene.handles('view', valuesOf(sent));
+  await scene.ready();
+});
 
 sceneTest.concurrent(
   'a subscription that is left behind is reported until it is deleted, also when its topic has left the spec',

@@ -74,7 +74,11 @@ export async function kafkaConfigs(...args) {
 /** Moves the start of each partition's log to the given offset. */
 export function deleteRecords(topic, offsets) {
   const partitions = offsets.map((offset, partition) => ({ partition, offset: String(offset) }));
-  return withAdmin((admin) => admin.deleteTopicRecords({ topic, partitions }));
+  return withAdmin(async (admin) => {
+    // kafkajs finds the leaders only of a topic that the client has asked about before.
+    await admin.fetchTopicOffsets(topic);
+    await admin.deleteTopicRecords({ topic, partitions });
+  });
 }
 
 export const deleteGroup = (groupId) => eventually(() => withAdmin((admin) => admin.deleteGroups([groupId])));

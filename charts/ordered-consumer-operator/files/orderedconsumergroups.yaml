@@ -5961,6 +5961,45 @@ spec:
                               overlappingKeys:
                                 description: How many keys were written to an old and a new partition at once.
                                 type: integer
+                          earlier:
+                            description: The times before that, oldest first.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - from
+                                - to
+                                - marks
+                                - groups
+                                - time
+                                - ordered
+                              properties:
+                                from:
+                                  type: integer
+                                  description: The partitions before.
+                                to:
+                                  type: integer
+                                  description: The partitions after.
+                                marks:
+                                  type: array
+                                  description: In each old partition, the offset below which records were placed by the old count.
+                                  items:
+                                    type: integer
+                                groups:
+                                  type: array
+                                  description: The consumer groups that read the topic then.
+                                  items:
+                                    type: string
+                                time:
+                                  type: string
+                                  format: date-time
+                                  description: When it was recorded.
+                                ordered:
+                                  type: boolean
+                                  description: Whether those were held back until they had finished the old partitions.
+                                overlappingKeys:
+                                  description: How many keys were written to an old and a new partition at once.
+                                  type: integer
                       throttledBrokers:
                         description: "Present during a change of replication: the brokers whose throttle the operator must lift after it."
                         type: array
@@ -6088,7 +6127,7 @@ spec:
                             description: "For a change of cluster: how the old one was reached, as JSON."
                             type: string
                           oldKeyWaits:
-                            description: "For a change of key: records with the old one were unread."
+                            description: "For a change of key or ordering: records with an old key were unread."
                             type: boolean
                       startAt:
                         description: "After a hand-over, until the group has offsets: the first record that is due. `startFrom: Latest` starts there."
@@ -6111,6 +6150,9 @@ spec:
                               description: An offset for each partition, or -1 for none.
                               items:
                                 type: integer
+                            formerGroup:
+                              description: The group that read the topic before. What it has committed is not due.
+                              type: string
                       retired:
                         description: What it used to read, where no more records should arrive.
                         type: array

@@ -4,7 +4,7 @@ import type { Backlog, BacklogInquiry } from '../../api/inquiry.ts';
 import { Code } from './codes.ts';
 import { onTopic, rejection } from './errors.ts';
 
-/** Once records have been found in this many partitions, the rest are counted in offsets. */
+/** Once records have been found in this many partitions, the rest are counted in offsets, unless it is `thorough`. */
 const PARTITIONS_LOOKED_INTO = 32;
 
 type Skim = (partition: number, offset: number) => Promise<Skimmed>;
@@ -31,7 +31,7 @@ async function measure(skim: Skim, { partition, from, to }: Range): Promise<Omit
 
 export async function measureBacklog(
   skim: Skim,
-  { topic, from, to }: BacklogInquiry,
+  { topic, from, to, thorough }: BacklogInquiry,
   committed: (number | undefined)[],
   bounds: TopicBounds,
 ): Promise<Backlog> {
@@ -45,7 +45,7 @@ export async function measureBacklog(
   const largestFirst = ranges.filter((it) => it.from < it.to).sort((a, b) => b.to - b.from - (a.to - a.from));
 
   const backlog: Backlog = { records: 0, bytes: 0, written: known.reduce((total, { end }) => total + end, 0) };
-  let looksLeft = PARTITIONS_LOOKED_INTO;
+  let looksLeft = thorough ? Infinity : PARTITIONS_LOOKED_INTO;
   for (const range of largestFirst) {
     const found = looksLeft > 0 ? await measure(skim, range) : { records: range.to - range.from, bytes: 0 };
     if (found.records > 0) looksLeft--;

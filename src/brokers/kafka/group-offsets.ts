@@ -7,10 +7,11 @@ import type { Coordinators } from './coordinators.ts';
 import { Code } from './codes.ts';
 import { isAboutMembers, onGroup, rejection } from './errors.ts';
 import { groupDescriber } from './groups.ts';
-import { offsetKeeper } from './keeping/keep.ts';
-import { ownRetentionMs as retentionMs } from './keeping/recommit.ts';
+import { isIdleOn, offsetKeeper, transactionalIdOf } from './keeping/keep.ts';
+import { beginRecommit, commitInTransaction, ownRetentionMs as retentionMs } from './keeping/recommit.ts';
 import { OffsetCommit, OffsetFetch } from './protocol.ts';
 import type { Topics } from './topics.ts';
+import { Transactor } from './transactor.ts';
 
 type Fetched = Decoded<typeof OffsetFetch.response>['groups'][number];
 
@@ -109,7 +110,32 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
     await exclusively(groupId, () => coordinators.with(groupId, write));
   }
 
+  /** Gives the group its first offsets on topics that none of its members reads. */
+  async function commitBesideMembers(groupId: string, offsets: GroupOffsets): Promise<void> {
+    const names = [...offsets.keys()];
+    const first = [...offsets].flatMap(([topic, byPartition]) =>
+      byPartition.flatMap((offset, index) =>
+        offset === undefined ? [] : [{ topic, index, offset, leaderEpoch: -1, metadata: '' }],
+      ),
+    );
+    const write = async (node: Node) => {
+      const transactor = new Transactor(cluster, transactionalIdOf(groupId, names));
+      await beginRecommit(transactor, groupId);
+      const isStillUnread = async () => {
+        if (!isIdleOn(names, (await describe(node, groupId)).facts)) return false;
+        const present = toOffsets(await fetch(node, groupId));
+        return first.every(({ topic, index }) => present.get(topic)?.[index] === undefined);
+      };
+      if (!(await commitInTransaction(node, transactor, groupId, first, isStillUnread)))
+        throw new BrokerError(
+          'Unavailable',
+          `cannot set where group "${groupId}" starts while its members change: wait`,
+        );
+    };
+    await exclusively(groupId, () => coordinators.with(groupId, write));
+  }
+
   const keep = (groupId: string, names: string[]) => exclusively(groupId, () => keepOffsets(groupId, names));
 
-  return { committed, commit, keep, exclusively };
+  return { committed, commit, commitBesideMembers, keep };
 }

@@ -118,6 +118,7 @@ export function connectKafka(options: KafkaOptions): Required<Broker> & Inspecto
     reassign: (topic, assignments) => calls.run(topic, () => changes.reassign(topic, assignments)),
     throttle: (broker, bytesPerSecond) => calls.run('', () => replicas.throttle(broker, bytesPerSecond)),
     commit: (groupId, positions) => calls.run(groupId, () => offsets.commit(groupId, positions)),
+    commitBesideMembers: (groupId, first) => calls.run(groupId, () => offsets.commitBesideMembers(groupId, first)),
     keepOffsets: (groupId, names) => calls.run(groupId, () => offsets.keep(groupId, names)),
     evict: (groupId, member) => calls.run(groupId, () => evict(coordinators, groupId, member)),
     sample: async (topic, size) => sample(fetch, topic, await calls.run(topic, bounds), size),

@@ -22,6 +22,8 @@ export async function inquire(means: Means, inquiry: Inquiry): Promise<Replies[I
   switch (inquiry.ask) {
     case 'History':
       return calls.run(topic, journal.read);
+    case 'Offsets':
+      return (await broker.committed(inquiry.groupId, [topic])).get(topic) ?? [];
     case 'Backlog': {
       const committed = (await broker.committed(inquiry.groupId, [topic])).get(topic) ?? [];
       const skim = (partition: number, offset: number) => broker.skim(topic, partition, offset);

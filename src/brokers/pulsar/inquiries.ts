@@ -23,6 +23,8 @@ export async function inquire(api: AdminApi, inquiry: Inquiry): Promise<Replies[
       return backlogOf(api, inquiry);
     case 'History':
       return undefined;
+    case 'Offsets':
+      throw new BrokerError('Refused', 'Pulsar has no offsets');
     case 'KeyRecords':
     case 'Overlap':
       throw new BrokerError('Refused', "Pulsar's admin API cannot search records by key");

@@ -1,4 +1,5 @@
 /** `kubectl ocg keys`: finds the topics that are meant, and samples each. */
+import type { GrowthHistory } from '../../api/growth-history.ts';
 import type { Replies } from '../../api/inquiry.ts';
 import { fullTopicName } from '../../api/pulsar.ts';
 import { topicNames, topicsOf, withDefaults, type Resource } from '../../api/resource.ts';
@@ -65,6 +66,14 @@ async function findTargets({ kubectl, brokers }: Session, { name, topic }: Optio
   throw new Failure(Exit.usage, `no resource in this namespace ${what}: use -n, or --topic with --bootstrap-server`);
 }
 
+/** In each old partition, the offset below which a growth has kept, or is keeping, a moved key's records in order. */
+function orderedMarks(history: GrowthHistory | undefined): number[] {
+  const { growth, boundary } = history ?? {};
+  if (growth && growth.phase !== 'Failed' && !growth.lapsed)
+    return growth.marks ?? Array.from({ length: growth.from }, () => Infinity);
+  return boundary?.ordered ? boundary.marks : [];
+}
+
 async function report(
   broker: Inspected,
   platform: Platform,
@@ -85,8 +94,8 @@ async function report(
   const sharers = platform.sharesPartitions
     ? Math.max(...readers.map((it) => rangeOf(it, room).max), readers.length > 0 ? 1 : room.usual)
     : undefined;
-  const { boundary } = (history.known ? history.value : undefined) ?? (resource && historyIn(resource, topic)) ?? {};
-  const spread = spreadOf(samples, platform.sharesPartitions, boundary?.ordered ? boundary.marks : []);
+  const known = (history.known ? history.value : undefined) ?? (resource && historyIn(resource, topic));
+  const spread = spreadOf(samples, platform.sharesPartitions, orderedMarks(known));
   const findings = findingsOf({ spread, samples, readers, compacted, sharers });
   return {
     data: { name: topic, compacted, ...spread, findings },

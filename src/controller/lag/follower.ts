@@ -13,7 +13,7 @@ import type { World } from '../world.ts';
 import { clock, clockOffset } from './clock.ts';
 import { Lookout } from './lookout.ts';
 import { OffsetWatch } from './offset-watch.ts';
-import { OpenTransactions } from './open-transaction.ts';
+import { OpenTransactions, splitByHold } from './open-transaction.ts';
 import { goalOf, membershipOf, podsOf, readingOf, type Pods } from './reading.ts';
 
 /** Samples this old are enough to tell the wait of what a consumer that keeps up has in hand. */
@@ -116,8 +116,9 @@ export class Follower {
     this.#began ??= at;
     const committed = () => JSON.stringify(progress.value.topics.map(({ offsets }) => offsets?.committed));
     this.restingAt = pods.replicas === 0 ? committed() : undefined;
-    const { cleared = [] } = storedEventType(resource.status, eventType.name) ?? {};
-    this.offsets.update(progress.value, ofRecords, { at, readCommitted, wasBehind: this.isBehind, cleared });
+    const { cleared = [], lag = 0 } = storedEventType(resource.status, eventType.name) ?? {};
+    const circumstances = { at, readCommitted, wasBehind: this.isBehind, hadLag: lag > 0, cleared };
+    this.offsets.update(progress.value, ofRecords, circumstances);
 
     const nobody = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;
     const membership = group?.known ? membershipOf(group.value, topics) : nobody;
@@ -129,6 +130,8 @@ export class Follower {
     const { blockages } = this.offsets;
     const isQuiet = advice.lag === 0 && blockages.length === 0 && this.scaler.isQuiet;
     if (broker.ends && settled && isQuiet) this.#idle = { sample, goal, written, at };
-    return this.#transactions.addTo(advice, broker, blockages, at, goal.targetSeconds);
+    const { held, others } = splitByHold(resource, blockages);
+    const withHeld = { ...advice, lag: advice.lag + held };
+    return this.#transactions.addTo(withHeld, broker, others, at, goal.targetSeconds);
   }
 }

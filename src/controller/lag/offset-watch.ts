@@ -26,6 +26,8 @@ export interface Circumstances {
   readCommitted: boolean;
   /** The group had a backlog of some age at the last sample. */
   wasBehind: boolean;
+  /** Status showed records waiting. It may be from before a restart. */
+  hadLag: boolean;
   /** What status has counted already. */
   cleared: Cleared[];
 }
@@ -35,14 +37,16 @@ export class OffsetWatch {
 
   /** `positions` runs through all topics, and leaves out the offsets that are known to hold no record. */
   update({ topics }: Progress, positions: Position[], circumstances: Circumstances): void {
-    const { at, readCommitted, wasBehind, cleared } = circumstances;
+    const { at, readCommitted, wasBehind, hadLag, cleared } = circumstances;
     let index = 0;
     for (const { name: topic, offsets } of topics) {
       const before = this.#topics.get(topic) ?? [];
       const watched = offsets?.bounds.map((bounds, partition): Watched => {
         const { start = 0, stable = 0, end = 0 } = bounds ?? {};
         const committed = offsets.committed[partition];
-        const last = before[partition];
+        // An idle group rests before the last transaction's marker. That may have expired before the first sample.
+        const restsAtMarker = !hadLag && start === end && committed === start - 1;
+        const last: Watched | undefined = before[partition] ?? (restsAtMarker ? { next: start } : undefined);
         const it: Watched = { next: positions[index++]?.read ?? start, overtaken: last?.overtaken };
 
         // A consumer may jump the gap and commit between two samples. One that deletes what it has committed ends at the start.

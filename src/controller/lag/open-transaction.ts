@@ -1,11 +1,27 @@
 /** More pods cannot read past an open transaction, so the scaler is not told of the records behind it. Status is. */
+import type { Resource } from '../../api/resource.ts';
 import { answer, type Broker } from '../../brokers/broker.ts';
+import { storedTopic } from '../../plan/topics/subject.ts';
 import type { Advice } from '../../scaling/advice.ts';
 import type { Blockage } from './offset-watch.ts';
 
 /** Transactions usually last well under a second, and Java's producer gives up on one after a minute. */
 const SHORTEST_SECONDS = 10;
 const LONGEST_SECONDS = 60;
+
+/** These need a person whatever else waits, and alerts go by them. */
+const GRAVER_STATES = ['StuckPartition', 'NotCommitting'];
+
+/** A growth's hold is the operator's own transaction, which nobody must abort. `held` counts the records behind it. */
+export function splitByHold(resource: Resource, blockages: Blockage[]): { held: number; others: Blockage[] } {
+  const isHold = ({ topic, partition }: Blockage) => {
+    const growth = storedTopic(resource, topic)?.growth;
+    return growth !== undefined && growth.phase !== 'Failed' && partition >= growth.from;
+  };
+  // The first offset is the hold's own record.
+  const held = blockages.filter(isHold).reduce((total, { hidden }) => total + hidden - 1, 0);
+  return { held, others: blockages.filter((it) => !isHold(it)) };
+}
 
 export class OpenTransactions {
   #named: { blockage: string; name: string | undefined } | undefined;
@@ -30,7 +46,7 @@ export class OpenTransactions {
       ...advice,
       lag: lasting.reduce((total, { hidden }) => total + hidden, advice.lag),
       lagSeconds: Math.max(advice.lagSeconds ?? 0, at - since),
-      state: { reason: 'OpenTransaction', message },
+      state: GRAVER_STATES.includes(advice.state.reason) ? advice.state : { reason: 'OpenTransaction', message },
     };
   }
 

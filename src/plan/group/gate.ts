@@ -1,9 +1,10 @@
 /** What must be out of the way before a workload may have pods. */
+import type { TopicOffsets } from '../../api/event-type-state.ts';
 import type { Member } from '../../api/facts.ts';
 import { keyOf } from '../../api/resource.ts';
 import type { Action, Step } from '../action.ts';
-import { claimOf, holds, overlaps } from '../claim.ts';
-import { breaksOrder, waiting, type Checked, type Finding } from '../finding.ts';
+import { claimOf, holds, overlaps, type Claim } from '../claim.ts';
+import { breaksOrder, fromBroker, waiting, type Checked, type Finding } from '../finding.ts';
 import { mayRun } from '../pods.ts';
 import type { Situation, Source } from '../situation.ts';
 import { onSilentNode } from './node-loss.ts';
@@ -17,7 +18,7 @@ const MEMBERS_NAMED = 3;
  * Any other workload on the claim is in the way, even one without pods. A Global workload is made empty and grown in a
  * later pass, so of two that race, at least one sees the other.
  */
-function predecessor({ observed, workload }: Situation, { claim }: Source): Finding | undefined {
+export function predecessor({ observed, workload }: Situation, claim: Claim): Finding | undefined {
   const found = observed.claimants.filter((claimant) => {
     const other = claimOf(claimant);
     if (!other || !overlaps(claim, other) || !(claim.alone || other.alone)) return false;
@@ -63,15 +64,29 @@ function occupant({ claim, census }: Source): Finding | undefined {
 
 /** The writes that must come before the first pod, or what it waits for. */
 export function admit(situation: Situation, source: Source): Checked<Action[]> {
-  const obstacle = predecessor(situation, source) ?? formerSelf(situation, source) ?? occupant(source);
+  const obstacle = predecessor(situation, source.claim) ?? formerSelf(situation, source) ?? occupant(source);
   return obstacle ? { finding: obstacle } : firstOffsets(situation, source);
+}
+
+/** The old pods read on past the edit until they ended, and a new group that starts at `Latest` must not repeat that. */
+function dueOffsets({ observed, eventType, stored }: Situation): Checked<TopicOffsets[]> {
+  const due: TopicOffsets[] = [];
+  for (const { formerGroup: groupId, ...start } of eventType.startFrom === 'Latest' ? (stored?.startAt ?? []) : []) {
+    const former =
+      groupId === undefined ? undefined : observed.inquiries.ask({ ask: 'Offsets', groupId, topic: start.topic });
+    if (former?.known === false) return { finding: fromBroker(former.problem) };
+    due.push({ ...start, offsets: start.offsets.map((offset, at) => Math.max(offset, former?.value[at] ?? 0)) });
+  }
+  return { value: due };
 }
 
 /** Without them, a client that defaults to `latest` would skip records. */
 export function firstOffsets(situation: Situation, { claim, group, topics }: Source): Checked<Action[]> {
   const { eventType, workload, stored } = situation;
   const readBefore = workload !== undefined || stored?.reads !== undefined;
-  const offsets = startOffsets(eventType.startFrom, topics, group, readBefore, stored?.startAt);
+  const due = dueOffsets(situation);
+  if (due.finding) return due;
+  const offsets = startOffsets(eventType.startFrom, topics, group, readBefore, due.value);
   if (offsets.finding) return offsets;
   if (offsets.value.size === 0) return { value: [] };
   if (group.members.length === 0 || situation.observed.platform.positionsWhileRunning)

@@ -11,6 +11,7 @@ import { activeGrowth } from '../growth/history.ts';
 import { hasPods, type Situation, type Source } from '../situation.ts';
 import { isExternal } from '../size.ts';
 import { counted } from '../wording.ts';
+import { lostOffsets } from './lost-offsets.ts';
 
 /** A pod's last commit may land after the offsets were read, and before the pod was seen to be gone. */
 const SETTLE_MS = 2000;
@@ -60,13 +61,14 @@ function offsetsOf(partitions: Partition[], pick: (partition: Partition) => numb
 }
 
 /** Where an autoscaler of the user's starts pods, the operator may not see that one has run. */
-function isStopped(situation: Situation, { claim, census }: Source): boolean {
+function isStopped(situation: Situation, { claim }: Source): boolean {
   const { observed, eventType, stored } = situation;
   if (!stored?.reads || hasPods(situation) || (isExternal(eventType) && !eventType.paused)) return false;
-  // The operator itself joins an idle group for a moment, and takes no partition.
-  const hasReader = census.present.some(({ assignment }) => assignment.length > 0);
-  return !hasReader && !claim.topics.some((topic) => activeGrowth(observed, topic));
+  return !claim.topics.some((topic) => activeGrowth(observed, topic));
 }
+
+/** The operator itself joins an idle group for a moment, and takes no partition. */
+const hasReader = ({ census }: Source) => census.present.some(({ assignment }) => assignment.length > 0);
 
 const isBeyondEnd = ({ committed = 0, bounds }: Partition) => committed > bounds.end;
 const canGoBack = ({ stoppedAt = Infinity, bounds }: Partition) => stoppedAt <= bounds.end;
@@ -115,8 +117,8 @@ function repair(situation: Situation, source: Source, partitions: Partition[]): 
   };
 }
 
-const skippedIn = ({ committed = 0, stoppedAt = Infinity, bounds }: Partition) =>
-  Math.max(0, committed - Math.max(stoppedAt, bounds.start));
+/** Records that retention has deleted since then still count: nothing else would report them. */
+const skippedIn = ({ committed = 0, stoppedAt = Infinity }: Partition) => Math.max(0, committed - stoppedAt);
 
 function reportSkipped({ observed, eventType, incidents }: Situation, { claim }: Source, partitions: Partition[]) {
   const moved = partitions.filter((it) => skippedIn(it) > 0);
@@ -160,14 +162,20 @@ export function guardOffsets(situation: Situation, source: Source): OffsetsPlan 
   const repairing = repair(situation, source, outsideGrowth);
   if (repairing) return { ...repairing, state: stopped ? {} : RUNNING, startBlockedBy: repairing.finding };
   if (!stopped) return { state: RUNNING };
+  // Some tools move offsets by joining the group, so what a visitor has done is judged once it has left.
+  if (hasReader(source)) return { state: {} };
 
   const present = remembered(source, partitions);
-  if (!stored?.stoppedAt)
+  if (!stored?.stoppedAt) {
+    const lost = lostOffsets(situation, source);
+    if (lost) return { state: {}, finding: lost, startBlockedBy: lost };
     return { state: { stoppedAt: timers.lasted(occurrenceId(present), SETTLE_MS) ? present : undefined } };
+  }
 
   const skipped = reportSkipped(situation, source, partitions);
   // Nothing is lost until a pod starts, so moving the offsets back withdraws the report.
-  if (stored.movedBy !== undefined && stored.movedBy !== skipped?.id) incidents.withdraw(stored.movedBy);
+  const isSameInput = stored.stoppedAt.every(({ topic }) => source.topics.has(topic));
+  if (isSameInput && stored.movedBy !== undefined && stored.movedBy !== skipped?.id) incidents.withdraw(stored.movedBy);
   if (skipped) return { state: { movedBy: skipped.id }, startBlockedBy: incidents.findingOf(skipped) };
 
   const rewound = partitions.some(({ committed = Infinity, stoppedAt = 0 }) => committed < stoppedAt);

@@ -71,7 +71,7 @@ export function needsMembership({ eventType, pods }: Situation): Finding | undef
     return stalled('SelfAssigned', message);
   }
   // The pods of a Deployment are all alike, so none can know which partitions are its own.
-  if (eventType.ordering !== 'PerKey' || pods.filter(isReady).length < 2) return undefined;
-  const message = `${fact}, so several pods may read one partition: use subscribe() in place of assign(), or set maxReplicas to 1`;
+  if (eventType.ordering === 'Global' || pods.filter(isReady).length < 2) return undefined;
+  const message = `${fact}, so several pods may read one partition: use subscribe() in place of assign(), or set minReplicas and maxReplicas to 1`;
   return { ...stalled('SelfAssigned', message), order: 'Unknown' };
 }

@@ -1,5 +1,6 @@
 /** Decides whether a topic can grow in order, before anything is stopped or changed. */
 import { keyOf, topicsOf } from '../../api/resource.ts';
+import { storedEventType } from '../../api/status.ts';
 import type { Step } from '../action.ts';
 import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
 import type { Platform } from '../platform.ts';
@@ -13,6 +14,8 @@ import { movesRecordsOf } from './crossing.ts';
 import { saveStep } from './follow.ts';
 
 const MULTIPLES_TRIED = 8;
+/** Under these reasons no pod starts until a person acts. */
+const HOLDS_START = ['CrossesGrowth', 'OffsetsMoved', 'OffsetsLost', 'HandOverBlocked'];
 
 function faultOfReader(platform: Platform, { resource, eventType }: Reader): string | undefined {
   const who = `event type "${eventType.name}" of ${keyOf(resource)}`;
@@ -25,6 +28,9 @@ function faultOfReader(platform: Platform, { resource, eventType }: Reader): str
   if (!platform.readsCommitted(resource.spec))
     return `the client files of ${who} say read_uncommitted: set isolation.level to read_committed in its clientConfig`;
   if (eventType.ordering === 'Global' && eventType.key === undefined) return `${who} is Global without a key: set one`;
+  const { reason = '' } = storedEventType(resource.status, eventType.name) ?? {};
+  if (HOLDS_START.includes(reason))
+    return `${who} is held by ${reason}, and would never finish the old partitions: cure that first`;
   return eventType.paused ? `${who} is paused, and would never finish the old partitions: resume it` : undefined;
 }
 

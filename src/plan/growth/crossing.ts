@@ -5,11 +5,11 @@
 import type { Boundary } from '../../api/growth-history.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
-import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
+import { breaksOrder, fromBroker, stalled, waiting, type Finding } from '../finding.ts';
 import type { Observation, TopicView } from '../observation.ts';
 import { hasPods, type Situation, type Source } from '../situation.ts';
 import { counted } from '../wording.ts';
-import { historyOf } from './history.ts';
+import { historyOf, passingProblem } from './history.ts';
 
 /** Whether records that this event type needs in order change their partition between the two counts. */
 export function movesRecordsOf({ platform }: Observation, { ordering, key }: EventTypeSpec, from: number, to: number) {
@@ -44,31 +44,41 @@ function reportOverlap({ eventType, incidents }: Situation, topic: string, view:
   });
 }
 
-function crossingOn(situation: Situation, source: Source, topic: string, view: TopicView): Finding | undefined {
+function crossingAt(situation: Situation, source: Source, topic: string, boundary: Boundary, id: string) {
   const { observed, eventType, stored } = situation;
   const { group } = source.claim;
-  const { history, problem } = historyOf(observed, topic);
-  // Where the operator may not read the history, it cannot have written one either.
-  if (problem && problem.kind !== 'Denied' && !hasPods(situation)) return fromBroker(problem);
-  const { growth, boundary } = history ?? {};
-  if (growth && growth.phase !== 'Failed' && !growth.groups.includes(group))
-    return waiting(
-      'Growing',
-      `group "${group}" came after topic "${topic}" began to grow, so it starts once that ends`,
-    );
-  if (!boundary || !movesRecordsOf(observed, eventType, boundary.from, boundary.to)) return undefined;
-
-  const wasThere = boundary.groups.includes(group);
-  if (wasThere) reportOverlap(situation, topic, view, boundary);
+  if (!movesRecordsOf(observed, eventType, boundary.from, boundary.to)) return undefined;
   // What an unordered growth does to the groups of its time was asked for, or has been reported.
-  if (wasThere && !boundary.ordered && !(stored?.rewindTime && stored.rewindTime > boundary.time)) return undefined;
-  const id = occurrenceId(view.id, topic, boundary.to, group, stored?.rewindTime);
-  if (isAccepted(observed.resource, id)) return undefined;
+  const wasRewound = stored?.rewindTime !== undefined && stored.rewindTime > boundary.time;
+  if (boundary.groups.includes(group) && !boundary.ordered && !wasRewound) return undefined;
   const { value: crosses, finding } = isBefore(situation, source, topic, boundary);
   if (!crosses) return hasPods(situation) ? undefined : finding;
 
   const message = `group "${group}" has yet to read what topic "${topic}" held before it grew from ${boundary.from} to ${boundary.to} partitions, and would read the old and new records of a key in no order: start a new group with startFrom: Latest or, to read them anyway, run ${acceptCommand(observed.resource, id)}`;
-  return { ...stalled('CrossesGrowth', message), ...(hasPods(situation) && { order: 'Broken' }) };
+  return hasPods(situation) ? breaksOrder(stalled('CrossesGrowth', message)) : stalled('CrossesGrowth', message);
+}
+
+function crossingOn(situation: Situation, source: Source, topic: string, view: TopicView): Finding | undefined {
+  const { observed, eventType, stored } = situation;
+  const { group } = source.claim;
+  const known = historyOf(observed, topic);
+  const problem = passingProblem(known);
+  if (problem && !hasPods(situation)) return fromBroker(problem);
+  const { growth, boundary, earlier = [] } = known.history ?? {};
+  if (growth && growth.phase !== 'Failed' && !growth.groups.includes(group)) {
+    const where =
+      eventType.startFrom === 'Latest' && !stored?.reads ? ', from the records that are the latest then' : '';
+    const message = `group "${group}" came after topic "${topic}" began to grow, so it starts once that ends${where}`;
+    return waiting('Growing', message);
+  }
+  if (!boundary) return undefined;
+
+  if (boundary.groups.includes(group) && movesRecordsOf(observed, eventType, boundary.from, boundary.to))
+    reportOverlap(situation, topic, view, boundary);
+  // One acceptance covers all the growths so far.
+  const id = occurrenceId(view.id, topic, boundary.to, group, stored?.rewindTime);
+  if (isAccepted(observed.resource, id)) return undefined;
+  return [boundary, ...earlier].map((it) => crossingAt(situation, source, topic, it, id)).find(Boolean);
 }
 
 /** While there is such a finding, no pod starts. */

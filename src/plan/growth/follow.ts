@@ -1,13 +1,13 @@
 /** Keeps status up to date with a topic's history and, in the resource that drives its growth, takes the next step. */
 import { isDeepStrictEqual } from 'node:util';
-import type { GrowthHistory, GrowthStatus } from '../../api/growth-history.ts';
+import type { Boundary, GrowthHistory, GrowthStatus } from '../../api/growth-history.ts';
 import { isAccepted } from '../acceptance.ts';
 import type { Action, Step } from '../action.ts';
 import { fromBroker, waiting } from '../finding.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import { additionId } from '../topics/added-partitions.ts';
 import { continueGrowth, lapseOf } from './continue.ts';
-import { drivesGrowth, historyIn, type KnownHistory } from './history.ts';
+import { drivesGrowth, historyIn, passingProblem, type KnownHistory } from './history.ts';
 import { readersOf } from './readers.ts';
 
 export interface Followed extends KnownHistory {
@@ -16,6 +16,9 @@ export interface Followed extends KnownHistory {
   name: string;
   actual: TopicView;
 }
+
+/** The history must fit in the commit metadata of the topic's partitions. */
+const MOST_EARLIER = 7;
 
 /** Drops what is undefined, as storing it will. */
 const asStored = (value: unknown) => JSON.parse(JSON.stringify(value)) as unknown;
@@ -26,7 +29,10 @@ export function saveStep(
   changes: Partial<GrowthHistory>,
 ): Action & { do: 'SaveHistory' } {
   const serial = Math.max(0, history?.serial ?? 0) + 1;
-  return { do: 'SaveHistory', topic: name, history: { ...history, ...changes, topicId: actual.id, serial } };
+  const next: GrowthHistory = { ...history, ...changes, topicId: actual.id, serial };
+  const last = history?.boundary;
+  if (last && last.to !== next.boundary?.to) next.earlier = [...(history.earlier ?? []), last].slice(-MOST_EARLIER);
+  return { do: 'SaveHistory', topic: name, history: next };
 }
 
 function watchGrowth({ observed, name, actual }: Followed, growth: GrowthStatus): Step {
@@ -63,6 +69,26 @@ export function followGrowth(followed: Followed): Step & { reviewAt?: number | u
   };
 }
 
+function newBoundary({ observed, name, actual }: Followed, from: number, groups: string[]): Boundary | undefined {
+  const to = actual.partitions.length;
+  const marks = actual.bounds.known ? actual.bounds.value.slice(0, from).flatMap((it) => it?.end ?? []) : [];
+  if (marks.length < from) return undefined;
+  const wasAskedFor = observed.resource.spec.topics.some((it) => it.name === name && it.partitions === to);
+  // A topic that had never been written has no order to lose.
+  const ordered = wasAskedFor && marks.every((mark) => mark === 0);
+  return { from, to, marks, groups, ordered, time: new Date(observed.now).toISOString() };
+}
+
+/** Resources that only read a topic do not know of each other, so each adds its own groups. */
+function withGroups({ observed, name, history }: Followed, groups: string[]): Boundary | undefined {
+  const boundary = history?.boundary;
+  if (!boundary || boundary.ordered) return undefined;
+  const wasReading = (group: string) =>
+    observed.resource.status.eventTypes?.some(({ reads }) => reads?.group === group && reads.topics.includes(name));
+  const missing = groups.filter((group) => !boundary.groups.includes(group) && wasReading(group));
+  return missing.length > 0 ? { ...boundary, groups: [...boundary.groups, ...missing] } : undefined;
+}
+
 /**
  * Notes partitions that were added without a hold, by the operator or by someone else, for the groups that come later.
  * `before` is the count that the resource last accepted.
@@ -74,15 +100,11 @@ export function noteAddition(
   const { observed, broker, name, actual, history } = followed;
   const to = actual.partitions.length;
   const from = Math.max(before, history?.boundary?.to ?? 0);
-  if (from >= to || history?.growth || !drivesGrowth(observed, broker.cluster.id, name)) return undefined;
-  const marks = actual.bounds.known ? actual.bounds.value.slice(0, from).flatMap((it) => it?.end ?? []) : [];
-  if (marks.length < from) return undefined;
-
-  const wasAskedFor = observed.resource.spec.topics.some((it) => it.name === name && it.partitions === to);
+  if (before >= to || history?.growth || passingProblem(followed)) return undefined;
+  if (!drivesGrowth(observed, broker.cluster.id, name)) return undefined;
   const groups = [...new Set(readersOf(observed, broker.cluster.id, name).map(({ groupId }) => groupId))];
-  // A topic that had never been written has no order to lose.
-  const ordered = wasAskedFor && marks.every((mark) => mark === 0);
-  const boundary = { from, to, marks, groups, ordered, time: new Date(observed.now).toISOString() };
+  const boundary = from < to ? newBoundary(followed, from, groups) : withGroups(followed, groups);
+  if (!boundary) return undefined;
   const action = saveStep(followed, { boundary });
   return { history: action.history, action: { ...action, optional: true } };
 }

@@ -22,6 +22,9 @@ export interface KnownHistory {
   problem?: BrokerProblem | undefined;
 }
 
+/** Where the operator may not read the history, it cannot have written one either. Any other failure may hide one. */
+export const passingProblem = ({ problem }: KnownHistory) => (problem?.kind === 'Denied' ? undefined : problem);
+
 /** A growth that release 0.1.0 began is in status alone, without a serial. */
 export function historyIn(resource: Resource, topic: string): GrowthHistory | undefined {
   const { id = '', history, growth } = storedTopic(resource, topic) ?? {};
@@ -55,11 +58,17 @@ export function activeGrowth(observed: Observation, topic: string): GrowthStatus
   return growth?.phase === 'Failed' ? undefined : growth;
 }
 
-/** One resource takes a growth through its steps: the one that manages the topic or, if that has gone, its oldest reader. */
+/**
+ * One resource takes a growth through its steps: the one that manages the topic or else its oldest reader. One that cannot
+ * see the topic, as when its Secret has gone, makes way, or it would keep all the others stopped.
+ */
 export function drivesGrowth(around: Neighbourhood, clusterId: string, topic: string): boolean {
   const naming = onCluster(around, clusterId).filter(({ spec }) => topicNames(spec).includes(topic));
-  const managing = naming.filter(({ spec }) => spec.topics.some(({ name }) => name === topic));
-  const [driver = around.resource] = (managing.length > 0 ? managing : naming).sort((a, b) =>
+  const isGrowing = naming.some((it) => storedTopic(it, topic)?.growth);
+  const seeing = naming.filter((it) => storedTopic(it, topic)?.partitions !== undefined);
+  const able = isGrowing && seeing.length > 0 ? seeing : naming;
+  const managing = able.filter(({ spec }) => spec.topics.some(({ name }) => name === topic));
+  const [driver = around.resource] = (managing.length > 0 ? managing : able).sort((a, b) =>
     rankOf(a) < rankOf(b) ? -1 : 1,
   );
   return driver === around.resource;

@@ -2,7 +2,7 @@
 import type { BacklogInquiry } from '../../api/inquiry.ts';
 import { fromBroker, stalled, waiting } from '../finding.ts';
 import { activeGrowth } from '../growth/history.ts';
-import { changeKey } from './key-change.ts';
+import { changeKey, checkOrderingChange } from './key-change.ts';
 import { awaitUnread, commandToAbandon, QUIET_MS, type Transfer, type Wait } from './transfer.ts';
 
 const LOOK_EVERY_MS = 2000;
@@ -50,12 +50,18 @@ function changeGroup(transfer: Transfer, topic: string): Wait | undefined {
 
 /** What was written for one ordering lies in other partitions than the next one needs. */
 function changeOrdering(transfer: Transfer, topic: string): Wait | undefined {
-  const { from, to } = transfer;
+  const { from, to, record } = transfer;
   const marks = markOf(transfer, topic) ?? [];
-  const movesRecords =
-    from.key !== undefined ? to.ordering === 'PerKey' : from.ordering !== 'Global' && to.key !== undefined;
-  if (!movesRecords || marks.length < 2) return undefined;
-  return readUpTo(transfer, topic, marks, `what topic "${topic}" held when its ordering changed`);
+  const leavesKey = from.key !== undefined && to.ordering === 'PerKey';
+  const gainsKey = from.ordering === 'PerKey' && to.key !== undefined;
+  const gainsOrder = from.ordering === 'None' && to.ordering !== 'None';
+  if (!(leavesKey || gainsKey || gainsOrder) || marks.length < 2) return undefined;
+  const wait = readUpTo(transfer, topic, marks, `what topic "${topic}" held when its ordering changed`);
+  if (gainsOrder || !transfer.situation.observed.platform.hasOffsets) return wait;
+
+  const overlap = checkOrderingChange(transfer, topic, marks);
+  if (overlap.finding) return { finding: overlap.finding, oldKeyWaits: record.oldKeyWaits };
+  return wait && { ...wait, oldKeyWaits: overlap.value.oldKeyWaits };
 }
 
 function keepTopic(transfer: Transfer, topic: string): Wait | undefined {

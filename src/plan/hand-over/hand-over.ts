@@ -3,6 +3,7 @@
  * overtaken by the change. Then status records the new input, and the next plan replaces the workload.
  */
 import type { EventTypeState, HandOverStatus, Input, TopicOffsets } from '../../api/event-type-state.ts';
+import type { GroupOffsets } from '../../api/facts.ts';
 import { inputOf } from '../../api/in-force.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
@@ -107,21 +108,32 @@ function viableSource(situation: Situation, next: EventTypeSpec): Checked<Source
 }
 
 /** Where a position cannot be set to a past moment, `Latest` must be made real at the edit. */
-function earlyPositions({ observed }: Situation, next: EventTypeSpec, { claim, topics, group }: Source): Step {
-  if (next.startFrom !== 'Latest' || !observed.platform.positionsWhileRunning) return {};
-  const offsets = startOffsets('Latest', topics, group, false).value;
-  return offsets?.size ? { actions: [{ do: 'Commit', groupId: claim.group, offsets }] } : {};
+function earlyPositions({ situation, next, target, record }: Transfer): Step {
+  const { claim, topics, group } = target;
+  const commit = (offsets: GroupOffsets | undefined, besideMembers = false): Step =>
+    offsets?.size ? { actions: [{ do: 'Commit', groupId: claim.group, offsets, besideMembers }] } : {};
+  if (situation.observed.platform.positionsWhileRunning)
+    return next.startFrom === 'Latest' ? commit(startOffsets('Latest', topics, group, false).value) : {};
+  if (!next.scaleTargetRef) return {};
+
+  // The user's workload moves when the user rolls it out, so its first offsets cannot wait for the switch.
+  const isUnread = ([topic]: [string, unknown]) =>
+    !group.committed.has(topic) && !group.members.some((it) => it.topics.includes(topic));
+  const unread = new Map([...topics].filter(isUnread));
+  return commit(startOffsets(next.startFrom, unread, group, true, record.marks).value, group.members.length > 0);
 }
 
 /** The new pods owe what has arrived since the edit and, unless that was abandoned, what the old group has left unread. */
-function dueFrom({ situation, from, to, record }: Transfer, abandoned: boolean): TopicOffsets[] | undefined {
+function dueFrom({ situation, from, to, record }: Transfer, abandoned: boolean): EventTypeState['startAt'] {
   const { observed, source, stored } = situation;
   if (!observed.platform.hasOffsets) return undefined;
   return record.marks.map((mark) => {
-    const isKept = !abandoned && from.cluster === to.cluster && from.topics.includes(mark.topic);
+    const isSameLog = from.cluster === to.cluster && from.topics.includes(mark.topic);
+    const isKept = isSameLog && !abandoned;
     const earlier = stored?.startAt?.find(({ topic }) => topic === mark.topic)?.offsets;
     const position = isKept ? (source.value?.group.committed.get(mark.topic) ?? earlier) : undefined;
-    return { ...mark, offsets: mark.offsets.map((offset, at) => Math.min(offset, position?.[at] ?? offset)) };
+    const offsets = mark.offsets.map((offset, at) => Math.min(offset, position?.[at] ?? offset));
+    return { ...mark, offsets, formerGroup: isSameLog && from.group !== to.group ? from.group : undefined };
   });
 }
 
@@ -164,7 +176,7 @@ export function planHandOver(situation: Situation): HandOverPlan {
   const to = inputOf(observed.resource, next, cluster);
   const id = occurrenceId(from, record.to, record.startTime);
   const transfer = { situation, broker, from, to, next, target: target.value, record, id };
-  const { actions } = earlyPositions(situation, next, target.value);
+  const { actions } = earlyPositions(transfer);
   if (actions) return { name, state: { handOver: record }, actions, finding: waiting('HandingOver', SWITCHING) };
 
   const abandoned = isAccepted(observed.resource, id);

@@ -5,8 +5,9 @@
  */
 import type { Answer } from '../../api/facts.ts';
 import type { KeyRecords } from '../../api/inquiry.ts';
+import { sum } from '../../scaling/vectors.ts';
 import { occurrenceId } from '../acceptance.ts';
-import { fromBroker, stalled, waiting } from '../finding.ts';
+import { fromBroker, stalled, waiting, type Checked } from '../finding.ts';
 import type { TopicView } from '../observation.ts';
 import { hasPods, type Situation } from '../situation.ts';
 import { counted } from '../wording.ts';
@@ -37,6 +38,49 @@ export function movesKey({ situation, from, to }: Transfer, view: TopicView): bo
   return before !== undefined && after !== undefined && before !== after;
 }
 
+function reportOverlap({ situation, id }: Transfer, topic: string, records: number): void {
+  if (records === 0) return;
+  situation.incidents.raise({
+    id: occurrenceId(id, 'keys'),
+    reason: 'KeysOverlapped',
+    eventType: situation.eventType.name,
+    records,
+    message: `${counted(records, 'record')} or more with a new key arrived on topic "${topic}" before those with the old key were finished, and may have overtaken them: check what was processed, then run`,
+  });
+}
+
+/**
+ * Between Global with a key and PerKey, producers change their keys too. The old records lie on one side of the Global
+ * key's partition, below `marks`, and the new ones on the other side, above them.
+ */
+export function checkOrderingChange(
+  transfer: Transfer,
+  topic: string,
+  marks: number[],
+): Checked<{ oldKeyWaits: boolean }> {
+  const { situation, from, to, target, record } = transfer;
+  const view = target.topics.get(topic);
+  if (!view?.bounds.known) return { value: { oldKeyWaits: record.oldKeyWaits === true } };
+  const keyPartition = situation.observed.platform.partitionOf(from.key ?? to.key ?? '', view.partitions.length);
+  const isOldSide = (partition: number) => (partition === keyPartition) === (from.key !== undefined);
+
+  const oldMarks = marks.map((mark, partition) => (isOldSide(partition) ? mark : 0));
+  const older = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, to: oldMarks });
+  if (!older.known) return { finding: fromBroker(older.problem) };
+  const oldKeyWaits = older.value.records > 0;
+  if (!oldKeyWaits && record.oldKeyWaits !== true) return { value: { oldKeyWaits } };
+
+  if (to.key === undefined) {
+    const arrived = view.bounds.value.map((it, at) => (it && !isOldSide(at) ? it.stable - (marks[at] ?? 0) : 0));
+    reportOverlap(transfer, topic, sum(arrived));
+    return { value: { oldKeyWaits } };
+  }
+  const newer = recordsWithKey(situation, topic, view, to.key, marks);
+  if (!newer.known) return { finding: fromBroker(newer.problem) };
+  reportOverlap(transfer, topic, newer.value.records);
+  return { value: { oldKeyWaits } };
+}
+
 export function changeKey(transfer: Transfer, topic: string): Wait | undefined {
   const { situation, from, to, target, record } = transfer;
   const view = target.topics.get(topic);
@@ -55,15 +99,7 @@ export function changeKey(transfer: Transfer, topic: string): Wait | undefined {
 
   // What was unread at the last look may have been handled after the first record with the new key.
   const overlapped = oldKeyWaits || record.oldKeyWaits === true || older.lastTime >= newer.firstTime;
-  if (newer.records > 0 && overlapped) {
-    situation.incidents.raise({
-      id: occurrenceId(transfer.id, 'keys'),
-      reason: 'KeysOverlapped',
-      eventType: situation.eventType.name,
-      records: newer.records,
-      message: `${counted(newer.records, 'record')} or more with its new key arrived on topic "${topic}" before those with the old key were finished, and may have overtaken them: check what was processed, then run`,
-    });
-  }
+  if (overlapped) reportOverlap(transfer, topic, newer.records);
 
   if (oldKeyWaits) {
     const unread = 'the records with its old key, and producers must not use the new key before that';

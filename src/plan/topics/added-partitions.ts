@@ -2,9 +2,10 @@
 import { topicsOf } from '../../api/resource.ts';
 import type { TopicStatus } from '../../api/status.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
-import { breaksOrder, stalled, type Finding } from '../finding.ts';
+import { breaksOrder, stalled, unseen, type Finding } from '../finding.ts';
 import { movesRecordsOf } from '../growth/crossing.ts';
 import type { Followed } from '../growth/follow.ts';
+import { passingProblem } from '../growth/history.ts';
 import { needsOrder } from '../growth/readers.ts';
 import type { TopicView } from '../observation.ts';
 
@@ -22,18 +23,23 @@ export function reviewAddition(followed: Followed, stored: TopicStatus | undefin
   const id = additionId(actual, count);
   const accepted = { acceptedPartitions: count, reportedPartitions: undefined };
   if (before >= count || isAccepted(resource, id)) return accepted;
+  const problem = passingProblem(followed);
+  if (problem) return { finding: unseen(problem), acceptedPartitions: before };
 
   const { partitions: declared, growth: manner } = resource.spec.topics.find((it) => it.name === name) ?? {};
   const { growth, boundary } = history ?? {};
   // An ordered growth speaks for itself while it lasts.
   if (growth?.to === count) return declared === count ? accepted : { acceptedPartitions: before };
   if (boundary?.to === count && boundary.from <= before && boundary.ordered) return accepted;
-  if (declared === count && (manner === 'Unordered' || stored?.reportedPartitions === count)) return accepted;
 
-  const harmsOurs = resource.spec.eventTypes.some(
+  const harmed = resource.spec.eventTypes.filter(
     (it) => topicsOf(it).includes(name) && movesRecordsOf(observed, it, before, count),
   );
-  if (!harmsOurs && (declared === undefined || !needsOrder(observed, broker.cluster.id, name))) return accepted;
+  // `growth: Unordered` does not by itself allow a Global key to move.
+  const wasAllowed = manner === 'Unordered' && harmed.every(({ key }) => key === undefined);
+  if (declared === count && (wasAllowed || stored?.reportedPartitions === count)) return accepted;
+  if (harmed.length === 0 && (declared === undefined || !needsOrder(observed, broker.cluster.id, name)))
+    return accepted;
 
   const isCuredBySpec = declared !== undefined && declared !== count;
   const cure = isCuredBySpec ? `set partitions to ${count}` : `run ${acceptCommand(resource, id)}`;

@@ -51,6 +51,8 @@ function grow(subject: Subject, wanted: number): Step {
   const finding = waiting('ChangingTopic', `adding partitions to topic "${name}" once its replicas are in sync`);
   if (!isSettled(subject)) return { finding };
   if (reorders.value && subject.topic.growth === 'Ordered') return beginGrowth(subject, wanted);
+  // The growth is noted afterwards, for groups that come later, from the count that status has stored.
+  if (subject.stored?.acceptedPartitions === undefined) return { finding };
   const message = `Grew topic "${name}" from ${count} to ${wanted} partitions`;
   const note = reorders.value
     ? warning('TopicGrown', `${message}; the new records of a key may overtake its old ones`)

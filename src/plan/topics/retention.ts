@@ -69,7 +69,7 @@ function recordsAtRisk(
   if (isAccepted(resource, id)) return undefined;
 
   for (const { groupId, status, from } of waitingReaders(observed, broker.cluster.id, topic.name)) {
-    const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId, topic: topic.name, from });
+    const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId, topic: topic.name, from, thorough: true });
     if (!backlog.known) return fromBroker(backlog.problem);
     const { records, oldest = now } = backlog.value;
     const keepsUp = Boolean(status?.readyReplicas) && now - oldest < 1000 * KEEPS_UP_SECONDS;
@@ -106,15 +106,34 @@ export function retentionNear({ observed, advice, timers }: Situation, { claim, 
   for (const [topic, view] of topics) {
     const limits = retentionOf(observed, view);
     if (!limits || (limits.ms === Infinity && limits.bytes === Infinity)) continue;
-    const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId: claim.group, topic });
+    // The oldest record may wait in a partition with a small backlog, which only a thorough look finds.
+    const thorough = 1000 * (advice.lagSeconds ?? 0) >= DANGER_SHARE * limits.ms;
+    const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId: claim.group, topic, thorough });
     if (!backlog.known || backlog.value.records === 0) continue;
     if (isInDanger(backlog.value, limits, observed.now)) {
       timers.reached(observed.now + REVIEW_SIZE_MS);
       const message = `its unread records have used up half of what topic "${topic}" retains, and will be deleted unread: raise the topic's retention, or let the consumers catch up`;
       return waiting('RetentionNear', message);
     }
-    timers.reached((backlog.value.oldest ?? observed.now) + DANGER_SHARE * limits.ms);
+    const oldest = Math.min(backlog.value.oldest ?? Infinity, observed.now - 1000 * (advice.lagSeconds ?? 0));
+    timers.reached(Math.max(observed.now + REVIEW_HOLD_MS, oldest + DANGER_SHARE * limits.ms));
     if (limits.bytes < Infinity) timers.reached(observed.now + REVIEW_SIZE_MS);
   }
   return undefined;
+}
+
+/** Nothing shows what compaction has removed, so a backlog under a Global key counts as harmed once it was exposed to it. */
+export function reportCompaction({ observed, eventType, stored, incidents }: Situation, source: Source): void {
+  const [topic, view] = [...source.topics][0] ?? [];
+  if (eventType.key === undefined || !topic || !view || !retentionOf(observed, view)?.compacts) return;
+  const keepsUp = Boolean(stored?.readyReplicas) && (stored?.lagSeconds ?? 0) < KEEPS_UP_SECONDS;
+  if (!stored?.reads || !stored.lag || keepsUp) return;
+  const earlier = incidents.of(eventType.name).find(({ reason }) => reason === 'GlobalKeyCompacted');
+  incidents.raise({
+    id: earlier?.id ?? occurrenceId(source.claim.group, view.id, source.group.committed.get(topic), 'compacted'),
+    reason: 'GlobalKeyCompacted',
+    eventType: eventType.name,
+    records: stored.lag,
+    message: `up to ${counted(stored.lag, 'record')} with its key waited while topic "${topic}" was compacted, and may have been deleted: set cleanup.policy to delete, restore what you can, then run`,
+  });
 }

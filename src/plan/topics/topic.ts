@@ -6,7 +6,7 @@ import type { Step } from '../action.ts';
 import { topicConflict } from '../conflicts.ts';
 import { breaksOrder, stalled, unseen, waiting, type Finding } from '../finding.ts';
 import { followGrowth, noteAddition, type Followed } from '../growth/follow.ts';
-import { historyOf } from '../growth/history.ts';
+import { historyOf, passingProblem } from '../growth/history.ts';
 import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import { reviewAddition } from './added-partitions.ts';
 import { declaredConfig } from './config.ts';
@@ -16,6 +16,8 @@ import { groupsOn } from './left-behind.ts';
 import { partition } from './partitions.ts';
 import { unlessItDeletes } from './retention.ts';
 import { replicationOf, staysOn, storedTopic, type Subject } from './subject.ts';
+
+const RETRY_MS = 5000;
 
 export interface TopicPlan {
   steps: Step[];
@@ -115,7 +117,11 @@ function planExisting(observed: Observation, broker: BrokerView, memory: TopicSt
   return {
     ...upkeep,
     steps: [growing, { finding: addition, actions: noted && [noted.action] }, ...upkeep.steps],
-    reviewAt: Math.min(reviewAt, upkeep.reviewAt ?? Infinity),
+    reviewAt: Math.min(
+      reviewAt,
+      upkeep.reviewAt ?? Infinity,
+      passingProblem(known) ? observed.now + RETRY_MS : Infinity,
+    ),
     status: {
       ...upkeep.status,
       ...counts,

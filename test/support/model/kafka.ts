@@ -81,8 +81,8 @@ export class KafkaModel {
     this.throttled[bytesPerSecond === null ? 'delete' : 'add'](broker);
   }
 
-  Commit({ groupId, offsets }) {
-    if (this.members.some((member) => member.groupId === groupId)) throw new Refusal();
+  Commit({ groupId, offsets, besideMembers }) {
+    if (!besideMembers && this.members.some((member) => member.groupId === groupId)) throw new Refusal();
     const stored = this.offsets.get(groupId) ?? new Map();
     for (const [topic, list] of offsets)
       stored.set(
@@ -111,6 +111,7 @@ export class KafkaModel {
   inquire(inquiry) {
     const { partitions = [], history } = this.topics.get(inquiry.topic) ?? {};
     if (inquiry.ask === 'History') return history;
+    if (inquiry.ask === 'Offsets') return this.offsets.get(inquiry.groupId)?.get(inquiry.topic) ?? [];
     if (inquiry.ask === 'KeyRecords') {
       const { key, committed, since, from = 0, partition } = inquiry;
       const { log, start } = partitions[partition];

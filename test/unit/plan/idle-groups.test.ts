@@ -39,7 +39,8 @@ class Timeline {
     const renewal = planned.tasks.flatMap(({ actions }) => actions).find((it) => it.do === 'KeepOffsets');
     if (renewal) observed.memory.kept.set('g', { mark: renewal.mark, renewAt: this.now + 600_000 });
     const reviewIn = (planned.reviewAt - this.now) / 1000;
-    return { renews: renewal !== undefined, reviewIn, reasons: planned.findings.map(({ reason }) => reason) };
+    const sizes = planned.tasks.flatMap(({ actions }) => actions.flatMap(({ child }) => child?.spec?.replicas ?? []));
+    return { renews: renewal !== undefined, reviewIn, sizes, reasons: planned.findings.map(({ reason }) => reason) };
   }
 
   /** The reasons once a pod has had its time to join. */
@@ -135,6 +136,14 @@ describe('a pod that does not join', () => {
     it.commit(7).verdict();
     Object.assign(it, { lag: 5, state: 'StuckPartition' });
     expect(it.verdict()).toEqual(['NotJoined']);
+  });
+
+  test('gets no second pod for its lag', () => {
+    const it = new Timeline(perKeyType('t', { groupId: 'g' }));
+    it.commit(7).verdict();
+    const advice = { replicas: 2, from: 1, why: 'late', state: { reason: 'Behind', message: '' }, lag: 9 };
+    it.overrides = { advice: new Map([['view', advice]]) };
+    expect(it.after(1).sizes).not.toContain(2);
   });
 
   test.each([

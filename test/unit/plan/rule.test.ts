@@ -66,7 +66,8 @@ class Story {
     const target = late && !this.#isRead(this.#formerTopic) ? this.#formerTopic : topic;
     if (!this.world.kafka.topics.has(target)) return;
     const record = { key: ordering === 'Global' ? globalKey : key, number: this.sent.length };
-    record.stream = `${this.#epoch} ${ordering === 'Global' ? '' : key}`;
+    // An entity's records stay in order through a change of ordering, whatever key they are sent with.
+    record.streams = ordering === 'Global' ? [key, `global ${this.#epoch}`] : [key];
     this.sent.push(record);
     this.world.kafka.append(target, record);
     this.reconcile();
@@ -154,9 +155,11 @@ class Story {
     }
 
     const latest = new Map();
-    for (const { stream, number } of done) {
-      assert(number > (latest.get(stream) ?? -1), 'green, but a record was overtaken');
-      latest.set(stream, number);
+    for (const { streams, number } of done) {
+      for (const stream of streams) {
+        assert(number > (latest.get(stream) ?? -1), 'green, but a record was overtaken');
+        latest.set(stream, number);
+      }
     }
 
     // Only a group id that someone wrote starts afresh.

@@ -14,18 +14,21 @@ import { groupDescriber } from '../groups.ts';
 import { Transactor } from '../transactor.ts';
 import { joinAndLeave } from './brief-member.ts';
 import { renewalInterval } from './interval.ts';
-import { beginRecommit, readStored, recommit, recommitInTransaction } from './recommit.ts';
+import { beginRecommit, commitInTransaction, readStored, recommit, type StoredOffset } from './recommit.ts';
 
 /** How soon to try again after a rebalance, a member or a transaction was in the way. */
 const retryMs = 5000;
 
 /** No topic has a colon in its name, so this is never the id of a growth's hold. */
-const transactionalIdOf = (groupId: string, topics: string[]) =>
+export const transactionalIdOf = (groupId: string, topics: string[]) =>
   `ordered-consumer-operator.keep-offsets:${groupId}:${topics[0] ?? ''}`;
 
 /** A member whose topics are hidden may be on any. */
-const isIdleOn = (topics: string[], { rebalancing, members }: GroupFacts) =>
+export const isIdleOn = (topics: string[], { rebalancing, members }: GroupFacts) =>
   !rebalancing && members.every((it) => it.topics.length > 0 && !it.topics.some((topic) => topics.includes(topic)));
+
+const fingerprint = ({ topic, index, offset, leaderEpoch, metadata }: StoredOffset) =>
+  JSON.stringify([topic, index, offset, leaderEpoch, metadata]);
 
 async function stableOffsets(node: Node, groupId: string, topics: string[]) {
   const { offsets, pending } = await readStored(node, groupId, true);
@@ -56,8 +59,12 @@ export function offsetKeeper(cluster: Cluster, coordinators: Coordinators) {
     const transactor = new Transactor(cluster, transactionalIdOf(groupId, topics));
     await beginRecommit(transactor, groupId);
     const { ours, isComplete } = await stableOffsets(node, groupId, topics);
-    const isStillIdle = async () => isIdleOn(topics, (await describe(node, groupId)).facts);
-    return (await recommitInTransaction(node, transactor, groupId, ours, isStillIdle)) && isComplete;
+    const isUnchanged = async () => {
+      if (!isIdleOn(topics, (await describe(node, groupId)).facts)) return false;
+      const present = new Set((await readStored(node, groupId, false)).offsets.map(fingerprint));
+      return ours.every((offset) => present.has(fingerprint(offset)));
+    };
+    return (await commitInTransaction(node, transactor, groupId, ours, isUnchanged)) && isComplete;
   }
 
   async function renew(node: Node, groupId: string, topics: string[]): Promise<boolean> {

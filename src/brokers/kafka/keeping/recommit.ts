@@ -73,31 +73,25 @@ export async function recommit(node: Node, groupId: string, offsets: StoredOffse
   return answers.every((answer) => wasAccepted(groupId, answer));
 }
 
-const fingerprint = ({ topic, index, offset, leaderEpoch, metadata }: StoredOffset) =>
-  JSON.stringify([topic, index, offset, leaderEpoch, metadata]);
-
 /**
  * For a group with members on other topics, which accepts a commit from outside only in a transaction. The broker does
- * not fence that commit, so it is checked while it is pending, and aborted if a member has come to our topics or an
- * offset has moved. A commit that is written after ours wins over it, whenever our transaction ends.
+ * not fence that commit, so `isStillSafe` is asked while it is pending. A
+ * commit that is written after ours wins over it, whenever our transaction ends.
  *
  * The transactor must have been initialised by `beginRecommit` before the offsets were read.
  */
-export async function recommitInTransaction(
+export async function commitInTransaction(
   node: Node,
   transactor: Transactor,
   groupId: string,
   offsets: StoredOffset[],
-  isStillIdle: () => Promise<boolean>,
+  isStillSafe: () => Promise<boolean>,
 ): Promise<boolean> {
   let isSafe = false;
   try {
     const topics = byTopic(offsets, (offset) => offset);
     const answer = await node.writes.send(TxnOffsetCommit, { ...transactor.identity, ...outsider, groupId, topics });
-    if (wasAccepted(groupId, answer) && (await isStillIdle())) {
-      const present = new Set((await readStored(node, groupId, false)).offsets.map(fingerprint));
-      isSafe = offsets.every((offset) => present.has(fingerprint(offset)));
-    }
+    isSafe = wasAccepted(groupId, answer) && (await isStillSafe());
   } finally {
     await transactor.end(isSafe);
   }

@@ -1,0 +1,130 @@
+/** Edits and mishaps that the random stories of the rule's test do not tell, or tell too rarely. */
+import { Scenario } from '../../support/model/scenario.ts';
+
+const PER_KEY = { name: 'ledger', topic: 't', ordering: 'PerKey', groupId: 'g' };
+const GLOBAL = { ...PER_KEY, ordering: 'Global', key: 'a' };
+const OWN = { ...PER_KEY, scaleTargetRef: { name: 'mine' } };
+const NO_TEMPLATE = { template: undefined };
+const OTHER_CLUSTER = { kafka: { bootstrapServers: 'other:9092' } };
+
+const started = (eventType) => new Scenario().edit([eventType]).settle();
+const pausedWithBacklog = (eventType) =>
+  started(eventType)
+    .edit([{ ...eventType, paused: true }])
+    .settle()
+    .send('t', 'a', 5)
+    .settle();
+const endsOf = ({ kafka }, topic) => kafka.topics.get(topic).partitions.map(({ log }) => log.length);
+
+describe('offsets that were moved forward stay reported', () => {
+  function skipped() {
+    const it = pausedWithBacklog(PER_KEY);
+    it.kafka.offsets.get('g').set('t', endsOf(it, 't'));
+    return it.settle();
+  }
+
+  test('once the skipped records have been deleted', () => {
+    const it = skipped();
+    for (const partition of it.kafka.topics.get('t').partitions) partition.start = partition.log.length;
+    expect(it.settle().reason).toBe('OffsetsMoved');
+  });
+
+  test('once the topic has been left', () => {
+    const it = skipped().edit([{ ...PER_KEY, topic: 'u' }]);
+    expect(it.settle().reason).toBe('OffsetsMoved');
+  });
+
+  test('where a tool joined the group to move them', () => {
+    const it = pausedWithBacklog(PER_KEY);
+    it.kafka.members = [{ id: 'tool', groupId: 'g', alive: true, topics: ['t'], assignment: [{ topic: 't' }] }];
+    it.look().settle();
+    it.kafka.members = [];
+    expect(it.settle().reason).toBe('OffsetsMoved');
+  });
+});
+
+test('offsets that vanish while the resource is away hold its start, until the replay is accepted', () => {
+  const it = started(GLOBAL).send('t', 'a', 2).settle();
+  it.restore(false);
+  while (it.advance());
+  it.kafka.offsets.delete('g');
+  expect([it.settle().reason, it.handledBy()]).toEqual(['OffsetsLost', [1, 2]]);
+  expect([it.accept().settle().reason, it.handledBy()]).toEqual(['Ready', [1, 2, 1, 2]]);
+});
+
+describe.each([
+  ['Global to PerKey', GLOBAL, PER_KEY, 'a', 'd'],
+  ['PerKey to Global', PER_KEY, GLOBAL, 'd', 'a'],
+])('a change from %s', (_what, before, after, oldKey, newKey) => {
+  const underBacklog = () => started(before).send('t', oldKey, 3).edit([after]).look();
+
+  test('is reported if producers follow it under backlog', () => {
+    expect(underBacklog().send('t', newKey, 2).look().settle().reason).toBe('KeysOverlapped');
+  });
+
+  test('is in order if they wait for it', () => {
+    const it = underBacklog().settle().send('t', newKey, 2).settle();
+    expect([it.reason, it.handledBy()]).toEqual(['Ready', [1, 2, 3, 4, 5]]);
+  });
+});
+
+test('a rename with a new topic is drained, although the same edit adds another event type', () => {
+  const it = pausedWithBacklog({ ...PER_KEY, groupId: undefined });
+  const added = { name: 'audit', topic: 'v', ordering: 'PerKey' };
+  it.edit([added, { name: 'ledger-v2', topic: 'u', ordering: 'PerKey' }]).look();
+  expect(it.send('u', 'a', 1).settle().handledBy()).toEqual([1, 2, 3, 4, 5, 6]);
+  expect(it.reason).toBe('Ready');
+});
+
+test('a new group that starts at Latest repeats nothing that the old one read during the hand-over', () => {
+  const latest = { ...PER_KEY, startFrom: 'Latest' };
+  const it = started(latest).send('t', 'a', 3);
+  it.edit([{ ...latest, groupId: 'h' }]).look();
+  it.send('t', 'a', 2).settle().send('t', 'a', 1).settle();
+  expect([it.handledBy('g'), it.handledBy('h')]).toEqual([[1, 2, 3, 4, 5], [6]]);
+});
+
+test('a backlog that was exposed to compaction stays reported once the policy is corrected', () => {
+  const it = pausedWithBacklog(GLOBAL);
+  it.overrides.advice = new Map([['ledger', { state: { reason: 'Behind', message: '' }, lag: 5 }]]);
+  it.kafka.now += 60_000;
+  const { config } = it.kafka.topics.get('t');
+  config['cleanup.policy'] = 'compact';
+  it.settle();
+  config['cleanup.policy'] = 'delete';
+  expect(it.settle().resource.status.incidents).toMatchObject([{ reason: 'GlobalKeyCompacted', records: 5 }]);
+});
+
+describe('the old cluster is drained', () => {
+  test('by a Global event type that is resumed for it', () => {
+    const it = pausedWithBacklog(GLOBAL).changeCluster();
+    expect(it.edit([{ ...GLOBAL, paused: true }], OTHER_CLUSTER).settle().reason).toBe('HandOverBlocked');
+    it.edit([GLOBAL], OTHER_CLUSTER).look();
+    while (it.advance());
+    expect(it.handledBy()).toEqual([1, 2, 3, 4, 5]);
+  });
+
+  test("by a workload of the user's that was asleep", () => {
+    const asleep = { ...OWN, scaling: { minReplicas: 0 } };
+    const it = new Scenario().ownWorkload('ledger', 0).edit([asleep], NO_TEMPLATE).settle();
+    it.send('t', 'a', 1).changeCluster();
+    it.edit([asleep], { ...NO_TEMPLATE, ...OTHER_CLUSTER }).look();
+    expect(it.overrides.targets.get('ledger').value.replicas).toBe(1);
+  });
+});
+
+test("a running workload of the user's has offsets on its next topic before it is rolled out", () => {
+  const it = new Scenario().ownWorkload('ledger', 0).edit([OWN], NO_TEMPLATE).settle();
+  it.kafka.members = [{ id: 'm', groupId: 'g', alive: true, topics: ['t'], assignment: [{ topic: 't' }] }];
+  it.send('u', 'a', 3);
+  it.edit([{ ...OWN, topic: 'u' }], NO_TEMPLATE).look();
+  expect(it.kafka.offsets.get('g').get('u')).toEqual([0, 0, 0, 0]);
+});
+
+test('an event type that may sleep is not ready once its pod has been starting for long', () => {
+  const it = started({ ...PER_KEY, scaling: { minReplicas: 0 } });
+  it.send('t', 'a', 1).look().look();
+  expect(it.reason).toBe('Ready');
+  it.kafka.now += 121_000;
+  expect(it.look().reason).toBe('Starting');
+});
