@@ -1,6 +1,5 @@
 import type { GroupOffsets } from '../../api/facts.ts';
 import { BrokerError } from '../broker.ts';
-import { batchedByName, perNode } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
 import type { Decoded } from './codec.ts';
 import type { Coordinators } from './coordinators.ts';
@@ -9,11 +8,10 @@ import { isAboutMembers, onGroup, rejection } from './errors.ts';
 import { groupDescriber } from './groups.ts';
 import { isIdleOn, offsetKeeper, transactionalIdOf } from './keeping/keep.ts';
 import { beginRecommit, commitInTransaction, ownRetentionMs as retentionMs } from './keeping/recommit.ts';
-import { OffsetCommit, OffsetFetch } from './protocol.ts';
+import { offsetFetcher, type Fetched } from './offset-fetcher.ts';
+import { OffsetCommit } from './protocol.ts';
 import type { Topics } from './topics.ts';
 import { Transactor } from './transactor.ts';
-
-type Fetched = Decoded<typeof OffsetFetch.response>['groups'][number];
 
 /** Beyond any real topic. A partition number sizes an array, so it is not taken on trust. */
 const maxPartitions = 200_000;
@@ -54,28 +52,10 @@ async function commitFromOutside(node: Node, groupId: string, commits: Commits) 
 const refusal = (verb: string, groupId: string, { topic, errorCode }: { topic: string; errorCode: number }) =>
   rejection(errorCode, { ...onGroup(verb, groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
 
-export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topics: Topics) {
-  const describe = groupDescriber();
-  const keepOffsets = offsetKeeper(cluster, coordinators);
-  /** Kafka leaves out, without an error, the topics that we may not describe. */
-  const fetch = perNode((node) =>
-    batchedByName(
-      1000,
-      ({ id }: Fetched) => id,
-      async (ids) => {
-        const groups = ids.map((id) => ({ id, topics: null }));
-        return (await node.reads.send(OffsetFetch, { groups, requireStable: false })).groups;
-      },
-    ),
-  );
-
-  const committed = (groupId: string) =>
-    coordinators.with(groupId, async (node) => toOffsets(await fetch(node, groupId)));
-
+/** A renewal reads offsets and commits them again, so it would undo a commit of ours that came in between. */
+function oneWritePerGroup() {
   const lastWrites = new Map<string, Promise<unknown>>();
-
-  /** A renewal reads offsets and commits them again, so it would undo a commit of ours that came in between. */
-  async function exclusively<T>(groupId: string, write: () => Promise<T>): Promise<T> {
+  return async <T>(groupId: string, write: () => Promise<T>): Promise<T> => {
     const turn = (lastWrites.get(groupId) ?? Promise.resolve()).then(write, write);
     lastWrites.set(groupId, turn);
     try {
@@ -83,7 +63,18 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
     } finally {
       if (lastWrites.get(groupId) === turn) lastWrites.delete(groupId);
     }
-  }
+  };
+}
+
+export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topics: Topics) {
+  const describe = groupDescriber();
+  const keepOffsets = offsetKeeper(cluster, coordinators);
+  const fetch = offsetFetcher();
+
+  const committed = (groupId: string) =>
+    coordinators.with(groupId, async (node) => toOffsets(await fetch(node, groupId)));
+
+  const exclusively = oneWritePerGroup();
 
   /** Tells a partition that does not exist from one that the coordinator has yet to hear of. */
   async function assertExists(topic: string, index: number): Promise<void> {

@@ -5,15 +5,12 @@
  */
 import { parseHistory, type GrowthHistory } from '../../api/growth-history.ts';
 import { BrokerError } from '../broker.ts';
-import { batchedByName, perNode } from './batch.ts';
-import type { Decoded } from './codec.ts';
 import { Code } from './codes.ts';
 import type { Coordinators } from './coordinators.ts';
 import { assertNoError, onGroup } from './errors.ts';
-import { OffsetCommit, OffsetFetch } from './protocol.ts';
+import { offsetFetcher } from './offset-fetcher.ts';
+import { OffsetCommit } from './protocol.ts';
 import type { Topics } from './topics.ts';
-
-type Fetched = Decoded<typeof OffsetFetch.response>['groups'][number];
 
 const CHARACTERS_PER_PARTITION = 4000;
 const RETENTION_MS = 10 * 365 * 24 * 3600_000;
@@ -21,16 +18,7 @@ const RETENTION_MS = 10 * 365 * 24 * 3600_000;
 const groupOf = (topic: string) => `ordered-consumer-operator.${topic}`;
 
 export function growthJournal(coordinators: Coordinators, topics: Topics) {
-  const fetch = perNode((node) =>
-    batchedByName(
-      1000,
-      ({ id }: Fetched) => id,
-      async (ids) => {
-        const groups = ids.map((id) => ({ id, topics: null }));
-        return (await node.reads.send(OffsetFetch, { groups, requireStable: false })).groups;
-      },
-    ),
-  );
+  const fetch = offsetFetcher();
 
   const read = (topic: string) =>
     coordinators.with(groupOf(topic), async (node) => {
