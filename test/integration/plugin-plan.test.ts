@@ -37,9 +37,9 @@ sceneTest.concurrent('changes to topics, pods and order are told, and refusals f
   const cases = [
     [base(scene), 0, /no change/],
     [
-      base(scene, { config: { 'retention.ms': 1000 }, replicationFactor: 2 }),
+      base(scene, { config: { 'retention.ms': 86400000 }, replicationFactor: 2 }),
       0,
-      /retention.ms .* to 1000[^]*from 3 to 2 replicas/,
+      /retention.ms .* to 86400000[^]*from 3 to 2 replicas/,
     ],
     [base(scene, { partitions: 4, growth: 'Unordered' }), 0, /grow .* from 2 to 4[^]*order +keys .* may overtake/],
     [base(scene, {}, { template: podOf({ image: 'app:2' }) }), 0, /replace the pods of "login": the old one ends/],
@@ -48,6 +48,7 @@ sceneTest.concurrent('changes to topics, pods and order are told, and refusals f
       0,
       /stop every pod.*reads up to 1 record[^]*gives up Global[^]*remove the pods of "view"/,
     ],
+    [base(scene, { config: { 'retention.ms': 1 } }), 1, /REFUSED +RecordsAtRisk.*the command that status will give/],
     [base(scene, { partitions: 4 }), 1, /REFUSED +GrowthRefused/],
     [base(scene, { config: { 'retention.mss': 1 } }), 1, /REFUSED +BrokerRefused.*retention.mss/],
     [base(scene, { partitons: 4 }), 1, /unknown field "spec.topics\[0\].partitons"/],
@@ -62,7 +63,7 @@ sceneTest.concurrent('changes to topics, pods and order are told, and refusals f
   expect(await describeTopic(topic)).toMatchObject({
     partitions: 2,
     replicas: 3,
-    config: expect.not.objectContaining({ 'retention.ms': '1000' }),
+    config: expect.not.objectContaining({ 'retention.ms': '86400000' }),
   });
 });
 

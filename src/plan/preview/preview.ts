@@ -28,7 +28,7 @@ export interface Preview {
 /** These tell of the pods that run now, which the change may well cure. */
 const OF_PRESENT_PODS = new Set(['PodsRefused', 'CrashLoop', 'Unschedulable', 'PodCannotStart', 'WaitingForTopic']);
 
-/** The id of a hand-over depends on when the operator sees the edit, so a preview cannot know it. */
+/** The id of a hand-over, or of a held config, depends on when the operator sees the edit, so a preview cannot know it. */
 const withoutCommand = ({ message }: Finding) =>
   message.replace(/run kubectl annotate .*/, 'run the command that status will give');
 
@@ -130,7 +130,9 @@ export function preview(observed: Observation, before: Resource | undefined, com
 
   const findings = [
     observed.broker.finding,
-    ...plans.flatMap(({ steps }) => steps.map(({ finding }) => finding)),
+    ...plans
+      .flatMap(({ steps }) => steps.map(({ finding }) => finding))
+      .map((it) => (it?.reason === 'RecordsAtRisk' ? { ...it, message: withoutCommand(it) } : it)),
     ...eventTypes.flatMap((it) => it.findings),
     ...harmToOthers(observed, before),
   ].filter((it) => it !== undefined);
