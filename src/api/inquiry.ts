@@ -1,6 +1,12 @@
 /** Reads that are too costly for every plan. The planner asks for one when a decision depends on it. */
 import type { GrowthHistory } from './growth-history.ts';
 
+/** Asks the cluster that the resource is leaving. `connection` is the `kafka` or `pulsar` field that reached it, as JSON. */
+export interface FormerCluster {
+  cluster: string;
+  connection: string;
+}
+
 /** The records of a topic that a group has yet to commit. */
 export interface BacklogInquiry {
   ask: 'Backlog';
@@ -12,8 +18,7 @@ export interface BacklogInquiry {
   to?: number[] | undefined;
   /** Look into every partition, so that `oldest` and `bytes` speak for all. */
   thorough?: boolean | undefined;
-  /** Ask the cluster that the resource is leaving. `connection` is the `kafka` or `pulsar` field that reached it, as JSON. */
-  former?: { cluster: string; connection: string } | undefined;
+  former?: FormerCluster | undefined;
 }
 
 export interface Backlog {
@@ -77,6 +82,7 @@ export interface OffsetsInquiry {
 export interface HistoryInquiry {
   ask: 'History';
   topic: string;
+  former?: FormerCluster | undefined;
 }
 
 export type Inquiry = BacklogInquiry | KeyInquiry | OverlapInquiry | OffsetsInquiry | HistoryInquiry;

@@ -1,5 +1,5 @@
 /** Makes a decision, asks the broker whatever that lacked, and makes it again. */
-import type { BacklogInquiry } from '../api/inquiry.ts';
+import type { BacklogInquiry, HistoryInquiry } from '../api/inquiry.ts';
 import type { Resource } from '../api/resource.ts';
 import { specSchema } from '../api/spec.ts';
 import { answer, BrokerError, type Broker } from '../brokers/broker.ts';
@@ -11,14 +11,14 @@ export interface Respondents {
   withFormer<T>(resource: Resource, use: (broker: Broker) => Promise<T>): Promise<T>;
 }
 
-function askFormerCluster(resource: Resource, respondents: Respondents, inquiry: BacklogInquiry) {
+function askFormerCluster(resource: Resource, respondents: Respondents, inquiry: BacklogInquiry | HistoryInquiry) {
   const { cluster, connection = '{}' } = inquiry.former ?? {};
   const { kafka, pulsar } = specSchema.parse(JSON.parse(connection));
   return respondents.withFormer({ ...resource, spec: { ...resource.spec, kafka, pulsar } }, async (broker) => {
     const { id, idVaries } = await broker.cluster();
     if (id !== cluster && !idVaries) throw new BrokerError('Refused', 'its address now leads to another');
-    const exists = await broker.topic(inquiry.topic);
-    return exists ? broker.inquire(inquiry) : { records: 0, written: 0, bytes: 0 };
+    if (await broker.topic(inquiry.topic)) return broker.inquire(inquiry);
+    return inquiry.ask === 'Backlog' ? { records: 0, written: 0, bytes: 0 } : undefined;
   });
 }
 
@@ -31,7 +31,7 @@ export async function withReplies<T>(observed: Observation, respondents: Respond
     const broker = await respondents.present();
     await Promise.all(
       unanswered.map(async (inquiry) => {
-        const isForFormer = inquiry.ask === 'Backlog' && inquiry.former;
+        const isForFormer = (inquiry.ask === 'Backlog' || inquiry.ask === 'History') && inquiry.former;
         const reply = isForFormer ? askFormerCluster(resource, respondents, inquiry) : broker.inquire(inquiry);
         inquiries.reply(inquiry, await answer(reply));
       }),

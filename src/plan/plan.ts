@@ -14,6 +14,7 @@ import { restorePositions } from './group/gate.ts';
 import { keepOffsets } from './group/idle-offsets.ts';
 import { membership } from './group/membership.ts';
 import { nodeLoss } from './group/node-loss.ts';
+import { onceMarked } from './hand-over/hand-over.ts';
 import { Incidents } from './incidents.ts';
 import type { Memory, Observation } from './observation.ts';
 import { safeguard } from './safeguards.ts';
@@ -75,8 +76,10 @@ function planEventType(observed: Observation, eventType: EventType, incidents: I
   // These only repeat what is said of the broker or the topic.
   const repeats = (it: Finding) => it === observed.broker.finding || it.reason === 'WaitingForTopic';
   const sightings: Plan['sightings'] = source ? [[sightingsKey(source.claim), source.census.sightings]] : [];
+  // A workload that status has no entry for is taken for a leftover, so an edit that followed at once would go unguarded.
+  const isUnrecorded = observed.resource.status.topics !== undefined && situation.stored === undefined;
   return {
-    tasks: incidents.hasUnstored(eventType.name) ? [] : tasksOf(steps, eventType.name),
+    tasks: incidents.hasUnstored(eventType.name) || isUnrecorded ? [] : tasksOf(steps, eventType.name),
     findings: findings.filter((it) => !repeats(it)).map(named),
     status: { ...eventTypeStatus(situation, findings[0]), ...guards.state, name: guards.name },
     timers: situation.timers,
@@ -96,7 +99,7 @@ export function plan(observed: Observation): Plan {
     ...leftovers(observed),
     ...releaseTargets(observed),
     { finding: broker.finding },
-    ...topics.flatMap((it) => it.steps),
+    ...topics.flatMap((it) => it.steps).map((step) => onceMarked(observed, step)),
   ];
   const incidents = new Incidents(observed);
   const eventTypes = resource.spec.eventTypes.map((eventType) => planEventType(observed, eventType, incidents));

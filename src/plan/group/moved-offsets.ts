@@ -79,8 +79,10 @@ function reportBeyondEnd({ eventType, incidents }: Situation, { claim, topics }:
   const [first] = beyond;
   if (!first || records === 0) return;
   const { topic, index, committed = 0 } = first;
+  // A consumer may commit several such offsets before it finds out.
+  const earlier = incidents.of(eventType.name).find(({ reason }) => reason === 'OffsetOutOfRange');
   incidents.raise({
-    id: occurrenceId(claim.group, topics.get(topic)?.id, index, committed),
+    id: earlier?.id ?? occurrenceId(claim.group, topics.get(topic)?.id, index, committed),
     reason: 'OffsetOutOfRange',
     eventType: eventType.name,
     records,

@@ -120,6 +120,11 @@ export function beginGrowth(subject: Subject, to: number): Step {
 
   const [topic, from] = [subject.topic.name, subject.actual.partitions.length];
   const finding = waiting('Growing', `preparing to grow topic "${topic}" in order`);
+  const { id: cluster } = subject.broker.cluster;
+  const isArriving = ({ resource, eventType }: Reader) =>
+    (storedEventType(resource.status, eventType.name)?.reads?.cluster ?? cluster) !== cluster;
+  if (readersOf(subject.observed, cluster, topic).some(isArriving))
+    return { finding: waiting('Growing', `topic "${topic}" grows once its readers have left their old cluster`) };
   const view = subject.broker.growths?.get(topic);
   if (!view?.known) return { finding };
   const groups = view.value.groups.map(({ id }) => id);

@@ -1,7 +1,9 @@
 /** What the old pods must finish before a hand-over, for each kind of change. */
-import type { BacklogInquiry } from '../../api/inquiry.ts';
+import type { FormerCluster } from '../../api/inquiry.ts';
+import { claimFor, holds } from '../claim.ts';
 import { fromBroker, stalled, waiting } from '../finding.ts';
 import { activeGrowth } from '../growth/history.ts';
+import { isLeaving } from '../pods.ts';
 import { changeKey, checkOrderingChange } from './key-change.ts';
 import { awaitUnread, commandToAbandon, QUIET_MS, type Transfer, type Wait } from './transfer.ts';
 
@@ -15,7 +17,7 @@ function cannotSeeOldCluster(transfer: Transfer, why: string): Wait {
 }
 
 /** The topic must be read to its end, and producers must have left it. */
-function leaveTopic(transfer: Transfer, topic: string, former?: BacklogInquiry['former']): Wait | undefined {
+function leaveTopic(transfer: Transfer, topic: string, former?: FormerCluster): Wait | undefined {
   const { situation, from } = transfer;
   const backlog = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, former });
   if (!backlog.known)
@@ -27,6 +29,30 @@ function leaveTopic(transfer: Transfer, topic: string, former?: BacklogInquiry['
   const where = `topic "${topic}"${former ? ' on the old cluster' : ''}`;
   const wait = awaitUnread(transfer, `the records of ${where}, until none has arrived for ${QUIET_MS / 1000} s`);
   return records > 0 ? wait : { finding: { ...wait.finding, kind: 'Waiting', reason: 'Draining' } };
+}
+
+function blockedOnOldCluster(transfer: Transfer, why: string): Wait {
+  const message = `the spec now means another cluster, but ${why}: set the address back, change it again once the resource is ready, or run ${commandToAbandon(transfer)}`;
+  return { finding: stalled('HandOverBlocked', message) };
+}
+
+/** The operator makes workloads and drives growths only on the cluster that the spec names. */
+function leaveCluster(transfer: Transfer, topic: string, former: FormerCluster): Wait | undefined {
+  const { situation, from } = transfer;
+  const { observed, eventType, workload } = situation;
+  const history = observed.inquiries.ask({ ask: 'History', topic, former });
+  if (!history.known && history.problem.kind !== 'Denied')
+    return cannotSeeOldCluster(transfer, history.problem.message);
+  const growth = history.known ? history.value?.growth : undefined;
+  if (growth && growth.phase !== 'Failed')
+    return blockedOnOldCluster(transfer, `topic "${topic}" is still growing on the old one`);
+
+  const wait = leaveTopic(transfer, topic, former);
+  const claim = claimFor(observed.resource, eventType, from.cluster);
+  const canDrain = eventType.scaleTargetRef ?? (workload && !isLeaving(workload) && holds(workload, claim));
+  return wait?.needsPod && wait.finding.reason === 'Draining' && !canDrain
+    ? blockedOnOldCluster(transfer, `records wait in topic "${topic}" on the old one, where it has no workload yet`)
+    : wait;
 }
 
 function readUpTo(transfer: Transfer, topic: string, to: number[], unread: string): Wait | undefined {
@@ -77,7 +103,7 @@ function waitsOf(transfer: Transfer): (Wait | undefined)[] {
   if (from.cluster !== to.cluster) {
     const { connection } = record;
     if (connection === undefined) return [cannotSeeOldCluster(transfer, 'its address is no longer known')];
-    return from.topics.map((topic) => leaveTopic(transfer, topic, { cluster: from.cluster, connection }));
+    return from.topics.map((topic) => leaveCluster(transfer, topic, { cluster: from.cluster, connection }));
   }
   return from.topics.map((topic) => {
     const view = broker.topics.get(topic);
@@ -90,12 +116,13 @@ function waitsOf(transfer: Transfer): (Wait | undefined)[] {
 export function drain(transfer: Transfer, abandoned: boolean): Wait | undefined {
   const { observed, timers } = transfer.situation;
   // During a growth, a group's offsets may be parked past records that it has not read.
-  const growing = transfer.from.topics.find((topic) => activeGrowth(observed, topic));
+  const { from, to } = transfer;
+  const growing = from.topics.find((topic) => from.cluster === to.cluster && activeGrowth(observed, topic));
   if (growing !== undefined)
     return { finding: waiting('Growing', `what it reads changes once topic "${growing}" has grown`) };
   if (abandoned) return undefined;
 
   const waits = waitsOf(transfer).filter((it) => it !== undefined);
   if (waits.length > 0) timers.reached(observed.now + LOOK_EVERY_MS);
-  return waits.find(({ needsPod }) => needsPod) ?? waits[0];
+  return waits.find(({ needsPod }) => needsPod) ?? waits.find(({ finding }) => finding.kind === 'Stalled') ?? waits[0];
 }

@@ -7,13 +7,14 @@ import type { GroupOffsets } from '../../api/facts.ts';
 import { inputOf } from '../../api/in-force.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
+import { storedEventType } from '../../api/status.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
 import type { Step } from '../action.ts';
 import { blueprint } from '../children/workload.ts';
 import { fromBroker, leaderless, stalled, waiting, type Checked, type Finding } from '../finding.ts';
 import { startOffsets } from '../group/start-offsets.ts';
 import { faultOfInput } from '../input-faults.ts';
-import type { BrokerView } from '../observation.ts';
+import type { BrokerView, Observation } from '../observation.ts';
 import { sourceOf, type Situation, type Source } from '../situation.ts';
 import { staysOn } from '../topics/subject.ts';
 import { drain } from './drain.ts';
@@ -84,6 +85,19 @@ function recordOf(situation: Situation, broker: BrokerView, from: Input, next: E
   const kept = marks.map((mark) => (from.topics.includes(mark.topic) ? mark : (earlier(mark) ?? mark)));
   const record: HandOverStatus = { to, startTime: new Date(observed.now).toISOString(), marks: kept, connection };
   return { record };
+}
+
+/** Holds back the creation of a topic until the hand-over has recorded that it was missing, so that all its records are due. */
+export function onceMarked({ resource, broker }: Observation, step: Step): Step {
+  const topic = step.actions?.find((it) => it.do === 'CreateTopic')?.topic.name;
+  if (topic === undefined) return step;
+  const isUnmarked = resource.spec.eventTypes.some((eventType) => {
+    const { reads, handOver } = storedEventType(resource.status, eventType.name) ?? {};
+    const next = eventType.next ?? eventType;
+    const isHandedOver = reads && (eventType.next !== undefined || reads.cluster !== broker.value?.cluster.id);
+    return isHandedOver && topicsOf(next).includes(topic) && !handOver?.marks.some((it) => it.topic === topic);
+  });
+  return isUnmarked ? { finding: step.finding } : step;
 }
 
 /** A group id that nobody wrote changes with the name, and a new group would read the whole topic again, or skip its backlog. */

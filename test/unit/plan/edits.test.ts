@@ -128,3 +128,40 @@ test('an event type that may sleep is not ready once its pod has been starting f
   it.kafka.now += 121_000;
   expect(it.look().reason).toBe('Starting');
 });
+
+test('a change of cluster is blocked, with its cure, where the last hand-over has left no workload to drain it', () => {
+  const it = started(PER_KEY).send('t', 'a', 1);
+  it.edit([{ ...PER_KEY, groupId: 'h' }]).look();
+  it.changeCluster().edit([{ ...PER_KEY, groupId: 'h' }], OTHER_CLUSTER);
+  expect(it.look().reason).toBe('HandOverBlocked');
+});
+
+test('a change of cluster is blocked while a growth has parked the offsets on the old one', () => {
+  const it = started(PER_KEY);
+  const growth = { phase: 'Draining', from: 2, to: 4, groups: ['g'], parked: true };
+  it.kafka.topics.get('t').history = { topicId: 'of the old cluster', serial: 5, growth };
+  expect(it.changeCluster().edit([PER_KEY], OTHER_CLUSTER).settle().reason).toBe('HandOverBlocked');
+});
+
+describe('a reconcile whose status is never stored, because the next edit came first,', () => {
+  function lookWithoutStoring(it) {
+    const { resource, checkpoint } = it;
+    return Object.assign(it.look(), { resource, checkpoint });
+  }
+
+  test('makes no workload that a rename would not find', () => {
+    const added = { name: 'audit', topic: 'u', ordering: 'PerKey' };
+    const it = lookWithoutStoring(started(PER_KEY).send('u', 'a', 1).edit([PER_KEY, added]));
+    while (it.advance());
+    it.edit([PER_KEY, { ...added, name: 'audit-v2' }]);
+    expect(it.settle().handledBy()).toEqual([1]);
+  });
+
+  test('makes no topic whose first records Latest would skip', () => {
+    const latest = { ...PER_KEY, startFrom: 'Latest' };
+    const topics = ['t', 'new'].map((name) => ({ name, partitions: 4 }));
+    const it = lookWithoutStoring(started(latest).edit([{ ...latest, topic: 'new' }], { topics }));
+    while (!it.kafka.topics.has('new')) it.look();
+    expect(it.send('new', 'a', 2).settle().handledBy()).toEqual([1, 2]);
+  });
+});
