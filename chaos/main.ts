@@ -1,6 +1,6 @@
 /**
  * `npm run chaos [-- --seeds 1,2 --faults 40 --no-control --no-pulsar]`: order under faults.
- * `npm run chaos -- --edits 100 [--seeds 1,2 --rounds 3,4 --kinds topic,key --parallel 17 --verbose]`: order under
+ * `npm run chaos -- --edits 100 [--seeds 1,2 --rounds 3,4 --kinds topic,key --parallel 13 --verbose]`: order under
  * edits, restores and tampering.
  * Both fail if a promise is broken. With `--edits`, `--operator path/to/main.js` tests another build of the operator.
  */
@@ -24,7 +24,7 @@ const { values } = parseArgs({
     edits: { type: 'string' },
     rounds: { type: 'string' },
     kinds: { type: 'string' },
-    parallel: { type: 'string', default: '17' },
+    parallel: { type: 'string', default: '13' },
     verbose: { type: 'boolean', default: false },
     operator: { type: 'string' },
   },

@@ -32,6 +32,10 @@ const retiredSchema = topicOffsets.extend({
 });
 
 const startSchema = topicOffsets.extend({
+  unset: z
+    .boolean()
+    .optional()
+    .describe('The group had no offsets on the topic, so any that lie further on skip records.'),
   formerGroup: z
     .string()
     .optional()
@@ -51,7 +55,7 @@ export const eventTypeStateFields = {
     .array(startSchema)
     .optional()
     .describe(
-      'After a hand-over, until the group has offsets: the first record that is due. `startFrom: Latest` starts there.',
+      'After a hand-over, until the new workload is made: the first record that is due. `startFrom: Latest` starts there.',
     ),
   retired: z.array(retiredSchema).optional().describe('What it used to read, where no more records should arrive.'),
   stoppedAt: z.array(topicOffsets).optional().describe("While it has no pods: the group's offsets when they stopped."),

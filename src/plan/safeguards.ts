@@ -1,6 +1,7 @@
 /** Gathers, for one event type, all that stands between an edit or a mishap and the loss or reordering of its records. */
 import { eventTypeStateSchema, type EventTypeState } from '../api/event-type-state.ts';
 import type { Step } from './action.ts';
+import { holds } from './claim.ts';
 import { waiting } from './finding.ts';
 import { guardOffsets } from './group/moved-offsets.ts';
 import { countOvertaken } from './group/overtaken.ts';
@@ -21,9 +22,10 @@ export interface Safeguards {
   state: EventTypeState;
 }
 
-/** Once the group has offsets on a topic, where it was to start no longer matters. */
-function pendingStarts({ stored }: Situation, { group }: Source): EventTypeState['startAt'] {
-  const pending = stored?.startAt?.filter(({ topic }) => !group.committed.has(topic));
+/** Once the group has offsets on a topic, where it was to start matters only until its new workload is made. */
+function pendingStarts({ stored, workload }: Situation, { claim, group }: Source): EventTypeState['startAt'] {
+  const isWatched = workload !== undefined && holds(workload, claim);
+  const pending = stored?.startAt?.filter(({ topic, unset }) => !group.committed.has(topic) || (unset && !isWatched));
   return pending?.length ? pending : undefined;
 }
 

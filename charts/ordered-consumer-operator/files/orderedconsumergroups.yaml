@@ -6130,7 +6130,7 @@ spec:
                             description: "For a change of key or ordering: records with an old key were unread."
                             type: boolean
                       startAt:
-                        description: "After a hand-over, until the group has offsets: the first record that is due. `startFrom: Latest` starts there."
+                        description: "After a hand-over, until the new workload is made: the first record that is due. `startFrom: Latest` starts there."
                         type: array
                         items:
                           type: object
@@ -6150,6 +6150,9 @@ spec:
                               description: An offset for each partition, or -1 for none.
                               items:
                                 type: integer
+                            unset:
+                              description: The group had no offsets on the topic, so any that lie further on skip records.
+                              type: boolean
                             formerGroup:
                               description: The group that read the topic before. What it has committed is not due.
                               type: string

@@ -116,8 +116,9 @@ export class Follower {
     this.#began ??= at;
     const committed = () => JSON.stringify(progress.value.topics.map(({ offsets }) => offsets?.committed));
     this.restingAt = pods.replicas === 0 ? committed() : undefined;
-    const { cleared = [], lag = 0 } = storedEventType(resource.status, eventType.name) ?? {};
-    const circumstances = { at, readCommitted, wasBehind: this.isBehind, hadLag: lag > 0, cleared };
+    const { cleared = [], lag = 0, reads, startAt } = storedEventType(resource.status, eventType.name) ?? {};
+    const hasStarted = reads !== undefined && startAt === undefined;
+    const circumstances = { at, readCommitted, wasBehind: this.isBehind, hadLag: lag > 0, hasStarted, cleared };
     this.offsets.update(progress.value, ofRecords, circumstances);
 
     const nobody = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;

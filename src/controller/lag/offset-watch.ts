@@ -28,6 +28,8 @@ export interface Circumstances {
   wasBehind: boolean;
   /** Status showed records waiting. It may be from before a restart. */
   hadLag: boolean;
+  /** The group has been given its first offsets, so a partition without one is due from its start. */
+  hasStarted: boolean;
   /** What status has counted already. */
   cleared: Cleared[];
 }
@@ -37,13 +39,14 @@ export class OffsetWatch {
 
   /** `positions` runs through all topics, and leaves out the offsets that are known to hold no record. */
   update({ topics }: Progress, positions: Position[], circumstances: Circumstances): void {
-    const { at, readCommitted, wasBehind, hadLag, cleared } = circumstances;
+    const { at, readCommitted, wasBehind, hadLag, hasStarted, cleared } = circumstances;
     let index = 0;
     for (const { name: topic, offsets } of topics) {
       const before = this.#topics.get(topic) ?? [];
       const watched = offsets?.bounds.map((bounds, partition): Watched => {
         const { start = 0, stable = 0, end = 0 } = bounds ?? {};
-        const committed = offsets.committed[partition];
+        const lastNext = before[partition]?.next ?? Infinity;
+        const committed = offsets.committed[partition] ?? (hasStarted && lastNext < start ? lastNext : undefined);
         // An idle group rests before the last transaction's marker. That may have expired before the first sample.
         const restsAtMarker = !hadLag && start === end && committed === start - 1;
         const last: Watched | undefined = before[partition] ?? (restsAtMarker ? { next: start } : undefined);

@@ -6,6 +6,7 @@ import type { EventTypeState, TopicOffsets } from '../../api/event-type-state.ts
 import type { GroupOffsets, PartitionBounds } from '../../api/facts.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
 import { warning, type Step } from '../action.ts';
+import { holds } from '../claim.ts';
 import { waiting, type Finding } from '../finding.ts';
 import { activeGrowth } from '../growth/history.ts';
 import { hasPods, type Situation, type Source } from '../situation.ts';
@@ -149,7 +150,24 @@ function remembered({ topics }: Source, partitions: Partition[]): TopicOffsets[]
   );
 }
 
-export function guardOffsets(situation: Situation, source: Source): OffsetsPlan {
+/** After a hand-over, offsets that someone has set before the first pod are held against where it was to start. */
+function withDueOffsets(situation: Situation, { claim, group, topics }: Source): Situation {
+  const { stored, workload } = situation;
+  if (workload && holds(workload, claim)) return situation;
+  const due = (stored?.startAt ?? []).flatMap(({ topic, id, offsets, unset }) => {
+    const view = topics.get(topic);
+    const committed = group.committed.get(topic);
+    if (!unset || !view || !committed || ![view.id, ''].includes(id)) return [];
+    if (stored?.stoppedAt?.some((it) => it.topic === topic)) return [];
+    return [{ topic, id: view.id, offsets: committed.map((it = -1, at) => Math.min(it, offsets[at] ?? 0)) }];
+  });
+  if (!stored || due.length === 0) return situation;
+  return { ...situation, stored: { ...stored, stoppedAt: [...(stored.stoppedAt ?? []), ...due] } };
+}
+
+export const guardOffsets = (situation: Situation, source: Source) => guard(withDueOffsets(situation, source), source);
+
+function guard(situation: Situation, source: Source): OffsetsPlan {
   const { observed, stored, incidents, timers } = situation;
   const all = observed.platform.hasOffsets ? partitionsOf(situation, source) : [];
   if (!all) {
@@ -178,7 +196,11 @@ export function guardOffsets(situation: Situation, source: Source): OffsetsPlan 
   // Nothing is lost until a pod starts, so moving the offsets back withdraws the report.
   const isSameInput = stored.stoppedAt.every(({ topic }) => source.topics.has(topic));
   if (isSameInput && stored.movedBy !== undefined && stored.movedBy !== skipped?.id) incidents.withdraw(stored.movedBy);
-  if (skipped) return { state: { movedBy: skipped.id }, startBlockedBy: incidents.findingOf(skipped) };
+  if (skipped)
+    return {
+      state: { stoppedAt: stored.stoppedAt, movedBy: skipped.id },
+      startBlockedBy: incidents.findingOf(skipped),
+    };
 
   const rewound = partitions.some(({ committed = Infinity, stoppedAt = 0 }) => committed < stoppedAt);
   return {

@@ -3,6 +3,7 @@ import type { Cleared } from '../../api/event-type-state.ts';
 import type { Overtaking } from '../../api/position.ts';
 import { occurrenceId } from '../acceptance.ts';
 import type { Situation, Source } from '../situation.ts';
+import { storedTopic } from '../topics/subject.ts';
 import { counted } from '../wording.ts';
 
 const keyOf = ({ topic, partition }: Pick<Cleared, 'topic' | 'partition'>) => `${partition} ${topic}`;
@@ -16,7 +17,10 @@ function positionsOf({ observed, stored }: Situation, { claim, group }: Source) 
     if (!view?.known || !view.value) return [];
     const { id, bounds, partitions } = view.value;
     const mark = due.find((it) => it.topic === topic && [id, ''].includes(it.id));
-    const offsets = group.committed.get(topic) ?? (mark ? partitions.map((_, index) => mark.offsets[index] ?? 0) : []);
+    // All of a topic that has been made again is due, although the group's offsets went with the old one.
+    const formerId = storedTopic(observed.resource, topic)?.id ?? id;
+    const isDue = mark !== undefined || (stored?.reads !== undefined && formerId !== id);
+    const offsets = group.committed.get(topic) ?? (isDue ? partitions.map((_, at) => mark?.offsets[at] ?? 0) : []);
     return [{ topic, bounds, offsets }];
   });
 }

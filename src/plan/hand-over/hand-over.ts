@@ -138,7 +138,10 @@ function earlyPositions({ situation, next, target, record }: Transfer): Step {
 }
 
 /** The new pods owe what has arrived since the edit and, unless that was abandoned, what the old group has left unread. */
-function dueFrom({ situation, from, to, record }: Transfer, abandoned: boolean): EventTypeState['startAt'] {
+function dueFrom(
+  { situation, from, to, next, target, record }: Transfer,
+  abandoned: boolean,
+): EventTypeState['startAt'] {
   const { observed, source, stored } = situation;
   if (!observed.platform.hasOffsets) return undefined;
   return record.marks.map((mark) => {
@@ -147,7 +150,11 @@ function dueFrom({ situation, from, to, record }: Transfer, abandoned: boolean):
     const earlier = stored?.startAt?.find(({ topic }) => topic === mark.topic)?.offsets;
     const position = isKept ? (source.value?.group.committed.get(mark.topic) ?? earlier) : undefined;
     const offsets = mark.offsets.map((offset, at) => Math.min(offset, position?.[at] ?? offset));
-    return { ...mark, offsets, formerGroup: isSameLog && from.group !== to.group ? from.group : undefined };
+    const formerGroup = isSameLog && from.group !== to.group ? from.group : undefined;
+    // A new group that starts at Latest is itself put further on, where the old one stopped.
+    const followsOldPods = isSameLog && (formerGroup === undefined || next.startFrom === 'Latest');
+    const unset = !followsOldPods && !next.scaleTargetRef && !target.group.committed.has(mark.topic);
+    return { ...mark, offsets, formerGroup, unset: unset || undefined };
   });
 }
 

@@ -165,3 +165,20 @@ describe('a reconcile whose status is never stored, because the next edit came f
     expect(it.send('new', 'a', 2).settle().handledBy()).toEqual([1, 2]);
   });
 });
+
+test('offsets that someone sets between a switch and the first new pod hold its start', () => {
+  const it = started(PER_KEY).edit([{ ...PER_KEY, topic: 'u' }]);
+  it.look().send('u', 'a', 3);
+  it.kafka.offsets.get('g').set('u', endsOf(it, 'u'));
+  expect(it.settle().reason).toBe('OffsetsMoved');
+  it.kafka.offsets.get('g').set('u', [0, 0, 0, 0]);
+  expect([it.settle().reason, it.handledBy()]).toEqual(['Ready', [1, 2, 3]]);
+});
+
+test('records that are deleted from a recreated topic, before the group has offsets on it, are counted', () => {
+  const it = started(PER_KEY);
+  it.kafka.deleteTopic('t');
+  it.look().send('t', 'a', 3);
+  it.kafka.topics.get('t').partitions[0].start = 2;
+  expect(it.look().resource.status.incidents).toMatchObject([{ reason: 'RecordsLost', records: 2 }]);
+});
