@@ -77,6 +77,7 @@ export const eventTypeStateSchema = z.object(eventTypeStateFields);
 
 export type Input = z.output<typeof inputSchema>;
 export type TopicOffsets = z.output<typeof topicOffsets>;
+export type Start = z.output<typeof startSchema>;
 export type HandOverStatus = z.output<typeof handOverSchema>;
 export type Retired = z.output<typeof retiredSchema>;
 export type Cleared = z.output<typeof clearedSchema>;

@@ -1,14 +1,13 @@
 /** What must be out of the way before a workload may have pods. */
-import type { TopicOffsets } from '../../api/event-type-state.ts';
 import type { Member } from '../../api/facts.ts';
 import { keyOf } from '../../api/resource.ts';
 import type { Action, Step } from '../action.ts';
 import { claimOf, holds, overlaps, type Claim } from '../claim.ts';
-import { breaksOrder, fromBroker, waiting, type Checked, type Finding } from '../finding.ts';
+import { breaksOrder, waiting, type Checked, type Finding } from '../finding.ts';
 import { mayRun } from '../pods.ts';
 import type { Situation, Source } from '../situation.ts';
 import { onSilentNode } from './node-loss.ts';
-import { startOffsets, uncommittable } from './start-offsets.ts';
+import { dueOffsets, startOffsets, uncommittable } from './start-offsets.ts';
 import { isPod, isWorkload } from '../../api/kubernetes.ts';
 import { eventTypeOf } from '../children/naming.ts';
 
@@ -66,18 +65,6 @@ function occupant({ claim, census }: Source): Finding | undefined {
 export function admit(situation: Situation, source: Source): Checked<Action[]> {
   const obstacle = predecessor(situation, source.claim) ?? formerSelf(situation, source) ?? occupant(source);
   return obstacle ? { finding: obstacle } : firstOffsets(situation, source);
-}
-
-/** The old pods read on past the edit until they ended, and a new group that starts at `Latest` must not repeat that. */
-function dueOffsets({ observed, eventType, stored }: Situation): Checked<TopicOffsets[]> {
-  const due: TopicOffsets[] = [];
-  for (const { formerGroup: groupId, ...start } of eventType.startFrom === 'Latest' ? (stored?.startAt ?? []) : []) {
-    const former =
-      groupId === undefined ? undefined : observed.inquiries.ask({ ask: 'Offsets', groupId, topic: start.topic });
-    if (former?.known === false) return { finding: fromBroker(former.problem) };
-    due.push({ ...start, offsets: start.offsets.map((offset, at) => Math.max(offset, former?.value[at] ?? 0)) });
-  }
-  return { value: due };
 }
 
 /** Without them, a client that defaults to `latest` would skip records. */

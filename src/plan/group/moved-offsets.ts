@@ -13,6 +13,7 @@ import { hasPods, type Situation, type Source } from '../situation.ts';
 import { isExternal } from '../size.ts';
 import { counted } from '../wording.ts';
 import { lostOffsets } from './lost-offsets.ts';
+import { dueOffsets } from './start-offsets.ts';
 
 /** A pod's last commit may land after the offsets were read, and before the pod was seen to be gone. */
 const SETTLE_MS = 2000;
@@ -154,7 +155,7 @@ function remembered({ topics }: Source, partitions: Partition[]): TopicOffsets[]
 function withDueOffsets(situation: Situation, { claim, group, topics }: Source): Situation {
   const { stored, workload } = situation;
   if (workload && holds(workload, claim)) return situation;
-  const due = (stored?.startAt ?? []).flatMap(({ topic, id, offsets, unset }) => {
+  const due = (dueOffsets(situation).value ?? []).flatMap(({ topic, id, offsets, unset }) => {
     const view = topics.get(topic);
     const committed = group.committed.get(topic);
     if (!unset || !view || !committed || ![view.id, ''].includes(id)) return [];

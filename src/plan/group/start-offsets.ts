@@ -1,8 +1,22 @@
-import type { TopicOffsets } from '../../api/event-type-state.ts';
+import type { Start, TopicOffsets } from '../../api/event-type-state.ts';
 import type { GroupOffsets } from '../../api/facts.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { fromBroker, leaderless, waiting, type Checked, type Finding } from '../finding.ts';
 import type { GroupView, TopicView } from '../observation.ts';
+import type { Situation } from '../situation.ts';
+
+/** The old pods read on past the edit until they ended, and a new group that starts at `Latest` must not repeat that. */
+export function dueOffsets({ observed, eventType, stored }: Situation): Checked<Start[]> {
+  const due: Start[] = [];
+  for (const start of stored?.startAt ?? []) {
+    const { formerGroup: groupId, topic, offsets } = start;
+    const followsFormer = groupId !== undefined && eventType.startFrom === 'Latest';
+    const former = followsFormer ? observed.inquiries.ask({ ask: 'Offsets', groupId, topic }) : undefined;
+    if (former?.known === false) return { finding: fromBroker(former.problem) };
+    due.push({ ...start, offsets: offsets.map((offset, at) => Math.max(offset, former?.value[at] ?? 0)) });
+  }
+  return { value: due };
+}
 
 /**
  * The offsets to commit before a pod starts, so that a client that defaults to `latest` skips nothing. Partitions that

@@ -82,7 +82,8 @@ function recordOf(situation: Situation, broker: BrokerView, from: Input, next: E
   const earlier = ({ topic, id }: TopicOffsets) =>
     unmarked.marks.find((it) => it.topic === topic && [id, ''].includes(it.id));
   // A topic that an earlier edit named too has been due since then.
-  const kept = marks.map((mark) => (from.topics.includes(mark.topic) ? mark : (earlier(mark) ?? mark)));
+  const isReadNow = ({ topic }: TopicOffsets) => from.cluster === broker.cluster.id && from.topics.includes(topic);
+  const kept = marks.map((mark) => (isReadNow(mark) ? mark : (earlier(mark) ?? mark)));
   const record: HandOverStatus = { to, startTime: new Date(observed.now).toISOString(), marks: kept, connection };
   return { record };
 }
@@ -151,9 +152,8 @@ function dueFrom(
     const position = isKept ? (source.value?.group.committed.get(mark.topic) ?? earlier) : undefined;
     const offsets = mark.offsets.map((offset, at) => Math.min(offset, position?.[at] ?? offset));
     const formerGroup = isSameLog && from.group !== to.group ? from.group : undefined;
-    // A new group that starts at Latest is itself put further on, where the old one stopped.
-    const followsOldPods = isSameLog && (formerGroup === undefined || next.startFrom === 'Latest');
-    const unset = !followsOldPods && !next.scaleTargetRef && !target.group.committed.has(mark.topic);
+    const isOldPosition = isSameLog && from.group === to.group;
+    const unset = !isOldPosition && !next.scaleTargetRef && !target.group.committed.has(mark.topic);
     return { ...mark, offsets, formerGroup, unset: unset || undefined };
   });
 }

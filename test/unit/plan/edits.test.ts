@@ -166,13 +166,27 @@ describe('a reconcile whose status is never stored, because the next edit came f
   });
 });
 
-test('offsets that someone sets between a switch and the first new pod hold its start', () => {
-  const it = started(PER_KEY).edit([{ ...PER_KEY, topic: 'u' }]);
-  it.look().send('u', 'a', 3);
-  it.kafka.offsets.get('g').set('u', endsOf(it, 'u'));
+test.each([
+  ['another topic', { topic: 'u' }],
+  ['another group that starts at Latest', { groupId: 'h', startFrom: 'Latest' }],
+])('offsets that someone sets after a switch to %s hold the first new pod', (_what, change) => {
+  const next = { ...PER_KEY, ...change };
+  const it = started(PER_KEY).edit([next]).look().look();
+  while (it.advance());
+  const setOffsets = (offsets) => it.kafka.offsets.set(next.groupId, new Map([[next.topic, offsets]]));
+  setOffsets(endsOf(it.send(next.topic, 'a', 3), next.topic));
   expect(it.settle().reason).toBe('OffsetsMoved');
-  it.kafka.offsets.get('g').set('u', [0, 0, 0, 0]);
+  setOffsets([0, 0, 0, 0]);
   expect([it.settle().reason, it.handledBy()]).toEqual(['Ready', [1, 2, 3]]);
+});
+
+test('a second edit during a change of cluster keeps where the first found the new topic', () => {
+  const it = started(PER_KEY).send('t', 'a', 1).changeCluster();
+  const marksAfter = (eventType) =>
+    it.edit([eventType], OTHER_CLUSTER).look().resource.status.eventTypes[0].handOver.marks;
+  const first = marksAfter(PER_KEY);
+  it.send('t', 'a', 2);
+  expect(marksAfter({ ...PER_KEY, groupId: 'h' })).toEqual(first);
 });
 
 test('records that are deleted from a recreated topic, before the group has offsets on it, are counted', () => {
