@@ -144,6 +144,13 @@ function reportSkipped({ observed, eventType, incidents }: Situation, { claim }:
   return incidents.all.find((it) => it.id === id);
 }
 
+/** Some tools move offsets by joining the group. What one has done is judged once it has left, and no pod starts before. */
+function besideVisitor({ claim }: Source, partitions: Partition[]): OffsetsPlan {
+  const message = `another client is in group "${claim.group}", and its offsets have moved since the pods stopped: stop that client`;
+  const hasMoved = partitions.some((it) => skippedIn(it) > 0);
+  return { state: {}, startBlockedBy: hasMoved ? waiting('GroupInUse', message) : undefined };
+}
+
 function remembered({ topics }: Source, partitions: Partition[]): TopicOffsets[] {
   return Array.from(
     offsetsOf(partitions, ({ committed }) => committed),
@@ -183,8 +190,7 @@ function guard(situation: Situation, source: Source): OffsetsPlan {
   const repairing = repair(situation, source, outsideGrowth);
   if (repairing) return { ...repairing, state: stopped ? {} : RUNNING, startBlockedBy: repairing.finding };
   if (!stopped) return { state: RUNNING };
-  // Some tools move offsets by joining the group, so what a visitor has done is judged once it has left.
-  if (hasReader(source)) return { state: {} };
+  if (hasReader(source)) return besideVisitor(source, partitions);
 
   const present = remembered(source, partitions);
   if (!stored?.stoppedAt) {

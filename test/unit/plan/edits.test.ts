@@ -34,6 +34,12 @@ describe('offsets that were moved forward stay reported', () => {
     expect(it.settle().reason).toBe('OffsetsMoved');
   });
 
+  test('and start no pod while a tool is in the group', () => {
+    const it = skipped();
+    it.kafka.members = [{ id: 'tool', groupId: 'g', topics: ['t'], assignment: [{ topic: 't' }] }];
+    expect(it.edit([PER_KEY]).look().look().resource.status.eventTypes).toMatchObject([{ replicas: 0 }]);
+  });
+
   test('where a tool joined the group to move them', () => {
     const it = pausedWithBacklog(PER_KEY);
     it.kafka.members = [{ id: 'tool', groupId: 'g', alive: true, topics: ['t'], assignment: [{ topic: 't' }] }];
