@@ -16,6 +16,8 @@ export interface BrokerAddress {
 }
 
 export interface KafkaOptions {
+  /** Another release of Kafka than the usual one. */
+  version?: string | undefined;
   /** Default: 1. */
   brokers?: number;
   /** Laid over the defaults. A function can extend them, for example with another listener. */
@@ -82,6 +84,7 @@ export async function startKafka(options: KafkaOptions = {}): Promise<Kafka> {
 
 /** A cluster whose addresses are known, but which does not listen until `start()`. */
 export async function prepareKafka({
+  version,
   brokers: count = 1,
   config,
   flags = [],
@@ -89,7 +92,7 @@ export async function prepareKafka({
   clusterId = newClusterId(),
   firstPort,
 }: KafkaOptions = {}): Promise<Kafka> {
-  const programs = await fetchKafkaPrograms();
+  const programs = await fetchKafkaPrograms(version);
   const addresses: BrokerAddress[] = [];
   const settings: Settings[] = [];
   for (let id = 1; id <= count; id++) {

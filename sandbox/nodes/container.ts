@@ -19,6 +19,8 @@ export interface Host {
 type State = NonNullable<ContainerStatus['state']>;
 
 const retryMs = 250;
+/** A real kubelet updates mounted ConfigMaps and Secrets about once a minute. */
+const refreshMs = 10_000;
 
 /** The kubelet's back-off, from 0.5 s to 4 s in place of 10 s to 5 minutes. */
 export function backOffMs(failures: number): number {
@@ -98,7 +100,12 @@ export class ContainerRunner {
     this.status.restartCount = this.#attempts++;
     this.#enter({ running: { startedAt } });
 
+    const ended = new AbortController();
+    const refreshing = launch.file === undefined ? undefined : this.#refreshUntil(ended.signal);
     const exitCode = await this.#task.exited;
+    ended.abort();
+    // The next run writes the same files.
+    await refreshing;
     const terminated = { exitCode, reason: exitCode === 0 ? 'Completed' : 'Error', startedAt, finishedAt: timestamp() };
     const policy = this.#pod.spec?.restartPolicy;
     if (!this.#wanted() || policy === 'Never' || (policy === 'OnFailure' && exitCode === 0)) {
@@ -108,6 +115,13 @@ export class ContainerRunner {
     this.status.lastState = { terminated };
     this.#enter({ waiting: { reason: 'CrashLoopBackOff', message: 'back-off restarting failed container' } });
     return 'again';
+  }
+
+  async #refreshUntil(signal: AbortSignal): Promise<void> {
+    while (await setTimeout(refreshMs, true, { signal }).catch(() => false)) {
+      const read = sourceReader(this.#host.api, this.#pod.metadata.namespace ?? '');
+      await this.#host.runtime.refresh(this.#pod, this.#container, read).catch(() => undefined);
+    }
   }
 
   #enter(state: State): void {

@@ -5,7 +5,7 @@ import { type Command, type ProcessGroup, readLog } from '../process-group.ts';
 import { repositoryRoot, type Workspace } from '../workspace.ts';
 import { expand, resolveEnvironment } from './environment.ts';
 import type { ReadSource } from './sources.ts';
-import { mountVolumes } from './volumes.ts';
+import { mountVolumes, refreshVolumes } from './volumes.ts';
 
 /** One run of one container. The span is never shorter than that of its processes. */
 export interface Lifetime {
@@ -49,6 +49,10 @@ export class Runtime {
     const own = Object.fromEntries([...variables].map(([key, value]) => [key, rewrite(value)]));
     const env = { ...this.#imageEnv, HOSTNAME: name, ...own };
     return { file, args, env, cwd: repositoryRoot, log: this.#logFile(namespace, name) };
+  }
+
+  refresh(pod: Pod, container: Container, read: ReadSource): Promise<void> {
+    return refreshVolumes(pod, container, this.#workspace.folder('pods', pod.metadata.uid ?? ''), read);
   }
 
   /** Rejects if the command cannot be started. */

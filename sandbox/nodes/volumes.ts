@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { chmod, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { chmod, mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import type { Container, Pod } from '../../src/api/kubernetes.ts';
 import { podField } from './environment.ts';
@@ -28,8 +29,7 @@ export function pathRewriter(root: string, mountPaths: string[]): Rewrite {
   return (text) => text.replace(pattern, (path) => root + path);
 }
 
-/** Writes a container's mounts afresh below a root of its own. An emptyDir is shared, and lasts as long as the pod. */
-export async function mountVolumes(pod: Pod, container: Container, podDir: string, read: ReadSource): Promise<Rewrite> {
+function layoutOf(container: Container, podDir: string) {
   const root = join(podDir, 'containers', container.name);
   const mounts = (container.volumeMounts ?? [])
     .filter(({ mountPath }) => mountPath !== tokenMount)
@@ -38,6 +38,21 @@ export async function mountVolumes(pod: Pod, container: Container, podDir: strin
     root,
     mounts.map(({ mountPath }) => mountPath),
   );
+  return { root, mounts, rewrite };
+}
+
+/** Brings the files of a running container up to date. As under a real kubelet, a mount with `subPath` stays as it is. */
+export async function refreshVolumes(pod: Pod, container: Container, podDir: string, read: ReadSource): Promise<void> {
+  const { root, mounts, rewrite } = layoutOf(container, podDir);
+  for (const mount of mounts.filter(({ subPath }) => !subPath)) {
+    const files = await mountedFiles(pod, mount, read);
+    if (files) await writeFiles(posix.resolve(join(root, mount.mountPath)), files, rewrite);
+  }
+}
+
+/** Writes a container's mounts afresh below a root of its own. An emptyDir is shared, and lasts as long as the pod. */
+export async function mountVolumes(pod: Pod, container: Container, podDir: string, read: ReadSource): Promise<Rewrite> {
+  const { root, mounts, rewrite } = layoutOf(container, podDir);
   // Everything is read before anything is removed, so that a failure leaves the last run's files in place.
   const contents = await Promise.all(mounts.map((mount) => mountedFiles(pod, mount, read)));
   await rm(root, { recursive: true, force: true });
@@ -91,9 +106,11 @@ async function writeFiles(target: string, files: VolumeFile[], rewrite: Rewrite)
   for (const { path, content, mode = 0o644 } of files) {
     const file = join(target, path);
     await mkdir(dirname(file), { recursive: true });
-    await rm(file, { force: true });
-    await writeFile(file, isUtf8(content) ? rewrite(content.toString()) : content);
-    await chmod(file, mode);
+    // A reader sees the old file or the new one, and never a part.
+    const draft = `${file}.${randomUUID()}`;
+    await writeFile(draft, isUtf8(content) ? rewrite(content.toString()) : content);
+    await chmod(draft, mode);
+    await rename(draft, file);
   }
 }
 

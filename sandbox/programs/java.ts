@@ -26,18 +26,20 @@ function fromMaven(name: string, java: string, pom: string, settings: (dir: stri
   });
 }
 
-const classpathOf = (name: string, version: string) => async (java: string) => {
-  const copy = (dir: string) => [
-    `-D${name}.version=${version}`,
-    `-DoutputDirectory=${join(dir, 'libs')}`,
-    'dependency:copy-dependencies',
-  ];
-  return join(
-    await fromMaven(`${name}-${version}`, java, join(import.meta.dirname, `${name}.pom.xml`), copy),
-    'libs',
-    '*',
-  );
-};
+const classpathOf =
+  (name: string, usualVersion: string) =>
+  async (java: string, version = usualVersion) => {
+    const copy = (dir: string) => [
+      `-D${name}.version=${version}`,
+      `-DoutputDirectory=${join(dir, 'libs')}`,
+      'dependency:copy-dependencies',
+    ];
+    return join(
+      await fromMaven(`${name}-${version}`, java, join(import.meta.dirname, `${name}.pom.xml`), copy),
+      'libs',
+      '*',
+    );
+  };
 
 /** Of Kafka's broker and tools. */
 export const kafkaClasspath = classpathOf('kafka', '4.3.2');

@@ -23,9 +23,12 @@ export interface KafkaPrograms {
   kafkaClasspath: string;
 }
 
-export async function fetchKafkaPrograms(): Promise<KafkaPrograms> {
+/** Beside the usual one: the first release that is supported, the last of 3.x, and the newest. */
+export const OTHER_KAFKAS = { oldest: '3.0.2', last3: '3.9.2', newest: '4.4.0' };
+
+export async function fetchKafkaPrograms(version?: string): Promise<KafkaPrograms> {
   const java = await javaProgram();
-  return { java, kafkaClasspath: await kafkaClasspath(java) };
+  return { java, kafkaClasspath: await kafkaClasspath(java, version) };
 }
 
 export async function fetchPrograms(): Promise<Programs> {

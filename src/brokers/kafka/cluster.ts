@@ -26,6 +26,8 @@ const healthiestFirst = (nodes: Node[]) =>
 
 /** Knows the brokers, and finds one that answers. */
 export class Cluster {
+  /** As the last metadata gave it. */
+  id = '';
   readonly #options: LinkOptions;
   readonly #byAddress = new Map<string, Node>();
   readonly #bootstrap: Node[];
@@ -80,6 +82,7 @@ export class Cluster {
   /** Never creates a topic. */
   async metadata(topics: string[]): Promise<[ClusterMetadata, Node]> {
     const answer = await this.askAny(Metadata, metadataRequest(topics));
+    this.id = answer[0].clusterId;
     const brokers = answer[0].brokers.toSorted((a, b) => a.id - b.id);
     if (brokers.length > 0) this.#byId = new Map(brokers.map((broker) => [broker.id, this.at(broker)]));
     return answer;
@@ -101,6 +104,14 @@ export class Cluster {
       ),
     );
     return (await Promise.all(answers)).filter((answer) => answer !== undefined);
+  }
+
+  /** The longest time for which a broker has still asked us to send nothing. */
+  get throttledMs(): number {
+    return Math.max(
+      0,
+      ...[...this.#byAddress.values()].flatMap(({ reads, writes }) => [reads.throttledMs, writes.throttledMs]),
+    );
   }
 
   get connections(): number {

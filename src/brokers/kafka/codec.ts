@@ -2,7 +2,7 @@
  * Kafka's wire types. A layout is declared once, and gives the encoder, the decoder and the TypeScript type.
  *
  * A value that does not fit its type throws a `RangeError`, and so do bytes that end early. Decoding allocates in
- * proportion to the bytes present, whatever lengths they claim.
+ * proportion to the bytes present, whatever lengths they claim, and stops at `maxItems`.
  */
 export interface Codec<T> {
   write(to: Cursor, value: T): void;
@@ -11,15 +11,23 @@ export interface Codec<T> {
 
 export type Decoded<C> = C extends Codec<infer T> ? T : never;
 
+/** A decoded item takes up to some 150 bytes, however few it had on the wire. This allows for 70,000 partitions. */
+export const maxItems = 500_000;
+
+export class TooManyItems extends RangeError {}
+
 class Cursor {
   buffer: Buffer;
   offset = 0;
   /** Flexible versions (KIP-482) write lengths as varints, and end each struct with tagged fields. */
   readonly flexible: boolean;
+  readonly version: number;
+  itemsLeft = maxItems;
 
-  constructor(buffer: Buffer, flexible: boolean) {
+  constructor(buffer: Buffer, flexible: boolean, version: number) {
     this.buffer = buffer;
     this.flexible = flexible;
+    this.version = version;
   }
 
   /** Steps over bytes to be read, and returns where they start. */
@@ -37,16 +45,30 @@ class Cursor {
   }
 }
 
-export function encode<T>(codec: Codec<T>, value: T, flexible: boolean): Buffer {
-  const to = new Cursor(Buffer.alloc(256), flexible);
+export function encode<T>(codec: Codec<T>, value: T, flexible: boolean, version = 0): Buffer {
+  const to = new Cursor(Buffer.alloc(256), flexible, version);
   codec.write(to, value);
   return to.buffer.subarray(0, to.offset);
 }
 
 /** Bytes after the last declared field are ignored. */
-export function decode<T>(codec: Codec<T>, buffer: Buffer, flexible: boolean): T {
-  return codec.read(new Cursor(buffer, flexible));
+export function decode<T>(codec: Codec<T>, buffer: Buffer, flexible: boolean, version = 0): T {
+  return codec.read(new Cursor(buffer, flexible, version));
 }
+
+/** A field of the versions from `first` to `last`. In any other it is not written, and reads as `absent`. */
+export function inVersions<T>(first: number, last: number, codec: Codec<T>, absent: NoInfer<T>): Codec<T> {
+  const isPresent = ({ version }: Cursor) => first <= version && version <= last;
+  return {
+    write(to, value) {
+      if (isPresent(to)) codec.write(to, value);
+    },
+    read: (from) => (isPresent(from) ? codec.read(from) : absent),
+  };
+}
+
+export const since = <T>(first: number, codec: Codec<T>, absent: NoInfer<T>) =>
+  inVersions(first, Infinity, codec, absent);
 
 function fixed<T>(
   size: number,
@@ -173,6 +195,8 @@ export function array<T>(item: Codec<T>): Sized<T[]> {
       for (const value of items) item.write(to, value);
     },
     read(from, length) {
+      from.itemsLeft -= length;
+      if (from.itemsLeft < 0) throw new TooManyItems('the message has too many items');
       const items: T[] = [];
       while (items.length < length) items.push(item.read(from));
       return items;

@@ -54,6 +54,7 @@ export const Code = {
   GroupIdNotFound: 69,
   FencedLeaderEpoch: 74,
   UnknownLeaderEpoch: 75,
+  UnsupportedCompressionType: 76,
   OffsetNotAvailable: 78,
   MemberIdRequired: 79,
   FencedInstanceId: 82,
@@ -61,6 +62,8 @@ export const Code = {
   UnstableOffsetCommit: 88,
   ThrottlingQuotaExceeded: 89,
   ProducerFenced: 90,
+  UnknownTopicId: 100,
+  InconsistentTopicId: 103,
   TransactionalIdNotFound: 105,
   StaleMemberEpoch: 113,
 } as const;

@@ -9,7 +9,8 @@ import type { Logger } from 'kafkajs';
 import KafkaJsConnection from 'kafkajs/src/network/connection.js';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
 import type { Address } from '../../api/address.ts';
-import { afterHeader, decode, encode } from './codec.ts';
+import { afterHeader, decode, encode, TooManyItems } from './codec.ts';
+import { FrameFilter, type FrameLimits } from './frames.ts';
 import type { Api } from './protocol.ts';
 import { type EndReason, openSocket, reasonOf, type Route } from '../socket.ts';
 
@@ -22,11 +23,18 @@ export class ConnectionEnded extends Error {
   }
 }
 
-/** A broker answers in turn, so the limit is on the gap between answers, not on the time in the queue. */
+/** The connection is still good, and other requests on it are answered. */
+export class AnswerTooLarge extends Error {}
+
+/** A broker answers in turn, so the limit is on the time without a byte from it, not on the time in the queue. */
 const silenceMs = 4000;
+/** No quota asks for more, and a broker that does is tried again by then. */
+const longestThrottleMs = 600_000;
 /** The first answer is small, and text or TLS read as a length is large: a stranger is found out at once. */
 const maxFirstFrame = 64 * 1024;
-const maxFrame = 64 * 1024 * 1024;
+const maxAnswerBytes = 8 * 2 ** 20;
+const maxRecordBytes = 64 * 2 ** 20;
+const maxPlausibleFrame = 256 * 2 ** 20;
 const tlsAlert = Buffer.from([0x15, 0x03]);
 
 const ignore = () => undefined;
@@ -52,10 +60,12 @@ function stopIdlePolling({ requestQueue }: KafkaJsConnection): void {
 export class Connection {
   answers = 0;
   ended?: ConnectionEnded;
+  /** By `performance.now()`. A broker reads nothing from a client that is over its quota until then (KIP-219). */
+  mutedUntil = 0;
   readonly #inner: KafkaJsConnection;
   readonly #connected: Promise<unknown>;
   /** In the order of their answers, each with the time that it may take. */
-  readonly #waiting = new Map<(error: Error) => void, number>();
+  readonly #waiting = new Map<(error: Error) => void, { limitMs: number; maxBytes: number }>();
   #idleMs: number;
   #socket?: Socket;
   #watchdog?: NodeJS.Timeout;
@@ -82,16 +92,24 @@ export class Connection {
 
   /** For how long an answer has been owed, with none arriving. */
   get stalledMs(): number {
-    return this.#waiting.size > 0 ? performance.now() - this.#quietSince : 0;
+    return this.#waiting.size > 0 ? performance.now() - Math.max(this.#quietSince, this.mutedUntil) : 0;
   }
 
-  async send<Request, Response>(api: Api<Request, Response>, request: Request): Promise<Response> {
-    const limitMs = silenceMs + (api.heldMs?.(request) ?? 0);
-    const payload = await this.#exchange(api, encode(afterHeader(api.request), request, api.flexible), limitMs);
+  async send<Request, Response>(
+    api: Api<Request, Response>,
+    request: Request,
+    version = api.versions[0],
+  ): Promise<Response> {
+    const flexible = version >= (api.flexibleFrom ?? Infinity);
+    const body = encode(afterHeader(api.request), request, flexible, version);
+    const payload = await this.#exchange(api, version, body, silenceMs + (api.heldMs?.(request) ?? 0));
+    if (payload.length === 0) throw new AnswerTooLarge();
     try {
-      return decode(afterHeader(api.response), payload, api.flexible);
-    } catch {
-      throw this.end('foreign');
+      const response = decode(afterHeader(api.response), payload, flexible, version);
+      this.#noteThrottle(response as { throttleMs?: number });
+      return response;
+    } catch (error) {
+      throw error instanceof TooManyItems ? new AnswerTooLarge() : this.end('foreign');
     }
   }
 
@@ -112,12 +130,12 @@ export class Connection {
     return ended;
   }
 
-  #exchange(api: Api<unknown, unknown>, buffer: Buffer, limitMs: number): Promise<Buffer> {
+  #exchange(api: Api<unknown, unknown>, version: number, buffer: Buffer, limitMs: number): Promise<Buffer> {
     if (this.ended) return Promise.reject(this.ended);
     const body = new Encoder().writeBuffer(buffer);
-    const request = { apiKey: api.key, apiVersion: api.version, apiName: api.name, encode: () => body };
+    const request = { apiKey: api.key, apiVersion: version, apiName: api.name, encode: () => body };
     return new Promise((resolve, reject) => {
-      this.#waiting.set(reject, limitMs);
+      this.#waiting.set(reject, { limitMs, maxBytes: api.carriesRecords ? maxRecordBytes : maxAnswerBytes });
       if (this.#waiting.size === 1) this.#watch();
       this.#connected
         .then(() => this.#inner.send({ request, response: rawPayload }))
@@ -130,11 +148,24 @@ export class Connection {
     });
   }
 
+  #noteThrottle({ throttleMs = 0 }: { throttleMs?: number }): void {
+    if (throttleMs <= 0) return;
+    this.mutedUntil = performance.now() + Math.min(throttleMs, longestThrottleMs);
+    this.#watch();
+  }
+
   #watch(): void {
     clearTimeout(this.#watchdog);
-    this.#quietSince = performance.now();
-    const [limitMs] = this.#waiting.values();
-    this.#watchdog = setTimeout(() => this.end(limitMs ? 'silent' : 'hungUp'), limitMs ?? this.#idleMs);
+    if (this.ended) return;
+    const now = performance.now();
+    this.#quietSince = now;
+    const [next] = this.#waiting.values();
+    // After the event loop has been blocked, timers run before the bytes that arrived meanwhile are read.
+    const endIfStillQuiet = () => setImmediate(() => this.#quietSince === now && this.end(next ? 'silent' : 'hungUp'));
+    this.#watchdog = setTimeout(
+      endIfStillQuiet,
+      next ? next.limitMs + Math.max(0, this.mutedUntil - now) : this.#idleMs,
+    );
   }
 
   #adopt(socket: Socket): Socket {
@@ -142,18 +173,24 @@ export class Connection {
     return socket;
   }
 
-  /** kafkajs buffers whatever length a frame claims, and throws out of the socket's listener at a negative one. */
+  #frameLimits(): FrameLimits {
+    if (this.answers === 0) return { kept: maxFirstFrame, plausible: maxFirstFrame };
+    let kept = maxAnswerBytes;
+    for (const { maxBytes } of this.#waiting.values()) kept = Math.max(kept, maxBytes);
+    return { kept, plausible: maxPlausibleFrame };
+  }
+
   #guardFrames(): void {
     const processData = this.#inner.processData.bind(this.#inner);
+    const filter = new FrameFilter();
     this.#inner.processData = (chunk) => {
-      const first = this.answers === 0;
+      // On a slow link, an answer that is still arriving is a sign of life.
+      this.#watch();
       try {
-        processData(chunk);
-        if (this.#inner.bytesNeeded <= (first ? maxFirstFrame : maxFrame)) return;
+        for (const piece of filter.pass(chunk, () => this.#frameLimits())) processData(piece);
       } catch {
-        // As foreign as a frame that is too long.
+        this.end(this.answers === 0 && chunk.subarray(0, 2).equals(tlsAlert) ? 'tls' : 'foreign');
       }
-      this.end(first && chunk.subarray(0, 2).equals(tlsAlert) ? 'tls' : 'foreign');
     };
   }
 }

@@ -4,6 +4,7 @@ import { batched, leftOut, type Load } from './batch.ts';
 import type { Cluster, Node } from './cluster.ts';
 import { type Decoded, encode } from './codec.ts';
 import { Code } from './codes.ts';
+import { honoursDryRuns } from './dry-run.ts';
 import { onTopic, rejection } from './errors.ts';
 import { CreateTopics } from './protocol.ts';
 import type { Topics } from './topics.ts';
@@ -45,7 +46,7 @@ function split(topics: readonly NewTopic[]): NewTopic[][] {
 
 function assertEncodable(topic: NewTopic): void {
   try {
-    encode(CreateTopics.request, toRequest([topic]), true);
+    encode(CreateTopics.request, toRequest([topic]), true, CreateTopics.versions[1]);
   } catch {
     const problem = 'partitions, replicationFactor or a config entry is too large for Kafka: lower it';
     throw new BrokerError('Refused', `cannot create topic "${topic.name}": ${problem}`);
@@ -64,7 +65,9 @@ function assertAccepted({ name, errorCode, errorMessage }: Outcome): void {
 
 export async function tryCreateTopic(cluster: Cluster, topic: NewTopic): Promise<void> {
   assertEncodable(topic);
-  for (const outcome of await send(await cluster.controller(), [topic], true)) {
+  const controller = await cluster.controller();
+  if (!(await honoursDryRuns(controller))) return;
+  for (const outcome of await send(controller, [topic], true)) {
     if (outcome instanceof Error) throw outcome;
     assertAccepted(outcome);
   }

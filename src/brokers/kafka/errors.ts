@@ -8,6 +8,7 @@ import { Code } from './codes.ts';
 type Meaning = [kind: BrokerError['kind'], fact: string, cure: string];
 
 const wait = 'wait, and check the brokers if it lasts';
+const notYetKnown: Meaning = ['Unavailable', 'not every broker knows the topic yet', wait];
 const noLeader: Meaning = ['Unavailable', 'a partition has no leader', wait];
 const noCoordinator: Meaning = [
   'Unavailable',
@@ -26,7 +27,7 @@ const fenced: Meaning = ['Refused', 'the transaction has timed out, or another p
 
 const meanings: Record<number, Meaning> = {
   [Code.UnknownServerError]: ['Unavailable', 'the broker failed', "see the broker's log"],
-  [Code.UnknownTopicOrPartition]: ['Unavailable', 'not every broker knows the topic yet', wait],
+  [Code.UnknownTopicOrPartition]: notYetKnown,
   [Code.LeaderNotAvailable]: noLeader,
   [Code.NotLeader]: noLeader,
   [Code.ReplicaNotAvailable]: noLeader,
@@ -44,6 +45,13 @@ const meanings: Record<number, Meaning> = {
   [Code.StaleMemberEpoch]: hasMembers,
   [Code.FencedLeaderEpoch]: noLeader,
   [Code.UnknownLeaderEpoch]: noLeader,
+  [Code.UnknownTopicId]: notYetKnown,
+  [Code.InconsistentTopicId]: notYetKnown,
+  [Code.UnsupportedCompressionType]: [
+    'Refused',
+    "the broker's protocol is too old for zstd",
+    'use another compression',
+  ],
   [Code.OffsetNotAvailable]: noLeader,
   [Code.NetworkException]: ['Unavailable', 'the brokers cannot reach each other', wait],
   [Code.NotEnoughReplicas]: tooFewInSync,

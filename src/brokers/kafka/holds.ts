@@ -1,4 +1,5 @@
 /** A transaction left open on a partition stops `read_committed` consumers there, whatever others write after it. */
+import { HOLD_EVENT_TYPE } from '../../api/event-types-file.ts';
 import type { Growth, HoldFacts } from '../../api/facts.ts';
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import type { Holds } from '../broker.ts';
@@ -26,7 +27,7 @@ const holdRecord = () => ({
   timestamp: Date.now(),
   key: Buffer.from('ocg-hold'),
   value: Buffer.alloc(0),
-  headers: [[Buffer.from(EVENT_TYPE_HEADER), Buffer.from('ocg-hold')] satisfies [Buffer, Buffer]],
+  headers: [[Buffer.from(EVENT_TYPE_HEADER), Buffer.from(HOLD_EVENT_TYPE)] satisfies [Buffer, Buffer]],
 });
 
 async function openFrom(

@@ -73,7 +73,7 @@ function clusterOf({ servers, credentials = {}, allows = addressRule(''), ...obs
 }
 
 /**
- * A `Broker` for Kafka 3.0 and later. It connects at the first call, and again whenever it must.
+ * A `Broker` for Kafka, and for the services that speak its protocol. It connects at the first call, and again whenever it must.
  *
  * Calls about a topic that does not exist reject as `Refused`, except `topic` and `createTopic`.
  */

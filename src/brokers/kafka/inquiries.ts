@@ -5,7 +5,7 @@ import { measureBacklog } from './backlog.ts';
 import type { Calls } from './calls.ts';
 import type { FetchOnce } from './fetch.ts';
 import type { growthJournal } from './growth-journal.ts';
-import { findKey, findOverlap, offsetAt } from './key-scans.ts';
+import { findDroppedType, findKey, findOverlap, offsetAt } from './key-scans.ts';
 import type { Topics } from './topics.ts';
 
 interface Means {
@@ -28,6 +28,11 @@ export async function inquire(means: Means, inquiry: Inquiry): Promise<Replies[I
       const committed = (await broker.committed(inquiry.groupId, [topic])).get(topic) ?? [];
       const skim = (partition: number, offset: number) => broker.skim(topic, partition, offset);
       return measureBacklog(skim, inquiry, committed, await broker.bounds(topic));
+    }
+    case 'DroppedType': {
+      const committed = (await broker.committed(inquiry.groupId, [topic])).get(topic) ?? [];
+      const starts = (await broker.bounds(topic)).map((it, index) => Math.max(it?.start ?? 0, committed[index] ?? 0));
+      return findDroppedType(fetch, inquiry, starts);
     }
     case 'KeyRecords': {
       const recentFrom = await calls.run(topic, () => offsetAt(topics, topic, inquiry.partition, inquiry.since));

@@ -41,8 +41,6 @@ declare module 'kafkajs/src/network/connection.js' {
       enforceRequestTimeout: boolean;
     });
 
-    /** The size of the frame that is being buffered. */
-    bytesNeeded: number;
     requestQueue: { pending: unknown[]; scheduleCheckPendingRequests: () => void };
     processData: (chunk: Buffer) => void;
     connect(): Promise<unknown>;
@@ -51,8 +49,4 @@ declare module 'kafkajs/src/network/connection.js' {
       response: { decode(payload: Buffer): Buffer; parse(payload: Buffer): Buffer };
     }): Promise<Buffer>;
   }
-}
-
-declare module 'kafkajs/src/protocol/recordBatch/crc32C/crc32C.js' {
-  export default function crc32C(bytes: Buffer): number;
 }

@@ -1,5 +1,14 @@
-/** Reads the keys of records, outside any group, to find out what producers have done. */
-import type { KeyInquiry, KeyRecords, Overlap, OverlapInquiry } from '../../api/inquiry.ts';
+/** Reads the keys and headers of records, outside any group, to find out what producers have done. */
+import { ANY_EVENT_TYPE } from '../../api/event-types-file.ts';
+import type {
+  DroppedTypeInquiry,
+  KeyInquiry,
+  KeyRecords,
+  Overlap,
+  OverlapInquiry,
+  Replies,
+} from '../../api/inquiry.ts';
+import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import { assertNoError, onTopic } from './errors.ts';
 import type { FetchOnce } from './fetch.ts';
 import { ListOffsets } from './protocol.ts';
@@ -10,6 +19,7 @@ import type { Topics } from './topics.ts';
 const FETCH_BYTES = 2 ** 20;
 /** The resource's reconcile waits for a scan, so each has a limit of time. */
 const KEY_SCAN_MS = 2000;
+const TYPE_SCAN_MS = 5000;
 const OVERLAP_SCAN_MS = 20_000;
 /** These bound the memory that the keys of a growth take. */
 const MOST_KEYS = 200_000;
@@ -23,6 +33,10 @@ interface Scan {
   deadline: number;
 }
 
+function visitRange(records: Iterable<StoredRecord>, { from, to }: Scan, visit: (record: StoredRecord) => void): void {
+  for (const record of records) if (record.offset >= from && record.offset < to) visit(record);
+}
+
 /** Resolves to false if it ran out of time, or met an open transaction, before the end. */
 async function scan(fetch: FetchOnce, range: Scan, visit: (record: StoredRecord) => void): Promise<boolean> {
   const { topic, partition, from, to, deadline } = range;
@@ -31,8 +45,7 @@ async function scan(fetch: FetchOnce, range: Scan, visit: (record: StoredRecord)
     const before = at;
     for (const { header, end, hidden, bytes } of batchesIn(await fetch(topic, partition, at, FETCH_BYTES))) {
       if (!bytes) break;
-      const records = hidden ? [] : recordsIn(header, bytes);
-      records.filter(({ offset }) => offset >= from && offset < to).forEach(visit);
+      if (!hidden) visitRange(recordsIn(header, bytes), range, visit);
       at = end;
     }
     if (at <= before) return false;
@@ -97,4 +110,25 @@ export async function findOverlap(fetch: FetchOnce, inquiry: OverlapInquiry, log
     if (!(await scan(fetch, { topic, partition, from, to, deadline }, visit))) complete = false;
   }
   return { keys: overlapping.size, complete };
+}
+
+/** `starts` has the group's next offset in each partition. */
+export async function findDroppedType(
+  fetch: FetchOnce,
+  inquiry: DroppedTypeInquiry,
+  starts: number[],
+): Promise<Replies['DroppedType']> {
+  const { topic, handled, kept } = inquiry;
+  const found = { isFound: false, complete: true };
+  const visit = ({ headers }: StoredRecord) => {
+    const type = headers[EVENT_TYPE_HEADER]?.toString();
+    if (type === undefined || kept.includes(type)) return;
+    found.isFound ||= handled.includes(type) || handled.includes(ANY_EVENT_TYPE);
+  };
+  const deadline = performance.now() + TYPE_SCAN_MS;
+  for (const [partition, to] of inquiry.to.entries()) {
+    const from = starts[partition] ?? to;
+    if (!found.isFound && !(await scan(fetch, { topic, partition, from, to, deadline }, visit))) found.complete = false;
+  }
+  return found;
 }

@@ -1,11 +1,13 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Address } from '../../api/address.ts';
 import type { Credentials } from '../../api/security.ts';
 import { NotLeading } from '../../api/write-gate.ts';
 import { BrokerError, type Observers } from '../broker.ts';
-import { Connection, ConnectionEnded } from './connection.ts';
-import { closed, type Peer, unreachable, unsupported } from './peer.ts';
+import { AnswerTooLarge, Connection, ConnectionEnded } from './connection.ts';
+import { closed, notABroker, type Peer, throttled, TooLarge, unreachable, unsupported } from './peer.ts';
 import { within } from '../patience.ts';
-import { type Api, ApiVersions, Metadata, metadataRequest, OffsetFetch, requiredApis } from './protocol.ts';
+import { type Api, ApiVersions, Metadata, metadataRequest, OffsetFetch, SaslAuthenticate } from './protocol.ts';
 import type { Tokens } from './oauth.ts';
 import { logIn } from './sasl.ts';
 import type { Route } from '../socket.ts';
@@ -16,15 +18,18 @@ export interface LinkOptions extends Observers, Route {
   /** The addresses are a secret, so messages leave them out. */
   discreet?: boolean;
   clientId?: string;
-  /** For a client that writes all the time. */
+  /** For a client that writes all the time. It also waits out a throttle of any length. */
   keepsWriting?: boolean;
 }
+
+type Offer = Pick<Api<unknown, unknown>, 'key' | 'versions'>;
 
 interface Session {
   connection: Connection;
   /** By `performance.now()`. Soon after, the broker cuts off the login. */
   goodUntil: number;
-  offers(api: Api<unknown, unknown>): boolean;
+  /** The highest version that both ends know. */
+  versionOf(api: Offer): number | undefined;
 }
 
 const backOffMs = 500;
@@ -32,6 +37,8 @@ const backOffMs = 500;
 const deniedBackOffMs = 3000;
 /** How long calls wait for a connection to a broker that failed last time. */
 const graceMs = 250;
+/** The operator's calls have a deadline, and would only pile up behind a longer throttle. */
+const longestWaitMs = 4000;
 /** A broker that has owed an answer for this long is passed over where any broker will do. */
 export const slowMs = 500;
 
@@ -51,12 +58,15 @@ export class Link {
   #retired: Connection[] = [];
   #opening?: Promise<Session | undefined>;
   #failure?: { error: BrokerError; retryAt: number };
-  #closed = false;
+  /** A new connection would not be muted, but the quota holds for it too. */
+  #mutedUntil = 0;
+  readonly #closing = new AbortController();
 
   constructor(peer: Address & Peer, idleMs: number, options: LinkOptions) {
     this.#peer = peer;
     this.#idleMs = idleMs;
     this.#options = options;
+    setMaxListeners(0, this.#closing.signal);
   }
 
   get health(): 'answering' | 'untried' | 'failing' {
@@ -68,35 +78,53 @@ export class Link {
     return this.#connection !== undefined && !this.#connection.ended;
   }
 
-  async offers(api: Api<unknown, unknown>): Promise<boolean> {
-    return (await this.#ready()).offers(api);
+  /** For how much longer the broker has asked us to send nothing. */
+  get throttledMs(): number {
+    return Math.max(0, this.#mutedUntil - performance.now());
+  }
+
+  async offers(api: Offer): Promise<boolean> {
+    return (await this.#ready()).versionOf(api) !== undefined;
   }
 
   async send<Request, Response>(api: Api<Request, Response>, request: Request, again = !api.writes): Promise<Response> {
+    while (this.throttledMs > 0) await this.#outwaitThrottle();
     const session = await this.#ready();
-    if (!session.offers(api)) throw unsupported(this.#peer, api, true);
+    const version = session.versionOf(api);
+    if (version === undefined && api.fallback) return api.fallback(request, (older, part) => this.send(older, part));
+    if (version === undefined) throw unsupported(this.#peer, api);
     const { connection } = session;
     this.#options.onRequest?.(api.name);
     try {
       const { gate } = this.#options;
-      const exchange = () => connection.send(api, request);
+      const exchange = () => connection.send(api, request, version);
       return await (api.writes && gate ? gate.pass(exchange, () => connection.end('hungUp')) : exchange());
     } catch (error) {
       if (error instanceof NotLeading) throw new BrokerError('Unavailable', error.message);
+      if (error instanceof AnswerTooLarge) throw new TooLarge(this.#peer, api);
       // A broker may close an idle connection just as a request sets out, and closes one whose login has expired.
       const crossed = error instanceof ConnectionEnded && error.reason === 'cut' && connection.answers > 1;
-      if (crossed && again) return this.send(api, request, false);
+      if (crossed && again) return await this.send(api, request, false);
       throw error instanceof ConnectionEnded ? this.#fail(unreachable(this.#peer, error.reason)) : error;
+    } finally {
+      this.#mutedUntil = Math.max(this.#mutedUntil, connection.mutedUntil);
     }
   }
 
   close(): void {
-    this.#closed = true;
+    this.#closing.abort();
     for (const connection of [this.#connection, ...this.#retired]) connection?.end('hungUp');
   }
 
+  async #outwaitThrottle(): Promise<void> {
+    if (!this.#options.keepsWriting && this.throttledMs > longestWaitMs) throw throttled(this.#peer);
+    await sleep(this.throttledMs, undefined, { signal: this.#closing.signal }).catch(() => {
+      throw closed();
+    });
+  }
+
   async #ready(): Promise<Session> {
-    if (this.#closed) throw closed();
+    if (this.#closing.signal.aborted) throw closed();
     if (this.#session && performance.now() > this.#session.goodUntil) {
       this.#retired = [...this.#retired.filter(({ ended }) => !ended), this.#session.connection.retire()];
       this.#session = undefined;
@@ -130,21 +158,25 @@ export class Link {
     this.#options.onRequest?.(ApiVersions.name);
     const { apis } = await connection.send(ApiVersions, {});
     const ranges = new Map(apis.map((range) => [range.key, range]));
-    const offers = ({ key, version }: Api<unknown, unknown>) => {
+    const versionOf = ({ key, versions: [first, last] }: Offer) => {
       const range = ranges.get(key);
-      return range !== undefined && range.min <= version && version <= range.max;
+      return range && range.min <= last && first <= range.max ? Math.min(last, range.max) : undefined;
     };
-    const lacking = requiredApis.find((api) => !offers(api));
-    if (lacking) throw unsupported(this.#peer, lacking, ranges.has(Metadata.key) && ranges.has(OffsetFetch.key));
-    const [{ sasl, tokens }, began] = [this.#options, performance.now()];
-    const lastsMs = sasl ? await logIn(connection, sasl, tokens) : Infinity;
+    if (!ranges.has(Metadata.key) || !ranges.has(OffsetFetch.key)) throw notABroker(this.#peer);
+    const { sasl, tokens } = this.#options;
+    const began = performance.now();
+    const lastsMs = sasl ? await logIn(connection, versionOf(SaslAuthenticate) ?? 0, sasl, tokens) : Infinity;
     // A listener that wants a login answers the greeting too, so that alone does not show that a failure is over.
-    if (!sasl && this.#failure) await connection.send(Metadata, metadataRequest([]));
-    return { connection, offers, goodUntil: began + 0.8 * lastsMs };
+    if (!sasl && this.#failure) {
+      const version = versionOf(Metadata);
+      if (version === undefined) throw unsupported(this.#peer, Metadata);
+      await connection.send(Metadata, metadataRequest([]), version);
+    }
+    return { connection, versionOf, goodUntil: began + 0.8 * lastsMs };
   }
 
   #fail(error: BrokerError): BrokerError {
-    if (this.#closed) return closed();
+    if (this.#closing.signal.aborted) return closed();
     if (!this.#failure) this.#options.log.warn('A Kafka broker cannot be used', { problem: error.message });
     this.#failure = { error, retryAt: performance.now() + (error.kind === 'Denied' ? deniedBackOffMs : backOffMs) };
     return error;

@@ -32,7 +32,7 @@ export function sample(fetch: FetchOnce, topic: string, bounds: TopicBounds, siz
       bytesLeft -= fetched.records.length;
       for (const { header, end, hidden, bytes } of batchesIn(fetched)) {
         if (!bytes || at >= stable) break;
-        const wanted = hidden ? [] : recordsIn(header, bytes).filter(({ offset }) => offset >= from);
+        const wanted = hidden ? [] : [...recordsIn(header, bytes)].filter(({ offset }) => offset >= from);
         // Copied, so that the fetch can be freed.
         for (const { key, offset, headers } of wanted)
           records.push({ key: key && Buffer.from(key), offset, eventType: headers[EVENT_TYPE_HEADER]?.toString() });

@@ -4,7 +4,7 @@ import scram256 from 'kafkajs/src/broker/saslAuthenticator/scram256.js';
 import scram512 from 'kafkajs/src/broker/saslAuthenticator/scram512.js';
 import { MECHANISMS, type Sasl } from '../../api/security.ts';
 import { BrokerError } from '../broker.ts';
-import { bytes, decode, encode } from './codec.ts';
+import { bytes, decode, type Decoded, encode } from './codec.ts';
 import { type Connection, mute } from './connection.ts';
 import { Code } from './codes.ts';
 import type { Tokens } from './oauth.ts';
@@ -32,12 +32,14 @@ async function agree(connection: Connection, mechanism: string): Promise<void> {
   );
 }
 
+type Authenticate = (token: Buffer) => Promise<Decoded<typeof SaslAuthenticate.response>>;
+
 /** RFC 7628. A broker that refuses the token answers with a challenge, and no error. */
-async function bear(connection: Connection, { extensions }: Sasl, tokens: Tokens | undefined): Promise<number> {
+async function bear(authenticate: Authenticate, { extensions }: Sasl, tokens: Tokens | undefined): Promise<number> {
   const pairs = Object.entries({ auth: `Bearer ${(await tokens?.get()) ?? ''}`, ...extensions }).map(
     (pair) => `${pair.join('=')}\x01`,
   );
-  const answer = await connection.send(SaslAuthenticate, { token: Buffer.from(`n,,\x01${pairs.join('')}\x01`) });
+  const answer = await authenticate(Buffer.from(`n,,\x01${pairs.join('')}\x01`));
   if (answer.errorCode === Code.None && answer.token.length === 0) return answer.sessionLifetimeMs || Infinity;
   tokens?.forget();
   throw denied(
@@ -45,10 +47,16 @@ async function bear(connection: Connection, { extensions }: Sasl, tokens: Tokens
   );
 }
 
-/** Resolves to how long the login lasts. */
-export async function logIn(connection: Connection, sasl: Sasl, tokens: Tokens | undefined): Promise<number> {
+/** Resolves to how long the login lasts. `version` is that of SaslAuthenticate. */
+export async function logIn(
+  connection: Connection,
+  version: number,
+  sasl: Sasl,
+  tokens: Tokens | undefined,
+): Promise<number> {
   await agree(connection, sasl.mechanism);
-  if (sasl.mechanism === 'OAUTHBEARER') return bear(connection, sasl, tokens);
+  const authenticate: Authenticate = (token) => connection.send(SaslAuthenticate, { token }, version);
+  if (sasl.mechanism === 'OAUTHBEARER') return bear(authenticate, sasl, tokens);
   let lastsMs = 0;
   let cut: unknown;
   const authenticator = mechanisms[sasl.mechanism](sasl)({
@@ -56,7 +64,7 @@ export async function logIn(connection: Connection, sasl: Sasl, tokens: Tokens |
     // kafkajs puts a length before each token, and expects one.
     async saslAuthenticate({ request, response }) {
       const token = decode(bytes, await request.encode(), false);
-      const answer = await connection.send(SaslAuthenticate, { token }).catch((error: unknown) => {
+      const answer = await authenticate(token).catch((error: unknown) => {
         throw (cut = error);
       });
       if (answer.errorCode !== Code.None) throw new Error('the login is refused');

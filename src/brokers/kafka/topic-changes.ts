@@ -5,7 +5,8 @@ import { leftOut } from './batch.ts';
 import type { Cluster } from './cluster.ts';
 import { alterConfig, type ConfigReader, topicResource } from './configs.ts';
 import { Code } from './codes.ts';
-import { onCluster, onTopic, rejection } from './errors.ts';
+import { honoursDryRuns } from './dry-run.ts';
+import { hasCode, onCluster, onTopic, rejection } from './errors.ts';
 import { untilShown } from '../patience.ts';
 import { AlterPartitionReassignments, CreatePartitions } from './protocol.ts';
 import type { Topics } from './topics.ts';
@@ -17,7 +18,9 @@ export function topicChanges(cluster: Cluster, topics: Topics, readConfig: Confi
 
   async function alter(name: string, changes: ConfigChanges, validateOnly: boolean): Promise<void> {
     const attempt = onTopic('change the config of', name, 'AlterConfigs');
-    await alterConfig(await cluster.controller(), { type: topicResource, name }, changes, attempt, validateOnly);
+    const controller = await cluster.controller();
+    if (validateOnly && !(await honoursDryRuns(controller))) return;
+    await alterConfig(controller, { type: topicResource, name }, changes, attempt, validateOnly);
   }
 
   async function configure(name: string, changes: ConfigChanges): Promise<void> {
@@ -34,6 +37,14 @@ export function topicChanges(cluster: Cluster, topics: Topics, readConfig: Confi
     if (result.errorCode !== Code.None) {
       throw rejection(result.errorCode, onTopic('add partitions to', name, 'Alter'), result.errorMessage);
     }
+  }
+
+  /** Where a dry run might really happen, a count that no topic can grow to still shows whether we may ask. */
+  async function tryGrow(name: string, count: number): Promise<void> {
+    if (await honoursDryRuns(await cluster.controller())) return addPartitions(name, count, true);
+    await addPartitions(name, 1, true).catch((error: unknown) => {
+      if (!hasCode(error, Code.InvalidPartitions)) throw error;
+    });
   }
 
   async function grow(name: string, count: number): Promise<void> {
@@ -55,7 +66,7 @@ export function topicChanges(cluster: Cluster, topics: Topics, readConfig: Confi
 
   return {
     tryConfigure: (name: string, changes: ConfigChanges) => alter(name, changes, true),
-    tryGrow: (name: string, count: number) => addPartitions(name, count, true),
+    tryGrow,
     configure,
     grow,
     reassign,

@@ -14,10 +14,20 @@ const nameOf = ({ name }: TopicMetadata) => name;
 const isUnknown = ({ errorCode }: TopicMetadata) => errorCode === Code.UnknownTopicOrPartition;
 const failure = (code: number, name: string) => rejection(code, onTopic('describe', name, 'Describe'));
 
+/** Which log a partition's name stands for, and which of its leaders is in office. */
+export interface LogIdentity {
+  clusterId: string;
+  /** `noTopicId` on a broker that has none. */
+  topicId: string;
+  /** -1 on a broker that has none. */
+  leaderEpoch: number;
+}
+
 /** Which topics exist, and who leads their partitions. */
 export class Topics {
   /** The leader of each partition, as last seen. Added partitions go unnoticed until the next `find`, or this expires. */
   readonly leaders = new Routes<(number | undefined)[]>(600_000);
+  readonly #identities = new WeakMap<(number | undefined)[], { topicId: string; epochs: number[] }>();
   readonly #describe;
   readonly #doubleCheck;
 
@@ -59,6 +69,12 @@ export class Topics {
     return this.#cluster.broker(this.leaders.get(topic)?.[index] ?? -1);
   }
 
+  /** As last seen. It is known whenever the leader is. */
+  knownIdentity({ topic, index }: Place): LogIdentity | undefined {
+    const known = this.#identities.get(this.leaders.get(topic) ?? []);
+    return known && { clusterId: this.#cluster.id, topicId: known.topicId, leaderEpoch: known.epochs[index] ?? -1 };
+  }
+
   async leaderOf(place: Place): Promise<Node> {
     const { topic, index } = place;
     const node =
@@ -84,15 +100,13 @@ export class Topics {
 
   #learn({ errorCode, name, id, partitions: listed }: TopicMetadata): TopicFacts {
     if (errorCode !== Code.None) throw failure(errorCode, name);
-    const partitions = listed
-      .toSorted((a, b) => a.index - b.index)
-      .map(({ leader, replicas, inSync }): PartitionFacts =>
-        leader < 0 ? { replicas, inSync } : { leader, replicas, inSync },
-      );
-    this.leaders.set(
-      name,
-      partitions.map(({ leader }) => leader),
+    const sorted = listed.toSorted((a, b) => a.index - b.index);
+    const partitions = sorted.map(({ leader, replicas, inSync }): PartitionFacts =>
+      leader < 0 ? { replicas, inSync } : { leader, replicas, inSync },
     );
+    const leaders = partitions.map(({ leader }) => leader);
+    this.leaders.set(name, leaders);
+    this.#identities.set(leaders, { topicId: id, epochs: sorted.map(({ leaderEpoch }) => leaderEpoch) });
     return { id, partitions };
   }
 }

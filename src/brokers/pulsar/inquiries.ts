@@ -25,8 +25,9 @@ export async function inquire(api: AdminApi, inquiry: Inquiry): Promise<Replies[
       return undefined;
     case 'Offsets':
       throw new BrokerError('Refused', 'Pulsar has no offsets');
+    case 'DroppedType':
     case 'KeyRecords':
     case 'Overlap':
-      throw new BrokerError('Refused', "Pulsar's admin API cannot search records by key");
+      throw new BrokerError('Refused', "Pulsar's admin API cannot search records");
   }
 }

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import * as wire from '../../../src/brokers/kafka/codec.ts';
 import { classicFacts } from '../../../src/brokers/kafka/groups.ts';
-import { ConsumerAssignment, ConsumerSubscription, requiredApis } from '../../../src/brokers/kafka/protocol.ts';
+import * as protocol from '../../../src/brokers/kafka/protocol.ts';
 
+const { ConsumerAssignment, ConsumerSubscription } = protocol;
+const apis = Object.values(protocol).filter(({ versions }) => versions);
 const { afterHeader, array, decode, encode, int8, int32, string, struct } = wire;
 const seeded = { seed: 9092, numRuns: 500 };
 
@@ -57,9 +59,9 @@ test('a message that is cut short is an error, never a value', () => {
 
 test('random bytes give a value or a RangeError', () => {
   fc.assert(
-    fc.property(fc.constantFrom(...requiredApis), buffers({ maxLength: 100, size: 'max' }), (api, bytes) => {
+    fc.property(fc.constantFrom(...apis), buffers({ maxLength: 100, size: 'max' }), (api, bytes) => {
       try {
-        decode(api.response, bytes, api.flexible);
+        decode(api.response, bytes, api.versions[1] >= api.flexibleFrom, api.versions[1]);
       } catch (error) {
         expect(error.name).toBe('RangeError');
       }

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { encode } from '../../../src/brokers/kafka/codec.ts';
+import { decode, encode } from '../../../src/brokers/kafka/codec.ts';
 import { connectKafka } from '../../../src/brokers/kafka/index.ts';
-import { ApiVersions, OffsetFetch, requiredApis } from '../../../src/brokers/kafka/protocol.ts';
+import { ApiVersions, Metadata, OffsetFetch } from '../../../src/brokers/kafka/protocol.ts';
 import { createLogger } from '../../../src/telemetry/log.ts';
 
 const cleanUps = [];
@@ -38,14 +38,69 @@ test.each([
   });
 });
 
-test('a broker older than Kafka 3.0 is refused', async () => {
-  const apis = requiredApis.map(({ key, version }) => ({ key, min: 0, max: key === OffsetFetch.key ? 7 : version }));
-  const versions = encode(ApiVersions.response, { errorCode: 0, apis }, false);
-  const { broker, address } = await adapterFor((socket, request) => socket.write(frame(request, versions)));
+/** A broker that offers Metadata up to this version, and answers it with `metadata(names)`. */
+function brokerWith(max, metadata) {
+  const apis = [Metadata, OffsetFetch].map(({ key }) => ({ key, min: 0, max }));
+  return adapterFor((socket, chunk) => {
+    for (let rest = chunk; rest.length > 0; rest = rest.subarray(4 + rest.readInt32BE())) {
+      const asked = () => decode(Metadata.request, rest.subarray(14 + rest.readInt16BE(12)), false, max).topics;
+      const body =
+        rest.readInt16BE(4) === ApiVersions.key
+          ? encode(ApiVersions.response, { errorCode: 0, apis }, false)
+          : metadata(asked().map(({ name }) => name));
+      socket.write(frame(rest, body));
+    }
+  });
+}
+
+function metadataOf(names, { replicas = [], throttleMs = 0 } = {}) {
+  const partition = { errorCode: 0, index: 0, leader: -1, replicas, inSync: [] };
+  const topics = names.map((name) => ({ errorCode: 0, name, internal: false, partitions: [partition] }));
+  return encode(Metadata.response, { throttleMs, brokers: [], clusterId: 'c', controllerId: 1, topics }, false, 4);
+}
+
+test('a broker that is too old for every client is refused', async () => {
+  const { broker, address } = await brokerWith(3, metadataOf);
   await expect(broker.topic('logins')).rejects.toMatchObject({
     kind: 'Refused',
-    message: `the Kafka server ${address} does not offer OffsetFetch version 8: use Kafka 3.0 or later`,
+    message: `the Kafka server ${address} does not offer Metadata in versions 4 to 11, which every client needs: use a newer broker`,
   });
+});
+
+test.each([
+  ['40 MiB', () => Buffer.alloc(40 * 2 ** 20)],
+  ['a great many items in few bytes', () => metadataOf(['giant'], { replicas: Array(600_000).fill(1) })],
+])('metadata of %s is refused, for the topic at fault alone', async (_what, make) => {
+  const giant = make();
+  const { broker } = await brokerWith(4, (names) => (names.includes('giant') ? giant : metadataOf(names)));
+  const answers = await Promise.allSettled(['a', 'giant', 'b'].map((name) => broker.topic(name)));
+  expect(answers).toMatchObject([
+    { status: 'fulfilled' },
+    { reason: { kind: 'Refused', message: expect.stringContaining('Metadata that is too large') } },
+    { status: 'fulfilled' },
+  ]);
+});
+
+test('nothing is sent while the broker has asked for silence', async () => {
+  const times = [];
+  const { broker } = await brokerWith(
+    4,
+    (names) => times.push(performance.now()) && metadataOf(names, { throttleMs: 300 }),
+  );
+  await broker.topic('a');
+  await broker.topic('b');
+  expect(times[1] - times[0]).toBeGreaterThanOrEqual(299);
+});
+
+test('a long throttle is named, and no request piles up behind it', async () => {
+  let requests = 0;
+  const { broker } = await brokerWith(4, (names) => ++requests && metadataOf(names, { throttleMs: 60_000 }));
+  await broker.topic('a');
+  await expect(broker.cluster()).rejects.toMatchObject({
+    kind: 'Unavailable',
+    message: expect.stringContaining('raise the quota'),
+  });
+  expect(requests).toBe(1);
 });
 
 test('closing ends the calls that wait, and refuses later ones', async () => {

@@ -7,7 +7,7 @@ import type { Node } from '../cluster.ts';
 import { encode } from '../codec.ts';
 import { Code } from '../codes.ts';
 import { onGroup, rejection } from '../errors.ts';
-import { JoinGroup, LeaveGroup, OwnSubscription } from '../protocol.ts';
+import { JoinGroup, LeaveGroup, OwnSubscription, staticJoinFrom } from '../protocol.ts';
 
 /** As a static member it joins in one request, can be removed before that is answered, and is known for ours. */
 export const briefInstanceId = 'ordered-consumer-operator.keep-offsets';
@@ -22,6 +22,10 @@ const assignors = ['range', 'roundrobin', 'sticky', 'cooperative-sticky', 'strea
 const sessionTimeoutsMs = [6000, 45_000, 300_000];
 const rebalanceTimeoutMs = 3000;
 const firstLeaveAfterMs = 2;
+
+/** Without static membership, ours could not be told from a consumer. Such a broker's offsets are only committed again. */
+export const canJoinBriefly = ({ writes }: Node) =>
+  writes.offers({ ...JoinGroup, versions: [staticJoinFrom, Infinity] });
 
 /** Resolves to false if the broker has no such member. */
 async function leave(link: Node['reads'], groupId: string): Promise<boolean> {

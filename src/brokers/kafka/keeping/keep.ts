@@ -12,7 +12,7 @@ import type { Cluster, Node } from '../cluster.ts';
 import type { Coordinators } from '../coordinators.ts';
 import { groupDescriber } from '../groups.ts';
 import { Transactor } from '../transactor.ts';
-import { joinAndLeave } from './brief-member.ts';
+import { canJoinBriefly, joinAndLeave } from './brief-member.ts';
 import { renewalInterval } from './interval.ts';
 import { beginRecommit, commitInTransaction, readStored, recommit, type StoredOffset } from './recommit.ts';
 
@@ -49,9 +49,10 @@ export function offsetKeeper(cluster: Cluster, coordinators: Coordinators) {
   async function renewEmpty(node: Node, groupId: string, topics: string[], countsFromEmpty: boolean) {
     const { ours, isComplete, isShared } = await stableOffsets(node, groupId, topics);
     // Once the readers of a shared group's other topics return, the time of the last commit counts again.
-    const needsCommit = !countsFromEmpty || isShared;
+    const joins = countsFromEmpty && (await canJoinBriefly(node));
+    const needsCommit = !joins || isShared;
     if (needsCommit && !(await recommit(node, groupId, ours))) return false;
-    if (countsFromEmpty && !(await joinAndLeave(node, groupId, topics))) return false;
+    if (joins && !(await joinAndLeave(node, groupId, topics))) return false;
     return isComplete || !needsCommit;
   }
 

@@ -64,7 +64,7 @@ export async function recommit(node: Node, groupId: string, offsets: StoredOffse
       (offset) => offset,
     ),
   });
-  const withEpoch = request(true);
+  const withEpoch = { ...request(true), retentionMs: -1 };
   const withRetention = { ...request(false), retentionMs: ownRetentionMs };
   const answers = await Promise.all([
     ...(withEpoch.topics.length > 0 ? [node.writes.send(MemberCommit, withEpoch)] : []),

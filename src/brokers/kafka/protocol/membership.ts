@@ -1,22 +1,30 @@
 /** What a member of a classic group sends. */
-import { array, bytes, int16, int32, string, struct } from '../codec.ts';
+import { array, bytes, int16, int32, int64, inVersions, since, string, struct } from '../codec.ts';
 import { api, list, partitionCodes, plainAnswer } from './api.ts';
 import { memberOffsets } from './producing.ts';
 
-const member = { groupId: string, generation: int32, memberId: string, instanceId: string.orNull };
+/** A broker without static membership is not told the instance id, and treats the member as a dynamic one. */
+const member = (staticFrom: number) => ({
+  groupId: string,
+  generation: int32,
+  memberId: string,
+  instanceId: since(staticFrom, string.orNull, null),
+});
+
+export const staticJoinFrom = 5;
 
 export const JoinGroup = api({
   name: 'JoinGroup',
   key: 11,
-  version: 7,
-  flexible: true,
+  versions: [2, 7],
+  flexibleFrom: 6,
   writes: true,
   request: struct({
     groupId: string,
     sessionTimeoutMs: int32,
     rebalanceTimeoutMs: int32,
     memberId: string,
-    instanceId: string.orNull,
+    instanceId: since(staticJoinFrom, string.orNull, null),
     protocolType: string,
     protocols: list({ name: string, subscription: bytes }),
   }),
@@ -24,11 +32,11 @@ export const JoinGroup = api({
     throttleMs: int32,
     errorCode: int16,
     generation: int32,
-    protocolType: string,
+    protocolType: since(7, string, ''),
     protocol: string,
     leader: string,
     memberId: string,
-    members: list({ id: string, instanceId: string.orNull, subscription: bytes }),
+    members: list({ id: string, instanceId: since(staticJoinFrom, string.orNull, null), subscription: bytes }),
   }),
   heldMs: ({ rebalanceTimeoutMs }) => rebalanceTimeoutMs,
 });
@@ -36,10 +44,10 @@ export const JoinGroup = api({
 export const SyncGroup = api({
   name: 'SyncGroup',
   key: 14,
-  version: 4,
-  flexible: true,
+  versions: [1, 4],
+  flexibleFrom: 4,
   writes: true,
-  request: struct({ ...member, assignments: list({ id: string, assignment: bytes }) }),
+  request: struct({ ...member(3), assignments: list({ id: string, assignment: bytes }) }),
   response: struct({ throttleMs: int32, errorCode: int16, assignment: bytes }),
   // It waits for the group's leader, which may have died.
   heldMs: () => 60_000,
@@ -48,19 +56,19 @@ export const SyncGroup = api({
 export const Heartbeat = api({
   name: 'Heartbeat',
   key: 12,
-  version: 4,
-  flexible: true,
-  request: struct(member),
+  versions: [1, 4],
+  flexibleFrom: 4,
+  request: struct(member(3)),
   response: plainAnswer,
 });
 
 export const MemberCommit = api({
   name: 'OffsetCommit',
   key: 8,
-  version: 8,
-  flexible: true,
+  versions: [3, 8],
+  flexibleFrom: 8,
   writes: true,
-  request: struct({ ...member, topics: memberOffsets }),
+  request: struct({ ...member(7), retentionMs: inVersions(2, 4, int64, -1), topics: memberOffsets(6) }),
   response: partitionCodes,
 });
 

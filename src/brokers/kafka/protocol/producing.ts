@@ -1,12 +1,16 @@
-import { array, boolean, bytes, int16, int32, int64, string, struct } from '../codec.ts';
+import { array, boolean, bytes, int16, int32, int64, since, string, struct } from '../codec.ts';
 import { api, list, outcome, partitionCodes, plainAnswer } from './api.ts';
 
 const producer = { producerId: int64, epoch: int16 };
+const transactions = 'transactions (transform, growth: Ordered, and the offsets of a shared group)';
+
+/** As long as Java's client waits for any answer. */
+const longestUploadMs = 30_000;
+
 export const Produce = api({
   name: 'Produce',
   key: 0,
-  version: 8,
-  flexible: false,
+  versions: [3, 8],
   writes: true,
   request: struct({
     transactionalId: string.orNull,
@@ -22,33 +26,42 @@ export const Produce = api({
         errorCode: int16,
         offset: int64,
         appendTime: int64,
-        start: int64,
-        recordErrors: list({ index: int32, errorMessage: string }),
-        errorMessage: string,
+        start: since(5, int64, -1),
+        recordErrors: since(8, list({ index: int32, errorMessage: string }), []),
+        errorMessage: since(8, string, ''),
       }),
     }),
     throttleMs: int32,
   }),
-  // A millisecond for each KiB allows for a slow link.
-  heldMs: ({ timeoutMs, topics }) =>
-    topics.flatMap(({ partitions }) => partitions).reduce((ms, { records }) => ms + records.length / 1024, timeoutMs),
+  // The kernel's buffers hide how far a request has come, so a slow link is allowed 100 ms for each KiB.
+  heldMs({ timeoutMs, topics }) {
+    const kiB = topics.flatMap(({ partitions }) => partitions).reduce((sum, it) => sum + it.records.length / 1024, 0);
+    return timeoutMs + Math.max(Math.min(100 * kiB, longestUploadMs), 20 * kiB);
+  },
 });
 
 export const InitProducerId = api({
   name: 'InitProducerId',
   key: 22,
-  version: 4,
-  flexible: true,
+  versions: [0, 4],
+  flexibleFrom: 2,
+  neededFor: "the library's producer and transactions",
   writes: true,
-  request: struct({ transactionalId: string.orNull, timeoutMs: int32, ...producer }),
+  request: struct({
+    transactionalId: string.orNull,
+    timeoutMs: int32,
+    producerId: since(3, int64, -1),
+    epoch: since(3, int16, -1),
+  }),
   response: struct({ throttleMs: int32, errorCode: int16, ...producer }),
 });
 
 export const AddPartitionsToTxn = api({
   name: 'AddPartitionsToTxn',
   key: 24,
-  version: 3,
-  flexible: true,
+  versions: [0, 3],
+  flexibleFrom: 3,
+  neededFor: transactions,
   writes: true,
   request: struct({ transactionalId: string, ...producer, topics: list({ name: string, partitions: array(int32) }) }),
   response: partitionCodes,
@@ -57,24 +70,27 @@ export const AddPartitionsToTxn = api({
 export const AddOffsetsToTxn = api({
   name: 'AddOffsetsToTxn',
   key: 25,
-  version: 3,
-  flexible: true,
+  versions: [0, 3],
+  flexibleFrom: 3,
+  neededFor: transactions,
   writes: true,
   request: struct({ transactionalId: string, ...producer, groupId: string }),
   response: plainAnswer,
 });
 
-export const memberOffsets = list({
-  name: string,
-  partitions: list({ index: int32, offset: int64, leaderEpoch: int32, metadata: string }),
-});
+export const memberOffsets = (epochsFrom: number) =>
+  list({
+    name: string,
+    partitions: list({ index: int32, offset: int64, leaderEpoch: since(epochsFrom, int32, -1), metadata: string }),
+  });
 
 /** The first version in which the group checks the member, which is what fences one that has lost its partitions. */
 export const TxnOffsetCommit = api({
   name: 'TxnOffsetCommit',
   key: 28,
-  version: 3,
-  flexible: true,
+  versions: [3, 3],
+  flexibleFrom: 3,
+  neededFor: transactions,
   writes: true,
   request: struct({
     transactionalId: string,
@@ -83,7 +99,7 @@ export const TxnOffsetCommit = api({
     generation: int32,
     memberId: string,
     instanceId: string.orNull,
-    topics: memberOffsets,
+    topics: memberOffsets(2),
   }),
   response: partitionCodes,
 });
@@ -91,8 +107,9 @@ export const TxnOffsetCommit = api({
 export const EndTxn = api({
   name: 'EndTxn',
   key: 26,
-  version: 3,
-  flexible: true,
+  versions: [0, 3],
+  flexibleFrom: 3,
+  neededFor: transactions,
   writes: true,
   request: struct({ transactionalId: string, ...producer, commit: boolean }),
   response: plainAnswer,
@@ -101,8 +118,9 @@ export const EndTxn = api({
 export const DescribeTransactions = api({
   name: 'DescribeTransactions',
   key: 65,
-  version: 0,
-  flexible: true,
+  versions: [0, 0],
+  flexibleFrom: 0,
+  neededFor: 'growth: Ordered',
   request: struct({ ids: array(string) }),
   response: struct({
     throttleMs: int32,
@@ -121,8 +139,8 @@ export const DescribeTransactions = api({
 export const ListTransactions = api({
   name: 'ListTransactions',
   key: 66,
-  version: 0,
-  flexible: true,
+  versions: [0, 0],
+  flexibleFrom: 0,
   request: struct({ states: array(string), producerIds: array(int64) }),
   response: struct({
     throttleMs: int32,
@@ -135,8 +153,9 @@ export const ListTransactions = api({
 export const DescribeProducers = api({
   name: 'DescribeProducers',
   key: 61,
-  version: 0,
-  flexible: true,
+  versions: [0, 0],
+  flexibleFrom: 0,
+  neededFor: 'growth: Ordered',
   request: struct({ topics: list({ name: string, partitions: array(int32) }) }),
   response: struct({
     throttleMs: int32,

@@ -1,65 +1,106 @@
-import { bytes, int8, int16, int32, int64, string, struct } from '../codec.ts';
+import { noTopicId } from '../../../api/facts.ts';
+import { bytes, int8, int16, int32, int64, inVersions, since, string, struct, uuid } from '../codec.ts';
 import { api, list, type Place } from './api.ts';
 
 export const ListOffsets = api({
   name: 'ListOffsets',
   key: 2,
-  version: 6,
-  flexible: true,
+  versions: [2, 6],
+  flexibleFrom: 6,
   request: struct({
     replicaId: int32,
     isolationLevel: int8,
-    topics: list({ name: string, partitions: list({ index: int32, leaderEpoch: int32, timestamp: int64 }) }),
+    topics: list({
+      name: string,
+      partitions: list({ index: int32, leaderEpoch: since(4, int32, -1), timestamp: int64 }),
+    }),
   }),
   response: struct({
     throttleMs: int32,
     topics: list({
       name: string,
-      partitions: list({ index: int32, errorCode: int16, timestamp: int64, offset: int64, leaderEpoch: int32 }),
+      partitions: list({
+        index: int32,
+        errorCode: int16,
+        timestamp: int64,
+        offset: int64,
+        leaderEpoch: since(4, int32, -1),
+      }),
     }),
   }),
 });
+
+/** Where the records of a leader epoch end in the leader's log (KIP-320). */
+export const OffsetForLeaderEpoch = api({
+  name: 'OffsetForLeaderEpoch',
+  key: 23,
+  versions: [3, 4],
+  flexibleFrom: 4,
+  request: struct({
+    replicaId: int32,
+    topics: list({ name: string, partitions: list({ index: int32, leaderEpoch: int32, epoch: int32 }) }),
+  }),
+  response: struct({
+    throttleMs: int32,
+    topics: list({ name: string, partitions: list({ errorCode: int16, index: int32, epoch: int32, end: int64 }) }),
+  }),
+});
+
+const fetchedTopic = { name: inVersions(0, 12, string, ''), id: since(13, uuid, noTopicId) };
 
 /** zstd needs version 10 or later. */
 export const Fetch = api({
   name: 'Fetch',
   key: 1,
-  version: 10,
-  flexible: false,
+  versions: [4, 11],
+  flexibleFrom: 12,
+  carriesRecords: true,
   request: struct({
     replicaId: int32,
     maxWaitMs: int32,
     minBytes: int32,
     maxBytes: int32,
     isolationLevel: int8,
-    sessionId: int32,
-    sessionEpoch: int32,
+    sessionId: since(7, int32, 0),
+    sessionEpoch: since(7, int32, -1),
     topics: list({
-      name: string,
-      partitions: list({ index: int32, leaderEpoch: int32, offset: int64, start: int64, maxBytes: int32 }),
+      ...fetchedTopic,
+      partitions: list({
+        index: int32,
+        leaderEpoch: since(9, int32, -1),
+        offset: int64,
+        lastFetchedEpoch: since(12, int32, -1),
+        start: since(5, int64, -1),
+        maxBytes: int32,
+      }),
     }),
-    forgotten: list({}),
+    forgotten: since(7, list({}), []),
+    rack: since(11, string, ''),
   }),
   response: struct({
     throttleMs: int32,
-    errorCode: int16,
-    sessionId: int32,
+    errorCode: since(7, int16, 0),
+    sessionId: since(7, int32, 0),
     topics: list({
-      name: string,
+      ...fetchedTopic,
       partitions: list({
         index: int32,
         errorCode: int16,
         end: int64,
         stable: int64,
-        start: int64,
+        start: since(5, int64, -1),
         aborted: list({ producerId: int64, firstOffset: int64 }),
+        preferredReplica: since(11, int32, -1),
         records: bytes,
       }),
     }),
   }),
-  // A millisecond for each KiB allows for a slow link.
+  // A millisecond for each KiB allows for a cold disk.
   heldMs: ({ maxWaitMs, maxBytes }) => maxWaitMs + maxBytes / 1024,
 });
+
+/** Names topics by their ids, so a topic that was made again is never taken for its predecessor. */
+export const FetchById = api({ ...Fetch, versions: [13, 13] });
 
 interface FetchLimits {
   maxBytes: number;
@@ -81,17 +122,26 @@ function runsOf<P extends Place>(places: P[]): [P, ...P[]][] {
 
 /** Outside any fetch session. The broker fills its answer in the order of `places`. */
 export const fetchRequest = (
-  places: (Place & { offset: number })[],
+  places: (Place & { offset: number; topicId?: string; leaderEpoch?: number })[],
   { maxBytes, partitionBytes = maxBytes, maxWaitMs, committed }: FetchLimits,
 ) => ({
-  ...{ replicaId: -1, maxWaitMs, minBytes: 1, maxBytes, isolationLevel: Number(committed) },
-  ...{ sessionId: 0, sessionEpoch: -1, forgotten: [] },
+  replicaId: -1,
+  maxWaitMs,
+  minBytes: 1,
+  maxBytes,
+  isolationLevel: Number(committed),
+  sessionId: 0,
+  sessionEpoch: -1,
+  forgotten: [],
+  rack: '',
   topics: runsOf(places).map((run) => ({
     name: run[0].topic,
-    partitions: run.map(({ index, offset }) => ({
+    id: run[0].topicId ?? noTopicId,
+    partitions: run.map(({ index, offset, leaderEpoch = -1 }) => ({
       index,
-      leaderEpoch: -1,
+      leaderEpoch,
       offset,
+      lastFetchedEpoch: -1,
       start: -1,
       maxBytes: partitionBytes,
     })),

@@ -1,11 +1,10 @@
-import { array, bytes, int16, int64, string, struct } from '../codec.ts';
+import { array, bytes, int16, int64, since, string, struct } from '../codec.ts';
 import { api, list, outcome } from './api.ts';
 
 export const ApiVersions = api({
   name: 'ApiVersions',
   key: 18,
-  version: 0,
-  flexible: false,
+  versions: [0, 0],
   request: struct({}),
   response: struct({ errorCode: int16, apis: list({ key: int16, min: int16, max: int16 }) }),
 });
@@ -13,8 +12,7 @@ export const ApiVersions = api({
 export const SaslHandshake = api({
   name: 'SaslHandshake',
   key: 17,
-  version: 1,
-  flexible: false,
+  versions: [1, 1],
   request: struct({ mechanism: string }),
   response: struct({ errorCode: int16, mechanisms: array(string) }),
 });
@@ -22,8 +20,7 @@ export const SaslHandshake = api({
 export const SaslAuthenticate = api({
   name: 'SaslAuthenticate',
   key: 36,
-  version: 1,
-  flexible: false,
+  versions: [0, 1],
   request: struct({ token: bytes }),
-  response: struct({ ...outcome, token: bytes, sessionLifetimeMs: int64 }),
+  response: struct({ ...outcome, token: bytes, sessionLifetimeMs: since(1, int64, 0) }),
 });

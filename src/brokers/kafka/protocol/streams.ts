@@ -34,8 +34,8 @@ const topology = struct({
 export const StreamsGroupDescribe = api({
   name: 'StreamsGroupDescribe',
   key: 89,
-  version: 0,
-  flexible: true,
+  versions: [0, 0],
+  flexibleFrom: 0,
   request: struct({ ids: array(string), includeAuthorizedOperations: boolean }),
   response: struct({
     throttleMs: int32,
@@ -105,8 +105,8 @@ const heartbeatOutcome: Codec<{
 export const StreamsGroupHeartbeat = api({
   name: 'StreamsGroupHeartbeat',
   key: 88,
-  version: 0,
-  flexible: true,
+  versions: [0, 0],
+  flexibleFrom: 0,
   writes: true,
   request: struct({
     groupId: string,

@@ -1,17 +1,17 @@
-import { array, boolean, int8, int16, int32, string, struct, uuid } from '../codec.ts';
+import { noTopicId } from '../../../api/facts.ts';
+import { array, boolean, int8, int16, int32, inVersions, since, string, struct, uuid } from '../codec.ts';
 import { api, list, outcome } from './api.ts';
-
-const noTopicId = 'A'.repeat(22);
 
 export const Metadata = api({
   name: 'Metadata',
   key: 3,
-  version: 11,
-  flexible: true,
+  versions: [4, 11],
+  flexibleFrom: 9,
   request: struct({
-    topics: list({ id: uuid, name: string }),
+    topics: list({ id: since(10, uuid, noTopicId), name: string }),
     allowAutoTopicCreation: boolean,
-    includeAuthorizedOperations: boolean,
+    includeClusterOperations: inVersions(8, 10, boolean, false),
+    includeAuthorizedOperations: since(8, boolean, false),
   }),
   response: struct({
     throttleMs: int32,
@@ -21,37 +21,40 @@ export const Metadata = api({
     topics: list({
       errorCode: int16,
       name: string,
-      id: uuid,
+      id: since(10, uuid, noTopicId),
       internal: boolean,
       partitions: list({
         errorCode: int16,
         index: int32,
         leader: int32,
-        leaderEpoch: int32,
+        leaderEpoch: since(7, int32, -1),
         replicas: array(int32),
         inSync: array(int32),
-        offline: array(int32),
+        offline: since(5, array(int32), []),
       }),
-      authorizedOperations: int32,
+      authorizedOperations: since(8, int32, 0),
     }),
+    clusterOperations: inVersions(8, 10, int32, 0),
   }),
 });
 
 export const metadataRequest = (topics: string[]) => ({
   topics: topics.map((name) => ({ id: noTopicId, name })),
   allowAutoTopicCreation: false,
+  includeClusterOperations: false,
   includeAuthorizedOperations: false,
 });
 
 export const DescribeConfigs = api({
   name: 'DescribeConfigs',
   key: 32,
-  version: 4,
-  flexible: true,
+  versions: [1, 4],
+  flexibleFrom: 4,
+  neededFor: "a managed topic's config",
   request: struct({
     resources: list({ type: int8, name: string, keys: array(string).orNull }),
     includeSynonyms: boolean,
-    includeDocumentation: boolean,
+    includeDocumentation: since(3, boolean, false),
   }),
   response: struct({
     throttleMs: int32,
@@ -67,8 +70,8 @@ export const DescribeConfigs = api({
         source: int8,
         sensitive: boolean,
         synonyms: list({ name: string, value: string.orNull, source: int8 }),
-        type: int8,
-        documentation: string,
+        type: since(3, int8, 0),
+        documentation: since(3, string, ''),
       }),
     }),
   }),
@@ -77,8 +80,9 @@ export const DescribeConfigs = api({
 export const CreateTopics = api({
   name: 'CreateTopics',
   key: 19,
-  version: 7,
-  flexible: true,
+  versions: [2, 7],
+  flexibleFrom: 5,
+  neededFor: 'creating a topic',
   writes: true,
   request: struct({
     topics: list({
@@ -95,12 +99,16 @@ export const CreateTopics = api({
     throttleMs: int32,
     topics: list({
       name: string,
-      id: uuid,
+      id: since(7, uuid, noTopicId),
       errorCode: int16,
       errorMessage: string,
-      partitions: int32,
-      replicationFactor: int16,
-      configs: list({ name: string, value: string.orNull, readOnly: boolean, source: int8, sensitive: boolean }),
+      partitions: since(5, int32, -1),
+      replicationFactor: since(5, int16, -1),
+      configs: since(
+        5,
+        list({ name: string, value: string.orNull, readOnly: boolean, source: int8, sensitive: boolean }),
+        [],
+      ),
     }),
   }),
 });
@@ -108,8 +116,9 @@ export const CreateTopics = api({
 export const IncrementalAlterConfigs = api({
   name: 'IncrementalAlterConfigs',
   key: 44,
-  version: 1,
-  flexible: true,
+  versions: [0, 1],
+  flexibleFrom: 1,
+  neededFor: "changing a topic's config",
   writes: true,
   request: struct({
     resources: list({
@@ -125,8 +134,9 @@ export const IncrementalAlterConfigs = api({
 export const CreatePartitions = api({
   name: 'CreatePartitions',
   key: 37,
-  version: 3,
-  flexible: true,
+  versions: [0, 3],
+  flexibleFrom: 2,
+  neededFor: 'raising partitions',
   writes: true,
   request: struct({
     topics: list({ name: string, count: int32, assignments: list({ brokers: array(int32) }).orNull }),
@@ -139,8 +149,9 @@ export const CreatePartitions = api({
 export const AlterPartitionReassignments = api({
   name: 'AlterPartitionReassignments',
   key: 45,
-  version: 0,
-  flexible: true,
+  versions: [0, 0],
+  flexibleFrom: 0,
+  neededFor: 'changing replicationFactor',
   writes: true,
   request: struct({
     timeoutMs: int32,
@@ -156,8 +167,9 @@ export const AlterPartitionReassignments = api({
 export const ListPartitionReassignments = api({
   name: 'ListPartitionReassignments',
   key: 46,
-  version: 0,
-  flexible: true,
+  versions: [0, 0],
+  flexibleFrom: 0,
+  neededFor: 'changing replicationFactor',
   request: struct({ timeoutMs: int32, topics: list({ name: string, partitions: array(int32) }).orNull }),
   response: struct({
     throttleMs: int32,

@@ -1,5 +1,5 @@
 /** Reads the records of a batch. */
-import crc32C from 'kafkajs/src/protocol/recordBatch/crc32C/crc32C.js';
+import { crc32c } from '@platformatic/wasm-utils';
 import { BrokerError } from '../../broker.ts';
 import { flags, headerBytes, type Batch } from './batches.ts';
 import { decompressors } from './compression.ts';
@@ -41,32 +41,85 @@ class Reader {
   }
 }
 
-function parse({ attributes, baseOffset, firstTime, lastTime, count, crc }: Batch['header'], bytes: Buffer) {
-  if (crc32C(bytes.subarray(checksummedFrom)) !== crc >>> 0) throw new Error('its checksum is wrong');
+function unreadable({ baseOffset }: Batch['header'], cause: unknown): BrokerError {
+  const message = `the batch at offset ${baseOffset} cannot be read (${(cause as Error).message}): check its producer, and the broker's disk`;
+  return new BrokerError('Refused', message, { cause });
+}
+
+export const isCompressed = ({ attributes }: Batch['header']) => (attributes & flags.compression) !== 0;
+
+function unpack({ attributes, crc }: Batch['header'], bytes: Buffer): Buffer {
+  if (crc32c(bytes.subarray(checksummedFrom)) !== crc >>> 0) throw new Error('its checksum is wrong');
   const decompress = decompressors[attributes & flags.compression];
   if (!decompress) throw new Error('its compression is unknown');
-  const reader = new Reader(decompress(bytes.subarray(headerBytes)));
+  return decompress(bytes.subarray(headerBytes));
+}
 
-  const records: StoredRecord[] = [];
-  while (records.length < count) {
-    // Its length, and a byte of attributes that Kafka does not use.
-    reader.varint();
+/** Gives the records of a batch one by one, since a small record takes many times its size as an object. */
+export class BatchReader {
+  readonly unpackedBytes: number;
+  readonly #header: Batch['header'];
+  readonly #reader: Reader;
+  #left: number;
+
+  constructor(header: Batch['header'], bytes: Buffer) {
+    this.#header = header;
+    this.#left = header.count;
+    try {
+      const unpacked = unpack(header, bytes);
+      this.unpackedBytes = unpacked.length;
+      this.#reader = new Reader(unpacked);
+    } catch (cause) {
+      throw unreadable(header, cause);
+    }
+  }
+
+  get isDone(): boolean {
+    return this.#left <= 0;
+  }
+
+  /** The next record that has this offset or a later one. After an error, it is the same record's turn again. */
+  next(fromOffset = 0): StoredRecord | undefined {
+    for (; this.#left > 0; this.#left--) {
+      const { at } = this.#reader;
+      try {
+        const record = this.#read(fromOffset);
+        if (!record) continue;
+        this.#left--;
+        return record;
+      } catch (cause) {
+        this.#reader.at = at;
+        throw unreadable(this.#header, cause);
+      }
+    }
+    return undefined;
+  }
+
+  #read(fromOffset: number): StoredRecord | undefined {
+    const { attributes, baseOffset, firstTime, lastTime } = this.#header;
+    const reader = this.#reader;
+    const length = reader.varint();
+    if (length <= 0) throw new RangeError('a record has no length');
+    const end = reader.at + length;
+    // A byte of attributes that Kafka does not use.
     reader.at++;
     const created = firstTime + reader.varint();
-    const [offset, key, value] = [baseOffset + reader.varint(), reader.bytes(), reader.bytes()];
+    const offset = baseOffset + reader.varint();
+    if (offset < fromOffset) {
+      reader.at = end;
+      return undefined;
+    }
+
+    const key = reader.bytes();
+    const value = reader.bytes();
     const headers: [string, Buffer | null][] = [];
     for (let left = reader.varint(); left > 0; left--) headers.push([String(reader.bytes()), reader.bytes()]);
     const timestamp = attributes & flags.brokerTime ? lastTime : created;
-    records.push({ offset, timestamp, key, value, headers: Object.fromEntries(headers) });
+    return { offset, timestamp, key, value, headers: Object.fromEntries(headers) };
   }
-  return records;
 }
 
-export function recordsIn(header: Batch['header'], bytes: Buffer): StoredRecord[] {
-  try {
-    return parse(header, bytes);
-  } catch (cause) {
-    const message = `the batch at offset ${header.baseOffset} cannot be read (${(cause as Error).message}): check its producer, and the broker's disk`;
-    throw new BrokerError('Refused', message, { cause });
-  }
+export function* recordsIn(header: Batch['header'], bytes: Buffer): Generator<StoredRecord> {
+  const reader = new BatchReader(header, bytes);
+  for (let record = reader.next(); record; record = reader.next()) yield record;
 }

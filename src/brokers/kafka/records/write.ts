@@ -1,8 +1,9 @@
-/** Writes records as one batch, uncompressed. */
-import crc32C from 'kafkajs/src/protocol/recordBatch/crc32C/crc32C.js';
+/** Writes records as one batch. */
+import { crc32c } from '@platformatic/wasm-utils';
 import { encode } from '../codec.ts';
 import { BatchHeader } from '../protocol.ts';
 import { flags, headerBytes, lengthEndsAt } from './batches.ts';
+import { COMPRESSIONS, compressors, type Compression } from './compression.ts';
 import { checksummedFrom } from './read.ts';
 
 export interface NewRecord {
@@ -37,14 +38,13 @@ export const contentBytes = ({ key, value, headers }: NewRecord) =>
     fieldBytes(key) + fieldBytes(value) + varintBytes(headers.length),
   );
 
-export function batchOf(records: NewRecord[], { producerId, epoch, sequence, transactional }: Stamp): Buffer {
-  const firstTime = records[0]?.timestamp ?? 0;
+function encodeRecords(records: NewRecord[], firstTime: number): Buffer {
   const lengths = records.map(
     (it, index) => 1 + varintBytes(it.timestamp - firstTime) + varintBytes(index) + contentBytes(it),
   );
-  const bytes = Buffer.alloc(lengths.reduce((sum, length) => sum + varintBytes(length) + length, headerBytes));
+  const bytes = Buffer.alloc(lengths.reduce((sum, length) => sum + varintBytes(length) + length, 0));
 
-  let at = headerBytes;
+  let at = 0;
   function varint(value: number): void {
     let rest = zigzag(value);
     for (; rest >= 128; rest = Math.floor(rest / 128)) bytes[at++] = (rest % 128) + 128;
@@ -65,18 +65,28 @@ export function batchOf(records: NewRecord[], { producerId, epoch, sequence, tra
     varint(headers.length);
     for (const header of headers) header.forEach(field);
   }
+  return bytes;
+}
 
+export function batchOf(records: NewRecord[], stamp: Stamp, compression: Compression = 'none'): Buffer {
+  const firstTime = records[0]?.timestamp ?? 0;
+  const body = compressors[compression](encodeRecords(records, firstTime));
   const header = {
-    ...{ baseOffset: 0, length: bytes.length - lengthEndsAt, leaderEpoch: -1, magic: 2, crc: 0 },
-    ...{
-      attributes: transactional ? flags.transactional : 0,
-      lastOffsetDelta: records.length - 1,
-      count: records.length,
-    },
-    ...{ firstTime, lastTime: records.reduce((last, it) => Math.max(last, it.timestamp), 0) },
-    ...{ producerId, producerEpoch: epoch, baseSequence: sequence },
+    baseOffset: 0,
+    length: headerBytes + body.length - lengthEndsAt,
+    leaderEpoch: -1,
+    magic: 2,
+    crc: 0,
+    attributes: COMPRESSIONS.indexOf(compression) | (stamp.transactional ? flags.transactional : 0),
+    lastOffsetDelta: records.length - 1,
+    firstTime,
+    lastTime: records.reduce((last, it) => Math.max(last, it.timestamp), 0),
+    producerId: stamp.producerId,
+    producerEpoch: stamp.epoch,
+    baseSequence: stamp.sequence,
+    count: records.length,
   };
-  encode(BatchHeader, header, false).copy(bytes);
-  bytes.writeUInt32BE(crc32C(bytes.subarray(checksummedFrom)), checksummedFrom - 4);
+  const bytes = Buffer.concat([encode(BatchHeader, header, false), body]);
+  bytes.writeUInt32BE(crc32c(bytes.subarray(checksummedFrom)), checksummedFrom - 4);
   return bytes;
 }
