@@ -9,6 +9,7 @@ const inputSchema = z.object({
   topics: z.array(z.string()).describe('The topics.'),
   ordering: z.enum(ORDERINGS).describe('The ordering.'),
   key: z.string().optional().describe('The key of a Global event type.'),
+  accepts: z.array(z.string()).optional().describe('The values of the `event-type` header that it handles.'),
 });
 
 const topicOffsets = z.object({

@@ -1,6 +1,9 @@
 /** What a broker tells about itself, as plain data. `brokers/` produces it; `plan/` and `scaling/` decide on it. */
 
-import type { Ordering } from './spec.ts';
+import type { ORDERINGS } from './names.ts';
+
+/** The spec's own type would bring Kubernetes' types into the library's package. */
+type Ordering = (typeof ORDERINGS)[number];
 
 /** Why a broker gave no answer, or said no. The message states the fact and the cure, and holds no secret. */
 export interface BrokerProblem {
@@ -150,3 +153,6 @@ export interface HoldFacts {
   /** Present until the hold is released or runs out. `offsets` has its place in each new partition, once it is in all. */
   open?: { since: number; until: number; offsets: number[] | undefined };
 }
+
+/** What a broker without topic ids gives as one. */
+export const noTopicId = 'A'.repeat(22);

@@ -1,6 +1,5 @@
 /** The kinds of field that the spec is made of, with the rules that the API server enforces on each. */
 import { z } from 'zod';
-import type { PodTemplate } from './kubernetes.ts';
 
 export interface Rule {
   rule: string;
@@ -56,9 +55,6 @@ export const settings = () =>
         .meta({ crd: { 'x-kubernetes-preserve-unknown-fields': true }, typeName: 'string, number or boolean' }),
     )
     .meta({ maxProperties: 128 });
-
-/** The CRD holds Kubernetes' own pod schema in this place, so the operator need not check it again. */
-export const podTemplate = () => z.custom<PodTemplate>().meta({ typeName: 'pod template' });
 
 /** The list's key refuses every duplicate. The rule adds the cure, for lists short enough to afford it. */
 export const uniqueNames = (what: string) => ({

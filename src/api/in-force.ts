@@ -9,9 +9,17 @@ import type { EventTypeSpec } from './spec.ts';
 import { storedEventType, type EventTypeStatus } from './status.ts';
 
 export function inputOf(resource: Resource, eventType: EventTypeSpec, cluster: string): Input {
-  const { ordering, key } = eventType;
+  const { ordering, key, accepts } = eventType;
   const topics = topicsOf(eventType).toSorted();
-  return { cluster, group: groupIdOf(resource, eventType), topics, ordering, ...(key !== undefined && { key }) };
+  const group = groupIdOf(resource, eventType);
+  return {
+    cluster,
+    group,
+    topics,
+    ordering,
+    ...(key !== undefined && { key }),
+    ...(accepts && { accepts: accepts.toSorted() }),
+  };
 }
 
 function commonPrefix(one: string, other: string): number {
@@ -54,8 +62,8 @@ function formerEntries(resource: Resource, declared: EventTypeSpec[]): Map<Event
 function asItRuns(resource: Resource, declared: EventTypeSpec, { name, reads }: EventTypeStatus): EventType {
   if (!reads) return declared;
   if (name === declared.name && isDeepStrictEqual(reads, inputOf(resource, declared, reads.cluster))) return declared;
-  const { group: groupId, topics, ordering, key } = reads;
-  return { ...declared, name, groupId, topic: undefined, topics, ordering, key, next: declared };
+  const { group: groupId, topics, ordering, key, accepts } = reads;
+  return { ...declared, name, groupId, topic: undefined, topics, ordering, key, accepts, next: declared };
 }
 
 /** Calling it again, as after status has changed, starts from the spec as it was written. */

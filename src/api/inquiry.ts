@@ -72,6 +72,17 @@ export interface Overlap {
   complete: boolean;
 }
 
+/** Whether a group has yet to commit a record whose `event-type` header is among `handled`, and not among `kept`. */
+export interface DroppedTypeInquiry {
+  ask: 'DroppedType';
+  groupId: string;
+  topic: string;
+  /** By partition: look only at the records below this offset. */
+  to: number[];
+  handled: string[];
+  kept: string[];
+}
+
 /** The offsets of a group that no event type names any more, by partition. */
 export interface OffsetsInquiry {
   ask: 'Offsets';
@@ -85,12 +96,15 @@ export interface HistoryInquiry {
   former?: FormerCluster | undefined;
 }
 
-export type Inquiry = BacklogInquiry | KeyInquiry | OverlapInquiry | OffsetsInquiry | HistoryInquiry;
+export type Inquiry =
+  BacklogInquiry | KeyInquiry | OverlapInquiry | DroppedTypeInquiry | OffsetsInquiry | HistoryInquiry;
 
 export interface Replies {
   Backlog: Backlog;
   KeyRecords: KeyRecords;
   Overlap: Overlap;
+  /** `complete` is false if there was too much to read. */
+  DroppedType: { isFound: boolean; complete: boolean };
   Offsets: (number | undefined)[];
   History: GrowthHistory | undefined;
 }

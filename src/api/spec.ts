@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { SERVER_LIST } from './address.ts';
-import { count, duration, plainText, podTemplate, rules, settings, text, topicName, uniqueNames } from './fields.ts';
+import { count, duration, plainText, rules, settings, text, topicName, uniqueNames } from './fields.ts';
+import type { PodTemplate } from './kubernetes.ts';
 import { ORDERINGS } from './names.ts';
 import { scaleTargetRef, targetRules, workloadMeta } from './own-workload.ts';
 import { pulsarRules, pulsarSchema } from './pulsar.ts';
 import { secretEntry, securityFields, securityRules } from './security.ts';
+
+/** The CRD holds Kubernetes' own pod schema in this place, so the operator need not check it again. */
+const podTemplate = () => z.custom<PodTemplate>().meta({ typeName: 'pod template' });
 
 const MAX_PARTITIONS = 10_000;
 
@@ -145,6 +149,20 @@ const eventType = z
       .optional()
       .describe(
         'Global only. Producers send every record of this type with this key. Needed if the topic has more than one partition.',
+      ),
+    accepts: z
+      .array(
+        text(
+          128,
+          String.raw`^[^\s\p{Cc},]([^\p{Cc},]*[^\s\p{Cc},])?$`,
+          'must be one value of the header, with no comma and no space at either end',
+        ),
+      )
+      .min(1)
+      .max(32)
+      .optional()
+      .describe(
+        "The values of the `event-type` header that it handles, or `['*']` for all; others are skipped. If omitted, it handles its own name, skips what the resource's other event types on the topic handle, and stops at any other.",
       ),
     groupId: plainText(255)
       .optional()

@@ -15,8 +15,10 @@ export interface Connection {
 
 export type ConnectionChoices = Pick<ProducerChoices, 'bootstrapServers' | 'tls' | 'sasl' | 'clientId' | 'log'>;
 
+export type PodAccess = Omit<Pod, 'eventTypes'>;
+
 /** A broker answers the requests of a connection in turn, so work that must not wait for other work gets its own. */
-export function connect(choices: ConnectionChoices, { variables, settings, credentials }: Pod): Connection {
+export function connect(choices: ConnectionChoices, { variables, settings, credentials }: PodAccess): Connection {
   const { tls = credentials.tls, sasl = credentials.sasl, log } = choices;
   const servers =
     choices.bootstrapServers ?? variables.OCG_BOOTSTRAP_SERVERS ?? missing('bootstrapServers', 'OCG_BOOTSTRAP_SERVERS');

@@ -1,8 +1,12 @@
-/** `ordered-consumer-operator/client`: a producer and a consumer that keep order. It loads nothing of Kubernetes. */
+/** `ordered-consumer-client`, which is also `ordered-consumer-operator/client`: a producer and a consumer that keep order. It loads nothing of Kubernetes. */
 export { consume, transform } from './consumer/consume.ts';
-export type { ConsumedRecord, Handler, HandlerContext } from './consumer/record.ts';
+export type { AroundHandler, ConsumedRecord, Handler, HandlerContext } from './consumer/record.ts';
+export { decoded, json, text, type DecodedRecord, type Decoder } from './decoders.ts';
+export { HealthCheck, type Health } from './health.ts';
 export type { ConsumerOptions, ProducerOptions } from './options.ts';
 export { evenPartitioner, javaPartitioner, type Partitioner } from './partitioners.ts';
+export { PermanentError } from './permanent.ts';
 export type { OutgoingRecord } from './producer/addressing.ts';
 export { SendError, type Receipt } from './producer/parcel.ts';
 export { createProducer, type Producer } from './producer/producer.ts';
+export { testHandler, type TestOutcome, type TestRecord } from './testing.ts';

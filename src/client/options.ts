@@ -3,10 +3,19 @@ import { z } from 'zod';
 import { SERVER_LIST } from '../api/address.ts';
 import { ORDERINGS } from '../api/names.ts';
 import { MECHANISMS } from '../api/security.ts';
+import { COMPRESSIONS } from '../brokers/kafka/records/compression.ts';
+import type { AroundHandler } from './consumer/record.ts';
+import { HealthCheck } from './health.ts';
+import { jsonLog } from './log.ts';
 import type { Partitioner } from './partitioners.ts';
 
 const LEVELS = ['info', 'warn', 'error'] as const;
 export type Log = Record<(typeof LEVELS)[number], (message: string, fields?: Record<string, unknown>) => void>;
+
+/** As much of prom-client's `Registry` as tells one. Its own type would make every application install it. */
+export interface MetricsRegistry {
+  getSingleMetric(name: string): unknown;
+}
 
 const name = z.string().min(1).max(255);
 const topic = z.string().regex(/^[\w.-]{1,249}$/, "must be a topic's name: letters, digits, '.', '_' and '-'");
@@ -45,7 +54,7 @@ const common = {
       (it) => LEVELS.every((level) => isFunction((it as Partial<Log> | undefined)?.[level])),
       'must have info, warn and error',
     )
-    .default(console),
+    .default(() => jsonLog),
   eventType: name.optional(),
   ordering: ordering.optional(),
 };
@@ -54,6 +63,7 @@ const writing = {
   eventTypes: z.array(z.looseObject({ name, topic, ordering, key: z.string().min(1).optional() })).default([]),
   partitioner: z.custom<Partitioner>(isFunction, 'must be a function').optional(),
   deliveryTimeoutMs: milliseconds.default(120_000),
+  compression: z.enum(COMPRESSIONS).default('none'),
 };
 
 const producerOptions = z.strictObject({
@@ -73,14 +83,26 @@ const consumerOptions = z.strictObject({
   topic: z.union([topic, z.array(topic).min(1)]).optional(),
   groupId: name.optional(),
   profile: z.enum(['Durable', 'Available']).optional(),
-  skipOtherEventTypes: z.boolean().default(true),
+  accepts: z.array(name).min(1).optional(),
+  skipOtherEventTypes: z.boolean().optional(),
   concurrency: z.int().min(1).max(10_000).default(64),
   maxBufferedRecords: z.int().min(1).default(10_000),
   maxBufferedBytes: z
     .int()
     .min(1)
     .default(32 * 2 ** 20),
-  deadLetter: z.strictObject({ topic, afterAttempts: z.int().min(1).default(5) }).optional(),
+  deadLetter: z.strictObject({ topic, afterAttempts: z.int().min(1).optional() }).optional(),
+  retry: z
+    .strictObject({ initialDelayMs: milliseconds.default(100), maxDelayMs: milliseconds.default(30_000) })
+    .prefault({}),
+  aroundHandler: z.custom<AroundHandler>(isFunction, 'must be a function').optional(),
+  metrics: z
+    .custom<boolean | MetricsRegistry>(
+      (it) => typeof it === 'boolean' || isFunction((it as Partial<MetricsRegistry> | null)?.getSingleMetric),
+      'must be true, or a Registry of prom-client',
+    )
+    .default(false),
+  health: z.instanceof(HealthCheck).optional(),
   sessionTimeoutMs: milliseconds.optional(),
   drainTimeoutMs: milliseconds.default(25_000),
   signal: z.instanceof(AbortSignal).optional(),
@@ -90,6 +112,7 @@ const consumerOptions = z.strictObject({
 export type ProducerOptions = z.input<typeof producerOptions>;
 export type ConsumerOptions = z.input<typeof consumerOptions>;
 export type ProducerChoices = z.output<typeof producerOptions>;
+export type ConsumerChoices = z.output<typeof consumerOptions>;
 export type Ordering = z.output<typeof ordering>;
 
 function checked<T>(schema: z.ZodType<T>, options: unknown): T {

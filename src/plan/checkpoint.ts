@@ -100,9 +100,10 @@ export function inputOfWorkload(workload: Workload): Input | undefined {
   const { cluster, group, topics, alone } = claim;
   const pod = workload.spec?.template.spec;
   const key = variableOf(pod, 'OCG_KEY');
+  const accepts = variableOf(pod, 'OCG_ACCEPTS')?.split(',');
   const shared = variableOf(pod, 'OCG_ORDERING') === 'None' ? 'None' : 'PerKey';
   const ordering = alone ? 'Global' : shared;
-  return { cluster, group, topics, ordering, ...(key !== undefined && { key }) };
+  return { cluster, group, topics, ordering, ...(key !== undefined && { key }), ...(accepts && { accepts }) };
 }
 
 /** Where status does not say what an event type reads, its workload does. */

@@ -1,4 +1,5 @@
 /** Keeps the client files that an event type's pods need, and no others. */
+import { EVENT_TYPES_FILE } from '../api/event-types-file.ts';
 import type { Child } from '../api/kubernetes.ts';
 import type { Action } from './action.ts';
 import { clientFiles, filesNameOf, type ClientFiles } from './children/client-files.ts';
@@ -16,7 +17,9 @@ export function writeFiles({ files }: Situation, { name, objects }: ClientFiles)
     const holdsAll = (wanted: Record<string, string> = {}, actual: Record<string, string> = {}) =>
       Object.entries(wanted).every(([key, value]) => actual[key] === value);
     const intact =
-      holdsAll(child.data, present.data) && holdsAll(child.metadata.annotations, present.metadata.annotations);
+      holdsAll(child.data, present.data) &&
+      child.data?.[EVENT_TYPES_FILE] === present.data?.[EVENT_TYPES_FILE] &&
+      holdsAll(child.metadata.annotations, present.metadata.annotations);
     return intact ? [] : [{ do: 'Update', child, observed: present }];
   });
 }

@@ -20,7 +20,7 @@ export const consumerIn = (spec: Pod['spec']) =>
   spec?.containers.find(({ env }) => env?.some(({ name }) => name === 'OCG_ORDERING'));
 
 /** The variables that a plan reads back from pods and workloads. */
-export const READ_BACK = ['OCG_ORDERING', 'OCG_KEY', 'OCG_GROUP_INSTANCE_ID'] as const;
+export const READ_BACK = ['OCG_ORDERING', 'OCG_KEY', 'OCG_ACCEPTS', 'OCG_GROUP_INSTANCE_ID'] as const;
 
 /** The value that the consumer gets. The kubelet reads `$$` as one `$`. */
 export function variableOf(spec: Pod['spec'], name: (typeof READ_BACK)[number]): string | undefined {

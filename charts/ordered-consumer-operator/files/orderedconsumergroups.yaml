@@ -824,6 +824,17 @@ spec:
                         x-kubernetes-validations:
                           - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                             message: must be one line, not empty, with no space at either end
+                      accepts:
+                        description: The values of the `event-type` header that it handles, or `['*']` for all; others are skipped. If omitted, it handles its own name, skips what the resource's other event types on the topic handle, and stops at any other.
+                        minItems: 1
+                        maxItems: 32
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 128
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^[^\s\p{Cc},]([^\p{Cc},]*[^\s\p{Cc},])?$')
+                              message: must be one value of the header, with no comma and no space at either end
                       groupId:
                         description: The consumer group; `<namespace>.<name>.<event type>` if omitted. Set it to carry on from an existing group's offsets.
                         type: string
@@ -6087,6 +6098,11 @@ spec:
                           key:
                             description: The key of a Global event type.
                             type: string
+                          accepts:
+                            description: The values of the `event-type` header that it handles.
+                            type: array
+                            items:
+                              type: string
                       handOver:
                         description: Present while a change of what it reads is under way, or held.
                         type: object

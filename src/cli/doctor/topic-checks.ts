@@ -3,7 +3,7 @@ import type { Answer, ClusterFacts, PartitionFacts, TopicConfig } from '../../ap
 import type { Profile } from '../../api/spec.ts';
 import { majorityOf } from '../../plan/topics/config.ts';
 import { MIN_IN_SYNC, UNCLEAN_ELECTION } from '../../platforms/kafka/profiles.ts';
-import { minInSyncOf } from '../../platforms/kafka/topic-config.ts';
+import { isIgnored, minInSyncOf } from '../../platforms/kafka/topic-config.ts';
 import { counted } from '../../plan/wording.ts';
 import { ranges } from '../text.ts';
 import { ok, problem, unknown, warning, type Verdict } from './check.ts';
@@ -106,11 +106,13 @@ export function topicVerdicts(
   const patient = { durable: profile === 'Durable', cluster, partitions, replicas };
   const byConfig = (judge: (config: TopicConfig) => Verdict) =>
     config.known ? judge(config.value) : unknown(config.problem.message);
+  const byKey = (key: string, judge: (config: TopicConfig) => Verdict) =>
+    byConfig((it) => (isIgnored(it, key) ? ok(`this broker has no ${key}`) : judge(it)));
   return {
     replication: replication(patient),
     'in-sync replicas': inSync(patient, config.known ? minInSyncOf(config.value) : 1),
-    'minimum in sync': byConfig((it) => minimumInSync(patient, minInSyncOf(it))),
-    'unclean election': byConfig((it) => uncleanElection(patient, it)),
+    'minimum in sync': byKey(MIN_IN_SYNC, (it) => minimumInSync(patient, minInSyncOf(it))),
+    'unclean election': byKey(UNCLEAN_ELECTION, (it) => uncleanElection(patient, it)),
     racks: racks(patient),
     flushing: byConfig((it) => flushing(patient, it)),
     leaders: leaders(patient),

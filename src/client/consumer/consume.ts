@@ -1,33 +1,24 @@
 /** A consumer's life: join, serve an assignment, and join again, until it is stopped. */
 import { within } from '../../brokers/patience.ts';
 import { connect } from '../connection.ts';
+import { consumerMetrics } from '../metrics.ts';
 import type { ConsumerOptions } from '../options.ts';
 import type { OutgoingRecord } from '../producer/addressing.ts';
+import { wrapped } from './attempt.ts';
+import { ConcurrencyLimit } from './concurrency-limit.ts';
+import { HeartbeatThread } from './heartbeat-thread/thread.ts';
+import type { Member } from './member.ts';
 import { Membership } from './membership.ts';
 import { type OutletMaker } from './outlet.ts';
 import { plainOutlet } from './plain-outlet.ts';
 import { transactionalOutlet } from './transactional-outlet.ts';
 import type { Handler } from './record.ts';
+import { selectionOf } from './selection.ts';
 import { consumerSettings, type Settings } from './settings.ts';
-import { Tenure, whenAborted, type Member } from './tenure.ts';
+import { Tenure, whenAborted } from './tenure.ts';
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 const LEAVE_WITHIN_MS = 1500;
-const MOST_TYPES_LOGGED = 20;
-
-/** A name that differs by mistake would skip every record, so each one that is skipped is logged once. */
-function filterOf({ eventType: own, log }: Settings): Member['wants'] {
-  const logged = new Set<string>();
-  return (eventType) => {
-    if (own === undefined || eventType === undefined || eventType === own) return true;
-    if (logged.size < MOST_TYPES_LOGGED && !logged.has(eventType))
-      log.info(
-        `skipping the records of event type ${JSON.stringify(eventType.slice(0, 100))}, since this consumer's is "${own}"`,
-      );
-    if (logged.size < MOST_TYPES_LOGGED) logged.add(eventType);
-    return false;
-  };
-}
 
 async function takePart(member: Member, stopped: AbortSignal): Promise<void> {
   const { settings, membership } = member;
@@ -56,23 +47,30 @@ async function takePart(member: Member, stopped: AbortSignal): Promise<void> {
 
 async function run(handler: Handler, settings: Settings, makeOutlet: OutletMaker): Promise<void> {
   if (typeof handler !== 'function') throw new TypeError('the handler comes first, and the options second');
-  const [group, fetching] = [connect(settings, settings.pod), connect(settings, settings.pod)];
+  const metrics = settings.metrics ? await consumerMetrics(settings.metrics, settings.groupId) : undefined;
+  const group = connect(settings, settings.pod);
+  const member: Member = {
+    settings,
+    makeOutlet,
+    metrics,
+    handler: settings.aroundHandler ? wrapped(handler, settings.aroundHandler, settings.log) : handler,
+    fetching: connect(settings, settings.pod),
+    membership: new Membership(group, settings),
+    select: selectionOf(settings),
+    concurrency: new ConcurrencyLimit(settings.concurrency),
+    heartbeatThread: new HeartbeatThread(settings),
+  };
   const signalled = new AbortController();
   const stop = () => signalled.abort();
   if (settings.handleSignals) for (const signal of SIGNALS) process.once(signal, stop);
   try {
-    const member = {
-      settings,
-      handler,
-      fetching,
-      makeOutlet,
-      membership: new Membership(group, settings),
-      wants: filterOf(settings),
-    };
     await takePart(member, AbortSignal.any([signalled.signal, ...(settings.signal ? [settings.signal] : [])]));
   } finally {
     for (const signal of SIGNALS) process.off(signal, stop);
-    for (const { cluster } of [group, fetching]) cluster.close();
+    for (const { cluster } of [group, member.fetching]) cluster.close();
+    member.concurrency.stop();
+    member.heartbeatThread.stop();
+    settings.health?.noteStopped();
   }
 }
 

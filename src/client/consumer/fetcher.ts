@@ -1,15 +1,19 @@
 /** Fetches for the partitions that have room, with one request at a time to each broker. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { noTopicId } from '../../api/facts.ts';
 import type { Node } from '../../brokers/kafka/cluster.ts';
 import { Code } from '../../brokers/kafka/codes.ts';
 import { assertNoError, onTopic, rejection } from '../../brokers/kafka/errors.ts';
-import { byTopic, Fetch, fetchRequest, ListOffsets } from '../../brokers/kafka/protocol.ts';
+import { byTopic, Fetch, FetchById, fetchRequest, ListOffsets } from '../../brokers/kafka/protocol.ts';
 import type { Fetched } from '../../brokers/kafka/records/batches.ts';
 import { isPassing, type Connection } from '../connection.ts';
 import type { Partition } from './partition.ts';
+import { isSameLeadership, validate } from './validation.ts';
 
 const MOST_BYTES = 2 ** 20;
 const RETRY_MS = 200;
+/** Deleting a topic, making it again and filling it past a consumer's position takes longer than this. */
+const TRUST_NAME_MS = 250;
 
 export interface Feeding {
   partitionBytes: number;
@@ -27,6 +31,7 @@ export class Fetcher {
   readonly #fetching = new Set<Partition>();
   readonly #busy = new Set<Node>();
   readonly #lookingUp = new Set<string>();
+  readonly #idCheckedAt = new Map<string, number>();
   #scheduled = false;
 
   constructor(connection: Connection, partitions: Partition[], feeding: Feeding) {
@@ -65,25 +70,18 @@ export class Fetcher {
   }
 
   async #serve(node: Node, partitions: Partition[], maxWaitMs: number): Promise<void> {
-    const { partitionBytes, readCommitted: committed, signal } = this.#feeding;
     this.#busy.add(node);
     for (const partition of partitions) this.#fetching.add(partition);
     try {
+      await validate(this.#connection, node, partitions);
+      const ready = partitions.filter((it) => it.isHungry && this.#isValid(it));
       await this.#findStarts(
         node,
-        partitions.filter(({ next }) => next < 0),
+        ready.filter(({ next }) => next.offset < 0),
       );
-      const places = partitions.map(({ topic, index, next }) => ({ topic, index, offset: next }));
-      const answer = await node.writes.send(
-        Fetch,
-        fetchRequest(places, { maxBytes: MOST_BYTES, partitionBytes, maxWaitMs, committed }),
-      );
-      const fetched = new Map(
-        answer.topics.flatMap(({ name, partitions: parts }) => parts.map((it) => [`${it.index} ${name}`, it])),
-      );
-      const troubled = signal.aborted
-        ? []
-        : partitions.filter((it) => !this.#deliver(it, fetched.get(`${it.index} ${it.topic}`)));
+      const fetched = await this.#fetch(node, ready, maxWaitMs);
+      const isServed = (it: Partition) => (fetched.has(it) ? this.#deliver(it, fetched.get(it)) : !it.isHungry);
+      const troubled = this.#feeding.signal.aborted ? [] : partitions.filter((it) => !isServed(it));
       this.#feeding.onProgress();
       if (troubled.length > 0) await this.#backOff(troubled);
     } catch (error) {
@@ -95,12 +93,55 @@ export class Fetcher {
     this.wake();
   }
 
+  #isValid(partition: Partition): boolean {
+    return isSameLeadership(partition.identity, this.#connection.topics.knownIdentity(partition));
+  }
+
+  /** The broker refuses a partition whose leader epoch or topic id is not the one that it was checked for. */
+  async #fetch(node: Node, partitions: Partition[], maxWaitMs: number): Promise<Map<Partition, Fetched | undefined>> {
+    if (partitions.length === 0) return new Map();
+    const { partitionBytes, readCommitted: committed } = this.#feeding;
+    const places = partitions.map(({ topic, index, next, identity }) => ({
+      topic,
+      index,
+      offset: next.offset,
+      ...identity,
+    }));
+    const hasIds = places.every(({ topicId }) => topicId !== noTopicId);
+    const byId = hasIds && (await node.writes.offers(FetchById));
+    const request = fetchRequest(places, { maxBytes: MOST_BYTES, partitionBytes, maxWaitMs, committed });
+    const answer = await node.writes.send(byId ? FetchById : Fetch, request);
+
+    const parts = new Map(
+      answer.topics.flatMap(({ name, id, partitions }) =>
+        partitions.map((it) => [`${it.index} ${byId ? id : name}`, it]),
+      ),
+    );
+    const fetched = new Map(
+      partitions.map((it) => [it, parts.get(`${it.index} ${byId ? (it.identity?.topicId ?? '') : it.topic}`)]),
+    );
+    if (hasIds && !byId) await this.#dropOtherTopics(fetched);
+    return fetched;
+  }
+
+  /** A broker that has topic ids, but fetches by name, is asked afterwards whether the name still means the same topic. */
+  async #dropOtherTopics(fetched: Map<Partition, Fetched | undefined>): Promise<void> {
+    const now = performance.now();
+    const isDue = (topic: string) => now - (this.#idCheckedAt.get(topic) ?? -Infinity) > TRUST_NAME_MS;
+    const names = new Set([...fetched].flatMap(([{ topic }, it]) => (it?.records.length && isDue(topic) ? topic : [])));
+    await Promise.all(Array.from(names, (topic) => this.#connection.topics.find(topic)));
+    for (const topic of names) this.#idCheckedAt.set(topic, now);
+    for (const partition of fetched.keys()) if (!this.#isValid(partition)) fetched.set(partition, undefined);
+  }
+
   /** False if the partition must be tried again later. */
   #deliver(partition: Partition, fetched: Fetched | undefined): boolean {
-    const { topic, index, next } = partition;
+    const { topic, index } = partition;
+    const next = partition.next.offset;
     if (fetched?.errorCode === Code.None) {
+      partition.end = this.#feeding.readCommitted ? fetched.stable : fetched.end;
       partition.receive(fetched);
-      if (partition.next > next && this.#partitions.delete(partition)) this.#partitions.add(partition);
+      if (partition.next.offset > next && this.#partitions.delete(partition)) this.#partitions.add(partition);
       return true;
     }
     if (fetched?.errorCode !== Code.OffsetOutOfRange)
@@ -109,7 +150,7 @@ export class Fetcher {
       this.#connection.log.warn(
         `offset ${next} of ${topic}[${index}] is not in the log: reading from the earliest one that is`,
       );
-      partition.restartAt(-1);
+      partition.restartAt({ offset: -1, epoch: -1 });
     }
     return false;
   }
@@ -122,7 +163,7 @@ export class Fetcher {
     ).topics) {
       assertNoError(found, onTopic('read', name, 'Read'));
       for (const { index, offset } of found)
-        partitions.find((it) => it.topic === name && it.index === index)?.restartAt(offset);
+        partitions.find((it) => it.topic === name && it.index === index)?.restartAt({ offset, epoch: -1 });
     }
   }
 

@@ -3,8 +3,11 @@
  * each offset from there, lowest bit first, in base64. It only spares a successor some replays, so it may be cut short or lost.
  */
 const PREFIX = 'ocg1';
-/** Fits in the 4,096 characters that a broker allows by default. */
+/** Fits in the 4,096 characters that a broker allows by default, with the origin that follows. */
 const MOST_OFFSETS = 24_000;
+
+/** How the metadata begins, before any bits. */
+export const noneFinished = (from: number) => `${PREFIX} ${from} `;
 
 /** `unfinished` is in order, and starts with `from`. All else before `to` is finished. */
 export function encodeFinished(from: number, to: number, unfinished: Iterable<number>): string {
@@ -17,7 +20,7 @@ export function encodeFinished(from: number, to: number, unfinished: Iterable<nu
     clear(offset - from);
   }
   const used = bits.subarray(0, bits.findLastIndex(Boolean) + 1);
-  return used.length === 0 ? '' : `${PREFIX} ${from} ${used.toString('base64')}`;
+  return used.length === 0 ? '' : noneFinished(from) + used.toString('base64');
 }
 
 /** Metadata that another client wrote, or that goes with another offset, says nothing. */

@@ -2,13 +2,13 @@
 import { setImmediate } from 'node:timers/promises';
 import Queue from 'yocto-queue';
 
-const FIRST_RETRY_MS = 100;
-const LONGEST_RETRY_MS = 30_000;
 /** Handlers that never wait would otherwise keep heartbeats from being sent. */
 const YIELD_EVERY_MS = 10;
 
 export interface Work<Job> {
-  concurrency: number;
+  /** It may change. After it has risen, call `fill`. */
+  concurrency: { readonly value: number };
+  retry: { initialDelayMs: number; maxDelayMs: number };
   /** Resolves to whether the job is done. If not, it is run again later, and its lane waits. */
   run(job: Job): Promise<boolean>;
 }
@@ -51,12 +51,22 @@ export class Lanes<Job> {
     await Promise.all(this.#workers);
   }
 
+  /** Starts as many jobs as the limit allows. */
+  fill(): void {
+    for (let ready = this.#ready.size; ready > 0 && this.#addWorker();) ready--;
+  }
+
   #offer(lane: Lane<Job>): void {
     this.#ready.enqueue(lane);
-    if (this.#busy >= this.#work.concurrency || this.#stopped) return;
+    this.#addWorker();
+  }
+
+  #addWorker(): boolean {
+    if (this.#busy >= this.#work.concurrency.value || this.#stopped) return false;
     this.#busy++;
     const worker: Promise<void> = this.#serve().finally(() => this.#workers.delete(worker));
     this.#workers.add(worker);
+    return true;
   }
 
   async #serve(): Promise<void> {
@@ -64,7 +74,7 @@ export class Lanes<Job> {
     await Promise.resolve();
     for (;;) {
       while (performance.now() > this.#turnEndsAt) await (this.#turn ??= this.#nextTurn());
-      const lane = this.#stopped ? undefined : this.#ready.dequeue();
+      const lane = this.#stopped || this.#busy > this.#work.concurrency.value ? undefined : this.#ready.dequeue();
       const job = lane?.jobs.peek();
       if (!lane || job === undefined) break;
       if (await this.#work.run(job)) this.#advance(lane);
@@ -87,9 +97,10 @@ export class Lanes<Job> {
 
   #retryLater(lane: Lane<Job>): void {
     if (this.#stopped) return;
+    const { initialDelayMs, maxDelayMs } = this.#work.retry;
     const timer = setTimeout(
       () => this.#retries.delete(timer) && this.#offer(lane),
-      Math.min(FIRST_RETRY_MS * 2 ** lane.failures++, LONGEST_RETRY_MS),
+      Math.min(initialDelayMs * 2 ** lane.failures++, maxDelayMs),
     );
     this.#retries.add(timer);
   }

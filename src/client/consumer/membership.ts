@@ -1,5 +1,6 @@
 /** A member of a classic consumer group. */
 import { randomBytes } from 'node:crypto';
+import type { TopicFacts } from '../../api/facts.ts';
 import { BrokerError } from '../../brokers/broker.ts';
 import type { Node } from '../../brokers/kafka/cluster.ts';
 import { decode, encode } from '../../brokers/kafka/codec.ts';
@@ -20,22 +21,37 @@ export const isDisplaced = (error: unknown) =>
 
 export interface Position extends protocol.Place {
   offset: number;
+  /** -1 if it is not known. */
+  leaderEpoch: number;
   metadata: string;
+}
+
+export interface Identity {
+  groupId: string;
+  generation: number;
+  memberId: string;
+  instanceId: string | null;
 }
 
 export interface Seat {
   places: protocol.Place[];
-  /** The partition counts that it was assigned by. */
+  /** The ids and partition counts of the topics that it was assigned by. */
   layout: string;
   /** By `performance.now()`: the broker heard from the member no earlier than this. */
   heardAt: number;
 }
 
 export const offsetsOf = (positions: Position[]) =>
-  byTopic(positions, ({ index, offset, metadata }) => ({ index, offset, metadata, leaderEpoch: -1 }));
+  byTopic(positions, ({ index, offset, metadata, leaderEpoch }) => ({ index, offset, metadata, leaderEpoch }));
+
+type Found = Map<string, TopicFacts | undefined>;
+
+const countsOf = (found: Found) => new Map(Array.from(found, ([name, topic]) => [name, topic?.partitions.length ?? 0]));
+const layoutOf = (found: Found) =>
+  Array.from(found, ([name, topic]) => [name, topic?.id, topic?.partitions.length]).join();
 
 export class Membership {
-  identity: { groupId: string; generation: number; memberId: string; instanceId: string | null };
+  identity: Identity;
   readonly #connection: Connection;
   readonly #settings: Settings;
   readonly #coordinators: Coordinators;
@@ -62,7 +78,7 @@ export class Membership {
   }
 
   async layout(): Promise<string> {
-    return [...(await this.#count(this.#settings.topics))].join();
+    return layoutOf(await this.#find(this.#settings.topics));
   }
 
   heartbeat(): Promise<void> {
@@ -70,7 +86,7 @@ export class Membership {
   }
 
   commit(positions: Position[]): Promise<void> {
-    const request = { ...this.identity, topics: offsetsOf(positions) };
+    const request = { ...this.identity, retentionMs: -1, topics: offsetsOf(positions) };
     return this.ask('commit for', async ({ writes }) =>
       (await writes.send(protocol.MemberCommit, request)).topics.flatMap((it) => it.partitions),
     );
@@ -111,15 +127,15 @@ export class Membership {
     );
   }
 
-  async #count(names: string[]): Promise<Map<string, number>> {
-    const count = async (name: string) =>
-      [name, (await this.#connection.topics.find(name))?.partitions.length ?? 0] as const;
-    return new Map(await Promise.all([...new Set(names)].map(count)));
+  async #find(names: string[]): Promise<Found> {
+    const find = async (name: string) => [name, await this.#connection.topics.find(name)] as const;
+    return new Map(await Promise.all([...new Set(names)].map(find)));
   }
 
   async #join(): Promise<{ seat: Seat; whole: boolean }> {
     const { topics, sessionTimeoutMs, rebalanceTimeoutMs } = this.#settings;
-    const counts = await this.#count(topics);
+    const found = await this.#find(topics);
+    const counts = countsOf(found);
     for (const [topic, count] of counts)
       if (count === 0) this.#connection.log.warn(`topic "${topic}" does not exist: waiting for it`);
     // The broker rebalances for a member that it knows only if the subscription differs.
@@ -131,7 +147,7 @@ export class Membership {
       protocols: ASSIGNOR_NAMES.map((name) => ({ name, subscription })),
     };
 
-    const seat: Seat = { places: [], layout: [...counts].join(), heardAt: 0 };
+    const seat: Seat = { places: [], layout: layoutOf(found), heardAt: 0 };
     await this.ask('join', async ({ writes }) => {
       const joined = await writes.send(protocol.JoinGroup, { ...this.identity, ...terms });
       this.identity = {
@@ -158,7 +174,7 @@ export class Membership {
       id,
       topics: topicsIn(ConsumerSubscription, subscription),
     }));
-    const shares = assign(members, await this.#count(members.flatMap(({ topics }) => topics)));
+    const shares = assign(members, countsOf(await this.#find(members.flatMap(({ topics }) => topics))));
     return Array.from(shares, ([id, places]) => {
       const topics = byTopic(places, ({ index }) => index).map(({ name, partitions }) => ({ topic: name, partitions }));
       return { id, assignment: encode(OwnAssignment, { version: 0, topics, userData: Buffer.alloc(0) }, false) };

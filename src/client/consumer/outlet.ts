@@ -2,7 +2,7 @@
 import type { OutgoingRecord } from '../producer/addressing.ts';
 import type { Addressed } from '../producer/parcel.ts';
 import type { Membership } from './membership.ts';
-import type { Partition } from './partition.ts';
+import type { Detail, Partition } from './partition.ts';
 import type { Settings } from './settings.ts';
 
 /** It serves one assignment. */
@@ -20,10 +20,17 @@ export type OutletMaker = (membership: Membership, signal: AbortSignal) => Outle
 
 export class Restart extends Error {}
 
-export const progressOf = (partitions: Partition[], withFinished: boolean) =>
+export const progressOf = (partitions: Partition[], detail: Detail) =>
   partitions.flatMap((partition) => {
-    const position = partition.progress(withFinished);
+    const position = partition.progress(detail);
     return position ? { partition, position } : [];
   });
 
-export const unbounded = ({ deliveryTimeoutMs }: Settings) => ({ deliveryTimeoutMs, maxBufferedBytes: Infinity });
+export const unbounded = ({ deliveryTimeoutMs, compression }: Settings) => ({
+  deliveryTimeoutMs,
+  compression,
+  maxBufferedBytes: Infinity,
+});
+
+/** Its producer may have compressed it below the broker's limit, and then it fits nowhere as it is. */
+export const asDeadLetter = (record: Addressed): Addressed => ({ ...record, mustFit: true });

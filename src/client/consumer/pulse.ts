@@ -3,6 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Code } from '../../brokers/kafka/codes.ts';
 import { hasCode } from '../../brokers/kafka/errors.ts';
 import { isPassing } from '../connection.ts';
+import type { HeartbeatThread } from './heartbeat-thread/thread.ts';
+import type { Member } from './member.ts';
 import { isDisplaced, type Membership, type Seat } from './membership.ts';
 
 const BEAT_EVERY_MS = 500;
@@ -20,25 +22,33 @@ export class Pulse {
   readonly #membership: Membership;
   readonly #verdicts: Verdicts;
   readonly #sessionMs: number;
+  readonly #thread: HeartbeatThread;
   #heardAt: number;
   /** The monotonic clock stops while a machine is suspended. */
   #heardOn: number;
 
-  constructor(membership: Membership, seat: Seat, sessionMs: number, verdicts: Verdicts, signal: AbortSignal) {
-    [this.#membership, this.#verdicts, this.#sessionMs] = [membership, verdicts, sessionMs];
+  constructor({ membership, settings, heartbeatThread }: Member, seat: Seat, verdicts: Verdicts, signal: AbortSignal) {
+    this.#membership = membership;
+    this.#verdicts = verdicts;
+    this.#sessionMs = settings.sessionTimeoutMs;
+    this.#thread = heartbeatThread;
+    heartbeatThread.standFor(membership.identity);
+    signal.addEventListener('abort', () => heartbeatThread.standFor(undefined), { once: true });
     [this.#heardAt, this.#heardOn] = [seat.heardAt, Date.now() - (performance.now() - seat.heardAt)];
     void this.#repeat(BEAT_EVERY_MS, signal, () => this.#beat());
     // A heartbeat may hang for longer than the session has left.
     void this.#repeat(BEAT_EVERY_MS / 2, signal, () => this.isAlive());
     void this.#repeat(LAYOUT_EVERY_MS, signal, async () => {
-      if ((await membership.layout()) !== seat.layout) verdicts.handOver('the partitions of a topic have changed');
+      if ((await membership.layout()) !== seat.layout)
+        verdicts.handOver('a topic has gained partitions, or has been made again');
     });
   }
 
   /** To be asked before each record, since a process that was frozen runs its handlers before its timers. */
   isAlive(): boolean {
     const silentMs = Math.max(performance.now() - this.#heardAt, Date.now() - this.#heardOn);
-    const alive = silentMs < this.#sessionMs - BEAT_EVERY_MS;
+    const limitMs = this.#sessionMs - BEAT_EVERY_MS;
+    const alive = silentMs < limitMs || this.#thread.silentMs < limitMs;
     if (!alive) this.#verdicts.lose('the broker has not answered for a whole session');
     return alive;
   }

@@ -19,6 +19,9 @@ export interface HandlerContext {
 /** The record is finished when the result resolves, and tried again if it rejects. */
 export type Handler<Result = unknown> = (record: ConsumedRecord, context: HandlerContext) => Result | Promise<Result>;
 
+/** Wraps each attempt, as a tracer does. `next` runs the handler. */
+export type AroundHandler = (record: ConsumedRecord, next: () => Promise<unknown>, context: HandlerContext) => unknown;
+
 const copy = (bytes: Buffer | null) => bytes && Buffer.from(bytes);
 
 /** A copy, so that one record which waits does not keep its whole fetch in memory. */

@@ -1,8 +1,21 @@
 /** Lays a consumer's options over what its pod says. */
 import { CLIENT_PROFILES } from '../../api/client-profiles.ts';
+import { ANY_EVENT_TYPE } from '../../api/event-types-file.ts';
 import { ORDERINGS } from '../../api/names.ts';
-import { consumerChoices, missing, type ConsumerOptions } from '../options.ts';
+import { consumerChoices, missing, type ConsumerChoices, type ConsumerOptions } from '../options.ts';
 import { podOn } from '../pod.ts';
+
+/** The event types to handle, if the options or the spec have said so. All others are then skipped. */
+function statedTypes(
+  choices: ConsumerChoices,
+  { OCG_ACCEPTS, OCG_EVENT_TYPE }: NodeJS.ProcessEnv,
+): string[] | undefined {
+  const { accepts, eventType, skipOtherEventTypes } = choices;
+  if (skipOtherEventTypes === false) return [ANY_EVENT_TYPE];
+  if (accepts) return accepts;
+  if (eventType !== undefined && eventType !== OCG_EVENT_TYPE) return [eventType];
+  return OCG_ACCEPTS?.split(',') ?? (skipOtherEventTypes && OCG_EVENT_TYPE ? [OCG_EVENT_TYPE] : undefined);
+}
 
 export function consumerSettings(options: ConsumerOptions) {
   const choices = consumerChoices(options);
@@ -26,7 +39,8 @@ export function consumerSettings(options: ConsumerOptions) {
   return {
     ...choices,
     ...{ pod, topics, groupId, ordering },
-    eventType: choices.skipOtherEventTypes ? (choices.eventType ?? own.OCG_EVENT_TYPE) : undefined,
+    accepts: statedTypes(choices, own),
+    podEventType: own.OCG_EVENT_TYPE,
     instanceId: (OCG_GROUP_ID === groupId ? own.OCG_GROUP_INSTANCE_ID : undefined) ?? null,
     concurrency: ordering === 'Global' ? 1 : choices.concurrency,
     readCommitted: (file['isolation.level'] ?? isolation) === 'read_committed',

@@ -2,28 +2,23 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from '../../brokers/patience.ts';
-import { persist, type Connection } from '../connection.ts';
+import { persist } from '../connection.ts';
 import { attempt, type Handling } from './attempt.ts';
 import { Fetcher } from './fetcher.ts';
 import { Lanes } from './lanes.ts';
-import type { Membership, Position, Seat } from './membership.ts';
-import { Restart, type OutletMaker } from './outlet.ts';
+import type { Member } from './member.ts';
+import type { Position, Seat } from './membership.ts';
+import { Restart } from './outlet.ts';
 import { Partition, type Job } from './partition.ts';
 import { Pulse } from './pulse.ts';
-import type { Handler } from './record.ts';
+import { Reporter } from './reporter.ts';
 import type { Settings } from './settings.ts';
-
-/** What lasts from one assignment to the next. */
-export interface Member {
-  settings: Settings;
-  handler: Handler;
-  membership: Membership;
-  fetching: Connection;
-  makeOutlet: OutletMaker;
-  wants(eventType: string | undefined): boolean;
-}
+import { UnpackBudget } from './unpack-budget.ts';
 
 const LAST_COMMIT_WITHIN_MS = 3000;
+const REVIEW_EVERY_MS = 1000;
+/** Of `maxBufferedBytes`, and in addition to it. */
+const UNPACKED_SHARE = 1 / 4;
 
 /** Records that must keep their order share a lane. Those without a key keep that of their partition. */
 function laneOf({ ordering }: Settings, { record: { topic, partition, key } }: Job): string | undefined {
@@ -43,28 +38,31 @@ export class Tenure {
   readonly #timers: NodeJS.Timeout[] = [];
   #partitions: Partition[] = [];
   #fetcher: Fetcher | undefined;
+  #reporter: Reporter | undefined;
   #committing: Promise<void> | undefined;
   #progressed = false;
   #failure: { error: unknown } | undefined;
 
   constructor(member: Member, seat: Seat) {
-    const { settings, membership, handler } = member;
+    const { settings, membership, handler, concurrency, metrics } = member;
     setMaxListeners(0, this.#aborted.signal, this.#over.signal);
     this.#member = member;
     this.#handling = {
       settings,
       handler,
+      metrics,
       outlet: member.makeOutlet(membership, this.#over.signal),
       signal: this.#aborted.signal,
     };
-    this.#lanes = new Lanes({ concurrency: settings.concurrency, run: (job) => this.#run(job) });
+    this.#lanes = new Lanes({ concurrency, retry: settings.retry, run: (job) => this.#run(job) });
+    concurrency.onRaise = () => this.#lanes.fill();
     const verdicts = {
       // The broker drops a member that has not joined again within the rebalance timeout.
       handOver: (why: string) => this.close(why, 0.9 * settings.rebalanceTimeoutMs),
       lose: (why: string) => this.#lose(why),
       fail: (error: unknown) => this.#fail(error),
     };
-    this.#pulse = new Pulse(membership, seat, settings.sessionTimeoutMs, verdicts, this.#over.signal);
+    this.#pulse = new Pulse(member, seat, verdicts, this.#over.signal);
   }
 
   /** Starts no more records, and gives those that run this long to finish. */
@@ -103,6 +101,7 @@ export class Tenure {
 
     this.#lose('the assignment has ended');
     this.#timers.forEach(clearTimeout);
+    this.#reporter?.end();
     this.#handling.outlet.close();
     if (this.#failure) throw this.#failure.error;
   }
@@ -118,15 +117,22 @@ export class Tenure {
   }
 
   #begin(positions: Position[]): void {
-    const { settings, fetching } = this.#member;
+    const { settings, fetching, select } = this.#member;
     const share = {
       records: settings.maxBufferedRecords / positions.length,
       bytes: settings.maxBufferedBytes / positions.length,
     };
-    const take = (job: Job) => this.#lanes.add(laneOf(settings, job), job);
-    this.#partitions = positions.map(
-      (it) => new Partition(it, { share, take, wants: (type) => this.#member.wants(type) }),
-    );
+    const intake = {
+      share,
+      select,
+      budget: new UnpackBudget(settings.maxBufferedBytes * UNPACKED_SHARE, this.#closing.signal),
+      take: (job: Job) => this.#lanes.add(laneOf(settings, job), job),
+      wake: (partition: Partition) => this.#resume(partition),
+    };
+    this.#partitions = positions.map((it) => new Partition(it, intake));
+    this.#reporter = new Reporter(this.#member, this.#partitions);
+    this.#timers.push(setInterval(() => this.#review(), REVIEW_EVERY_MS));
+    this.#review();
     this.#fetcher = new Fetcher(fetching, this.#partitions, {
       partitionBytes: Math.ceil(Math.min(2 ** 20, Math.max(2 ** 14, share.bytes))),
       readCommitted: settings.readCommitted,
@@ -135,6 +141,17 @@ export class Tenure {
       onFatal: (error) => this.#closing.signal.aborted || this.#fail(error),
     });
     this.#fetcher.wake();
+  }
+
+  /** The spec may meanwhile have given someone the record at which a partition has stopped. */
+  #review(): void {
+    for (const partition of this.#partitions) if (partition.unclaimed) this.#resume(partition);
+    this.#reporter?.report();
+  }
+
+  #resume(partition: Partition): void {
+    this.#refill(partition);
+    if (this.#progressed) this.#onProgress();
   }
 
   async #run(job: Job): Promise<boolean> {
@@ -171,6 +188,7 @@ export class Tenure {
       });
       // A transaction frees the room of the records that it has committed.
       for (const partition of this.#partitions) this.#refill(partition);
+      if (this.#partitions.some(({ hasOutputs }) => hasOutputs)) this.#progressed = true;
       await sleep(this.#member.settings.commitGapMs, undefined, { signal: this.#closing.signal }).catch(
         () => undefined,
       );

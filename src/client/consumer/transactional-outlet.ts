@@ -1,20 +1,23 @@
 /** Makes outputs and progress durable together. */
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Node } from '../../brokers/kafka/cluster.ts';
 import { Code } from '../../brokers/kafka/codes.ts';
 import { hasCode } from '../../brokers/kafka/errors.ts';
 import { TxnOffsetCommit } from '../../brokers/kafka/protocol.ts';
 import { Transactor } from '../../brokers/kafka/transactor.ts';
-import { connect, isPassing, persist } from '../connection.ts';
+import { connect, isPassing, persist, type Connection } from '../connection.ts';
 import { Addressing, type OutgoingRecord } from '../producer/addressing.ts';
-import { SendError } from '../producer/parcel.ts';
+import { SendError, type Addressed } from '../producer/parcel.ts';
 import { Producer } from '../producer/producer.ts';
 import { transactionalSender } from '../producer/sender.ts';
-import { isDisplaced, offsetsOf } from './membership.ts';
-import { progressOf, Restart, unbounded, type OutletMaker } from './outlet.ts';
+import { isDisplaced, offsetsOf, type Membership } from './membership.ts';
+import { asDeadLetter, progressOf, Restart, unbounded, type Outlet, type OutletMaker } from './outlet.ts';
 import type { Partition } from './partition.ts';
 import type { Settings } from './settings.ts';
+import { TransactionSize } from './transaction-size.ts';
 
-/** No handler runs inside a transaction, so this is short. It is how long a killed process can hold up readers. */
+/** A transaction waits for no handler, so this is short. It is how long a killed process can hold up readers. */
 const TRANSACTION_TIMEOUT_MS = 15_000;
 const FENCED = [
   Code.InvalidProducerEpoch,
@@ -30,61 +33,105 @@ function isTransient(error: unknown): boolean {
   );
 }
 
+/** What lasts from one assignment to the next. */
+interface Lasting {
+  settings: Settings;
+  transactionalId: string;
+  addressing: Addressing;
+  size: TransactionSize;
+}
+
 /** The offsets go into the transaction with the member's generation, so the group fences a process that has lost its partitions. */
-export function transactionalOutlet(settings: Settings): OutletMaker {
-  const transactionalId = `${settings.groupId}.${settings.instanceId ?? randomUUID()}`;
-  const addressing = new Addressing({}, settings);
-  return (membership, signal) => {
-    const connection = connect(settings, settings.pod);
-    const transactor = new Transactor(connection.cluster, transactionalId);
-    const enrolled = new Set<string>();
+class TransactionalOutlet implements Outlet {
+  readonly #lasting: Lasting;
+  readonly #membership: Membership;
+  readonly #signal: AbortSignal;
+  readonly #writing: Connection;
+  /** A throttle mutes the connection that earned it, and must not keep the transaction from ending. */
+  readonly #coordinating: Connection;
+  readonly #transactor: Transactor;
+  readonly #producer: Producer;
+  readonly #enrolled = new Set<string>();
+  #commits = 0;
+
+  constructor(lasting: Lasting, membership: Membership, signal: AbortSignal) {
+    const { settings, transactionalId, addressing } = lasting;
+    this.#lasting = lasting;
+    this.#membership = membership;
+    this.#signal = signal;
+    this.#writing = connect(settings, settings.pod);
+    this.#coordinating = connect(settings, settings.pod);
+    this.#transactor = new Transactor(this.#coordinating.cluster, transactionalId);
     const limits = { ...unbounded(settings), deliveryTimeoutMs: TRANSACTION_TIMEOUT_MS };
-    const producer = new Producer(
-      connection,
-      addressing,
-      limits,
-      transactionalSender(connection, transactor, enrolled),
-    );
-    const until = { signal, forMs: TRANSACTION_TIMEOUT_MS };
+    const sender = transactionalSender(this.#writing, this.#transactor, this.#enrolled);
+    this.#producer = new Producer(this.#writing, addressing, limits, sender);
+  }
 
-    async function commit(partitions: Partition[]): Promise<void> {
-      const outputs = partitions.flatMap((partition) => partition.takeOutputs());
-      const changed = progressOf(partitions, false);
-      if (changed.length === 0) return;
-      const request = {
-        ...transactor.identity,
-        ...membership.identity,
-        topics: offsetsOf(changed.map(({ position }) => position)),
-      };
+  /** This aborts what the last assignment left open. */
+  open(): Promise<void> {
+    return persist(() => this.#transactor.init(TRANSACTION_TIMEOUT_MS), { signal: this.#signal });
+  }
 
-      await Promise.all(outputs.map((output) => producer.forward(output)));
-      await persist(() => transactor.addGroup(settings.groupId), until);
-      await persist(
-        () =>
-          membership.ask('commit for', async ({ writes }) =>
-            (await writes.send(TxnOffsetCommit, request)).topics.flatMap((it) => it.partitions),
-          ),
-        until,
-      );
-      await persist(() => transactor.end(true), until);
-      enrolled.clear();
-      for (const { partition, position } of changed) partition.noteCommit(position);
+  accept(result: unknown): Addressed[] {
+    return ([result ?? []].flat() as OutgoingRecord[]).map((record) => this.#lasting.addressing.address(record));
+  }
+
+  deadLetter(record: OutgoingRecord): Promise<Addressed[]> {
+    return Promise.resolve(this.accept(record).map(asDeadLetter));
+  }
+
+  async commit(partitions: Partition[]): Promise<void> {
+    const { size } = this.#lasting;
+    const { cluster } = this.#writing;
+    // A throttle is waited out before the transaction's time begins to run.
+    if (cluster.throttledMs > 0) await sleep(cluster.throttledMs, undefined, { signal: this.#signal });
+
+    // The partitions take turns at being first, since the room may not last for all.
+    const first = this.#commits++ % partitions.length;
+    const room = { bytes: size.bytes };
+    const outputs = [...partitions.slice(first), ...partitions.slice(0, first)].flatMap((it) => it.takeOutputs(room));
+    const written = size.bytes - room.bytes;
+    const began = performance.now();
+    try {
+      await this.#transact(outputs, progressOf(partitions, 'origin'));
+    } catch (cause) {
+      // Readers wait for an open transaction, so it is not left to time out. This also fences writes that are still under way.
+      await this.#transactor.init(TRANSACTION_TIMEOUT_MS).catch(() => undefined);
+      throw isTransient(cause) ? new Restart('a transaction has failed', { cause }) : cause;
+    } finally {
+      size.note(written, performance.now() - began + cluster.throttledMs);
     }
+  }
 
-    const accept = (result: unknown) =>
-      ([result ?? []].flat() as OutgoingRecord[]).map((record) => addressing.address(record));
-    return {
-      accept,
-      // This aborts what the last assignment left open.
-      open: () => persist(() => transactor.init(TRANSACTION_TIMEOUT_MS), { signal }),
-      deadLetter: (record) => Promise.resolve(accept(record)),
-      commit: (partitions) =>
-        commit(partitions).catch(async (cause: unknown) => {
-          // Readers wait for an open transaction, so it is not left to time out. This also fences writes that are still under way.
-          await transactor.init(TRANSACTION_TIMEOUT_MS).catch(() => undefined);
-          throw isTransient(cause) ? new Restart('a transaction has failed', { cause }) : cause;
-        }),
-      close: () => producer.abandon(),
-    };
+  close(): void {
+    this.#producer.abandon();
+    this.#coordinating.cluster.close();
+  }
+
+  async #transact(outputs: Addressed[], changed: ReturnType<typeof progressOf>): Promise<void> {
+    if (outputs.length + changed.length === 0) return;
+    await Promise.all(outputs.map((output) => this.#producer.forward(output)));
+    const until = { signal: this.#signal, forMs: TRANSACTION_TIMEOUT_MS };
+    if (changed.length > 0) {
+      const topics = offsetsOf(changed.map(({ position }) => position));
+      const request = { ...this.#transactor.identity, ...this.#membership.identity, topics };
+      const send = async ({ writes }: Node) =>
+        (await writes.send(TxnOffsetCommit, request)).topics.flatMap((it) => it.partitions);
+      await persist(() => this.#transactor.addGroup(this.#lasting.settings.groupId), until);
+      await persist(() => this.#membership.ask('commit for', send), until);
+    }
+    await persist(() => this.#transactor.end(true), until);
+    this.#enrolled.clear();
+    for (const { partition, position } of changed) partition.noteCommit(position);
+  }
+}
+
+export function transactionalOutlet(settings: Settings): OutletMaker {
+  const lasting = {
+    settings,
+    transactionalId: `${settings.groupId}.${settings.instanceId ?? randomUUID()}`,
+    addressing: new Addressing({}, settings, settings.pod),
+    size: new TransactionSize(),
   };
+  return (membership, signal) => new TransactionalOutlet(lasting, membership, signal);
 }

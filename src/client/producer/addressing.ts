@@ -2,6 +2,8 @@
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import type { Ordering, ProducerChoices } from '../options.ts';
 import { javaPartitioner } from '../partitioners.ts';
+import type { Pod } from '../pod.ts';
+import { listedRoute, skipperOf } from './listed-routes.ts';
 import { SendError, type Addressed } from './parcel.ts';
 
 type Content = string | Uint8Array | null;
@@ -26,6 +28,9 @@ export interface Route {
   key?: string | undefined;
 }
 
+/** `stated` is what the options say, which comes before what the pod's resource says. */
+export type UsualRoute = Route & { stated?: Pick<Route, 'topic' | 'ordering'> };
+
 /** Where the key that a Global record came with goes. */
 const OWN_KEY_HEADER = 'event-key';
 const FIELDS = new Set(['key', 'value', 'headers', 'eventType', 'topic', 'partition', 'ordering', 'timestamp']);
@@ -46,20 +51,37 @@ function bytesOf(field: string, content: unknown): Buffer | null {
 export class Addressing {
   readonly #usual: Route;
   readonly #known: Map<string | undefined, Route>;
+  readonly #stated: Pick<Route, 'topic' | 'ordering'> & { names: Set<string> };
+  readonly #pod: Pick<Pod, 'eventTypes'> | undefined;
   readonly #partitioner;
   #keyless = Math.floor(Math.random() * 2 ** 20);
 
   /** `usual` is for records that name neither another event type nor another topic. */
   constructor(
-    usual: Route,
+    usual: UsualRoute,
     { eventTypes, partitioner = javaPartitioner }: Pick<ProducerChoices, 'eventTypes' | 'partitioner'>,
+    pod?: Pick<Pod, 'eventTypes'>,
   ) {
+    this.#stated = { ...usual.stated, names: new Set(eventTypes.map(({ name }) => name)) };
+    this.#pod = pod;
     this.#known = new Map([usual, ...eventTypes].map((route) => [route.name, route]));
     this.#usual = (usual.name === undefined ? undefined : this.#known.get(usual.name)) ?? usual;
     this.#partitioner = partitioner;
   }
 
-  #routeOf({
+  #routeOf(record: Partial<OutgoingRecord>): Route {
+    return this.#routeInResource(record) ?? this.#routeInOptions(record);
+  }
+
+  #routeInResource({ eventType: name = this.#usual.name, topic = this.#stated.topic }: Partial<OutgoingRecord>) {
+    const listed = this.#pod?.eventTypes() ?? [];
+    if (listed.length === 0 || name === undefined || this.#stated.names.has(name)) return undefined;
+    const usual = this.#usual;
+    const isUsual = name === (usual.name ?? name) && (topic ?? usual.topic) === usual.topic;
+    return isUsual && this.#stated.ordering ? undefined : listedRoute(listed, name, topic, usual.topic);
+  }
+
+  #routeInOptions({
     eventType,
     topic = this.#known.get(eventType)?.topic ?? this.#usual.topic,
   }: Partial<OutgoingRecord>): Route {
@@ -71,11 +93,19 @@ export class Addressing {
   }
 
   /** A misspelt name must not turn a Global record into a PerKey one. */
-  #assertKnown({ eventType, ordering }: OutgoingRecord, topic: string): void {
-    if (eventType === undefined || ordering !== undefined || this.#known.has(eventType)) return;
-    const global = [...this.#known.values()].find(
-      (it) => it.name !== undefined && it.ordering === 'Global' && it.topic === topic,
-    );
+  #assertKnown(record: OutgoingRecord, topic: string): void {
+    const { eventType, ordering } = record;
+    if (eventType === undefined || ordering !== undefined || this.#routeInResource(record)) return;
+    const listed = this.#pod?.eventTypes() ?? [];
+    const { accepts } = (this.#stated.names.has(eventType) ? undefined : skipperOf(listed, eventType, topic)) ?? {};
+    if (accepts)
+      throw refused(`event type "${eventType}" would skip the record: set eventType to one of ${accepts.join(', ')}`);
+    if (this.#known.has(eventType)) return;
+    const onTopic = [
+      ...[...this.#known.values()].filter((it) => it.name !== undefined && it.topic === topic),
+      ...listed.filter((it) => it.topics.includes(topic)),
+    ];
+    const global = onTopic.find((it) => it.ordering === 'Global');
     if (global)
       throw refused(
         `event type "${eventType}" is not known, and its topic has the Global type "${global.name ?? ''}": list it in options.eventTypes, or set the record's ordering`,

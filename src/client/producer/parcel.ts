@@ -35,6 +35,8 @@ export interface Ticket {
 /** A record that is ready to be written. */
 export interface Addressed extends NewRecord {
   topic: string;
+  /** If it is large, it is compressed as far as it takes to be accepted. */
+  mustFit?: boolean;
   /** Throws if it cannot be placed. */
   place(partitions: number): number;
 }

@@ -4,6 +4,7 @@ import { BrokerError } from '../../brokers/broker.ts';
 import { Code } from '../../brokers/kafka/codes.ts';
 import { hasCode } from '../../brokers/kafka/errors.ts';
 import type { Place } from '../../brokers/kafka/protocol.ts';
+import type { Compression } from '../../brokers/kafka/records/compression.ts';
 import { batchOf, type Stamp } from '../../brokers/kafka/records/write.ts';
 import { isPassing, persist } from '../connection.ts';
 import { asSendError, type Parcel } from './parcel.ts';
@@ -11,14 +12,27 @@ import type { Sender } from './sender.ts';
 
 /** Half of what a broker takes by default. */
 const BATCH_BYTES = 512 * 1024;
+const TOO_LARGE = [Code.MessageTooLarge, Code.RecordListTooLarge];
 /** The broker refuses a whole batch for one record's sake. */
-const ABOUT_A_RECORD = [Code.MessageTooLarge, Code.RecordListTooLarge, Code.InvalidRecord, Code.InvalidTimestamp];
+const ABOUT_A_RECORD = [...TOO_LARGE, Code.InvalidRecord, Code.InvalidTimestamp];
 /** The broker has forgotten this producer. It stored nothing of the batch. */
 const FORGOTTEN = [Code.UnknownProducerId, Code.OutOfOrderSequence];
+
+interface Attempts {
+  inDoubt: boolean;
+}
 
 export interface Post {
   sender: Sender;
   signal: AbortSignal;
+  compression: Compression;
+}
+
+/** gzip comes before zstd, since every client reads it. A record that is larger than a batch is never sent as it is. */
+function compressionsFor([first, ...others]: Parcel[], usual: Compression): Compression[] {
+  if (!first?.record.mustFit || others.length > 0) return [usual];
+  const plain = usual === 'none' && first.bytes > BATCH_BYTES ? [] : [usual];
+  return [...new Set<Compression>([...plain, 'gzip', 'zstd'])];
 }
 
 export class PartitionWriter {
@@ -62,7 +76,7 @@ export class PartitionWriter {
     if (parcels.length === 0) return;
     const attempts = { inDoubt: false };
     try {
-      const first = await this.#store(parcels, attempts);
+      const first = await this.#storeFitting(parcels, attempts, compressionsFor(parcels, this.#post.compression));
       const { topic, index: partition } = this.#place;
       parcels.forEach((it, at) => it.settle({ topic, partition, offset: first < 0 ? -1 : first + at }));
       this.#mostRecords *= 2;
@@ -78,8 +92,21 @@ export class PartitionWriter {
     }
   }
 
+  async #storeFitting(
+    parcels: Parcel[],
+    attempts: Attempts,
+    [compression, ...stronger]: Compression[],
+  ): Promise<number> {
+    try {
+      return await this.#store(parcels, attempts, compression);
+    } catch (error) {
+      if (stronger.length === 0 || !hasCode(error, ...TOO_LARGE)) throw error;
+      return this.#storeFitting(parcels, attempts, stronger);
+    }
+  }
+
   /** Every attempt sends the same bytes, so the broker stores them once. */
-  async #store(parcels: Parcel[], attempts: { inDoubt: boolean }): Promise<number> {
+  async #store(parcels: Parcel[], attempts: Attempts, compression: Compression | undefined): Promise<number> {
     const { sender, signal } = this.#post;
     const until = () => ({ signal, forMs: (parcels.at(-1)?.deadline ?? 0) - performance.now() });
     const stamp =
@@ -89,6 +116,7 @@ export class PartitionWriter {
     const batch = batchOf(
       parcels.map(({ record }) => record),
       stamp,
+      compression,
     );
     const attempt = () =>
       sender.store(this.#place, batch).catch((error: unknown) => {

@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
+import { ANY_EVENT_TYPE } from '../../api/event-types-file.ts';
 import { contentBytes } from '../../brokers/kafka/records/write.ts';
 import { connect, type Connection } from '../connection.ts';
 import { producerChoices, type Ordering, type ProducerChoices, type ProducerOptions } from '../options.ts';
 import { podOn, type Pod } from '../pod.ts';
-import { Addressing, type OutgoingRecord, type Route } from './addressing.ts';
+import { Addressing, type OutgoingRecord, type UsualRoute } from './addressing.ts';
 import { asSendError, SendError, type Addressed, type Receipt, type Ticket } from './parcel.ts';
 import { idempotentSender, type Sender } from './sender.ts';
 import { Streams } from './streams.ts';
@@ -12,7 +13,7 @@ import { TopicWriter } from './topic-writer.ts';
 /** About what a waiting record costs beside its content. */
 const OVERHEAD_BYTES = 500;
 
-type Limits = Pick<ProducerChoices, 'maxBufferedBytes' | 'deliveryTimeoutMs'>;
+type Limits = Pick<ProducerChoices, 'maxBufferedBytes' | 'deliveryTimeoutMs' | 'compression'>;
 
 export class Producer {
   readonly #connection: Connection;
@@ -81,7 +82,7 @@ export class Producer {
   }
 
   #enqueue(record: Addressed, ticket: Ticket): Promise<Receipt> {
-    const { maxBufferedBytes, deliveryTimeoutMs } = this.#limits;
+    const { maxBufferedBytes, deliveryTimeoutMs, compression } = this.#limits;
     const bytes = contentBytes(record);
     if (this.#closing) throw new SendError('Refused', 'the producer is closed: create another');
     if (this.#buffered + bytes + OVERHEAD_BYTES > maxBufferedBytes)
@@ -90,7 +91,7 @@ export class Producer {
         `more than ${maxBufferedBytes} bytes would wait: await ready() between sends, or raise maxBufferedBytes`,
       );
 
-    const post = { sender: this.#sender, signal: this.#ended.signal };
+    const post = { sender: this.#sender, signal: this.#ended.signal, compression };
     const writer = this.#writers.get(record.topic) ?? new TopicWriter(record.topic, this.#connection, post);
     this.#writers.set(record.topic, writer);
     this.#buffered += bytes + OVERHEAD_BYTES;
@@ -115,15 +116,22 @@ export class Producer {
   }
 }
 
+/** A record must not get a header that the pod's own consumer would skip. Of several, none can be chosen for it. */
+function usualName({ OCG_EVENT_TYPE = '', OCG_ACCEPTS = OCG_EVENT_TYPE }: Pod['variables']): string | undefined {
+  const accepted = OCG_ACCEPTS.split(',');
+  if (accepted.includes(OCG_EVENT_TYPE) || accepted.includes(ANY_EVENT_TYPE)) return OCG_EVENT_TYPE || undefined;
+  return accepted.length === 1 ? accepted[0] : undefined;
+}
+
 /** The pod's event type is the usual one, unless the options name another topic or event type. */
-function usualRoute({ topic, eventType: name, ordering, key }: ProducerChoices, { variables }: Pod): Route {
+function usualRoute({ topic, eventType: name, ordering, key }: ProducerChoices, { variables }: Pod): UsualRoute {
   const { OCG_TOPIC, OCG_EVENT_TYPE, OCG_ORDERING, OCG_KEY } = variables;
   const podTopic = OCG_TOPIC?.includes(',') ? undefined : OCG_TOPIC;
   const isPods = (topic ?? podTopic) === podTopic && (name ?? OCG_EVENT_TYPE) === OCG_EVENT_TYPE;
   const route =
     isPods && podTopic
       ? {
-          name: OCG_EVENT_TYPE,
+          name: name ?? usualName(variables),
           topic: podTopic,
           ordering: ordering ?? (OCG_ORDERING as Ordering | undefined),
           key: key ?? OCG_KEY,
@@ -131,12 +139,12 @@ function usualRoute({ topic, eventType: name, ordering, key }: ProducerChoices, 
       : { name, topic: topic ?? podTopic, ordering, key };
   if (key !== undefined && route.ordering !== 'Global')
     throw new TypeError("options.key is the one key of a Global event type: remove it, or set ordering to 'Global'");
-  return route;
+  return { ...route, stated: { topic, ordering } };
 }
 
 /** It connects at the first send. */
 export function createProducer(options: ProducerOptions = {}): Producer {
   const choices = producerChoices(options);
   const pod = podOn(choices.bootstrapServers);
-  return new Producer(connect(choices, pod), new Addressing(usualRoute(choices, pod), choices), choices);
+  return new Producer(connect(choices, pod), new Addressing(usualRoute(choices, pod), choices, pod), choices);
 }

@@ -1,5 +1,7 @@
+import { EVENT_TYPES_FILE, type ListedEventType } from '../../api/event-types-file.ts';
 import type { Files, KubeObject } from '../../api/kubernetes.ts';
 import { FILES_ANNOTATION, HAS_SECRET_ANNOTATION } from '../../api/names.ts';
+import { topicsOf, type Resource } from '../../api/resource.ts';
 import { securityOf, type Credentials } from '../../api/security.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Checked } from '../finding.ts';
@@ -26,9 +28,20 @@ export interface ClientFiles {
   objects: Files[];
 }
 
+/** The pod of a resource's only event type learns all that it needs from its variables. */
+function eventTypesFile({ spec: { eventTypes } }: Resource): Record<string, string> {
+  if (eventTypes.length < 2) return {};
+  const listed = eventTypes.map((it): ListedEventType => {
+    const { name, ordering, key, accepts } = it;
+    return { name, topics: topicsOf(it), ordering, key, accepts };
+  });
+  return { [EVENT_TYPES_FILE]: `${JSON.stringify(listed)}\n` };
+}
+
 /**
  * The name is a digest of what the spec says, so pods of an older template keep the files that they are known to work
- * with. What a Secret holds is no part of it, so a rotation rewrites the files in place and replaces no pod.
+ * with. What a Secret holds is no part of it, and nor are the other event types, so a change to those
+ * rewrites the files in place and replaces no pod.
  */
 export function clientFiles(
   { resource, platform, credentials }: Observation,
@@ -42,11 +55,12 @@ export function clientFiles(
   const meta = childMeta(resource, eventType.name);
   const name = `${meta.name}-${digest(JSON.stringify([data, tls, sasl ?? token, bootstrapServersFrom]), 8)}`;
   const metadata = { ...meta, name };
-  const configMap: Files = { apiVersion: 'v1', kind: 'ConfigMap', metadata, data };
+  const list = eventTypesFile(resource);
+  const configMap: Files = { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { ...data, ...list } };
   if (!complete) return { value: { name, objects: [configMap] } };
 
   const encoded = Object.fromEntries(
-    Object.entries(complete).map(([file, text]) => [file, Buffer.from(text).toString('base64')]),
+    Object.entries({ ...complete, ...list }).map(([file, text]) => [file, Buffer.from(text).toString('base64')]),
   );
   const marked = { ...configMap, metadata: { ...metadata, annotations: { [HAS_SECRET_ANNOTATION]: 'true' } } };
   return { value: { name, objects: [marked, { apiVersion: 'v1', kind: 'Secret', metadata, data: encoded }] } };

@@ -28,6 +28,7 @@ function variables({ resource, platform }: Observation, eventType: EventTypeSpec
     OCG_CONFIG_DIR: CONFIG_DIR,
     ...(eventType.ordering === 'Global' && { OCG_GROUP_INSTANCE_ID: instanceIdOf(resource, eventType.name) }),
     ...(eventType.key !== undefined && { OCG_KEY: eventType.key }),
+    ...(eventType.accepts && { OCG_ACCEPTS: eventType.accepts.toSorted().join(',') }),
   };
   // The kubelet expands `$(NAME)` in a value, and reads `$$` as one `$`.
   return Object.entries(values).map(([name, value]) =>

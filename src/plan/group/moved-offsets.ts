@@ -3,7 +3,7 @@
  * pod starts on offsets that would make it skip records.
  */
 import type { EventTypeState, TopicOffsets } from '../../api/event-type-state.ts';
-import type { GroupOffsets, PartitionBounds } from '../../api/facts.ts';
+import { noTopicId, type GroupOffsets, type PartitionBounds } from '../../api/facts.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
 import { warning, type Step } from '../action.ts';
 import { holds } from '../claim.ts';
@@ -41,7 +41,10 @@ function partitionsOf({ stored }: Situation, { topics, group }: Source): Partiti
   const partitions: Partition[] = [];
   for (const [topic, { id, bounds }] of topics) {
     if (!bounds.known) return undefined;
-    const remembered = stored?.stoppedAt?.find((it) => it.topic === topic && it.id === id)?.offsets ?? [];
+    // Without topic ids, offsets that are gone may have gone with their topic, and must not be put back on its successor.
+    const mayBeAnother = id === noTopicId && !group.committed.has(topic);
+    const remembered =
+      stored?.stoppedAt?.find((it) => it.topic === topic && it.id === id && !mayBeAnother)?.offsets ?? [];
     for (const [index, own] of bounds.value.entries()) {
       if (!own) return undefined;
       const stoppedAt = (remembered[index] ?? -1) >= 0 ? remembered[index] : undefined;
@@ -193,9 +196,10 @@ function guard(situation: Situation, source: Source): OffsetsPlan {
   if (hasReader(source)) return besideVisitor(source, partitions);
 
   const present = remembered(source, partitions);
+  const cannotPutBack = !stored?.stoppedAt || [...source.topics.values()].some(({ id }) => id === noTopicId);
+  const lost = cannotPutBack ? lostOffsets(situation, source) : undefined;
+  if (lost) return { state: {}, finding: lost, startBlockedBy: lost };
   if (!stored?.stoppedAt) {
-    const lost = lostOffsets(situation, source);
-    if (lost) return { state: {}, finding: lost, startBlockedBy: lost };
     return { state: { stoppedAt: timers.lasted(occurrenceId(present), SETTLE_MS) ? present : undefined } };
   }
 

@@ -5,6 +5,7 @@ import { fromBroker, stalled, waiting } from '../finding.ts';
 import { activeGrowth } from '../growth/history.ts';
 import { isLeaving } from '../pods.ts';
 import { changeKey, checkOrderingChange } from './key-change.ts';
+import { changeSelection, dropsTypes } from './selection-change.ts';
 import { awaitUnread, commandToAbandon, QUIET_MS, type Transfer, type Wait } from './transfer.ts';
 
 const LOOK_EVERY_MS = 2000;
@@ -90,12 +91,22 @@ function changeOrdering(transfer: Transfer, topic: string): Wait | undefined {
   return wait && { ...wait, oldKeyWaits: overlap.value.oldKeyWaits };
 }
 
+/** Where headers cannot be searched, a narrower `accepts` waits for the whole backlog. */
+function narrowSelection(transfer: Transfer, topic: string): Wait | undefined {
+  const { situation, from, to } = transfer;
+  if (!dropsTypes(transfer)) return undefined;
+  const marks = markOf(transfer, topic) ?? [];
+  if (situation.observed.platform.hasOffsets) return changeSelection(transfer, topic, marks);
+  const isStated = from.accepts !== undefined || to.accepts !== undefined;
+  return isStated ? readUpTo(transfer, topic, marks, `what topic "${topic}" held when accepts changed`) : undefined;
+}
+
 function keepTopic(transfer: Transfer, topic: string): Wait | undefined {
   const { situation, from, to, target } = transfer;
   const partitions = target.topics.get(topic)?.partitions.length ?? 1;
   const changesKey = from.key !== undefined && to.key !== undefined && from.key !== to.key && partitions > 1;
   const byKey = changesKey && (situation.observed.platform.hasOffsets ? changeKey : leaveTopic)(transfer, topic);
-  return byKey || (changeGroup(transfer, topic) ?? changeOrdering(transfer, topic));
+  return byKey || (changeGroup(transfer, topic) ?? changeOrdering(transfer, topic) ?? narrowSelection(transfer, topic));
 }
 
 function waitsOf(transfer: Transfer): (Wait | undefined)[] {

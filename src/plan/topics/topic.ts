@@ -1,7 +1,8 @@
+import { noTopicId } from '../../api/facts.ts';
 import { topicNames, type Resource } from '../../api/resource.ts';
 import type { TopicSpec } from '../../api/spec.ts';
 import type { TopicStatus } from '../../api/status.ts';
-import { acceptCommand, isAccepted } from '../acceptance.ts';
+import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
 import type { Step } from '../action.ts';
 import { topicConflict } from '../conflicts.ts';
 import { breaksOrder, stalled, unseen, waiting, type Finding } from '../finding.ts';
@@ -140,6 +141,11 @@ export function planTopic(observed: Observation, broker: BrokerView, name: strin
   if (answer?.known === false) return { steps: [{ finding: unseen(answer.problem) }], status: memory };
 
   const actual = answer?.value;
+  if (!actual && memory.id === noTopicId) {
+    // Its successor will have the same id, so the loss is stored under one of its own before the topic is made again.
+    const lost = { ...memory, id: occurrenceId(name, observed.now) };
+    return { steps: [{ finding: lossOf(resource, lost, undefined) }], status: lost };
+  }
   const loss = lossOf(resource, memory, actual);
   const planned: TopicPlan = actual
     ? planExisting(observed, broker, memory, actual)

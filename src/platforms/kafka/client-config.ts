@@ -1,5 +1,6 @@
 /** The profile's client settings with the user's laid over them, or why those are refused. */
 import type { Spec } from '../../api/spec.ts';
+import { conflictIn } from './client-conflicts.ts';
 import { protocolSettings } from './client-security.ts';
 import { stalled, type Checked } from '../../plan/finding.ts';
 import { clientDefaults, type Client } from './profiles.ts';
@@ -55,7 +56,10 @@ export function clientSettings({ kafka, profile, clientConfig }: Spec, client: C
   const defaults = clientDefaults(profile, client);
   // Under KIP-848 the broker sets the session timeout, and a client that is given one refuses to start.
   if (declared['group.protocol']?.toLowerCase() === 'consumer') delete defaults['session.timeout.ms'];
-  return { value: { ...defaults, ...declared, ...protocol } };
+  const settings = { ...defaults, ...declared, ...protocol };
+  const [key, why] = conflictIn(settings, client) ?? [];
+  if (key === undefined) return { value: settings };
+  return { finding: stalled('InvalidSpec', `the client would not start, since ${field}["${key}"] ${why ?? ''}`) };
 }
 
 /** Whether consumers stop at an open transaction. A level that is set for one client is taken to be the application's. */

@@ -10,6 +10,13 @@ import { MIN_IN_SYNC, UNCLEAN_ELECTION } from './profiles.ts';
 
 export const minInSyncOf = (config: TopicConfig) => Number(config[MIN_IN_SYNC]?.value ?? 1);
 
+/** Redpanda accepts the profile's two keys, and never reports them: it has no use for either. */
+export const isIgnored = (config: TopicConfig, key: string) =>
+  (key === MIN_IN_SYNC || key === UNCLEAN_ELECTION) && config[key] === undefined;
+
+const withoutIgnored = (config: TopicConfig, settings: Settings): Settings =>
+  Object.fromEntries(Object.entries(settings).filter(([key]) => !isIgnored(config, key)));
+
 /** Kafka would accept this. */
 export function unwritable(name: string, declared: Settings, replicas: number): Finding | undefined {
   const message = `topic "${name}" has ${MIN_IN_SYNC} above its ${counted(replicas, 'replica')}: lower it, or raise replicationFactor`;
@@ -22,6 +29,7 @@ function minimum(subject: Subject, config: TopicConfig): Step {
   const replicas = topic.replicationFactor ?? replicationOf(actual);
   const finding = unwritable(topic.name, declared, replicas);
   if (finding) return { finding };
+  if (isIgnored(config, MIN_IN_SYNC)) return {};
   const present = minInSyncOf(config);
   const floor = observed.resource.spec.profile === 'Durable' ? majorityOf(replicas) : 1;
   const wanted = declared[MIN_IN_SYNC] ?? String(Math.max(present, floor));
@@ -43,21 +51,25 @@ export function configure(subject: Subject): Step[] {
   const config = actual.config.value;
   const others = Object.fromEntries(Object.entries(declared).filter(([key]) => key !== MIN_IN_SYNC));
   return [
-    change(subject, config, others),
+    change(subject, config, withoutIgnored(config, others)),
     minimum(subject, config),
-    durable && !(UNCLEAN_ELECTION in declared) ? change(subject, config, { [UNCLEAN_ELECTION]: 'false' }) : {},
+    durable && !(UNCLEAN_ELECTION in declared)
+      ? change(subject, config, withoutIgnored(config, { [UNCLEAN_ELECTION]: 'false' }))
+      : {},
   ];
 }
 
 /** Some of it waits for replicas to move or catch up, so no single plan shows it all. */
 export function finalConfig({ observed, topic, actual, declared }: Subject): Settings {
-  const [present, least] = [replicationOf(actual), minInSyncOf(actual.config?.known ? actual.config.value : {})];
+  const config = actual.config?.known ? actual.config.value : {};
+  const present = replicationOf(actual);
+  const least = minInSyncOf(config);
   const replicas = topic.replicationFactor ?? present;
   const durable = observed.resource.spec.profile === 'Durable';
   const lowered = replicas < present ? Math.min(least, majorityOf(replicas)) : least;
-  return {
+  return withoutIgnored(config, {
     [MIN_IN_SYNC]: String(Math.max(lowered, durable ? majorityOf(replicas) : 1)),
     ...(durable && { [UNCLEAN_ELECTION]: 'false' }),
     ...declared,
-  };
+  });
 }

@@ -4,6 +4,7 @@ import { batchesIn } from '../../../src/brokers/kafka/records/batches.ts';
 import { recordsIn } from '../../../src/brokers/kafka/records/read.ts';
 import { batchOf } from '../../../src/brokers/kafka/records/write.ts';
 import { decodeFinished, encodeFinished } from '../../../src/client/consumer/finished.ts';
+import { withOrigin } from '../../../src/client/consumer/origin.ts';
 import { Partition } from '../../../src/client/consumer/partition.ts';
 import { Addressing } from '../../../src/client/producer/addressing.ts';
 import { consume, createProducer, evenPartitioner, SendError } from '../../../src/client/index.ts';
@@ -32,11 +33,11 @@ test('a batch reads back as it was written, and a flipped bit is noticed', () =>
       stamp,
     );
     const [{ header }] = batchesIn({ records: written, aborted: [] });
-    expect(recordsIn(header, written)).toEqual(
+    expect([...recordsIn(header, written)]).toEqual(
       records.map(({ header: é, ...it }, offset) => ({ ...it, offset, headers: { é } })),
     );
     written[written.length - 1] ^= 1;
-    expect(() => recordsIn(header, written)).toThrow('checksum');
+    expect(() => [...recordsIn(header, written)]).toThrow('checksum');
   });
   fc.assert(property, RUNS);
 });
@@ -52,11 +53,17 @@ test('nothing after a damaged batch is handed on or committed', () => {
     return bytes;
   };
   const [damaged, taken] = [batchAt(0).fill(9, 66), []];
-  const intake = { share: { records: 9, bytes: 999 }, wants: () => true, take: (job) => taken.push(job) };
-  const partition = new Partition({ topic: 't', index: 0, offset: 0, metadata: '' }, intake);
+  const intake = {
+    share: { records: 9, bytes: 999 },
+    select: () => 'handle',
+    budget: { release: () => undefined },
+    take: (job) => taken.push(job),
+  };
+  const partition = new Partition({ topic: 't', index: 0, offset: 0, leaderEpoch: -1, metadata: '' }, intake);
+  partition.confirm({ clusterId: 'c', topicId: 't', leaderEpoch: 0 });
   expect(() => partition.receive({ records: Buffer.concat([damaged, batchAt(1)]), aborted: [] })).toThrow('checksum');
   expect(() => partition.admit()).toThrow('checksum');
-  expect([taken, partition.progress(true)]).toEqual([[], undefined]);
+  expect([taken, partition.progress('finished')]).toEqual([[], undefined]);
 });
 
 test('naming an event type never turns a Global record into a PerKey one', () => {
@@ -77,7 +84,8 @@ test('a commit never calls an unfinished record finished, and fits the broker', 
       const to = unfinished.at(-1) + 3;
       const metadata = encodeFinished(from, to, unfinished);
       const isFinished = decodeFinished(from, metadata);
-      expect(metadata.length).toBeLessThanOrEqual(4096);
+      const log = { clusterId: 'c', topicId: 'A'.repeat(22), leaderEpoch: 2 ** 31 - 1 };
+      expect(withOrigin(from, metadata, log).length).toBeLessThanOrEqual(4096);
       expect([...unfinished, to, from - 1].some(isFinished)).toBe(false);
       expect(isFinished(from + probe)).toBe(probe < 24_000 && from + probe < to && !unfinished.includes(from + probe));
       expect(decodeFinished(from + 1, metadata)(from + probe)).toBe(false);
@@ -123,7 +131,8 @@ test('a mistake in the options is named', async () => {
 
 test("the pod's credentials are not for another cluster", () => {
   const variables = { OCG_BOOTSTRAP_SERVERS: 'ours:9092', OCG_CONFIG_DIR: '/nonexistent' };
-  expect(podOn('theirs:9092', variables)).toEqual({ variables: {}, settings: {}, credentials: {} });
+  const { eventTypes, ...rest } = podOn('theirs:9092', variables);
+  expect([rest, eventTypes()]).toEqual([{ variables: {}, settings: {}, credentials: {} }, []]);
 });
 
 test('the library loads nothing of Kubernetes', async () => {

@@ -202,3 +202,27 @@ test('records that are deleted from a recreated topic, before the group has offs
   it.kafka.topics.get('t').partitions[0].start = 2;
   expect(it.look().resource.status.incidents).toMatchObject([{ reason: 'RecordsLost', records: 2 }]);
 });
+
+test.each([
+  ['a rename', {}, { name: 'other' }, 'ledger', 'HandOverBlocked'],
+  ['a rename that still accepts the old name', {}, { name: 'other', accepts: ['ledger'] }, 'ledger', 'Ready'],
+  ['dropping a value of accepts', { accepts: ['a', 'b'] }, { accepts: ['a'] }, 'b', 'HandOverBlocked'],
+  ['dropping a value that no waiting record has', { accepts: ['a', 'b'] }, { accepts: ['a'] }, 'a', 'Ready'],
+  ['giving up the wildcard', { accepts: ['*'] }, {}, 'b', 'HandOverBlocked'],
+  ['accepting the type at which it has stopped', {}, { accepts: ['b'] }, 'b', 'Ready'],
+])('%s, while a record waits', (_what, before, after, type, reason) => {
+  const it = started({ ...PER_KEY, ...before, paused: true }).send('t', 'a', 1, type);
+  expect(it.edit([{ ...PER_KEY, ...after, paused: true }]).settle().reason).toBe(reason);
+});
+
+test('the loss of a topic stays reported on a broker that has no topic ids', () => {
+  const it = new Scenario();
+  const create = it.kafka.CreateTopic.bind(it.kafka);
+  it.kafka.CreateTopic = (action) => {
+    create(action);
+    it.kafka.topics.get(action.topic.name).id = 'A'.repeat(22);
+  };
+  it.edit([PER_KEY]).settle().kafka.deleteTopic('t');
+  expect([it.settle().reason, it.kafka.topics.has('t')]).toEqual(['DataLost', true]);
+  expect(it.accept().settle().reason).toBe('Ready');
+});

@@ -1,4 +1,5 @@
 /** Today's planner, on what release 0.1.0 stored. A failure here means that an upgrade would replace users' pods. */
+import { EVENT_TYPES_FILE } from '../../../src/api/event-types-file.ts';
 import { withDefaults } from '../../../src/api/resource.ts';
 import { decodeFinished, encodeFinished } from '../../../src/client/consumer/finished.ts';
 import { plan } from '../../../src/plan/plan.ts';
@@ -62,12 +63,21 @@ function observe({ resource, objects, broker }, overrides = {}) {
 
 const actionsFor = (observed) => plan(observed).tasks.flatMap(({ actions }) => actions);
 
+/** The list is added to the files in place, which replaces no pod. */
+function onlyListsEventTypes({ child, observed }) {
+  const { [EVENT_TYPES_FILE]: list, ...others } = child?.data ?? {};
+  return (
+    list !== undefined &&
+    JSON.stringify(Object.entries(others).sort()) === JSON.stringify(Object.entries(observed?.data ?? {}).sort())
+  );
+}
+
 /** The writes to workloads, pods and client files. Other objects and the broker's config are not pinned. */
 function writesFor(observed) {
   const isOwned = ({ kind, metadata }) => kind === 'Pod' || metadata.ownerReferences !== undefined;
   return actionsFor(observed).filter((action) => {
     const object = action.observed ?? action.child;
-    return object !== undefined && isOwned(object);
+    return object !== undefined && isOwned(object) && !onlyListsEventTypes(action);
   });
 }
 
@@ -110,7 +120,10 @@ describe.each(ROLLED)('%s', (name) => {
       const withoutDigest = ({ kind, metadata }) => `${kind} ${metadata.name.replace(/-\w+$/, '')}`;
       const old = stored.find((it) => withoutDigest(it) === withoutDigest(child));
       const file = 'librdkafka.properties';
-      expect({ ...child.data, [file]: undefined }).toEqual({ ...old.data, [file]: undefined });
+      expect({ ...child.data, [file]: undefined, [EVENT_TYPES_FILE]: undefined }).toEqual({
+        ...old.data,
+        [file]: undefined,
+      });
       const lines = (files) => textOf(files, file).split('\n').sort();
       expect(lines(child)).toEqual([...lines(old), 'enable.auto.offset.store=false'].sort());
     }

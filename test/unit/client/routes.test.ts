@@ -1,0 +1,37 @@
+import { Addressing } from '../../../src/client/producer/addressing.ts';
+
+const LISTED = [
+  { name: 'view', topics: ['events'], ordering: 'PerKey', accepts: ['view', 'login'] },
+  { name: 'login', topics: ['events'], ordering: 'Global', key: 'logins' },
+  { name: 'audit', topics: ['audit'], ordering: 'Global', key: 'audits', accepts: ['login', 'audited'] },
+  { name: 'joined', topics: ['left', 'right'], ordering: 'PerKey' },
+];
+const POD = { name: 'view', topic: 'events', ordering: 'PerKey' };
+
+function address(usual, record) {
+  const addressing = new Addressing(usual, { eventTypes: [] }, { eventTypes: () => LISTED });
+  const { topic, key } = addressing.address({ key: 'own', value: '', ...record });
+  return `${topic} ${key}`;
+}
+
+test.each([
+  [POD, {}, 'events own'],
+  [POD, { eventType: 'login' }, 'events logins'],
+  [POD, { eventType: 'login', topic: 'audit' }, 'audit audits'],
+  [POD, { eventType: 'audited' }, 'audit audits'],
+  [POD, { eventType: 'joined', topic: 'left' }, 'left own'],
+  [{ name: 'login', topic: 'events' }, {}, 'events logins'],
+  [{ ...POD, name: 'login' }, { eventType: 'login' }, 'events logins'],
+  [{ topic: 'other', stated: { topic: 'other' } }, { eventType: 'login' }, 'other own'],
+  [{}, { eventType: 'login', topic: 'events' }, 'events logins'],
+])('in a pod whose usual route is %j, %j goes to %s', (usual, record, expected) => {
+  expect(address(usual, record)).toBe(expected);
+});
+
+test.each([
+  [{ eventType: 'logon' }, '"logon" is not known'],
+  [{ eventType: 'joined' }, "needs a topic's name"],
+  [{ eventType: 'audit', topic: 'audit' }, 'set eventType to one of login, audited'],
+])('%j is refused', (record, message) => {
+  expect(() => address(POD, record)).toThrow(message);
+});
