@@ -5,6 +5,7 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import { kafkaClient } from '../sandbox/traffic.ts';
 import { createProducer } from '../src/client/index.ts';
 import { median } from 'd3-array';
+import { fillCompressed } from './compressed-backlog.ts';
 import type { Figure } from './figure.ts';
 import type { Job, Result } from './client-job.ts';
 
@@ -22,11 +23,30 @@ async function fill(bootstrapServers: string, topic: string, records: number): P
   await producer.close();
 }
 
+/** What Node 22 takes by default. Node 24 sizes its young generation by the machine's memory, up to four times as much. */
+const SMALL_YOUNG_GENERATION = ['--max-semi-space-size=16'];
+
+type Run = (job: Omit<Job, 'bootstrap'>, nodeOptions?: string[]) => Promise<Result>;
+
+/** Each partition has `batches` batches of 10,000 small records. */
+async function zstdPeaks(bootstrapServers: string, batches: number, run: Run): Promise<Figure[]> {
+  const topic = `zstd-${batches}`;
+  await fillCompressed(bootstrapServers, topic, { partitions: 100, batches, records: 10_000 });
+  const peak = async (what: string, nodeOptions: string[]) => {
+    const job = { client: 'library', task: 'nothing', topic, records: batches * 1_000_000 } as const;
+    const { early, late } = await run(job, nodeOptions);
+    return { what, value: Math.max(early, late), unit: 'MiB', atMost: 300 };
+  };
+  return [
+    await peak(`a zstd backlog of ${batches} million: peak memory`, []),
+    await peak(`the same ${batches} million, with a small young generation`, SMALL_YOUNG_GENERATION),
+  ];
+}
+
 export async function client({ kafka: { bootstrap } }: Sandbox): Promise<Figure[]> {
-  async function run(job: Omit<Job, 'bootstrap'>): Promise<Result> {
-    const { stdout } = await execaNode(join(import.meta.dirname, 'client-job.ts'), [
-      JSON.stringify({ ...job, bootstrap }),
-    ]);
+  async function run(job: Omit<Job, 'bootstrap'>, nodeOptions = process.execArgv): Promise<Result> {
+    const program = join(import.meta.dirname, 'client-job.ts');
+    const { stdout } = await execaNode(program, [JSON.stringify({ ...job, bootstrap })], { nodeOptions });
     const result = JSON.parse(stdout) as Result;
     console.log(job.client, job.task, job.topic, stdout);
     return result;
@@ -49,6 +69,7 @@ export async function client({ kafka: { bootstrap } }: Sandbox): Promise<Figure[
   const memory = { task: 'work', topic: 'backlog', records: 1_000_000 } as const;
   const { early, late } = await run({ client: 'library', ...memory });
   await run({ client: 'kafkajs', ...memory, task: 'nothing' });
+  const zstd = [...(await zstdPeaks(bootstrap, 1, run)), ...(await zstdPeaks(bootstrap, 10, run))];
   const times = (what: string, value: number, atLeast: number) => ({ what, value, unit: 'times kafkajs', atLeast });
   return [
     times('0-5 ms over 1,000 keys on one partition', await ratio('work', 'work', 10_000), 20),
@@ -56,5 +77,6 @@ export async function client({ kafka: { bootstrap } }: Sandbox): Promise<Figure[
     times('single sends, not awaited', await ratio('send', 'sent', 50_000, 3000), 5),
     { what: 'a backlog of a million: peak memory', value: late, unit: 'MiB' },
     { what: 'that, over the peak in its first fifth', value: late / early, unit: 'times', atMost: 1.1 },
+    ...zstd,
   ];
 }

@@ -1,5 +1,6 @@
 /**
- * `npm run chaos [-- --seeds 1,2 --faults 40 --no-control --no-pulsar]`: order under faults.
+ * `npm run chaos [-- --seeds 1,2 --faults 40 --no-control --no-pulsar --no-client]`: order under faults.
+ * `npm run chaos -- --only-client [--seeds 1]`: the library under truncation, quotas, slow links and recreated topics.
  * `npm run chaos -- --edits 100 [--seeds 1,2 --rounds 3,4 --kinds topic,key --parallel 13 --verbose]`: order under
  * edits, restores and tampering.
  * Both fail if a promise is broken. With `--edits`, `--operator path/to/main.js` tests another build of the operator.
@@ -9,6 +10,8 @@ import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { startPulsar } from '../sandbox/pulsar.ts';
 import { startSandbox } from '../sandbox/sandbox.ts';
+import { isSound } from './client/common.ts';
+import { runClientFaults } from './client/run.ts';
 import { runEditCommand } from './edits/command.ts';
 import { CHANGE_KINDS } from './edits/schedule.ts';
 import { runPulsarChaos } from './pulsar.ts';
@@ -20,6 +23,8 @@ const { values } = parseArgs({
     seeds: { type: 'string', default: '1,2,3,4,5' },
     faults: { type: 'string', default: '40' },
     pulsar: { type: 'boolean', default: true },
+    client: { type: 'boolean', default: true },
+    'only-client': { type: 'boolean', default: false },
     control: { type: 'boolean', default: true },
     edits: { type: 'string' },
     rounds: { type: 'string' },
@@ -55,6 +60,12 @@ async function run(name: string, options: ChaosOptions): Promise<Verdict> {
   return verdict;
 }
 
+async function runClient(): Promise<void> {
+  const results = await runClientFaults(seeds[0] ?? 1);
+  console.table(results);
+  if (!Object.values(results).every(isSound)) process.exitCode = 1;
+}
+
 async function runFaults(): Promise<void> {
   for (const seed of seeds) if (!holds(await run(`seed ${seed}`, { seed, faults }))) process.exitCode = 1;
   // The checker must catch a plain Deployment under the same faults. Not every seed hits it, so they are tried in turn.
@@ -62,6 +73,8 @@ async function runFaults(): Promise<void> {
   for (const seed of seeds) caught ||= (await run(`control, seed ${seed}`, { seed, faults, plain: true })).together > 0;
   if (!caught) process.exitCode = 1;
   console.table(verdicts);
+
+  if (values.client) await runClient();
 
   if (values.pulsar) {
     const pulsar = await startPulsar();
@@ -76,7 +89,8 @@ try {
     await sandbox.operator.stop();
     await sandbox.operator.start({ script: resolve(operator) });
   }
-  if (edits === undefined) await runFaults();
+  if (values['only-client']) await runClient();
+  else if (edits === undefined) await runFaults();
   else if (!(await runEditCommand(sandbox, { ...editOptions, seeds, edits }))) process.exitCode = 1;
 } finally {
   await sandbox.stop();

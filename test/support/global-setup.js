@@ -1,4 +1,5 @@
-import { pulsarClasspath } from '../../sandbox/programs/java.ts';
+import { kafkaClasspath, pulsarClasspath } from '../../sandbox/programs/java.ts';
+import { OTHER_KAFKAS } from '../../sandbox/programs/programs.ts';
 import { startSandbox } from '../../sandbox/sandbox.ts';
 
 /** Starts the one sandbox that all integration tests share. No test's timeout applies here, so downloads may be slow. */
@@ -6,6 +7,7 @@ export default async function globalSetup() {
   globalThis.sandbox = await startSandbox({ operator: process.env.SANDBOX_OPERATOR !== 'off' });
   // Without one of these, only the tests that ask for it should fail.
   const { python, prometheus, java } = globalThis.sandbox.programs;
-  for (const fetch of [python, prometheus, () => python('pulsar'), () => pulsarClasspath(java)])
+  const kafkas = Object.values(OTHER_KAFKAS).map((version) => () => kafkaClasspath(java, version));
+  for (const fetch of [python, prometheus, () => python('pulsar'), () => pulsarClasspath(java), ...kafkas])
     await fetch().catch((error) => console.warn(error.message));
 }

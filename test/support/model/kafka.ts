@@ -112,6 +112,13 @@ export class KafkaModel {
     const { partitions = [], history } = this.topics.get(inquiry.topic) ?? {};
     if (inquiry.ask === 'History') return history;
     if (inquiry.ask === 'Offsets') return this.offsets.get(inquiry.groupId)?.get(inquiry.topic) ?? [];
+    if (inquiry.ask === 'DroppedType') {
+      const { groupId, topic, to, handled, kept } = inquiry;
+      const committed = this.offsets.get(groupId)?.get(topic) ?? [];
+      const waiting = partitions.flatMap(({ log }, at) => log.slice(committed[at] ?? 0, to[at] ?? 0));
+      const isDropped = ({ type }) => type && !kept.includes(type) && (handled.includes(type) || handled.includes('*'));
+      return { isFound: waiting.some(isDropped), complete: true };
+    }
     if (inquiry.ask === 'KeyRecords') {
       const { key, committed, since, from = 0, partition } = inquiry;
       const { log, start } = partitions[partition];

@@ -32,8 +32,8 @@ export class Scenario extends World {
   }
 
   /** Records are numbered from 1. */
-  send(topic, key, count) {
-    for (let index = 0; index < count; index++) this.kafka.append(topic, { key, number: ++this.#sent });
+  send(topic, key, count, type = undefined) {
+    for (let index = 0; index < count; index++) this.kafka.append(topic, { key, type, number: ++this.#sent });
     return this;
   }
 

@@ -1,0 +1,36 @@
+/** Fills a topic with zstd batches of small records. One batch is built and stored many times, which takes seconds. */
+import { kafkaClient } from '../sandbox/traffic.ts';
+import { storer } from '../src/brokers/kafka/produce.ts';
+import { batchOf } from '../src/brokers/kafka/records/write.ts';
+import { connect, persist } from '../src/client/connection.ts';
+import { podOn } from '../src/client/pod.ts';
+
+const NO_PRODUCER = { producerId: -1, epoch: -1, sequence: -1, transactional: false };
+
+export async function fillCompressed(
+  bootstrapServers: string,
+  topic: string,
+  { partitions, batches, records }: { partitions: number; batches: number; records: number },
+): Promise<void> {
+  const admin = kafkaClient(bootstrapServers).admin();
+  await admin.createTopics({
+    topics: [{ topic, numPartitions: partitions, replicationFactor: 1 }],
+    waitForLeaders: false,
+  });
+  await admin.disconnect();
+
+  const recordOf = (_: unknown, index: number) => ({
+    key: Buffer.from(String(index % 1000)),
+    value: Buffer.from(String(index).padEnd(100, 'x')),
+    headers: [],
+    timestamp: Date.now(),
+  });
+  const batch = batchOf(Array.from({ length: records }, recordOf), NO_PRODUCER, 'zstd');
+  const { cluster, topics } = connect({ bootstrapServers, log: console }, podOn(bootstrapServers));
+  const store = storer(topics, null);
+  const fill = async (_: unknown, index: number) => {
+    for (let count = 0; count < batches; count++)
+      await persist(() => store({ topic, index }, batch), { forMs: 60_000 });
+  };
+  await Promise.all(Array.from({ length: partitions }, fill)).finally(() => cluster.close());
+}
