@@ -148,9 +148,10 @@ function reportSkipped({ observed, eventType, incidents }: Situation, { claim }:
 }
 
 /** Some tools move offsets by joining the group. What one has done is judged once it has left, and no pod starts before. */
-function besideVisitor({ claim }: Source, partitions: Partition[]): OffsetsPlan {
+function besideVisitor({ stored }: Situation, { claim }: Source, partitions: Partition[]): OffsetsPlan {
   const message = `another client is in group "${claim.group}", and its offsets have moved since the pods stopped: stop that client`;
-  const hasMoved = partitions.some((it) => skippedIn(it) > 0);
+  // A move back is judged only then too, since that is what withdraws the report.
+  const hasMoved = stored?.movedBy !== undefined || partitions.some((it) => skippedIn(it) > 0);
   return { state: {}, startBlockedBy: hasMoved ? waiting('GroupInUse', message) : undefined };
 }
 
@@ -193,7 +194,7 @@ function guard(situation: Situation, source: Source): OffsetsPlan {
   const repairing = repair(situation, source, outsideGrowth);
   if (repairing) return { ...repairing, state: stopped ? {} : RUNNING, startBlockedBy: repairing.finding };
   if (!stopped) return { state: RUNNING };
-  if (hasReader(source)) return besideVisitor(source, partitions);
+  if (hasReader(source)) return besideVisitor(situation, source, partitions);
 
   const present = remembered(source, partitions);
   const cannotPutBack = !stored?.stoppedAt || [...source.topics.values()].some(({ id }) => id === noTopicId);

@@ -40,6 +40,14 @@ describe('offsets that were moved forward stay reported', () => {
     expect(it.edit([PER_KEY]).look().look().resource.status.eventTypes).toMatchObject([{ replicas: 0 }]);
   });
 
+  test('until a tool that has joined the group moves them back', () => {
+    const it = skipped().edit([PER_KEY]).settle();
+    it.kafka.members = [{ id: 'tool', groupId: 'g', topics: ['t'], assignment: [{ topic: 't' }] }];
+    it.kafka.offsets.get('g').set('t', [0, 0, 0, 0]);
+    it.look().look().kafka.members = [];
+    expect([it.settle().reason, it.handledBy()]).toEqual(['Ready', [1, 2, 3, 4, 5]]);
+  });
+
   test('where a tool joined the group to move them', () => {
     const it = pausedWithBacklog(PER_KEY);
     it.kafka.members = [{ id: 'tool', groupId: 'g', alive: true, topics: ['t'], assignment: [{ topic: 't' }] }];
