@@ -22,7 +22,12 @@ test.each([
     ['warning minimum in sync', 'warning unclean election', 'warning flushing'],
   ],
 ])('a topic under %s on %j with %j and %j', (profile, cluster, partition, settings, expected) => {
-  const all = { 'min.insync.replicas': '2', 'flush.ms': '9223372036854775807', ...settings };
+  const all = {
+    'min.insync.replicas': '2',
+    'flush.ms': '9223372036854775807',
+    'unclean.leader.election.enable': 'false',
+    ...settings,
+  };
   const value = Object.fromEntries(Object.entries(all).map(([key, value]) => [key, { value }]));
   expect(faults(topicVerdicts(profile, cluster, [{ ...healthy, ...partition }], { known: true, value }))).toEqual(
     expected,
