@@ -10,7 +10,8 @@ import { serve } from './telemetry/server.ts';
 async function main(): Promise<number> {
   const signalled = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
   requireNode();
-  const { Replica } = await import('./controller/replica.ts');
+  const { withoutGeneratedApi } = await import('./kube/client-node.ts');
+  const { Replica } = await withoutGeneratedApi(() => import('./controller/replica.ts'));
 
   // V8 lets garbage grow to four times the live heap before it collects, which would be most of the operator's memory.
   setFlagsFromString('--heap-growing-percent=30');
