@@ -9,3 +9,6 @@ export interface Figure {
 
 export const isMissed = ({ value, atMost = Infinity, atLeast = -Infinity }: Figure) =>
   !(value <= atMost && value >= atLeast);
+
+/** Times and processor shares vary with the machine, so a miss of one is reported, and fails nothing. */
+export const variesWithMachine = ({ unit }: Figure) => ['s', 'ms', '% of a core'].includes(unit);

@@ -1,85 +1,61 @@
 /** Many resources, and many partitions, on one broker. As in the measurement of KEDA, pods stay pending. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { max, range } from 'd3-array';
-import kafkajs from 'kafkajs';
 import pLimit from 'p-limit';
 import { readMetrics } from '../sandbox/metrics.ts';
 import { startSandbox, type Sandbox } from '../sandbox/sandbox.ts';
-import { kafkaClient } from '../sandbox/traffic.ts';
 import type { Figure } from './figure.ts';
+import { underTraffic } from './fleet-traffic.ts';
 import { burst } from './reaction.ts';
-import { applyPending } from './resources.ts';
+import { applyFleetMember } from './resources.ts';
 import { usageOverAMinute } from './usage.ts';
+
+const PARTITIONS = 2;
+const SETTLE_MS = 30_000;
+const GIVE_UP_SECONDS = 1800;
 
 const nameOf = (index: number) => `group-${index}`;
 
 async function onOneBroker<T>(run: (sandbox: Sandbox) => Promise<T>): Promise<T> {
-  const sandbox = await startSandbox({ brokers: 1, nodes: 0, brokerHeap: '1g' });
+  const sandbox = await startSandbox({ brokers: 1, nodes: 0, brokerHeap: '2g' });
   return run(sandbox).finally(() => sandbox.stop());
 }
 
-/** From the first apply until every resource has its topic, its workload and its status. */
-async function populate(sandbox: Sandbox, count: number, partitions: number) {
+/** Brings the fleet from one size to another. Gives the seconds until every resource has its topic, workload and status. */
+async function populate(sandbox: Sandbox, from: number, to: number, partitions: number): Promise<number> {
   const began = performance.now();
-  await pLimit(8).map(range(count), (index) => applyPending(sandbox, nameOf(index), partitions, 1));
+  const apply = (index: number) => applyFleetMember(sandbox, nameOf(index), partitions, index % 10 === 5);
+  await pLimit(8).map(range(from, to), apply);
   for (;;) {
-    const metrics = await readMetrics(sandbox.operator);
+    const served = (await readMetrics(sandbox.operator))(/^ocg_condition.*type="Ordered"/);
     const seconds = (performance.now() - began) / 1000;
-    if (metrics(/^ocg_replicas/) === count || seconds > 600)
-      return { seconds, mebibytes: metrics(/^process_resident_memory_bytes/) / 2 ** 20 };
-    await sleep(Math.max(100, count));
+    if (served === to) return seconds;
+    if (seconds > GIVE_UP_SECONDS) throw new Error(`only ${served} of ${to} resources are served`);
+    await sleep(Math.max(100, to));
   }
 }
 
-/** A record for every partition of every topic, each second. */
-async function underTraffic<T>(
-  { kafka }: Sandbox,
-  count: number,
-  partitions: number,
-  measure: () => Promise<T>,
-): Promise<T> {
-  const producer = kafkaClient(kafka.bootstrap).producer({
-    createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
-  });
-  const messages = range(partitions).map((partition) => ({ partition, value: 'x' }));
-  const topicMessages = range(count).map((index) => ({ topic: nameOf(index), messages }));
-  const done = new AbortController();
-  await producer.connect();
-  await producer.sendBatch({ topicMessages });
-  const traffic = (async () => {
-    while (!done.signal.aborted) await Promise.all([producer.sendBatch({ topicMessages }), sleep(1000)]);
-  })();
-  try {
-    await sleep(30_000);
-    return await measure();
-  } finally {
-    done.abort();
-    await traffic;
-    await producer.disconnect();
-  }
+async function measure(sandbox: Sandbox, from: number, size: number) {
+  const seconds = await populate(sandbox, from, size, PARTITIONS);
+  await sleep(SETTLE_MS);
+  const rest = await usageOverAMinute(sandbox);
+  const busy = await underTraffic(sandbox, range(size).map(nameOf), PARTITIONS, () => usageOverAMinute(sandbox));
+  console.log(`${size} resources: ${JSON.stringify({ seconds, rest, busy })}`);
+  return { seconds, rest, busy };
 }
 
-export async function fleet(): Promise<Figure[]> {
-  const hundred = await onOneBroker((sandbox) => populate(sandbox, 100, 2));
-  return onOneBroker(async (sandbox) => {
-    const thousand = await populate(sandbox, 1000, 2);
-    await sleep(30_000);
-    const rest = await usageOverAMinute(sandbox);
+export const fleet = () =>
+  onOneBroker(async (sandbox): Promise<Figure[]> => {
+    const { seconds, rest, busy } = await measure(sandbox, 0, 1000);
     const bursts: number[] = [];
-    for (const index of [10, 300, 500, 700, 999]) bursts.push(await burst(sandbox, nameOf(index), 2, 1));
-    const busy = await underTraffic(sandbox, 1000, 2, () => usageOverAMinute(sandbox));
+    await sleep(SETTLE_MS);
+    for (const index of [10, 300, 500, 700, 999]) bursts.push(await burst(sandbox, nameOf(index), PARTITIONS, 1));
     return [
-      { what: '1,000 resources: topics, workloads and status', value: thousand.seconds, unit: 's', atMost: 100 },
-      { what: "that time over 100 resources'", value: thousand.seconds / hundred.seconds, unit: 'times', atMost: 10 },
-      {
-        what: "its memory over 100 resources'",
-        value: thousand.mebibytes / hundred.mebibytes,
-        unit: 'times',
-        atMost: 10,
-      },
+      { what: '1,000 resources: topics, workloads and status', value: seconds, unit: 's', atMost: 100 },
       { what: 'at rest: memory', value: rest.mebibytes, unit: 'MiB', atMost: 256 },
       { what: 'at rest: processor', value: rest.corePercent, unit: '% of a core', atMost: 10 },
       { what: 'at rest: API writes', value: rest.apiWrites, unit: 'a minute', atMost: 0 },
+      { what: 'at rest: API reads', value: rest.apiReads, unit: 'a minute' },
       { what: 'at rest: broker connections', value: rest.brokerConnections, unit: '', atMost: 10 },
       { what: 'at rest: broker requests', value: rest.brokerRequests, unit: 'a minute', atMost: 2000 },
       { what: 'a burst on one of them, worst of 5', value: max(bursts) ?? NaN, unit: 's', atMost: 5 },
@@ -87,23 +63,34 @@ export async function fleet(): Promise<Figure[]> {
       { what: 'traffic on every topic: processor', value: busy.corePercent, unit: '% of a core', atMost: 30 },
     ];
   });
-}
+
+/** Five times the resources may cost five times as much. */
+export const largeFleet = () =>
+  onOneBroker(async (sandbox): Promise<Figure[]> => {
+    const small = await measure(sandbox, 0, 1000);
+    const large = await measure(sandbox, 1000, 5000);
+    return (['rest', 'busy'] as const).flatMap((when) =>
+      (['mebibytes', 'corePercent', 'brokerRequests', 'apiReads'] as const).map((what) => ({
+        what: `5,000 resources over 1,000, ${when === 'rest' ? 'at rest' : 'under traffic'}: ${what}`,
+        value: large[when][what] / small[when][what],
+        unit: 'times',
+        atMost: 5,
+      })),
+    );
+  });
 
 export async function partitions(): Promise<Figure[]> {
-  const measure = (count: number) =>
+  const cost = (count: number) =>
     onOneBroker(async (sandbox) => {
-      const { seconds } = await populate(sandbox, 1, count);
-      return { seconds, ...(await underTraffic(sandbox, 1, count, () => usageOverAMinute(sandbox))) };
+      const seconds = await populate(sandbox, 0, 1, count);
+      return { seconds, ...(await underTraffic(sandbox, [nameOf(0)], count, () => usageOverAMinute(sandbox))) };
     });
-  const [few, many] = [await measure(12), await measure(1200)];
-  const units = { seconds: 's to create', corePercent: '% of a core', mebibytes: 'MiB' };
-  return (['seconds', 'corePercent', 'mebibytes'] as const).flatMap((key) => [
-    { what: `12 partitions with traffic: ${units[key]}`, value: few[key], unit: units[key] },
-    {
-      what: `1,200 partitions with traffic: ${units[key]}`,
-      value: many[key],
-      unit: units[key],
-      atMost: Math.round(100 * few[key]),
-    },
-  ]);
+  const few = await cost(12);
+  const many = await cost(1200);
+  return (['seconds', 'corePercent', 'mebibytes'] as const).map((what) => ({
+    what: `1,200 partitions over 12, under traffic: ${what}`,
+    value: many[what] / few[what],
+    unit: 'times',
+    atMost: 100,
+  }));
 }

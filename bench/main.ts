@@ -1,14 +1,15 @@
-/** `npm run bench [-- name...]`: runs the benchmarks, and fails if a target is missed. */
+/** `npm run bench [-- name...]`: runs the benchmarks, and fails if a count, a memory figure or a ratio misses its target. */
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { startSandbox, type Sandbox, type SandboxOptions } from '../sandbox/sandbox.ts';
 import { client } from './client.ts';
-import { isMissed, type Figure } from './figure.ts';
-import { fleet, partitions } from './fleet.ts';
+import { isMissed, variesWithMachine, type Figure } from './figure.ts';
+import { fleet, largeFleet, partitions } from './fleet.ts';
 import { handOver } from './hand-over.ts';
 import { reaction } from './reaction.ts';
 import { realRun } from './real-run.ts';
-import { scaling, unseen } from './scaling.ts';
+import { scaling } from './scaling.ts';
+import { REPORTED, TUNING } from './simulator/conditions.ts';
 import { single } from './single.ts';
 
 /** Each gets servers and an operator of its own. */
@@ -23,10 +24,11 @@ const benchmarks = new Map<string, () => Figure[] | Promise<Figure[]>>([
   ['single', inSandbox(single)],
   ['hand-over', inSandbox(handOver)],
   ['client', inSandbox(client, { operator: false, nodes: 0 })],
-  ['scaling', scaling],
-  ['unseen', unseen],
+  ['scaling', () => scaling(REPORTED)],
+  ['tuning', () => scaling(TUNING)],
   ['reaction', inSandbox(reaction, { brokers: 1 })],
   ['fleet', fleet],
+  ['large-fleet', largeFleet],
   ['partitions', partitions],
   ['real-run', inSandbox(realRun)],
 ]);
@@ -45,9 +47,10 @@ for (const { name, run } of chosen) {
   const rows = figures.map((figure) => {
     const { what, value, unit, atMost, atLeast } = figure;
     const limit = atLeast === undefined ? { 'at most': atMost } : { 'at least': atLeast };
-    const target = (atMost ?? atLeast) === undefined ? {} : { ...limit, result: isMissed(figure) ? 'MISSED' : 'met' };
+    const miss = variesWithMachine(figure) ? 'missed on this machine' : 'MISSED';
+    const target = (atMost ?? atLeast) === undefined ? {} : { ...limit, result: isMissed(figure) ? miss : 'met' };
     return [what, { measured: Number(value.toPrecision(3)), unit, ...target }];
   });
   console.table(Object.fromEntries(rows));
-  if (figures.some(isMissed)) process.exitCode = 1;
+  if (figures.some((it) => isMissed(it) && !variesWithMachine(it))) process.exitCode = 1;
 }

@@ -1,29 +1,35 @@
-/** `npm run plot`: draws docs/scaling.svg, an hour of the reference set-up under our scaler and under KEDA. */
+/** `npm run plot`: draws docs/scaling.svg, an hour of the ordinary condition under our scaler and under KEDA. */
 import { writeFileSync } from 'node:fs';
 import { max, mean, range, sum } from 'd3-array';
 import { parse, View } from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
-import { contest, initialSize } from './simulator/contest.ts';
-import { keda, KEDA_DEFAULT, ours } from './simulator/policies.ts';
-import { REFERENCE } from './simulator/setups.ts';
+import { REPORTED } from './simulator/conditions.ts';
+import { bestSingleSetting, initialSize, scorersFor, trialsFor } from './simulator/contest.ts';
+import { keda, KEDA_DEFAULT } from './simulator/keda.ts';
+import { ours } from './simulator/ours.ts';
 import { simulate } from './simulator/simulate.ts';
 import { tracesFor } from './simulator/traces.ts';
 
-const [SEED, STEP, SECONDS] = [1, 10, 3600];
+const STEP = 10;
+const SECONDS = 3600;
 
-const trace = tracesFor(REFERENCE, SEED).find(({ name }) => name === 'steps');
+const [ordinary] = REPORTED;
+if (!ordinary) throw new Error('there is no condition');
+const { setup, seed, shapes } = ordinary;
+const trace = tracesFor(setup, seed, shapes).find(({ name }) => name === 'steps');
 if (!trace) throw new Error('there is no trace of steps');
+const best = bestSingleSetting(setup, trialsFor(scorersFor(ordinary), []));
 const policies = {
-  'this operator': ours(REFERENCE),
-  'KEDA, best single setting': keda(REFERENCE, contest(REFERENCE, SEED).setting),
-  'KEDA as it comes': keda(REFERENCE, KEDA_DEFAULT),
+  'this operator': ours(setup),
+  'KEDA, best single setting': keda(setup, best),
+  'KEDA as it comes': keda(setup, KEDA_DEFAULT),
 };
 
 const columns = Object.entries(policies).map(([title, policy]) => {
-  const { replicas, backlogs } = simulate(REFERENCE, trace, policy, initialSize(REFERENCE, trace));
+  const { replicas, backlogs } = simulate(setup, trace, policy, initialSize(setup, trace));
   const values = range(0, SECONDS, STEP).map((second) => ({
     minute: second / 60,
-    load: (mean(trace.arrivals.slice(second, second + STEP), (counts) => sum(counts)) ?? 0) / REFERENCE.capacity,
+    load: (mean(trace.arrivals.slice(second, second + STEP), (counts) => sum(counts)) ?? 0) / setup.capacity,
     pods: replicas[second],
     lag: max(backlogs.slice(second, second + STEP)),
   }));
@@ -36,7 +42,7 @@ const columns = Object.entries(policies).map(([title, policy]) => {
       },
     }) as const;
   const pods = (field: string, color: string) =>
-    line(field, color, 'pods (blue), load in pods (grey)', REFERENCE.partitions);
+    line(field, color, 'pods (blue), load in pods (grey)', setup.partitions);
   return {
     title,
     data: { values },

@@ -8,7 +8,7 @@ import { waitFor } from '../sandbox/wait.ts';
 import type { Deployment } from '../src/api/kubernetes.ts';
 import type { Figure } from './figure.ts';
 import { applyResource, podRunning, statusOf } from './resources.ts';
-import { ours } from './simulator/policies.ts';
+import { ours } from './simulator/ours.ts';
 import { REFERENCE } from './simulator/setups.ts';
 import { simulate } from './simulator/simulate.ts';
 

@@ -46,3 +46,23 @@ export function applyPending(
     template: { spec: { ...podRunning().spec, schedulerName: 'none' } },
   });
 }
+
+/** Its address is in a Secret of its own, and its group has its name. With `ownWorkload`, it scales a Deployment of the user's. */
+export async function applyFleetMember(sandbox: Sandbox, name: string, partitions: number, ownWorkload: boolean) {
+  const { api, kafka } = sandbox;
+  const template = { metadata: { labels: { app: name } }, spec: { ...podRunning().spec, schedulerName: 'none' } };
+  await api.create('/api/v1/namespaces/default/secrets', {
+    metadata: { name },
+    stringData: { bootstrapServers: kafka.bootstrap },
+  });
+  if (ownWorkload) {
+    const spec = { selector: { matchLabels: { app: name } }, template };
+    await api.create('/apis/apps/v1/namespaces/default/deployments', { metadata: { name }, spec });
+  }
+  const workload = ownWorkload ? { scaleTargetRef: { name } } : { template };
+  await applyResource(sandbox, name, {
+    kafka: { bootstrapServersFrom: { secretName: name } },
+    topics: [{ name, partitions, replicationFactor: kafka.brokers.length }],
+    eventTypes: [{ name: 'work', topic: name, ordering: 'PerKey', groupId: name, ...workload }],
+  });
+}

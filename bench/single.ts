@@ -57,7 +57,12 @@ export async function single(sandbox: Sandbox): Promise<Figure[]> {
     { what: 'new resource, the first on a new Kafka cluster', value: first, unit: 's', atMost: 2 },
     { what: `new resource, median of the next ${RESOURCES}`, value: median(times) ?? NaN, unit: 's', atMost: 2 },
     { what: 'new resource, worst of those', value: worst, unit: 's', atMost: 2 },
-    { what: 'new resource beside a silent broker, median', value: median(beside) ?? NaN, unit: 's', atMost: worst },
+    {
+      what: 'the median beside a silent broker, over that worst',
+      value: (median(beside) ?? NaN) / worst,
+      unit: 'times',
+      atMost: 1,
+    },
     { what: 'one settled resource: API writes', value: idle.apiWrites, unit: 'a minute', atMost: 0 },
     { what: 'one settled resource: processor', value: idle.corePercent, unit: '% of a core', atMost: 1 },
     { what: 'one settled resource: memory', value: idle.mebibytes, unit: 'MiB', atMost: 160 },

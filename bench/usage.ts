@@ -18,6 +18,7 @@ export async function usageOverAMinute({ operator }: Sandbox) {
     mebibytes: Math.max(before(memory), after(memory)) / 2 ** 20,
     // The only PUT is the renewal of the Lease.
     apiWrites: rise(/^rest_client_requests_total.*method="(POST|PATCH|DELETE)"/),
+    apiReads: rise(/^rest_client_requests_total.*method="GET"/),
     brokerConnections: after(/^ocg_broker_connections/),
     brokerRequests: rise(/^ocg_broker_requests_total/),
   };

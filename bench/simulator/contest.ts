@@ -1,21 +1,30 @@
-/** Runs our scaler and KEDA over the traces of one set-up. */
-import { least, mean, sum } from 'd3-array';
-import { keda, KEDA_DEFAULT, kedaSettings, ours, type KedaSetting } from './policies.ts';
-import type { Setup } from './setups.ts';
+/** Scores a policy on the traces of one condition, and finds KEDA's best settings for them. */
+import { mean, sum } from 'd3-array';
+import type { Condition } from './conditions.ts';
+import { keda, kedaChoices, type KedaSetting } from './keda.ts';
+import { improve, search, type Rank } from './search.ts';
+import { canReactInTime, type Setup } from './setups.ts';
 import { simulate, type Policy } from './simulate.ts';
 import { tracesFor, type Trace } from './traces.ts';
 
 /** In points of all records. */
 export const LATENESS_BOUND = 1;
+const RANDOM_SETTINGS = 300;
+/** A setting that misses the bound ranks below any that keeps it. If none keeps it, the closest stands in. */
+const PER_POINT_LATE = 1000;
 
 export interface Score {
   trace: string;
   /** The late records beyond those with the most pods throughout, as a percentage of all records. */
   extraLate: number;
+  /** Whether the bound applies. It does not to a sudden load that nothing foretells, if pods start too slowly for it. */
+  isBound: boolean;
   /** Pod-seconds over the floor. */
   cost: number;
   rebalances: number;
 }
+
+export type Scorer = (policy: Policy) => Score;
 
 export const meanCost = (scores: Score[]) => Math.exp(mean(scores, ({ cost }) => Math.log(cost)) ?? NaN);
 
@@ -23,47 +32,56 @@ export const meanCost = (scores: Score[]) => Math.exp(mean(scores, ({ cost }) =>
 export const initialSize = ({ partitions }: Setup, { arrivals, capacity }: Trace) =>
   Math.min(partitions, Math.max(1, Math.ceil((1.33 * sum(arrivals[0] ?? [])) / (capacity[0] ?? 1))));
 
-export function scorer(setup: Setup, trace: Trace): (policy: Policy) => Score {
-  const unavoidable = simulate(setup, trace, () => setup.partitions, setup.partitions).late;
+export function scorer(setup: Setup, trace: Trace): Scorer {
+  const judgedFrom = canReactInTime(setup) ? 0 : trace.foreseeableFrom;
+  const unavoidable = simulate(setup, trace, () => setup.partitions, setup.partitions, { judgedFrom }).late;
   return (policy) => {
-    const { late, records, podSeconds, floor, rebalances } = simulate(setup, trace, policy, initialSize(setup, trace));
+    const result = simulate(setup, trace, policy, initialSize(setup, trace), { judgedFrom });
     return {
       trace: trace.name,
-      extraLate: (100 * (late - unavoidable)) / records,
-      cost: podSeconds / floor,
-      rebalances,
+      extraLate: (100 * (result.late - unavoidable)) / result.records,
+      isBound: judgedFrom !== undefined,
+      cost: result.podSeconds / result.floor,
+      rebalances: result.rebalances,
     };
   };
 }
 
-export interface Contest {
-  ours: Score[];
-  asItComes: Score[];
-  bestSingle: Score[];
-  bestForEach: Score[];
-  setting: KedaSetting;
+export const scorersFor = ({ setup, seed, shapes }: Condition) =>
+  tracesFor(setup, seed, shapes).map((trace) => scorer(setup, trace));
+
+/** A trace, and the late records that KEDA may have on it. */
+export interface Trial {
+  score: Scorer;
+  allowance: number;
 }
 
-export function contest(setup: Setup, seed: number): Contest {
-  const scorers = tracesFor(setup, seed).map((trace) => scorer(setup, trace));
-  const run = (setting: KedaSetting) => ({ setting, scores: scorers.map((score) => score(keda(setup, setting))) });
-  const asItComes = run(KEDA_DEFAULT);
-  const tried = [asItComes, ...kedaSettings(setup).map(run)];
-  // If no setting keeps the bound, the one that comes closest stands in.
-  const rank = (scores: Score[]) =>
-    1e6 * sum(scores, ({ extraLate }) => Math.max(0, extraLate - LATENESS_BOUND)) + meanCost(scores);
-  const best = least(tried, ({ scores }) => rank(scores)) ?? asItComes;
-  return {
-    ours: scorers.map((score) => score(ours(setup))),
-    asItComes: asItComes.scores,
-    bestSingle: best.scores,
-    bestForEach: scorers.flatMap(
-      (_, at) =>
-        least(
-          tried.map(({ scores }) => scores.slice(at, at + 1)),
-          rank,
-        ) ?? [],
-    ),
-    setting: best.setting,
+/** KEDA need never be more punctual than the bound, or than our scaler was on the same trace. */
+export const trialsFor = (scorers: Scorer[], ours: Score[]): Trial[] =>
+  scorers.map((score, index) => ({ score, allowance: Math.max(LATENESS_BOUND, ours[index]?.extraLate ?? 0) }));
+
+/** A cost is hardly ever below the floor, so each trace only adds to a rank. The one that was last missed is tried first. */
+function rankOn(setup: Setup, trials: Trial[]): Rank {
+  const order = new Set(trials);
+  return (setting, toBeat) => {
+    let rank = 0;
+    for (const trial of [...order].reverse()) {
+      const { extraLate, cost } = trial.score(keda(setup, setting));
+      const excess = Math.max(0, extraLate - trial.allowance);
+      rank += PER_POINT_LATE * excess + Math.log(cost);
+      if (excess > 0 && order.delete(trial)) order.add(trial);
+      if (rank > toBeat) break;
+    }
+    return rank;
   };
+}
+
+export const bestSingleSetting = (setup: Setup, trials: Trial[]): KedaSetting =>
+  search(kedaChoices(setup), rankOn(setup, trials), RANDOM_SETTINGS).setting;
+
+/** Improves a setting for one trace alone. */
+export function bestForTrace(setup: Setup, trial: Trial, setting: KedaSetting): Score {
+  const rankOf = rankOn(setup, [trial]);
+  const best = improve({ setting, rank: rankOf(setting, Infinity) }, kedaChoices(setup), rankOf);
+  return trial.score(keda(setup, best.setting));
 }

@@ -4,11 +4,27 @@ export interface Setup {
   partitions: number;
   /** Records a second for one pod. */
   capacity: number;
+  /** From the creation of a pod until it joins the group. With `slowestStart`, each pod takes a time between the two. */
   start: number;
+  slowestStart?: number;
+  /** A new member begins at a third of its capacity, and reaches all of it after this long. */
+  warmUp?: number;
+  /** A node holds so many pods. One more node takes so long to come. */
+  nodes?: { pods: number; seconds: number };
   pause: number;
   commit: number;
   target: number;
-  assignor: 'range' | 'round-robin';
+  assignor: 'range' | 'round-robin' | 'sticky';
+  /** The cost of a record follows a Pareto distribution with this shape. Otherwise all records cost the same. */
+  tail?: number;
+  /** All pods together process at most this part of what one pod for each partition could. */
+  databaseLimit?: number;
+  /** Each further busy pod makes every record slower by this part. */
+  contention?: number;
+  /** The average time between rebalances that the scaler did not cause. */
+  rebalanceEvery?: number;
+  /** The time between restarts of the operator. */
+  restartEvery?: number;
 }
 
 export const REFERENCE: Setup = {
@@ -22,39 +38,26 @@ export const REFERENCE: Setup = {
   assignor: 'range',
 };
 
-export const SETUPS: Setup[] = [
-  REFERENCE,
-  { name: 'nimble', partitions: 24, capacity: 20, start: 4, pause: 1, commit: 1, target: 15, assignor: 'round-robin' },
-  { name: 'fast', partitions: 6, capacity: 2000, start: 20, pause: 5, commit: 5, target: 60, assignor: 'range' },
-  { name: 'wide', partitions: 32, capacity: 250, start: 15, pause: 2, commit: 15, target: 30, assignor: 'range' },
-  {
-    name: 'rare commits',
-    partitions: 10,
-    capacity: 50,
-    start: 10,
-    pause: 3,
-    commit: 60,
-    target: 60,
-    assignor: 'range',
-  },
-  { name: 'slow', partitions: 18, capacity: 4, start: 30, pause: 8, commit: 10, target: 120, assignor: 'round-robin' },
-];
+/** Whether a pod that is asked for when a record arrives can always be at work before that record is late. */
+export const canReactInTime = ({ start, slowestStart = start, nodes, pause, target }: Setup) =>
+  target > slowestStart + (nodes?.seconds ?? 0) + pause;
 
-/** For checking on set-ups that nothing was tuned on. */
 export function randomSetup(random: () => number): Setup {
   const between = (low: number, high: number) => Math.round(low * (high / low) ** random());
-  const [start, pause, commit] = [between(3, 40), between(1, 8), between(1, 60)];
-  const [partitions, capacity] = [between(4, 48), between(3, 3000)];
-  const target = Math.round(Math.max((start + pause) * (1.5 + 3 * random()), commit / 2));
-  const name = `${partitions}p ${capacity}/s start ${start} pause ${pause} commit ${commit} target ${target}`;
+  const start = between(3, 90);
+  const pause = between(1, 8);
+  const commit = between(1, 30);
+  const partitions = between(4, 36);
+  const capacity = between(3, 3000);
+  const target = Math.round(Math.max((start + pause) * 0.5 * 8 ** random(), 3 * pause, commit, 10));
   return {
-    name,
+    name: `${partitions}p ${capacity}/s start ${start} pause ${pause} commit ${commit} target ${target}`,
     partitions,
     capacity,
     start,
     pause,
     commit,
     target,
-    assignor: random() < 0.5 ? 'range' : 'round-robin',
+    assignor: (['range', 'round-robin', 'sticky'] as const)[Math.floor(3 * random())] ?? 'range',
   };
 }

@@ -1,0 +1,50 @@
+/** A simulated pod, and the partitions that it reads. */
+export interface Queue {
+  end: number;
+  done: number;
+  committed: number;
+  /** Records up to here have waited for the target. */
+  due: number;
+}
+
+export interface Pod {
+  createdAt: number;
+  /** When it has a node. */
+  scheduledAt: number;
+  joinsAt: number;
+  /** The second within the commit interval in which it commits. */
+  phase: number;
+  /** Where it is in the sequence of record costs, in busy seconds. */
+  cursor: number;
+  /** The records that it can process in the present second. */
+  allowance: number;
+  queues: Queue[];
+}
+
+export function backlogOf({ queues }: Pod): number {
+  let records = 0;
+  for (const { end, done } of queues) records += end - done;
+  return records;
+}
+
+/** A pod gives its partitions equal turns, and what one does not need goes to the others. Gives the records that were late. */
+export function work({ queues, allowance }: Pod): number {
+  let left = allowance;
+  let late = 0;
+  for (let open = queues.length; open > 0 && left > 1e-9;) {
+    const turn = left / open;
+    open = 0;
+    for (const queue of queues) {
+      const records = Math.min(queue.end - queue.done, turn, left);
+      late += Math.max(0, Math.min(records, queue.due - queue.done));
+      queue.done += records;
+      left -= records;
+      if (queue.end - queue.done > 1e-9) open++;
+    }
+  }
+  return late;
+}
+
+export function commit(queues: Queue[]): void {
+  for (const queue of queues) queue.committed = Math.floor(queue.done + 1e-6);
+}
