@@ -133,6 +133,8 @@ export interface GroupFacts {
   rebalancing: boolean;
   /** It exists only by commits from outside: the operator's, or those of a consumer that uses `assign()`. */
   neverJoined?: boolean;
+  /** Whether its assignor deals out the partitions of all topics together. Absent while it has none. */
+  spreads?: boolean;
   members: Member[];
 }
 

@@ -5,6 +5,7 @@ import type { PodTemplate } from './kubernetes.ts';
 import { ORDERINGS } from './names.ts';
 import { scaleTargetRef, targetRules, workloadMeta } from './own-workload.ts';
 import { pulsarRules, pulsarSchema } from './pulsar.ts';
+import { MOST_SCHEDULES, scheduleSchema } from './schedule.ts';
 import { secretEntry, securityFields, securityRules } from './security.ts';
 
 /** The CRD holds Kubernetes' own pod schema in this place, so the operator need not check it again. */
@@ -68,7 +69,7 @@ export const scalingSchema = z
     maxReplicas: count(1, MAX_PARTITIONS)
       .optional()
       .describe(
-        'The most pods. On Kafka, the partition count is both its default and its limit. On Pulsar, the default is 10 or the partition count, whichever is more.',
+        'The most pods. On Kafka, its default and its limit are the pods that can each be given a partition. On Pulsar, the default is 10 or the partition count, whichever is more.',
       ),
     targetLag: duration()
       .default('30s')
@@ -77,6 +78,13 @@ export const scalingSchema = z
       .optional()
       .describe(
         'For applications that are slow to warm up: pods are removed only once fewer would have done for this long.',
+      ),
+    schedules: z
+      .array(scheduleSchema)
+      .max(MOST_SCHEDULES)
+      .optional()
+      .describe(
+        'For peaks that you know of: windows with a higher `minReplicas`. Of those that are open, the highest counts.',
       ),
   })
   .meta(
@@ -87,9 +95,9 @@ export const scalingSchema = z
         message: 'minReplicas is above maxReplicas: lower it, or raise maxReplicas',
       },
       {
-        rule: "!has(self.mode) || self.mode != 'External' || !(has(self.maxReplicas) || has(self.scaleDownAfter))",
+        rule: "!has(self.mode) || self.mode != 'External' || !(has(self.maxReplicas) || has(self.scaleDownAfter) || has(self.schedules))",
         fieldPath: '.mode',
-        message: 'under External, the HPA decides on maxReplicas and scaleDownAfter: remove them',
+        message: 'under External, the HPA decides on maxReplicas, scaleDownAfter and schedules: remove them',
       },
     ),
   );

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { eventTypeStateFields, incidentSchema } from './event-type-state.ts';
 import { time } from './fields.ts';
 import { growthSchema, historySchema } from './growth-history.ts';
+import { learnedSchema } from './learned.ts';
 
 const keyedBy = (key: string) => ({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [key] });
 const figure = (description: string) => z.int().optional().describe(description);
@@ -51,6 +52,7 @@ const eventType = z.object({
     .number()
     .optional()
     .describe('Records that one pod can process in a second: as measured, or else at least.'),
+  learned: learnedSchema.optional().describe('What the scaler has learned, for the next run of the operator.'),
   partition: figure("For Global: the partition of its records, by the Java client's partitioner."),
   reason: z.string().describe('Its state, in one word.'),
   message: z.string().describe('Its state, in a sentence.'),

@@ -5,7 +5,8 @@ import type { Resource } from '../api/resource.ts';
 import { KubeError, type KubeClient } from '../kube/client.ts';
 import { pods, type Kind } from '../kube/kinds.ts';
 import { stalled, waiting, type Checked } from '../plan/finding.ts';
-import { isReady, mayRun, troubleOf } from '../plan/pods.ts';
+import { isReady, mayRun, startsOf, troubleOf } from '../plan/pods.ts';
+import { podsOfTarget } from '../plan/target-pods.ts';
 import { missingTarget, nameOfTarget, type Target } from '../plan/target.ts';
 
 export class Targets {
@@ -62,12 +63,14 @@ export class Targets {
       if (!scale) return missingTarget(ref);
 
       const { selector: labelSelector, replicas: present = 0 } = { ...scale.status };
-      const own = labelSelector ? await this.#kube.list(pods, { namespace, labelSelector, stale: true }) : undefined;
+      const matching = labelSelector && (await this.#kube.list(pods, { namespace, labelSelector, stale: true }));
+      const own = matching ? podsOfTarget(ref, matching, present) : undefined;
       return {
         value: {
           replicas: scale.spec?.replicas ?? 0,
           ready: own?.filter(isReady).length ?? present,
           existing: own?.filter(mayRun).length ?? present,
+          podStarts: own && startsOf(own),
           trouble: own?.map(troubleOf).find(Boolean),
         },
       };

@@ -50,7 +50,10 @@ export function lagFigures({ paused }: EventTypeSpec, { lag, lagSeconds }: Advic
   return { lag, lagSeconds: paused || lagSeconds === undefined ? undefined : Math.round(lagSeconds) };
 }
 
-export const capacityFigure = ({ capacity }: Advice) => (capacity === undefined ? undefined : figure(capacity));
+export const estimates = ({ capacity, learned }: Advice) => ({
+  capacity: capacity === undefined ? undefined : figure(capacity),
+  learned,
+});
 
 export function eventTypeStatus(situation: Situation, finding: Finding | undefined): EventTypeStatus {
   const { observed, eventType, workload, target, pods, advice } = situation;
@@ -64,7 +67,7 @@ export function eventTypeStatus(situation: Situation, finding: Finding | undefin
     sizeReason: sizeReasonOf(workload),
     readyReplicas: target?.value?.ready ?? pods.filter(isReady).length,
     ...(advice && lagFigures(eventType, advice)),
-    capacity: advice && capacityFigure(advice),
+    ...(advice && estimates(advice)),
     partition: partitionOf(situation),
     reason,
     message,

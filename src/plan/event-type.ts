@@ -11,6 +11,7 @@ import { waiting, type Finding } from './finding.ts';
 import { admit, predecessor } from './group/gate.ts';
 import { faultOfInput } from './input-faults.ts';
 import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout, slowStart, troubleOf } from './pods.ts';
+import { scheduledAt } from './schedules.ts';
 import type { Restraints, Situation, Source } from './situation.ts';
 import {
   externalSize,
@@ -144,7 +145,7 @@ function converge(situation: Situation, source: Source, wanted: Blueprint, restr
     workload,
     pods,
     wanted.revision,
-    Math.min(size.replicas, rangeOf(eventType, source.room).min),
+    Math.min(size.replicas, rangeOf(eventType, { ...source.room, scheduled: 0 }).min),
   );
   // A group that may sleep needs no pod to be complete, but one that asks for pods must get one.
   const lacksPods = unfinished !== undefined || !pods.some(isReady);
@@ -166,7 +167,7 @@ function readsAnother({ observed, eventType }: Situation, workload: Workload, cl
   return !holds(workload, claim) || isReordered;
 }
 
-export function planWorkload(situation: Situation, restraints: Restraints = {}): Step[] {
+function stepsFor(situation: Situation, restraints: Restraints): Step[] {
   const { observed, eventType, source, workload } = situation;
   if (eventType.scaleTargetRef) return planTarget(situation, eventType.scaleTargetRef, restraints);
   if (source.finding?.reason === 'GroupConflict') return remove(workload, source.finding);
@@ -190,4 +191,10 @@ export function planWorkload(situation: Situation, restraints: Restraints = {}):
     return remove(workload, waiting('HandingOver', `waiting for ${workload.kind} ${workload.metadata.name} to go`));
   }
   return [standing, ...converge(situation, source.value, wanted.value, restraints)];
+}
+
+export function planWorkload(situation: Situation, restraints: Restraints = {}): Step[] {
+  const { finding, changesAt } = scheduledAt(situation.eventType, situation.observed.now);
+  situation.timers.reached(changesAt);
+  return [...(finding ? [{ finding }] : []), ...stepsFor(situation, restraints)];
 }

@@ -40,12 +40,23 @@ export function processOf(pod: Pod): string | undefined {
   return status?.state?.running && `${pod.metadata.uid ?? ''}/${status.restartCount}`;
 }
 
+/** How long each ready pod took to become so, in seconds, oldest pod first. After a restart, that is no longer known. */
+export function startsOf(pods: Pod[]): number[] {
+  const createdAt = ({ metadata }: Pod) => Date.parse(metadata.creationTimestamp ?? '');
+  return pods
+    .filter((pod) => isReady(pod) && !pod.status?.containerStatuses?.some(({ restartCount }) => restartCount > 0))
+    .sort((one, other) => createdAt(one) - createdAt(other))
+    .map((pod) => (Date.parse(conditionOf(pod, 'Ready')?.lastTransitionTime ?? '') - createdAt(pod)) / 1000)
+    .filter((seconds) => seconds >= 0);
+}
+
 const STARTING = new Set(['ContainerCreating', 'PodInitializing']);
 
 /** Why a pod is not coming up, if Kubernetes knows. Messages of containers stay out: they may hold anything. */
 export function troubleOf(pod: Pod): Finding | undefined {
   const { name } = pod.metadata;
-  if (isReady(pod) || isLeaving(pod)) return undefined;
+  // An evicted pod stays until someone deletes it, but its workload has replaced it.
+  if (isReady(pod) || isLeaving(pod) || !mayRun(pod)) return undefined;
   if (conditionOf(pod, 'PodScheduled')?.reason === 'Unschedulable') {
     return waiting('Unschedulable', `pod ${name} fits on no node: see kubectl describe pod ${name}`);
   }

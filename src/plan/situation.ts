@@ -12,6 +12,7 @@ import { stopFor } from './growth/history.ts';
 import { Incidents } from './incidents.ts';
 import type { GroupView, Observation, TopicView } from './observation.ts';
 import { mayRun } from './pods.ts';
+import { scheduledAt } from './schedules.ts';
 import { roomOf, type Room } from './size.ts';
 import type { Target } from './target.ts';
 import { Timers } from './timers.ts';
@@ -64,10 +65,9 @@ export function sourceOf(observed: Observation, eventType: EventTypeSpec): Check
   if (!group) throw new Error(`the group of "${eventType.name}" was not observed`);
   if (!group.known) return { finding: unseen(group.problem) };
   const claim = claimFor(resource, eventType, broker.value.cluster.id);
-  const room = roomOf(
-    observed.platform,
-    [...topics.values()].map(({ partitions }) => partitions.length),
-  );
+  const counts = [...topics.values()].map(({ partitions }) => partitions.length);
+  const scheduled = scheduledAt(eventType, observed.now).minReplicas;
+  const room = { ...roomOf(observed.platform, counts, group.value.spreads), scheduled };
   return { value: { room, claim, topics, group: group.value, census: censusOf(observed, claim, group.value) } };
 }
 

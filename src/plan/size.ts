@@ -1,6 +1,7 @@
 import type { Workload } from '../api/kubernetes.ts';
 import { scalingSchema, type EventTypeSpec } from '../api/spec.ts';
 import type { Advice } from '../scaling/advice.ts';
+import { sum } from '../scaling/vectors.ts';
 import { normal, warning, type Note } from './action.ts';
 import { chosenReplicas, replicasOf, sizeReasonOf, type Size } from './children/workload.ts';
 import type { Platform } from './platform.ts';
@@ -16,28 +17,33 @@ export const isExternal = (eventType: EventTypeSpec) => scalingOf(eventType).mod
 const PAUSED = 'it is paused';
 const USUAL_SHARERS = 10;
 
-/** How many pods can have work, and how many there may be unless the spec says. */
 export interface Room {
+  /** How many pods may have work, and how many are sure to. They differ while the group's assignor is unknown. */
   most: number;
+  sure: number;
+  /** How many there may be unless the spec says. */
   usual: number;
+  /** What an open schedule asks for. */
+  scheduled?: number;
 }
 
-export const NO_ROOM: Room = { most: 0, usual: 0 };
+export const NO_ROOM: Room = { most: 0, sure: 0, usual: 0 };
 
-/** Default assignors split each topic on its own, so the largest topic is what limits the useful pods. */
-export function roomOf({ sharesPartitions }: Platform, partitionCounts: number[]): Room {
+/** Unless the assignor `spreads` the partitions of all topics, the largest topic is what limits the useful pods. */
+export function roomOf({ sharesPartitions }: Platform, partitionCounts: number[], spreads?: boolean): Room {
   const largest = Math.max(...partitionCounts);
-  return sharesPartitions
-    ? { most: Infinity, usual: Math.max(USUAL_SHARERS, largest) }
-    : { most: largest, usual: largest };
+  if (sharesPartitions) return { most: Infinity, sure: Infinity, usual: Math.max(USUAL_SHARERS, largest) };
+  const most = spreads === false ? largest : sum(partitionCounts);
+  return { most, sure: spreads ? most : largest, usual: most };
 }
 
 export function rangeOf(eventType: EventTypeSpec, room: Room): { min: number; max: number } {
   if (eventType.paused) return { min: 0, max: 0 };
   if (eventType.ordering === 'Global') return { min: 1, max: 1 };
-  const { minReplicas, maxReplicas = Math.max(room.usual, minReplicas) } = scalingOf(eventType);
-  const max = Math.min(maxReplicas, room.most);
-  return { min: Math.min(minReplicas, max), max };
+  const { minReplicas, maxReplicas } = scalingOf(eventType);
+  const least = Math.max(minReplicas, room.scheduled ?? 0);
+  const max = Math.min(maxReplicas ?? Math.max(room.usual, least), room.most);
+  return { min: Math.min(least, max, room.sure), max };
 }
 
 /** Without advice the size stays: unknown lag never scales anything. */
@@ -48,6 +54,8 @@ export function sizeOf(eventType: EventTypeSpec, room: Room, present: number, ad
   // Advice on a size that has changed since could undo that change.
   const wish = advice?.from === present ? advice.replicas : present;
   const replicas = Math.max(min, Math.min(max, wish));
+  if (replicas === min && min > present && min > scalingOf(eventType).minReplicas)
+    return { replicas, why: 'a window of scaling.schedules is open' };
   return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
 }
 

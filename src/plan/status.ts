@@ -6,7 +6,7 @@ import type { Advice } from '../scaling/advice.ts';
 import { sum } from '../scaling/vectors.ts';
 import { acceptedIds } from './acceptance.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
-import { capacityFigure, lagFigures } from './event-type-status.ts';
+import { estimates, lagFigures } from './event-type-status.ts';
 import { breaksOrder, stalled, type Finding } from './finding.ts';
 import type { Observation } from './observation.ts';
 import type { Plan } from './plan.ts';
@@ -42,9 +42,11 @@ function withCalmLag(fresh: EventTypeStatus[], before: Status, now: number) {
   );
   const changed = calm.some((it) => it.lag !== undefined && !isDeepStrictEqual(lagOf(it), earlier(it.name)));
   // An estimate is never worth a write of its own, and outlives a restart.
-  const capacityOf = ({ name, capacity }: EventTypeStatus) =>
-    (changed ? capacity : undefined) ?? storedEventType(before, name)?.capacity;
-  const eventTypes = calm.map((it) => ({ ...it, capacity: capacityOf(it) }));
+  const eventTypes = calm.map((it) => {
+    const stored = storedEventType(before, it.name);
+    const latest = changed ? it : undefined;
+    return { ...it, capacity: latest?.capacity ?? stored?.capacity, learned: latest?.learned ?? stored?.learned };
+  });
   const lags = eventTypes.flatMap(({ lag }) => lag ?? []);
   const lag = lags.length > 0 && lags.length === eventTypes.length ? sum(lags) : undefined;
   return { eventTypes, lag, lagUpdateTime: changed ? timestamp(now) : before.lagUpdateTime };
@@ -57,7 +59,7 @@ const asStored = (status: Status) => JSON.parse(JSON.stringify(status)) as Statu
 export function withNewLag({ spec, status }: Resource, advised: Observation['advice'], now: number): Status {
   const fresh = (status.eventTypes ?? []).map((it) => {
     const [eventType, advice] = [spec.eventTypes.find(({ name }) => name === it.name), advised.get(it.name)];
-    return eventType && advice ? { ...it, ...lagFigures(eventType, advice), capacity: capacityFigure(advice) } : it;
+    return eventType && advice ? { ...it, ...lagFigures(eventType, advice), ...estimates(advice) } : it;
   });
   return asStored({ ...status, ...withCalmLag(fresh, status, now) });
 }

@@ -22,6 +22,8 @@ export interface Target {
   ready: number;
   /** The pods that it has, ready or not. */
   existing?: number;
+  /** How long each ready pod took to become so. */
+  podStarts?: number[] | undefined;
   /** Why one of its pods does not run. */
   trouble?: Finding | undefined;
 }

@@ -1,3 +1,5 @@
+import type { Learned } from '../api/learned.ts';
+
 /** For status, so it holds no figure that changes by itself. */
 export interface State {
   reason: string;
@@ -16,4 +18,5 @@ export interface Advice {
   lagSeconds: number | undefined;
   /** Records a second for one pod: as measured, or else the most that one has been seen to do. */
   capacity?: number | undefined;
+  learned?: Learned | undefined;
 }

@@ -1,6 +1,6 @@
 /** Partitions are the unit of work, so a size is only as good as the way that it splits them. */
 import type { Goal } from './sample.ts';
-import type { Vector } from './vectors.ts';
+import { sum, type Vector } from './vectors.ts';
 
 export interface Split {
   /** For each partition, the index of its member, or -1. */
@@ -28,6 +28,10 @@ export const range: Assignor = (topics, members) => ({
   }),
 });
 
+/** All partitions in blocks, as if they were of one topic. */
+export const blocks: Assignor = (topics, members) =>
+  range([{ name: '', partitions: sum(topics.map(({ partitions }) => partitions)) }], members);
+
 /** The default of kafkajs. */
 export const roundRobin: Assignor = (topics, members) => ({
   members,
@@ -46,20 +50,40 @@ export function canonical({ owners, members }: Split): Split {
 export const isSameSplit = (one: Split, other: Split) =>
   one.members === other.members && one.owners.every((owner, index) => owner === other.owners[index]);
 
-/** The assignors that could have made a canonical split. A sticky one could do anything, so then both stand in for it. */
-export function suspects(topics: Goal['topics'], split: Split, earlier: Assignor[]): Assignor[] {
-  const fitting = [range, roundRobin].filter((assignor) => isSameSplit(assignor(topics, split.members), split));
-  if (fitting.length === 2) return earlier;
-  return fitting.length === 1 ? fitting : [range, roundRobin];
+const BY_TOPIC = [range, roundRobin];
+const SPREADING = [blocks, roundRobin];
+const POOLED = [pool];
+
+/** The same list for the same kind of group. */
+export function possibleAssignors({ pooled, spreads, topics }: Goal): Assignor[] {
+  if (pooled) return POOLED;
+  return spreads && topics.length > 1 ? SPREADING : BY_TOPIC;
 }
 
+/** The assignors that could have made a canonical split. A sticky one could do anything, so then both stand in for it. */
+export function suspects(goal: Goal, split: Split, earlier: Assignor[]): Assignor[] {
+  const possible = possibleAssignors(goal);
+  const fitting = possible.filter((assignor) => isSameSplit(assignor(goal.topics, split.members), split));
+  if (fitting.length === 2) return earlier;
+  return fitting.length === 1 ? fitting : possible;
+}
+
+/** The most members that can each have a partition. */
+export function usefulMembers({ pooled, spreads, topics }: Goal): number {
+  const counts = topics.map(({ partitions }) => partitions);
+  if (pooled) return Infinity;
+  return spreads ? sum(counts) : Math.max(...counts);
+}
+
+/** Beyond this, sizes a tenth apart are close enough. */
 const EVERY_SIZE_UP_TO = 32;
 
 /** The sizes worth comparing, in rising order. Among large ones, those that divide the partitions well and a few more. */
 export function sizesBetween(min: number, max: number, topics: Goal['topics']): number[] {
   const sizes = new Set([min, max]);
   for (let size = min; size < max; size = size < EVERY_SIZE_UP_TO ? size + 1 : Math.ceil(size * 1.1)) sizes.add(size);
-  const partitions = Math.max(...topics.map((topic) => topic.partitions));
-  for (let each = 1; each <= 10; each++) sizes.add(Math.ceil(partitions / each));
+  const counts = topics.map((topic) => topic.partitions);
+  for (const partitions of [Math.max(...counts), sum(counts)])
+    for (let each = 1; each <= 10; each++) sizes.add(Math.ceil(partitions / each));
   return [...sizes].filter((size) => size >= min && size <= max).sort((a, b) => a - b);
 }

@@ -1,6 +1,7 @@
 /** Says how an event type is doing, and names the cause of lag that pods cannot cure. */
 import type { State } from './advice.ts';
 import type { Picture } from './picture.ts';
+import { isTight } from './timing.ts';
 import { at, sum } from './vectors.ts';
 
 /** States that more pods would not change. Each is worth a warning. */
@@ -13,11 +14,15 @@ export const INCURABLE = new Set([
   'Unschedulable',
   'PodCannotStart',
   'WaitingForPods',
+  'NotAssigned',
 ]);
 
 /** The Durable profile turns off librdkafka's automatic offset store, so an application that relies on it never commits. */
 const LIBRDKAFKA_CURE =
   'with librdkafka, it must store the offset of each record after processing it (store_offsets), or else set enable.auto.offset.store to true in clientConfig.librdkafka, which can lose a record in a crash';
+
+/** Of the backlog. The two differ so that the state does not flicker. */
+const HOT_SHARE = { enter: 0.75, leave: 0.6 };
 
 function nameOf({ goal }: Picture, index: number): string {
   let partition = index;
@@ -29,9 +34,9 @@ function nameOf({ goal }: Picture, index: number): string {
 }
 
 function stuck(picture: Picture): State | undefined {
-  const { ignored, commits, sample } = picture;
+  const { commits, sample } = picture;
   // The first to stop is the likeliest cause of the others.
-  const [first] = ignored;
+  const [first] = picture.stuck;
   if (first === undefined && !picture.overtaken) return undefined;
   if (!commits) {
     const message =
@@ -51,16 +56,28 @@ function stuck(picture: Picture): State | undefined {
   };
 }
 
-function hot(picture: Picture, before: State | undefined): State | undefined {
-  const { sample, goal } = picture;
-  const backlog = sample.positions.map(({ read, end }) => end - read);
+function notAssigned(picture: Picture): State | undefined {
+  const { unassigned, sample } = picture;
+  const waiting = unassigned.find(
+    (partition) => sample.positions[partition]?.read !== sample.positions[partition]?.end,
+  );
+  if (waiting === undefined) return undefined;
+  return {
+    reason: 'NotAssigned',
+    message: `the group has members, but none is given ${nameOf(picture, waiting)}, which more pods cannot cure: check that the application subscribes to that topic, and give it a groupId that no other application uses`,
+  };
+}
+
+/** The partition that holds most of the backlog that can be read, if one does. */
+export function hotPartition({ sample, goal, ignored }: Picture, share = HOT_SHARE.enter): number | undefined {
+  const backlog = sample.positions.map(({ read, end }, partition) => (ignored.has(partition) ? 0 : end - read));
   const largest = backlog.reduce((best, records, index) => (records > at(backlog, best) ? index : best), 0);
-  if (
-    backlog.length < 2 ||
-    goal.max < 2 ||
-    at(backlog, largest) < (before?.reason === 'HotPartition' ? 0.6 : 0.75) * sum(backlog)
-  )
-    return undefined;
+  return backlog.length < 2 || goal.max < 2 || at(backlog, largest) < share * sum(backlog) ? undefined : largest;
+}
+
+function hot(picture: Picture, before: State | undefined): State | undefined {
+  const largest = hotPartition(picture, before?.reason === 'HotPartition' ? HOT_SHARE.leave : HOT_SHARE.enter);
+  if (largest === undefined) return undefined;
   const message = `${nameOf(picture, largest)} holds most of the backlog, and only one pod can read it: spread its keys, or make the consumer faster`;
   return { reason: 'HotPartition', message };
 }
@@ -73,12 +90,28 @@ function isBehind({ lagSeconds = 0, commitSeconds, goal }: Picture, before: Stat
     : lagSeconds > goal.targetSeconds + commitSeconds;
 }
 
+function keepingUp(picture: Picture): State {
+  const { goal } = picture;
+  const fact = 'no record is known to wait longer than targetLag';
+  const caveat =
+    'but a pod takes too long to start for a first burst to be met in time; it holds a reserve after one, and minReplicas or scaling.schedules can provide for it';
+  const warns = goal.min < goal.max && picture.isStartKnown && isTight(picture);
+  return { reason: 'KeepingUp', message: warns ? `${fact}, ${caveat}` : fact };
+}
+
+function cureAtMaximum({ goal, isCapped, membersPerPod }: Picture): string {
+  if (isCapped) return 'raise maxReplicas';
+  if (!goal.spreads && goal.topics.length > 1)
+    return 'its assignor splits each topic on its own, so more pods would get nothing: make the consumer faster, or use the cooperative-sticky or round-robin assignor';
+  return `it has a ${membersPerPod > 1 ? 'consumer' : 'pod'} for each partition, so make the consumer faster`;
+}
+
 export function diagnose(picture: Picture, before: State | undefined): State {
   const { sample, goal, lag, ceiling, shorthanded } = picture;
   if (sample.replicas === 0 && lag === 0 && !goal.external)
     return { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' };
-  if (sample.trouble && lag > 0) return sample.trouble;
-  const blocked = stuck(picture);
+  if (sample.trouble && sample.ready < sample.replicas && lag > 0) return sample.trouble;
+  const blocked = notAssigned(picture) ?? stuck(picture);
   if (blocked) return blocked;
   if (ceiling !== undefined) {
     return {
@@ -86,21 +119,16 @@ export function diagnose(picture: Picture, before: State | undefined): State {
       message: `more pods processed no more records: look ${goal.pooled ? 'for a hot key with kubectl ocg keys, or ' : ''}at what they share, such as a database`,
     };
   }
-  if (!isBehind(picture, before))
-    return { reason: 'KeepingUp', message: 'no record is known to wait longer than targetLag' };
+  if (!isBehind(picture, before)) return keepingUp(picture);
   if (shorthanded)
     return {
       reason: 'WaitingForPods',
       message: 'records wait longer than targetLag, and some pods have not joined the group',
     };
-  const limit =
-    goal.pooled || goal.topics.some(({ partitions }) => partitions > goal.max)
-      ? 'raise maxReplicas'
-      : 'it has a pod for each partition, so make the consumer faster';
   return (
     hot(picture, before) ??
     (sample.replicas >= goal.max && !goal.external
-      ? { reason: 'AtMaximum', message: `records wait longer than targetLag: ${limit}` }
+      ? { reason: 'AtMaximum', message: `records wait longer than targetLag: ${cureAtMaximum(picture)}` }
       : { reason: 'Behind', message: 'records wait longer than targetLag' })
   );
 }

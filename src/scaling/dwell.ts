@@ -1,9 +1,12 @@
 import type { Decision } from './decide.ts';
 import type { Sample } from './sample.ts';
 
+/** The least spans the noise of a few samples. The most is the default window of an HPA. */
 const SECONDS = { least: 4, most: 300 };
 /** A step down that is undone sooner than this was a mistake. */
 const REGRET_SECONDS = 50;
+/** The next gap in the load may be this much longer than the last. */
+const GAP_MARGIN = 1.5;
 
 /**
  * Holds back a step down until it has been wished for a while, so that a falling load is followed in one step. After a step
@@ -19,7 +22,7 @@ export class Dwell {
     const stayed = now - (this.#shrunkAt ?? NaN);
     if (stayed > REGRET_SECONDS) [this.#seconds, this.#shrunkAt] = [SECONDS.least, undefined];
     else if (stayed >= 0 && decision.replicas > replicas) {
-      [this.#seconds, this.#shrunkAt] = [Math.min(SECONDS.most, 1.5 * (this.#seconds + stayed)), undefined];
+      [this.#seconds, this.#shrunkAt] = [Math.min(SECONDS.most, GAP_MARGIN * (this.#seconds + stayed)), undefined];
     }
     if (decision.replicas >= replicas) return decision;
     if (now - this.#wish.since < this.#seconds) return { replicas, why: 'its load may not stay this low' };

@@ -43,6 +43,12 @@ export class Member {
   busy: Work | false | undefined;
   /** It has owed a commit for so long that its partitions count as stuck. */
   blocked = false;
+  /** It has records waiting in a partition that is not stuck. */
+  hasHealthyWork = false;
+  /** Its spans with a backlog since it last kept up: how many, and the first. */
+  streak: { count: number; first: Work } | undefined;
+  /** It has committed, or had nothing to do. */
+  hasReported = false;
   /** Where its work is counted from: a commit, or a moment with nothing to do. */
   #anchor: Anchor;
   /** By partition: the last few times that it was read to its end, latest first. */

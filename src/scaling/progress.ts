@@ -49,7 +49,13 @@ export class Progress {
 
   /** Whether a member is late with its commit, so that `position` may be wrong. */
   get stalling(): boolean {
-    return this.#members.some(({ owingSince }) => this.#at - owingSince > 1.5 * (this.commitSeconds ?? 0) + 2);
+    const isOverdue = ({ owingSince }: Member) => this.#at - owingSince > 1.5 * (this.commitSeconds ?? 0) + 2;
+    return this.#members.some((member) => member.hasHealthyWork && isOverdue(member));
+  }
+
+  /** Until every member has committed or had nothing to do, `position` may trail by a whole commit interval. */
+  get hasBearings(): boolean {
+    return this.#members.every(({ hasReported, blocked }) => hasReported || blocked);
   }
 
   /** A rebalance, or a gap in the samples, spoils what was being timed. */
@@ -76,11 +82,16 @@ export class Progress {
       const waiting = member.partitions.filter((partition) => at(read, partition) < at(ends, partition));
       const committed = member.partitions.some(hasMoved);
       if (committed) this.#learn(member, read, arrivals);
-      if (waiting.length === 0) member.rest(now, read);
+      if (waiting.length === 0) {
+        this.#endStreak(member, now);
+        member.rest(now, read);
+      }
       if (now - member.owingSince > this.#patience(targetSeconds)) {
         for (const partition of waiting) this.stuck.add(partition);
         member.blocked = true;
       }
+      member.hasHealthyWork = waiting.some((partition) => !this.stuck.has(partition));
+      member.hasReported ||= committed || waiting.length === 0;
       if (committed) for (const partition of waiting) this.position[partition] = at(read, partition);
       this.#reckon(waiting, ends, this.#width * rate * (committed ? SKEW_SECONDS : now - this.#at));
     }
@@ -90,6 +101,11 @@ export class Progress {
       this.rate = (1 - weight) * (this.rate ?? 0) + (weight * Math.max(0, sum(read) - sum(before))) / seconds;
     }
     [this.#read, this.#at] = [read, now];
+  }
+
+  #endStreak(member: Member, now: number): void {
+    if (member.streak?.count === 1) this.capacity.noteRecovery(now, member.streak.first);
+    member.streak = undefined;
   }
 
   #patience(targetSeconds: number): number {
@@ -117,8 +133,15 @@ export class Progress {
     if (span.rough && (span.backlog === 'none' || span.seconds < 20 || this.capacity.measured !== undefined)) return;
     // A member that comes out of a stall may not have been working through it.
     const work = { records: span.records / this.#width, seconds: span.seconds };
-    if (span.backlog === 'none') this.capacity.witness(now, work);
-    else this.capacity.measure(now, work, span.backlog === 'behind' && gap <= 3 * usual + 2);
+    if (span.backlog === 'none') {
+      this.#endStreak(member, now);
+      this.capacity.witness(now, work);
+    } else {
+      member.streak = { count: (member.streak?.count ?? 0) + 1, first: member.streak?.first ?? work };
+      // A member often falls behind only because it has met a costly record, so such spans are no fair sample.
+      const isFair = member.streak.count > 1 || !this.capacity.hasHiccups(now);
+      if (isFair) this.capacity.measure(now, work, span.backlog === 'behind' && gap <= 3 * usual + 2);
+    }
     const passedOver = Math.min(member.lappedSince(), now - MARKER_KNOWN_SECONDS);
     for (const partition of member.partitions)
       if (at(this.#stillSince, partition) < passedOver) this.stuck.add(partition);

@@ -6,6 +6,8 @@ export interface Membership {
   /** For each partition, the index of its member, or -1. */
   owners: number[];
   members: number;
+  /** Members of the same group that read none of its topics. */
+  others?: number;
 }
 
 export interface Sample {
@@ -16,8 +18,10 @@ export interface Sample {
   ready: number;
   /** Absent if the group was not described this time. */
   membership?: Membership;
+  /** How long each ready pod took to become so. */
+  podStarts?: number[] | undefined;
   /** Why some pod does not run, if Kubernetes knows. */
-  trouble?: { reason: string; message: string };
+  trouble?: { reason: string; message: string } | undefined;
 }
 
 export interface Goal {
@@ -29,6 +33,8 @@ export interface Goal {
   /** Someone else decides the size. */
   external?: boolean;
   topics: { name: string; partitions: number }[];
+  /** The assignor deals out the partitions of all topics together. Otherwise it splits each topic on its own. */
+  spreads?: boolean | undefined;
   /** All members draw on one backlog, which is then the only position. Its `since` is always that of the oldest record. */
   pooled?: boolean;
 }

@@ -1,15 +1,22 @@
 /** Learns from one event type's samples. It reads no clock, so the same samples always give the same advice. */
+import type { Learned } from '../api/learned.ts';
 import type { Advice, State } from './advice.ts';
 import { Arrivals } from './arrivals.ts';
+import { usefulMembers } from './assignment.ts';
+import { Backstop } from './backstop.ts';
 import { Ceiling } from './ceiling.ts';
 import { decide } from './decide.ts';
 import { diagnose } from './diagnose.ts';
 import { Dwell, Patience } from './dwell.ts';
 import { Group } from './group.ts';
+import { Isolation } from './isolation.ts';
 import type { Picture } from './picture.ts';
 import { Progress } from './progress.ts';
 import type { Goal, Sample } from './sample.ts';
+import { Surges } from './surges.ts';
 import { at, sum } from './vectors.ts';
+import { WarmUp } from './warm-up.ts';
+import { figure } from './wording.ts';
 
 /** Records a second, for a member that nothing is known of. */
 const GUESSED_CAPACITY = 100;
@@ -17,7 +24,6 @@ const GUESSED_CAPACITY = 100;
 const USUAL_COMMIT_SECONDS = 5;
 /** After a longer gap between samples, the time of a commit is not known. */
 const LONGEST_GAP_SECONDS = 5;
-const PEAK_FADES_IN_SECONDS = 1800;
 
 function waitOf({ at: now, positions }: Sample, arrivals: Arrivals): number | undefined {
   let oldest = now;
@@ -36,20 +42,47 @@ export class Scaler {
   /** Whether records wait that were there before the first sample. */
   hasAgelessRecords = false;
   readonly #arrivals = new Arrivals();
-  readonly #group = new Group();
+  readonly #group: Group;
+  readonly #surges: Surges;
+  readonly #backstop = new Backstop();
+  readonly #warmUp = new WarmUp();
+  readonly #isolation = new Isolation();
   readonly #progress = new Progress();
   readonly #ceiling = new Ceiling();
   readonly #patience = new Patience();
   readonly #dwell = new Dwell();
   readonly #knownCapacity: number;
-  #peakRate = 0;
+  /** What an earlier scaler had measured, until this one can use it. */
+  #inherited: number | undefined;
   #calmAt = -Infinity;
   #oldest: { since: number; arrivedAt: number } | undefined;
   #state: State | undefined;
 
-  /** `knownCapacity` is what a pod was once seen to process. It only improves the first guess. */
-  constructor(knownCapacity = 0) {
+  /** `knownCapacity` is what a pod was once seen to process, measured or not. It only improves the first guess. */
+  constructor(learned: Learned = {}, knownCapacity = 0) {
+    this.#group = new Group(learned);
+    this.#surges = new Surges(learned);
+    this.#inherited = learned.consumerCapacity;
     this.#knownCapacity = knownCapacity;
+  }
+
+  /** What a successor should know. */
+  get learned(): Learned {
+    const { past, current, drift } = this.#surges;
+    const capacity = this.#progress.capacity.measured ?? this.#inherited;
+    const start = this.#group.start.known;
+    const surges = (current ? [...past, current] : past).map(({ at, rate, records }) => ({
+      at: Math.round(at),
+      rate: figure(rate),
+      records: figure(records),
+    }));
+    return {
+      consumerCapacity: capacity && Number(capacity.toPrecision(3)),
+      startSeconds: start && Math.ceil(start),
+      pauseSeconds: figure(this.#group.pauseSeconds),
+      drift: figure(drift),
+      surges: surges.length > 0 ? surges : undefined,
+    };
   }
 
   /** False if partitions were added, or a topic has lost records. That takes a new scaler. */
@@ -82,10 +115,9 @@ export class Scaler {
 
   advise(sample: Sample, goal: Goal): Advice {
     const picture = this.#learn(sample, goal);
-    const { replicas, why } = this.#dwell.over(
-      this.#patience.over(decide(picture), sample, goal.downAfterSeconds),
-      sample,
-    );
+    const forecast = decide(picture);
+    const wish = this.#isolation.over(this.#backstop.over(forecast, picture, forecast.floor), picture);
+    const { replicas, why } = this.#dwell.over(this.#patience.over(wish, sample, goal.downAfterSeconds), sample);
     const state = (this.#state = diagnose(picture, this.#state));
     const { lag, lagSeconds, membersPerPod } = picture;
     const { measured, proven } = this.#progress.capacity;
@@ -99,6 +131,7 @@ export class Scaler {
       lag,
       lagSeconds,
       capacity: capacity > 0 ? capacity * membersPerPod : undefined,
+      learned: goal.min < goal.max ? this.learned : undefined,
     };
   }
 
@@ -134,13 +167,18 @@ export class Scaler {
     if (group.update(sample, goal) || gap > LONGEST_GAP_SECONDS)
       progress.restart(now, read, group.rebalancing ? undefined : group.split);
     const { capacity } = progress;
-    const guess = Math.max(capacity.proven, this.#knownCapacity / group.membersPerPod, GUESSED_CAPACITY);
+    const guess = Math.max(
+      capacity.proven,
+      this.#inherited ?? Math.max(this.#knownCapacity / group.membersPerPod, GUESSED_CAPACITY),
+    );
     progress.advance(read, arrivals, capacity.measured ?? guess, goal.targetSeconds);
     if (!group.resizing) this.#ceiling.update(now, sample.replicas, progress.load, capacity.measured ?? Infinity);
-    this.#peakRate = Math.max(
-      Math.min(arrivals.rate(10, 5), arrivals.rate(5)),
-      this.#peakRate * Math.exp(-gap / PEAK_FADES_IN_SECONDS),
-    );
+    if (this.#inherited !== undefined && !group.rebalancing && progress.hasBearings) {
+      if (capacity.measured === undefined) capacity.restore(this.#inherited);
+      this.#inherited = undefined;
+    }
+    this.#warmUp.update(now, group.split.members, group.start.seconds, capacity);
+    this.#surges.update(arrivals, group.start.seconds);
     const lag = positions.reduce((total, { read, end, gaps = 0 }) => total + end - read - gaps, 0);
     const inTurn = waitOf(sample, arrivals);
     const lagSeconds = goal.pooled && lag > 0 ? this.#ageOfOldest(now, positions[0]?.since, inTurn) : inTurn;
@@ -148,20 +186,32 @@ export class Scaler {
     this.hasAgelessRecords = read.some((offset, partition) => offset < at(first?.ends ?? [], partition));
     const commitSeconds = progress.commitSeconds ?? USUAL_COMMIT_SECONDS;
     if (lag === 0 || (arrivals.span > 10 && arrivals.rate(1) <= 2 * arrivals.rate(30, 1))) this.#calmAt = now;
+    const outlook = group.outlook(now);
+    const usefulPods = Math.ceil(usefulMembers(goal) / group.membersPerPod);
     return {
-      ...{ goal, sample, arrivals, lag, lagSeconds, commitSeconds },
-      ...group.outlook(now),
+      goal: { ...goal, max: Math.min(goal.max, Math.max(goal.min, sample.replicas, usefulPods)) },
+      isCapped: goal.max < usefulPods,
+      sample,
+      arrivals,
+      lag,
+      lagSeconds,
+      commitSeconds,
+      ...outlook,
       overtaken: (lagSeconds ?? 0) - (inTurn ?? Infinity) > goal.targetSeconds,
       position: progress.position,
-      ignored: progress.stuck,
+      stuck: progress.stuck,
+      ignored: outlook.unassigned.length > 0 ? progress.stuck.union(new Set(outlook.unassigned)) : progress.stuck,
       capacity: capacity.measured ?? guess,
       measured: capacity.measured !== undefined,
       capacityIsOld: capacity.isOld(now),
+      hiccupSeconds: capacity.hasHiccups(now) ? capacity.hiccupAt(now) : 0,
       proven: capacity.proven,
       commits: progress.commitSeconds !== undefined,
       stalling: progress.stalling,
       surgeFor: now - this.#calmAt,
-      peakRate: this.#peakRate,
+      surges: this.#surges.past,
+      drift: this.#surges.drift,
+      isRising: this.#surges.isRising,
       ceiling: this.#ceiling.replicas,
       inDoubt: this.#ceiling.inDoubt,
     };

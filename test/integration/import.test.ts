@@ -149,11 +149,26 @@ test.concurrent('triggers of one group are joined, and a workload with other wor
     kafka(),
     kafka({ topic: 'refunds' }),
     kafka({ topic: 'audit', consumerGroup: 'other' }),
-    { type: 'cron' },
+    { type: 'cpu' },
   ];
   const { eventType, stderr } = await imported([deployment, scaled({}, { triggers })]);
   expect([eventType.topics, eventType.scaling?.minReplicas ?? 1]).toEqual([['orders', 'refunds'], 1]);
-  expect(stderr).toMatch(/the cron trigger.*\n.*the trigger on topic audit/);
+  expect(stderr).toMatch(/the cpu trigger.*\n.*the trigger on topic audit/);
+});
+
+test.concurrent('cron triggers become schedules, and one that cannot is named', async () => {
+  const window = { start: '0 6 * * 1-5', end: '0 20 * * 1-5' };
+  const cron = (fields) => ({
+    type: 'cron',
+    metadata: { ...window, timezone: 'Asia/Kolkata', desiredReplicas: '10', ...fields },
+  });
+  const triggers = [{ type: 'kafka', metadata: TRIGGER }, cron(), cron({ end: '0 25 * * *' })];
+  const { eventType, stderr } = await imported([deployment, scaled({}, { triggers })]);
+  expect(eventType.scaling).toEqual({
+    minReplicas: 0,
+    schedules: [{ ...window, timeZone: 'Asia/Kolkata', minReplicas: 10 }],
+  });
+  expect(stderr).toMatch(/a cron trigger: end is no cron expression/);
 });
 
 test.concurrent('a workload that stays is scaled by a manifest with fewer lines than its ScaledObject', async () => {

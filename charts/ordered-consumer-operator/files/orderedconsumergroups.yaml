@@ -774,7 +774,7 @@ spec:
                       - rule: self.ordering != 'Global' || !has(self.topics)
                         fieldPath: .topics
                         message: "there is no Global order across topics: set topic, or use PerKey"
-                      - rule: self.ordering != 'Global' || !has(self.scaling) || !(has(self.scaling.mode) || has(self.scaling.minReplicas) || has(self.scaling.maxReplicas) || has(self.scaling.scaleDownAfter))
+                      - rule: self.ordering != 'Global' || !has(self.scaling) || !(has(self.scaling.mode) || has(self.scaling.minReplicas) || has(self.scaling.maxReplicas) || has(self.scaling.scaleDownAfter) || has(self.scaling.schedules))
                         fieldPath: .scaling
                         message: "a Global event type has exactly one pod: keep only targetLag under scaling, or use PerKey"
                       - rule: self.ordering == 'Global' || !has(self.key)
@@ -910,9 +910,9 @@ spec:
                           - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
                             fieldPath: .minReplicas
                             message: "minReplicas is above maxReplicas: lower it, or raise maxReplicas"
-                          - rule: "!has(self.mode) || self.mode != 'External' || !(has(self.maxReplicas) || has(self.scaleDownAfter))"
+                          - rule: "!has(self.mode) || self.mode != 'External' || !(has(self.maxReplicas) || has(self.scaleDownAfter) || has(self.schedules))"
                             fieldPath: .mode
-                            message: "under External, the HPA decides on maxReplicas and scaleDownAfter: remove them"
+                            message: "under External, the HPA decides on maxReplicas, scaleDownAfter and schedules: remove them"
                         properties:
                           mode:
                             description: "External leaves the number of pods to an HPA, and starts with `minReplicas`. Lag and order are still reported. Default: Lag."
@@ -926,7 +926,7 @@ spec:
                             minimum: 0
                             maximum: 10000
                           maxReplicas:
-                            description: The most pods. On Kafka, the partition count is both its default and its limit. On Pulsar, the default is 10 or the partition count, whichever is more.
+                            description: The most pods. On Kafka, its default and its limit are the pods that can each be given a partition. On Pulsar, the default is 10 or the partition count, whichever is more.
                             type: integer
                             minimum: 1
                             maximum: 10000
@@ -942,6 +942,44 @@ spec:
                               - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
                                 message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                             x-kubernetes-int-or-string: true
+                          schedules:
+                            description: "For peaks that you know of: windows with a higher `minReplicas`. Of those that are open, the highest counts."
+                            maxItems: 16
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - start
+                                - end
+                                - minReplicas
+                              x-kubernetes-validations:
+                                - rule: self.start != self.end
+                                  fieldPath: .end
+                                  message: "start and end are the same: change one, or set scaling.minReplicas"
+                              properties:
+                                start:
+                                  type: string
+                                  maxLength: 100
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^\s*([\w*?,/-]+\s+){4}[\w*?,/-]+\s*$')
+                                      message: 'must be a cron expression of five fields: write minute, hour, day of month, month and day of week, such as "30 8 * * 1-5"'
+                                  description: When the window opens, as a cron expression. Allow for the time that pods take to start.
+                                end:
+                                  type: string
+                                  maxLength: 100
+                                  x-kubernetes-validations:
+                                    - rule: self.matches(r'^\s*([\w*?,/-]+\s+){4}[\w*?,/-]+\s*$')
+                                      message: 'must be a cron expression of five fields: write minute, hour, day of month, month and day of week, such as "30 8 * * 1-5"'
+                                  description: When it closes.
+                                timeZone:
+                                  description: "An IANA name, such as `Europe/Berlin`. Default: UTC."
+                                  type: string
+                                  maxLength: 64
+                                minReplicas:
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 10000
+                                  description: The fewest pods while it is open. `maxReplicas` and the partitions limit it.
                       template:
                         description: "Laid over `spec.template`: maps merge, lists of named items merge by name, and other lists are replaced."
                         type: object
@@ -6059,6 +6097,41 @@ spec:
                       capacity:
                         description: "Records that one pod can process in a second: as measured, or else at least."
                         type: number
+                      learned:
+                        description: What the scaler has learned, for the next run of the operator.
+                        type: object
+                        properties:
+                          consumerCapacity:
+                            description: Records that one consumer processes in a second, as measured.
+                            type: number
+                          startSeconds:
+                            description: How long a new pod takes to join the group.
+                            type: number
+                          pauseSeconds:
+                            description: How long a change of size pauses the group.
+                            type: number
+                          drift:
+                            description: By how many records a second the load may rise while a pod starts.
+                            type: number
+                          surges:
+                            description: Recent sudden rises of the load.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - at
+                                - rate
+                                - records
+                              properties:
+                                at:
+                                  type: number
+                                  description: When it began, in seconds since 1970.
+                                rate:
+                                  type: number
+                                  description: The most records that arrived in a second.
+                                records:
+                                  type: number
+                                  description: The records that arrived in all.
                       partition:
                         description: "For Global: the partition of its records, by the Java client's partitioner."
                         type: integer

@@ -23,6 +23,12 @@ type StreamsGroup = Decoded<typeof StreamsGroupDescribe.response>['groups'][numb
 
 const rebalancingStates = new Set(['PreparingRebalance', 'CompletingRebalance', 'Assigning', 'Reconciling']);
 
+/** These give the same partition of each topic to one member, so the largest topic limits the members that have work. */
+const byTopicAssignors = new Set(['range', 'stream']);
+
+const spreadBy = (assignor: string, members: unknown[]) =>
+  assignor !== '' && members.length > 0 && { spreads: !byTopicAssignors.has(assignor) };
+
 function toMember(
   { id, instanceId, clientId, host }: { id: string; instanceId: string | null; clientId: string; host: string },
   subscribed: string[],
@@ -53,12 +59,13 @@ export function topicsIn<T>(codec: Codec<{ topics: T[] }>, bytes: Buffer): T[] {
 }
 
 /** The member with which the operator keeps offsets reads nothing, so neither it nor its rebalance is reported. */
-export function classicFacts({ state, protocolType, members: all }: ClassicGroup): GroupFacts {
+export function classicFacts({ state, protocolType, protocol, members: all }: ClassicGroup): GroupFacts {
   const consumes = protocolType === 'consumer';
   const members = all.filter(({ instanceId }) => instanceId !== briefInstanceId);
   return {
     rebalancing: members.length > 0 && rebalancingStates.has(state),
     ...(state === 'Empty' && protocolType === '' && { neverJoined: true }),
+    ...spreadBy(protocol, members),
     members: members.map((member) =>
       consumes
         ? toMember(
@@ -71,8 +78,9 @@ export function classicFacts({ state, protocolType, members: all }: ClassicGroup
   };
 }
 
-function consumerFacts({ state, members }: ConsumerGroup): GroupFacts {
+function consumerFacts({ state, assignor, members }: ConsumerGroup): GroupFacts {
   return {
+    ...spreadBy(assignor, members),
     rebalancing: rebalancingStates.has(state),
     members: members.map((member) => {
       const assigned = member.assignment.topics.map(({ name, partitions }) => ({ topic: name, partitions }));

@@ -1,6 +1,7 @@
 /** Turns a ScaledObject's bounds into `scaling` and `paused`. */
 import { z } from 'zod';
 import type { ScaledObject } from './keda.ts';
+import { schedulesOf } from './schedules.ts';
 
 const PAUSE = 'autoscaling.keda.sh/paused';
 const WINDOW = 'advanced.horizontalPodAutoscalerConfig.behavior.scaleDown.stabilizationWindowSeconds';
@@ -45,12 +46,15 @@ export function scalingOf({ metadata, spec }: ScaledObject, otherWork: boolean, 
   );
   if (Number.isNaN(held) && pauses.length > 0)
     notes.add(`${PAUSE}: to keep a size, set minReplicas and maxReplicas to it`);
-  if (held > 0) return { scaling: { minReplicas: held, maxReplicas: held } };
+  const schedules = schedulesOf(spec.triggers, notes);
+  const scheduled = schedules.length > 0 && { schedules };
+  if (held > 0) return { scaling: { minReplicas: held, maxReplicas: held, ...scheduled } };
   const minReplicas = Math.max(minReplicaCount, Number(otherWork));
   const scaling = {
     ...(minReplicas !== 1 && { minReplicas }),
     ...(maxReplicaCount ? { maxReplicas: maxReplicaCount } : {}),
     ...(window > 0 && { scaleDownAfter: `${window}s` }),
+    ...scheduled,
   };
   return {
     paused: held === 0 || maxReplicaCount === 0 ? true : undefined,

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Exit, Failure } from '../outcome.ts';
 import { Connection } from './connection.ts';
 import { isKafka, parametersOf, take, type Parameters, type Surroundings, type Trigger } from './keda.ts';
+import { isCron } from './schedules.ts';
 import { dropped } from './scaling.ts';
 import type { Value } from './values.ts';
 
@@ -37,7 +38,7 @@ export async function readSource(triggers: Trigger[], overrides: Overrides, arou
   const own = all.filter(({ group, servers }) =>
     isDeepStrictEqual([group?.text ?? group, servers], [main.group?.text ?? main.group, main.servers]),
   );
-  for (const { type } of triggers.filter((it) => !isKafka(it)))
+  for (const { type } of triggers.filter((it) => !isKafka(it) && !isCron(it)))
     notes.add(`the ${type} trigger: only lag decides the size; to leave that to KEDA, set scaling.mode to External`);
   for (const { topic } of all.filter((it) => !own.includes(it)))
     notes.add(
@@ -54,6 +55,6 @@ export async function readSource(triggers: Trigger[], overrides: Overrides, arou
   return {
     ...{ kafka, gaps: connection.gaps, groupId, startFrom: latest ? 'Latest' : undefined },
     topics: [...new Set(topics.flatMap((list) => list.match(/[^,\s]+/g) ?? []))],
-    otherWork: own.length < triggers.length,
+    otherWork: own.length < triggers.filter((it) => !isCron(it)).length,
   };
 }

@@ -1,5 +1,5 @@
-/** Sample time: seconds, on a clock that never jumps. */
-export const clock = () => performance.now() / 1000;
+/** Sample time: seconds since 1970, on a clock that never jumps. So times that status keeps hold in the next process too. */
+export const clock = () => (performance.timeOrigin + performance.now()) / 1000;
 
 /** Turns a timestamp in seconds into sample time. */
 export const clockOffset = () => clock() - Date.now() / 1000;

@@ -34,6 +34,8 @@ export class Follower {
   readonly #transactions = new OpenTransactions();
   #files: string | undefined;
   #began: number | undefined;
+  /** The group names no assignor while it is empty or rebalancing, so the last one counts. */
+  #spreads: boolean | undefined;
   #sampling: Promise<void> | undefined;
   #target: Target | undefined;
   #knownPods: Pods | undefined;
@@ -42,7 +44,8 @@ export class Follower {
 
   constructor(world: World, resource: Resource, eventType: EventTypeSpec, broker: Broker) {
     [this.#world, this.resource, this.eventType, this.broker] = [world, resource, eventType, broker];
-    this.scaler = new Scaler(storedEventType(resource.status, eventType.name)?.capacity);
+    const stored = storedEventType(resource.status, eventType.name);
+    this.scaler = new Scaler(stored?.learned, stored?.capacity);
   }
 
   get isNew(): boolean {
@@ -110,7 +113,7 @@ export class Follower {
     if (files !== (this.#files ?? files)) this.scaler.forgetCommits();
     this.#files = files;
     if (!this.scaler.continuesWith({ positions }))
-      [this.scaler, this.#lookout] = [new Scaler(this.advice?.capacity), new Lookout()];
+      [this.scaler, this.#lookout] = [new Scaler(this.scaler.learned, this.advice?.capacity), new Lookout()];
     const ageless = this.scaler.hasAgelessRecords && at - (this.#began ?? at) >= AGELESS_AFTER_SECONDS;
     const ofRecords = await this.#lookout.refine(broker, reading, { at, ageless, asleep: pods.replicas === 0 });
     this.#began ??= at;
@@ -124,7 +127,8 @@ export class Follower {
     const nobody = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;
     const membership = group?.known ? membershipOf(group.value, topics) : nobody;
     const sample = { at, positions: ofRecords, membership, ...pods };
-    const goal = goalOf(eventType, platform, topics, pods.replicas);
+    if (group?.known) this.#spreads = group.value.spreads ?? this.#spreads;
+    const goal = goalOf(eventType, platform, { topics, replicas: pods.replicas, spreads: this.#spreads });
     const advice = this.scaler.advise(sample, goal);
     const settled =
       pods.replicas === goal.min && advice.replicas === goal.min && (pods.ready === 0 || !this.scaler.isResizing);

@@ -9,7 +9,8 @@ import { filesNameOf } from '../../plan/children/client-files.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { chosenReplicas } from '../../plan/children/workload.ts';
 import type { Platform } from '../../plan/platform.ts';
-import { isReady, mayRun, troubleOf } from '../../plan/pods.ts';
+import { isReady, mayRun, startsOf, troubleOf } from '../../plan/pods.ts';
+import { scheduledAt } from '../../plan/schedules.ts';
 import { isExternal, rangeOf, roomOf, scalingOf } from '../../plan/size.ts';
 import type { Goal, Membership, Sample } from '../../scaling/sample.ts';
 import type { World } from '../world.ts';
@@ -54,30 +55,32 @@ export function membershipOf({ rebalancing, members: all }: GroupFacts, topics: 
     });
     return ofTopic;
   });
-  return { rebalancing, owners, members: members.length };
+  const others = all.filter((member) => member.topics.length > 0).length - members.length;
+  return { rebalancing, owners, members: members.length, others };
 }
 
-export function goalOf(eventType: EventTypeSpec, platform: Platform, topics: Topics, replicas: number): Goal {
+export function goalOf(
+  eventType: EventTypeSpec,
+  platform: Platform,
+  { topics, replicas, spreads }: { topics: Topics; replicas: number; spreads: boolean | undefined },
+): Goal {
   const { targetLag, scaleDownAfter = '0s' } = scalingOf(eventType);
   const external = isExternal(eventType);
+  const counts = topics.map(({ partitions }) => partitions);
+  const room = { ...roomOf(platform, counts, spreads), scheduled: scheduledAt(eventType, Date.now()).minReplicas };
   return {
-    ...(external
-      ? { min: replicas, max: replicas }
-      : rangeOf(
-          eventType,
-          roomOf(
-            platform,
-            topics.map(({ partitions }) => partitions),
-          ),
-        )),
-    ...{ topics, external, pooled: platform.sharesPartitions },
+    ...(external ? { min: replicas, max: replicas } : rangeOf(eventType, room)),
+    topics,
+    external,
+    spreads,
+    pooled: platform.sharesPartitions,
     targetSeconds: milliseconds(targetLag) / 1000,
     downAfterSeconds: milliseconds(scaleDownAfter) / 1000,
   };
 }
 
 /** `files` names the client files, once all pods have the same. */
-export type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble'> & { files?: string | undefined };
+export type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble' | 'podStarts'> & { files?: string | undefined };
 
 /** Absent while it has no workload. */
 export function podsOf(world: World, resource: Resource, eventType: string): Pods | undefined {
@@ -93,6 +96,7 @@ export function podsOf(world: World, resource: Resource, eventType: string): Pod
     files: files.size === 1 ? [...files][0] : undefined,
     replicas: chosenReplicas(workload),
     ready: pods.filter(isReady).length,
+    podStarts: startsOf(pods),
     trouble: trouble && { reason: trouble.reason, message: trouble.message },
   };
 }

@@ -2,7 +2,7 @@
 import { range } from 'd3-array';
 import fc from 'fast-check';
 import { scorer } from '../../../bench/simulator/contest.ts';
-import { ours } from '../../../bench/simulator/policies.ts';
+import { ours } from '../../../bench/simulator/ours.ts';
 import { REFERENCE } from '../../../bench/simulator/setups.ts';
 import { simulate } from '../../../bench/simulator/simulate.ts';
 import { tracesFor } from '../../../bench/simulator/traces.ts';
@@ -42,7 +42,7 @@ function run(
 const burstAt = (moment, records) => (second) => (second === moment ? evenly(records) : evenly(0));
 
 test.each([1, 5, 30])('with a commit every %d s, a step in load gets the needed size in one step', (commit) => {
-  const { sizes, changes, late } = run(600, from(100, evenly(360), evenly(96)), { commit });
+  const { sizes, changes, late } = run(600, from(100, evenly(384), evenly(96)), { commit });
   expect(sizes.at(-1)).toBe(4);
   if (commit <= 5) expect([sizes, late]).toEqual([[4], 0]);
   expect(changes[0].why).toMatch(/^\d+ records are waiting, \d+ arriving a second, and a pod processes about \d+$/);
@@ -117,8 +117,9 @@ describe('lag that pods cannot cure gets none, and is named:', () => {
   });
 
   test.each(['CrashLoop', 'Unschedulable'])('pods in %s', (reason) => {
+    const nobody = { ready: 0, membership: { rebalancing: false, members: 0, owners: [] } };
     const { sizes, advice } = run(300, from(100, evenly(960)), {
-      alter: (it) => ({ ...it, trouble: { reason, message: '' } }),
+      alter: (it) => ({ ...it, ...nobody, trouble: { reason, message: '' } }),
     });
     expect([sizes, advice.state.reason]).toEqual([[], reason]);
   });

@@ -1,0 +1,38 @@
+import { startsOf, troubleOf } from '../../../src/plan/pods.ts';
+import { podsOfTarget } from '../../../src/plan/target-pods.ts';
+
+test('an evicted pod is no trouble, however often it had restarted', () => {
+  const pod = (phase) => ({ metadata: { name: 'p' }, status: { phase, containerStatuses: [{ restartCount: 2 }] } });
+  expect([troubleOf(pod('Failed')), troubleOf(pod('Running')).reason]).toEqual([undefined, 'CrashLoop']);
+});
+
+test('a start is timed only for a pod that is ready and has not restarted', () => {
+  const pod = (status, restartCount) => ({
+    metadata: { creationTimestamp: '2027-01-01T00:00:00Z' },
+    status: {
+      conditions: [{ type: 'Ready', status, lastTransitionTime: '2027-01-01T00:01:10Z' }],
+      containerStatuses: [{ restartCount }],
+    },
+  });
+  expect(startsOf([pod('True', 0), pod('False', 0), pod('True', 1)])).toEqual([70]);
+});
+
+describe("the pods of a user's workload", () => {
+  const podOf = (kind, name, labels = { 'pod-template-hash': 'abc' }) => ({
+    metadata: { labels, ownerReferences: [{ kind, name, controller: true }] },
+  });
+  const others = [podOf('ReplicaSet', 'orders-canary-abc'), podOf('StatefulSet', 'other'), { metadata: {} }];
+
+  test.each([
+    ['Deployment', podOf('ReplicaSet', 'orders-abc')],
+    ['Rollout', podOf('ReplicaSet', 'orders-xyz', { 'rollouts-pod-template-hash': 'xyz' })],
+    ['StatefulSet', podOf('StatefulSet', 'orders')],
+  ])('leave out those that only share the labels of a %s', (kind, own) => {
+    expect(podsOfTarget({ kind, name: 'orders' }, [...others, own], 1)).toEqual([own]);
+    expect(podsOfTarget({ kind, name: 'orders' }, others, 0)).toEqual([]);
+  });
+
+  test('are all that match, if it owns them in an unknown way', () => {
+    expect(podsOfTarget({ kind: 'Custom', name: 'orders' }, others, 3)).toEqual(others);
+  });
+});

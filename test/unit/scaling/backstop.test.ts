@@ -1,0 +1,110 @@
+/** The rule beneath the forecast holds whatever has happened to the group, and whatever the scaler believes. */
+import fc from 'fast-check';
+import { REFERENCE } from '../../../bench/simulator/setups.ts';
+import { FALL_AFTER_SECONDS, LONGEST_FALL_AFTER_SECONDS, RISE_AFTER_SECONDS } from '../../../src/scaling/backstop.ts';
+import { INCURABLE } from '../../../src/scaling/diagnose.ts';
+import { play } from '../../support/scaling.ts';
+
+const KINDS = ['rebalance', 'restart', 'dead pod', 'gap', 'reset back', 'reset forward', 'rollout'];
+const EVENTFUL_SECONDS = 900;
+
+const stories = fc.record({
+  partitions: fc.integer({ min: 2, max: 12 }),
+  commit: fc.constantFrom(1, 5, 20),
+  start: fc.constantFrom(3, 10, 20),
+  assignor: fc.constantFrom('range', 'round-robin', 'sticky'),
+  /** As a part of what a pod for each partition can process. */
+  load: fc.double({ min: 0.3, max: 0.8, noNaN: true }),
+  /** What an earlier operator had measured, which may be far from the truth. */
+  belief: fc.constantFrom(undefined, 1, 100, 1e5),
+  events: fc.array(
+    fc.record({
+      kind: fc.constantFrom(...KINDS),
+      at: fc.nat(EVENTFUL_SECONDS),
+      seconds: fc.integer({ min: 1, max: 200 }),
+      choice: fc.nat(100),
+    }),
+    { maxLength: 12 },
+  ),
+});
+
+function happen({ kind, at, seconds, choice }, group, second, start) {
+  const { pods, queues } = group;
+  // Each pod in turn is replaced by a new one.
+  const replaced = kind === 'rollout' && second >= at && pods[(second - at) / (start + 1)];
+  if (replaced) replaced.joinsAt = second + start;
+  if (second !== at) return;
+  if (kind === 'rebalance') group.rebalance(second);
+  if (kind === 'dead pod') pods[choice % pods.length].joinsAt = second + seconds;
+  for (const queue of kind.startsWith('reset') ? queues : []) {
+    queue.done = kind === 'reset forward' ? queue.end : Math.max(0, queue.committed - 10 * seconds);
+    queue.committed = queue.done;
+  }
+}
+
+/** `sees` may change every sample. */
+function tell({ load, belief, events, ...fields }, seconds, loadAt, { initial, sees = (it) => it }) {
+  const setup = { ...REFERENCE, ...fields };
+  const isInGap = (second) => events.some((it) => it.kind === 'gap' && second >= it.at && second < it.at + it.seconds);
+  const lateness = [];
+  const result = play(seconds, (second) => () => 100 * loadAt(second, load), {
+    setup,
+    initial,
+    learned: { consumerCapacity: belief },
+    restarts: events.filter(({ kind }) => kind === 'restart').map(({ at }) => at),
+    alter: (sample) => (isInGap(sample.at) ? undefined : sees(sample)),
+    disturb(group, second) {
+      for (const event of events) happen(event, group, second, setup.start);
+      lateness[second] = group.queues.some(({ due, done }) => done < due - 1);
+    },
+  });
+  return { ...result, lateness };
+}
+
+/** The members never come to rest, as far as the scaler can see, so it measures nothing. */
+const blind = (sample) => ({ ...sample, membership: { ...sample.membership, rebalancing: sample.at > 5 } });
+const SIGHT = [
+  ['the forecast works', undefined],
+  ['the forecast is blind', blind],
+];
+
+test.each(SIGHT)('if records stay late and nothing explains it, the size rises, where %s', (_how, sees) => {
+  // A gap or a restart begins the rule's wait again, so this counts from the last of them.
+  const bound = 2 * RISE_AFTER_SECONDS + 60;
+  const property = fc.property(stories, (story) => {
+    const rising = (second, load) => load * Math.min(1, second / 600);
+    const { replicas, lateness, states } = tell(story, 2400, rising, { initial: 1, sees });
+    let stuckFor = 0;
+    for (let second = 1; second < replicas.length; second++) {
+      const isExcused =
+        !states[second] ||
+        INCURABLE.has(states[second].reason) ||
+        story.events.some(({ kind, at }) => kind === 'restart' && at === second);
+      const isStuck = lateness[second] && !isExcused && replicas[second] <= replicas[second - 1];
+      stuckFor = isStuck && replicas[second] < story.partitions ? stuckFor + 1 : 0;
+      if (stuckFor > bound) throw new Error(`at ${second} s, it has been stuck at ${replicas[second]} pods`);
+    }
+    // No cause that was named on the way may stand for good.
+    const hasRoom = lateness.at(-1) && replicas.at(-1) < story.partitions;
+    expect(hasRoom && INCURABLE.has(states.at(-1).reason)).toBe(false);
+  });
+  fc.assert(property, { seed: 7, numRuns: 25, endOnFailure: true });
+});
+
+test.each(SIGHT)('if nothing has waited for long, the size falls, where %s', (_how, sees) => {
+  const property = fc.property(stories, (story) => {
+    const calmFrom = EVENTFUL_SECONDS + 600;
+    const trickle = (second, load) => (second < EVENTFUL_SECONDS ? load : 0.01);
+    // One fall may have been undone by then, which doubles the wait.
+    const seconds = calmFrom + 2 * FALL_AFTER_SECONDS + 60;
+    const { replicas } = tell({ ...story, start: 3 }, seconds, trickle, { initial: story.partitions, sees });
+    expect(Math.min(...replicas.slice(calmFrom))).toBeLessThan(Math.max(2, replicas[calmFrom]));
+  });
+  fc.assert(property, { seed: 8, numRuns: 25, endOnFailure: true });
+});
+
+test('a size that the load needs is not questioned again and again', () => {
+  const { rebalances, late } = play(3 * LONGEST_FALL_AFTER_SECONDS, () => () => 16, { initial: 2 });
+  expect(late).toBe(0);
+  expect(rebalances).toBeLessThanOrEqual(10);
+});

@@ -1,0 +1,124 @@
+/** Everyday events that must not stop the scaler. A pod processes 100 records a second, and the target is 30 s. */
+import { range, sum } from 'd3-array';
+import { REFERENCE } from '../../../bench/simulator/setups.ts';
+import { Scaler } from '../../../src/scaling/scaler.ts';
+import { evenly, play } from '../../support/scaling.ts';
+
+const THREE = { ...REFERENCE, partitions: 3 };
+const CRASH = { reason: 'CrashLoop', message: 'pod old keeps exiting' };
+const rebalanceAt = (moment) => (group, second) => second === moment && group.rebalance(second);
+
+describe('after a rebalance that ends in the same assignment', () => {
+  test('a slow rise in load is followed', () => {
+    const load = (second) => evenly(48 + second / 5);
+    const { late, replicas } = play(2400, load, { disturb: rebalanceAt(50) });
+    expect([late, replicas.at(-1)]).toEqual([0, 6]);
+  });
+
+  test('a fall in load is followed', () => {
+    const load = (second) => evenly(second > 100 && second < 400 ? 960 : 48);
+    expect(play(600, load, { disturb: rebalanceAt(300) }).replicas.at(-1)).toBe(1);
+  });
+});
+
+test('a failing pod that the workload does not need holds nothing up', () => {
+  const { replicas, states } = play(300, () => evenly(360), { alter: (it) => ({ ...it, trouble: CRASH }) });
+  expect(replicas.at(-1)).toBe(4);
+  expect(states.at(-1).reason).toBe('KeepingUp');
+});
+
+test('one pod that never runs is named, and made up for', () => {
+  const disturb = (group, second) => second === 100 && (group.pods[0].joinsAt = Infinity);
+  const alter = (it) => ({ ...it, trouble: it.at >= 100 ? CRASH : undefined });
+  const { states, advice } = play(900, () => evenly(360), { initial: 4, min: 4, disturb, alter });
+  expect(states).toContainEqual(CRASH);
+  expect(advice.lagSeconds).toBeLessThan(30);
+});
+
+test('pods that all fail get no company', () => {
+  const disturb = (group) => group.pods.forEach((pod) => (pod.joinsAt = Infinity));
+  const { replicas, advice } = play(900, () => evenly(360), { disturb, alter: (it) => ({ ...it, trouble: CRASH }) });
+  expect([Math.max(...replicas), advice.state]).toEqual([1, CRASH]);
+});
+
+describe('with a poison record in one of three partitions', () => {
+  const stopAt = (offset) => (it) => ({ ...it, read: Math.min(it.read, offset) });
+  const poisoned = (sample) => ({ ...sample, positions: sample.positions.with(0, stopAt(8000)(sample.positions[0])) });
+
+  test('it shrinks once the others have drained', () => {
+    const load = (second) => () => (second < 300 ? 80 : 0);
+    const { replicas, advice } = play(600, load, { setup: THREE, initial: 3, alter: poisoned });
+    expect([replicas[90], replicas.at(-1), advice.state.reason]).toEqual([3, 1, 'StuckPartition']);
+  });
+
+  test('it goes back, and stays, if the consumer that meets the record stops reading its other partitions', () => {
+    const load = (second) => () => (second < 300 ? 80 : 10);
+    const disturb = (group) => {
+      const owner = group.pods.find(({ queues }) => queues.includes(group.queues[0]));
+      if (group.queues[0].done < 8000) return;
+      for (const queue of owner?.queues ?? []) queue.done = queue.committed = queue.held ??= queue.committed;
+      for (const queue of group.queues) if (!owner?.queues.includes(queue)) queue.held = undefined;
+    };
+    const alter = (sample, group) => ({
+      ...sample,
+      positions: sample.positions.map((it, index) => stopAt(group.queues[index].held ?? Infinity)(it)),
+    });
+    const { replicas } = play(1500, load, { setup: THREE, initial: 3, disturb, alter });
+    expect(Math.min(...replicas)).toBeLessThan(3);
+    expect(new Set(replicas.slice(600))).toEqual(new Set([3]));
+  });
+});
+
+describe('three topics of one partition each', () => {
+  const topics = ['a', 'b', 'c'].map((name) => ({ name, partitions: 1 }));
+  const run = (spreads) =>
+    play(400, () => () => 80, { setup: { ...THREE, assignor: 'sticky' }, goal: { topics, spreads } });
+
+  test('get three pods from an assignor that spreads them', () => {
+    expect(run(true).advice).toMatchObject({ replicas: 3, state: { reason: 'KeepingUp' } });
+  });
+
+  test('get one from the range assignor, and status names the cure', () => {
+    expect(run(false).advice).toMatchObject({
+      replicas: 1,
+      state: { reason: 'AtMaximum', message: expect.stringContaining('cooperative-sticky') },
+    });
+  });
+});
+
+/** A group that reads `rate` records a second of each partition, where 200 arrive. */
+function overloaded(partitions, replicas, membership, rate) {
+  const scaler = new Scaler();
+  const goal = { min: 1, max: partitions, targetSeconds: 30, topics: [{ name: 't', partitions }] };
+  return range(900).map((at) => {
+    const positions = range(partitions).map((partition) => ({
+      read: rate(partition) * at,
+      end: at < 20 ? 0 : 200 * at + 6000,
+    }));
+    const sample = { at, positions, replicas, ready: replicas, membership: { rebalancing: false, ...membership } };
+    return scaler.advise(
+      { ...sample, positions: positions.map((it) => ({ ...it, read: Math.min(it.read, it.end) })) },
+      goal,
+    );
+  });
+}
+
+test('with three consumers in each pod and every partition taken, it is at its maximum', () => {
+  const advice = overloaded(6, 2, { members: 6, owners: range(6) }, () => 100);
+  expect(new Set(advice.map(({ replicas }) => replicas))).toEqual(new Set([2]));
+  expect(advice.at(-1).state).toEqual({ reason: 'AtMaximum', message: expect.stringMatching(/a consumer for each/) });
+});
+
+test.each([
+  ['its members are given nothing', { members: 1, others: 2 }],
+  ['no member subscribes to its topic', { members: 0, others: 3 }],
+])('a shared group gets no pods if %s, and that is named', (_how, members) => {
+  const advice = overloaded(6, 1, { ...members, owners: range(6).fill(-1) }, () => 0);
+  expect(sum(advice, ({ replicas }) => replicas - 1)).toBe(0);
+  expect(advice.at(-1).state).toEqual({ reason: 'NotAssigned', message: expect.stringMatching(/topic "t".*groupId/) });
+});
+
+test('a partition that nobody is given does not keep pods from the others', () => {
+  const advice = overloaded(6, 1, { members: 1, owners: [0, 0, 0, 0, 0, -1] }, (partition) => (partition < 5 ? 20 : 0));
+  expect(advice.at(-1).replicas).toBeGreaterThan(1);
+});
