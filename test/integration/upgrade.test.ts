@@ -78,7 +78,8 @@ test.each(UNTOUCHED)('%s keeps its pods, its workloads and its files', async (na
   }
   for (const files of filesOf(name)) {
     const { metadata, data } = await present(files);
-    expect([metadata.uid, data]).toEqual([files.metadata.uid, files.data]);
+    // The list of event types is added in place, which replaces no pod.
+    expect([metadata.uid, { ...data, 'event-types.json': undefined }]).toEqual([files.metadata.uid, files.data]);
   }
 });
 
