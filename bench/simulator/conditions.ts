@@ -37,8 +37,9 @@ const conditionsOf = (base: Setup, variants: Variant[], firstSeed: number): Cond
     seed: firstSeed + index,
   }));
 
-/** The scaler's constants were chosen on these, so no result on them is reported. */
-export const TUNING = conditionsOf(
+const TUNING_BASE: Setup = { ...REFERENCE, partitions: 16, capacity: 60, start: 12, pause: 2, assignor: 'sticky' };
+
+const ON_REFERENCE = conditionsOf(
   REFERENCE,
   [
     ...VARIANTS,
@@ -60,16 +61,26 @@ export const TUNING = conditionsOf(
   1,
 );
 
-const REPORTED_BASE: Setup = { ...REFERENCE, partitions: 16, capacity: 60, start: 12, pause: 2, assignor: 'sticky' };
+/** The scaler's constants were chosen on these, so no result on them is reported. */
+export const TUNING = [
+  ...ON_REFERENCE,
+  ...conditionsOf(
+    TUNING_BASE,
+    VARIANTS.map((it) => ({ ...it, name: `${it.name}, sticky` })),
+    101,
+  ),
+];
+
+const REPORTED_BASE: Setup = { ...REFERENCE, partitions: 15, capacity: 150, start: 8, assignor: 'round-robin' };
 const RANDOM_SETUPS = 8;
-const random = randomLcg(0.1732);
+const random = randomLcg(0.2236);
 
 /** Another base set-up with other traces, and set-ups drawn at random. Change no constant for the sake of these. */
 export const REPORTED: Condition[] = [
-  ...conditionsOf(REPORTED_BASE, VARIANTS, 101),
+  ...conditionsOf(REPORTED_BASE, VARIANTS, 301),
   ...Array.from({ length: RANDOM_SETUPS }, (_, index) => ({
     setup: randomSetup(random),
     shapes: EVERYDAY,
-    seed: 201 + index,
+    seed: 401 + index,
   })),
 ];

@@ -9,6 +9,7 @@ const surgeSchema = z.object({
 
 export const learnedSchema = z.object({
   consumerCapacity: z.number().optional().describe('Records that one consumer processes in a second, as measured.'),
+  consumersPerPod: z.int().min(1).optional().describe('The members that each pod has in the group.'),
   startSeconds: z.number().optional().describe('How long a new pod takes to join the group.'),
   pauseSeconds: z.number().optional().describe('How long a change of size pauses the group.'),
   drift: z.number().optional().describe('By how many records a second the load may rise while a pod starts.'),

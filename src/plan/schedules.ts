@@ -1,4 +1,4 @@
-/** The windows of `scaling.schedules`. As in KEDA's cron trigger, one is open while its next end comes no later than its next start. */
+/** The windows of `scaling.schedules`. One is open if it has started since it last ended, by the wall clock of its time zone. */
 import { Cron } from 'croner';
 import type { Schedule } from '../api/schedule.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
@@ -24,20 +24,31 @@ export interface Scheduled {
 /** Cron arithmetic in a time zone is slow, and the scaler asks every second. */
 const standings = new WeakMap<Schedule, Standing>();
 
-function isTimeZone(timeZone: string): boolean {
+/** Clocks change on a quarter of an hour. */
+const QUARTER_MS = 15 * 60_000;
+
+/** By how many milliseconds the zone's wall clock is ahead of UTC. `undefined` if there is no such zone. */
+function offsetAt(time: number, timeZone: string): number | undefined {
   try {
-    new Intl.DateTimeFormat('en', { timeZone });
-    return true;
+    const text = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }).format(time);
+    const [, sign = '+', hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(text) ?? [];
+    return (sign === '+' ? 60_000 : -60_000) * (60 * Number(hours) + Number(minutes));
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-/** `undefined` if the expression is wrong, or names a day that never comes. */
-function nextTime(expression: string, timezone: string, now: number): number | undefined {
+/**
+ * The occurrences around a reading of the wall clock. That is taken for UTC, where no hour is skipped or repeated.
+ * `undefined` if the expression is wrong, or names a day that never comes.
+ */
+function around(expression: string, wallTime: number): { last: number; next: number } | undefined {
   try {
     // KEDA reads `5/10` as every tenth from the fifth, which croner calls sloppy.
-    return new Cron(expression, { timezone, mode: '5-part', sloppyRanges: true }).nextRun(new Date(now))?.getTime();
+    const cron = new Cron(expression, { utcOffset: 0, mode: '5-part', sloppyRanges: true });
+    const next = cron.nextRun(new Date(wallTime));
+    const [last] = next ? cron.previousRuns(1, next) : [];
+    return next && last ? { last: last.getTime(), next: next.getTime() } : undefined;
   } catch {
     return undefined;
   }
@@ -45,14 +56,17 @@ function nextTime(expression: string, timezone: string, now: number): number | u
 
 function standingAt({ start, end, timeZone }: Schedule, now: number): Standing {
   const wrong = (fault: string) => ({ from: -Infinity, until: Infinity, isOpen: false, fault });
-  if (!isTimeZone(timeZone)) return wrong('timeZone is unknown: write an IANA name, such as Europe/Berlin');
-  const opens = nextTime(start, timeZone, now);
-  const closes = nextTime(end, timeZone, now);
-  if (opens === undefined || closes === undefined) {
+  const offset = offsetAt(now, timeZone);
+  if (offset === undefined) return wrong('timeZone is unknown: write an IANA name, such as Europe/Berlin');
+  const opens = around(start, now + offset);
+  const closes = around(end, now + offset);
+  if (!opens || !closes) {
     const cure = 'write minute, hour, day of month, month and day of week, such as "30 8 * * 1-5"';
-    return wrong(`${opens === undefined ? 'start' : 'end'} is no cron expression for a time that comes: ${cure}`);
+    return wrong(`${opens ? 'end' : 'start'} is no cron expression for a time that comes: ${cure}`);
   }
-  return { from: now, until: Math.min(opens, closes), isOpen: closes <= opens };
+  const next = Math.min(opens.next, closes.next) - offset;
+  const until = offsetAt(next, timeZone) === offset ? next : Math.min(next, now - (now % QUARTER_MS) + QUARTER_MS);
+  return { from: now, until, isOpen: opens.last > closes.last };
 }
 
 function standingOf(schedule: Schedule, now: number): Standing {

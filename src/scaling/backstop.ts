@@ -7,6 +7,7 @@ import type { Decision } from './decide.ts';
 import { hotPartition } from './diagnose.ts';
 import type { Picture } from './picture.ts';
 import { arePodsFailing, isOutage } from './pods.ts';
+import { sizeForRate } from './reserve.ts';
 import { isTight } from './timing.ts';
 import { at, byOwner, type Vector } from './vectors.ts';
 
@@ -14,8 +15,13 @@ import { at, byOwner, type Vector } from './vectors.ts';
 export const RISE_AFTER_SECONDS = 120;
 /** The forecast tries a smaller size after ten minutes, and gets the first turn. */
 export const FALL_AFTER_SECONDS = 900;
-/** Each fall that has to be undone doubles the wait, up to this. Where a wrong fall makes records late, it is the wait. */
-export const LONGEST_FALL_AFTER_SECONDS = 3600;
+/** Each fall that has to be undone doubles the wait, up to this. */
+export const LONGEST_FALL_AFTER_SECONDS = 6 * 3600;
+/** Where pods start too slowly to undo a fall in time, the wait is this long at least. */
+const TIGHT_FALL_AFTER_SECONDS = 3600;
+/** Under this part of the load at which a fall was undone, that says nothing any more. */
+const LOWER_LOAD = 0.75;
+const LOAD_SECONDS = 120;
 /** After a fall, the forecast must see the smaller size at work for this long before it may object. */
 const PROBATION_SECONDS = 60;
 
@@ -56,6 +62,8 @@ export class Backstop {
   #size: { replicas: number; since: number } | undefined;
   #behindAt = -Infinity;
   #fallAfter = FALL_AFTER_SECONDS;
+  /** The arrival rate when a fall was last undone. */
+  #undoneAt = 0;
   #last: { step: 'rise' | 'fall'; at: number } | undefined;
 
   /** `floor` is the size that a fall must leave. */
@@ -65,10 +73,11 @@ export class Backstop {
     const late = this.#late.update(picture, goal.targetSeconds, RISE_AFTER_SECONDS);
     const behind = this.#behind.update(picture, goal.targetSeconds / 2, RISE_AFTER_SECONDS);
     if (behind.length > 0 || isOutage(picture)) this.#behindAt = now;
-    const sizeSince = this.#noteSize(now, replicas);
+    const sizeSince = this.#noteSize(picture);
     const last = this.#last;
 
-    if (last?.step === 'fall' && now - last.at < PROBATION_SECONDS && lagSeconds < goal.targetSeconds / 2) {
+    const isOnTrial = last?.step === 'fall' && now - last.at < PROBATION_SECONDS && !isTight(picture);
+    if (isOnTrial && lagSeconds < goal.targetSeconds / 2) {
       if (decision.replicas > Math.max(replicas, floor)) return { replicas, why: 'it is trying a smaller size' };
     }
     if (decision.replicas > replicas || replicas === 0) return decision;
@@ -80,21 +89,32 @@ export class Backstop {
     if (last?.step === 'rise' && picture.ceiling === undefined && late.length > 0)
       return { replicas, why: 'records are still late' };
 
-    const fallAfter = isTight(picture) ? LONGEST_FALL_AFTER_SECONDS : this.#fallAfter;
     const smaller = Math.max(floor, replicas - Math.ceil(replicas / 4));
-    if (decision.replicas < replicas || smaller >= replicas || now - Math.max(sizeSince, this.#behindAt) < fallAfter)
-      return decision;
+    const calmFor = now - Math.max(sizeSince, this.#behindAt);
+    if (decision.replicas < replicas || smaller >= replicas || calmFor < FALL_AFTER_SECONDS) return decision;
+    if (calmFor < this.#waitBeforeFall(picture, smaller)) return decision;
     this.#last = { step: 'fall', at: now };
     return { replicas: smaller, why: 'nothing has waited for a long time' };
   }
 
+  /** An estimate can put a fall off, where a wrong one would make records late, but it cannot prevent it. */
+  #waitBeforeFall(picture: Picture, smaller: number): number {
+    const { arrivals, measured } = picture;
+    const rate = arrivals.rate(LOAD_SECONDS);
+    if (rate < LOWER_LOAD * this.#undoneAt) this.#fallAfter = FALL_AFTER_SECONDS;
+    if (!isTight(picture)) return this.#fallAfter;
+    const looksTooSmall = measured && sizeForRate(picture, rate) > smaller;
+    return looksTooSmall ? LONGEST_FALL_AFTER_SECONDS : Math.max(TIGHT_FALL_AFTER_SECONDS, this.#fallAfter);
+  }
+
   /** Gives the time since which the size has stood. */
-  #noteSize(now: number, replicas: number): number {
+  #noteSize({ sample: { at: now, replicas }, arrivals }: Picture): number {
     if (this.#size?.replicas === replicas) return this.#size.since;
     const last = this.#last;
     if (last?.step === 'fall' && replicas > (this.#size?.replicas ?? Infinity)) {
-      const wasWrong = now - last.at < this.#fallAfter;
+      const wasWrong = now - last.at < FALL_AFTER_SECONDS;
       this.#fallAfter = wasWrong ? Math.min(2 * this.#fallAfter, LONGEST_FALL_AFTER_SECONDS) : FALL_AFTER_SECONDS;
+      this.#undoneAt = arrivals.rate(LOAD_SECONDS);
       this.#last = undefined;
     }
     this.#size = { replicas, since: now };

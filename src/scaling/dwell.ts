@@ -16,8 +16,12 @@ export class Dwell {
   #seconds = SECONDS.least;
   #wish = { replicas: Infinity, since: 0 };
   #shrunkAt: number | undefined;
+  /** A wish that keeps changing, but always to fewer pods, is granted in the end too. */
+  readonly #unsteady = new Patience();
 
-  over(decision: Decision, { at: now, replicas }: Sample): Decision {
+  over(decision: Decision, sample: Sample): Decision {
+    const { at: now, replicas } = sample;
+    const lasting = this.#unsteady.over(decision, sample, Math.max(REGRET_SECONDS, this.#seconds));
     if (decision.replicas !== this.#wish.replicas) this.#wish = { replicas: decision.replicas, since: now };
     const stayed = now - (this.#shrunkAt ?? NaN);
     if (stayed > REGRET_SECONDS) [this.#seconds, this.#shrunkAt] = [SECONDS.least, undefined];
@@ -25,9 +29,10 @@ export class Dwell {
       [this.#seconds, this.#shrunkAt] = [Math.min(SECONDS.most, GAP_MARGIN * (this.#seconds + stayed)), undefined];
     }
     if (decision.replicas >= replicas) return decision;
-    if (now - this.#wish.since < this.#seconds) return { replicas, why: 'its load may not stay this low' };
+    const granted = now - this.#wish.since >= this.#seconds ? decision : lasting;
+    if (granted.replicas >= replicas) return { replicas, why: 'its load may not stay this low' };
     this.#shrunkAt = now;
-    return decision;
+    return granted;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Learned } from '../api/learned.ts';
 import { canonical, isSameSplit, pool, possibleAssignors, suspects, type Assignor, type Split } from './assignment.ts';
 import type { Change } from './forecast.ts';
-import type { Goal, Membership, Sample } from './sample.ts';
+import { LONGEST_GAP_SECONDS, type Goal, type Membership, type Sample } from './sample.ts';
 import { LONGEST_START_SECONDS, StartTime } from './start-time.ts';
 
 /** Until one has been seen. It is the heartbeat interval of Java and librdkafka, by which members learn of a rebalance. */
@@ -15,7 +15,7 @@ const UNOWNED_SECONDS = 15;
 /** The group's members, and what a change of size costs: the start of a pod, and the pause of a rebalance. */
 export class Group {
   split: Split = { owners: [], members: 0 };
-  membersPerPod = 1;
+  membersPerPod: number;
   rebalancing = false;
   /** From a change of size until the members match it. */
   resizing: 'up' | 'down' | undefined;
@@ -30,9 +30,12 @@ export class Group {
   #completeAt: number | undefined;
   #steadySince = 0;
   #paused = 0;
+  /** No sample of the present change has been missed. */
+  #isTimed = false;
   #at = 0;
 
-  constructor({ startSeconds, pauseSeconds = USUAL_PAUSE_SECONDS }: Learned) {
+  constructor({ startSeconds, pauseSeconds = USUAL_PAUSE_SECONDS, consumersPerPod = 1 }: Learned) {
+    this.membersPerPod = consumersPerPod;
     this.start = new StartTime(startSeconds);
     this.pauseSeconds = pauseSeconds;
   }
@@ -54,7 +57,7 @@ export class Group {
       assignors: this.#assignors,
       membersPerPod: this.membersPerPod,
       startSeconds: this.start.seconds,
-      isStartKnown: this.start.known !== undefined,
+      isStartKnown: this.start.isKnown,
       pauseSeconds: this.pauseSeconds,
       steadySince: this.#steadySince,
       pending: this.#pending(now, shortFor),
@@ -98,7 +101,9 @@ export class Group {
       this.resizing = replicas > this.#replicas ? 'up' : 'down';
       this.#resizedAt = at;
       this.#paused = 0;
+      this.#isTimed = true;
     }
+    if (at - this.#at > LONGEST_GAP_SECONDS) this.#isTimed = false;
     const wasRebalancing = this.rebalancing;
     this.#described = membership ?? this.#described;
     this.rebalancing = this.#described?.rebalancing ?? false;
@@ -116,7 +121,10 @@ export class Group {
     if (changed) this.#steadySince = at;
     if (split.members >= replicas || this.#completeAt === undefined) this.#completeAt = at;
     if (changed && this.#isJoined() && !goal.pooled) this.#assignors = suspects(goal, split, this.#assignors);
-    if (this.resizing && ready === replicas && split.members === replicas * this.membersPerPod) this.#finish(at);
+    if (this.resizing && ready === replicas && split.members === replicas * this.membersPerPod) {
+      if (this.#isTimed) this.#learnTimes(at);
+      this.resizing = undefined;
+    }
     // Other members, or another number of consumers in each pod, keep the count from ever matching.
     const limit = ready >= replicas && split.members >= replicas ? this.#overdueAfter() : LONGEST_START_SECONDS;
     if (at - this.#resizedAt > limit) this.resizing = undefined;
@@ -134,10 +142,9 @@ export class Group {
   }
 
   /** A longer pause counts at once, up to about twice the known one, and a shorter one by half. */
-  #finish(at: number): void {
+  #learnTimes(at: number): void {
     const paused = Math.min(this.#paused, 2 * this.pauseSeconds + 1);
     this.pauseSeconds = Math.max(paused, (this.pauseSeconds + paused) / 2);
-    if (this.resizing === 'up') this.start.add(Math.max(0, at - this.#resizedAt - this.#paused));
-    this.resizing = undefined;
+    if (this.resizing === 'up') this.start.add(at, Math.max(0, at - this.#resizedAt - this.#paused));
   }
 }

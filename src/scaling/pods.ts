@@ -17,5 +17,6 @@ export function arePodsFailing(picture: Picture): boolean {
   return cannotRun || isUnread || (shorthanded && isTooMany(missingPods(picture), replicas));
 }
 
-/** Most partitions are stuck, as when a database is down. The pods will be needed once it is back. */
-export const isOutage = ({ stuck, sample }: Picture) => stuck.size > sample.positions.length / 2;
+/** Most partitions are stuck, as when a database is down, with more records than one pod could clear once it is back. */
+export const isOutage = ({ stuck, sample, lag, capacity, membersPerPod, goal }: Picture) =>
+  stuck.size > sample.positions.length / 2 && lag > capacity * membersPerPod * goal.targetSeconds;

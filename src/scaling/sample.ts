@@ -38,3 +38,6 @@ export interface Goal {
   /** All members draw on one backlog, which is then the only position. Its `since` is always that of the oldest record. */
   pooled?: boolean;
 }
+
+/** After a longer gap between samples, it is not known when a member committed, or when a pod joined. */
+export const LONGEST_GAP_SECONDS = 5;

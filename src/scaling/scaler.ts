@@ -12,7 +12,7 @@ import { Group } from './group.ts';
 import { Isolation } from './isolation.ts';
 import type { Picture } from './picture.ts';
 import { Progress } from './progress.ts';
-import type { Goal, Sample } from './sample.ts';
+import { LONGEST_GAP_SECONDS, type Goal, type Sample } from './sample.ts';
 import { Surges } from './surges.ts';
 import { at, sum } from './vectors.ts';
 import { WarmUp } from './warm-up.ts';
@@ -22,8 +22,6 @@ import { figure } from './wording.ts';
 const GUESSED_CAPACITY = 100;
 /** The default of Java and librdkafka. */
 const USUAL_COMMIT_SECONDS = 5;
-/** After a longer gap between samples, the time of a commit is not known. */
-const LONGEST_GAP_SECONDS = 5;
 
 function waitOf({ at: now, positions }: Sample, arrivals: Arrivals): number | undefined {
   let oldest = now;
@@ -70,7 +68,7 @@ export class Scaler {
   get learned(): Learned {
     const { past, current, drift } = this.#surges;
     const capacity = this.#progress.capacity.measured ?? this.#inherited;
-    const start = this.#group.start.known;
+    const start = this.#group.start.timed;
     const surges = (current ? [...past, current] : past).map(({ at, rate, records }) => ({
       at: Math.round(at),
       rate: figure(rate),
@@ -78,6 +76,7 @@ export class Scaler {
     }));
     return {
       consumerCapacity: capacity && Number(capacity.toPrecision(3)),
+      consumersPerPod: this.#group.membersPerPod,
       startSeconds: start && Math.ceil(start),
       pauseSeconds: figure(this.#group.pauseSeconds),
       drift: figure(drift),

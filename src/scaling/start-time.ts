@@ -4,33 +4,44 @@ const USUAL_SECONDS = 10;
 export const LONGEST_START_SECONDS = 600;
 /** Starts differ, as when only some need a new node. The next is slower than the last eight once in nine times. */
 const REMEMBERED = 8;
+/** A start this much older than the latest was of another image or another cluster, as likely as not. */
+const OUTDATED_SECONDS = 24 * 3600;
+/** A pod whose probe has failed once seems to have started late. A timed start this many times as fast shows that. */
+const DISPROVES = 4;
 
 /** How long a new pod takes to join the group. It plans for the slowest of the recent starts. */
 export class StartTime {
-  #recent: number[];
-  #hasSeenPods = false;
+  #timed: { seconds: number; at: number | undefined }[];
+  /** By the pods that were there first. It is 0 once it no longer counts. */
+  #ofPods: number | undefined;
 
   constructor(remembered: number | undefined) {
-    this.#recent = remembered === undefined ? [] : [remembered];
+    this.#timed = remembered === undefined ? [] : [{ seconds: remembered, at: undefined }];
   }
 
-  /** `undefined` if nothing is known. */
-  get known(): number | undefined {
-    return this.#recent.length > 0 ? Math.max(...this.#recent) : undefined;
+  /** `undefined` if no start has been timed. */
+  get timed(): number | undefined {
+    return this.#timed.length > 0 ? Math.max(...this.#timed.map(({ seconds }) => seconds)) : undefined;
+  }
+
+  get isKnown(): boolean {
+    return this.#timed.length > 0 || Boolean(this.#ofPods);
   }
 
   get seconds(): number {
-    return this.known ?? USUAL_SECONDS;
+    return Math.max(this.timed ?? USUAL_SECONDS, this.#ofPods ?? 0);
   }
 
   /** A pod without a readiness probe is ready before it has joined, so only a start that is slower than usual tells anything. */
   seePods(starts: number[]): void {
-    if (this.#hasSeenPods || starts.length === 0) return;
-    this.#hasSeenPods = true;
-    for (const seconds of starts.filter((it) => it > USUAL_SECONDS)) this.add(seconds);
+    if (this.#ofPods !== undefined || starts.length === 0) return;
+    const telling = starts.filter((seconds) => seconds > USUAL_SECONDS && seconds <= LONGEST_START_SECONDS);
+    this.#ofPods = Math.max(0, ...telling.slice(-REMEMBERED));
   }
 
-  add(seconds: number): void {
-    if (seconds <= LONGEST_START_SECONDS) this.#recent = [...this.#recent, seconds].slice(-REMEMBERED);
+  add(now: number, seconds: number): void {
+    const earlier = this.#timed.map((it) => ({ seconds: it.seconds, at: it.at ?? now }));
+    this.#timed = [...earlier.filter(({ at }) => now - at < OUTDATED_SECONDS), { seconds, at: now }].slice(-REMEMBERED);
+    if (this.#timed.length === REMEMBERED || DISPROVES * seconds < (this.#ofPods ?? 0)) this.#ofPods = 0;
   }
 }

@@ -6104,6 +6104,10 @@ spec:
                           consumerCapacity:
                             description: Records that one consumer processes in a second, as measured.
                             type: number
+                          consumersPerPod:
+                            description: The members that each pod has in the group.
+                            type: integer
+                            minimum: 1
                           startSeconds:
                             description: How long a new pod takes to join the group.
                             type: number

@@ -15,6 +15,13 @@ test.each([
   ['2027-01-04T23:00:00Z', NIGHT, 2],
   ['2027-01-05T05:59:00Z', NIGHT, 2],
   ['2027-01-05T12:00:00Z', NIGHT, 0],
+  ['2027-01-09T12:00:00Z', { ...OFFICE, end: '0 18 * * *' }, 0],
+  ['2027-01-04T03:00:00Z', { ...OFFICE, timeZone: 'Asia/Kolkata' }, 3],
+  ['2027-01-04T13:29:00Z', { ...OFFICE, timeZone: 'America/New_York' }, 0],
+  // In Berlin, 28 March 2027 has no hour from two to three.
+  ['2027-03-27T12:00:00Z', { ...OFFICE, start: '30 2 * * *', end: '0 3 * * *' }, 0],
+  ['2027-03-28T12:00:00Z', { ...OFFICE, start: '30 2 * * *', end: '0 3 * * *' }, 0],
+  ['2027-03-28T01:00:00Z', { ...OFFICE, start: '30 2 * * *', end: '0 4 * * *' }, 3],
   ['2027-01-04T10:16:00Z', { ...NIGHT, start: '5/10 * ? * MON', end: ' 9/10  * * jan * ' }, 2],
 ])('at %s, %j asks for %d pods', (time, schedule, pods) => {
   expect(at(time, schedule)).toMatchObject({ minReplicas: pods, finding: undefined });

@@ -1,7 +1,7 @@
 /** The rule beneath the forecast holds whatever has happened to the group, and whatever the scaler believes. */
 import fc from 'fast-check';
 import { REFERENCE } from '../../../bench/simulator/setups.ts';
-import { FALL_AFTER_SECONDS, LONGEST_FALL_AFTER_SECONDS, RISE_AFTER_SECONDS } from '../../../src/scaling/backstop.ts';
+import { FALL_AFTER_SECONDS, RISE_AFTER_SECONDS } from '../../../src/scaling/backstop.ts';
 import { INCURABLE } from '../../../src/scaling/diagnose.ts';
 import { play } from '../../support/scaling.ts';
 
@@ -104,7 +104,13 @@ test.each(SIGHT)('if nothing has waited for long, the size falls, where %s', (_h
 });
 
 test('a size that the load needs is not questioned again and again', () => {
-  const { rebalances, late } = play(3 * LONGEST_FALL_AFTER_SECONDS, () => () => 16, { initial: 2 });
+  const { rebalances, late } = play(3 * 3600, () => () => 16, { initial: 2 });
   expect(late).toBe(0);
   expect(rebalances).toBeLessThanOrEqual(10);
+});
+
+test('a wish for fewer pods that keeps changing is granted in the end', () => {
+  const waves = (second) => (second % 70 < 25 ? 96 : 0);
+  const batches = (second) => (second % 40 === 0 ? 250 : 0);
+  expect(play(3000, (second) => () => (second < 600 ? waves : batches)(second)).replicas.at(-1)).toBeLessThan(6);
 });

@@ -10,8 +10,21 @@ const burstsAt =
     evenly(starts.some((start) => second >= start && second < start + 90) ? 480 : 60);
 
 test('the start time is learned from the pods that exist, before the first step', () => {
-  const { scaler, rebalances } = play(10, () => evenly(48), { setup: SLOW });
-  expect([scaler.learned.startSeconds, rebalances]).toEqual([SLOW.start, 0]);
+  const { advice, rebalances } = play(10, () => evenly(48), { setup: SLOW });
+  expect([advice.state.message, rebalances]).toEqual([expect.stringMatching(/too long to start/), 0]);
+});
+
+test.each([
+  ['a pod that once failed its probe', (it) => ({ ...it, podStarts: [480] })],
+  ['a gap in the samples', (it) => (it.replicas > it.ready || (it.at > 215 && it.at < 500) ? undefined : it)],
+])('%s is not taken for a slow start', (_what, alter) => {
+  const { advice } = play(1500, burstsAt(200, 800), { alter });
+  expect(advice).toMatchObject({ replicas: 1, state: { message: expect.not.stringMatching(/too long/) } });
+});
+
+test('a size that a steady load needs is not put to the test, where a wrong step would make records late', () => {
+  const options = { setup: { ...REFERENCE, start: 120 }, initial: 2, learned: { consumerCapacity: 100 } };
+  expect(play(8000, () => evenly(180), options)).toMatchObject({ late: 0, rebalances: 0 });
 });
 
 test('pods that take 30 to 90 s to start, and then warm up, meet a target of 120 s', () => {

@@ -51,7 +51,16 @@ describe('with a poison record in one of three partitions', () => {
     expect([replicas[90], replicas.at(-1), advice.state.reason]).toEqual([3, 1, 'StuckPartition']);
   });
 
-  test('it goes back, and stays, if the consumer that meets the record stops reading its other partitions', () => {
+  test('it shrinks with poison records in two of them too', () => {
+    const alter = (sample) => ({
+      ...sample,
+      positions: sample.positions.map((it, at) => (at ? stopAt(23_990)(it) : it)),
+    });
+    const load = (second) => () => (second < 300 ? 80 : 0);
+    expect(play(600, load, { setup: THREE, initial: 3, alter }).replicas.at(-1)).toBe(1);
+  });
+
+  test('it goes back if the consumer that meets the record stops reading its other partitions', () => {
     const load = (second) => () => (second < 300 ? 80 : 10);
     const disturb = (group) => {
       const owner = group.pods.find(({ queues }) => queues.includes(group.queues[0]));
@@ -65,7 +74,7 @@ describe('with a poison record in one of three partitions', () => {
     });
     const { replicas } = play(1500, load, { setup: THREE, initial: 3, disturb, alter });
     expect(Math.min(...replicas)).toBeLessThan(3);
-    expect(new Set(replicas.slice(600))).toEqual(new Set([3]));
+    expect(new Set(replicas.slice(600, 1200))).toEqual(new Set([3]));
   });
 });
 
@@ -121,4 +130,13 @@ test.each([
 test('a partition that nobody is given does not keep pods from the others', () => {
   const advice = overloaded(6, 1, { members: 1, owners: [0, 0, 0, 0, 0, -1] }, (partition) => (partition < 5 ? 20 : 0));
   expect(advice.at(-1).replicas).toBeGreaterThan(1);
+});
+
+test('a sleeping group with three consumers in each pod wakes to no more pods than can have work', () => {
+  const scaler = new Scaler({ consumerCapacity: 100, consumersPerPod: 3 });
+  const goal = { min: 0, max: 12, targetSeconds: 30, topics: [{ name: 't', partitions: 12 }] };
+  const advise = (at, end) =>
+    scaler.advise({ at, replicas: 0, ready: 0, positions: range(12).map(() => ({ read: 0, end })) }, goal);
+  advise(0, 0);
+  expect(advise(1, 9000).replicas).toBe(4);
 });
