@@ -17,8 +17,8 @@ export const RISE_AFTER_SECONDS = 120;
 export const FALL_AFTER_SECONDS = 900;
 /** Each fall that has to be undone doubles the wait, up to this. */
 export const LONGEST_FALL_AFTER_SECONDS = 6 * 3600;
-/** Where pods start too slowly to undo a fall in time, the wait is this long at least. */
-const TIGHT_FALL_AFTER_SECONDS = 3600;
+/** The least wait where a fall looks wrong, or where pods start too slowly to undo it in time. With both, it is the longest. */
+export const RISKY_FALL_AFTER_SECONDS = 3600;
 /** Under this part of the load at which a fall was undone, that says nothing any more. */
 const LOWER_LOAD = 0.75;
 const LOAD_SECONDS = 120;
@@ -102,9 +102,9 @@ export class Backstop {
     const { arrivals, measured } = picture;
     const rate = arrivals.rate(LOAD_SECONDS);
     if (rate < LOWER_LOAD * this.#undoneAt) this.#fallAfter = FALL_AFTER_SECONDS;
-    if (!isTight(picture)) return this.#fallAfter;
     const looksTooSmall = measured && sizeForRate(picture, rate) > smaller;
-    return looksTooSmall ? LONGEST_FALL_AFTER_SECONDS : Math.max(TIGHT_FALL_AFTER_SECONDS, this.#fallAfter);
+    if (looksTooSmall && isTight(picture)) return LONGEST_FALL_AFTER_SECONDS;
+    return Math.max(looksTooSmall || isTight(picture) ? RISKY_FALL_AFTER_SECONDS : 0, this.#fallAfter);
   }
 
   /** Gives the time since which the size has stood. */

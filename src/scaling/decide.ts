@@ -18,7 +18,7 @@ const BURST_SECONDS = 3;
 /** Records a second, for a member that has not been seen to do anything. It only keeps the arithmetic finite. */
 const LEAST_CAPACITY = 0.01;
 /** Pods of a reserve go only once it is this much too large, so that noise does not move the size back and forth. */
-const RESERVE_SLACK = 1.15;
+const RESERVE_SLACK = 1.05;
 
 function becauseOfLoad({ capacity, measured, membersPerPod, lag }: Picture, rate: number): string {
   const each = `a pod processes ${measured ? 'about' : 'at least'} ${figure(capacity * membersPerPod)}`;

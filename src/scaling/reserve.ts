@@ -8,7 +8,7 @@ import { byOwner, sum } from './vectors.ts';
 
 /** An irregular surge is provided for this long, which is enough to see the second of an hourly job. */
 const HOLD_SECONDS = 75 * 60;
-/** The next surge may be this much higher than the last. */
+/** A surge that is due may be this much higher than the last. A standing reserve lasts too long to afford such a margin. */
 const GROWTH = 1.15;
 /** Pods come this many of their start times before a surge is due. The excess lets them warm up. */
 const LEAD = 1.5;
@@ -30,7 +30,7 @@ export interface Reserve {
 /** The rate at which the records of a surge's first `seconds` must be processed. */
 function rateFor(picture: Picture, surge: Surge, seconds: number): number {
   const span = Math.min(seconds, lengthOf(surge));
-  return (GROWTH * surge.rate * span) / (span + allowedWait(picture));
+  return (surge.rate * span) / (span + allowedWait(picture));
 }
 
 /** Even where pods start within the target, they may leave too little of it for a large batch. */
@@ -47,7 +47,7 @@ export function reserveOf(picture: Picture): Reserve | undefined {
   const lead = LEAD * startSeconds + pauseSeconds + (sample.replicas === 0 ? IDLE_SAMPLE_SECONDS : 0);
   const isDue = ({ surge, jitter }: Expected) =>
     sample.at >= surge.at - jitter - lead && needsHeadStart(picture, surge);
-  const due = Math.max(0, ...expected.filter(isDue).map(({ surge }) => rateFor(picture, surge, Infinity)));
+  const due = Math.max(0, ...expected.filter(isDue).map(({ surge }) => GROWTH * rateFor(picture, surge, Infinity)));
   // Only the records that would be late before help comes need pods that are there already.
   const unaided = Math.max(0, secondsUntilHelp(picture) - allowedWait(picture));
   const standing = Math.max(0, ...irregular.map((surge) => rateFor(picture, surge, unaided)));

@@ -16,10 +16,12 @@ const RECKONING_ERROR = 0.1;
  * spare capacity to work off a backlog.
  */
 const RISING = 0.25;
-/** Under a rising load, a smaller size must be able to process this many times the present rate. */
-const RISING_SPARE = 1.15;
+/** Under a rising load, or where a step down cannot be undone in time, it must allow for this many times the present rate. */
+const SPARE = 1.15;
 /** A size must last this many times as long as a change takes, to be worth its rebalance. */
 const STAY = 3;
+/** Below this part of the pods, a step down that saves half as much must last four times as long, since small steps come often. */
+const LARGE_SAVING = 0.5;
 /** A rebalance disturbs more than its pause shows, so no change counts as quicker than this. */
 const CHEAPEST_CHANGE_SECONDS = 10;
 /** A lower rate must have held this long, which is four of the usual commit intervals. */
@@ -135,7 +137,10 @@ function endurance(picture: Picture): (size: number, stay: number) => boolean {
   const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
   const limit = Math.max(picture.isRising ? RISING * budget : budget, pauseSeconds + 1);
   const rates = arrivals
-    .spread((picture.isRising ? RISING_SPARE : 1) * fallingRate(picture) + headroom(picture), SHARES_SECONDS)
+    .spread(
+      (picture.isRising || isTight(picture) ? SPARE : 1) * fallingRate(picture) + headroom(picture),
+      SHARES_SECONDS,
+    )
     .map((rate, partition) => (ignored.has(partition) ? 0 : rate));
   return (size, stay) => {
     const horizon = reaction + Math.max(2 * commitSeconds + stay, budget);
@@ -157,7 +162,8 @@ function smallerSizes(picture: Picture): number[] {
  */
 export function shrunkSize(picture: Picture): number | undefined {
   const lasts = endurance(picture);
-  return smallerSizes(picture).find((size) => lasts(size, stayOf(picture) / (1 - size / picture.sample.replicas)));
+  const stayFor = (saving: number) => (stayOf(picture) / saving) * Math.max(1, LARGE_SAVING / saving);
+  return smallerSizes(picture).find((size) => lasts(size, stayFor(1 - size / picture.sample.replicas)));
 }
 
 /** Only a backlog can show that pods have become faster. So now and then a size is tried that may prove too small. */

@@ -1,7 +1,7 @@
 /** The rule beneath the forecast holds whatever has happened to the group, and whatever the scaler believes. */
 import fc from 'fast-check';
 import { REFERENCE } from '../../../bench/simulator/setups.ts';
-import { FALL_AFTER_SECONDS, RISE_AFTER_SECONDS } from '../../../src/scaling/backstop.ts';
+import { FALL_AFTER_SECONDS, RISE_AFTER_SECONDS, RISKY_FALL_AFTER_SECONDS } from '../../../src/scaling/backstop.ts';
 import { INCURABLE } from '../../../src/scaling/diagnose.ts';
 import { play } from '../../support/scaling.ts';
 
@@ -95,8 +95,8 @@ test.each(SIGHT)('if nothing has waited for long, the size falls, where %s', (_h
   const property = fc.property(stories, (story) => {
     const calmFrom = EVENTFUL_SECONDS + 600;
     const trickle = (second, load) => (second < EVENTFUL_SECONDS ? load : 0.01);
-    // One fall may have been undone by then, which doubles the wait.
-    const seconds = calmFrom + 2 * FALL_AFTER_SECONDS + 60;
+    // A wrong belief in a low capacity makes the fall look risky, which puts it off.
+    const seconds = calmFrom + (story.belief === 1 ? RISKY_FALL_AFTER_SECONDS : 2 * FALL_AFTER_SECONDS) + 60;
     const { replicas } = tell({ ...story, start: 3 }, seconds, trickle, { initial: story.partitions, sees });
     expect(Math.min(...replicas.slice(calmFrom))).toBeLessThan(Math.max(2, replicas[calmFrom]));
   });

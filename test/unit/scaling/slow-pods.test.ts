@@ -37,7 +37,7 @@ test('pods that take 30 to 90 s to start, and then warm up, meet a target of 120
 test('where pods start too slowly for the target, status says so, and a reserve meets the second burst', () => {
   const { late, states, replicas } = play(7200, burstsAt(200, 1700), { setup: SLOW, judgedFrom: 1700 });
   expect(states[100].message).toMatch(/first burst/);
-  expect([late, replicas[100], replicas[1600], replicas.at(-1)]).toEqual([0, 1, 6, 1]);
+  expect([late, replicas[100], replicas[1600], replicas.at(-1)]).toEqual([0, 1, 4, 1]);
 });
 
 test('where they start in time, no reserve is held', () => {

@@ -74,7 +74,7 @@ describe('with a poison record in one of three partitions', () => {
     });
     const { replicas } = play(1500, load, { setup: THREE, initial: 3, disturb, alter });
     expect(Math.min(...replicas)).toBeLessThan(3);
-    expect(new Set(replicas.slice(600, 1200))).toEqual(new Set([3]));
+    expect(new Set(replicas.slice(300, 1000))).toEqual(new Set([3]));
   });
 });
 
