@@ -40,10 +40,12 @@ export class Connections {
 
   acquire(resource: Resource, credentials: Credentials, user = keyOf(resource)): Broker {
     const endpoint = endpointOf(resource.spec);
+    // Which Secret holds the address makes no difference to the connection.
+    const target = { ...endpoint, address: credentials.servers ?? endpoint.address };
     const owner =
       (credentials.servers ?? credentials.sasl ?? credentials.token ?? credentials.tls?.client) &&
       resource.metadata.namespace;
-    const id = digest(JSON.stringify([endpoint, credentials, owner]), 64);
+    const id = digest(JSON.stringify([target, credentials, owner]), 64);
     if (this.#byUser.get(user)?.id !== id) this.release(user);
     const shared = this.#byId.get(id) ?? {
       id,

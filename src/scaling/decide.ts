@@ -1,6 +1,6 @@
 /** The size for a picture, with its reason. */
 import type { Picture } from './picture.ts';
-import { arePodsFailing, isOutage, missingPods } from './pods.ts';
+import { arePodsFailing, isKnownToFail, isOutage, missingPods } from './pods.ts';
 import { reserveOf, sizeForRate } from './reserve.ts';
 import { fallingRate, grownSize, headroom, isDrained, risingRate, shrunkSize, trialSize } from './sizing.ts';
 import { figure, records } from './wording.ts';
@@ -54,9 +54,9 @@ function growAroundMissingPods(picture: Picture): Decision | undefined {
 
 function grow(picture: Picture): Decision | undefined {
   const { sample, goal, measured, shorthanded, awaitsNewPods, ceiling = Infinity, inDoubt } = picture;
-  if (arePodsFailing(picture) || sample.replicas >= Math.min(goal.max, ceiling) || inDoubt) return undefined;
+  if (isKnownToFail(picture) || sample.replicas >= Math.min(goal.max, ceiling) || inDoubt) return undefined;
   if (!measured) return onGuess(picture);
-  if (shorthanded) return awaitsNewPods ? undefined : growAroundMissingPods(picture);
+  if (shorthanded) return awaitsNewPods || arePodsFailing(picture) ? undefined : growAroundMissingPods(picture);
   const rate = risingRate(picture);
   const replicas = Math.min(grownSize(picture, rate + headroom(picture)), ceiling);
   return replicas > sample.replicas ? { replicas, why: becauseOfLoad(picture, rate) } : undefined;

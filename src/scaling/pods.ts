@@ -8,14 +8,15 @@ const isTooMany = (missing: number, replicas: number) => missing >= replicas || 
 export const missingPods = ({ sample, split, membersPerPod }: Picture) =>
   Math.max(0, sample.replicas - Math.ceil(split.members / membersPerPod));
 
-/** If so, a new pod would fail too. While some pod runs, one that waits for a node has not failed until it is overdue. */
-export function arePodsFailing(picture: Picture): boolean {
-  const { sample, shorthanded, isUnread } = picture;
-  const { trouble, replicas, ready } = sample;
-  const cannotRun =
-    trouble !== undefined && (trouble.reason === 'Unschedulable' ? ready === 0 : isTooMany(replicas - ready, replicas));
-  return cannotRun || isUnread || (shorthanded && isTooMany(missingPods(picture), replicas));
+/** While some pod runs, one that waits for a node has not failed. */
+export function isKnownToFail({ sample: { trouble, replicas, ready }, isUnread }: Picture): boolean {
+  if (isUnread || !trouble) return isUnread;
+  return trouble.reason === 'Unschedulable' ? ready === 0 : isTooMany(replicas - ready, replicas);
 }
+
+/** If so, a new pod would fail too. */
+export const arePodsFailing = (picture: Picture) =>
+  isKnownToFail(picture) || (picture.shorthanded && isTooMany(missingPods(picture), picture.sample.replicas));
 
 /** Most partitions are stuck, as when a database is down, with more records than one pod could clear once it is back. */
 export const isOutage = ({ stuck, sample, lag, capacity, membersPerPod, goal }: Picture) =>
