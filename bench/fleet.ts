@@ -11,7 +11,7 @@ import { applyFleetMember } from './resources.ts';
 import { usageOverAMinute } from './usage.ts';
 
 const PARTITIONS = 2;
-const SETTLE_MS = 30_000;
+const SETTLE_MS = 15_000;
 const GIVE_UP_SECONDS = 1800;
 
 const nameOf = (index: number) => `group-${index}`;
@@ -37,6 +37,11 @@ async function populate(sandbox: Sandbox, from: number, to: number, partitions: 
 
 async function measure(sandbox: Sandbox, from: number, size: number) {
   const seconds = await populate(sandbox, from, size, PARTITIONS);
+  // A workload of the user's is reported as not ready only after two minutes without a pod.
+  const hasSettled = async () =>
+    (await readMetrics(sandbox.operator))(/^ocg_condition.*type="Ready",status="False"/) === size;
+  const deadline = performance.now() + 1000 * GIVE_UP_SECONDS;
+  while (!(await hasSettled()) && performance.now() < deadline) await sleep(5000);
   await sleep(SETTLE_MS);
   const rest = await usageOverAMinute(sandbox);
   const busy = await underTraffic(sandbox, range(size).map(nameOf), PARTITIONS, () => usageOverAMinute(sandbox));
@@ -48,7 +53,7 @@ export const fleet = () =>
   onOneBroker(async (sandbox): Promise<Figure[]> => {
     const { seconds, rest, busy } = await measure(sandbox, 0, 1000);
     const bursts: number[] = [];
-    await sleep(SETTLE_MS);
+    await sleep(2 * SETTLE_MS);
     for (const index of [10, 300, 500, 700, 999]) bursts.push(await burst(sandbox, nameOf(index), PARTITIONS, 1));
     return [
       { what: '1,000 resources: topics, workloads and status', value: seconds, unit: 's', atMost: 100 },

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Child, Secret } from '../api/kubernetes.ts';
 import { HAS_SECRET_ANNOTATION } from '../api/names.ts';
 import type { Resource } from '../api/resource.ts';
@@ -10,9 +11,13 @@ import type { Secrets } from './credentials.ts';
 export const companionsOf = (children: Child[]) =>
   children.filter(({ metadata }) => metadata.annotations?.[HAS_SECRET_ANNOTATION]).map(({ metadata }) => metadata.name);
 
+/** A poll asks for hundreds at once. Each read beyond the idle connections would open one, and TLS is costly in memory. */
+const READS_AT_ONCE = 16;
+
 /** Reads Secrets by name, and only in the resource's own namespace. It never lists or watches them. */
 export class SecretReader {
   readonly #kube: KubeClient;
+  readonly #limit = pLimit(READS_AT_ONCE);
   readonly #pending = new Map<string, Promise<Secret | undefined>>();
 
   constructor(kube: KubeClient) {
@@ -34,7 +39,8 @@ export class SecretReader {
   #get(namespace: string, name: string): Promise<Secret | undefined> {
     const key = `${namespace}/${name}`;
     const read =
-      this.#pending.get(key) ?? this.#kube.get(secrets, { namespace, name }).finally(() => this.#pending.delete(key));
+      this.#pending.get(key) ??
+      this.#limit(() => this.#kube.get(secrets, { namespace, name })).finally(() => this.#pending.delete(key));
     this.#pending.set(key, read);
     return read;
   }

@@ -1,4 +1,5 @@
 /** Reads and scales the workloads that users own. They may be of any kind, so they are polled and not watched. */
+import pLimit, { type LimitFunction } from 'p-limit';
 import QuickLRU from 'quick-lru';
 import type { TargetRef } from '../api/own-workload.ts';
 import type { Resource } from '../api/resource.ts';
@@ -9,9 +10,13 @@ import { isReady, mayRun, startsOf, troubleOf } from '../plan/pods.ts';
 import { podsOfTarget } from '../plan/target-pods.ts';
 import { missingTarget, nameOfTarget, type Target } from '../plan/target.ts';
 
+/** For each kind, so that one whose API hangs holds up no other. Each read at once takes a connection of its own. */
+const READS_AT_ONCE = 8;
+
 export class Targets {
   readonly #kube: KubeClient;
   readonly #kinds = new QuickLRU<string, Kind<unknown>>({ maxSize: 100, maxAge: 600_000 });
+  readonly #limits = new QuickLRU<string, LimitFunction>({ maxSize: 100 });
 
   constructor(kube: KubeClient) {
     this.#kube = kube;
@@ -20,7 +25,7 @@ export class Targets {
   /** By event type. */
   async read({ metadata, spec }: Resource): Promise<Map<string, Checked<Target>>> {
     const reads = spec.eventTypes.flatMap(({ name, scaleTargetRef: ref }) =>
-      ref ? [this.#read(metadata.namespace, ref).then((it) => [name, it] as const)] : [],
+      ref ? [this.#limitFor(ref)(() => this.#read(metadata.namespace, ref)).then((it) => [name, it] as const)] : [],
     );
     return new Map(await Promise.all(reads));
   }
@@ -41,6 +46,12 @@ export class Targets {
     const kind = await this.#kindOf(ref);
     const scale = kind && (await this.#kube.getScale(kind, { namespace, name: ref.name }));
     if (scale && !scale.spec?.replicas) await this.scale(namespace, ref, 1);
+  }
+
+  #limitFor({ apiVersion, kind }: TargetRef): LimitFunction {
+    const limit = this.#limits.get(`${apiVersion} ${kind}`) ?? pLimit(READS_AT_ONCE);
+    this.#limits.set(`${apiVersion} ${kind}`, limit);
+    return limit;
   }
 
   async #kindOf({ apiVersion, kind }: TargetRef): Promise<Kind<unknown> | undefined> {
