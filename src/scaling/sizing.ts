@@ -26,6 +26,8 @@ const LARGE_SAVING = 0.5;
 const CHEAPEST_CHANGE_SECONDS = 10;
 /** A lower rate must have held this long, which is four of the usual commit intervals. */
 const CALM_SECONDS = 20;
+/** A drop by this factor is no noise, so it is believed in half that time. */
+const SHARP_DROP = 3;
 /** A step down takes the partitions' shares of the load from this long. */
 const SHARES_SECONDS = 120;
 /** A rate from fewer records than this is mostly chance. */
@@ -127,8 +129,14 @@ export function isDrained({ arrivals, position, split, capacity, ignored }: Pict
 }
 
 export function fallingRate(picture: Picture): number {
-  const seconds = Math.max(CALM_SECONDS, countingSeconds(picture));
-  return Math.max(picture.arrivals.rate(seconds, seconds / 2), picture.arrivals.rate(seconds / 2));
+  const { arrivals } = picture;
+  const rateOver = (span: number) => {
+    const seconds = Math.max(span, countingSeconds(picture));
+    return Math.max(arrivals.rate(seconds, seconds / 2), arrivals.rate(seconds / 2));
+  };
+  const latest = rateOver(CALM_SECONDS / 2);
+  const earlier = rateOver(CALM_SECONDS);
+  return SHARP_DROP * latest < earlier ? latest : earlier;
 }
 
 /** Tells whether a smaller size would stay within the budget for `stay` seconds, and at least until it could be undone. */
