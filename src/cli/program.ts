@@ -86,6 +86,7 @@ export async function run(args: string[]): Promise<Exit> {
     .option('--topic <name>', "a topic, in place of the trigger's; may be repeated", repeated)
     .option('--keep-workload', 'scale the Deployment, and make none')
     .option('--take-topics', "manage the topics too, as Strimzi's KafkaTopics declare them")
+    .option('--topics-cluster <name>', "their Strimzi cluster, if the brokers' address does not tell")
     .option('--topics-namespace <name>', "where those are, if not in the namespace of the brokers' address");
   command('keys', 'how the keys of a topic spread, and how many consumers can be busy', keys)
     .argument('[name]', 'a resource, or a topic; all resources in the namespace if omitted')

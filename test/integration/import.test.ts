@@ -1,37 +1,10 @@
 import { parse, stringify } from 'yaml';
+import { deployment, imported, scaled, secured, TRIGGER } from '../support/import.ts';
 import { podOf } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
-import { deploymentOf, fileOf, kafkaTopicOf, objectOf, scaledObjectOf } from '../support/their-setup.ts';
-
-const TRIGGER = { bootstrapServers: 'main-kafka-bootstrap:9092', consumerGroup: 'billing', topic: 'orders' };
-const deployment = deploymentOf('orders', podOf());
-const scaled = (metadata = {}, ...rest) => scaledObjectOf('orders', { ...TRIGGER, ...metadata }, ...rest);
-
-/** No server is there to ask. */
-async function imported(objects, ...flags) {
-  const input = typeof objects === 'string' ? objects : fileOf(...objects);
-  const result = await sandbox.kubectl(['ocg', 'import', '-f', '-', '--kubeconfig=/dev/null', ...flags], {
-    input,
-    reject: false,
-  });
-  const [resource, ...others] = result.stdout
-    .split(/^---\n/m)
-    .slice(1)
-    .map((it) => parse(it, { version: '1.1' }));
-  return { ...result, resource, others, eventType: resource?.spec.eventTypes[0] };
-}
+import { deploymentOf, kafkaTopicOf, objectOf, scaledObjectOf } from '../support/their-setup.ts';
 
 const dryRun = (scene, input) => scene.kubectl(['create', '--dry-run=server', '-f', '-', '-o', 'json'], { input });
-
-function secured(stringData, metadata = {}) {
-  const secretTargetRef = Object.keys(stringData).map((key) => ({ parameter: key, name: 'login', key }));
-  return [
-    deployment,
-    scaled(metadata, {}, { authenticationRef: { name: 'auth' } }),
-    objectOf('keda.sh/v1alpha1', 'TriggerAuthentication', 'auth', { spec: { secretTargetRef } }),
-    objectOf('v1', 'Secret', 'login', { stringData }),
-  ];
-}
 
 sceneTest.concurrent('the group, the bounds and the pod are kept, and the rest is listed', async (scene) => {
   const env = ['no', '1e3', '0o17', 'a\n  b\n', '\u001b[2J\ttab\u202e', '$(A) #x'].map((value, at) => ({
@@ -47,7 +20,7 @@ sceneTest.concurrent('the group, the bounds and the pod are kept, and the rest i
     scaled({ lagThreshold: 50, offsetResetPolicy: 'latest' }, { maxReplicaCount: 6, pollingInterval: 5, advanced }),
   ];
   const { exitCode, stdout, stderr } = await imported(objects);
-  expect(exitCode).toBe(0);
+  expect(exitCode).toBe(1);
   expect(JSON.parse((await dryRun(scene, stdout)).stdout).spec).toMatchObject({
     eventTypes: [
       {
@@ -82,17 +55,20 @@ sceneTest.concurrent('credentials stay in their Secrets', async (scene) => {
   );
   expect(resource.spec.kafka).toEqual({
     bootstrapServers: TRIGGER.bootstrapServers,
-    tls: { ca: from('ca'), client: { secretName: 'login', certKey: 'cert', keyKey: 'key' } },
-    sasl: {
-      ...{ mechanism: 'OAUTHBEARER', usernameFrom: from('username'), password: from('password') },
-      ...{ tokenUrl: 'https://login/token', scope: 'a b', extensions: { pool: 'p=1' } },
+    tls: { ca: from('ca') },
+    admin: {
+      tls: { client: { secretName: 'login', certKey: 'cert', keyKey: 'key' } },
+      sasl: {
+        ...{ mechanism: 'OAUTHBEARER', usernameFrom: from('username'), password: from('password') },
+        ...{ tokenUrl: 'https://login/token', scope: 'a b', extensions: { pool: 'p=1' } },
+      },
     },
   });
   expect(stdout + stderr).not.toContain('hunter');
   await dryRun(scene, stdout);
   expect((await imported(secured({ ...login, authMode: 'sasl_ssl_plain' }))).resource.spec.kafka).toMatchObject({
     tls: {},
-    sasl: { mechanism: 'PLAIN' },
+    admin: { sasl: { mechanism: 'PLAIN' } },
   });
 });
 
@@ -173,7 +149,7 @@ test.concurrent('cron triggers become schedules, and one that cannot is named', 
 
 test.concurrent('a workload that stays is scaled by a manifest with fewer lines than its ScaledObject', async () => {
   const theirs = scaled(
-    { lagThreshold: '50' },
+    { lagThreshold: '50', offsetResetPolicy: 'earliest' },
     { scaleTargetRef: { kind: 'deployment', name: 'orders' }, minReplicaCount: 1 },
   );
   const { stdout, eventType, resource } = await imported([deployment, theirs], '--keep-workload');

@@ -17,7 +17,8 @@ import {
   scaledObjectOf,
 } from '../support/their-setup.ts';
 
-const [, STEPS] = /## To a managed workload.*?```sh\n(.*?)```/s.exec(readFileSync('docs/migrating.md', 'utf8'));
+const GUIDE = readFileSync('docs/migrating.md', 'utf8');
+const stepsUnder = (heading) => new RegExp(`# ${heading}\\n.*?\`\`\`sh\\n(.*?)\`\`\``, 's').exec(GUIDE)[1];
 
 beforeAll(() =>
   Promise.all([defineKind('keda.sh', 'v1alpha1', 'ScaledObject'), defineKind('kafka.strimzi.io', 'v1', 'KafkaTopic')]),
@@ -75,7 +76,8 @@ for (const [ordering, partitions, replicas, streams] of [
         scene.runs().some((run) => run.pod === pod && run.labels['orderedconsumers.io/group']);
       try {
         await eventually(() => expect(records().length).toBeGreaterThan(200));
-        await shell(scene, STEPS.replace('--ordering PerKey', `--ordering ${ordering}`));
+        const preparation = stepsUnder('To a managed workload').replace('--ordering PerKey', `--ordering ${ordering}`);
+        await shell(scene, preparation + stepsUnder(ordering));
         await eventually(() => expect(records().filter(isOurs).length).toBeGreaterThan(200), PATIENT);
       } finally {
         clearInterval(timer);
@@ -116,7 +118,13 @@ sceneTest.concurrent(
     await scene.kubectl(['apply', '-f', '-'], { input });
     expect((await scene.ocg(['import', 'orders'])).stdout).not.toContain('topics:');
 
-    const { stdout, stderr } = await scene.ocg(['import', 'orders', '--take-topics', '--keep-workload']);
+    const { stdout, stderr } = await scene.ocg([
+      'import',
+      'orders',
+      '--take-topics',
+      '--topics-cluster=main',
+      '--keep-workload',
+    ]);
     const handOver = shell(scene, /kubectl annotate.*/.exec(stderr)[0]);
     const path = `/apis/kafka.strimzi.io/v1/namespaces/${scene.namespace}/kafkatopics/theirs`;
     await eventually(async () =>

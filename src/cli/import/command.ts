@@ -8,9 +8,9 @@ import { UNPRINTABLE } from '../text.ts';
 import { convert, targetOf, type Subject, type Wishes } from './convert.ts';
 import { checked, inCluster, inFiles, type Inventory } from './inventory.ts';
 import { isKafka, scaledObject } from './keda.ts';
-import { StrimziTopics } from './topics.ts';
+import { StrimziTopics, type TopicsPlace } from './topics.ts';
 
-type Options = Sources & Wishes & { name?: string | undefined; takeTopics?: boolean; topicsNamespace?: string };
+type Options = Sources & Wishes & TopicsPlace & { name?: string | undefined; takeTopics?: boolean };
 
 /** Go reads more as a number than either version of YAML does. */
 const NUMERIC = /^[-+]?[\d.][\da-fox_.+-]*$/i;
@@ -35,13 +35,18 @@ function reportOf(data: Awaited<ReturnType<typeof convert>>): Report {
     `${data.resource.metadata.name}:`,
     ...section('Fill in before you apply it:', data.toFillIn),
     ...section('Not carried over:', data.notCarried),
-    ...section('Remove when you apply it:', data.toRemove),
+    ...section('Take note:', data.remarks),
+    ...section('Remove once the resource has taken over:', data.toRemove),
     ...section(
       'Deleting a KafkaTopic deletes its topic, until Strimzi has let go of it. With GitOps, commit the annotation alone first, and wait. Otherwise run:',
       data.handOver,
     ),
+    ...(data.handOver.length > 0
+      ? ['  Strimzi reports Unmanaged only from 0.44. If the wait times out, keep the KafkaTopic.']
+      : []),
   ];
-  return { data, lines: yamlOf(data.resource), remarks, exit: data.toFillIn.length > 0 ? Exit.findings : Exit.fine };
+  const isWhole = data.toFillIn.length + data.notCarried.length === 0;
+  return { data, lines: yamlOf(data.resource), remarks, exit: isWhole ? Exit.fine : Exit.findings };
 }
 
 async function subjectsIn(inventory: Inventory, given: string | undefined): Promise<Subject[]> {
@@ -85,7 +90,7 @@ export async function importConsumers({ kubectl }: Session, options: Options): P
       Exit.usage,
       `--group-id, --topic and --key are for one consumer, but there are ${subjects.length}: name one`,
     );
-  const strimzi = options.takeTopics ? new StrimziTopics(inventory, options.topicsNamespace) : undefined;
+  const strimzi = options.takeTopics ? new StrimziTopics(inventory, options) : undefined;
 
   const reports: Report[] = [];
   // In turn, so that it is always the first reader that takes a topic.

@@ -1,7 +1,8 @@
 /** Turns a trigger's address and login into `spec.kafka`. Credentials stay in their Secrets. */
 import { SERVER_LIST } from '../../api/address.ts';
 import type { SaslSpec } from '../../api/security.ts';
-import { take, type Parameters } from './keda.ts';
+import { MISSING_AUTHENTICATION, take, type Parameters, type Surroundings } from './keda.ts';
+import { canRead, type OwnSettings } from './own-settings.ts';
 import type { Value } from './values.ts';
 
 /** Stands for what could not be found. The API server refuses it in every field where it is put. */
@@ -20,20 +21,55 @@ export class Connection {
   /** What the user must fill in. */
   readonly gaps: string[] = [];
   readonly #parameters: Parameters;
+  readonly #around: Surroundings;
 
-  constructor(parameters: Parameters) {
+  constructor(parameters: Parameters, around: Surroundings) {
     this.#parameters = parameters;
+    this.#around = around;
   }
 
-  spec(bootstrapServer: string | undefined) {
+  spec(bootstrapServer: string | undefined, { tlsBy, saslBy }: OwnSettings) {
+    const isForPods = { sasl: this.#podsHave('password'), client: this.#podsHave('key') };
+    const missing = take(this.#parameters, MISSING_AUTHENTICATION);
+    const mode = take(this.#parameters, 'sasl', 'authMode') ?? missing;
+    // What was not found may turn TLS on, so no password may be allowed in the clear.
+    const given = this.#tls(missing !== undefined || (mode?.text?.trim().startsWith('sasl_ssl') ?? false));
+    const logsIn = mode && mode.text?.trim() !== 'none';
+    const sasl = logsIn ? this.#sasl(mode, given !== undefined || tlsBy !== undefined) : undefined;
+    const doubts = [
+      missing && `${missing.origin} was not found, and may hold its settings`,
+      tlsBy && !given && `the application uses TLS by its own setting ${tlsBy}`,
+      saslBy && !sasl && `the application uses SASL by its own setting ${saslBy}`,
+    ].filter((doubt) => typeof doubt === 'string');
+    for (const doubt of doubts) this.gaps.push(`kafka.tls and kafka.sasl: ${doubt}: write them as the brokers need`);
+    const ca = doubts.length > 0 ? { secretName: UNKNOWN } : given?.ca;
+
+    // KEDA's login often has more rights than the application's, so the pods get only one that they have already.
+    const client = given?.client;
+    const admin = {
+      tls: client && !isForPods.client ? { client } : undefined,
+      sasl: isForPods.sasl ? undefined : sasl,
+    };
+    return {
+      ...this.#address(bootstrapServer),
+      tls: (given ?? ca) && { ca, client: isForPods.client ? client : undefined },
+      sasl: isForPods.sasl ? sasl : undefined,
+      admin: (admin.tls ?? admin.sasl) && admin,
+    };
+  }
+
+  #podsHave(parameter: string): boolean {
+    const { secret, shared } = { ...this.#parameters.get(parameter) };
+    const { deployment } = this.#around;
+    return secret !== undefined && !shared && deployment !== undefined && canRead(deployment, secret);
+  }
+
+  #address(bootstrapServer: string | undefined) {
     const servers = take(this.#parameters, 'bootstrapServers', 'brokerList');
-    const mode = take(this.#parameters, 'sasl', 'authMode');
-    const tls = this.#tls(mode?.text?.trim().startsWith('sasl_ssl') ?? false);
-    const sasl = mode && mode.text?.trim() !== 'none' ? this.#sasl(mode, tls !== undefined) : undefined;
-    if (bootstrapServer === undefined && servers?.secret) return { bootstrapServersFrom: servers.secret, tls, sasl };
+    if (bootstrapServer === undefined && servers?.secret) return { bootstrapServersFrom: servers.secret };
     const list = bootstrapServer ?? servers?.text?.trim() ?? '';
     const usable = list.length <= 2048 && new RegExp(SERVER_LIST).test(list);
-    return { bootstrapServers: usable ? list : this.#gap('bootstrapServers', servers, 'host:port'), tls, sasl };
+    return { bootstrapServers: usable ? list : this.#gap('bootstrapServers', servers, 'host:port') };
   }
 
   #gap(field: string, value: Value | undefined, wanted: string): string {
@@ -70,6 +106,10 @@ export class Connection {
     const mechanism = MECHANISMS.get(cause.text?.trim().replace(/^sasl_/, '') ?? '');
     const oauth = mechanism === 'OAUTHBEARER' ? this.#oauth() : undefined;
     const shows = (!encrypted && (mechanism === 'PLAIN' || oauth)) || oauth?.tokenUrl.startsWith('http:');
+    if (shows)
+      this.#around.notes.remarks.add(
+        'allowCleartext is set, since KEDA too sends this secret without TLS: turn TLS on',
+      );
     return {
       mechanism: mechanism ?? this.#gap('sasl.mechanism', cause, 'PLAIN, SCRAM or OAUTHBEARER with client credentials'),
       ...(user?.text !== undefined && !user.secret
@@ -77,7 +117,6 @@ export class Connection {
         : { usernameFrom: this.#inSecret('sasl.usernameFrom', user) }),
       password: this.#inSecret('sasl.password', password),
       ...oauth,
-      // As it has been all along.
       allowCleartext: shows ? true : undefined,
     };
   }

@@ -2,8 +2,10 @@
 import { API_VERSION, KIND } from '../../api/names.ts';
 import type { Ordering } from '../../api/spec.ts';
 import { Exit, Failure } from '../outcome.ts';
+import { autoscalersOf, boundsOf } from './autoscaler.ts';
 import { checked, type Inventory } from './inventory.ts';
 import type { ScaledObject } from './keda.ts';
+import { Notes } from './notes.ts';
 import { scalingOf } from './scaling.ts';
 import { readSource, type Overrides } from './source.ts';
 import type { StrimziTopics } from './topics.ts';
@@ -34,7 +36,7 @@ export function targetOf(subject: Subject) {
 
 const shortened = (name: string) => name.slice(0, 63).replace(/^[^A-Za-z0-9]+|[^A-Za-z0-9]+$/g, '');
 
-const fixedSize = ({ spec: { replicas } }: Deployment) =>
+const fixedSize = ({ spec: { replicas = 1 } }: Deployment) =>
   replicas === 0 ? { paused: true, scaling: undefined } : { scaling: { minReplicas: replicas, maxReplicas: replicas } };
 
 export async function convert(
@@ -54,25 +56,31 @@ export async function convert(
       `no Deployment or ScaledObject of that name is in ${inventory.place}: check the name and the namespace`,
     );
 
-  const [namespace, notes] = [scaled?.metadata.namespace ?? found?.metadata.namespace, new Set<string>()];
+  const namespace = scaled?.metadata.namespace ?? found?.metadata.namespace;
+  const notes = new Notes();
   const managed = found && !wishes.keepWorkload ? managedFrom(found, container, notes) : undefined;
   const absence = kind === 'Deployment' ? `Deployment ${name} is not in ${inventory.place}` : `${name} is a ${kind}`;
   const global = wishes.ordering === 'Global';
   if (global && !managed)
     throw new Failure(Exit.usage, `Global needs a Deployment's pod template, but ${absence}: add one, or use PerKey`);
-  if (!found && !wishes.keepWorkload) notes.add(`the pod template: ${absence}, so the resource only scales it`);
+  if (!found && !wishes.keepWorkload)
+    notes.remarks.add(`the pod template is left out: ${absence}, so the resource only scales it`);
 
-  const around = { inventory, namespace, notes, container: (it = container) => found && containerIn(found, it) };
-  const { kafka, gaps, groupId, startFrom, topics, otherWork } = await readSource(
+  const containerOf = (it = container) => found && containerIn(found, it);
+  const around = { inventory, namespace, notes, deployment: found, container: containerOf };
+  const { kafka, address, gaps, groupId, startFrom, topics, otherWork } = await readSource(
     scaled?.spec.triggers ?? [],
     wishes,
     around,
   );
   if (global && topics.length > 1)
     throw new Failure(Exit.usage, `there is no Global order across the topics ${topics.join(', ')}: use PerKey`);
-  const size = scaled ? scalingOf(scaled, otherWork, notes) : found && fixedSize(found);
-  if (global && scaled) notes.add('the number of pods: a Global event type has one');
-  const taken = await strimzi?.takeFor({ name, namespace, servers: kafka.bootstrapServers }, topics, notes);
+  const autoscalers = await autoscalersOf(inventory, { kind, name, namespace });
+  const [bounds] = autoscalers.map((it) => boundsOf(it, notes));
+  const present = found?.spec.replicas;
+  const size = scaled ? scalingOf(scaled, { otherWork, present }, notes) : (bounds ?? (found && fixedSize(found)));
+  if (global && (scaled ?? bounds)) notes.remarks.add('the number of pods is left out: a Global event type has one');
+  const taken = await strimzi?.takeFor({ name, namespace, servers: address }, topics, notes);
 
   const eventType = {
     name: (topics.length === 1 && shortened(topics.join())) || 'consumer',
@@ -87,9 +95,14 @@ export async function convert(
       spec: { kafka, topics: taken?.topics.length ? taken.topics : undefined, eventTypes: [eventType], ...managed },
     },
     toFillIn: gaps,
-    notCarried: [...notes],
+    notCarried: [...notes.lost],
+    remarks: [...notes.remarks],
     /** The objects that the resource replaces. */
-    toRemove: [...(scaled ? [`ScaledObject ${scaled.metadata.name}`] : []), ...(managed ? [`Deployment ${name}`] : [])],
+    toRemove: [
+      ...(scaled ? [`ScaledObject ${scaled.metadata.name}`] : []),
+      ...autoscalers.map(({ metadata }) => `HorizontalPodAutoscaler ${metadata.name}`),
+      ...(managed ? [`Deployment ${name}`] : []),
+    ],
     handOver: taken?.handOver ?? [],
   };
 }

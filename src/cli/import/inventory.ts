@@ -10,6 +10,7 @@ const PLURALS = {
   ClusterTriggerAuthentication: 'clustertriggerauthentications.keda.sh',
   KafkaTopic: 'kafkatopics.kafka.strimzi.io',
   Deployment: 'deployments.apps',
+  HorizontalPodAutoscaler: 'horizontalpodautoscalers.autoscaling',
   ConfigMap: 'configmaps',
   Secret: 'secrets',
 };

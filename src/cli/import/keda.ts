@@ -1,13 +1,16 @@
 /** What is read of KEDA's objects, and the settings of one Kafka trigger. Fields that are not named here are kept, to be listed. */
 import { z } from 'zod';
 import type { Container } from '../../api/kubernetes.ts';
+import { noteDropped } from './dropped.ts';
 import { checked, type Inventory } from './inventory.ts';
+import type { Notes } from './notes.ts';
 import { Values, type Value } from './values.ts';
+import type { Deployment } from './workload.ts';
 
 const text = z.string().optional();
 const count = z.int().min(0).optional();
 
-const trigger = z.object({
+const trigger = z.looseObject({
   type: z.string(),
   metadata: z.looseObject({ consumerGroup: text, topic: text }).default({}),
   authenticationRef: z.object({ name: z.string(), kind: text }).optional(),
@@ -58,8 +61,9 @@ export interface Surroundings {
   namespace: string | undefined;
   /** By name, or else the one that KEDA takes variables from. */
   container: (name?: string) => Container | undefined;
-  /** Collects what is not carried over. */
-  notes: Set<string>;
+  /** Absent if it was not found, or the workload is of another kind. */
+  deployment: Deployment | undefined;
+  notes: Notes;
 }
 
 /** By KEDA's name. Each is removed once it is carried over, so what stays is what was not. */
@@ -72,25 +76,32 @@ async function authenticationOf({ name, kind }: NonNullable<Trigger['authenticat
   if (!found) return undefined;
   const { secretTargetRef, configMapTargetRef, env, ...others } = checked(authentication, found).spec;
   for (const field of Object.keys(others))
-    notes.add(`${field} of ${name}: the operator reads credentials only from Secrets`);
-  if (shared) notes.add(`the Secrets of ${name} are in KEDA's namespace: copy them into the resource's`);
+    notes.lost.add(`${field} of ${name}: the operator reads credentials only from Secrets`);
+  if (shared && secretTargetRef.length > 0)
+    notes.lost.add(`the Secrets of ${name} are in KEDA's namespace: copy them into the resource's`);
 
   const values = new Values(inventory, namespace);
   const entry = async (parameter: string, value: Promise<Value>) => [parameter, await value] as const;
   return Promise.all([
     ...env.map((it) => entry(it.parameter, values.variable(around.container(it.containerName), it.name))),
     ...configMapTargetRef.map((it) => entry(it.parameter, values.inConfigMap(it.name, it.key))),
-    ...secretTargetRef.map((it) => entry(it.parameter, values.inSecret(it.name, it.key))),
+    ...secretTargetRef.map(
+      async (it) => [it.parameter, { ...(await values.inSecret(it.name, it.key)), shared }] as const,
+    ),
   ]);
 }
 
-export async function parametersOf(
-  { metadata, authenticationRef }: Trigger,
-  around: Surroundings,
-): Promise<Parameters> {
-  const parameters: Parameters = new Map(authenticationRef && (await authenticationOf(authenticationRef, around)));
-  if (authenticationRef && parameters.size === 0 && metadata.sasl === undefined)
-    parameters.set('sasl', {
+/** Stands among the parameters for a TriggerAuthentication that was not found, and may hold any of them. */
+export const MISSING_AUTHENTICATION = 'authenticationRef';
+
+export async function parametersOf(trigger: Trigger, around: Surroundings): Promise<Parameters> {
+  const { metadata, authenticationRef } = trigger;
+  for (const [field, value] of Object.entries(trigger))
+    if (!['type', 'name', 'metadata', 'authenticationRef'].includes(field)) noteDropped(around.notes, field, value);
+  const authenticated = authenticationRef && (await authenticationOf(authenticationRef, around));
+  const parameters: Parameters = new Map(authenticated);
+  if (authenticationRef && !authenticated)
+    parameters.set(MISSING_AUTHENTICATION, {
       origin: `${authenticationRef.kind ?? 'TriggerAuthentication'} ${authenticationRef.name}`,
     });
 

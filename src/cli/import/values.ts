@@ -9,6 +9,8 @@ export interface Value {
   text?: string | undefined;
   /** Where it is, if that is a Secret. */
   secret?: SecretEntry;
+  /** That Secret is in KEDA's namespace, so a pod's Secret of the same name is another. */
+  shared?: boolean;
   /** For messages. */
   origin: string;
 }
@@ -33,6 +35,20 @@ export class Values {
     const map: ConfigMap | undefined = await this.#inventory.get('ConfigMap', name, this.#namespace);
     const text = map?.data?.[key];
     return { text: typeof text === 'string' ? text : undefined, origin: `key ${key} of ConfigMap ${name}` };
+  }
+
+  /** The container's variables, and the sources of further ones that cannot be read. */
+  async namesIn({ env = [], envFrom = [] }: Container): Promise<{ names: string[]; unreadable: string[] }> {
+    const names = env.map(({ name }) => name);
+    const unreadable: string[] = [];
+    for (const { prefix = '', secretRef, configMapRef } of envFrom) {
+      const kind = secretRef ? 'Secret' : 'ConfigMap';
+      const name = secretRef?.name ?? configMapRef?.name ?? '';
+      const source: Secret | undefined = await this.#inventory.get(kind, name, this.#namespace);
+      if (!source) unreadable.push(`${kind} ${name}`);
+      names.push(...Object.keys({ ...source?.data, ...source?.stringData }).map((key) => prefix + key));
+    }
+    return { names, unreadable };
   }
 
   /** As the kubelet would give it: `env` over `envFrom`, and in each the last one. */

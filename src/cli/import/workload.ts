@@ -3,24 +3,46 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Container } from '../../api/kubernetes.ts';
 import { DEFAULT_CONTAINER_ANNOTATION } from '../../api/names.ts';
+import type { Notes } from './notes.ts';
 
 const strings = z.record(z.string(), z.string()).default({});
 const meta = { labels: strings, annotations: strings };
 const containers = z.array(
   z.looseObject({
     name: z.string(),
+    command: z.array(z.string()).optional(),
+    args: z.array(z.string()).optional(),
     env: z.array(z.looseObject({ name: z.string(), value: z.string().optional() })).optional(),
     envFrom: z.array(z.looseObject({ prefix: z.string().optional() })).optional(),
+  }),
+);
+
+const secretVolume = z
+  .looseObject({
+    name: z.string().optional(),
+    secretName: z.string().optional(),
+    items: z.array(z.looseObject({ key: z.string() })).optional(),
+  })
+  .optional();
+const volumes = z.array(
+  z.looseObject({
+    name: z.string(),
+    secret: secretVolume,
+    projected: z.looseObject({ sources: z.array(z.looseObject({ secret: secretVolume })).default([]) }).optional(),
   }),
 );
 
 export const deployment = z.object({
   metadata: z.object({ name: z.string(), namespace: z.string().optional(), ...meta }),
   spec: z.looseObject({
-    replicas: z.int().min(0).default(1),
+    replicas: z.int().min(0).optional(),
     template: z.object({
       metadata: z.object(meta).prefault({}),
-      spec: z.looseObject({ containers: containers.min(1), initContainers: containers.optional() }),
+      spec: z.looseObject({
+        containers: containers.min(1),
+        initContainers: containers.optional(),
+        volumes: volumes.optional(),
+      }),
     }),
   }),
 });
@@ -52,14 +74,18 @@ const chosen = (fields: Record<string, unknown>) =>
   kept(fields, (key, value) => !isDeepStrictEqual(DEFAULTS.get(key), value));
 const unlessEmpty = (fields: Record<string, unknown>) => kept(fields, (_, value) => value !== undefined);
 
-export function managedFrom({ metadata, spec }: Deployment, consumer: string | undefined, notes: Set<string>) {
+export function managedFrom({ metadata, spec }: Deployment, consumer: string | undefined, { lost, remarks }: Notes) {
   for (const field of Object.keys(chosen(spec) ?? {}))
-    if (!['replicas', 'selector', 'template'].includes(field))
-      notes.add(`${field} of the Deployment: the operator decides how pods are replaced`);
+    if (['revisionHistoryLimit', 'progressDeadlineSeconds'].includes(field))
+      remarks.add(`${field} of the Deployment is not needed: the resource's status tells of a rollout`);
+    else if (!['replicas', 'selector', 'template'].includes(field))
+      lost.add(`${field} of the Deployment: the operator decides how pods are replaced`);
   const ofUser = (key: string) => !OF_TOOLS.test(key);
   const claims = Object.keys(metadata.labels).filter((key) => !ofUser(key));
   if (claims.length > 0)
-    notes.add(`the Deployment's labels ${claims.join(', ')}: a tool would take the new workload for its own`);
+    remarks.add(
+      `the Deployment's labels ${claims.join(', ')} are left out: a tool would take the new workload for its own`,
+    );
 
   const {
     metadata: { labels, annotations },
