@@ -32,13 +32,23 @@ export const topicName = () =>
     "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first",
   );
 
+/**
+ * `duration()` fails on what is none, and the API server then prints that error before our advice. So the look of the text is
+ * checked first. That is done by character, since the API server's estimate of cost rules out `matches` and `==` on an int-or-string.
+ */
+const LOOKS_LIKE_DURATION = [
+  'type(self) in [string]',
+  `${JSON.stringify([...Array(16).keys()])}.all(i, i >= size(self) || self.charAt(i) in ${JSON.stringify(Array.from('0123456789.+hmsunµμ'))})`,
+  "(self.endsWith('h') || self.endsWith('m') || self.endsWith('s'))",
+].join(' && ');
+
 /** Declared int-or-string so that a bare `30` reaches the rule and gets its advice. */
 export const duration = () =>
   z.string().meta({
     crd: { 'x-kubernetes-int-or-string': true },
     typeName: 'duration',
     ...rules({
-      rule: "duration(self) >= duration('1s') && duration(self) <= duration('720h')",
+      rule: `${LOOKS_LIKE_DURATION} && duration(self) >= duration('1s') && duration(self) <= duration('720h')`,
       message: 'must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m',
     }),
   });

@@ -29,7 +29,8 @@ export async function readObjects(kubectl: Kubectl, { filename = [], recursive, 
   return lines
     .split('\n')
     .filter(Boolean)
-    .map((line) => ({ metadata: {}, ...JSON.parse(line) }) as KubeObject);
+    .map((line) => JSON.parse(line) as Partial<KubeObject>)
+    .map((object) => ({ ...object, metadata: { ...object.metadata } }) as KubeObject);
 }
 
 export function asStored({ stringData, ...secret }: Secret): Secret {

@@ -77,6 +77,14 @@ test.each([
   expect(await tryApply(spec)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(message) });
 });
 
+test.each([30, '30', 'PT30S', 'PT30s', '30 s', '5mins', '1d', '1d12h', '1h 30m', '-5s', '', '0.5s'])(
+  'the duration %j gets the advice alone',
+  async (targetLag) => {
+    const { stderr } = await tryApply(scaled({ targetLag }));
+    expect(stderr).toMatch(/targetLag: Invalid value: [^:]*: must be a duration .*write 30s/);
+  },
+);
+
 test('targetLag on Global is accepted, and no default is stored beside it', async () => {
   const spec = { topics: [{ name: 't' }], eventTypes: [globalType('t', { scaling: { targetLag: '1m' } })] };
   const { stdout } = await sandbox.kubectl(['apply', '--dry-run=server', '-o', 'json', '-f', '-'], {

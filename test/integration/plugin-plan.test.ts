@@ -121,3 +121,9 @@ sceneTest.concurrent(
     );
   },
 );
+
+sceneTest.concurrent('a resource whose metadata is empty is refused, without a stack trace', async (scene) => {
+  const input = JSON.stringify({ ...scene.manifest(base(scene)), metadata: null });
+  const { exitCode, stdout, stderr } = await scene.ocg(['plan', '-f', '-'], input);
+  expect([exitCode, stdout + stderr]).toEqual([1, expect.stringMatching(/InvalidSpec(?![^]*\n +at ).*name/)]);
+});
