@@ -13,8 +13,9 @@ kind: ServiceMonitor
 {{ include "ocg.monitoringMetadata" (dict "root" . "labels" .Values.serviceMonitor.labels) }}
 spec:
   selector:
+    # Argo CD may overwrite the Service's instance label. A namespace has only one release, so the name is enough.
     matchLabels:
-      {{- include "ocg.selector" . | nindent 6 }}
+      app.kubernetes.io/name: {{ include "ocg.name" . }}
   endpoints:
     - port: metrics
       interval: {{ .Values.serviceMonitor.interval | quote }}

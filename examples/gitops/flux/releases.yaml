@@ -22,6 +22,8 @@ spec:
   chart:
     spec:
       chart: charts/ordered-consumer-operator
+      # Otherwise Flux ignores every commit that leaves the chart's version as it is.
+      reconcileStrategy: Revision
       sourceRef: { kind: GitRepository, name: ordered-consumer-operator }
   values:
     image: { repository: example.com/ordered-consumer-operator }
