@@ -51,7 +51,8 @@ const { seeds, faults, edits, operator, ...editOptions } = z
   .parse(values);
 
 const verdicts: Record<string, Verdict & { result: string }> = {};
-const sandbox = await startSandbox();
+// A restored resource no longer knows that it has created its topics.
+const sandbox = await startSandbox({ operatorEnv: { OCG_TRUSTED_NAMESPACES: '*' } });
 
 async function run(name: string, options: ChaosOptions): Promise<Verdict> {
   const verdict = await runChaos(sandbox, { ...options, say: (line) => console.log(`${name}: ${line}`) });

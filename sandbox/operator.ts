@@ -49,6 +49,7 @@ export async function prepareOperator(
   workspace: Workspace,
   controlPlane: ControlPlane,
   name: string,
+  overrides: Record<string, string> = {},
 ): Promise<Operator> {
   const kubeconfig = join(workspace.folder(name), 'kubeconfig');
   const port = await freePort();
@@ -70,7 +71,7 @@ export async function prepareOperator(
       await writeKubeconfig(kubeconfig, { ...controlPlane.credentials, token }, operatorNamespace);
       // As the image's entry point.
       const args = ['--max-semi-space-size=16', script];
-      const env = { ...variables, ...local, ...extra };
+      const env = { ...variables, ...local, ...overrides, ...extra };
       current = await workspace.start({ file: process.execPath, args, cwd: repositoryRoot, env, log });
       await current.ready('the operator was ready', standby ? isReady : operator.leads);
     },

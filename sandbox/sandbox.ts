@@ -19,6 +19,8 @@ export interface SandboxOptions {
   nodes?: number;
   /** False leaves out the chart and the operator. */
   operator?: boolean;
+  /** Laid over the chart's variables, at every start of the operator. */
+  operatorEnv?: Record<string, string>;
   /** Also starts Pulsar, and gives pods a `python` with its client. */
   pulsar?: boolean;
   brokerHeap?: KafkaOptions['heap'];
@@ -87,7 +89,9 @@ async function startCluster(workspace: Workspace, programs: Programs, kafka: Kaf
   const nodes = new Nodes(nodeCount, credentials, new Runtime(workspace, { PATH, CLASSPATH: kafka.classpath }));
   workspace.onClose(() => nodes.close());
   const names = withOperator ? ['operator', 'operator-2'] : [];
-  const replicas = await Promise.all(names.map((name) => prepareOperator(workspace, controlPlane, name)));
+  const replicas = await Promise.all(
+    names.map((name) => prepareOperator(workspace, controlPlane, name, options.operatorEnv)),
+  );
   const [operator] = replicas;
   await Promise.all([controlPlane.startControllers(), nodes.start(), operator?.start()]);
   return { kubeconfig, env, api, kubectl, helm, controlPlane, nodes, operator, replicas };

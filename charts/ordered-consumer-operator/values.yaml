@@ -27,9 +27,11 @@ rbac:
   create: true
   # Lets the built-in roles view, edit and admin use the resource.
   aggregate: true
-  # What scaleTargetRef may scale. To narrow it, for example: [{apiGroup: apps, resource: deployments}]
+  # What scaleTargetRef may scale. Whoever may create a resource can scale these kinds in its namespace, to zero too.
   scalable:
-    - { apiGroup: '*', resource: '*' }
+    - { apiGroup: apps, resource: deployments }
+    - { apiGroup: apps, resource: statefulsets }
+    - { apiGroup: argoproj.io, resource: rollouts }
 
 serviceAccount:
   create: true
@@ -59,6 +61,13 @@ admissionPolicy:
 # Where resources may point the operator, for example: [kafka.prod.svc:9092, "*.kafka.svc", 10.0.0.0/8]
 # Empty allows all but link-local addresses.
 allowedAddresses: []
+
+# Lists that replace allowedAddresses for some namespaces, for example: {team-a: [kafka.team-a.svc], "dev-*": ["*.dev.svc"]}
+allowedAddressesByNamespace: {}
+
+# Namespaces whose resources may make any topic keep less without a login, for example: [platform, "team-*"]
+# Elsewhere, a resource without a login may do that only to a topic that it has created.
+trustedNamespaces: []
 
 # Bytes a second that each broker may spend on copying replicas when a replicationFactor changes. 0: no limit.
 replicationThrottle: 50000000

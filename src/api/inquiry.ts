@@ -96,8 +96,16 @@ export interface HistoryInquiry {
   former?: FormerCluster | undefined;
 }
 
-export type Inquiry =
+/** Whether the topic's config can be read without a login. It takes a connection of its own. */
+export interface OpenToAllInquiry {
+  ask: 'OpenToAll';
+  topic: string;
+}
+
+export type BrokerInquiry =
   BacklogInquiry | KeyInquiry | OverlapInquiry | DroppedTypeInquiry | OffsetsInquiry | HistoryInquiry;
+
+export type Inquiry = BrokerInquiry | OpenToAllInquiry;
 
 export interface Replies {
   Backlog: Backlog;
@@ -107,4 +115,5 @@ export interface Replies {
   DroppedType: { isFound: boolean; complete: boolean };
   Offsets: (number | undefined)[];
   History: GrowthHistory | undefined;
+  OpenToAll: boolean;
 }

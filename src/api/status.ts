@@ -21,6 +21,10 @@ const topic = z.object({
   partitions: figure('The partitions that it has.'),
   replicationFactor: figure('The replicas of its least replicated partition.'),
   id: z.string().optional().describe("The broker's id for it. That of a lost topic stays until the loss is accepted."),
+  createdId: z
+    .string()
+    .optional()
+    .describe('Its id, if this resource created it, and so may make it keep less without a login.'),
   acceptedPartitions: figure('The count that the spec last agreed with, or that it had when it was found.'),
   reportedPartitions: figure('A count that someone else gave it, and that setting `partitions` accepts.'),
   groups: z.array(z.string()).optional().describe('On Pulsar: the subscriptions of present and former event types.'),

@@ -23,7 +23,7 @@ import type { Credentials } from '../api/security.ts';
 import type { WriteGate } from '../api/write-gate.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { GrowthHistory } from '../api/growth-history.ts';
-import type { Inquiry, Replies } from '../api/inquiry.ts';
+import type { BrokerInquiry, Replies } from '../api/inquiry.ts';
 
 export interface Observers {
   log: Pick<Logger, 'info' | 'warn' | 'error'>;
@@ -84,7 +84,7 @@ export interface Broker {
   committed(groupId: string, topics: string[]): Promise<GroupOffsets>;
   progress(groupId: string, topics: string[], readCommitted: boolean): Promise<Progress>;
   /** It takes as long as the reading does, within a limit for each kind of inquiry. */
-  inquire(inquiry: Inquiry): Promise<Replies[Inquiry['ask']]>;
+  inquire(inquiry: BrokerInquiry): Promise<Replies[BrokerInquiry['ask']]>;
   /** Names the oldest open transaction of a partition, for a message. */
   openTransaction?(topic: string, partition: number): Promise<string | undefined>;
   /** The topics with a reassignment under way, whoever began it. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { AddressRule } from '../api/allowed-addresses.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
+import type { Tenancy } from '../api/tenancy.ts';
 import type { WriteGate } from '../api/write-gate.ts';
 import type { Broker } from '../brokers/broker.ts';
 import { connectBroker, endpointOf } from '../brokers/index.ts';
@@ -22,13 +22,13 @@ interface Shared {
 export class Connections {
   readonly #byId = new Map<string, Shared>();
   readonly #byUser = new Map<string, Shared>();
-  readonly #allows: AddressRule;
+  readonly #tenancy: Tenancy;
   readonly #gate: WriteGate;
   readonly #log: Logger;
   readonly #onRequest: (api: string) => void;
 
-  constructor(allows: AddressRule, gate: WriteGate, log: Logger, metrics: Metrics) {
-    this.#allows = allows;
+  constructor(tenancy: Tenancy, gate: WriteGate, log: Logger, metrics: Metrics) {
+    this.#tenancy = tenancy;
     this.#gate = gate;
     this.#log = log;
     const count = metrics.counter('ocg_broker_requests_total', 'Requests to brokers.', ['api']);
@@ -45,13 +45,14 @@ export class Connections {
     const owner =
       (credentials.servers ?? credentials.sasl ?? credentials.token ?? credentials.tls?.client) &&
       resource.metadata.namespace;
-    const id = digest(JSON.stringify([target, credentials, owner]), 64);
+    const { pattern, allows } = this.#tenancy.addressesOf(resource.metadata.namespace);
+    const id = digest(JSON.stringify([target, credentials, owner, pattern]), 64);
     if (this.#byUser.get(user)?.id !== id) this.release(user);
     const shared = this.#byId.get(id) ?? {
       id,
       broker: connectBroker(endpoint, {
         credentials,
-        allows: this.#allows,
+        allows,
         gate: this.#gate,
         log: this.#log,
         onRequest: this.#onRequest,

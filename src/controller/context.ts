@@ -1,3 +1,4 @@
+import type { Tenancy } from '../api/tenancy.ts';
 import type { KubeClient } from '../kube/client.ts';
 import type { EventRecorder } from '../kube/events.ts';
 import type { Logger } from '../telemetry/log.ts';
@@ -22,4 +23,5 @@ export interface Context {
   events: EventRecorder;
   log: Logger;
   throttleRate: number;
+  tenancy: Tenancy;
 }

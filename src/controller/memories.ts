@@ -1,12 +1,15 @@
 import QuickLRU from 'quick-lru';
+import { isWorkload } from '../api/kubernetes.ts';
 import { groupIdOf, topicsOf } from '../api/resource.ts';
 import type { Sightings } from '../plan/group/census.ts';
+import { grantOf } from '../plan/group/claimants.ts';
 import { SELF_ASSIGNED } from '../plan/group/self-assigned.ts';
 import type { Applied, Memory, Observation } from '../plan/observation.ts';
 import type { Plan } from '../plan/plan.ts';
 
 export interface Writable extends Memory {
   applied: Map<string, Applied>;
+  created: Map<string, string>;
   kept: Map<string, { mark: string; renewAt: number }>;
   configured: Map<string, { count: number; at: number }>;
 }
@@ -37,6 +40,7 @@ export class Memories {
   readonly #byResource = new Map<string, Writable>();
   /** They outlive their resource, so that one which replaces it knows the member that it left behind. */
   readonly #sightings = new QuickLRU<string, Sightings>({ maxSize: 10_000 });
+  readonly #grants = new QuickLRU<string, true>({ maxSize: 100_000 });
 
   of(key: string): Writable {
     const memory = this.#byResource.get(key) ?? {
@@ -44,6 +48,8 @@ export class Memories {
       since: new Map(),
       kept: new Map(),
       configured: new Map(),
+      created: new Map(),
+      grants: this.#grants,
       sightings: this.#sightings,
     };
     this.#byResource.set(key, memory);
@@ -55,6 +61,14 @@ export class Memories {
     for (const [claim, seen] of planned.sightings) {
       if (seen.size > 0) this.#sightings.set(claim, seen);
       else this.#sightings.delete(claim);
+    }
+    for (const action of planned.tasks.flatMap(({ actions }) => actions)) {
+      const isWrite = action.do === 'Create' || action.do === 'Update';
+      if (isWrite && isWorkload(action.child)) this.#grants.set(grantOf(action.child), true);
+    }
+    for (const { name, createdId } of observed.resource.status.topics ?? []) {
+      const topic = observed.broker.value?.topics.get(name);
+      if (topic?.known && topic.value && topic.value.id === createdId) memory.created.delete(name);
     }
     const idle = idleGroups(observed);
     for (const groupId of memory.kept.keys()) {

@@ -6,6 +6,7 @@ import { answer, BrokerError } from '../brokers/broker.ts';
 import { belongsTo } from '../plan/adoption.ts';
 import { recall } from '../plan/checkpoint.ts';
 import type { Checked } from '../plan/finding.ts';
+import { credible } from '../plan/group/claimants.ts';
 import { Inquiries } from '../plan/inquiries.ts';
 import type { BrokerView, Observation } from '../plan/observation.ts';
 import { platformOf } from '../platforms/index.ts';
@@ -46,7 +47,7 @@ async function observeBroker(
 }
 
 export async function observe(context: Context, stored: Resource): Promise<Observation> {
-  const { world, secrets, sampler, poller, memories, throttleRate } = context;
+  const { world, secrets, sampler, poller, memories, throttleRate, tenancy } = context;
   const resource = recall(stored, world.checkpointOf(keyOf(stored)), world.childrenOf(stored));
   const { spec } = resource;
   const probes: Probe[] = [];
@@ -69,6 +70,8 @@ export async function observe(context: Context, stored: Resource): Promise<Obser
   );
   // The caches are read last and in one tick, so they are as fresh as they can be, and agree.
   const [pods, claimants] = [world.podsOf(resource), world.claimantsOf(resource)];
+  const silentNodes = world.silentNodes([...pods, ...claimants.filter(isPod)]);
+  const memory = memories.of(keyOf(resource));
   return {
     now: Date.now(),
     resource,
@@ -77,15 +80,16 @@ export async function observe(context: Context, stored: Resource): Promise<Obser
     inquiries: new Inquiries(),
     children: [...world.childrenOf(resource), ...ownSecrets],
     pods,
-    claimants,
+    claimants: credible(claimants, { resource, memory, silentNodes }),
     targets,
     sleepNotes: world.sleepNotesOf(keyOf(resource)),
     autoscalers: world.autoscalersOf(resource),
     neighbours: world.neighboursOf(resource),
-    silentNodes: world.silentNodes([...pods, ...claimants.filter(isPod)]),
+    silentNodes,
+    isTrusted: tenancy.trusts(resource.metadata.namespace),
     credentials,
     throttleRate,
-    memory: memories.of(keyOf(resource)),
+    memory,
     advice: sampler.adviceFor(resource),
     sampled: sampler.sampledFor(resource),
   };

@@ -1,4 +1,4 @@
-import type { AddressRule } from '../api/allowed-addresses.ts';
+import type { Tenancy } from '../api/tenancy.ts';
 import type { WriteGate } from '../api/write-gate.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { EventRecorder } from '../kube/events.ts';
@@ -28,7 +28,7 @@ export interface Operator {
 
 export interface Limits extends Scope {
   gate: WriteGate;
-  allows: AddressRule;
+  tenancy: Tenancy;
   /** Bytes a second for copying replicas; 0 for no limit. */
   throttleRate: number;
 }
@@ -37,7 +37,7 @@ export function startOperator(
   kube: KubeClient,
   log: Logger,
   metrics: Metrics,
-  { gate, allows, throttleRate, ...scope }: Limits,
+  { gate, tenancy, throttleRate, ...scope }: Limits,
 ): Operator {
   const queue: WorkQueue = new WorkQueue({
     concurrency: CONCURRENCY,
@@ -60,9 +60,10 @@ export function startOperator(
     world,
     log,
     throttleRate,
+    tenancy,
     secrets: new SecretReader(kube),
     targets: new Targets(kube),
-    connections: new Connections(allows, gate, log, metrics),
+    connections: new Connections(tenancy, gate, log, metrics),
     poller: new Poller(concern, log, metrics),
     sampler: new LagSampler(world, concern, (key) => lagQueue.add(key), log),
     events: new EventRecorder(kube, log),

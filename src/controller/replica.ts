@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addressRule } from '../api/allowed-addresses.ts';
+import { Tenancy } from '../api/tenancy.ts';
 import { WriteGate } from '../api/write-gate.ts';
 import { KubeClient } from '../kube/client.ts';
 import { Election } from '../kube/election.ts';
@@ -34,7 +34,11 @@ export class Replica {
     this.#start = () =>
       startOperator(new KubeClient(config, metrics, { gate: this.#gate }), log, metrics, {
         gate: this.#gate,
-        allows: addressRule(settings.OCG_ALLOWED_ADDRESSES),
+        tenancy: new Tenancy({
+          trusted: settings.OCG_TRUSTED_NAMESPACES,
+          addresses: settings.OCG_ALLOWED_ADDRESSES,
+          addressesByNamespace: settings.OCG_ALLOWED_ADDRESSES_BY_NAMESPACE,
+        }),
         throttleRate: settings.OCG_REPLICATION_THROTTLE,
         namespaces: settings.OCG_WATCH_NAMESPACES,
         readsNodes: settings.OCG_READ_NODES,

@@ -1,6 +1,6 @@
 /** Carries out the actions on the broker. */
 import type { NewTopic } from '../api/facts.ts';
-import type { Resource } from '../api/resource.ts';
+import { addressOf, type Resource } from '../api/resource.ts';
 import { BrokerError, type Broker } from '../brokers/broker.ts';
 import type { BrokerAction } from '../plan/action.ts';
 import { changeId, TRUCE_MS } from '../plan/topics/contest.ts';
@@ -28,12 +28,14 @@ function countWrite({ configured }: Writable, id: string): void {
 export async function writeBroker(
   broker: Broker,
   memory: Writable,
-  { metadata }: Resource,
+  { metadata, spec }: Resource,
   action: BrokerAction,
 ): Promise<void> {
   switch (action.do) {
     case 'CreateTopic':
-      return createTopic((topic) => broker.createTopic(topic), action);
+      return createTopic(async (topic) => {
+        if (await broker.createTopic(topic)) memory.created.set(topic.name, addressOf(spec));
+      }, action);
     case 'Configure':
       await broker.configure(action.topic, action.changes);
       countWrite(memory, changeId(metadata.generation, action));

@@ -77,6 +77,10 @@ export interface Memory {
   kept: ReadonlyMap<string, { mark: string; renewAt: number }>;
   /** By `changeId`: how often a change of config was made, and when last. */
   configured: ReadonlyMap<string, { count: number; at: number }>;
+  /** The topics that it has just created for the resource, each with the cluster's address, until status says so. */
+  created: ReadonlyMap<string, string>;
+  /** By `grantOf`: the groups on which it has written a workload. All resources share it. */
+  grants: Pick<ReadonlySet<string>, 'has'>;
   /** By `sightingsKey`. All resources share it. */
   sightings: Pick<ReadonlyMap<string, Sightings>, 'get'>;
 }
@@ -107,12 +111,14 @@ export interface Observation {
   sleepNotes: Files[];
   /** By `targetId`: the name of an HPA that scales one of its workloads or targets. */
   autoscalers: ReadonlyMap<string, string>;
-  /** Workloads and pods in any namespace, ours included, that claim a group id that the spec names. */
+  /** Workloads and pods in any namespace, ours included, that claim a group id that the spec names, as far as they are `credible`. */
   claimants: (Workload | Pod)[];
   /** Other resources, on any cluster, that name one of its group ids, name a topic that it manages, manage one that it names, or scale one of its targets. */
   neighbours: Resource[];
   /** By name: since when each node of those pods has been silent, if it is. Absent if Nodes are not read. */
   silentNodes: ReadonlyMap<string, number> | undefined;
+  /** The chart lets its namespace change any topic. */
+  isTrusted: boolean;
   /** The pods' own. */
   credentials: Checked<Credentials>;
   /** Bytes a second for copying replicas; 0 for no limit. */

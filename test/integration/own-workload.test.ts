@@ -44,13 +44,13 @@ sceneTest.concurrent(
   },
 );
 
-sceneTest.concurrent('any kind with /scale is scaled, and is woken when its event type goes', async (scene) => {
+sceneTest.concurrent('a custom kind with /scale is scaled, and is woken when its event type goes', async (scene) => {
   const scale = { specReplicasPath: '.spec.replicas', statusReplicasPath: '.status.replicas' };
-  await defineKind('example.com', 'v1', 'Fleet', { subresources: { scale } });
-  await create(scene, objectOf('example.com/v1', 'Fleet', 'own', { spec: { replicas: 1 } }));
+  await defineKind('argoproj.io', 'v1alpha1', 'Rollout', { subresources: { scale } });
+  await create(scene, objectOf('argoproj.io/v1alpha1', 'Rollout', 'own', { spec: { replicas: 1 } }));
   const [path, ref] = [
-    `/apis/example.com/v1/namespaces/${scene.namespace}/fleets/own`,
-    { apiVersion: 'example.com/v1', kind: 'Fleet', name: 'own' },
+    `/apis/argoproj.io/v1alpha1/namespaces/${scene.namespace}/rollouts/own`,
+    { apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout', name: 'own' },
   ];
   await scene.apply(scaling(scene, { scaling: { minReplicas: 2 } }, ref));
   await reaches(path, 2);

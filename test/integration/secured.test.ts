@@ -59,6 +59,23 @@ const specOf = ({ topic }, listener, security, rest = {}) => ({
   ...rest,
 });
 
+test("a certificate gives a right to another's topic only on a listener that demands one", async () => {
+  const scene = await Scene.open(`untrusted-${Date.now()}`);
+  try {
+    await storeSecrets(scene);
+    const topics = [{ topic: scene.topic, replicationFactor: 1 }];
+    await withAdmin((admin) => admin.createTopics({ topics, waitForLeaders: false }), kafka.bootstrap);
+    const security = { tls: { ...tls, client: { secretName: 'tls' } } };
+    const shorter = { topics: [{ name: scene.topic, config: { 'retention.ms': 60_000 } }] };
+    await scene.apply(specOf(scene, 'TLS', security, shorter));
+    await scene.notReady('TopicNotOwned');
+    await scene.apply(specOf(scene, 'MUTUAL', security, shorter));
+    await scene.ready();
+  } finally {
+    await scene.close();
+  }
+});
+
 for (const [name, listener, security] of [
   ['TLS', 'TLS', { tls }],
   ['mutual TLS', 'MUTUAL', { tls: { ...tls, client: { secretName: 'tls' } } }],

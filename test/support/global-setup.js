@@ -4,7 +4,9 @@ import { startSandbox } from '../../sandbox/sandbox.ts';
 
 /** Starts the one sandbox that all integration tests share. No test's timeout applies here, so downloads may be slow. */
 export default async function globalSetup() {
-  globalThis.sandbox = await startSandbox({ operator: process.env.SANDBOX_OPERATOR !== 'off' });
+  // The broker asks for no login, and most tests change topics that they have made themselves.
+  const operatorEnv = { OCG_TRUSTED_NAMESPACES: 't-*,chaos-*,edits-*' };
+  globalThis.sandbox = await startSandbox({ operator: process.env.SANDBOX_OPERATOR !== 'off', operatorEnv });
   // Without one of these, only the tests that ask for it should fail.
   const { python, prometheus, java } = globalThis.sandbox.programs;
   const kafkas = Object.values(OTHER_KAFKAS).map((version) => () => kafkaClasspath(java, version));

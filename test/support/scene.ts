@@ -15,8 +15,8 @@ export class Scene {
   namespace = `t-${randomUUID().slice(0, 8)}`;
   topic = `${this.namespace}-events`;
 
-  static async open() {
-    const scene = new Scene();
+  static async open(namespace = undefined) {
+    const scene = Object.assign(new Scene(), namespace && { namespace, topic: `${namespace}-events` });
     await sandbox.api.create('/api/v1/namespaces', { metadata: { name: scene.namespace } });
     // The controller manager would make it a moment later, and no pod can be created before.
     await sandbox.api.apply(scene.path('serviceaccounts', 'default'), {

@@ -738,7 +738,7 @@ spec:
                       producerRefresh:
                         description: "For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. With default settings, Java needs 7 minutes and librdkafka 10: the metadata refresh plus the delivery timeout. Exactly `6m`, the former default, is read as `11m`; write `360s` to mean six minutes. Default: 11m."
                         x-kubernetes-validations:
-                          - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                          - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
                             message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                         x-kubernetes-int-or-string: true
                 eventTypes:
@@ -857,7 +857,7 @@ spec:
                       failoverAfter:
                         description: Global only. Replaces a pod whose node has been silent this long, once the broker has dropped its member. A frozen process can then wake beside its successor. If omitted, a person must release the pod.
                         x-kubernetes-validations:
-                          - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                          - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
                             message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                         x-kubernetes-int-or-string: true
                       scaleTargetRef:
@@ -933,13 +933,13 @@ spec:
                           targetLag:
                             description: "How long a record may wait before it is processed. For Global, it drives only status and alerts. Default: 30s."
                             x-kubernetes-validations:
-                              - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                              - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
                                 message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                             x-kubernetes-int-or-string: true
                           scaleDownAfter:
                             description: "For applications that are slow to warm up: pods are removed only once fewer would have done for this long."
                             x-kubernetes-validations:
-                              - rule: duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                              - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
                                 message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                             x-kubernetes-int-or-string: true
                           schedules:
@@ -5872,6 +5872,9 @@ spec:
                         type: integer
                       id:
                         description: The broker's id for it. That of a lost topic stays until the loss is accepted.
+                        type: string
+                      createdId:
+                        description: Its id, if this resource created it, and so may make it keep less without a login.
                         type: string
                       acceptedPartitions:
                         description: The count that the spec last agreed with, or that it had when it was found.

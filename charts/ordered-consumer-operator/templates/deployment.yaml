@@ -37,6 +37,10 @@ spec:
               value: {{ .Values.logLevel | quote }}
             - name: OCG_ALLOWED_ADDRESSES
               value: {{ join "," .Values.allowedAddresses | quote }}
+            - name: OCG_ALLOWED_ADDRESSES_BY_NAMESPACE
+              value: {{ .Values.allowedAddressesByNamespace | default dict | toJson | quote }}
+            - name: OCG_TRUSTED_NAMESPACES
+              value: {{ join "," .Values.trustedNamespaces | quote }}
             - name: OCG_REPLICATION_THROTTLE
               value: {{ int64 .Values.replicationThrottle | quote }}
             - name: OCG_HTTP_PORT

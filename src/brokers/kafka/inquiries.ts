@@ -1,5 +1,5 @@
 /** Answers the planner's inquiries. Each request has its own deadline, since an inquiry may take many. */
-import type { Inquiry, Replies } from '../../api/inquiry.ts';
+import type { BrokerInquiry, Replies } from '../../api/inquiry.ts';
 import type { Broker } from '../broker.ts';
 import { measureBacklog } from './backlog.ts';
 import type { Calls } from './calls.ts';
@@ -16,7 +16,7 @@ interface Means {
   fetch: FetchOnce;
 }
 
-export async function inquire(means: Means, inquiry: Inquiry): Promise<Replies[Inquiry['ask']]> {
+export async function inquire(means: Means, inquiry: BrokerInquiry): Promise<Replies[BrokerInquiry['ask']]> {
   const { broker, journal, calls, topics, fetch } = means;
   const { topic } = inquiry;
   switch (inquiry.ask) {

@@ -1,5 +1,5 @@
 /** Answers the planner's inquiries, as far as the admin API can. */
-import type { Backlog, BacklogInquiry, Inquiry, Replies } from '../../api/inquiry.ts';
+import type { Backlog, BacklogInquiry, BrokerInquiry, Replies } from '../../api/inquiry.ts';
 import { BrokerError } from '../broker.ts';
 import type { AdminApi } from './http.ts';
 import { statsOf } from './topics.ts';
@@ -17,7 +17,7 @@ async function backlogOf(api: AdminApi, { groupId, topic }: BacklogInquiry): Pro
   return backlog;
 }
 
-export async function inquire(api: AdminApi, inquiry: Inquiry): Promise<Replies[Inquiry['ask']]> {
+export async function inquire(api: AdminApi, inquiry: BrokerInquiry): Promise<Replies[BrokerInquiry['ask']]> {
   switch (inquiry.ask) {
     case 'Backlog':
       return backlogOf(api, inquiry);

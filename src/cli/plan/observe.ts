@@ -126,6 +126,7 @@ export async function observe(session: Session, proposed: Resource, around: Surr
   const neighbours = [...resources.values()].filter(
     (it) => keyOf(it) !== keyOf(resource) && overlap(resourceKeys(it), neighbourhood),
   );
+  const namespaces = new Set([resource, ...neighbours].map(({ metadata }) => metadata.namespace));
   return {
     now: Date.now(),
     resource,
@@ -137,12 +138,22 @@ export async function observe(session: Session, proposed: Resource, around: Surr
     inquiries: new Inquiries(),
     children,
     pods: own.filter(isPod),
-    claimants: running.filter((it) => overlap(childKeys(it), groups)),
+    claimants: running.filter((it) => namespaces.has(it.metadata.namespace ?? '') && overlap(childKeys(it), groups)),
     neighbours,
     ...(await observeTargets(session.kubectl, resource, around)),
     silentNodes: new Map(),
     throttleRate: 0,
-    memory: { applied: new Map(), since: new Map(), kept: new Map(), configured: new Map(), sightings: new Map() },
+    // Only the operator knows whom the chart trusts. Where it holds a change, nothing is harmed.
+    isTrusted: true,
+    memory: {
+      applied: new Map(),
+      since: new Map(),
+      kept: new Map(),
+      configured: new Map(),
+      created: new Map(),
+      grants: new Set(),
+      sightings: new Map(),
+    },
     advice: new Map(),
     sampled: new Map(),
   };

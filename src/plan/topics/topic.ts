@@ -14,6 +14,7 @@ import { declaredConfig } from './config.ts';
 import { withoutContest } from './contest.ts';
 import { create } from './create.ts';
 import { groupsOn } from './left-behind.ts';
+import { hasCreated, unlessForeign } from './ownership.ts';
 import { partition } from './partitions.ts';
 import { unlessItDeletes } from './retention.ts';
 import { replicationOf, staysOn, storedTopic, type Subject } from './subject.ts';
@@ -59,10 +60,12 @@ function maintain(subject: Subject, addition: Finding | undefined): TopicPlan {
   const partitioning = partition(subject, addition);
   // New partitions copy the replica count of the old, so they wait for that to settle.
   const held = replication.finding?.kind === 'Waiting';
-  const configuring = observed.platform.configure(subject).map((step) => unlessItDeletes(subject, step));
+  const configuring = observed.platform
+    .configure(subject)
+    .map((step) => unlessItDeletes(subject, unlessForeign(subject, step)));
   const { steps, contestedUntil } = withoutContest(observed, topic.name, [
     held ? { finding: partitioning.finding } : partitioning,
-    replication,
+    unlessForeign(subject, replication),
     ...configuring,
   ]);
   const truceEndsAt = contestedUntil === undefined ? Infinity : Date.parse(contestedUntil) + 1000;
@@ -126,6 +129,7 @@ function planExisting(observed: Observation, broker: BrokerView, memory: TopicSt
     status: {
       ...upkeep.status,
       ...counts,
+      createdId: hasCreated(observed, name, actual) ? actual.id : undefined,
       partitions: count,
       replicationFactor: replicationOf(actual),
       growth: isOver ? undefined : growth,
@@ -149,7 +153,10 @@ export function planTopic(observed: Observation, broker: BrokerView, name: strin
   const loss = lossOf(resource, memory, actual);
   const planned: TopicPlan = actual
     ? planExisting(observed, broker, memory, actual)
-    : { steps: [planMissing(observed, broker, memory)], status: { name, growth: undefined, history: undefined } };
+    : {
+        steps: [planMissing(observed, broker, memory)],
+        status: { name, growth: undefined, history: undefined, createdId: undefined },
+      };
   return {
     ...planned,
     steps: [{ finding: loss }, ...planned.steps],

@@ -104,6 +104,7 @@ export class World {
       silentNodes: new Map(),
       credentials: { value: {} },
       throttleRate: 1000,
+      isTrusted: true,
       memory: this.#memories.of('app'),
       advice: new Map(resource.spec.eventTypes.map((it) => [it.name, adviceFor(it)])),
       sampled: new Map(),
