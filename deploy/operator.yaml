@@ -551,6 +551,12 @@ spec:
                     - rule: "!(has(self.tls) || has(self.admin) && has(self.admin.tls)) || self.adminUrl.startsWith('https:')"
                       fieldPath: .adminUrl
                       message: "tls is set, but this URL does not use it: write https://, or remove tls"
+                    - rule: "!has(self.token) || self.serviceUrl.startsWith('pulsar+ssl:') || has(self.allowCleartext) && self.allowCleartext"
+                      fieldPath: .serviceUrl
+                      message: "pulsar:// shows the token to the network: write pulsar+ssl://, or set allowCleartext to true"
+                    - rule: "!(has(self.token) || has(self.admin) && has(self.admin.token)) || self.adminUrl.startsWith('https:') || has(self.allowCleartext) && self.allowCleartext"
+                      fieldPath: .adminUrl
+                      message: "http:// shows the token to the network: write https://, or set allowCleartext to true"
                   properties:
                     serviceUrl:
                       type: string
@@ -720,6 +726,9 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                   message: must be a key of the Secret
+                    allowCleartext:
+                      description: Allows a token over `pulsar://` or `http://`, which show it to the network.
+                      type: boolean
                 profile:
                   default: Durable
                   description: "What topics and clients favour when a broker fails: keeping every record, or staying writable. Default: Durable."

@@ -121,6 +121,8 @@ export interface Member {
   instanceId?: string;
   clientId: string;
   host: string;
+  /** Where a member has several connections: the other addresses that they come from, such as those of proxies. */
+  otherHosts?: string[];
   /** The topics that it subscribes to or holds partitions of. Empty while a rebalance hides them. */
   topics: string[];
   /** The strongest order that its way of attaching allows, where there are several. */

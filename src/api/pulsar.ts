@@ -6,6 +6,8 @@ import { pulsarSecurityFields } from './security.ts';
 const HOST = String.raw`([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?`;
 export const ADMIN_URL = `^https?://${HOST}(/[A-Za-z0-9._~/-]*)?$`;
 
+const ALLOWS_CLEARTEXT = 'has(self.allowCleartext) && self.allowCleartext';
+
 export const pulsarSchema = z
   .object({
     serviceUrl: text(
@@ -17,6 +19,10 @@ export const pulsarSchema = z
       'The admin API, which the operator uses.',
     ),
     ...pulsarSecurityFields,
+    allowCleartext: z
+      .boolean()
+      .optional()
+      .describe('Allows a token over `pulsar://` or `http://`, which show it to the network.'),
   })
   .meta(
     rules(
@@ -29,6 +35,16 @@ export const pulsarSchema = z
         rule: "!(has(self.tls) || has(self.admin) && has(self.admin.tls)) || self.adminUrl.startsWith('https:')",
         fieldPath: '.adminUrl',
         message: 'tls is set, but this URL does not use it: write https://, or remove tls',
+      },
+      {
+        rule: `!has(self.token) || self.serviceUrl.startsWith('pulsar+ssl:') || ${ALLOWS_CLEARTEXT}`,
+        fieldPath: '.serviceUrl',
+        message: 'pulsar:// shows the token to the network: write pulsar+ssl://, or set allowCleartext to true',
+      },
+      {
+        rule: `!(has(self.token) || has(self.admin) && has(self.admin.token)) || self.adminUrl.startsWith('https:') || ${ALLOWS_CLEARTEXT}`,
+        fieldPath: '.adminUrl',
+        message: 'http:// shows the token to the network: write https://, or set allowCleartext to true',
       },
     ),
   );
@@ -49,6 +65,9 @@ export const POLICY_TYPES = {
   deleteWhileInactive: 'boolean',
   subscriptionTypesEnabled: 'types',
 } as const;
+
+/** Comes before a retention time that is only a default. It is written only where the topic would keep less. */
+export const AT_LEAST = 'at least ';
 
 const onPulsar = (list: string, holds: string, message: string): Rule => ({
   rule: `!has(self.pulsar) || !has(self.${list}) || self.${list}.all(it, ${holds})`,

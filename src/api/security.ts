@@ -166,4 +166,6 @@ export interface Credentials {
   /** Bootstrap servers that came from a Secret. */
   servers?: string | undefined;
   token?: string | undefined;
+  /** Whether `token` may be sent without TLS. */
+  allowCleartext?: boolean;
 }

@@ -158,11 +158,14 @@ const loginOf = (secrets: Secrets, field: string, { sasl, token }: Login) => ({
   ...(token && { token: tokenOf(secrets, field, token) }),
 });
 
+const cleartextOf = ({ pulsar }: Spec) => pulsar?.allowCleartext && { allowCleartext: true };
+
 export function podCredentials(spec: Spec, secrets: Secrets): Checked<Credentials> {
   const { field, tls, ...login } = securityOf(spec);
   return checked(() => ({
     tls: tls && tlsOf(secrets, `${field}.tls`, tls),
     ...loginOf(secrets, field, login),
+    ...cleartextOf(spec),
     ...serversOf(secrets, login.bootstrapServersFrom),
   }));
 }
@@ -177,6 +180,7 @@ export function operatorCredentials(spec: Spec, secrets: Secrets): Checked<Crede
       ...tlsOf(secrets, `${field}.admin.tls`, admin.tls ?? {}),
     },
     ...((admin.sasl ?? admin.token) ? loginOf(secrets, `${field}.admin`, admin) : loginOf(secrets, field, login)),
+    ...cleartextOf(spec),
     ...serversOf(secrets, login.bootstrapServersFrom),
   }));
 }

@@ -59,6 +59,8 @@ export interface Platform {
   /** The keys that `retentionOf` looks at. */
   retentionKeys: string[];
   retentionOf(config: Settings): Retention;
+  /** For a new topic that declares no count, where that depends on how many stores are alive. */
+  defaultReplicas?(stores: number, declared: Settings): number | undefined;
   /** The profile's config for a new topic. */
   topicDefaults(spec: Spec, replicas: number): Settings;
   /** How many stores a topic needs. */

@@ -1,19 +1,23 @@
-/** Which cluster this is, and its registered bookies, running or not. Only a superuser may ask. */
+/** Which cluster this is, and how many of its bookies run. Only a superuser may ask. */
 import { hash } from 'node:crypto';
 import { z } from 'zod';
+import type { AddressRule } from '../../api/allowed-addresses.ts';
 import type { ClusterFacts } from '../../api/facts.ts';
 import { BrokerError } from '../broker.ts';
 import { isKind } from '../patience.ts';
+import { liveBookieCounter } from './bookies.ts';
 import type { AdminApi } from './http.ts';
 
 const NAME_KEPT_MS = 600_000;
 const action = 'describe the cluster';
+const bookieList = z.object({ bookies: z.array(z.object({ bookieId: z.string() })) });
 const idOf = (...parts: unknown[]) => `pulsar-${hash('sha256', JSON.stringify(parts)).slice(0, 16)}`;
 
 export const runtimeConfig = (api: AdminApi) =>
   api.json({ path: 'brokers/configuration/runtime', action }, z.record(z.string(), z.string()));
 
-export function clusterReader(api: AdminApi, url: string): () => Promise<ClusterFacts> {
+export function clusterReader(api: AdminApi, url: string, allows: AddressRule): () => Promise<ClusterFacts> {
+  const countLive = liveBookieCounter(allows);
   let known: { id: string; until: number } | undefined;
 
   /** Pulsar has no cluster id, and most clusters are called "pulsar", so its registered address tells them apart. */
@@ -31,10 +35,11 @@ export function clusterReader(api: AdminApi, url: string): () => Promise<Cluster
 
   return async () => {
     try {
-      const { bookies } = await api.json({ path: 'bookies/all', action }, z.object({ bookies: z.array(z.unknown()) }));
+      const { bookies } = await api.json({ path: 'bookies/all', action }, bookieList);
       if (bookies.length === 0)
         throw new BrokerError('Unavailable', 'Pulsar lists no bookie: wait, and check them if it lasts');
-      return { id: await identify(), idVaries: true, brokers: bookies.map((_, id) => ({ id })) };
+      const length = await countLive(bookies.map(({ bookieId }) => bookieId));
+      return { id: await identify(), idVaries: true, brokers: Array.from({ length }, (_, id) => ({ id })) };
     } catch (error) {
       if (!isKind(error, 'Denied')) throw error;
       // Any role may do this, so it tells a wrong token from a lesser one.

@@ -23,6 +23,18 @@ export function refusal(status: number, action: string): BrokerError {
     : failed('Refused', `Pulsar answers ${status}: see the brokers' log, and correct the value that it names`);
 }
 
+export const cleartext = () =>
+  new BrokerError(
+    'Denied',
+    'http:// would show the token to the network, so it is not sent: use https:// for the admin API, or set pulsar.allowCleartext to true',
+  );
+
+export const badRedirect = (action: string, how: string) =>
+  new BrokerError(
+    'Refused',
+    `cannot ${action}: Pulsar redirects ${how}: check the brokers' advertised addresses, or set adminUrl to this cluster's proxy`,
+  );
+
 export const strange = (host: string) =>
   new BrokerError('Unreachable', `the server at ${host} does not answer as Pulsar does: correct adminUrl`);
 

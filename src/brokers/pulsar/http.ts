@@ -7,10 +7,10 @@ import { NotLeading } from '../../api/write-gate.ts';
 import { BrokerError, type Access } from '../broker.ts';
 import { exchange, type Reply } from '../http.ts';
 import { reasonOf } from '../socket.ts';
-import { refusal, strange, unreachable } from './errors.ts';
+import { badRedirect, cleartext, refusal, strange, unreachable } from './errors.ts';
+import { MOST_REDIRECTS, Redirects } from './redirects.ts';
 
 const DEADLINE_MS = 5000;
-const MOST_REDIRECTS = 5;
 const AT_ONCE = 16;
 /** After a broker has not answered, calls fail at once for this long, so that none pile up. */
 const BACK_OFF_MS = 500;
@@ -33,6 +33,7 @@ export class AdminApi {
   readonly #base: URL;
   readonly #access: Access;
   readonly #agents: Record<string, http.Agent>;
+  readonly #redirects: Redirects;
   readonly #limit = pLimit(AT_ONCE);
   readonly #reading = new Map<string, Promise<Reply>>();
   #failure: { error: BrokerError; until: number } | undefined;
@@ -42,6 +43,8 @@ export class AdminApi {
     const { ca, client } = access.credentials.tls ?? {};
     this.#base = new URL(`${url.replace(/\/+$/, '').replace(/\/admin\/v2$/, '')}/admin/v2/`);
     this.#access = access;
+    const root = new URL('../../', this.#base);
+    this.#redirects = new Redirects(root, (to) => this.#exchange(to, {}, to.origin === root.origin));
     // Shorter than the 30 s after which a broker closes an idle connection.
     const pooling = { keepAlive: true, timeout: 20_000 };
     this.#agents = { 'http:': new http.Agent(pooling), 'https:': new https.Agent({ ...pooling, ca, ...client }) };
@@ -78,26 +81,33 @@ export class AdminApi {
     for (const agent of Object.values(this.#agents)) agent.destroy();
   }
 
-  /** A broker redirects to the one that owns the topic. That address must be allowed too, and no less secure. */
   async #follow(call: Call): Promise<Reply> {
     if (this.#closed) throw unreachable(this.#base.host, true, 'hungUp');
     if (this.#failure && performance.now() < this.#failure.until) throw this.#failure.error;
+    // A topic that had no owner may have been given another than the first redirect named. By now it has one.
+    const reply = (await this.#askOwner(call)) ?? (await this.#askOwner(call));
+    if (!reply) throw badRedirect(call.action, 'to a server that it does not name as one of its brokers');
+    return reply;
+  }
+
+  /** A broker redirects to the one that owns the topic. Gives `undefined` if a redirect leads to no known broker. */
+  async #askOwner(call: Call): Promise<Reply | undefined> {
     let url = new URL(call.path, this.#base);
     for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
       const reply = await this.#exchange(url, call, hops === 0);
       if (reply.status < 300 || call.accepts?.includes(reply.status)) return reply;
       if (reply.status !== 307) throw refusal(reply.status, call.action);
-      const next = URL.parse(reply.headers.location ?? '', url.href);
-      if (!next || next.username || ![url.protocol, 'https:'].includes(next.protocol)) break;
+      const next = this.#redirects.targetOf(url, reply);
+      if (!next) throw badRedirect(call.action, 'to another request, or away from TLS');
+      if (!(await this.#redirects.leadsToBroker(next, call.path))) return undefined;
       url = next;
     }
-    throw new BrokerError(
-      'Refused',
-      `cannot ${call.action}: Pulsar redirects without end, or away from TLS: check the brokers' advertised addresses`,
-    );
+    throw badRedirect(call.action, 'without end');
   }
 
-  async #exchange(url: URL, call: Call, first: boolean): Promise<Reply> {
+  async #exchange(url: URL, call: Partial<Call>, first: boolean): Promise<Reply> {
+    const { token, allowCleartext } = this.#access.credentials;
+    if (token !== undefined && url.protocol !== 'https:' && !allowCleartext) throw cleartext();
     const { gate, onRequest } = this.#access;
     const cut = new AbortController();
     const send = () => this.#request(url, call, AbortSignal.any([cut.signal, AbortSignal.timeout(DEADLINE_MS)]));
@@ -117,7 +127,7 @@ export class AdminApi {
 
   #request(
     url: URL,
-    { method = 'GET', body, contentType = 'application/json' }: Call,
+    { method = 'GET', body, contentType = 'application/json' }: Partial<Call>,
     signal: AbortSignal,
   ): Promise<Reply> {
     const {

@@ -1,22 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import type { GroupOffsets, NewTopic, TopicFacts } from '../../api/facts.ts';
 import type { Access, Broker, Inspector } from '../broker.ts';
 import { clusterReader, runtimeConfig } from './cluster.ts';
 import { AdminApi } from './http.ts';
 import { inquire } from './inquiries.ts';
-import { ID_PROPERTY, propertiesOf, readPolicies, REPLICAS_PROPERTY, writePolicies } from './policies.ts';
+import { groupOf, membersOf } from './members.ts';
+import { readPolicies, writePolicies } from './policies.ts';
 import { progressReader } from './progress.ts';
+import { newProperties, propertiesOf } from './properties.ts';
 import { sample } from './sample.ts';
-import {
-  groupOf,
-  membersOf,
-  namespacePath,
-  orderOf,
-  partitionsOf,
-  pathOf,
-  statsOf,
-  subscriptionPath,
-} from './topics.ts';
+import { namespacePath, orderOf, partitionsOf, pathOf, statsOf, subscriptionPath } from './topics.ts';
 
 const EARLIEST = { ledgerId: -1, entryId: -1, partitionIndex: -1 };
 
@@ -52,7 +44,7 @@ async function create(
   api: AdminApi,
   { name, partitions, unpartitioned, replicationFactor, config }: NewTopic,
 ): Promise<boolean> {
-  const properties = { [ID_PROPERTY]: randomUUID(), [REPLICAS_PROPERTY]: String(replicationFactor) };
+  const properties = newProperties(replicationFactor);
   const call = { method: 'PUT', action: `create topic "${name}"` } as const;
   const shape = unpartitioned
     ? { path: pathOf(name), body: properties }
@@ -87,7 +79,7 @@ export function connectPulsar(url: string, access: Access): Broker & Inspector {
   };
 
   return {
-    cluster: clusterReader(api, url),
+    cluster: clusterReader(api, url, access.allows),
     topic: (name) => describe(api, name),
     topicConfig: (name, keys) => readPolicies(api, name, keys),
     // Only whether anything is stored is known.

@@ -1,18 +1,15 @@
 /** Reads and writes topic policies as flat keys. */
-import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { ConfigChanges, TopicConfig } from '../../api/facts.ts';
-import { API_GROUP } from '../../api/names.ts';
 import { POLICY_TYPES } from '../../api/pulsar.ts';
+import { BrokerError } from '../broker.ts';
 import { untilShown } from '../patience.ts';
 import type { AdminApi } from './http.ts';
-import { namespacePath, pathOf } from './topics.ts';
-
-/** Pulsar has no id for a topic, so one is kept among its properties. */
-export const ID_PROPERTY = `${API_GROUP}/id`;
-/** Written with the topic, since its persistence policy can only follow. */
-export const REPLICAS_PROPERTY = `${API_GROUP}/replicas`;
+import { readAt, readInForce, readOfNamespace } from './levels.ts';
+import { addProperties, newId, NO_DEFAULT_DEDUPLICATION, propertiesOf } from './properties.ts';
+import { retentionAfter } from './retention.ts';
+import { pathOf } from './topics.ts';
 
 /** Policies of several fields, by their path. Every other key is a path of its own. */
 const COMPOUND: Record<string, string[]> = {
@@ -27,50 +24,47 @@ const scalar = z.union([z.number(), z.boolean()]);
 const types = z.array(z.enum(['Exclusive', 'Failover', 'Key_Shared', 'Shared']));
 const fields = z.record(z.string(), z.unknown());
 
-export async function propertiesOf(api: AdminApi, topic: string) {
-  const schema = z.object({
-    [ID_PROPERTY]: z.uuid().optional().catch(undefined),
-    [REPLICAS_PROPERTY]: z.coerce.number().int().optional().catch(undefined),
-  });
-  const found = await api.json(
-    { path: `${pathOf(topic)}/properties`, action: `describe topic "${topic}"` },
-    schema.optional(),
-  );
-  return { id: found?.[ID_PROPERTY], replicas: found?.[REPLICAS_PROPERTY] };
+/** An empty list is no policy, so the next level holds. */
+const typesIfAny = types.transform((list) => (list.length > 0 ? list : undefined));
+
+/** Each kind of quota, by size or by age, has its own level. */
+async function evictsBacklog(api: AdminApi, topic: string): Promise<boolean> {
+  const inherited = await readAt('allButLocal', api, topic, 'backlogQuotaMap', fields);
+  const local = await readAt('local', api, topic, 'backlogQuotaMap', fields);
+  return JSON.stringify({ ...inherited, ...local }).includes('consumer_backlog_eviction');
 }
 
-const read = <T>(api: AdminApi, topic: string, policy: string, schema: z.ZodType<T>, applied = true) =>
-  api.json(
-    { path: `${pathOf(topic)}/${policy}?applied=${applied}`, action: `read the policies of topic "${topic}"` },
-    schema.optional(),
-  );
+/** Present only while the topic has no persistence policy of its own, as when its creation was cut short. */
+async function createdWithReplicas(api: AdminApi, topic: string): Promise<number | undefined> {
+  const { replicas } = await propertiesOf(api, topic);
+  if (replicas === undefined) return undefined;
+  // The local policy is asked for twice, so that one empty answer does not bring back the first quorums.
+  for (const level of ['local', 'global', 'local'] as const)
+    if (await readAt(level, api, topic, 'persistence', fields)) return undefined;
+  return replicas;
+}
 
-const readOfNamespace = <T>(api: AdminApi, topic: string, policy: string, schema: z.ZodType<T>) =>
-  api.json(
-    { path: `${namespacePath(topic)}/${policy}`, action: `read the policies of topic "${topic}"` },
-    schema.optional(),
-  );
+async function deduplicatesByDefault(api: AdminApi, topic: string): Promise<boolean> {
+  const { mayDeduplicateByDefault } = await propertiesOf(api, topic);
+  return mayDeduplicateByDefault && (await readAt('local', api, topic, 'deduplicationEnabled', scalar)) === true;
+}
 
 async function valueOf(api: AdminApi, topic: string, key: string): Promise<string | number | boolean | undefined> {
   if (key === TYPES) {
-    const own = await read(api, topic, key, types);
-    return (own?.length ? own : ((await readOfNamespace(api, topic, key, types)) ?? [])).sort().join();
+    // For this policy alone, Pulsar does not fall back on the namespace's.
+    const own = await readInForce(api, topic, key, typesIfAny);
+    return (own ?? (await readOfNamespace(api, topic, key, types)) ?? []).sort().join();
   }
   if (key === 'subscriptionExpirationTime') return readOfNamespace(api, topic, key, scalar);
-  if (key === 'evictsBacklog')
-    return JSON.stringify((await read(api, topic, 'backlogQuotaMap', fields)) ?? {}).includes(
-      'consumer_backlog_eviction',
-    );
+  if (key === 'evictsBacklog') return evictsBacklog(api, topic);
   if (key === 'marked') return (await propertiesOf(api, topic)).id !== undefined;
-  if (key === 'createdWithReplicas') {
-    const { replicas } = await propertiesOf(api, topic);
-    return replicas !== undefined && !(await read(api, topic, 'persistence', fields, false)) ? replicas : undefined;
-  }
+  if (key === 'createdWithReplicas') return createdWithReplicas(api, topic);
+  if (key === 'deduplicationByDefault') return deduplicatesByDefault(api, topic);
   const policy = policyOf(key);
   if (policy === key && !Object.hasOwn(POLICY_TYPES, key)) return undefined;
   return policy === key
-    ? read(api, topic, key, scalar)
-    : scalar.safeParse((await read(api, topic, policy, fields))?.[key]).data;
+    ? readInForce(api, topic, key, scalar)
+    : scalar.safeParse((await readInForce(api, topic, policy, fields))?.[key]).data;
 }
 
 /** The values in force, whether the topic's, its namespace's or the broker's. */
@@ -91,14 +85,14 @@ async function writePolicy(
   const typed = (text: string | null): unknown =>
     JSON.parse(text?.toLowerCase().replace(/^(-?)0+(?=\d)/, '$1') ?? 'null');
   const text = changes[0]?.[1] ?? '';
-  if (policy === 'marked')
-    await api.send({
-      method: 'PUT',
-      path: `${pathOf(topic)}/properties`,
-      action,
-      body: { [ID_PROPERTY]: randomUUID() },
-    });
-  else if (policy === TYPES)
+  if (policy === 'marked') await addProperties(api, topic, newId());
+  else if (policy === 'deduplicationByDefault') {
+    await api.send({ method: 'DELETE', path: `${pathOf(topic)}/deduplicationEnabled`, action });
+    await addProperties(api, topic, NO_DEFAULT_DEDUPLICATION);
+  } else if (policy === 'retention') {
+    const body = await retentionAfter(api, topic, Object.fromEntries(changes));
+    if (body) await api.send({ method: 'POST', path, action, body });
+  } else if (policy === TYPES)
     await api.send(
       text
         ? { method: 'POST', path, action, body: text.split(/\s*,\s*/).filter(Boolean) }
@@ -108,20 +102,23 @@ async function writePolicy(
     await api.send({ method: 'POST', path: `${path}?messageTTL=${Number(text)}`, action });
   else if (!COMPOUND[policy]) await api.send({ method: 'POST', path, action, body: typed(text) });
   else {
-    const body = {
-      ...(await read(api, topic, policy, fields)),
-      ...Object.fromEntries(changes.map(([key, value]) => [key, typed(value)])),
-    };
+    const present = await readInForce(api, topic, policy, fields);
+    if (!present) throw new BrokerError('Unavailable', `cannot ${action}: Pulsar does not say what it is now: wait`);
+    const body = { ...present, ...Object.fromEntries(changes.map(([key, value]) => [key, typed(value)])) };
     await api.send({ method: 'POST', path, action, body });
   }
 }
 
-/** The fields of one policy change together. They go in turn, since Pulsar stores them as one: first what guards against loss, and last the quorums, which end a creation. */
+/** What guards against loss goes first, and the quorums go last, since they end a creation. */
+const TURNS: Record<string, number> = { inactiveTopicPolicies: 0, retention: 1, persistence: 3 };
+const TURN_OF_OTHERS = 2;
+
+/** The fields of one policy change together. The policies go in turn, since Pulsar stores them as one. */
 export async function writePolicies(api: AdminApi, topic: string, changes: ConfigChanges): Promise<void> {
   const now = () => readPolicies(api, topic, Object.keys(changes));
   const before = await now();
   const byPolicy = Map.groupBy(Object.entries(changes), ([key]) => policyOf(key));
-  const turnOf = (policy: string) => (policy === 'persistence' ? 2 : Number(!COMPOUND[policy]));
+  const turnOf = (policy: string) => TURNS[policy] ?? TURN_OF_OTHERS;
   for (const [policy, own] of [...byPolicy].sort(([a], [b]) => turnOf(a) - turnOf(b)))
     await writePolicy(api, topic, policy, own);
   await untilShown(async () => !isDeepStrictEqual(await now(), before));

@@ -1,10 +1,7 @@
 /** Whether a topic exists, its partitions, and their figures. Names are full, as `persistent://tenant/namespace/topic`. */
-import { isIP } from 'node:net';
 import { z } from 'zod';
-import type { GroupFacts, Member } from '../../api/facts.ts';
 import type { Ordering } from '../../api/spec.ts';
 import { missingTopic } from '../broker.ts';
-import { canonicalHost } from '../member-host.ts';
 import type { AdminApi } from './http.ts';
 
 export const pathOf = (topic: string) => topic.replace('://', '/').split('/').map(encodeURIComponent).join('/');
@@ -16,6 +13,7 @@ const count = z.number().nonnegative();
 const consumer = z.object({
   consumerName: z.string().default(''),
   address: z.string().default(''),
+  clientVersion: z.string().optional(),
   msgOutCounter: count.default(0),
 });
 const subscription = z.object({
@@ -79,43 +77,3 @@ export function orderOf({ type, allowOutOfOrderDelivery }: Subscription): Orderi
   if (type === 'Key_Shared') return allowOutOfOrderDelivery ? 'None' : 'PerKey';
   return type === 'Shared' ? 'None' : undefined;
 }
-
-/** One consumer attaches to each partition under one name. Its name and host reach status, so only plain ones are passed on. */
-export function membersOf(
-  groupId: string,
-  topics: { topic: string; partitions: Stats[] }[],
-): (Member & { delivered: number })[] {
-  const attachments = topics.flatMap(({ topic, partitions }) =>
-    partitions.flatMap(({ subscriptions }) => {
-      const it = subscriptions.get(groupId);
-      return (
-        it?.consumers.map((each) => ({
-          ...each,
-          topic,
-          keeps: orderOf(it),
-          host: canonicalHost(each.address.replace(/^.*\/\[?|\]?:\d+$/g, '')),
-        })) ?? []
-      );
-    }),
-  );
-  const members = Map.groupBy(attachments, ({ consumerName, host }) => `${consumerName} ${host}`);
-  return [...members.values()]
-    .flatMap((own) =>
-      own.slice(0, 1).map(({ consumerName, address, host, keeps }) => ({
-        id: `${consumerName} ${address}`,
-        instanceId: consumerName,
-        clientId: /^[\w.-]{1,128}$/.test(consumerName) ? consumerName : 'unnamed',
-        host: isIP(host) ? host : 'an unknown address',
-        topics: [...new Set(own.map(({ topic }) => topic))],
-        assignment: [],
-        keeps,
-        delivered: own.reduce((sum, { msgOutCounter }) => sum + msgOutCounter, 0),
-      })),
-    )
-    .sort((a, b) => a.id.localeCompare(b.id));
-}
-
-export const groupOf = (members: Member[]): GroupFacts => ({
-  rebalancing: false,
-  members: members.map((it) => ({ ...it, delivered: undefined })),
-});

@@ -2,8 +2,9 @@
 import type { ClusterFacts } from '../../api/facts.ts';
 import type { Profile } from '../../api/spec.ts';
 import { answer } from '../../brokers/broker.ts';
-import { majorityOf, valuesOf } from '../../plan/topics/config.ts';
+import { valuesOf } from '../../plan/topics/config.ts';
 import { counted } from '../../plan/wording.ts';
+import { durableAckQuorum } from '../../platforms/pulsar/policies.ts';
 import type { Inspected } from '../brokers.ts';
 import { ok, problem, unknown, warning, type Examiner, type Verdict } from './check.ts';
 
@@ -22,23 +23,22 @@ const BROKER_KEYS = ['subscriptionExpirationTimeMinutes', 'subscriptionKeyShared
 
 function replication(profile: Profile, replicas: number, acks: number): Verdict {
   const fact = `${counted(replicas, 'replica')}, of which ${acks} must acknowledge`;
-  if (replicas === 1) return problem(`${fact}, so a lost disk loses it: set replicationFactor to 3`);
+  if (replicas === 1)
+    return problem(`${fact}, so a lost disk loses it: set replicationFactor to 3, or to 2 on three bookies`);
   if (profile === 'Available')
     return acks > 1 ? warning(`${fact}, which is slower than Available needs: set bookkeeperAckQuorum to 1`) : ok(fact);
-  if (acks < majorityOf(replicas))
-    return problem(
-      `${fact}, so an acknowledged message can be lost with one bookie: set bookkeeperAckQuorum to ${majorityOf(replicas)}`,
-    );
-  return acks === 1
-    ? warning(`${fact}, so a message may be acknowledged with one copy: set replicationFactor to 3`)
+  const needed = durableAckQuorum(replicas);
+  return acks < needed
+    ? problem(`${fact}, so an acknowledged message can be lost with one bookie: set bookkeeperAckQuorum to ${needed}`)
     : ok(fact);
 }
 
 function bookies({ brokers: { length }, hidden }: ClusterFacts, ensemble: number): Verdict {
   if (hidden) return unknown(hidden.message);
-  const fact = `it writes to ${ensemble} of ${counted(length, 'bookie')}`;
+  const fact = `it writes to ${ensemble} of ${counted(length, 'live bookie')}`;
   if (ensemble > length) return problem(`${fact}, so it cannot be loaded: add bookies, or lower replicationFactor`);
-  return ensemble === length ? warning(`${fact}, so one bookie's restart stops writes: add a bookie`) : ok(fact);
+  const cure = length > 2 ? `add a bookie, or set replicationFactor to ${length - 1}` : 'add a bookie';
+  return ensemble === length ? warning(`${fact}, so one bookie's restart stops writes: ${cure}`) : ok(fact);
 }
 
 const either = (fine: boolean, good: string, bad: Verdict) => (fine ? ok(good) : bad);
@@ -76,9 +76,11 @@ async function topic(broker: Inspected, profile: Profile, cluster: ClusterFacts,
       problem("a full backlog drops unread messages: set the quota's policy to producer_request_hold"),
     ),
     deduplication: either(
-      config.deduplicationEnabled === 'true',
-      'a resend is stored once',
-      warning("a producer's resend is stored twice: set deduplicationEnabled to true"),
+      config.deduplicationEnabled !== 'true',
+      'it is off, so no message is taken for a resend',
+      warning(
+        "with key-based batching, the broker drops some clients' messages as resends: set deduplicationEnabled to false, or check every producer",
+      ),
     ),
   };
 }

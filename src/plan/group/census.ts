@@ -36,6 +36,14 @@ function isMemberOf(pod: Pod, { instanceId, host }: Member): boolean {
   return ownAddresses(pod).includes(host) || (own !== undefined && instanceId?.includes(own) === true);
 }
 
+/** A pod that reaches the brokers from its own address uses no proxy, so a connection from elsewhere is a namesake's. */
+function splitByAddress(pods: Pod[], member: Member): Member[] {
+  const hosts = [member.host, ...(member.otherHosts ?? [])];
+  const isDirect = pods.some((pod) => ownAddresses(pod).some((address) => hosts.includes(address)));
+  if (!isDirect) return [member];
+  return hosts.map((host, index) => ({ ...member, host, id: index === 0 ? member.id : `${member.id} ${host}` }));
+}
+
 export function censusOf({ resource, claimants, memory }: Observation, claim: Claim, group: GroupFacts): Census {
   const pods = claimants.filter(isPod).filter((pod) => {
     const other = claimOf(pod);
@@ -51,11 +59,12 @@ export function censusOf({ resource, claimants, memory }: Observation, claim: Cl
     return process === undefined ? provablyOurs(member) && processes.length === 0 : !processes.includes(process);
   };
 
-  const members = membersOn(claim, group);
+  const onClaim = membersOn(claim, group);
+  const members = onClaim.flatMap((member) => (member.otherHosts?.length ? splitByAddress(pods, member) : member));
   // After a change of topic, the last pod's member would keep the group from taking its first offsets.
   const leftBehind = claimants.some((it) => isPod(it) && mayRun(it) && claimOf(it)?.group === claim.group)
     ? []
-    : group.members.filter((member) => !members.includes(member) && provablyOurs(member));
+    : group.members.filter((member) => !onClaim.includes(member) && provablyOurs(member));
   const present = members.filter((member) => !hasEnded(member));
   // A client behind a translated address that does not use our instance id is known only by being the one member.
   const [sole] = present.length === 1 && processes.length === 1 ? present.filter((it) => seenWith(it) !== FOREIGN) : [];

@@ -25,7 +25,9 @@ export function tooFewStores(
 export function create(observed: Observation, cluster: ClusterFacts, topic: TopicSpec, declared: Settings): Step {
   const { platform } = observed;
   const { spec } = observed.resource;
-  const { name, replicationFactor = DEFAULT_REPLICATION } = topic;
+  const { name } = topic;
+  const replicationFactor =
+    topic.replicationFactor ?? platform.defaultReplicas?.(cluster.brokers.length, declared) ?? DEFAULT_REPLICATION;
   const readers = allVersions(spec).filter((eventType) => topicsOf(eventType).includes(name));
   const onlyGlobal = readers.length > 0 && readers.every(({ ordering }) => ordering === 'Global');
   const unpartitioned = platform.sharesPartitions && topic.partitions === undefined;

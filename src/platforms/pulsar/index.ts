@@ -2,9 +2,9 @@ import { groupIdOf, type Resource } from '../../api/resource.ts';
 import type { Credentials } from '../../api/security.ts';
 import type { Ordering } from '../../api/spec.ts';
 import { certificateFiles, CONFIG_DIR } from '../../plan/children/client-files.ts';
-import type { Checked } from '../../plan/finding.ts';
+import { stalled, type Checked } from '../../plan/finding.ts';
 import type { ClientSetup, Platform } from '../../plan/platform.ts';
-import { configKeys, configure, faultOf, finalConfig, replicate, topicDefaults } from './policies.ts';
+import { configKeys, configure, defaultReplicas, faultOf, finalConfig, replicate, topicDefaults } from './policies.ts';
 
 const SUBSCRIPTION_TYPES: Record<Ordering, string> = { Global: 'Exclusive', PerKey: 'Key_Shared', None: 'Shared' };
 const AUTH = 'org.apache.pulsar.client.impl.auth';
@@ -13,6 +13,12 @@ const AUTH = 'org.apache.pulsar.client.impl.auth';
 function clientSetup({ spec }: Resource, credentials: Checked<Credentials>): Checked<ClientSetup> {
   if (credentials.finding) return credentials;
   const { tls, token } = credentials.value;
+  // The API server refuses this, but only in a resource whose `pulsar` is new or has changed.
+  if (token !== undefined && !spec.pulsar?.serviceUrl.startsWith('pulsar+ssl:') && !spec.pulsar?.allowCleartext) {
+    const message =
+      'pulsar:// would show the token to the network, so the pods stay as they are: write pulsar+ssl:// in pulsar.serviceUrl, or set pulsar.allowCleartext to true';
+    return { finding: stalled('InvalidSpec', message) };
+  }
   const settings = {
     brokerServiceUrl: spec.pulsar?.serviceUrl,
     tlsEnableHostnameVerification: true,
@@ -61,6 +67,7 @@ export const pulsar: Platform = {
     bytes: Infinity,
     compacts: false,
   }),
+  defaultReplicas,
   topicDefaults,
   storesFor: (declared, replicas) => Math.max(replicas, Number(declared.bookkeeperEnsemble) || 0),
   faultOf,

@@ -1,18 +1,18 @@
 /** Brings a topic's policies to the spec and the profile. On a topic that exists, a profile only strengthens. */
-import { POLICY_TYPES } from '../../api/pulsar.ts';
+import { AT_LEAST, POLICY_TYPES } from '../../api/pulsar.ts';
 import type { Spec, TopicSpec } from '../../api/spec.ts';
 import type { Step } from '../../plan/action.ts';
 import { fromBroker, stalled, type Finding } from '../../plan/finding.ts';
 import { readersOf } from '../../plan/growth/readers.ts';
 import type { ReplicationStep } from '../../plan/platform.ts';
 import type { Settings } from '../../plan/settings.ts';
-import { change, differing, majorityOf, valuesOf } from '../../plan/topics/config.ts';
+import { change, differing, valuesOf } from '../../plan/topics/config.ts';
 import { tooFewStores } from '../../plan/topics/create.ts';
 import type { Subject } from '../../plan/topics/subject.ts';
 
 const QUORUMS = ['bookkeeperEnsemble', 'bookkeeperWriteQuorum', 'bookkeeperAckQuorum'];
 /** A stock broker keeps nothing that no subscription waits for. This is as long as Kafka keeps records. */
-const RETENTION = { retentionTimeInMinutes: String(7 * 24 * 60), retentionSizeInMB: '-1' };
+const RETENTION = { retentionTimeInMinutes: `${AT_LEAST}${7 * 24 * 60}`, retentionSizeInMB: '-1' };
 /** No person would choose exactly this, in effect, so it is taken to be the operator's own. */
 const ALL_BUT_SHARED = 'Exclusive,Failover,Key_Shared';
 
@@ -21,14 +21,26 @@ export const configKeys = [
   ...Object.keys(RETENTION),
   'deleteWhileInactive',
   'subscriptionTypesEnabled',
-  'deduplicationEnabled',
+  'deduplicationByDefault',
   'compactionThreshold',
   'messageTTL',
   'marked',
   'createdWithReplicas',
 ];
 
-const ackQuorumOf = ({ profile }: Spec, replicas: number) => (profile === 'Durable' ? majorityOf(replicas) : 1);
+/** Unlike on Kafka, this may be all of the replicas, since a spare bookie takes the place of one that is lost. */
+export const durableAckQuorum = (replicas: number) => Math.floor(replicas / 2) + 1;
+
+const ackQuorumOf = ({ profile }: Spec, replicas: number) => (profile === 'Durable' ? durableAckQuorum(replicas) : 1);
+
+/**
+ * Writes stop when a bookie of the ensemble is lost and no other can take its place, whatever the ack quorum. So three
+ * bookies hold two replicas, unless the topic's config asks for more. Fewer cannot both keep two copies and spare a bookie.
+ */
+export function defaultReplicas(bookies: number, { bookkeeperEnsemble, bookkeeperAckQuorum }: Settings) {
+  const asksForMore = Number(bookkeeperEnsemble) > 2 || Number(bookkeeperAckQuorum) > 2;
+  return bookies === 3 && !asksForMore ? 2 : undefined;
+}
 
 export const topicDefaults = (spec: Spec, replicas: number): Settings => ({
   bookkeeperEnsemble: String(replicas),
@@ -36,7 +48,6 @@ export const topicDefaults = (spec: Spec, replicas: number): Settings => ({
   bookkeeperAckQuorum: String(ackQuorumOf(spec, replicas)),
   deleteWhileInactive: 'false',
   ...RETENTION,
-  deduplicationEnabled: 'true',
 });
 
 const FORMS = {
@@ -110,12 +121,16 @@ function keepsSharedOut({ observed, broker, topic, actual }: Subject): boolean {
 function protections(subject: Subject): Settings {
   const now = present(subject);
   const { subscriptionTypesEnabled: types = '' } = now;
-  const retains = Number(now.retentionTimeInMinutes) !== 0 || subject.declared.retentionTimeInMinutes === '0';
+  const { declared } = subject;
+  // A retention that could not be read is not taken for none.
+  const keepsNothing = Object.keys(RETENTION).some((key) => now[key] === '0');
+  const retains = !keepsNothing || declared.retentionTimeInMinutes === '0';
+  // Deduplication drops messages of some clients, so it stays on only where a person has chosen it.
+  const dropsDeduplication = now.deduplicationByDefault === 'true' && declared.deduplicationEnabled === undefined;
   return {
     deleteWhileInactive: 'false',
     ...(!retains && RETENTION),
-    // Its creation was cut short.
-    ...(now.createdWithReplicas !== undefined && { deduplicationEnabled: 'true' }),
+    ...(dropsDeduplication && { deduplicationByDefault: 'false' }),
     ...(['', ALL_BUT_SHARED].includes(types) && {
       subscriptionTypesEnabled: keepsSharedOut(subject) ? ALL_BUT_SHARED : '',
     }),

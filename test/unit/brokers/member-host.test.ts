@@ -1,5 +1,5 @@
 import { classicFacts } from '../../../src/brokers/kafka/groups.ts';
-import { membersOf } from '../../../src/brokers/pulsar/topics.ts';
+import { membersOf } from '../../../src/brokers/pulsar/members.ts';
 
 const onKafka = (host) => {
   const member = { id: 'm', instanceId: null, clientId: 'c', host };
