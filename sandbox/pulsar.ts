@@ -20,7 +20,7 @@ export interface Pulsar {
   logs: () => string;
 }
 
-const jvmFlags = [
+export const jvmFlags = [
   ...['-Xmx512m', '-XX:MaxDirectMemorySize=512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'],
   ...['-Djava.net.preferIPv4Stack=true', '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn'],
   ...['java.io', 'java.nio', 'sun.net', 'java.util.zip', 'jdk.internal.misc'].map(
@@ -29,7 +29,7 @@ const jvmFlags = [
 ];
 
 /** Idle topics are deleted, and consumed data is dropped, as on any stock broker. Here that takes seconds. */
-const defaults = {
+export const defaults = {
   clusterName: 'standalone',
   bindAddress: loopback,
   advertisedAddress: loopback,
@@ -47,6 +47,21 @@ const defaults = {
   diskUsageThreshold: 0.999,
   diskUsageWarnThreshold: 0.999,
 };
+
+export function adminOf(adminUrl: string, token?: string): Pulsar['admin'] {
+  return async <T>(method: string, path: string, body?: unknown) => {
+    const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
+    const response = await fetch(`${adminUrl}/admin/v2/${path}`, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(30_000),
+    });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
+    return (text ? JSON.parse(text) : undefined) as T;
+  };
+}
 
 /** `token` is a superuser's, for a `config` that turns on authentication. */
 export async function startPulsar({ config = {}, token }: { config?: Settings; token?: string } = {}): Promise<Pulsar> {
@@ -67,18 +82,7 @@ export async function startPulsar({ config = {}, token }: { config?: Settings; t
   const pulsar: Pulsar = {
     serviceUrl: `pulsar://${loopback}:${brokerServicePort}`,
     adminUrl,
-    async admin<T>(method: string, path: string, body?: unknown) {
-      const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
-      const response = await fetch(`${adminUrl}/admin/v2/${path}`, {
-        method,
-        headers,
-        body: JSON.stringify(body),
-        signal: AbortSignal.timeout(30_000),
-      });
-      const text = await response.text();
-      if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
-      return (text ? JSON.parse(text) : undefined) as T;
-    },
+    admin: adminOf(adminUrl, token),
     async start() {
       if (server?.running) return;
       server = await workspace.start({ file: java, args, log, cwd: workspace.dir });

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { globSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { repositoryRoot } from '../workspace.ts';
 import { cached } from './cache.ts';
@@ -44,6 +44,15 @@ const classpathOf =
 /** Of Kafka's broker and tools. */
 export const kafkaClasspath = classpathOf('kafka', '4.3.2');
 export const pulsarClasspath = classpathOf('pulsar', '4.2.4');
+
+/** The proxy borrows the broker's jars for telemetry, which its project file leaves out. */
+export async function pulsarProxyClasspath(java: string): Promise<string> {
+  const own = await classpathOf('pulsar-proxy', '4.0.8')(java);
+  const brokerLibs = dirname(await pulsarClasspath(java));
+  // The detector of Google's cloud needs more jars, and is of no use here.
+  const telemetry = globSync('*opentelemetry*.jar', { cwd: brokerLibs }).filter((jar) => !jar.includes('gcp'));
+  return [own, ...telemetry.map((jar) => join(brokerLibs, jar))].join(delimiter);
+}
 
 /** The jar of `examples/spring`, built anew when that changes. */
 export async function springExample(java: string): Promise<string> {

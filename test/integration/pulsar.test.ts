@@ -85,6 +85,70 @@ sceneTest.concurrent(
   },
 );
 
+sceneTest.concurrent('a longer retention stays, whichever level it comes from', async (scene) => {
+  const forever = { retentionTimeInMinutes: -1, retentionSizeInMB: -1 };
+  const [namespace, sized] = [`public/${scene.namespace}`, `${scene.topic}-sized`];
+  for (const topic of [scene.topic, sized]) {
+    await pulsar.topic('PUT', `${topic}/subscription/keeps-it`);
+    await pulsar.topic('POST', `${topic}/retention?isGlobal=true`, forever);
+    await eventually(async () =>
+      expect(await pulsar.topic('GET', `${topic}/retention?isGlobal=true`)).toEqual(forever),
+    );
+  }
+  await pulsar.admin('PUT', `namespaces/${namespace}`);
+  await pulsar.admin('POST', `namespaces/${namespace}/retention`, forever);
+  await scene.apply({
+    ...pulsar.cluster(),
+    topics: [
+      { name: scene.topic },
+      { name: sized, config: { retentionSizeInMB: 500 } },
+      { name: `${namespace}/new`, replicationFactor: 1 },
+    ],
+  });
+  await scene.ready();
+  expect(await pulsar.topic('GET', `${scene.topic}/retention`)).toBeUndefined();
+  expect(await pulsar.topic('GET', `${sized}/retention`)).toEqual({ ...forever, retentionSizeInMB: 500 });
+  expect(await pulsar.admin('GET', `persistent/${namespace}/new/retention?applied=true`)).toEqual(forever);
+});
+
+sceneTest.concurrent('deduplication is on only where a person has chosen it', async (scene) => {
+  const [former, declared, theirs] = ['former', 'declared', 'theirs'].map((it) => `${scene.topic}-${it}`);
+  const deduplicates = (topic) => pulsar.topic('GET', `${topic}/deduplicationEnabled?applied=true`);
+  async function turnOn(topic) {
+    await pulsar.topic('POST', `${topic}/deduplicationEnabled`, true);
+    await eventually(async () => expect(await deduplicates(topic)).toBe(true));
+  }
+  for (const topic of [former, declared, theirs]) {
+    await pulsar.topic('PUT', `${topic}/subscription/keeps-it`);
+    // Release 0.1.0 left this on each topic that it made.
+    if (topic !== theirs) await pulsar.topic('PUT', `${topic}/properties`, { 'orderedconsumers.io/replicas': '1' });
+    await turnOn(topic);
+  }
+  const topics = [
+    { name: scene.topic, replicationFactor: 1 },
+    { name: former },
+    { name: declared, config: { deduplicationEnabled: true } },
+    { name: theirs },
+  ];
+  await scene.apply({ ...pulsar.cluster(), topics });
+  await scene.ready();
+  expect(await Promise.all(topics.map(({ name }) => deduplicates(name)))).toEqual([false, false, true, true]);
+
+  // Such a producer numbers its messages out of order, as key-based batching does in some clients.
+  await pulsar.script(
+    former,
+    `
+producer = client.create_producer(topic)
+for number in [2, 1]: producer.send(b"v", sequence_id=number)`,
+  );
+  expect((await pulsar.topic('GET', `${former}/stats`)).subscriptions['keeps-it'].msgBacklog).toBe(2);
+
+  for (const topic of [scene.topic, former]) await turnOn(topic);
+  await scene.apply({ ...pulsar.cluster(), topics, profile: 'Available' });
+  await scene.ready();
+  expect([await deduplicates(scene.topic), await deduplicates(former)]).toEqual([true, true]);
+});
+
 sceneTest.concurrent(
   'a Shared consumer is kept out until another subscription needs Shared, and then shows in Ordered',
   async (scene) => {
@@ -184,6 +248,7 @@ client.create_producer(topic).send(b"no key")`,
 
 sceneTest.concurrent('what means nothing on Pulsar is refused at apply', async (scene) => {
   const { pulsar: cluster } = pulsar.cluster();
+  const token = { secretName: 'access' };
   for (const [spec, message] of [
     [{ kafka: { bootstrapServers: 'kafka:9092' } }, 'either kafka or pulsar'],
     [{ clientConfig: { java: {} } }, "for Kafka's clients"],
@@ -193,6 +258,9 @@ sceneTest.concurrent('what means nothing on Pulsar is refused at apply', async (
     [{ eventTypes: [perKeyType('t', { readCommitted: true })] }, 'readCommitted means nothing'],
     [{ eventTypes: [perKeyType('t', { groupId: '../x' })] }, 'names a subscription'],
     [{ pulsar: { ...cluster, tls: {} } }, 'write https://'],
+    [{ pulsar: { ...cluster, adminUrl: 'https://pulsar', token } }, 'write pulsar+ssl://, or set allowCleartext'],
+    [{ pulsar: { ...cluster, serviceUrl: 'pulsar+ssl://pulsar', token } }, 'write https://, or set allowCleartext'],
+    [{ pulsar: { ...cluster, admin: { token } } }, 'write https://, or set allowCleartext'],
     [{ pulsar: { ...cluster, adminUrl: 'http://user:secret@pulsar' } }, 'without a login'],
   ])
     await expect(scene.apply({ pulsar: cluster, ...spec })).rejects.toThrow(message);

@@ -3,11 +3,16 @@ import { execa } from 'execa';
 import { startPulsar } from '../../sandbox/pulsar.ts';
 import { podOf } from './manifests.ts';
 
+/** The first start may have to download a server. */
+const START_MS = 900_000;
+
 /** Its fields are there once the tests run. */
-export function usePulsar(options = async () => ({})) {
+export function usePulsar(options = async () => ({}), start = startPulsar) {
   const pulsar = {};
-  beforeAll(async () =>
-    Object.assign(pulsar, await startPulsar(await options()), { python: await sandbox.programs.python('pulsar') }),
+  beforeAll(
+    async () =>
+      Object.assign(pulsar, await start(await options()), { python: await sandbox.programs.python('pulsar') }),
+    START_MS,
   );
   afterAll(() => pulsar.stop?.());
   return Object.assign(pulsar, {
