@@ -93,7 +93,8 @@ sceneTest.concurrent(
   },
 );
 
-sceneTest.concurrent('metrics, the health check and the hook follow its work', async ({ topic }) => {
+// The library imports prom-client on demand, which Jest refuses once any concurrent test has ended.
+sceneTest('metrics, the health check and the hook follow its work', async ({ topic }) => {
   await filled(topic, numbered(5, 1));
   const [metrics, health, spans] = [new Registry(), new HealthCheck(), []];
   const last = Promise.withResolvers();

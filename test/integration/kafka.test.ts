@@ -191,7 +191,11 @@ describe('groups', () => {
           assignment: [{ topic: name, partitions: [0, 1] }],
         };
         await eventually(async () =>
-          expect(await broker.group(name)).toEqual({ rebalancing: false, members: [member] }),
+          expect(await broker.group(name)).toEqual({
+            rebalancing: false,
+            spreads: protocol === 'consumer',
+            members: [member],
+          }),
         );
         await expect(broker.commit(name, new Map([[name, [0]]]))).rejects.toMatchObject({
           kind: 'Refused',
