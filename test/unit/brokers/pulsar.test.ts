@@ -111,12 +111,7 @@ describe('retention', () => {
   const DEFAULT = { retentionTimeInMinutes: 'at least 10080', retentionSizeInMB: '-1' };
 
   /** Where `isBlind` holds for the number of a read, it answers as a broker that has loaded no topic's policies. */
-  async function startBroker({
-    local = undefined,
-    global = undefined,
-    inherited = kept(0, 0),
-    isBlind = undefined,
-  }) {
+  async function startBroker({ local = undefined, global = undefined, inherited = kept(0, 0), isBlind = undefined }) {
     const locals = { retention: local };
     const written = [];
     let reads = 0;
