@@ -122,7 +122,7 @@ describe('the client files', () => {
     [{ 'sasl.password=hunter2': '' }, /not the name of a setting/],
     [{ 'client.id': 'a\ngroup.id=hunter2' }, /has a line break/],
     [{ fetch: { min: 1 } }, /is a map: write the whole name/],
-    [{ 'fetch.max.bytes': 2 ** 60 }, /put it in quotes/],
+    [{ 'fetch.max.bytes': 2 ** 60 }, /its digits in quotes/],
   ])('refuse %j', (librdkafka, message) => {
     const { finding } = forFirst(clientFiles, { clientConfig: { librdkafka } });
     expect(finding.message).toMatch(message);

@@ -79,7 +79,8 @@ class Model {
       inquiries: { ask: ({ ask }) => known(ask === 'History' ? this.history : { keys: 0, complete: true }) },
       neighbours: [],
       claimants: [],
-      memory: { since: new Map(), configured: new Map() },
+      isTrusted: true,
+      memory: { since: new Map(), configured: new Map(), created: new Map() },
     };
   }
 
