@@ -2,46 +2,45 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import { importRules } from './scripts/import-rules.js';
 
 /** Which folders of src/ each folder may import. Everything points towards api/. */
 const layers = {
   api: [],
-  scaling: ['api'],
-  plan: ['api', 'scaling'],
-  platforms: ['api', 'plan'],
   telemetry: [],
-  kube: ['api', 'telemetry'],
-  brokers: ['api', 'telemetry'],
-  controller: ['api', 'scaling', 'plan', 'platforms', 'telemetry', 'kube', 'brokers'],
-  cli: ['api', 'scaling', 'plan', 'platforms', 'telemetry', 'brokers', 'controller'],
-  client: ['api', 'brokers'],
+  model: ['api', 'telemetry'],
+  scaling: ['api', 'model'],
+  plan: ['api', 'model', 'scaling'],
+  net: ['api', 'model'],
+  kafka: ['api', 'model', 'net'],
+  drivers: ['api', 'model', 'plan', 'net', 'kafka'],
+  observe: ['api', 'model', 'plan', 'drivers'],
+  kube: ['api', 'model', 'telemetry'],
+  controller: ['api', 'model', 'scaling', 'plan', 'drivers', 'observe', 'kube', 'telemetry'],
+  cli: ['api', 'model', 'scaling', 'plan', 'drivers', 'observe', 'telemetry'],
+  client: ['api', 'model', 'net', 'kafka'],
 };
 
 /** Libraries that need care, and the one folder that may load each. Their types may go anywhere. */
 const homes = {
-  kafkajs: 'brokers',
+  kafkajs: 'kafka',
   '@kubernetes/client-node': 'kube',
   'prom-client': 'telemetry',
   winston: 'telemetry',
 };
 
-const pure = ['plan', 'platforms', 'scaling'];
+/** Code that does no I/O, and reads neither the clock nor random numbers. */
+const pureFiles = ['src/model/**', 'src/plan/**', 'src/scaling/**', 'src/drivers/*/policy/**'];
 
-const importRules = Object.entries(layers).map(([layer, allowed]) => ({
+const libraryRules = Object.keys(layers).map((layer) => ({
   files: [`src/${layer}/**`],
   rules: {
     '@typescript-eslint/no-restricted-imports': [
       'error',
       {
-        patterns: [
-          ...Object.keys(layers)
-            .filter((other) => other !== layer && !allowed.includes(other))
-            .map((other) => ({ group: [`**/../${other}/**`], message: `${layer}/ may not import ${other}/.` })),
-          ...Object.entries(homes)
-            .filter(([, home]) => home !== layer)
-            .map(([name, home]) => ({ group: [name], allowTypeImports: true, message: `Load it in ${home}/.` })),
-          ...(pure.includes(layer) ? [{ regex: '^node:(?!crypto$|util$)', message: `${layer}/ does no I/O.` }] : []),
-        ],
+        patterns: Object.entries(homes)
+          .filter(([, home]) => home !== layer)
+          .map(([name, home]) => ({ group: [name], allowTypeImports: true, message: `Load it in ${home}/.` })),
       },
     ],
   },
@@ -66,10 +65,19 @@ export default defineConfig(
     },
   },
   { files: ['test/**'], extends: [tseslint.configs.recommended], languageOptions: { globals: globals.jest } },
-  ...importRules,
+  ...libraryRules,
   {
-    files: pure.map((layer) => `src/${layer}/**`),
+    files: ['src/**'],
+    plugins: { imports: importRules },
+    rules: { 'imports/no-cycle': 'error', 'imports/layers': ['error', layers] },
+  },
+  {
+    files: pureFiles,
     rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^node:(?!crypto$|util$)', message: 'This code does no I/O.' }] },
+      ],
       'no-restricted-properties': [
         'error',
         { object: 'Date', property: 'now' },

@@ -1,9 +1,9 @@
 /** Fills a topic with zstd batches of small records. One batch is built and stored many times, which takes seconds. */
 import { kafkaClient } from '../sandbox/traffic.ts';
-import { storer } from '../src/brokers/kafka/produce.ts';
-import { batchOf } from '../src/brokers/kafka/records/write.ts';
 import { connect, persist } from '../src/client/connection.ts';
 import { podOn } from '../src/client/pod.ts';
+import { storer } from '../src/kafka/produce.ts';
+import { batchOf } from '../src/kafka/records/write.ts';
 
 const NO_PRODUCER = { producerId: -1, epoch: -1, sequence: -1, transactional: false };
 

@@ -6,7 +6,7 @@ import pLimit from 'p-limit';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { kafkaClient } from '../sandbox/traffic.ts';
 import { parseServers } from '../src/api/address.ts';
-import { connectKafka } from '../src/brokers/kafka/index.ts';
+import { connectKafka } from '../src/drivers/kafka/admin/client.ts';
 
 /** The default of Java and librdkafka. */
 const COMMIT_EVERY_SECONDS = 5;

@@ -1,4 +1,4 @@
-import { escapeForJava } from '../src/platforms/kafka/client-files.ts';
+import { escapeForJava } from '../src/drivers/kafka/policy/client-files.ts';
 
 export type Settings = Record<string, string | number | boolean>;
 

@@ -4,6 +4,7 @@ import { crd } from './crd.ts';
 import { dashboard } from './dashboard.ts';
 import { editorSchema } from './editor-schema.ts';
 import { mergeKeys, references } from './kustomize.ts';
+import { reasonsPage } from './reasons.ts';
 import { reference } from './reference.ts';
 
 const yamlOf = (content: object) =>
@@ -18,5 +19,6 @@ export const generated: Record<string, string> = {
   'schemas/orderedconsumergroup_v1alpha1.json': `${JSON.stringify(editorSchema)}\n`,
   'deploy/component/references.yaml': yamlOf(references),
   'deploy/component/merge-keys.json': `${JSON.stringify(mergeKeys)}\n`,
+  'docs/reasons.md': reasonsPage,
   'docs/reference.md': reference,
 };

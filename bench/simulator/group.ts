@@ -10,7 +10,7 @@ import { setAllowances, TAIL_SECONDS } from './speed.ts';
 /** The default of the cluster autoscaler. */
 const NODE_UNNEEDED_SECONDS = 600;
 const LONG_AGO = -3600;
-const UNSCHEDULABLE = { reason: 'Unschedulable', message: 'a pod fits on no node' };
+const UNSCHEDULABLE = { reason: 'Unschedulable' as const, message: 'a pod fits on no node' };
 
 export class Group {
   readonly queues: Queue[];

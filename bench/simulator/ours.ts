@@ -1,4 +1,4 @@
-import type { Advice } from '../../src/scaling/advice.ts';
+import type { Recommendation } from '../../src/model/recommendation.ts';
 import { Scaler } from '../../src/scaling/scaler.ts';
 import type { Setup } from './setups.ts';
 import type { Policy } from './simulate.ts';
@@ -9,7 +9,7 @@ const RESTART_SECONDS = 15;
 /** The product's own scaler. It is shown the group's members only as often as the operator would ask for them. */
 export function ours(
   { partitions, target, restartEvery = Infinity }: Setup,
-  onAdvice?: (advice: Advice) => void,
+  onAdvice?: (advice: Recommendation) => void,
 ): Policy {
   let scaler = new Scaler();
   const goal = { min: 1, max: partitions, targetSeconds: target, topics: [{ name: 'topic', partitions }] };
@@ -19,7 +19,10 @@ export function ours(
       return replicas;
     }
     const sample = look();
-    const advice = scaler.advise(scaler.wantsMembership(second) ? sample : { ...sample, membership: undefined }, goal);
+    const advice = scaler.recommend(
+      scaler.wantsMembership(second) ? sample : { ...sample, membership: undefined },
+      goal,
+    );
     onAdvice?.(advice);
     return advice.replicas;
   };

@@ -1,7 +1,8 @@
 /** The parts of status by which the operator can tell that an edit, or someone else, would harm an event type's records. */
 import { z } from 'zod';
-import { time } from './fields.ts';
+import { storedReason, time } from './fields.ts';
 import { ORDERINGS } from './names.ts';
+import type { ReasonOf } from './reasons/index.ts';
 
 const inputSchema = z.object({
   cluster: z.string().describe('The id of the cluster.'),
@@ -67,7 +68,7 @@ export const eventTypeStateFields = {
 
 export const incidentSchema = z.object({
   id: z.string().describe('What accepts it, in the annotation `orderedconsumers.io/accept-data-loss`.'),
-  reason: z.string().describe('The kind of harm, in one word.'),
+  reason: storedReason<ReasonOf<'Stalled'>>().describe('The kind of harm, in one word.'),
   eventType: z.string().describe('The event type that it befell.'),
   records: z.int().describe('How many records it concerns, at most.'),
   message: z.string().describe('What happened.'),

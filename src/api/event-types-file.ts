@@ -5,7 +5,7 @@ export const EVENT_TYPES_FILE = 'event-types.json';
 export const ANY_EVENT_TYPE = '*';
 
 /** The type of the record with which a growth holds a new partition. Only a `read_uncommitted` consumer sees it. */
-export const HOLD_EVENT_TYPE = 'ocg-hold';
+export const BARRIER_EVENT_TYPE = 'ocg-hold';
 
 export interface ListedEventType {
   name: string;

@@ -77,3 +77,9 @@ export const uniqueNames = (what: string) => ({
 });
 
 export const time = () => z.string().meta({ format: 'date-time' });
+
+/**
+ * A reason in status. It is typed, so that the compiler catches a comparison with a reason that does not exist.
+ * Any string is accepted when it is read, since another release may have written it.
+ */
+export const storedReason = <Reason extends string>() => z.string() as unknown as z.ZodType<Reason, Reason>;

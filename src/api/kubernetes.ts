@@ -35,8 +35,8 @@ export type Container = Json<V1Container>;
 export type PodTemplate = Json<V1PodTemplateSpec>;
 
 export type Workload = (Deployment & { kind: 'Deployment' }) | (StatefulSet & { kind: 'StatefulSet' });
-export type Files = (ConfigMap & { kind: 'ConfigMap' }) | (Secret & { kind: 'Secret' });
-export type Child = Workload | Files;
+export type FilesObject = (ConfigMap & { kind: 'ConfigMap' }) | (Secret & { kind: 'Secret' });
+export type Child = Workload | FilesObject;
 
 export const isWorkload = (child: Child) => child.kind === 'Deployment' || child.kind === 'StatefulSet';
 export const isPod = (object: Pod | Workload): object is Pod => object.kind === 'Pod';

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { formatAddress, parseServers } from './address.ts';
+import { brokerKindOf, canonicalTopicName } from './brokers/index.ts';
 import { rules } from './fields.ts';
 import type { KubeObject, Meta } from './kubernetes.ts';
-import { fullTopicName } from './pulsar.ts';
 import { specSchema, type EventTypeSpec, type Spec } from './spec.ts';
 import { statusSchema, type Status } from './status.ts';
 
@@ -37,29 +36,19 @@ export function withDefaults(stored: Resource): Resource {
     it.producerRefresh === FORMER_PRODUCER_REFRESH ? { ...it, producerRefresh: undefined } : it,
   );
   const { spec, status } = resourceSchema.parse({ ...stored, spec: { ...stored.spec, topics } });
-  return { ...stored, status, spec: spec.pulsar ? withFullNames(spec) : spec };
+  return { ...stored, status, spec: withCanonicalTopicNames(spec) };
 }
 
-function withFullNames(spec: Spec): Spec {
-  const reading = ({ topic, topics }: EventTypeSpec) =>
-    topic ? { topic: fullTopicName(topic) } : { topics: [...new Set(topics?.map(fullTopicName))] };
+function withCanonicalTopicNames(spec: Spec): Spec {
+  const kind = brokerKindOf(spec);
+  const canonical = (name: string) => canonicalTopicName(kind, name);
+  const inputOf = ({ topic, topics }: EventTypeSpec) =>
+    topic ? { topic: canonical(topic) } : { topics: [...new Set(topics?.map(canonical))] };
   return {
     ...spec,
-    topics: spec.topics.map((it) => ({ ...it, name: fullTopicName(it.name) })),
-    eventTypes: spec.eventTypes.map((it) => ({ ...it, ...reading(it) })),
+    topics: spec.topics.map((it) => ({ ...it, name: canonical(it.name) })),
+    eventTypes: spec.eventTypes.map((it) => ({ ...it, ...inputOf(it) })),
   };
-}
-
-/** Where the operator reaches the cluster, or which Secret says so. */
-export function addressOf({ kafka, pulsar }: Spec): string {
-  const from = kafka?.bootstrapServersFrom;
-  if (from) return `Secret ${from.secretName}, key ${from.key}`;
-  return (
-    pulsar?.adminUrl ??
-    parseServers(kafka?.bootstrapServers ?? '')
-      .map(formatAddress)
-      .join(',')
-  );
 }
 
 export function keyOf({ metadata }: KubeObject): string {

@@ -1,6 +1,7 @@
 /** How a resource says that its cluster is secured, and the same with its Secrets read. */
 import { z } from 'zod';
 import { plainText, rules, text } from './fields.ts';
+import { MECHANISMS, type SaslCredentials } from './sasl.ts';
 
 const secretName = () =>
   text(
@@ -31,7 +32,6 @@ const tls = z.object({
     .describe('The client certificate, for mutual TLS.'),
 });
 
-export const MECHANISMS = ['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512', 'OAUTHBEARER'] as const;
 const TOKEN_URL = String.raw`^https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?([/?][!-~]*)?$`;
 
 const sasl = z
@@ -140,29 +140,16 @@ export interface Login {
 }
 
 export type SecretEntry = z.output<ReturnType<typeof secretEntry>>;
-export type Security = Login & { bootstrapServersFrom?: SecretEntry | undefined; admin?: Login | undefined };
-
-/** With the name of the field that it is under. */
-export function securityOf({
-  kafka,
-  pulsar,
-}: {
-  kafka?: Security | undefined;
-  pulsar?: Security | undefined;
-}): Security & { field: string } {
-  return { ...kafka, ...pulsar, field: pulsar ? 'pulsar' : 'kafka' };
-}
-
-export type Sasl = Pick<SaslSpec, 'mechanism' | 'tokenUrl' | 'scope' | 'extensions'> & {
-  username: string;
-  password: string;
-  tokenCa?: string | undefined;
+export type Security = Login & {
+  bootstrapServersFrom?: SecretEntry | undefined;
+  admin?: Login | undefined;
+  allowCleartext?: boolean | undefined;
 };
 
 /** Holds secrets, so it is never logged or stored outside a Secret. Certificates and keys are PEM. */
 export interface Credentials {
   tls?: { ca?: string; client?: { cert: string; key: string } };
-  sasl?: Sasl;
+  sasl?: SaslCredentials;
   /** Bootstrap servers that came from a Secret. */
   servers?: string | undefined;
   token?: string | undefined;

@@ -1,29 +1,16 @@
 import { z } from 'zod';
-import { SERVER_LIST } from './address.ts';
+import { clusterSchemas } from './brokers/index.ts';
+import { pulsarRules } from './brokers/pulsar.ts';
 import { count, duration, plainText, rules, settings, text, topicName, uniqueNames } from './fields.ts';
 import type { PodTemplate } from './kubernetes.ts';
 import { ORDERINGS } from './names.ts';
 import { scaleTargetRef, targetRules, workloadMeta } from './own-workload.ts';
-import { pulsarRules, pulsarSchema } from './pulsar.ts';
 import { MOST_SCHEDULES, scheduleSchema } from './schedule.ts';
-import { secretEntry, securityFields, securityRules } from './security.ts';
 
 /** The CRD holds Kubernetes' own pod schema in this place, so the operator need not check it again. */
 const podTemplate = () => z.custom<PodTemplate>().meta({ typeName: 'pod template' });
 
 const MAX_PARTITIONS = 10_000;
-
-const kafka = z
-  .object({
-    bootstrapServers: text(2048, SERVER_LIST, 'must be host:port, or several separated by commas: write kafka:9092')
-      .optional()
-      .describe('Brokers to connect to first, as `host:port`, separated by commas.'),
-    bootstrapServersFrom: secretEntry('bootstrapServers', 'the list')
-      .optional()
-      .describe('In place of `bootstrapServers`. The addresses then appear in no status, event or ConfigMap.'),
-    ...securityFields,
-  })
-  .meta(securityRules);
 
 const topic = z.object({
   name: topicName().describe('The name of the topic.'),
@@ -235,8 +222,7 @@ const specRules = rules(
 
 export const specSchema = z
   .object({
-    kafka: kafka.optional().describe('The Kafka cluster.'),
-    pulsar: pulsarSchema.optional().describe('In place of `kafka`: the Pulsar cluster.'),
+    ...clusterSchemas,
     profile: z
       .enum(['Durable', 'Available'])
       .default('Durable')

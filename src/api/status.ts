@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { eventTypeStateFields, incidentSchema } from './event-type-state.ts';
-import { time } from './fields.ts';
+import { storedReason, time } from './fields.ts';
 import { growthSchema, historySchema } from './growth-history.ts';
 import { learnedSchema } from './learned.ts';
+import type { ConditionReason, EventTypeReason } from './reasons/index.ts';
 
 const keyedBy = (key: string) => ({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [key] });
 const figure = (description: string) => z.int().optional().describe(description);
@@ -10,7 +11,7 @@ const figure = (description: string) => z.int().optional().describe(description)
 const condition = z.object({
   type: z.enum(['Ready', 'Reconciling', 'Stalled', 'Ordered']).describe('Which condition this is.'),
   status: z.enum(['True', 'False', 'Unknown']).describe('Whether it holds.'),
-  reason: z.string().describe('The cause, in one word.'),
+  reason: storedReason<ConditionReason>().describe('The cause, in one word.'),
   message: z.string().describe('The cause and, if there is one, the cure.'),
   observedGeneration: z.int().describe('The generation that it speaks of.'),
   lastTransitionTime: time().describe('When `status` last changed.'),
@@ -58,7 +59,7 @@ const eventType = z.object({
     .describe('Records that one pod can process in a second: as measured, or else at least.'),
   learned: learnedSchema.optional().describe('What the scaler has learned, for the next run of the operator.'),
   partition: figure("For Global: the partition of its records, by the Java client's partitioner."),
-  reason: z.string().describe('Its state, in one word.'),
+  reason: storedReason<EventTypeReason>().describe('Its state, in one word.'),
   message: z.string().describe('Its state, in a sentence.'),
   ...eventTypeStateFields,
 });

@@ -1,11 +1,13 @@
 /** Connects to a resource's broker as the operator would, with Secrets that the user may read. */
 import { addressRule } from '../api/allowed-addresses.ts';
+import { addressOf, BROKER_KINDS, brokerKindOf, type BrokerKind } from '../api/brokers/index.ts';
 import type { Secret } from '../api/kubernetes.ts';
-import { addressOf, type Resource } from '../api/resource.ts';
+import type { Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
-import { BrokerError, type Broker, type Inspector } from '../brokers/broker.ts';
-import { connectBroker, endpointOf, type Endpoint } from '../brokers/index.ts';
-import { operatorCredentials, secretNames, type Secrets } from '../controller/credentials.ts';
+import { drivers } from '../drivers/index.ts';
+import type { AdminClient } from '../model/admin-client.ts';
+import { BrokerError } from '../model/broker-error.ts';
+import { operatorCredentials, secretNames, type Secrets } from '../observe/credentials.ts';
 import type { Kubectl } from './kubectl.ts';
 import { Exit, Failure } from './outcome.ts';
 import { printable } from './text.ts';
@@ -18,7 +20,11 @@ export interface Route {
   plaintext?: boolean | undefined;
 }
 
-export type Inspected = Broker & Inspector;
+/** A cluster, by its driver and the address at which the plugin reaches it. */
+export interface Endpoint {
+  kind: BrokerKind;
+  address: string;
+}
 
 const ignore = () => undefined;
 const log = {
@@ -29,9 +35,12 @@ const log = {
 };
 
 /** The cluster that the flags name, if any. */
-export function directEndpoint({ bootstrapServer, adminUrl }: Route): Endpoint | undefined {
-  if (adminUrl !== undefined) return { kind: 'pulsar', address: adminUrl };
-  return bootstrapServer === undefined ? undefined : { kind: 'kafka', address: bootstrapServer };
+export function directEndpoint(route: Route): Endpoint | undefined {
+  const endpoints = BROKER_KINDS.flatMap((kind) => {
+    const address = route[drivers[kind].addressOption];
+    return address === undefined ? [] : { kind, address };
+  });
+  return endpoints.at(-1);
 }
 
 export function explain({ kind, message }: Pick<BrokerError, 'kind' | 'message'>, route: Route): string {
@@ -42,7 +51,7 @@ export function explain({ kind, message }: Pick<BrokerError, 'kind' | 'message'>
 export class Brokers {
   readonly route: Route;
   readonly #kubectl: Kubectl;
-  readonly #open = new Map<string, Inspected>();
+  readonly #open = new Map<string, AdminClient>();
   readonly #secrets = new Map<string, Promise<Secret | undefined>>();
 
   constructor(kubectl: Kubectl, route: Route) {
@@ -55,24 +64,24 @@ export class Brokers {
     this.#secrets.set(`${namespace}/${secret.metadata.name}`, Promise.resolve(secret));
   }
 
-  async secretsOf({ metadata: { namespace }, spec }: Resource): Promise<Secrets> {
+  async secretsOf({ metadata: { namespace } }: Resource, names: string[]): Promise<Secrets> {
     const read = async (name: string) => {
       const secret =
         this.#secrets.get(`${namespace}/${name}`) ?? this.#kubectl.in(namespace).get<Secret>('secret', name);
       this.#secrets.set(`${namespace}/${name}`, secret);
       return [name, await secret] as const;
     };
-    return new Map(await Promise.all((this.route.plaintext ? [] : secretNames(spec)).map(read)));
+    return new Map(await Promise.all((this.route.plaintext ? [] : names).map(read)));
   }
 
-  async of(resource: Resource): Promise<Inspected> {
+  async of(resource: Resource): Promise<AdminClient> {
     const { spec, status } = resource;
-    const { value, finding } = operatorCredentials(spec, await this.secretsOf(resource));
+    const { value, finding } = operatorCredentials(spec, await this.secretsOf(resource, secretNames(spec)));
     if (finding && !this.route.plaintext) throw new Failure(Exit.unchecked, finding.message);
-    const own = endpointOf(spec);
-    const address = own.kind === 'pulsar' ? this.route.adminUrl : this.route.bootstrapServer;
+    const kind = brokerKindOf(spec);
+    const address = this.route[drivers[kind].addressOption];
     const broker = this.at(
-      { ...own, address: address ?? own.address },
+      { kind, address: address ?? addressOf(spec) },
       { ...(!this.route.plaintext && value), servers: address === undefined ? value?.servers : undefined },
     );
 
@@ -86,9 +95,11 @@ export class Brokers {
     return broker;
   }
 
-  at(endpoint: Endpoint, credentials: Credentials = {}): Inspected {
+  at(endpoint: Endpoint, credentials: Credentials = {}): AdminClient {
     const id = JSON.stringify([endpoint, credentials]);
-    const broker = this.#open.get(id) ?? connectBroker(endpoint, { credentials, log, allows: addressRule('') });
+    const broker =
+      this.#open.get(id) ??
+      drivers[endpoint.kind].connect(endpoint.address, { credentials, log, allows: addressRule('') });
     this.#open.set(id, broker);
     return broker;
   }

@@ -1,7 +1,7 @@
 /** The flags that every command takes. */
 import { InvalidArgumentError, Option } from 'commander';
 import { SERVER_LIST } from '../api/address.ts';
-import { ADMIN_URL } from '../api/pulsar.ts';
+import { ADMIN_URL } from '../api/brokers/pulsar.ts';
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 

@@ -3,8 +3,8 @@ import { execa } from 'execa';
 import type { KubeObject } from '../api/kubernetes.ts';
 import { API_GROUP, PLURAL } from '../api/names.ts';
 import { withDefaults, type Resource } from '../api/resource.ts';
+import { withRunningInputs } from '../api/running-inputs.ts';
 import { Exit, Failure } from './outcome.ts';
-import { inForce } from '../api/in-force.ts';
 
 export const RESOURCES = `${PLURAL}.${API_GROUP}`;
 
@@ -75,7 +75,7 @@ export class Kubectl {
   async resources(choice: Choice): Promise<Resource[]> {
     const name = bareName(choice.name);
     const found = (await this.list<Resource>(RESOURCES, choice)).filter((it) => !name || it.metadata.name === name);
-    if (found.length > 0) return found.map(withDefaults).map(inForce);
+    if (found.length > 0) return found.map(withDefaults).map(withRunningInputs);
     const cure = choice.allNamespaces ? 'see kubectl get ocg -A' : 'name its namespace with -n, or use -A';
     throw new Failure(Exit.usage, `no OrderedConsumerGroup ${name ? `"${name}" ` : ''}was found: ${cure}`);
   }

@@ -2,7 +2,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { ORDERINGS } from '../api/names.ts';
 import { Brokers, type Route } from './brokers.ts';
-import { doctor } from './doctor/command.ts';
+import { doctor } from './doctor.ts';
 import { asKubectlReads, kubectlFlags, kubectlOptions, ownOptions, repeated, wholeNumber } from './flags.ts';
 import { importConsumers } from './import/command.ts';
 import { keys } from './keys/command.ts';

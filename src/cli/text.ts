@@ -30,14 +30,3 @@ export function columns(rows: string[][]): string[] {
 
 export const grouped = (count: number) => count.toLocaleString('en-US');
 export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
-
-/** `0-3, 7` */
-export function ranges(numbers: number[]): string {
-  const runs: [number, number][] = [];
-  for (const number of numbers) {
-    const run = runs.at(-1);
-    if (run?.[1] === number - 1) run[1] = number;
-    else runs.push([number, number]);
-  }
-  return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(', ');
-}

@@ -1,15 +1,17 @@
 import { createSecureContext } from 'node:tls';
 import pRetry from 'p-retry';
 import { parseServers } from '../api/address.ts';
-import { Cluster } from '../brokers/kafka/cluster.ts';
-import { isKind } from '../brokers/patience.ts';
-import { Topics } from '../brokers/kafka/topics.ts';
-import { missing, type Log, type ProducerChoices } from './options.ts';
+import { saslCredentialsOf } from '../api/sasl.ts';
+import { Cluster } from '../kafka/cluster.ts';
+import { TopicMetadataCache } from '../kafka/topics.ts';
+import { isKind } from '../net/retry.ts';
+import type { Log } from './log.ts';
+import { missing, type ProducerChoices } from './options.ts';
 import type { Pod } from './pod.ts';
 
 export interface Connection {
   cluster: Cluster;
-  topics: Topics;
+  topics: TopicMetadataCache;
   log: Log;
 }
 
@@ -19,7 +21,8 @@ export type PodAccess = Omit<Pod, 'eventTypes'>;
 
 /** A broker answers the requests of a connection in turn, so work that must not wait for other work gets its own. */
 export function connect(choices: ConnectionChoices, { variables, settings, credentials }: PodAccess): Connection {
-  const { tls = credentials.tls, sasl = credentials.sasl, log } = choices;
+  const { tls = credentials.tls, log } = choices;
+  const sasl = choices.sasl ? saslCredentialsOf(choices.sasl) : credentials.sasl;
   const servers =
     choices.bootstrapServers ?? variables.OCG_BOOTSTRAP_SERVERS ?? missing('bootstrapServers', 'OCG_BOOTSTRAP_SERVERS');
   const cluster = new Cluster(parseServers(servers), {
@@ -30,7 +33,7 @@ export function connect(choices: ConnectionChoices, { variables, settings, crede
     allows: () => true,
     keepsWriting: true,
   });
-  return { cluster, topics: new Topics(cluster), log };
+  return { cluster, topics: new TopicMetadataCache(cluster), log };
 }
 
 export const isPassing = (error: unknown) => isKind(error, 'Unreachable') || isKind(error, 'Unavailable');

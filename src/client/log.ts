@@ -1,5 +1,4 @@
 import { inspect } from 'node:util';
-import type { Log } from './options.ts';
 
 /** An error's fields are not enumerable, so JSON would drop them. */
 const withErrors = (_name: string, value: unknown) => (value instanceof Error ? (value.stack ?? String(value)) : value);
@@ -15,3 +14,7 @@ const writerFor =
 
 /** One line of JSON for each entry, on standard error. */
 export const jsonLog: Log = { info: writerFor('info'), warn: writerFor('warn'), error: writerFor('error') };
+
+export type Log = Record<(typeof LEVELS)[number], (message: string, fields?: Record<string, unknown>) => void>;
+
+export const LEVELS = ['info', 'warn', 'error'] as const;

@@ -2,15 +2,12 @@
 import { z } from 'zod';
 import { SERVER_LIST } from '../api/address.ts';
 import { ORDERINGS } from '../api/names.ts';
-import { MECHANISMS } from '../api/security.ts';
-import { COMPRESSIONS } from '../brokers/kafka/records/compression.ts';
+import { MECHANISMS } from '../api/sasl.ts';
+import { COMPRESSIONS } from '../kafka/records/compression.ts';
 import type { AroundHandler } from './consumer/record.ts';
 import { HealthCheck } from './health.ts';
-import { jsonLog } from './log.ts';
+import { jsonLog, LEVELS, type Log } from './log.ts';
 import type { Partitioner } from './partitioners.ts';
-
-const LEVELS = ['info', 'warn', 'error'] as const;
-export type Log = Record<(typeof LEVELS)[number], (message: string, fields?: Record<string, unknown>) => void>;
 
 /** As much of prom-client's `Registry` as tells one. Its own type would make every application install it. */
 export interface MetricsRegistry {

@@ -2,7 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EVENT_TYPES_FILE, type ListedEventType } from '../api/event-types-file.ts';
-import type { Credentials, Sasl } from '../api/security.ts';
+import type { SaslCredentials } from '../api/sasl.ts';
+import type { Credentials } from '../api/security.ts';
 
 export interface Pod {
   variables: NodeJS.ProcessEnv;
@@ -35,15 +36,19 @@ function eventTypesIn(dir: string): Pod['eventTypes'] {
 
 const fileAt = (path: string | undefined) => path && readFileSync(path, 'utf8');
 
-function saslIn(settings: Pod['settings']): Sasl {
-  const mechanism = settings['sasl.mechanism'] as Sasl['mechanism'];
+function saslIn(settings: Pod['settings']): SaslCredentials {
+  const mechanism = settings['sasl.mechanism'] as SaslCredentials['mechanism'];
   if (mechanism !== 'OAUTHBEARER')
     return { mechanism, username: settings['sasl.username'] ?? '', password: settings['sasl.password'] ?? '' };
   const oauth = (key: string) => settings[`sasl.oauthbearer.${key}`];
   const pairs = oauth('extensions')?.matchAll(/(\w+)=((?:\\.|[^,])*)/g) ?? [];
   return {
-    ...{ mechanism, username: oauth('client.id') ?? '', password: oauth('client.secret') ?? '' },
-    ...{ tokenUrl: oauth('token.endpoint.url'), scope: oauth('scope'), tokenCa: fileAt(settings['https.ca.location']) },
+    mechanism,
+    username: oauth('client.id') ?? '',
+    password: oauth('client.secret') ?? '',
+    tokenUrl: oauth('token.endpoint.url') ?? '',
+    scope: oauth('scope'),
+    tokenCa: fileAt(settings['https.ca.location']),
     extensions: Object.fromEntries(
       Array.from(pairs, ([, name = '', value = '']) => [name, value.replace(/\\(.)/g, '$1')]),
     ),

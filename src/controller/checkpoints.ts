@@ -1,25 +1,36 @@
-/** Writes the ConfigMap that lets a resource lose its status, and removes it once the resource has been gone for long. */
+/** Writes the checkpoint, a ConfigMap from which a lost status is recovered, and removes it long after its resource has gone. */
+import type { FilesObject } from '../api/kubernetes.ts';
 import { ORPHANED_ANNOTATION } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import type { Status } from '../api/status.ts';
 import { KubeError } from '../kube/client.ts';
+import { stalled, type Finding } from '../model/finding.ts';
+import { checkpointOf } from '../observe/related-objects.ts';
+import { checkpointExpiry } from '../plan/checkpoint-expiry.ts';
 import { checkpointFor } from '../plan/checkpoint.ts';
 import { timestamp } from '../plan/conditions.ts';
-import { stalled } from '../plan/finding.ts';
-import type { Context } from './context.ts';
-import { childKinds } from './world.ts';
+import type { ControllerContext } from './context.ts';
+import { childKinds } from './kinds.ts';
 
-/** Long enough for a resource that was deleted by mistake to be applied again. */
-const KEEP_ORPHAN_MS = 24 * 3600_000;
+/** A `since` of null removes the annotation. */
+async function setOrphaned({ kube, cache }: ControllerContext, checkpoint: FilesObject, since: string | null) {
+  const patch = { metadata: { annotations: { [ORPHANED_ANNOTATION]: since } } };
+  cache.remember(await kube.patch(childKinds.ConfigMap, checkpoint.metadata, patch, { type: 'merge' }));
+}
 
-/** Resolves to a finding if the API server refuses it. */
-export async function saveCheckpoint({ kube, world }: Context, resource: Resource, status: Status) {
-  const present = world.checkpointOf(keyOf(resource));
+/** Resolves to a finding if the API server refuses the ConfigMap. */
+export async function saveCheckpoint(
+  context: ControllerContext,
+  resource: Resource,
+  status: Status,
+): Promise<Finding | undefined> {
+  const { kube, cache } = context;
+  const present = checkpointOf(cache, keyOf(resource));
   const isOrphaned = present?.metadata.annotations?.[ORPHANED_ANNOTATION] !== undefined;
   const checkpoint = checkpointFor(resource, status, present);
   try {
-    if (checkpoint) world.remember(await kube.apply(childKinds.ConfigMap, checkpoint));
-    if (present && isOrphaned) await markOrphaned({ kube, world }, present.metadata, null);
+    if (checkpoint) cache.remember(await kube.apply(childKinds.ConfigMap, checkpoint));
+    if (present && isOrphaned) await setOrphaned(context, present, null);
     return undefined;
   } catch (error) {
     if (!(error instanceof KubeError) || ![403, 413, 422].includes(error.status)) throw error;
@@ -28,27 +39,17 @@ export async function saveCheckpoint({ kube, world }: Context, resource: Resourc
   }
 }
 
-async function markOrphaned(
-  { kube, world }: Pick<Context, 'kube' | 'world'>,
-  checkpoint: { namespace?: string; name: string },
-  since: string | null,
-): Promise<void> {
-  const patch = { metadata: { annotations: { [ORPHANED_ANNOTATION]: since } } };
-  world.remember(await kube.patch(childKinds.ConfigMap, checkpoint, patch, { type: 'merge' }));
-}
-
-/** For a resource that has gone. Resolves to the delay until there is more to do. */
-export async function expireCheckpoint(context: Context, key: string): Promise<number> {
-  const metadata = context.world.checkpointOf(key)?.metadata;
-  if (!metadata) return Infinity;
-  const since = Date.parse(metadata.annotations?.[ORPHANED_ANNOTATION] ?? '');
-  const left = since + KEEP_ORPHAN_MS - Date.now();
-  if (left > 0) return Math.min(left, KEEP_ORPHAN_MS);
+/** For a resource that has been deleted. Resolves to the delay until there is more to do. */
+export async function expireCheckpoint(context: ControllerContext, key: string): Promise<number> {
+  const checkpoint = checkpointOf(context.cache, key);
+  if (!checkpoint) return Infinity;
+  const expiry = checkpointExpiry(checkpoint, context.now());
+  if (expiry.do === 'Wait') return expiry.ms;
   try {
-    if (Number.isNaN(since)) await markOrphaned(context, metadata, timestamp(Date.now()));
-    else await context.kube.delete(childKinds.ConfigMap, metadata, { uid: metadata.uid });
+    if (expiry.do === 'MarkOrphaned') await setOrphaned(context, checkpoint, timestamp(context.now()));
+    else await context.kube.delete(childKinds.ConfigMap, checkpoint.metadata, { uid: checkpoint.metadata.uid });
   } catch (error) {
-    // Its namespace is being deleted.
+    // The ConfigMap has already gone if its namespace is being deleted.
     if (!(error instanceof KubeError) || error.status !== 404) throw error;
   }
   return Infinity;

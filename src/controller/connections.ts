@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
+import { addressOf, brokerKindOf } from '../api/brokers/index.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
 import type { Tenancy } from '../api/tenancy.ts';
-import type { WriteGate } from '../api/write-gate.ts';
-import type { Broker } from '../brokers/broker.ts';
-import { connectBroker, endpointOf } from '../brokers/index.ts';
+import { driverOf } from '../drivers/index.ts';
+import type { AdminClient } from '../model/admin-client.ts';
+import type { WriteGate } from '../model/write-gate.ts';
 import { digest } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 
 interface Shared {
   id: string;
-  broker: Broker;
+  broker: AdminClient;
   users: Set<string>;
 }
 
@@ -38,10 +39,10 @@ export class Connections {
     this.#onRequest = (api) => count({ api });
   }
 
-  acquire(resource: Resource, credentials: Credentials, user = keyOf(resource)): Broker {
-    const endpoint = endpointOf(resource.spec);
+  acquire(resource: Resource, credentials: Credentials, user = keyOf(resource)): AdminClient {
+    const address = addressOf(resource.spec);
     // Which Secret holds the address makes no difference to the connection.
-    const target = { ...endpoint, address: credentials.servers ?? endpoint.address };
+    const target = { kind: brokerKindOf(resource.spec), address: credentials.servers ?? address };
     const owner =
       (credentials.servers ?? credentials.sasl ?? credentials.token ?? credentials.tls?.client) &&
       resource.metadata.namespace;
@@ -50,7 +51,7 @@ export class Connections {
     if (this.#byUser.get(user)?.id !== id) this.release(user);
     const shared = this.#byId.get(id) ?? {
       id,
-      broker: connectBroker(endpoint, {
+      broker: driverOf(resource.spec).connect(address, {
         credentials,
         allows,
         gate: this.#gate,
@@ -66,7 +67,7 @@ export class Connections {
   }
 
   /** For the time of `use`, beside the resource's own. */
-  async borrow<T>(resource: Resource, credentials: Credentials, use: (broker: Broker) => Promise<T>): Promise<T> {
+  async borrow<T>(resource: Resource, credentials: Credentials, use: (broker: AdminClient) => Promise<T>): Promise<T> {
     const user = randomUUID();
     try {
       return await use(this.acquire(resource, credentials, user));
@@ -76,7 +77,7 @@ export class Connections {
   }
 
   /** The one that the resource last acquired. */
-  of(resource: Resource): Broker {
+  of(resource: Resource): AdminClient {
     const shared = this.#byUser.get(keyOf(resource));
     if (!shared) throw new Error(`${keyOf(resource)} has no connection`);
     return shared.broker;

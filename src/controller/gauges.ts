@@ -1,26 +1,30 @@
 import { milliseconds } from '../api/duration.ts';
 import type { Resource } from '../api/resource.ts';
+import type { Recommendation } from '../model/recommendation.ts';
 import { scalingOf } from '../plan/size.ts';
-import type { Advice } from '../scaling/advice.ts';
 import type { Scaler } from '../scaling/scaler.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
-import type { Context } from './context.ts';
+import type { ControllerContext } from './context.ts';
 
 const named = ({ metadata: { namespace, name } }: Resource) => ({ namespace, name });
 
 /** Each is read at the scrape, so a series goes when its resource does, and an unknown figure has none. */
-export function registerGauges(metrics: Metrics, { world, sampler }: Context): void {
+export function registerGauges(metrics: Metrics, { cache, sampler }: ControllerContext): void {
   const perEventType = ['namespace', 'name', 'event_type'] as const;
-  const advised = (name: string, help: string, figure: (advice: Advice, scaler: Scaler) => number | undefined) =>
+  const advised = (
+    name: string,
+    help: string,
+    figure: (recommendation: Recommendation, scaler: Scaler) => number | undefined,
+  ) =>
     metrics.gauge(name, help, perEventType, function* () {
-      for (const { resource, eventType, advice, scaler } of sampler.followers()) {
-        const value = advice && figure(advice, scaler);
+      for (const { resource, eventType, recommendation, scaler } of sampler.trackers()) {
+        const value = recommendation && figure(recommendation, scaler);
         if (value !== undefined) yield { labels: { ...named(resource), event_type: eventType.name }, value };
       }
     });
   const stored = (name: string, help: string, figure: 'replicas' | 'readyReplicas') =>
     metrics.gauge(name, help, perEventType, () =>
-      world.resources.list().flatMap((resource) =>
+      cache.resources.list().flatMap((resource) =>
         (resource.status.eventTypes ?? []).map((it) => ({
           labels: { ...named(resource), event_type: it.name },
           value: it[figure],
@@ -37,7 +41,7 @@ export function registerGauges(metrics: Metrics, { world, sampler }: Context): v
   stored('ocg_replicas', 'Pods that the workload asks for.', 'replicas');
   stored('ocg_ready_replicas', 'Pods that are ready.', 'readyReplicas');
   metrics.gauge('ocg_target_lag_seconds', 'How long a record may wait.', perEventType, () =>
-    world.resources.list().flatMap((resource) =>
+    cache.resources.list().flatMap((resource) =>
       resource.spec.eventTypes
         .filter(({ paused }) => !paused)
         .map((it) => ({
@@ -47,7 +51,7 @@ export function registerGauges(metrics: Metrics, { world, sampler }: Context): v
     ),
   );
   metrics.gauge('ocg_state', '1 for the reason that an event type has.', [...perEventType, 'reason'], () =>
-    world.resources.list().flatMap((resource) =>
+    cache.resources.list().flatMap((resource) =>
       (resource.status.eventTypes ?? []).map(({ name, reason }) => ({
         labels: { ...named(resource), event_type: name, reason },
         value: 1,
@@ -59,7 +63,7 @@ export function registerGauges(metrics: Metrics, { world, sampler }: Context): v
     '1 for the status that a condition has.',
     ['namespace', 'name', 'type', 'status', 'reason'],
     () =>
-      world.resources.list().flatMap((resource) =>
+      cache.resources.list().flatMap((resource) =>
         (resource.status.conditions ?? []).map(({ type, status, reason }) => ({
           labels: { ...named(resource), type, status, reason },
           value: 1,

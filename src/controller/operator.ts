@@ -1,21 +1,21 @@
 import type { Tenancy } from '../api/tenancy.ts';
-import type { WriteGate } from '../api/write-gate.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { WorkQueue } from '../kube/queue.ts';
+import type { WriteGate } from '../model/write-gate.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
+import { ClusterCache, type WatchScope } from './cluster-cache.ts';
 import { Connections } from './connections.ts';
-import type { Context } from './context.ts';
+import type { ControllerContext } from './context.ts';
 import { registerGauges } from './gauges.ts';
 import { LagSampler } from './lag/sampler.ts';
-import { Memories } from './memories.ts';
 import { Poller } from './poller.ts';
+import { ReconcileStates } from './reconcile-states.ts';
 import { reconcile } from './reconcile.ts';
 import { reportLag } from './report.ts';
 import { SecretReader } from './secrets.ts';
-import { Targets } from './targets.ts';
-import { World, type Scope } from './world.ts';
+import { ScaleTargets } from './targets.ts';
 
 /** A reconcile mostly waits, and those that run together share broker requests. */
 const CONCURRENCY = 32;
@@ -26,7 +26,7 @@ export interface Operator {
   stop(): Promise<void>;
 }
 
-export interface Limits extends Scope {
+export interface Limits extends WatchScope {
   gate: WriteGate;
   tenancy: Tenancy;
   /** Bytes a second for copying replicas; 0 for no limit. */
@@ -53,26 +53,27 @@ export function startOperator(
     onError: (resource, error) => log.warn('could not store lag', { resource, error }),
     work: (key) => reportLag(context, key),
   });
-  const concern = (key: string) => queue.add(key);
-  const world = new World(kube, scope, log, concern);
-  const context: Context = {
+  const enqueue = (key: string) => queue.add(key);
+  const cache = new ClusterCache(kube, scope, log, enqueue);
+  const context: ControllerContext = {
     kube,
-    world,
+    cache,
     log,
     throttleRate,
     tenancy,
+    now: Date.now,
     secrets: new SecretReader(kube),
-    targets: new Targets(kube),
+    targets: new ScaleTargets(kube),
     connections: new Connections(tenancy, gate, log, metrics),
-    poller: new Poller(concern, log, metrics),
-    sampler: new LagSampler(world, concern, (key) => lagQueue.add(key), log),
+    poller: new Poller(enqueue, log, metrics),
+    sampler: new LagSampler(cache, enqueue, (key) => lagQueue.add(key), log),
     events: new EventRecorder(kube, log),
-    memories: new Memories(),
+    states: new ReconcileStates(),
   };
   registerGauges(metrics, context);
 
   let started = false;
-  void world.start().then(() => {
+  void cache.start().then(() => {
     started = true;
     queue.start();
     lagQueue.start();
@@ -84,7 +85,7 @@ export function startOperator(
     async stop() {
       context.sampler.stop();
       context.poller.stop();
-      world.stop();
+      cache.stop();
       await Promise.all([queue.stop(), lagQueue.stop()]);
       await Promise.all([context.events.flush(), context.connections.close()]);
     },

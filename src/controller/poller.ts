@@ -1,63 +1,71 @@
+/** Brokers have no watch, and Secrets are not watched. So this repeats a plan's reads, and enqueues the resource when one differs. */
 import { digest } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
-import { startRounds } from './rounds.ts';
+import { startTicker } from './ticker.ts';
 
-const ROUND_MS = 5000;
+const TICK_MS = 5000;
 
-/** A read that a plan was made on, which can be made again. */
-export interface Probe {
-  everyRounds: number;
-  seen: string;
+/** A read on which a plan was based, and which can be repeated. */
+export interface PolledRead {
+  everyTicks: number;
+  /** The fingerprint of the result that the plan saw. */
+  fingerprint: string;
   read(): Promise<unknown>;
 }
 
-const fingerprint = (value: unknown) =>
-  digest(
-    JSON.stringify(value, (_, part: unknown) => (part instanceof Map ? [...part] : part)),
-    16,
-  );
+interface PolledResource {
+  key: string;
+  reads: PolledRead[];
+}
 
-/** Makes the read, and adds it to `probes`. */
-export async function probing<T>(probes: Probe[], everyRounds: number, read: () => Promise<T>): Promise<T> {
+function fingerprintOf(value: unknown): string {
+  const json = JSON.stringify(value, (_, part: unknown) => (part instanceof Map ? [...part] : part));
+  return digest(json, 16);
+}
+
+/** Makes the read, and adds it to `reads`. */
+export async function readAndRecord<T>(reads: PolledRead[], everyTicks: number, read: () => Promise<T>): Promise<T> {
   const value = await read();
-  probes.push({ everyRounds, seen: fingerprint(value), read });
+  reads.push({ everyTicks, fingerprint: fingerprintOf(value), read });
   return value;
 }
 
-/** Kafka has no watch and Secrets are not watched, so this polls, and tells of each resource whose reads now differ. */
+async function hasChanged(reads: PolledRead[], tick: number): Promise<boolean> {
+  const due = reads.filter(({ everyTicks }) => tick % everyTicks === 0);
+  const changes = await Promise.all(due.map(async (it) => fingerprintOf(await it.read()) !== it.fingerprint));
+  return changes.includes(true);
+}
+
 export class Poller {
-  readonly #watched = new Map<string, { key: string; probes: Probe[] }>();
+  readonly #resources = new Map<string, PolledResource>();
   readonly stop: () => void;
 
-  constructor(concern: (key: string) => void, log: Logger, metrics: Metrics) {
-    const count = metrics.counter(
+  constructor(enqueue: (key: string) => void, log: Logger, metrics: Metrics) {
+    const countPoll = metrics.counter(
       'ocg_broker_polls_total',
       'Times that topics and groups were polled for changes.',
       [],
     );
-    const due = () => {
-      count({});
-      return this.#watched.values();
+    const poll = async ({ key, reads }: PolledResource, tick: number) => {
+      if (await hasChanged(reads, tick)) enqueue(key);
     };
-    const compare = async ({ key, probes }: { key: string; probes: Probe[] }, round: number) => {
-      const differs = async (probe: Probe) => fingerprint(await probe.read()) !== probe.seen;
-      const changes = await Promise.all(probes.filter(({ everyRounds }) => round % everyRounds === 0).map(differs));
-      if (changes.includes(true)) concern(key);
-    };
-    this.stop = startRounds({
-      everyMs: ROUND_MS,
-      items: due,
-      visit: (all, round) => all.map((it) => [[it], compare(it, round)]),
+    this.stop = startTicker({
+      everyMs: TICK_MS,
+      items: () => {
+        countPoll({});
+        return this.#resources.values();
+      },
+      visit: (resources, tick) => resources.map((it) => ({ items: [it], done: poll(it, tick) })),
       log,
     });
   }
 
-  watch(key: string, probes: Probe[]): void {
-    this.#watched.set(key, { key, probes });
+  watch(key: string, reads: PolledRead[]): void {
+    this.#resources.set(key, { key, reads });
   }
 
   forget(key: string): void {
-    this.#watched.delete(key);
+    this.#resources.delete(key);
   }
 }

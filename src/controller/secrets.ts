@@ -1,15 +1,10 @@
 import pLimit from 'p-limit';
-import type { Child, Secret } from '../api/kubernetes.ts';
-import { HAS_SECRET_ANNOTATION } from '../api/names.ts';
+import type { Secret } from '../api/kubernetes.ts';
 import type { Resource } from '../api/resource.ts';
 import { KubeError, type KubeClient } from '../kube/client.ts';
 import { secrets } from '../kube/kinds.ts';
-import { stalled, type Checked } from '../plan/finding.ts';
-import type { Secrets } from './credentials.ts';
-
-/** The Secrets of client files that go with these ConfigMaps. */
-export const companionsOf = (children: Child[]) =>
-  children.filter(({ metadata }) => metadata.annotations?.[HAS_SECRET_ANNOTATION]).map(({ metadata }) => metadata.name);
+import { stalled, type Checked } from '../model/finding.ts';
+import type { Secrets } from '../observe/credentials.ts';
 
 /** A poll asks for hundreds at once. Each read beyond the idle connections would open one, and TLS is costly in memory. */
 const READS_AT_ONCE = 16;

@@ -5,15 +5,15 @@ import type { TargetRef } from '../api/own-workload.ts';
 import type { Resource } from '../api/resource.ts';
 import { KubeError, type KubeClient } from '../kube/client.ts';
 import { pods, type Kind } from '../kube/kinds.ts';
-import { stalled, waiting, type Checked } from '../plan/finding.ts';
+import { stalled, waiting, type Checked } from '../model/finding.ts';
+import { missingTarget, nameOfTarget, type ScaleTarget } from '../model/scale-target.ts';
 import { isReady, mayRun, startsOf, troubleOf } from '../plan/pods.ts';
 import { podsOfTarget } from '../plan/target-pods.ts';
-import { missingTarget, nameOfTarget, type Target } from '../plan/target.ts';
 
 /** For each kind, so that one whose API hangs holds up no other. Each read at once takes a connection of its own. */
 const READS_AT_ONCE = 8;
 
-export class Targets {
+export class ScaleTargets {
   readonly #kube: KubeClient;
   readonly #kinds = new QuickLRU<string, Kind<unknown>>({ maxSize: 100, maxAge: 600_000 });
   readonly #limits = new QuickLRU<string, LimitFunction>({ maxSize: 100 });
@@ -23,7 +23,7 @@ export class Targets {
   }
 
   /** By event type. */
-  async read({ metadata, spec }: Resource): Promise<Map<string, Checked<Target>>> {
+  async read({ metadata, spec }: Resource): Promise<Map<string, Checked<ScaleTarget>>> {
     const reads = spec.eventTypes.flatMap(({ name, scaleTargetRef: ref }) =>
       ref ? [this.#limitFor(ref)(() => this.#read(metadata.namespace, ref)).then((it) => [name, it] as const)] : [],
     );
@@ -60,7 +60,7 @@ export class Targets {
     return found;
   }
 
-  async #read(namespace: string, ref: TargetRef): Promise<Checked<Target>> {
+  async #read(namespace: string, ref: TargetRef): Promise<Checked<ScaleTarget>> {
     try {
       const kind = await this.#kindOf(ref);
       if (!kind)

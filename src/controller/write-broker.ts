@@ -1,66 +1,64 @@
 /** Carries out the actions on the broker. */
-import type { NewTopic } from '../api/facts.ts';
-import { addressOf, type Resource } from '../api/resource.ts';
-import { BrokerError, type Broker } from '../brokers/broker.ts';
-import type { BrokerAction } from '../plan/action.ts';
-import { changeId, TRUCE_MS } from '../plan/topics/contest.ts';
-import type { Writable } from './memories.ts';
+import { addressOf } from '../api/brokers/index.ts';
+import { keyOf, type Resource } from '../api/resource.ts';
+import type { BrokerAction } from '../model/action.ts';
+import { requireLog } from '../model/admin-client.ts';
+import { BrokerError } from '../model/broker-error.ts';
+import { createTopic } from '../model/create-topic.ts';
+import { changeId, CONFLICT_BACKOFF_MS } from '../plan/topics/config-conflict.ts';
+import type { ControllerContext } from './context.ts';
+import type { MutableReconcileState } from './reconcile-states.ts';
 
-/** Hosted clusters forbid some of the profile's keys. Once the topic exists, any that still differs is reported. */
-export async function createTopic(
-  create: (topic: NewTopic) => Promise<unknown>,
-  { topic, declared }: BrokerAction & { do: 'CreateTopic' },
-): Promise<void> {
-  await create(topic).catch((error: unknown) => {
-    if (!(error instanceof BrokerError) || error.kind !== 'Refused') throw error;
-    return create({ ...topic, config: declared });
-  });
-}
+/** A write that is repeated within this time is one change that was slow to show, and not a sign of a rival controller. */
+const SAME_WRITE_WITHIN_MS = 3000;
 
-/** Writes that follow at once are of one change that was slow to show. */
-function countWrite({ configured }: Writable, id: string): void {
-  const now = Date.now();
-  for (const [other, { at }] of configured) if (now - at > 2 * TRUCE_MS) configured.delete(other);
+/** Counts how often the same config has been written, by which the planner notices that another controller undoes it. */
+function countConfigWrite({ configured }: MutableReconcileState, id: string, now: number): void {
+  for (const [other, { at }] of configured) {
+    if (now - at > 2 * CONFLICT_BACKOFF_MS) configured.delete(other);
+  }
   const { count = 0, at = 0 } = configured.get(id) ?? {};
-  configured.set(id, { count: count + Number(now - at > 3000), at: now });
+  const isNewWrite = now - at > SAME_WRITE_WITHIN_MS;
+  configured.set(id, { count: isNewWrite ? count + 1 : count, at: now });
 }
 
-export async function writeBroker(
-  broker: Broker,
-  memory: Writable,
-  { metadata, spec }: Resource,
-  action: BrokerAction,
-): Promise<void> {
+export async function writeBroker(context: ControllerContext, resource: Resource, action: BrokerAction): Promise<void> {
+  const admin = context.connections.of(resource);
+  const state = context.states.of(keyOf(resource));
+  const logAdmin = () => requireLog(admin, action.do);
   switch (action.do) {
     case 'CreateTopic':
       return createTopic(async (topic) => {
-        if (await broker.createTopic(topic)) memory.created.set(topic.name, addressOf(spec));
+        if (await admin.createTopic(topic)) state.created.set(topic.name, addressOf(resource.spec));
       }, action);
     case 'Configure':
-      await broker.configure(action.topic, action.changes);
-      countWrite(memory, changeId(metadata.generation, action));
+      await admin.configure(action.topic, action.changes);
+      countConfigWrite(state, changeId(resource.metadata.generation, action), context.now());
       return;
     case 'Grow':
-      return broker.grow(action.topic, action.partitions);
-    case 'Hold':
-      return broker.holds?.[action.step](action.growth);
+      return admin.grow(action.topic, action.partitions);
+    case 'Barrier':
+      return logAdmin().barriers[action.step](action.growth);
     case 'SaveHistory':
-      return broker.saveHistory?.(action.topic, action.history).catch((error: unknown) => {
+      try {
+        await logAdmin().saveHistory(action.topic, action.history);
+      } catch (error) {
         if (!action.optional || !(error instanceof BrokerError)) throw error;
-      });
+      }
+      return;
     case 'Reassign':
-      return broker.reassign?.(action.topic, action.assignments);
+      return logAdmin().reassign(action.topic, action.assignments);
     case 'Throttle':
-      return broker.throttle?.(action.broker, action.bytesPerSecond);
+      return logAdmin().throttle(action.broker, action.bytesPerSecond);
     case 'Commit':
       return action.besideMembers
-        ? broker.commitBesideMembers?.(action.groupId, action.offsets)
-        : broker.commit(action.groupId, action.offsets);
+        ? logAdmin().commitBesideMembers(action.groupId, action.offsets)
+        : admin.commit(action.groupId, action.offsets);
     case 'Evict':
-      return broker.evict?.(action.groupId, action.member);
+      return logAdmin().evict(action.groupId, action.member);
     case 'KeepOffsets': {
-      const renewAfterMs = (await broker.keepOffsets?.(action.groupId, action.topics)) ?? Infinity;
-      memory.kept.set(action.groupId, { mark: action.mark, renewAt: Date.now() + renewAfterMs });
+      const renewAfterMs = await logAdmin().keepOffsets(action.groupId, action.topics);
+      state.kept.set(action.groupId, { mark: action.mark, renewAt: context.now() + renewAfterMs });
     }
   }
 }

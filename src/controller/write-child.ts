@@ -4,50 +4,49 @@ import { EVENT_TYPE_LABEL } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import { FIELD_MANAGER } from '../kube/client.ts';
 import { pods } from '../kube/kinds.ts';
-import type { KubeAction } from '../plan/action.ts';
+import type { KubeAction } from '../model/action.ts';
+import type { Finding } from '../model/finding.ts';
 import { isOrphanOf } from '../plan/adoption.ts';
-import { childMeta, controllerOf, eventTypeOf } from '../plan/children/naming.ts';
+import { resolveNameConflict } from '../plan/children/name-conflict.ts';
+import { childMeta, eventTypeOf } from '../plan/children/naming.ts';
 import { appliedMark, sizeAnnotations } from '../plan/children/workload.ts';
-import { stalled, waiting, type Finding } from '../plan/finding.ts';
-import type { Context } from './context.ts';
-import { childKinds } from './world.ts';
+import type { ControllerContext } from './context.ts';
+import { childKinds } from './kinds.ts';
 
 const unchangedSince = ({ metadata: { uid, resourceVersion } }: KubeObject) => ({ uid, resourceVersion });
 
-async function apply({ kube, world, memories }: Context, resource: Resource, child: Child): Promise<void> {
+async function apply({ kube, cache, states }: ControllerContext, resource: Resource, child: Child): Promise<void> {
   const stored = await kube.apply(childKinds[child.kind], child);
-  world.remember(stored);
+  cache.remember(stored);
   if (!isWorkload(child)) return;
-  memories
+  states
     .of(keyOf(resource))
     .applied.set(stored.metadata.uid ?? '', { revision: appliedMark(child), generation: stored.metadata.generation });
 }
 
-async function merge({ kube, world }: Context, child: Child, patch: object): Promise<void> {
+async function merge({ kube, cache }: ControllerContext, child: Child, patch: object): Promise<void> {
   const stored = await kube.patch(childKinds[child.kind], child.metadata, patch, { type: 'merge' });
-  world.remember(stored);
+  cache.remember(stored);
 }
 
 /** An apply would take over whatever has the name, and the cache holds only what has our label, so this asks first. */
-async function create(context: Context, resource: Resource, child: Child): Promise<Finding | undefined> {
+async function create(context: ControllerContext, resource: Resource, child: Child): Promise<Finding | undefined> {
   const present = await context.kube.get(childKinds[child.kind], child.metadata);
   if (!present) {
     await apply(context, resource, child);
     return undefined;
   }
-  if (isOrphanOf(resource, present)) {
-    await adopt(context, resource, present);
-    return undefined;
+  const outcome = resolveNameConflict(resource, child, present);
+  switch (outcome.do) {
+    case 'Adopt':
+      await adopt(context, resource, present);
+      return undefined;
+    case 'Relabel':
+      await merge(context, present, { metadata: { ...unchangedSince(present), labels: child.metadata.labels } });
+      return undefined;
+    case 'Report':
+      return outcome.finding;
   }
-  const owner = controllerOf(present);
-  if (owner?.uid === resource.metadata.uid) {
-    await merge(context, present, { metadata: { ...unchangedSince(present), labels: child.metadata.labels } });
-    return undefined;
-  }
-  const what = `${child.kind} ${child.metadata.name}`;
-  return owner?.kind === resource.kind && owner?.name === resource.metadata.name
-    ? waiting('HandingOver', `waiting for ${what} of the deleted resource to go`)
-    : stalled('NameTaken', `${what} exists and does not belong to this resource: delete it`);
 }
 
 /**
@@ -61,7 +60,7 @@ function asAppliedByUs(entries: Meta['managedFields'] = []): Meta['managedFields
   return entries.map((it) => (it === restorer ? { ...it, manager: FIELD_MANAGER, operation: 'Apply' } : it));
 }
 
-async function adopt(context: Context, resource: Resource, orphan: Child): Promise<void> {
+async function adopt(context: ControllerContext, resource: Resource, orphan: Child): Promise<void> {
   const present = await context.kube.get(childKinds[orphan.kind], orphan.metadata);
   if (!present || !isOrphanOf(resource, present)) return;
   const { ownerReferences: others = [], managedFields } = present.metadata;
@@ -72,7 +71,7 @@ async function adopt(context: Context, resource: Resource, orphan: Child): Promi
 
 /** Resolves to a finding if the object in the way is not ours to change. */
 export async function writeChild(
-  context: Context,
+  context: ControllerContext,
   resource: Resource,
   action: KubeAction,
 ): Promise<Finding | undefined> {
@@ -102,7 +101,7 @@ export async function writeChild(
         uid: guard.uid,
         propagationPolicy,
       });
-      context.memories.of(keyOf(resource)).applied.delete(guard.uid ?? '');
+      context.states.of(keyOf(resource)).applied.delete(guard.uid ?? '');
       break;
     }
     case 'DeletePod':

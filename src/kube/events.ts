@@ -3,9 +3,9 @@ import pLimit from 'p-limit';
 import type { KubeObject } from '../api/kubernetes.ts';
 import type { Logger } from '../telemetry/log.ts';
 import { FIELD_MANAGER, type KubeClient } from './client.ts';
-import { events, type Event } from './kinds.ts';
+import { events, type KubeEvent } from './kinds.ts';
 
-export interface Notice {
+export interface EventContent {
   type: 'Normal' | 'Warning';
   reason: string;
   message: string;
@@ -24,7 +24,7 @@ export class EventRecorder {
   readonly #limit = pLimit(4);
   readonly #unsent = new Set<Promise<void>>();
   /** The last event for each object and reason, oldest first. */
-  readonly #latest = new Map<string, Notice & { at: number }>();
+  readonly #latest = new Map<string, EventContent & { at: number }>();
 
   constructor(client: Pick<KubeClient, 'create'>, log: Logger) {
     this.#client = client;
@@ -32,7 +32,7 @@ export class EventRecorder {
   }
 
   /** Returns at once and never throws. Says nothing if it said the same for this object and reason last time, lately. */
-  record(object: KubeObject, { type, reason, message }: Notice): void {
+  record(object: KubeObject, { type, reason, message }: EventContent): void {
     const notice = {
       type,
       reason: truncate(reason, MOST_REASON_BYTES),
@@ -64,19 +64,19 @@ export class EventRecorder {
     clearTimeout(timer);
   }
 
-  #isRepeat(key: string, { type, message }: Notice): boolean {
+  #isRepeat(key: string, { type, message }: EventContent): boolean {
     const last = this.#latest.get(key);
     return last?.type === type && last.message === message && Date.now() - last.at < REPEAT_AFTER_MS;
   }
 
-  #remember(key: string, notice: Notice): void {
+  #remember(key: string, notice: EventContent): void {
     this.#latest.delete(key);
     this.#latest.set(key, { ...notice, at: Date.now() });
     if (this.#latest.size > MOST_REMEMBERED) this.#latest.delete(this.#latest.keys().next().value as string);
   }
 }
 
-function toEvent({ apiVersion, kind, metadata }: KubeObject, notice: Notice): Event {
+function toEvent({ apiVersion, kind, metadata }: KubeObject, notice: EventContent): KubeEvent {
   const { namespace, name, uid, resourceVersion } = metadata;
   const now = new Date();
   const prefix = name.slice(0, 200).replace(/[.-]+$/, '');

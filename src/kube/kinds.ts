@@ -21,7 +21,7 @@ export interface Kind<T> {
   readonly object?: T;
 }
 
-export type Event = Omit<Json<CoreV1Event>, 'metadata'> & KubeObject;
+export type KubeEvent = Omit<Json<CoreV1Event>, 'metadata'> & KubeObject;
 export type Lease = Omit<Json<V1Lease>, 'metadata'> & KubeObject;
 export type Scale = Omit<Json<V1Scale>, 'metadata'> & KubeObject;
 
@@ -33,7 +33,7 @@ export const statefulSets: Kind<StatefulSet> = { ...apps, kind: 'StatefulSet', p
 export const configMaps: Kind<ConfigMap> = { ...core, kind: 'ConfigMap', plural: 'configmaps' };
 export const pods: Kind<Pod> = { ...core, kind: 'Pod', plural: 'pods' };
 export const secrets: Kind<Secret> = { ...core, kind: 'Secret', plural: 'secrets' };
-export const events: Kind<Event> = { ...core, kind: 'Event', plural: 'events' };
+export const events: Kind<KubeEvent> = { ...core, kind: 'Event', plural: 'events' };
 export const nodes: Kind<Node> = { ...core, kind: 'Node', plural: 'nodes', namespaced: false };
 export const leases: Kind<Lease> = {
   apiVersion: 'coordination.k8s.io/v1',

@@ -3,7 +3,7 @@ import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http'
 import https, { type RequestOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { NotLeading, WriteGate } from '../api/write-gate.ts';
+import { NotLeaderError, WriteGate } from '../model/write-gate.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import { KubeError } from './error.ts';
 import type { KubeConfig } from './kubeconfig.ts';
@@ -146,7 +146,7 @@ export class Transport {
         const options = { ...proof, method, path, headers, signal, agent };
         outgoing = this.#protocol.request(this.#server, options, resolve).on('error', reject).end(body);
       });
-    return method === 'GET' ? exchange() : this.#gate.pass(exchange, () => outgoing?.destroy(new NotLeading()));
+    return method === 'GET' ? exchange() : this.#gate.pass(exchange, () => outgoing?.destroy(new NotLeaderError()));
   }
 
   /** An exec plugin may hang. It then fails the call like a silent server. */

@@ -2,12 +2,12 @@
 import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
 import { GROUP_LABEL } from '../api/names.ts';
 import type { Resource } from '../api/resource.ts';
-import { normal, type Action, type Step } from './action.ts';
+import { normalEvent, type Action, type Step } from '../model/action.ts';
+import { waiting } from '../model/finding.ts';
 import { childName, controllerOf, eventTypeOf } from './children/naming.ts';
 import { claimOf } from './claim.ts';
-import { waiting } from './finding.ts';
+import type { EventTypeContext } from './event-type-context.ts';
 import { isLeaving } from './pods.ts';
-import type { Situation } from './situation.ts';
 
 /** The name that the object's labels lead to, if they are this resource's and it has no controller. */
 function nameByLabels(resource: Resource, object: KubeObject): string | undefined {
@@ -34,13 +34,17 @@ export function adopt(children: Child[]): Step {
     .filter((child) => !controllerOf(child))
     .map((observed): Action => {
       const message = `Took back ${observed.kind} ${observed.metadata.name}, which had no owner`;
-      return { do: 'Adopt', observed, note: isWorkload(observed) ? normal('WorkloadAdopted', message) : undefined };
+      return {
+        do: 'Adopt',
+        observed,
+        note: isWorkload(observed) ? normalEvent('WorkloadAdopted', message) : undefined,
+      };
     });
   return actions.length > 0 ? { actions, finding: waiting('HandingOver', 'taking back its restored children') } : {};
 }
 
 /** A Global pod that was restored without its StatefulSet would stand in its successor's way for good. */
-export function dropOrphanedPod({ observed, workload, pods }: Situation): Step {
+export function dropOrphanedPod({ observed, workload, pods }: EventTypeContext): Step {
   const orphans = pods.filter(
     (pod) => !isLeaving(pod) && claimOf(pod) && pod.metadata.name === `${nameByLabels(observed.resource, pod) ?? ''}-0`,
   );

@@ -4,10 +4,10 @@
  */
 import { z } from 'zod';
 import { eventTypeStateSchema, type Input } from '../api/event-type-state.ts';
-import { inForce } from '../api/in-force.ts';
-import { isWorkload, type Child, type Files, type Workload } from '../api/kubernetes.ts';
+import { isWorkload, type Child, type FilesObject, type Workload } from '../api/kubernetes.ts';
 import { CHECKPOINT_LABEL, GROUP_LABEL } from '../api/names.ts';
 import type { Resource } from '../api/resource.ts';
+import { withRunningInputs } from '../api/running-inputs.ts';
 import { statusSchema, type EventTypeStatus, type Status } from '../api/status.ts';
 import { digest, eventTypeOf } from './children/naming.ts';
 import { claimOf } from './claim.ts';
@@ -54,7 +54,11 @@ export function durablePart(status: Status) {
 }
 
 /** The ConfigMap to write, unless `present` says all that it should. */
-export function checkpointFor({ metadata }: Resource, status: Status, present: Files | undefined): Files | undefined {
+export function checkpointFor(
+  { metadata }: Resource,
+  status: Status,
+  present: FilesObject | undefined,
+): FilesObject | undefined {
   const part = durablePart(status);
   const hasStopped = part.eventTypes.some(({ stoppedAt }) => stoppedAt);
   const text = JSON.stringify({ ...part, writtenTo: hasStopped ? present?.metadata.uid : undefined });
@@ -78,7 +82,7 @@ const blankEntry = (name: string): EventTypeStatus => ({
 });
 
 /** Text that is not ours counts as none. */
-function statusIn({ metadata, data }: Files): Status | undefined {
+function statusIn({ metadata, data }: FilesObject): Status | undefined {
   try {
     const { writtenTo, eventTypes, ...rest } = checkpointSchema.parse(JSON.parse(data?.[FILE] ?? ''));
     // Since a backup was made, its stopped groups have read on.
@@ -119,7 +123,11 @@ function withInputs(status: Status, children: Child[]): Status {
 }
 
 /** The resource as the planner must see it: with a lost status recalled, and with its event types as they run. */
-export function recall(resource: Resource, checkpoint: Files | undefined, children: Child[]): Resource {
+export function withRecoveredStatus(
+  resource: Resource,
+  checkpoint: FilesObject | undefined,
+  children: Child[],
+): Resource {
   const recalled = resource.status.topics === undefined && checkpoint ? statusIn(checkpoint) : undefined;
-  return inForce({ ...resource, status: withInputs({ ...resource.status, ...recalled }, children) });
+  return withRunningInputs({ ...resource, status: withInputs({ ...resource.status, ...recalled }, children) });
 }

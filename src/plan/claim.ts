@@ -32,7 +32,7 @@ export function claimOf({ metadata }: KubeObject): Claim | undefined {
 const withSortedTopics = (claim: Claim) => ({ ...claim, topics: claim.topics.toSorted() });
 
 /** Compares by value, so that the way in which another release wrote the annotation does not matter. */
-export function holds(object: KubeObject, claim: Claim): boolean {
+export function hasClaim(object: KubeObject, claim: Claim): boolean {
   const stated = claimOf(object);
   return stated !== undefined && isDeepStrictEqual(withSortedTopics(stated), withSortedTopics(claim));
 }

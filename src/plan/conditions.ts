@@ -1,6 +1,6 @@
 import type { Resource } from '../api/resource.ts';
 import type { Condition } from '../api/status.ts';
-import type { Finding } from './finding.ts';
+import type { Finding } from '../model/finding.ts';
 
 const MAX_FINDINGS = 5;
 const MAX_MESSAGE = 1024;

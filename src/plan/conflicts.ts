@@ -2,9 +2,9 @@
 import { targetId, type TargetRef } from '../api/own-workload.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
+import { stalled, waiting, type Finding } from '../model/finding.ts';
+import type { Observation } from '../model/observation.ts';
 import { childName } from './children/naming.ts';
-import { stalled, waiting, type Finding } from './finding.ts';
-import type { Observation } from './observation.ts';
 
 /** Creation times have whole seconds. Within one, the resource that was served first keeps what it has. */
 export const rankOf = (resource: Resource) =>

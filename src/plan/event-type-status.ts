@@ -1,14 +1,14 @@
 import { groupIdOf } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus } from '../api/status.ts';
-import type { Advice } from '../scaling/advice.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Recommendation } from '../model/recommendation.ts';
 import { figure } from '../scaling/wording.ts';
 import { replicasOf, sizeReasonOf } from './children/workload.ts';
-import type { Finding } from './finding.ts';
+import { partitionCounts, type EventTypeContext } from './event-type-context.ts';
 import { isReady } from './pods.ts';
-import { partitionCounts, type Situation } from './situation.ts';
 
-function stateOf({ eventType, advice }: Situation): Pick<EventTypeStatus, 'reason' | 'message'> {
+function stateOf({ eventType, advice }: EventTypeContext): Pick<EventTypeStatus, 'reason' | 'message'> {
   if (eventType.paused) return { reason: 'Paused', message: 'paused in the spec; its offsets stay' };
   if (eventType.ordering !== 'Global') {
     return advice?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
@@ -38,24 +38,24 @@ function stateOf({ eventType, advice }: Situation): Pick<EventTypeStatus, 'reaso
   }
 }
 
-function partitionOf({ observed, eventType, source }: Situation): number | undefined {
+function partitionOf({ observed, eventType, source }: EventTypeContext): number | undefined {
   const [count] = source.value ? partitionCounts(source.value) : [];
   if (eventType.ordering !== 'Global' || count === undefined) return undefined;
   if (count === 1) return 0;
-  return eventType.key === undefined ? undefined : observed.platform.partitionOf(eventType.key, count);
+  return eventType.key === undefined ? undefined : observed.driver.partitionOf(eventType.key, count);
 }
 
 /** The wait of a paused event type's records grows by itself, and storing it would never end. */
-export function lagFigures({ paused }: EventTypeSpec, { lag, lagSeconds }: Advice) {
+export function lagFigures({ paused }: EventTypeSpec, { lag, lagSeconds }: Recommendation) {
   return { lag, lagSeconds: paused || lagSeconds === undefined ? undefined : Math.round(lagSeconds) };
 }
 
-export const estimates = ({ capacity, learned }: Advice) => ({
+export const estimates = ({ capacity, learned }: Recommendation) => ({
   capacity: capacity === undefined ? undefined : figure(capacity),
   learned,
 });
 
-export function eventTypeStatus(situation: Situation, finding: Finding | undefined): EventTypeStatus {
+export function eventTypeStatus(situation: EventTypeContext, finding: Finding | undefined): EventTypeStatus {
   const { observed, eventType, workload, target, pods, advice } = situation;
   const { kind, name } = eventType.scaleTargetRef ?? { kind: workload?.kind, name: workload?.metadata.name };
   const { reason, message } = finding ?? stateOf(situation);

@@ -2,30 +2,39 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Workload } from '../api/kubernetes.ts';
 import { targetId } from '../api/own-workload.ts';
-import { normal, type Action, type Step } from './action.ts';
+import { normalEvent, type Action, type Step } from '../model/action.ts';
+import { sharesPartitions } from '../model/broker-model.ts';
+import { waiting, type Finding } from '../model/finding.ts';
 import { inputOfWorkload } from './checkpoint.ts';
-import { appliedMark, blueprint, chosenReplicas, replicasOf, type Blueprint, type Size } from './children/workload.ts';
-import { claimOf, holds, type Claim } from './claim.ts';
+import {
+  appliedMark,
+  chosenReplicas,
+  desiredWorkload,
+  replicasOf,
+  type DesiredWorkload,
+  type Size,
+} from './children/workload.ts';
+import { claimOf, hasClaim, type Claim } from './claim.ts';
+import type { EventTypeContext, Source } from './event-type-context.ts';
 import { dropOldFiles, restoreFiles, writeFiles } from './files.ts';
-import { waiting, type Finding } from './finding.ts';
 import { admit, predecessor } from './group/gate.ts';
 import { faultOfInput } from './input-faults.ts';
 import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout, slowStart, troubleOf } from './pods.ts';
+import type { Restraints } from './restraints.ts';
 import { scheduledAt } from './schedules.ts';
-import type { Restraints, Situation, Source } from './situation.ts';
 import {
   externalSize,
   isExternal,
-  NO_ROOM,
+  NO_REPLICAS,
   rangeOf,
   resizing,
-  sizeOf,
   restrained,
+  sizeOf,
   withStandingReason,
 } from './size.ts';
 import { autoscalerOf, planTarget } from './target.ts';
 
-function resize({ eventType }: Situation, workload: Workload, size: Size): Action[] {
+function resize({ eventType }: EventTypeContext, workload: Workload, size: Size): Action[] {
   const { replicas } = size;
   if (replicasOf(workload) === replicas && chosenReplicas(workload) === replicas) return [];
   return [
@@ -39,18 +48,18 @@ function resize({ eventType }: Situation, workload: Workload, size: Size): Actio
 }
 
 /** A Global workload is never given up to one. */
-function rivalOf(situation: Situation): Finding | undefined {
+function rivalOf(situation: EventTypeContext): Finding | undefined {
   const { workload } = situation;
   return workload?.kind === 'Deployment'
     ? autoscalerOf(situation, targetId({ ...workload, name: workload.metadata.name }))
     : undefined;
 }
 
-const isLeftToOthers = (situation: Situation) =>
+const isLeftToOthers = (situation: EventTypeContext) =>
   situation.workload?.kind !== 'StatefulSet' && (isExternal(situation.eventType) || rivalOf(situation) !== undefined);
 
 /** The old cluster's members cannot be listed, so only other workloads and pods can hold back a pod that must drain it. */
-function mustDrainOldCluster(situation: Situation, workload: Workload, { needsPod }: Restraints): boolean {
+function mustDrainOldCluster(situation: EventTypeContext, workload: Workload, { needsPod }: Restraints): boolean {
   const claim = claimOf(workload);
   const cluster = situation.observed.broker.value?.cluster.id;
   if (!needsPod || !claim || cluster === undefined || claim.cluster === cluster) return false;
@@ -58,25 +67,25 @@ function mustDrainOldCluster(situation: Situation, workload: Workload, { needsPo
 }
 
 /** The size of a workload that cannot be brought up to date. A Global one grows here only to drain an old cluster. */
-function heldSize(situation: Situation, workload: Workload, restraints: Restraints): Size {
+function heldSize(situation: EventTypeContext, workload: Workload, restraints: Restraints): Size {
   const { eventType, source, advice } = situation;
   if (isLeftToOthers(situation)) return externalSize(eventType, workload);
   const chosen = chosenReplicas(workload);
-  if (eventType.paused) return sizeOf(eventType, NO_ROOM, chosen);
+  if (eventType.paused) return sizeOf(eventType, NO_REPLICAS, chosen);
   const why = 'its size stays until the rest of its spec can be carried out';
   if (workload.kind === 'StatefulSet') {
     const single = { replicas: Math.min(1, replicasOf(workload), chosen), why };
     return mustDrainOldCluster(situation, workload, restraints) ? restrained(single, eventType, restraints) : single;
   }
   const size =
-    source.value && holds(workload, source.value.claim)
+    source.value && hasClaim(workload, source.value.claim)
       ? sizeOf(eventType, source.value.room, chosen, advice)
       : { replicas: chosen, why };
   return restrained(size, eventType, restraints);
 }
 
 /** Leaves the consumers running as they are. */
-function hold(situation: Situation, finding: Finding | undefined, restraints: Restraints): Step[] {
+function hold(situation: EventTypeContext, finding: Finding | undefined, restraints: Restraints): Step[] {
   const { workload, observed } = situation;
   if (!workload || isLeaving(workload)) return [{ finding }];
   const size = heldSize(situation, workload, restraints);
@@ -91,7 +100,7 @@ function hold(situation: Situation, finding: Finding | undefined, restraints: Re
 }
 
 /** During a hand-over the old pods scale, and may start through the gate, but they keep their template. */
-function freeze(situation: Situation, source: Source, workload: Workload, restraints: Restraints): Step[] {
+function freeze(situation: EventTypeContext, source: Source, workload: Workload, restraints: Restraints): Step[] {
   const resumes = workload.kind === 'StatefulSet' && !situation.eventType.paused && replicasOf(workload) === 0;
   const finding = situation.pods.map(troubleOf).find(Boolean);
   if (!resumes || restraints.startBlockedBy) return hold(situation, finding, restraints);
@@ -101,11 +110,11 @@ function freeze(situation: Situation, source: Source, workload: Workload, restra
   return [{ actions: [...restoreFiles(situation), ...admission.value, ...start] }];
 }
 
-function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Action[] {
+function writeWorkload(situation: EventTypeContext, wanted: DesiredWorkload, size: Size): Action[] {
   const { workload, eventType, observed } = situation;
   const child = wanted.workload(withStandingReason(size, workload));
   if (!workload) {
-    const note = normal('WorkloadCreated', `Created ${child.kind} ${child.metadata.name} for "${eventType.name}"`);
+    const note = normalEvent('WorkloadCreated', `Created ${child.kind} ${child.metadata.name} for "${eventType.name}"`);
     return [{ do: 'Create', child, note }];
   }
   const applied = observed.memory.applied.get(workload.metadata.uid ?? '');
@@ -117,7 +126,7 @@ function writeWorkload(situation: Situation, wanted: Blueprint, size: Size): Act
 }
 
 /** Some versions of Kubernetes never replace a StatefulSet's pod that is not ready, even once its template is fixed. */
-function replaceStuckPod({ pods }: Situation, workload: Workload, revision: string): Action[] {
+function replaceStuckPod({ pods }: EventTypeContext, workload: Workload, revision: string): Action[] {
   if (workload.kind !== 'StatefulSet' || workload.status?.observedGeneration !== workload.metadata.generation)
     return [];
   return pods
@@ -125,7 +134,12 @@ function replaceStuckPod({ pods }: Situation, workload: Workload, revision: stri
     .map((observed) => ({ do: 'DeletePod', observed, force: false }));
 }
 
-function converge(situation: Situation, source: Source, wanted: Blueprint, restraints: Restraints): Step[] {
+function converge(
+  situation: EventTypeContext,
+  source: Source,
+  wanted: DesiredWorkload,
+  restraints: Restraints,
+): Step[] {
   const { eventType, stored, workload, advice, pods, timers } = situation;
   const present = workload ? chosenReplicas(workload) : (stored?.replicas ?? 0);
   const size = isLeftToOthers(situation)
@@ -162,12 +176,12 @@ function remove(workload: Workload | undefined, finding: Finding): Step[] {
 }
 
 /** Where consumers share partitions, the first to attach decides on the ordering, so two orderings cannot run side by side. */
-function readsAnother({ observed, eventType }: Situation, workload: Workload, claim: Claim): boolean {
-  const isReordered = observed.platform.sharesPartitions && inputOfWorkload(workload)?.ordering !== eventType.ordering;
-  return !holds(workload, claim) || isReordered;
+function readsAnother({ observed, eventType }: EventTypeContext, workload: Workload, claim: Claim): boolean {
+  const isReordered = sharesPartitions(observed.driver) && inputOfWorkload(workload)?.ordering !== eventType.ordering;
+  return !hasClaim(workload, claim) || isReordered;
 }
 
-function stepsFor(situation: Situation, restraints: Restraints): Step[] {
+function stepsFor(situation: EventTypeContext, restraints: Restraints): Step[] {
   const { observed, eventType, source, workload } = situation;
   if (eventType.scaleTargetRef) return planTarget(situation, eventType.scaleTargetRef, restraints);
   if (source.finding?.reason === 'GroupConflict') return remove(workload, source.finding);
@@ -184,7 +198,7 @@ function stepsFor(situation: Situation, restraints: Restraints): Step[] {
   const standing = { finding: fault?.finding ?? rivalOf(situation) };
   if (restraints.frozenBy && isCurrent) return [standing, ...freeze(situation, source.value, workload, restraints)];
 
-  const wanted = blueprint(observed, eventType, claim);
+  const wanted = desiredWorkload(observed, eventType, claim);
   if (wanted.finding) return [standing, ...hold(situation, wanted.finding, restraints)];
   // A workload is never pointed at another group or topic while it runs: in a rollout, two groups would read each key.
   if (workload && !isCurrent) {
@@ -193,7 +207,7 @@ function stepsFor(situation: Situation, restraints: Restraints): Step[] {
   return [standing, ...converge(situation, source.value, wanted.value, restraints)];
 }
 
-export function planWorkload(situation: Situation, restraints: Restraints = {}): Step[] {
+export function planWorkload(situation: EventTypeContext, restraints: Restraints = {}): Step[] {
   const { finding, changesAt } = scheduledAt(situation.eventType, situation.observed.now);
   situation.timers.reached(changesAt);
   return [...(finding ? [{ finding }] : []), ...stepsFor(situation, restraints)];

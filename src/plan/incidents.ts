@@ -1,10 +1,10 @@
 /** Harm that the operator could not prevent. Its evidence passes, so status keeps it until a person accepts it. */
 import type { Incident } from '../api/event-type-state.ts';
 import type { Resource } from '../api/resource.ts';
+import { breaksOrder, stalled, type Finding } from '../model/finding.ts';
+import type { Observation } from '../model/observation.ts';
 import { acceptCommand, isAccepted } from './acceptance.ts';
 import { timestamp } from './conditions.ts';
-import { breaksOrder, stalled, type Finding } from './finding.ts';
-import type { Observation } from './observation.ts';
 
 export class Incidents {
   readonly #open: Map<string, Incident>;

@@ -1,8 +1,8 @@
 /** Topics on which a Global event type cannot have what it declares. */
 import type { EventTypeSpec } from '../api/spec.ts';
-import { breaksOrder, stalled, type Finding } from './finding.ts';
-import type { Observation } from './observation.ts';
-import type { Source } from './situation.ts';
+import { breaksOrder, stalled, type Finding } from '../model/finding.ts';
+import type { Observation } from '../model/observation.ts';
+import type { Source } from './event-type-context.ts';
 import { retentionOf } from './topics/retention.ts';
 
 export interface InputFault {

@@ -2,25 +2,26 @@ import type { Incident } from '../api/event-type-state.ts';
 import { isWorkload } from '../api/kubernetes.ts';
 import { followedTopics, type EventType } from '../api/resource.ts';
 import type { EventTypeStatus, TopicStatus } from '../api/status.ts';
-import { normal, type Step, type Task } from './action.ts';
+import { normalEvent, type Step, type Task } from '../model/action.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Observation } from '../model/observation.ts';
+import type { MemberProcesses, ReconcileState } from '../model/reconcile-state.ts';
 import { adopt, dropOrphanedPod } from './adoption.ts';
 import { eventTypeOf } from './children/naming.ts';
+import { eventTypeContextOf } from './event-type-context.ts';
 import { eventTypeStatus } from './event-type-status.ts';
 import { planWorkload } from './event-type.ts';
 import { secretsFirst } from './files.ts';
-import type { Finding } from './finding.ts';
-import { sightingsKey, type Sightings } from './group/census.ts';
 import { restorePositions } from './group/gate.ts';
 import { keepOffsets } from './group/idle-offsets.ts';
+import { sightingsKey } from './group/member-ownership.ts';
 import { membership } from './group/membership.ts';
 import { nodeLoss } from './group/node-loss.ts';
 import { onceMarked } from './hand-over/hand-over.ts';
 import { Incidents } from './incidents.ts';
-import type { Memory, Observation } from './observation.ts';
 import { safeguard } from './safeguards.ts';
-import { situationOf } from './situation.ts';
 import { releaseTargets } from './target.ts';
-import { storedTopic } from './topics/subject.ts';
+import { storedTopic } from './topics/topic-context.ts';
 import { planTopic, remembered, type TopicPlan } from './topics/topic.ts';
 
 export interface Plan {
@@ -30,8 +31,8 @@ export interface Plan {
   topics: TopicStatus[];
   eventTypes: EventTypeStatus[];
   /** For the next observation. */
-  since: Memory['since'];
-  sightings: [key: string, Sightings][];
+  since: ReconcileState['since'];
+  sightings: [key: string, MemberProcesses][];
   /** When to plan again though nothing has changed; Infinity for never. */
   reviewAt: number;
 }
@@ -50,14 +51,14 @@ function leftovers({ resource, children }: Observation): Step[] {
       return {
         do: 'Delete',
         observed: child,
-        note: isWorkload(child) ? normal('WorkloadDeleted', message) : undefined,
+        note: isWorkload(child) ? normalEvent('WorkloadDeleted', message) : undefined,
       };
     }),
   }));
 }
 
 function planEventType(observed: Observation, eventType: EventType, incidents: Incidents) {
-  const situation = situationOf(observed, eventType, incidents);
+  const situation = eventTypeContextOf(observed, eventType, incidents);
   const source = situation.source.value;
   const guards = safeguard(situation);
   const steps = [

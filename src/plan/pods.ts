@@ -1,7 +1,7 @@
 /** What the pods of one event type say about it. */
 import type { Pod, Workload } from '../api/kubernetes.ts';
 import { REVISION_ANNOTATION } from '../api/names.ts';
-import { stalled, waiting, type Finding } from './finding.ts';
+import { stalled, waiting, type Finding } from '../model/finding.ts';
 import type { Timers } from './timers.ts';
 
 /** A pod that is being deleted may still run, so only its phase can tell that it does not. */

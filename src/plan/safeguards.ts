@@ -1,15 +1,16 @@
 /** Gathers, for one event type, all that stands between an edit or a mishap and the loss or reordering of its records. */
 import { eventTypeStateSchema, type EventTypeState } from '../api/event-type-state.ts';
-import type { Step } from './action.ts';
-import { holds } from './claim.ts';
-import { waiting } from './finding.ts';
+import type { Step } from '../model/action.ts';
+import { waiting } from '../model/finding.ts';
+import { hasClaim } from './claim.ts';
+import type { EventTypeContext, Source } from './event-type-context.ts';
 import { guardOffsets } from './group/moved-offsets.ts';
 import { countOvertaken } from './group/overtaken.ts';
 import { isSelfAssigned } from './group/self-assigned.ts';
 import { crossingOf } from './growth/crossing.ts';
 import { planHandOver, type HandOverPlan } from './hand-over/hand-over.ts';
 import { retiredUnread, watchRetired } from './hand-over/retired.ts';
-import type { Restraints, Situation, Source } from './situation.ts';
+import type { Restraints } from './restraints.ts';
 import { reportCompaction, retentionNear } from './topics/retention.ts';
 
 export interface Safeguards {
@@ -23,13 +24,13 @@ export interface Safeguards {
 }
 
 /** Once the group has offsets on a topic, where it was to start matters only until its new workload is made. */
-function pendingStarts({ stored, workload }: Situation, { claim, group }: Source): EventTypeState['startAt'] {
-  const isWatched = workload !== undefined && holds(workload, claim);
+function pendingStarts({ stored, workload }: EventTypeContext, { claim, group }: Source): EventTypeState['startAt'] {
+  const isWatched = workload !== undefined && hasClaim(workload, claim);
   const pending = stored?.startAt?.filter(({ topic, unset }) => !group.committed.has(topic) || (unset && !isWatched));
   return pending?.length ? pending : undefined;
 }
 
-function guardSource(situation: Situation, source: Source) {
+function guardSource(situation: EventTypeContext, source: Source) {
   const { state, startBlockedBy, ...offsets } = guardOffsets(situation, source);
   const crossing = crossingOf(situation, source);
   reportCompaction(situation, source);
@@ -47,7 +48,7 @@ function guardSource(situation: Situation, source: Source) {
 }
 
 /** What is known of the old group's offsets says nothing of another group or cluster. */
-function stateAfter(situation: Situation, state: EventTypeState, handOver: HandOverPlan): EventTypeState {
+function stateAfter(situation: EventTypeContext, state: EventTypeState, handOver: HandOverPlan): EventTypeState {
   const [from, to] = [situation.stored?.reads, handOver.state.reads];
   const isOtherGroup = handOver.switched && (from?.group !== to?.group || from?.cluster !== to?.cluster);
   const kept = isOtherGroup ? { retired: state.retired } : state;
@@ -55,7 +56,7 @@ function stateAfter(situation: Situation, state: EventTypeState, handOver: HandO
   return { ...after, retired: retiredUnread(situation, after) };
 }
 
-export function safeguard(situation: Situation): Safeguards {
+export function safeguard(situation: EventTypeContext): Safeguards {
   const { source, stored, incidents, eventType } = situation;
   const guarded = source.value && guardSource(situation, source.value);
   const state = { ...eventTypeStateSchema.parse(stored ?? {}), ...guarded?.state, retired: watchRetired(situation) };

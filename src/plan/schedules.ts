@@ -2,7 +2,7 @@
 import { Cron } from 'croner';
 import type { Schedule } from '../api/schedule.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
-import { stalled, type Finding } from './finding.ts';
+import { stalled, type Finding } from '../model/finding.ts';
 
 /** How a schedule stands from one moment until another, in milliseconds since 1970. */
 interface Standing {

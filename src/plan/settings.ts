@@ -1,6 +1,5 @@
-import { stalled, type Checked } from './finding.ts';
-
-export type Settings = Record<string, string>;
+import type { ConfigValues } from '../model/config-values.ts';
+import { stalled, type Checked } from '../model/finding.ts';
 
 /** People write Java's largest long for "never". JSON rounds it to this. */
 const ROUNDED_LONG_MAX = 2 ** 63;
@@ -22,7 +21,7 @@ function faultOf(key: string, value: unknown): string | undefined {
 }
 
 /** Turns the strings, numbers and booleans that people type into the text that a broker reads. */
-export function readSettings(field: string, typed: Record<string, unknown> = {}): Checked<Settings> {
+export function readSettings(field: string, typed: Record<string, unknown> = {}): Checked<ConfigValues> {
   const entries = Object.entries(typed).map(([key, value]) => [key, asMeant(value)] as const);
   for (const [key, value] of entries) {
     const fault = faultOf(key, value);

@@ -1,12 +1,13 @@
 import type { Workload } from '../api/kubernetes.ts';
 import { scalingSchema, type EventTypeSpec } from '../api/spec.ts';
-import type { Advice } from '../scaling/advice.ts';
+import { normalEvent, warningEvent, type PlannedEvent } from '../model/action.ts';
+import { sharesPartitions } from '../model/broker-model.ts';
+import type { DriverPolicy } from '../model/driver-policy.ts';
+import type { Recommendation } from '../model/recommendation.ts';
+import { counted } from '../model/wording.ts';
 import { sum } from '../scaling/vectors.ts';
-import { normal, warning, type Note } from './action.ts';
 import { chosenReplicas, replicasOf, sizeReasonOf, type Size } from './children/workload.ts';
-import type { Platform } from './platform.ts';
-import { counted } from './wording.ts';
-import type { Restraints } from './situation.ts';
+import type { Restraints } from './restraints.ts';
 
 const DEFAULT_SCALING = scalingSchema.parse({});
 
@@ -17,7 +18,7 @@ export const isExternal = (eventType: EventTypeSpec) => scalingOf(eventType).mod
 const PAUSED = 'it is paused';
 const USUAL_SHARERS = 10;
 
-export interface Room {
+export interface ReplicaLimits {
   /** How many pods may have work, and how many are sure to. They differ while the group's assignor is unknown. */
   most: number;
   sure: number;
@@ -27,17 +28,17 @@ export interface Room {
   scheduled?: number;
 }
 
-export const NO_ROOM: Room = { most: 0, sure: 0, usual: 0 };
+export const NO_REPLICAS: ReplicaLimits = { most: 0, sure: 0, usual: 0 };
 
 /** Unless the assignor `spreads` the partitions of all topics, the largest topic is what limits the useful pods. */
-export function roomOf({ sharesPartitions }: Platform, partitionCounts: number[], spreads?: boolean): Room {
+export function replicaLimitsOf(driver: DriverPolicy, partitionCounts: number[], spreads?: boolean): ReplicaLimits {
   const largest = Math.max(...partitionCounts);
-  if (sharesPartitions) return { most: Infinity, sure: Infinity, usual: Math.max(USUAL_SHARERS, largest) };
+  if (sharesPartitions(driver)) return { most: Infinity, sure: Infinity, usual: Math.max(USUAL_SHARERS, largest) };
   const most = spreads === false ? largest : sum(partitionCounts);
   return { most, sure: spreads ? most : largest, usual: most };
 }
 
-export function rangeOf(eventType: EventTypeSpec, room: Room): { min: number; max: number } {
+export function rangeOf(eventType: EventTypeSpec, room: ReplicaLimits): { min: number; max: number } {
   if (eventType.paused) return { min: 0, max: 0 };
   if (eventType.ordering === 'Global') return { min: 1, max: 1 };
   const { minReplicas, maxReplicas } = scalingOf(eventType);
@@ -47,7 +48,7 @@ export function rangeOf(eventType: EventTypeSpec, room: Room): { min: number; ma
 }
 
 /** Without advice the size stays: unknown lag never scales anything. */
-export function sizeOf(eventType: EventTypeSpec, room: Room, present: number, advice?: Advice): Size {
+export function sizeOf(eventType: EventTypeSpec, room: ReplicaLimits, present: number, advice?: Recommendation): Size {
   if (eventType.paused) return { replicas: 0, why: PAUSED };
   if (eventType.ordering === 'Global') return { replicas: 1, why: 'a Global event type has one pod' };
   const { min, max } = rangeOf(eventType, room);
@@ -83,14 +84,14 @@ export function withStandingReason(size: Size, workload: Workload | undefined): 
 }
 
 /** The event for bringing a workload to a size, if that is a change. */
-export function resizing(eventType: string, workload: Workload, { replicas, why }: Size): Note | undefined {
+export function resizing(eventType: string, workload: Workload, { replicas, why }: Size): PlannedEvent | undefined {
   const [chosen, actual] = [chosenReplicas(workload), replicasOf(workload)];
   if (actual === replicas) return undefined;
   if (actual !== chosen) {
     const what = `${workload.kind} ${workload.metadata.name}`;
     const message = `Someone scaled ${what} to ${actual}; it is back at ${replicas}. To change the size of "${eventType}", edit the resource`;
-    return warning('ScaleUndone', message);
+    return warningEvent('ScaleUndone', message);
   }
   const reason = replicas > actual ? 'ScaledUp' : 'ScaledDown';
-  return normal(reason, `Scaled "${eventType}" from ${actual} to ${counted(replicas, 'pod')}: ${why}`);
+  return normalEvent(reason, `Scaled "${eventType}" from ${actual} to ${counted(replicas, 'pod')}: ${why}`);
 }

@@ -1,21 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
-import { addressOf, type Resource } from '../api/resource.ts';
+import { addressOf, clusterSpecOf } from '../api/brokers/index.ts';
+import type { FindingReason } from '../api/reasons/index.ts';
+import type { Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import { storedEventType, type EventTypeStatus, type Status } from '../api/status.ts';
-import type { Advice } from '../scaling/advice.ts';
+import { breaksOrder, type Finding } from '../model/finding.ts';
+import type { Observation } from '../model/observation.ts';
+import type { Recommendation } from '../model/recommendation.ts';
 import { sum } from '../scaling/vectors.ts';
 import { acceptedIds } from './acceptance.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
 import { estimates, lagFigures } from './event-type-status.ts';
-import { breaksOrder, stalled, type Finding } from './finding.ts';
-import type { Observation } from './observation.ts';
 import type { Plan } from './plan.ts';
 
 /** Half a minute, and the second that the stored time may have lost. */
 const LAG_INTERVAL_MS = 31_000;
 
 /** A task that could not be carried out. */
-export interface Failure {
+export interface ActionFailure {
   eventType?: string;
   finding: Finding;
 }
@@ -27,7 +29,7 @@ const mayUpdateLag = ({ lagUpdateTime = timestamp(0) }: Status, now: number) =>
   now - Date.parse(lagUpdateTime) >= LAG_INTERVAL_MS;
 
 /** Whether it is time to store new lag figures. */
-export function lagIsDue(status: Status, eventType: EventTypeSpec, advice: Advice, now: number): boolean {
+export function lagIsDue(status: Status, eventType: EventTypeSpec, advice: Recommendation, now: number): boolean {
   return (
     mayUpdateLag(status, now) && !isDeepStrictEqual(storedLag(status, eventType.name), lagFigures(eventType, advice))
   );
@@ -56,7 +58,7 @@ function withCalmLag(fresh: EventTypeStatus[], before: Status, now: number) {
 const asStored = (status: Status) => JSON.parse(JSON.stringify(status)) as Status;
 
 /** The stored status with new lag figures, which need no plan. */
-export function withNewLag({ spec, status }: Resource, advised: Observation['advice'], now: number): Status {
+export function withNewLag({ spec, status }: Resource, advised: Observation['recommendations'], now: number): Status {
   const fresh = (status.eventTypes ?? []).map((it) => {
     const [eventType, advice] = [spec.eventTypes.find(({ name }) => name === it.name), advised.get(it.name)];
     return eventType && advice ? { ...it, ...lagFigures(eventType, advice), ...estimates(advice) } : it;
@@ -65,20 +67,19 @@ export function withNewLag({ spec, status }: Resource, advised: Observation['adv
 }
 
 /** The status to store. It equals the stored one unless something has changed. */
-export function statusOf({ resource, broker, now }: Observation, plan: Plan, failures: Failure[]): Status {
+export function statusOf({ resource, broker, now }: Observation, plan: Plan, failures: ActionFailure[]): Status {
   const fresh = plan.eventTypes.map((it) => {
     const finding = failures.find(({ eventType }) => eventType === it.name)?.finding;
     return finding ? { ...it, reason: finding.reason, message: finding.message } : it;
   });
   const { eventTypes, ...lag } = withCalmLag(fresh, resource.status, now);
-  const { kafka, pulsar } = resource.spec;
   const status: Status = {
     observedGeneration: resource.metadata.generation,
     conditions: conditionsOf(resource, [...failures.map(({ finding }) => finding), ...plan.findings], now),
     firstSeenTime: resource.status.firstSeenTime ?? new Date(now).toISOString(),
     clusterId: broker.value?.cluster.id ?? resource.status.clusterId,
     servers: broker.value ? addressOf(resource.spec) : resource.status.servers,
-    connection: broker.value ? JSON.stringify({ kafka, pulsar }) : resource.status.connection,
+    connection: broker.value ? JSON.stringify(clusterSpecOf(resource.spec)) : resource.status.connection,
     pods: `${sum(eventTypes.map((it) => it.readyReplicas))}/${sum(eventTypes.map((it) => it.replicas))}`,
     ...lag,
     topics: plan.topics,
@@ -93,7 +94,9 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
 export function failedStatus(resource: Resource, finding: Finding, now: number): Status {
   const { conditions = [] } = resource.status;
   const broken = conditions.find(({ type, status }) => type === 'Ordered' && status === 'False');
-  const standing = broken ? [breaksOrder(stalled(broken.reason, broken.message))] : [];
+  const standing = broken
+    ? [breaksOrder({ kind: 'Stalled', reason: broken.reason as FindingReason, message: broken.message })]
+    : [];
   return asStored({
     ...resource.status,
     observedGeneration: resource.metadata.generation,

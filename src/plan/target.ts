@@ -1,52 +1,43 @@
 /** Scales a workload that the user owns. */
-import type { Files } from '../api/kubernetes.ts';
+import type { FilesObject } from '../api/kubernetes.ts';
 import { targetId, type TargetRef } from '../api/own-workload.ts';
 import { groupIdOf } from '../api/resource.ts';
-import { normal, type Action, type Step } from './action.ts';
+import { normalEvent, type Action, type Step } from '../model/action.ts';
+import { stalled, type Checked, type Finding } from '../model/finding.ts';
+import type { Observation } from '../model/observation.ts';
+import { nameOfTarget, type ScaleTarget } from '../model/scale-target.ts';
+import { counted } from '../model/wording.ts';
 import type { Size } from './children/workload.ts';
 import { targetConflict } from './conflicts.ts';
-import { stalled, waiting, type Checked, type Finding } from './finding.ts';
+import type { EventTypeContext } from './event-type-context.ts';
 import { firstOffsets } from './group/gate.ts';
-import type { Observation } from './observation.ts';
 import { slowStart } from './pods.ts';
-import type { Restraints, Situation } from './situation.ts';
-import { isExternal, scalingOf, sizeOf, restrained } from './size.ts';
-import { isFor, mustSleepOn, sleeperIn, sleepNote, waking } from './sleep-note.ts';
-import { counted } from './wording.ts';
+import type { Restraints } from './restraints.ts';
+import { isFor, mustStayAtZero, scaledToZeroMarker, targetOfMarker, waking } from './scaled-to-zero-marker.ts';
+import { isExternal, restrained, scalingOf, sizeOf } from './size.ts';
 
 /** Two polls of the workload. */
 const PODS_APPEAR_WITHIN_MS = 15_000;
 
-export interface Target {
-  replicas: number;
-  ready: number;
-  /** The pods that it has, ready or not. */
-  existing?: number;
-  /** How long each ready pod took to become so. */
-  podStarts?: number[] | undefined;
-  /** Why one of its pods does not run. */
-  trouble?: Finding | undefined;
-}
-
-export const nameOfTarget = ({ kind, name }: TargetRef) => `${kind} ${name}`;
-
-export const missingTarget = (ref: TargetRef) => ({
-  finding: waiting('TargetMissing', `${nameOfTarget(ref)} does not exist: create it, or correct scaleTargetRef`),
-});
-
 /** Wakes the workloads that were left at zero, and that the spec no longer names. */
-export function releaseTargets({ resource, sleepNotes }: Observation): Step[] {
-  const isNamed = (note: Files) => resource.spec.eventTypes.some((it) => isFor(note, it.scaleTargetRef));
-  return sleepNotes.filter((it) => !isNamed(it) && !mustSleepOn(it, [resource])).map((it) => ({ actions: waking(it) }));
+export function releaseTargets({ resource, scaledToZeroMarkers: sleepNotes }: Observation): Step[] {
+  const isNamed = (note: FilesObject) => resource.spec.eventTypes.some((it) => isFor(note, it.scaleTargetRef));
+  return sleepNotes
+    .filter((it) => !isNamed(it) && !mustStayAtZero(it, [resource]))
+    .map((it) => ({ actions: waking(it) }));
 }
 
-export function autoscalerOf({ observed, eventType }: Situation, id: string): Finding | undefined {
+export function autoscalerOf({ observed, eventType }: EventTypeContext, id: string): Finding | undefined {
   const hpa = isExternal(eventType) ? undefined : observed.autoscalers.get(id);
   const message = `HorizontalPodAutoscaler ${hpa ?? ''} scales its workload too: delete that, or its ScaledObject, or set scaling.mode to External`;
   return hpa === undefined ? undefined : stalled('OtherAutoscaler', message);
 }
 
-function sizeFor({ eventType, advice, source }: Situation, { replicas }: Target, wasPutToSleep: boolean): Size {
+function sizeFor(
+  { eventType, advice, source }: EventTypeContext,
+  { replicas }: ScaleTarget,
+  wasPutToSleep: boolean,
+): Size {
   const unchanged = { replicas, why: 'it is left as it is' };
   if (eventType.paused) return { replicas: 0, why: 'it is paused' };
   if (!isExternal(eventType)) return source.value ? sizeOf(eventType, source.value.room, replicas, advice) : unchanged;
@@ -56,7 +47,7 @@ function sizeFor({ eventType, advice, source }: Situation, { replicas }: Target,
 }
 
 /** What must be done before a workload at zero gets a pod, or why it gets none. */
-function beforeStart(situation: Situation, { startBlockedBy, needsPod }: Restraints): Checked<Action[]> {
+function beforeStart(situation: EventTypeContext, { startBlockedBy, needsPod }: Restraints): Checked<Action[]> {
   const { source } = situation;
   if (startBlockedBy) return { finding: startBlockedBy };
   if (source.value) return firstOffsets(situation, source.value);
@@ -65,15 +56,19 @@ function beforeStart(situation: Situation, { startBlockedBy, needsPod }: Restrai
 }
 
 /** A workload that the user owns tells of a refusal in ways of its own, so only the absence of its pods shows it. */
-function missingPods({ timers }: Situation, ref: TargetRef, { replicas, existing }: Target): Finding | undefined {
+function missingPods(
+  { timers }: EventTypeContext,
+  ref: TargetRef,
+  { replicas, existing }: ScaleTarget,
+): Finding | undefined {
   const message = `${nameOfTarget(ref)} asks for pods and has none, as when a quota or a policy refuses them: see kubectl describe ${ref.kind.toLowerCase()} ${ref.name}`;
   const isEmpty = replicas > 0 && existing === 0;
   return isEmpty && timers.lasted('PodsRefused', PODS_APPEAR_WITHIN_MS) ? stalled('PodsRefused', message) : undefined;
 }
 
-export function planTarget(situation: Situation, ref: TargetRef, restraints: Restraints): Step[] {
+export function planTarget(situation: EventTypeContext, ref: TargetRef, restraints: Restraints): Step[] {
   const { observed, eventType, source, target } = situation;
-  const note = observed.sleepNotes.find((it) => isFor(it, ref));
+  const note = observed.scaledToZeroMarkers.find((it) => isFor(it, ref));
   const conflict = targetConflict(observed, eventType, ref);
   const rival = autoscalerOf(situation, targetId(ref));
   const start = beforeStart(situation, restraints);
@@ -93,14 +88,18 @@ export function planTarget(situation: Situation, ref: TargetRef, restraints: Res
   const isHeld = isGated && start.finding !== undefined;
   const groupId = groupIdOf(observed.resource, eventType);
   const actions: Action[] = [];
-  if (replicas === 0 && (eventType.paused || !isExternal(eventType)) && (note && sleeperIn(note))?.groupId !== groupId)
-    actions.push({ do: 'NoteSleep', child: sleepNote(observed.resource, { ...ref, groupId }) });
+  if (
+    replicas === 0 &&
+    (eventType.paused || !isExternal(eventType)) &&
+    (note && targetOfMarker(note))?.groupId !== groupId
+  )
+    actions.push({ do: 'NoteSleep', child: scaledToZeroMarker(observed.resource, { ...ref, groupId }) });
   if (isHeld) return [{ actions, finding: replicas > 0 ? start.finding : source.finding }];
 
   if (isGated) actions.push(...(start.value ?? []));
   if (replicas !== present) {
     const message = `Scaled ${nameOfTarget(ref)} of "${eventType.name}" from ${present} to ${counted(replicas, 'pod')}: ${why}`;
-    const event = normal(replicas > present ? 'ScaledUp' : 'ScaledDown', message);
+    const event = normalEvent(replicas > present ? 'ScaledUp' : 'ScaledDown', message);
     actions.push({ do: 'ScaleTarget', namespace: observed.resource.metadata.namespace, ref, replicas, note: event });
   }
   if (note && replicas > 0) actions.push({ do: 'Delete', observed: note });

@@ -1,5 +1,5 @@
 import { storedEventType } from '../api/status.ts';
-import type { Observation } from './observation.ts';
+import type { Observation } from '../model/observation.ts';
 
 const CLOSEST_LOOK_MS = 500;
 

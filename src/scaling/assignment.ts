@@ -1,5 +1,5 @@
 /** Partitions are the unit of work, so a size is only as good as the way that it splits them. */
-import type { Goal } from './sample.ts';
+import type { ScalingPolicy } from './sample.ts';
 import { sum, type Vector } from './vectors.ts';
 
 export interface Split {
@@ -13,7 +13,7 @@ export interface Split {
 /** How many members' worth of work one index does. */
 export const widthOf = ({ pooled, members }: Split) => (pooled ? members : 1);
 
-export type Assignor = (topics: Goal['topics'], members: number) => Split;
+export type Assignor = (topics: ScalingPolicy['topics'], members: number) => Split;
 
 /** The default of Java and librdkafka: each topic in blocks, the first of them one larger. */
 export const range: Assignor = (topics, members) => ({
@@ -55,13 +55,13 @@ const SPREADING = [blocks, roundRobin];
 const POOLED = [pool];
 
 /** The same list for the same kind of group. */
-export function possibleAssignors({ pooled, spreads, topics }: Goal): Assignor[] {
+export function possibleAssignors({ pooled, spreads, topics }: ScalingPolicy): Assignor[] {
   if (pooled) return POOLED;
   return spreads && topics.length > 1 ? SPREADING : BY_TOPIC;
 }
 
 /** The assignors that could have made a canonical split. A sticky one could do anything, so then both stand in for it. */
-export function suspects(goal: Goal, split: Split, earlier: Assignor[]): Assignor[] {
+export function suspects(goal: ScalingPolicy, split: Split, earlier: Assignor[]): Assignor[] {
   const possible = possibleAssignors(goal);
   const fitting = possible.filter((assignor) => isSameSplit(assignor(goal.topics, split.members), split));
   if (fitting.length === 2) return earlier;
@@ -69,7 +69,7 @@ export function suspects(goal: Goal, split: Split, earlier: Assignor[]): Assigno
 }
 
 /** The most members that can each have a partition. */
-export function usefulMembers({ pooled, spreads, topics }: Goal): number {
+export function usefulMembers({ pooled, spreads, topics }: ScalingPolicy): number {
   const counts = topics.map(({ partitions }) => partitions);
   if (pooled) return Infinity;
   return spreads ? sum(counts) : Math.max(...counts);
@@ -79,7 +79,7 @@ export function usefulMembers({ pooled, spreads, topics }: Goal): number {
 const EVERY_SIZE_UP_TO = 32;
 
 /** The sizes worth comparing, in rising order. Among large ones, those that divide the partitions well and a few more. */
-export function sizesBetween(min: number, max: number, topics: Goal['topics']): number[] {
+export function sizesBetween(min: number, max: number, topics: ScalingPolicy['topics']): number[] {
   const sizes = new Set([min, max]);
   for (let size = min; size < max; size = size < EVERY_SIZE_UP_TO ? size + 1 : Math.ceil(size * 1.1)) sizes.add(size);
   const counts = topics.map((topic) => topic.partitions);

@@ -5,7 +5,7 @@
  */
 import type { Decision } from './decide.ts';
 import { hotPartition } from './diagnose.ts';
-import type { Picture } from './picture.ts';
+import type { ScalingInputs } from './inputs.ts';
 import { arePodsFailing, isOutage } from './pods.ts';
 import { sizeForRate } from './reserve.ts';
 import { isTight } from './timing.ts';
@@ -30,7 +30,7 @@ class Waits {
   #since: Vector = [];
 
   /** Gives the partitions of which that has been true for `lasting` seconds. */
-  update({ sample, arrivals, ignored, lagSeconds = Infinity }: Picture, wait: number, lasting: number): number[] {
+  update({ sample, arrivals, ignored, lagSeconds = Infinity }: ScalingInputs, wait: number, lasting: number): number[] {
     const due = lagSeconds >= wait ? arrivals.endsAt(sample.at - wait) : undefined;
     this.#since = (due ?? []).map((end, partition) => {
       const waits = end - (sample.positions[partition]?.read ?? end) >= 1 && !ignored.has(partition);
@@ -41,7 +41,7 @@ class Waits {
 }
 
 /** Whether a pod that is added could take work from the consumer of one of these partitions. */
-function couldBeRelieved(picture: Picture, late: number[]): boolean {
+function couldBeRelieved(picture: ScalingInputs, late: number[]): boolean {
   const { split, goal, sample, ceiling } = picture;
   if (late.length === 0 || sample.replicas >= goal.max || ceiling !== undefined || arePodsFailing(picture))
     return false;
@@ -67,7 +67,7 @@ export class Backstop {
   #last: { step: 'rise' | 'fall'; at: number } | undefined;
 
   /** `floor` is the size that a fall must leave. */
-  over(decision: Decision, picture: Picture, floor: number): Decision {
+  over(decision: Decision, picture: ScalingInputs, floor: number): Decision {
     const { sample, goal, lagSeconds = 0 } = picture;
     const { at: now, replicas } = sample;
     const late = this.#late.update(picture, goal.targetSeconds, RISE_AFTER_SECONDS);
@@ -98,7 +98,7 @@ export class Backstop {
   }
 
   /** An estimate can put a fall off, where a wrong one would make records late, but it cannot prevent it. */
-  #waitBeforeFall(picture: Picture, smaller: number): number {
+  #waitBeforeFall(picture: ScalingInputs, smaller: number): number {
     const { arrivals, measured } = picture;
     const rate = arrivals.rate(LOAD_SECONDS);
     if (rate < LOWER_LOAD * this.#undoneAt) this.#fallAfter = FALL_AFTER_SECONDS;
@@ -108,7 +108,7 @@ export class Backstop {
   }
 
   /** Gives the time since which the size has stood. */
-  #noteSize({ sample: { at: now, replicas }, arrivals }: Picture): number {
+  #noteSize({ sample: { at: now, replicas }, arrivals }: ScalingInputs): number {
     if (this.#size?.replicas === replicas) return this.#size.since;
     const last = this.#last;
     if (last?.step === 'fall' && replicas > (this.#size?.replicas ?? Infinity)) {

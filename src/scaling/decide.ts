@@ -1,5 +1,5 @@
 /** The size for a picture, with its reason. */
-import type { Picture } from './picture.ts';
+import type { ScalingInputs } from './inputs.ts';
 import { arePodsFailing, isKnownToFail, isOutage, missingPods } from './pods.ts';
 import { reserveOf, sizeForRate } from './reserve.ts';
 import { fallingRate, grownSize, headroom, isDrained, risingRate, shrunkSize, trialSize } from './sizing.ts';
@@ -20,7 +20,7 @@ const LEAST_CAPACITY = 0.01;
 /** Pods of a reserve go only once it is this much too large, so that noise does not move the size back and forth. */
 const RESERVE_SLACK = 1.05;
 
-function becauseOfLoad({ capacity, measured, membersPerPod, lag }: Picture, rate: number): string {
+function becauseOfLoad({ capacity, measured, membersPerPod, lag }: ScalingInputs, rate: number): string {
   const each = `a pod processes ${measured ? 'about' : 'at least'} ${figure(capacity * membersPerPod)}`;
   return `${records(lag)} waiting, ${figure(rate)} arriving a second, and ${each}`;
 }
@@ -29,7 +29,7 @@ function becauseOfLoad({ capacity, measured, membersPerPod, lag }: Picture, rate
  * Without a measured capacity, steady lag says nothing: it may be only the commit interval. A sudden backlog cannot wait
  * for a measurement, so it gets a step on a guess, which leaves room for a second step to be compared with it.
  */
-function onGuess(picture: Picture): Decision | undefined {
+function onGuess(picture: ScalingInputs): Decision | undefined {
   const { arrivals, sample, goal, surgeFor, lag } = picture;
   const sudden =
     surgeFor <= BURST_SECONDS && arrivals.rate(BURST_SECONDS) > BURST_FACTOR * arrivals.rate(30, BURST_SECONDS);
@@ -39,7 +39,7 @@ function onGuess(picture: Picture): Decision | undefined {
 }
 
 /** Sizes the group that does work, and adds the pods that do not. */
-function growAroundMissingPods(picture: Picture): Decision | undefined {
+function growAroundMissingPods(picture: ScalingInputs): Decision | undefined {
   const { sample, goal } = picture;
   const missing = missingPods(picture);
   const decision = grow({
@@ -52,7 +52,7 @@ function growAroundMissingPods(picture: Picture): Decision | undefined {
   return decision && { ...decision, replicas: decision.replicas + missing };
 }
 
-function grow(picture: Picture): Decision | undefined {
+function grow(picture: ScalingInputs): Decision | undefined {
   const { sample, goal, measured, shorthanded, awaitsNewPods, ceiling = Infinity, inDoubt } = picture;
   if (isKnownToFail(picture) || sample.replicas >= Math.min(goal.max, ceiling) || inDoubt) return undefined;
   if (!measured) return onGuess(picture);
@@ -63,10 +63,10 @@ function grow(picture: Picture): Decision | undefined {
 }
 
 /** A guess may add pods, but only what a pod has been seen to do may remove any. */
-const withSafeCapacity = (picture: Picture) =>
+const withSafeCapacity = (picture: ScalingInputs) =>
   picture.measured ? picture : { ...picture, capacity: Math.max(picture.proven, LEAST_CAPACITY) };
 
-function shrink(picture: Picture): Decision | undefined {
+function shrink(picture: ScalingInputs): Decision | undefined {
   const { sample, goal, arrivals, lag, stalling, pending, shorthanded, ceiling = Infinity } = picture;
   if (sample.replicas > ceiling) return { replicas: ceiling, why: 'more pods processed no more records' };
   if (sample.replicas <= goal.min) return undefined;
@@ -82,7 +82,7 @@ function shrink(picture: Picture): Decision | undefined {
   return trial === undefined ? undefined : { replicas: trial, why: `trying whether fewer keep up; ${why}` };
 }
 
-function followLoad(picture: Picture): Decision {
+function followLoad(picture: ScalingInputs): Decision {
   const { sample, lag } = picture;
   if (sample.replicas > 0)
     return grow(picture) ?? shrink(picture) ?? { replicas: sample.replicas, why: 'its lag calls for no change' };
@@ -97,7 +97,7 @@ function followLoad(picture: Picture): Decision {
 }
 
 /** The size for the reserve. Present pods stay unless they are clearly too many for it. */
-function reservedSize(picture: Picture, rate: number): number {
+function reservedSize(picture: ScalingInputs, rate: number): number {
   const { sample, measured, ceiling = Infinity } = picture;
   const kept = Math.min(sample.replicas, sizeForRate(withSafeCapacity(picture), RESERVE_SLACK * rate));
   const mayGrow = measured && (sample.replicas === 0 || !arePodsFailing(picture));
@@ -105,7 +105,7 @@ function reservedSize(picture: Picture, rate: number): number {
 }
 
 /** `floor` is the least that it may have now, and above zero. */
-export function decide(picture: Picture): Decision & { floor: number } {
+export function decide(picture: ScalingInputs): Decision & { floor: number } {
   const { goal } = picture;
   const reserve = goal.min < goal.max ? reserveOf(picture) : undefined;
   const reserved = reserve ? reservedSize(picture, reserve.rate) : 0;

@@ -1,11 +1,12 @@
 /** Says how an event type is doing, and names the cause of lag that pods cannot cure. */
-import type { State } from './advice.ts';
-import type { Picture } from './picture.ts';
+import type { EventTypeReason } from '../api/reasons/index.ts';
+import type { ConsumerState } from '../model/recommendation.ts';
+import type { ScalingInputs } from './inputs.ts';
 import { isTight } from './timing.ts';
 import { at, sum } from './vectors.ts';
 
 /** States that more pods would not change. Each is worth a warning. */
-export const INCURABLE = new Set([
+export const INCURABLE = new Set<EventTypeReason>([
   'StuckPartition',
   'HotPartition',
   'SlowDownstream',
@@ -24,7 +25,7 @@ const LIBRDKAFKA_CURE =
 /** Of the backlog. The two differ so that the state does not flicker. */
 const HOT_SHARE = { enter: 0.75, leave: 0.6 };
 
-function nameOf({ goal }: Picture, index: number): string {
+function nameOf({ goal }: ScalingInputs, index: number): string {
   let partition = index;
   for (const { name, partitions } of goal.topics) {
     if (partition < partitions) return `partition ${partition} of topic "${name}"`;
@@ -33,7 +34,7 @@ function nameOf({ goal }: Picture, index: number): string {
   return `partition ${index}`;
 }
 
-function stuck(picture: Picture): State | undefined {
+function stuck(picture: ScalingInputs): ConsumerState | undefined {
   const { commits, sample } = picture;
   // The first to stop is the likeliest cause of the others.
   const [first] = picture.stuck;
@@ -56,7 +57,7 @@ function stuck(picture: Picture): State | undefined {
   };
 }
 
-function notAssigned(picture: Picture): State | undefined {
+function notAssigned(picture: ScalingInputs): ConsumerState | undefined {
   const { unassigned, sample } = picture;
   const waiting = unassigned.find(
     (partition) => sample.positions[partition]?.read !== sample.positions[partition]?.end,
@@ -69,13 +70,13 @@ function notAssigned(picture: Picture): State | undefined {
 }
 
 /** The partition that holds most of the backlog that can be read, if one does. */
-export function hotPartition({ sample, goal, ignored }: Picture, share = HOT_SHARE.enter): number | undefined {
+export function hotPartition({ sample, goal, ignored }: ScalingInputs, share = HOT_SHARE.enter): number | undefined {
   const backlog = sample.positions.map(({ read, end }, partition) => (ignored.has(partition) ? 0 : end - read));
   const largest = backlog.reduce((best, records, index) => (records > at(backlog, best) ? index : best), 0);
   return backlog.length < 2 || goal.max < 2 || at(backlog, largest) < share * sum(backlog) ? undefined : largest;
 }
 
-function hot(picture: Picture, before: State | undefined): State | undefined {
+function hot(picture: ScalingInputs, before: ConsumerState | undefined): ConsumerState | undefined {
   const largest = hotPartition(picture, before?.reason === 'HotPartition' ? HOT_SHARE.leave : HOT_SHARE.enter);
   if (largest === undefined) return undefined;
   const message = `${nameOf(picture, largest)} holds most of the backlog, and only one pod can read it: spread its keys, or make the consumer faster`;
@@ -83,14 +84,14 @@ function hot(picture: Picture, before: State | undefined): State | undefined {
 }
 
 /** Commits trail the work, so that much of the wait is not real. The way back is longer, so that the state does not flicker. */
-function isBehind({ lagSeconds = 0, commitSeconds, goal }: Picture, before: State | undefined): boolean {
+function isBehind({ lagSeconds = 0, commitSeconds, goal }: ScalingInputs, before: ConsumerState | undefined): boolean {
   const wasBehind = before !== undefined && before.reason !== 'KeepingUp' && before.reason !== 'Asleep';
   return wasBehind
     ? lagSeconds > goal.targetSeconds / 2 + commitSeconds
     : lagSeconds > goal.targetSeconds + commitSeconds;
 }
 
-function keepingUp(picture: Picture): State {
+function keepingUp(picture: ScalingInputs): ConsumerState {
   const { goal } = picture;
   const fact = 'no record is known to wait longer than targetLag';
   const caveat =
@@ -99,14 +100,14 @@ function keepingUp(picture: Picture): State {
   return { reason: 'KeepingUp', message: warns ? `${fact}, ${caveat}` : fact };
 }
 
-function cureAtMaximum({ goal, isCapped, membersPerPod }: Picture): string {
+function cureAtMaximum({ goal, isCapped, membersPerPod }: ScalingInputs): string {
   if (isCapped) return 'raise maxReplicas';
   if (!goal.spreads && goal.topics.length > 1)
     return 'its assignor splits each topic on its own, so more pods would get nothing: make the consumer faster, or use the cooperative-sticky or round-robin assignor';
   return `it has a ${membersPerPod > 1 ? 'consumer' : 'pod'} for each partition, so make the consumer faster`;
 }
 
-export function diagnose(picture: Picture, before: State | undefined): State {
+export function diagnose(picture: ScalingInputs, before: ConsumerState | undefined): ConsumerState {
   const { sample, goal, lag, ceiling, shorthanded } = picture;
   if (sample.replicas === 0 && lag === 0 && !goal.external)
     return { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' };

@@ -1,7 +1,7 @@
 import type { Learned } from '../api/learned.ts';
 import { canonical, isSameSplit, pool, possibleAssignors, suspects, type Assignor, type Split } from './assignment.ts';
 import type { Change } from './forecast.ts';
-import { LONGEST_GAP_SECONDS, type Goal, type Membership, type Sample } from './sample.ts';
+import { LONGEST_GAP_SECONDS, type MembershipSample, type Sample, type ScalingPolicy } from './sample.ts';
 import { LONGEST_START_SECONDS, StartTime } from './start-time.ts';
 
 /** Until one has been seen. It is the heartbeat interval of Java and librdkafka, by which members learn of a rebalance. */
@@ -25,7 +25,7 @@ export class Group {
   #assignors: Assignor[] = [];
   #resizedAt = -Infinity;
   #replicas: number | undefined;
-  #described: Membership | undefined;
+  #described: MembershipSample | undefined;
   #describedAt = -Infinity;
   #completeAt: number | undefined;
   #steadySince = 0;
@@ -90,7 +90,7 @@ export class Group {
   }
 
   /** Whether the members, or their partitions, are in motion or have just come to rest. */
-  update(sample: Sample, goal: Goal): boolean {
+  update(sample: Sample, goal: ScalingPolicy): boolean {
     const { at, replicas, ready, membership } = sample;
     this.start.seePods(sample.podStarts ?? []);
     if (this.#possible !== possibleAssignors(goal)) {
@@ -133,7 +133,7 @@ export class Group {
     return changed || wasRebalancing;
   }
 
-  #splitOf({ ready, membership }: Sample, { topics, pooled }: Goal): Split {
+  #splitOf({ ready, membership }: Sample, { topics, pooled }: ScalingPolicy): Split {
     const seen = this.#isJoined() ? this.#described : undefined;
     const unchanged = seen ? !membership : this.split.members === ready && this.split.owners.length > 0;
     if (unchanged) return this.split;

@@ -1,5 +1,5 @@
 import type { Decision } from './decide.ts';
-import type { Picture } from './picture.ts';
+import type { ScalingInputs } from './inputs.ts';
 
 /** The partitions may have stalled for another reason, so a smaller size is tried again, and each time after twice as long. */
 const FIRST_HOLD_SECONDS = 900;
@@ -11,7 +11,7 @@ const FIRST_HOLD_SECONDS = 900;
 export class Isolation {
   #before: { replicas: number; stuck: ReadonlySet<number>; until: number; holdSeconds: number } | undefined;
 
-  over(decision: Decision, { sample, stuck, goal }: Picture): Decision {
+  over(decision: Decision, { sample, stuck, goal }: ScalingInputs): Decision {
     if (this.#before?.stuck.isDisjointFrom(stuck)) this.#before = undefined;
     if (stuck.size > 0 && decision.replicas < sample.replicas)
       this.#before ??= { replicas: sample.replicas, stuck: new Set(stuck), until: 0, holdSeconds: FIRST_HOLD_SECONDS };

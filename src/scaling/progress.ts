@@ -2,9 +2,9 @@
 import type { Arrivals } from './arrivals.ts';
 import { widthOf, type Split } from './assignment.ts';
 import { Capacity } from './capacity.ts';
-import type { Load } from './ceiling.ts';
 import { share } from './forecast.ts';
 import { MARKER_KNOWN_SECONDS, Member } from './member.ts';
+import type { Load } from './saturation.ts';
 import { at, sum, type Vector } from './vectors.ts';
 
 /** A commit is seen up to a sample after it was made. */

@@ -1,7 +1,7 @@
 /** The pods that must be there before a surge, because new ones would come too late for it. */
 import type { Surge } from '../api/learned.ts';
 import { sizesBetween, widthOf } from './assignment.ts';
-import type { Picture } from './picture.ts';
+import type { ScalingInputs } from './inputs.ts';
 import { lengthOf, outlookOf, type Expected } from './rhythm.ts';
 import { allowedWait, isTight, secondsUntilHelp } from './timing.ts';
 import { byOwner, sum } from './vectors.ts';
@@ -28,19 +28,19 @@ export interface Reserve {
 }
 
 /** The rate at which the records of a surge's first `seconds` must be processed. */
-function rateFor(picture: Picture, surge: Surge, seconds: number): number {
+function rateFor(picture: ScalingInputs, surge: Surge, seconds: number): number {
   const span = Math.min(seconds, lengthOf(surge));
   return (surge.rate * span) / (span + allowedWait(picture));
 }
 
 /** Even where pods start within the target, they may leave too little of it for a large batch. */
-function needsHeadStart(picture: Picture, surge: Surge): boolean {
+function needsHeadStart(picture: ScalingInputs, surge: Surge): boolean {
   const { goal, capacity, membersPerPod } = picture;
   const secondsLeft = lengthOf(surge) + allowedWait(picture) - secondsUntilHelp(picture);
   return isTight(picture) || surge.records > goal.max * membersPerPod * capacity * secondsLeft;
 }
 
-export function reserveOf(picture: Picture): Reserve | undefined {
+export function reserveOf(picture: ScalingInputs): Reserve | undefined {
   const { sample, surges, startSeconds, pauseSeconds } = picture;
   if (!surges.some((surge) => needsHeadStart(picture, surge))) return undefined;
   const { expected, irregular } = outlookOf(surges, sample.at, HOLD_SECONDS);
@@ -57,7 +57,10 @@ export function reserveOf(picture: Picture): Reserve | undefined {
 }
 
 /** The fewest pods among which the rate can be split so that none has too much, or else that split it best. */
-export function sizeForRate({ goal, arrivals, assignors, capacity, membersPerPod }: Picture, rate: number): number {
+export function sizeForRate(
+  { goal, arrivals, assignors, capacity, membersPerPod }: ScalingInputs,
+  rate: number,
+): number {
   const seen = arrivals.spread(rate, SHARES_SECONDS);
   const weight = 1 / (1 + (EVEN_RECORDS * seen.length) / (arrivals.rate(SHARES_SECONDS) * SHARES_SECONDS));
   const rates = seen.map((it) => weight * it + ((1 - weight) * rate) / seen.length);

@@ -1,7 +1,8 @@
 /** What the scaler is told. Times are in seconds, and partitions are numbered through all topics, in one fixed order. */
-import type { Position } from '../api/position.ts';
+import type { PartitionPosition } from '../model/position.ts';
+import type { ConsumerState } from '../model/recommendation.ts';
 
-export interface Membership {
+export interface MembershipSample {
   rebalancing: boolean;
   /** For each partition, the index of its member, or -1. */
   owners: number[];
@@ -12,19 +13,19 @@ export interface Membership {
 
 export interface Sample {
   at: number;
-  positions: Position[];
+  positions: PartitionPosition[];
   /** The size that was chosen, and the pods that are ready. */
   replicas: number;
   ready: number;
   /** Absent if the group was not described this time. */
-  membership?: Membership;
+  membership?: MembershipSample;
   /** How long each ready pod took to become so. */
   podStarts?: number[] | undefined;
   /** Why some pod does not run, if Kubernetes knows. */
-  trouble?: { reason: string; message: string } | undefined;
+  trouble?: ConsumerState | undefined;
 }
 
-export interface Goal {
+export interface ScalingPolicy {
   min: number;
   max: number;
   targetSeconds: number;

@@ -1,18 +1,18 @@
 /** Learns from one event type's samples. It reads no clock, so the same samples always give the same advice. */
 import type { Learned } from '../api/learned.ts';
-import type { Advice, State } from './advice.ts';
+import type { ConsumerState, Recommendation } from '../model/recommendation.ts';
 import { Arrivals } from './arrivals.ts';
 import { usefulMembers } from './assignment.ts';
 import { Backstop } from './backstop.ts';
-import { Ceiling } from './ceiling.ts';
 import { decide } from './decide.ts';
 import { diagnose } from './diagnose.ts';
-import { Dwell, Patience } from './dwell.ts';
 import { Group } from './group.ts';
+import type { ScalingInputs } from './inputs.ts';
 import { Isolation } from './isolation.ts';
-import type { Picture } from './picture.ts';
 import { Progress } from './progress.ts';
-import { LONGEST_GAP_SECONDS, type Goal, type Sample } from './sample.ts';
+import { LONGEST_GAP_SECONDS, type Sample, type ScalingPolicy } from './sample.ts';
+import { SaturationDetector } from './saturation.ts';
+import { Patience, StabilizationWindow } from './stabilization-window.ts';
 import { Surges } from './surges.ts';
 import { at, sum } from './vectors.ts';
 import { WarmUp } from './warm-up.ts';
@@ -46,15 +46,15 @@ export class Scaler {
   readonly #warmUp = new WarmUp();
   readonly #isolation = new Isolation();
   readonly #progress = new Progress();
-  readonly #ceiling = new Ceiling();
+  readonly #ceiling = new SaturationDetector();
   readonly #patience = new Patience();
-  readonly #dwell = new Dwell();
+  readonly #dwell = new StabilizationWindow();
   readonly #knownCapacity: number;
   /** What an earlier scaler had measured, until this one can use it. */
   #inherited: number | undefined;
   #calmAt = -Infinity;
   #oldest: { since: number; arrivedAt: number } | undefined;
-  #state: State | undefined;
+  #state: ConsumerState | undefined;
 
   /** `knownCapacity` is what a pod was once seen to process, measured or not. It only improves the first guess. */
   constructor(learned: Learned = {}, knownCapacity = 0) {
@@ -112,7 +112,7 @@ export class Scaler {
     return this.#group.wantsDescription(now);
   }
 
-  advise(sample: Sample, goal: Goal): Advice {
+  recommend(sample: Sample, goal: ScalingPolicy): Recommendation {
     const picture = this.#learn(sample, goal);
     const forecast = decide(picture);
     const wish = this.#isolation.over(this.#backstop.over(forecast, picture, forecast.floor), picture);
@@ -153,7 +153,7 @@ export class Scaler {
     return Math.max(0, now - this.#oldest.arrivedAt);
   }
 
-  #learn(sample: Sample, goal: Goal): Picture {
+  #learn(sample: Sample, goal: ScalingPolicy): ScalingInputs {
     const { at: now, positions } = sample;
     const [arrivals, group, progress] = [this.#arrivals, this.#group, this.#progress];
     const read = positions.map((position) => position.read);

@@ -1,7 +1,7 @@
 /** How many pods the load needs. */
 import { sizesBetween, widthOf } from './assignment.ts';
 import { forecast, NO_CHANGE, type Change, type Checkpoint } from './forecast.ts';
-import type { Picture } from './picture.ts';
+import type { ScalingInputs } from './inputs.ts';
 import { isTight, LEAST_BUDGET, NOTICE_SECONDS, SAFE } from './timing.ts';
 import { at, byOwner, sum, type Vector } from './vectors.ts';
 
@@ -45,26 +45,26 @@ const TRIAL_KEEPS = 0.75;
 /** Between two trials of a smaller size. It takes that long for a small shortfall to show as a backlog. */
 const TRIAL_EVERY_SECONDS = 120;
 
-const reactionOf = ({ startSeconds, pauseSeconds }: Picture) => startSeconds + pauseSeconds;
+const reactionOf = ({ startSeconds, pauseSeconds }: ScalingInputs) => startSeconds + pauseSeconds;
 
-const stayOf = (picture: Picture) => STAY * Math.max(reactionOf(picture), CHEAPEST_CHANGE_SECONDS);
+const stayOf = (picture: ScalingInputs) => STAY * Math.max(reactionOf(picture), CHEAPEST_CHANGE_SECONDS);
 
 /** The rest of the target is for the rebalance, for the error in reckoning between commits, and for a hiccup. */
-function budgetOf({ goal: { targetSeconds }, pauseSeconds, commitSeconds, hiccupSeconds }: Picture): number {
+function budgetOf({ goal: { targetSeconds }, pauseSeconds, commitSeconds, hiccupSeconds }: ScalingInputs): number {
   const margin =
     pauseSeconds + RECKONING_ERROR * commitSeconds + Math.min(hiccupSeconds, MOST_FOR_HICCUP * targetSeconds);
   return Math.max(LEAST_BUDGET * targetSeconds, SPENT * targetSeconds - margin);
 }
 
 /** Where it is not known how partitions would be split, the worse split counts. */
-function overdueBySize(picture: Picture, rates: Vector, checkpoints: Checkpoint[], change: Change) {
+function overdueBySize(picture: ScalingInputs, rates: Vector, checkpoints: Checkpoint[], change: Change) {
   const { assignors, goal, membersPerPod } = picture;
   const overdue = forecast(picture, rates, checkpoints, change);
   return (replicas: number) =>
     Math.max(...assignors.map((assignor) => overdue(assignor(goal.topics, replicas * membersPerPod))));
 }
 
-function overdueAsItIs(picture: Picture, rates: Vector, checkpoints: Checkpoint[]): number {
+function overdueAsItIs(picture: ScalingInputs, rates: Vector, checkpoints: Checkpoint[]): number {
   const { pending, split, sample } = picture;
   return pending
     ? overdueBySize(picture, rates, checkpoints, pending)(sample.replicas)
@@ -72,13 +72,13 @@ function overdueAsItIs(picture: Picture, rates: Vector, checkpoints: Checkpoint[
 }
 
 /** Where a record takes seconds, it takes a longer span to count enough of them. */
-const countingSeconds = ({ capacity }: Picture) => Math.min(SHARES_SECONDS, COUNTED_RECORDS / capacity);
+const countingSeconds = ({ capacity }: ScalingInputs) => Math.min(SHARES_SECONDS, COUNTED_RECORDS / capacity);
 
 /** Where pods start in time, a rise can be answered once it has come. Otherwise there must be room for it. */
-export const headroom = (picture: Picture) => (isTight(picture) ? picture.drift : 0);
+export const headroom = (picture: ScalingInputs) => (isTight(picture) ? picture.drift : 0);
 
 /** Two spans in a row make a rate. One alone is a batch, which counts as backlog. */
-export function risingRate(picture: Picture): number {
+export function risingRate(picture: ScalingInputs): number {
   const { arrivals } = picture;
   const lasting = (span: number) => {
     const seconds = Math.max(span, countingSeconds(picture) / 4);
@@ -92,7 +92,7 @@ export function risingRate(picture: Picture): number {
 }
 
 /** The fewest pods that keep every record on time, if the present ones would not until more could come. */
-export function grownSize(picture: Picture, rate: number): number {
+export function grownSize(picture: ScalingInputs, rate: number): number {
   const { goal, sample, arrivals, capacity, startSeconds, pauseSeconds } = picture;
   const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
   // A new load may fall on other partitions than the old.
@@ -123,12 +123,12 @@ export function grownSize(picture: Picture, rate: number): number {
 }
 
 /** Whether no member has more than two seconds' work in hand. */
-export function isDrained({ arrivals, position, split, capacity, ignored }: Picture): boolean {
+export function isDrained({ arrivals, position, split, capacity, ignored }: ScalingInputs): boolean {
   const backlog = arrivals.latest.ends.map((end, index) => (ignored.has(index) ? 0 : end - at(position, index)));
   return Math.max(...byOwner(backlog, split.owners, split.members)) <= Math.max(1, 2 * capacity * widthOf(split));
 }
 
-export function fallingRate(picture: Picture): number {
+export function fallingRate(picture: ScalingInputs): number {
   const { arrivals } = picture;
   const rateOver = (span: number) => {
     const seconds = Math.max(span, countingSeconds(picture));
@@ -140,7 +140,7 @@ export function fallingRate(picture: Picture): number {
 }
 
 /** Tells whether a smaller size would stay within the budget for `stay` seconds, and at least until it could be undone. */
-function endurance(picture: Picture): (size: number, stay: number) => boolean {
+function endurance(picture: ScalingInputs): (size: number, stay: number) => boolean {
   const { arrivals, capacity, membersPerPod, pauseSeconds, commitSeconds, ignored } = picture;
   const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
   const limit = Math.max(picture.isRising ? RISING * budget : budget, pauseSeconds + 1);
@@ -158,7 +158,7 @@ function endurance(picture: Picture): (size: number, stay: number) => boolean {
   };
 }
 
-function smallerSizes(picture: Picture): number[] {
+function smallerSizes(picture: ScalingInputs): number[] {
   const { goal, sample, arrivals } = picture;
   const fewest = Math.max(1, goal.min);
   return arrivals.span < CALM_SECONDS ? [] : sizesBetween(fewest, sample.replicas - 1, goal.topics);
@@ -168,14 +168,14 @@ function smallerSizes(picture: Picture): number[] {
  * The fewest pods that would last for a worthwhile stay: the less it saves, the longer. They may slowly fall behind, since
  * that is what the target is for.
  */
-export function shrunkSize(picture: Picture): number | undefined {
+export function shrunkSize(picture: ScalingInputs): number | undefined {
   const lasts = endurance(picture);
   const stayFor = (saving: number) => (stayOf(picture) / saving) * Math.max(1, LARGE_SAVING / saving);
   return smallerSizes(picture).find((size) => lasts(size, stayFor(1 - size / picture.sample.replicas)));
 }
 
 /** Only a backlog can show that pods have become faster. So now and then a size is tried that may prove too small. */
-export function trialSize(picture: Picture): number | undefined {
+export function trialSize(picture: ScalingInputs): number | undefined {
   const { sample, capacityIsOld, steadySince, ignored } = picture;
   if (!capacityIsOld || isTight(picture) || ignored.size > 0 || sample.at - steadySince < TRIAL_EVERY_SECONDS)
     return undefined;

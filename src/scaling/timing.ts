@@ -1,7 +1,7 @@
 /** How the time that a change of size takes compares with the target. */
-import type { Picture } from './picture.ts';
+import type { ScalingInputs } from './inputs.ts';
 
-type Timing = Pick<Picture, 'goal' | 'startSeconds' | 'pauseSeconds'>;
+type Timing = Pick<ScalingInputs, 'goal' | 'startSeconds' | 'pauseSeconds'>;
 
 /** The part of `targetLag` that a new size must keep to. The rest is for errors in the forecast. */
 export const SAFE = 0.95;

@@ -1,7 +1,7 @@
 /** `clientConfig` is refused exactly where the real client would not start with it. */
 import { execa } from 'execa';
-import { clientSettings } from '../../src/platforms/kafka/client-config.ts';
-import { clientDefaults } from '../../src/platforms/kafka/profiles.ts';
+import { clientSettings } from '../../src/drivers/kafka/policy/client-config.ts';
+import { clientDefaults } from '../../src/drivers/kafka/policy/profiles.ts';
 
 const NEW_PROTOCOL = { 'group.protocol': 'consumer' };
 const SHARED = [

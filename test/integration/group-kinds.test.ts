@@ -5,7 +5,7 @@ import { startKafka } from '../../sandbox/kafka.ts';
 import { freePort } from '../../sandbox/ports.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { parseServers } from '../../src/api/address.ts';
-import { connectKafka } from '../../src/brokers/kafka/index.ts';
+import { connectKafka } from '../../src/drivers/kafka/admin/client.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
 import { Groups } from '../support/groups.ts';
 import { withAdmin } from '../support/kafka.ts';

@@ -3,7 +3,7 @@ import { connect, createServer } from 'node:net';
 import { prepareKafka } from '../../sandbox/kafka.ts';
 import { freePort } from '../../sandbox/ports.ts';
 import { eventually, waitFor } from '../../sandbox/wait.ts';
-import { connectKafka } from '../../src/brokers/kafka/index.ts';
+import { connectKafka } from '../../src/drivers/kafka/admin/client.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
 
 const host = '127.0.0.1';

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import kafkajs from 'kafkajs';
 import { produce } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
-import { connectKafka } from '../../src/brokers/kafka/index.ts';
+import { connectKafka } from '../../src/drivers/kafka/admin/client.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
 
 const servers = sandbox.kafka.brokers.map(({ port }) => ({ host: '127.0.0.1', port }));
@@ -128,7 +128,7 @@ describe('topics', () => {
       [0, 2, 2].map((partition) => ({ partition, value: 'x' })),
     );
     await eventually(async () =>
-      expect([...(await broker.ends(['adapter-grown', 'absent']))]).toEqual([['adapter-grown', 3]]),
+      expect([...(await broker.endOffsetTotals(['adapter-grown', 'absent']))]).toEqual([['adapter-grown', 3]]),
     );
   });
 

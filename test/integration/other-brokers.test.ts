@@ -5,8 +5,8 @@ import { startProxiedKafka } from '../../sandbox/kafka-proxy.ts';
 import { OTHER_KAFKAS } from '../../sandbox/programs/programs.ts';
 import { produce } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
-import { connectKafka } from '../../src/brokers/kafka/index.ts';
 import { transform } from '../../src/client/index.ts';
+import { connectKafka } from '../../src/drivers/kafka/admin/client.ts';
 import { byKey, consumerOn, numbered, sendAll } from '../support/client.ts';
 import { contract } from '../support/contract.ts';
 import { EVENT_HUBS, REDPANDA } from '../support/disguises.ts';
@@ -94,7 +94,7 @@ describe(`Kafka ${OTHER_KAFKAS.oldest}`, () => {
       const plan = await scene.ocg(['plan', '-f', '-'], JSON.stringify(scene.manifest(specOf(kafka, scene))));
       expect([plan.exitCode, await partitionsOf()]).toEqual([0, undefined]);
       await broker.createTopic({ name: topic, partitions: 2, replicationFactor: 1, config: {} });
-      await eventually(() => broker.holds.rehearse({ topic, from: 2, to: 4, groups: [] }));
+      await eventually(() => broker.barriers.rehearse({ topic, from: 2, to: 4, groups: [] }));
       await afterPolls(1);
       expect(await partitionsOf()).toBe(2);
     } finally {

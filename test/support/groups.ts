@@ -4,11 +4,11 @@ import { kafkaClient } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { parseServers } from '../../src/api/address.ts';
 import { addressRule } from '../../src/api/allowed-addresses.ts';
-import { Cluster } from '../../src/brokers/kafka/cluster.ts';
-import { Coordinators } from '../../src/brokers/kafka/coordinators.ts';
-import { MemberCommit, OffsetFetch, TxnOffsetCommit } from '../../src/brokers/kafka/protocol.ts';
-import { plainHeartbeat, StreamsGroupHeartbeat } from '../../src/brokers/kafka/protocol/streams.ts';
-import { Transactor } from '../../src/brokers/kafka/transactor.ts';
+import { Cluster } from '../../src/kafka/cluster.ts';
+import { Coordinators } from '../../src/kafka/coordinators.ts';
+import { MemberCommit, OffsetFetch, TxnOffsetCommit } from '../../src/kafka/protocol.ts';
+import { plainHeartbeat, StreamsGroupHeartbeat } from '../../src/kafka/protocol/streams.ts';
+import { Transactor } from '../../src/kafka/transactor.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
 
 const outsider = { generation: -1, memberId: '', instanceId: null };

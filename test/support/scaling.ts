@@ -22,7 +22,7 @@ export function play(seconds, load, options = {}) {
     if (restarts.includes(second)) scaler = new Scaler(JSON.parse(JSON.stringify(scaler.learned)));
     const sample = alter(look(), group);
     if (!sample) return replicas;
-    advice = scaler.advise(sample, goal);
+    advice = scaler.recommend(sample, goal);
     states[second] = advice.state;
     return advice.replicas;
   };

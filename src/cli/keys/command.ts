@@ -1,17 +1,19 @@
 /** `kubectl ocg keys`: finds the topics that are meant, and samples each. */
+import { brokerKindOf, canonicalTopicName } from '../../api/brokers/index.ts';
+import { fullTopicName } from '../../api/brokers/pulsar.ts';
 import type { GrowthHistory } from '../../api/growth-history.ts';
-import type { Replies } from '../../api/inquiry.ts';
-import { fullTopicName } from '../../api/pulsar.ts';
 import { topicNames, topicsOf, withDefaults, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { answer } from '../../brokers/broker.ts';
-import { endpointOf } from '../../brokers/index.ts';
+import { drivers } from '../../drivers/index.ts';
+import type { AdminClient } from '../../model/admin-client.ts';
+import { answer } from '../../model/broker-error.ts';
+import { sharesPartitions } from '../../model/broker-model.ts';
+import type { DriverPolicy } from '../../model/driver-policy.ts';
+import type { Replies } from '../../model/inquiry.ts';
 import { historyIn } from '../../plan/growth/history.ts';
-import type { Platform } from '../../plan/platform.ts';
-import { rangeOf, roomOf } from '../../plan/size.ts';
+import { rangeOf, replicaLimitsOf } from '../../plan/size.ts';
 import { valuesOf } from '../../plan/topics/config.ts';
-import { platforms } from '../../platforms/index.ts';
-import { directEndpoint, type Inspected } from '../brokers.ts';
+import { directEndpoint } from '../brokers.ts';
 import { bareName, RESOURCES } from '../kubectl.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
@@ -75,8 +77,8 @@ function orderedMarks(history: GrowthHistory | undefined): number[] {
 }
 
 async function report(
-  broker: Inspected,
-  platform: Platform,
+  broker: AdminClient,
+  driver: DriverPolicy,
   { topic, readers, resource }: Target,
   size: number,
 ): Promise<Report> {
@@ -86,16 +88,16 @@ async function report(
   }
   const [samples, config, history] = await Promise.all([
     broker.sample(topic, size).then(withoutDormant),
-    answer(broker.topicConfig(topic, platform.configKeys)),
+    answer(broker.topicConfig(topic, driver.configKeys)),
     answer(broker.inquire({ ask: 'History', topic }) as Promise<Replies['History']>),
   ]);
-  const compacted = config.known ? platform.isCompacted(valuesOf(config.value)) : undefined;
-  const room = roomOf(platform, [samples.length]);
-  const sharers = platform.sharesPartitions
+  const compacted = config.known ? driver.isCompacted(valuesOf(config.value)) : undefined;
+  const room = replicaLimitsOf(driver, [samples.length]);
+  const sharers = sharesPartitions(driver)
     ? Math.max(...readers.map((it) => rangeOf(it, room).max), readers.length > 0 ? 1 : room.usual)
     : undefined;
   const known = (history.known ? history.value : undefined) ?? (resource && historyIn(resource, topic));
-  const spread = spreadOf(samples, platform.sharesPartitions, orderedMarks(known));
+  const spread = spreadOf(samples, sharesPartitions(driver), orderedMarks(known));
   const findings = findingsOf({ spread, samples, readers, compacted, sharers });
   return {
     data: { name: topic, compacted, ...spread, findings },
@@ -106,11 +108,16 @@ async function report(
 
 export async function keys(session: Session, options: Options): Promise<Report[]> {
   const { brokers } = session;
+  async function connect(resource: Resource | undefined) {
+    if (resource) return { kind: brokerKindOf(resource.spec), broker: await brokers.of(resource) };
+    const endpoint = directEndpoint(brokers.route);
+    if (!endpoint) throw new Error('a topic without a resource needs an address');
+    return { kind: endpoint.kind, broker: brokers.at(endpoint) };
+  }
   async function each({ resource, ...target }: Target) {
-    const endpoint = resource ? endpointOf(resource.spec) : directEndpoint(brokers.route);
-    const topic = endpoint?.kind === 'pulsar' ? fullTopicName(target.topic) : target.topic;
-    const broker = resource ? await brokers.of(resource) : brokers.at(endpoint ?? { kind: 'kafka', address: '' });
-    return report(broker, platforms[endpoint?.kind ?? 'kafka'], { ...target, resource, topic }, options.sample);
+    const { kind, broker } = await connect(resource);
+    const topic = canonicalTopicName(kind, target.topic);
+    return report(broker, drivers[kind], { ...target, resource, topic }, options.sample);
   }
   return reportOnEach(session, await findTargets(session, options), ({ topic }) => topic, each);
 }

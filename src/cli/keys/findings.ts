@@ -1,8 +1,8 @@
 /** What is wrong with a topic's keys, given what its readers need. */
-import type { PartitionSample } from '../../api/facts.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { counted } from '../../plan/wording.ts';
-import { grouped, percent, ranges } from '../text.ts';
+import type { PartitionSample } from '../../model/broker-facts.ts';
+import { counted, ranges } from '../../model/wording.ts';
+import { grouped, percent } from '../text.ts';
 import { quoted, type Spread } from './spread.ts';
 
 export interface KeyFinding {

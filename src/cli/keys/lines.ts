@@ -1,5 +1,5 @@
-import { counted } from '../../plan/wording.ts';
-import { columns, grouped, percent, ranges } from '../text.ts';
+import { counted, ranges } from '../../model/wording.ts';
+import { columns, grouped, percent } from '../text.ts';
 import type { KeyFinding } from './findings.ts';
 import { quoted, type Spread } from './spread.ts';
 

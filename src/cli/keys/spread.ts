@@ -1,6 +1,6 @@
 /** How the keys of a sample spread over partitions. Shares are estimates for the whole topic. */
 import { isUtf8 } from 'node:buffer';
-import type { PartitionSample } from '../../api/facts.ts';
+import type { PartitionSample } from '../../model/broker-facts.ts';
 import { sum } from '../../scaling/vectors.ts';
 
 const MOST_LISTED = 10;

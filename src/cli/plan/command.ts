@@ -1,20 +1,22 @@
 /** `kubectl ocg plan`: runs the operator's own planner on what the files propose. */
 import pLimit from 'p-limit';
 import type { KubeObject, Secret } from '../../api/kubernetes.ts';
-import { keyOf } from '../../api/resource.ts';
-import { BrokerError } from '../../brokers/broker.ts';
-import { withReplies, type Respondents } from '../../controller/inquire.ts';
+import { keyOf, type Resource } from '../../api/resource.ts';
+import { BrokerError } from '../../model/broker-error.ts';
+import { stalled } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
+import { withReplies, type InquiryConnections } from '../../observe/inquire.ts';
+import { indexOfLists } from '../../observe/listed-objects.ts';
 import { timestamp } from '../../plan/conditions.ts';
-import { stalled } from '../../plan/finding.ts';
-import type { Observation } from '../../plan/observation.ts';
 import { preview, topicsToCome } from '../../plan/preview/preview.ts';
 import { directEndpoint } from '../brokers.ts';
 import { asStored, readObjects, type Sources } from '../files.ts';
 import { Exit, Failure, type Report } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
-import { isResource, propose, refusalIn, type Proposal } from './proposal.ts';
 import { judge, reportOf } from './judge.ts';
-import { observe, readSurroundings, type Surroundings } from './observe.ts';
+import { listObjects } from './list-objects.ts';
+import { observe } from './observe.ts';
+import { isResource, propose, refusalIn, type Proposal } from './proposal.ts';
 
 const MOST_RESOURCES = 1000;
 
@@ -26,7 +28,7 @@ async function newNamespacesIn({ kubectl }: Session, objects: KubeObject[]): Pro
 }
 
 /** Puts the proposed resources among the others, so that two in the files can conflict. The earlier counts as the older. */
-async function settleIn({ brokers }: Session, proposals: Proposal[], around: Surroundings): Promise<void> {
+async function settleIn({ brokers }: Session, proposals: Proposal[], stored: Resource[]): Promise<Resource[]> {
   const creationTimestamp = timestamp(Date.now() + 60_000);
   await pLimit(8).map(proposals, async ({ resource, before }, index) => {
     if (!before) resource.metadata.creationTimestamp = creationTimestamp;
@@ -35,14 +37,15 @@ async function settleIn({ brokers }: Session, proposals: Proposal[], around: Sur
       .of(resource)
       .then(async (broker) => (await broker.cluster()).id)
       .catch(() => undefined);
-    around.resources.set(keyOf(resource), resource);
   });
+  const all = [...stored, ...proposals.map(({ resource }) => resource)];
+  return [...new Map(all.map((it) => [keyOf(it), it])).values()];
 }
 
 function decide<T>({ brokers }: Session, observed: Observation, decision: () => T): Promise<T> {
-  const respondents: Respondents = {
-    present: () => brokers.of(observed.resource),
-    async withFormer(former, use) {
+  const connections: InquiryConnections = {
+    own: () => brokers.of(observed.resource),
+    async borrow(former, use) {
       if (directEndpoint(brokers.route)) throw new BrokerError('Refused', 'the address of your flag is the new one');
       const broker = await brokers.of(former).catch((error: unknown) => {
         throw new BrokerError('Denied', brokers.excuse(error));
@@ -50,7 +53,7 @@ function decide<T>({ brokers }: Session, observed: Observation, decision: () => 
       return use(broker);
     },
   };
-  return withReplies(observed, respondents, decision);
+  return withReplies(observed, connections, decision);
 }
 
 export async function plan(session: Session, sources: Sources): Promise<Report[]> {
@@ -78,11 +81,11 @@ export async function plan(session: Session, sources: Sources): Promise<Report[]
     for (const namespace of secret.metadata.namespace ? [secret.metadata.namespace] : namespaces)
       brokers.assume(namespace, asStored(secret));
   }
-  const around = await readSurroundings(kubectl, namespaces, objects);
-  await settleIn(session, proposals, around);
+  const { seesAllNamespaces, ...listed } = await listObjects(kubectl, namespaces);
+  const index = indexOfLists({ ...listed, resources: await settleIn(session, proposals, listed.resources) });
 
   const limit = pLimit(8);
-  const cases = proposals.map((it) => ({ ...it, observing: limit(observe, session, it.resource, around) }));
+  const cases = proposals.map((it) => ({ ...it, observing: limit(observe, session, it.resource, index, objects) }));
   const seen = await Promise.allSettled(cases.map(({ observing }) => observing));
   const observations = seen.flatMap((it) => (it.status === 'fulfilled' ? it.value : []));
   const comings = await limit.map(observations, (it) => decide(session, it, () => topicsToCome(it)));
@@ -96,7 +99,7 @@ export async function plan(session: Session, sources: Sources): Promise<Report[]
       const [observed, { namespace }] = [await observing, resource.metadata];
       const home = newNamespaces.has(namespace) ? kubectl : kubectl.in(namespace);
       const planned = await decide(session, observed, () => preview(observed, before, coming));
-      return judge(session, { observed, before, kubectl: home, seesAllNamespaces: around.complete }, planned);
+      return judge(session, { observed, before, kubectl: home, seesAllNamespaces }, planned);
     },
   );
   return [...reports, ...refused];

@@ -1,9 +1,10 @@
 /** Turns the preview of one resource, and the trials of its changes, into a report. */
 import pLimit from 'p-limit';
-import { addressOf, keyOf, type Resource } from '../../api/resource.ts';
-import type { Finding } from '../../plan/finding.ts';
-import type { Observation } from '../../plan/observation.ts';
-import type { Change } from '../../plan/preview/change.ts';
+import { addressOf } from '../../api/brokers/index.ts';
+import { keyOf, type Resource } from '../../api/resource.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
+import type { PreviewedChange } from '../../plan/preview/change.ts';
 import type { Preview } from '../../plan/preview/preview.ts';
 import { directEndpoint, explain } from '../brokers.ts';
 import type { Kubectl } from '../kubectl.ts';
@@ -12,7 +13,7 @@ import type { Session } from '../session.ts';
 import { columns } from '../text.ts';
 import { tryAction, tryWorkload } from './trials.ts';
 
-export function reportOf(name: string, changes: Change[], findings: Finding[], notes: string[] = []): Report {
+export function reportOf(name: string, changes: PreviewedChange[], findings: Finding[], notes: string[] = []): Report {
   const pick = (kind: Finding['kind']) =>
     findings.filter((it) => it.kind === kind).map(({ reason, message }) => ({ reason, message }));
   const [refusals, waits] = [pick('Stalled'), pick('Waiting')];

@@ -2,7 +2,7 @@
 import type { KubeObject } from '../../api/kubernetes.ts';
 import { API_GROUP, KIND } from '../../api/names.ts';
 import { withDefaults, type Resource } from '../../api/resource.ts';
-import { withoutValues } from '../../plan/wording.ts';
+import { withoutValues } from '../../model/wording.ts';
 import { KubectlFailure, RESOURCES, unless, type Kubectl } from '../kubectl.ts';
 
 /** Also one whose kind or group is misspelt, so that the API server gets to refuse it. */

@@ -1,10 +1,10 @@
 /** Asks the broker and the API server whether they would take what the operator would send. */
 import type { Workload } from '../../api/kubernetes.ts';
 import type { Resource } from '../../api/resource.ts';
-import { BrokerError } from '../../brokers/broker.ts';
-import { createTopic } from '../../controller/write-broker.ts';
-import type { Action } from '../../plan/action.ts';
-import { fromBroker, stalled, type Finding } from '../../plan/finding.ts';
+import type { Action } from '../../model/action.ts';
+import { BrokerError } from '../../model/broker-error.ts';
+import { createTopic } from '../../model/create-topic.ts';
+import { findingOfBrokerProblem, stalled, type Finding } from '../../model/finding.ts';
 import { KubectlFailure, type Kubectl } from '../kubectl.ts';
 import type { Session } from '../session.ts';
 import { refusalIn } from './proposal.ts';
@@ -17,10 +17,12 @@ export async function tryAction(
   const broker = await brokers.of(resource);
   try {
     if (action.do === 'CreateTopic') await createTopic((topic) => broker.tryCreateTopic(topic), action);
-    if (action.do === 'Configure') await broker.tryConfigure?.(action.topic, action.changes);
+    // Only a `Log` broker has a dry run for config.
+    if (action.do === 'Configure' && broker.model === 'Log') await broker.tryConfigure(action.topic, action.changes);
     return undefined;
   } catch (error) {
-    if (error instanceof BrokerError && fromBroker(error).kind === 'Stalled') return fromBroker(error);
+    if (error instanceof BrokerError && findingOfBrokerProblem(error).kind === 'Stalled')
+      return findingOfBrokerProblem(error);
     throw error;
   }
 }

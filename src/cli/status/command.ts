@@ -3,9 +3,9 @@ import type { Pod } from '../../api/kubernetes.ts';
 import { GROUP_LABEL } from '../../api/names.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { labelledKey } from '../../controller/index-keys.ts';
-import { platformOf } from '../../platforms/index.ts';
-import type { Inspected } from '../brokers.ts';
+import { driverOf } from '../../drivers/index.ts';
+import type { AdminClient } from '../../model/admin-client.ts';
+import { labelledKey } from '../../observe/index-keys.ts';
 import type { Choice } from '../kubectl.ts';
 import { Exit } from '../outcome.ts';
 import { reportOnEach, type Session } from '../session.ts';
@@ -13,14 +13,14 @@ import { tree } from '../text.ts';
 import { branchOf } from './tree.ts';
 import { viewOf, type Reading } from './view.ts';
 
-async function read(broker: Inspected, resource: Resource, eventType: EventTypeSpec): Promise<Reading> {
+async function read(broker: AdminClient, resource: Resource, eventType: EventTypeSpec): Promise<Reading> {
   const [groupId, names] = [groupIdOf(resource, eventType), topicsOf(eventType)];
   const found = await Promise.all(names.map((name) => broker.topic(name)));
   const existing = names.filter((_, at) => found[at]);
   const [{ members }, { topics }, deliveries] = await Promise.all([
     broker.group(groupId, existing),
-    broker.progress(groupId, existing, platformOf(resource.spec).readsCommitted(resource.spec)),
-    broker.deliveries?.(groupId, existing),
+    broker.progress(groupId, existing, driverOf(resource.spec).readsCommitted(resource.spec)),
+    broker.model === 'Subscriptions' ? broker.deliveries(groupId, existing) : undefined,
   ]);
   const partitions = topics.flatMap(({ name: topic, positions }) =>
     positions.map((it, partition) => ({ topic, partition, behind: it && it.end - it.read })),

@@ -1,7 +1,7 @@
 /** Draws the view of a resource. */
+import { counted, ranges } from '../../model/wording.ts';
 import { leftBehindMessage } from '../../plan/topics/left-behind.ts';
-import { counted } from '../../plan/wording.ts';
-import { grouped, percent, ranges, type Branch } from '../text.ts';
+import { grouped, percent, type Branch } from '../text.ts';
 import type { View } from './view.ts';
 
 type EventType = View['eventTypes'][number];

@@ -1,17 +1,18 @@
 /** Joins a resource's status, its pods and its groups' members. */
 import { isIPv6, SocketAddress } from 'node:net';
-import type { Member } from '../../api/facts.ts';
 import type { Pod } from '../../api/kubernetes.ts';
+import type { EventTypeReason } from '../../api/reasons/index.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
+import type { GroupMember } from '../../model/broker-facts.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { isLeaving, isReady, troubleOf } from '../../plan/pods.ts';
 import { sum } from '../../scaling/vectors.ts';
 
 /** What the broker says of one event type. `behind` counts offsets. */
 export interface Reading {
-  members: Member[];
+  members: GroupMember[];
   /** By member id, where members share partitions. */
   deliveries: Map<string, number> | undefined;
   partitions: { topic: string; partition: number; behind: number | undefined }[];
@@ -21,7 +22,7 @@ export interface Reading {
  * The states of an event type that need nobody to act. `Behind` is among them because pods are being added. Every other
  * state makes the command fail, even while the resource is Ready.
  */
-const UNTROUBLED = new Set(['Active', 'KeepingUp', 'Asleep', 'Paused', 'Behind', 'LagUnknown']);
+const UNTROUBLED = new Set<EventTypeReason>(['Active', 'KeepingUp', 'Asleep', 'Paused', 'Behind', 'LagUnknown']);
 
 function stateOf(pod: Pod): string {
   if (isLeaving(pod)) return 'Terminating';
@@ -40,7 +41,7 @@ function hasAddress({ status }: Pod, host: string): boolean {
 }
 
 /** A member behind a translated address cannot be matched. */
-function podOf({ host, instanceId, clientId }: Member, pods: Pod[], { metadata }: Resource): string | undefined {
+function podOf({ host, instanceId, clientId }: GroupMember, pods: Pod[], { metadata }: Resource): string | undefined {
   if (pods.some((it) => it.metadata.name === clientId)) return clientId;
   const matching = instanceId?.includes(metadata.uid) ? pods : pods.filter((pod) => hasAddress(pod, host));
   return matching.length === 1 ? matching[0]?.metadata.name : undefined;

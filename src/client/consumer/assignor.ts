@@ -1,4 +1,4 @@
-import type { Place } from '../../brokers/kafka/protocol.ts';
+import type { Place } from '../../kafka/protocol.ts';
 
 /**
  * Only the group's leader assigns, and any split is valid under any name. So these let the library join a group that Java's

@@ -1,6 +1,6 @@
 /** One call of the handler, and what follows if it fails. */
+import type { Log } from '../log.ts';
 import type { Metrics } from '../metrics.ts';
-import type { Log } from '../options.ts';
 import { isPermanent } from '../permanent.ts';
 import type { Addressed } from '../producer/parcel.ts';
 import type { Outlet } from './outlet.ts';

@@ -1,6 +1,6 @@
 /** The fetched batches of one partition. It unpacks them one at a time, when their records are wanted. */
-import type { Batch } from '../../brokers/kafka/records/batches.ts';
-import { BatchReader, isCompressed, type StoredRecord } from '../../brokers/kafka/records/read.ts';
+import type { Batch } from '../../kafka/records/batches.ts';
+import { BatchReader, isCompressed, type StoredRecord } from '../../kafka/records/read.ts';
 import type { UnpackBudget, Unpacker } from './unpack-budget.ts';
 
 export class BatchQueue implements Unpacker {

@@ -1,5 +1,5 @@
 /** A consumer's life: join, serve an assignment, and join again, until it is stopped. */
-import { within } from '../../brokers/patience.ts';
+import { withinTimeout } from '../../net/retry.ts';
 import { connect } from '../connection.ts';
 import { consumerMetrics } from '../metrics.ts';
 import type { ConsumerOptions } from '../options.ts';
@@ -9,13 +9,13 @@ import { ConcurrencyLimit } from './concurrency-limit.ts';
 import { HeartbeatThread } from './heartbeat-thread/thread.ts';
 import type { Member } from './member.ts';
 import { Membership } from './membership.ts';
-import { type OutletMaker } from './outlet.ts';
+import type { OutletMaker } from './outlet.ts';
 import { plainOutlet } from './plain-outlet.ts';
-import { transactionalOutlet } from './transactional-outlet.ts';
 import type { Handler } from './record.ts';
 import { selectionOf } from './selection.ts';
 import { consumerSettings, type Settings } from './settings.ts';
 import { Tenure, whenAborted } from './tenure.ts';
+import { transactionalOutlet } from './transactional-outlet.ts';
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 const LEAVE_WITHIN_MS = 1500;
@@ -37,11 +37,12 @@ async function takePart(member: Member, stopped: AbortSignal): Promise<void> {
     if (error !== stopped.reason) throw error;
   } finally {
     // While a handler runs on, its partitions are left to the session's end, by when the process should have gone.
-    const idle = await within(
+    const idle = await withinTimeout(
       100,
       handlers.then(() => true),
     );
-    if (idle && membership.identity.memberId) await within(LEAVE_WITHIN_MS, membership.leave()).catch(() => undefined);
+    if (idle && membership.identity.memberId)
+      await withinTimeout(LEAVE_WITHIN_MS, membership.leave()).catch(() => undefined);
   }
 }
 

@@ -1,11 +1,11 @@
 /** Fetches for the partitions that have room, with one request at a time to each broker. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { noTopicId } from '../../api/facts.ts';
-import type { Node } from '../../brokers/kafka/cluster.ts';
-import { Code } from '../../brokers/kafka/codes.ts';
-import { assertNoError, onTopic, rejection } from '../../brokers/kafka/errors.ts';
-import { byTopic, Fetch, FetchById, fetchRequest, ListOffsets } from '../../brokers/kafka/protocol.ts';
-import type { Fetched } from '../../brokers/kafka/records/batches.ts';
+import type { BrokerNode } from '../../kafka/cluster.ts';
+import { Code } from '../../kafka/codes.ts';
+import { assertNoError, onTopic, rejection } from '../../kafka/errors.ts';
+import { byTopic, Fetch, FetchById, fetchRequest, ListOffsets } from '../../kafka/protocol.ts';
+import type { FetchedPartition } from '../../kafka/records/batches.ts';
+import { noTopicId } from '../../model/broker-facts.ts';
 import { isPassing, type Connection } from '../connection.ts';
 import type { Partition } from './partition.ts';
 import { isSameLeadership, validate } from './validation.ts';
@@ -29,7 +29,7 @@ export class Fetcher {
   /** Longest unserved first: only the first in a request is sure to get a large batch. */
   readonly #partitions: Set<Partition>;
   readonly #fetching = new Set<Partition>();
-  readonly #busy = new Set<Node>();
+  readonly #busy = new Set<BrokerNode>();
   readonly #lookingUp = new Set<string>();
   readonly #idCheckedAt = new Map<string, number>();
   #scheduled = false;
@@ -69,7 +69,7 @@ export class Fetcher {
     this.wake();
   }
 
-  async #serve(node: Node, partitions: Partition[], maxWaitMs: number): Promise<void> {
+  async #serve(node: BrokerNode, partitions: Partition[], maxWaitMs: number): Promise<void> {
     this.#busy.add(node);
     for (const partition of partitions) this.#fetching.add(partition);
     try {
@@ -98,7 +98,11 @@ export class Fetcher {
   }
 
   /** The broker refuses a partition whose leader epoch or topic id is not the one that it was checked for. */
-  async #fetch(node: Node, partitions: Partition[], maxWaitMs: number): Promise<Map<Partition, Fetched | undefined>> {
+  async #fetch(
+    node: BrokerNode,
+    partitions: Partition[],
+    maxWaitMs: number,
+  ): Promise<Map<Partition, FetchedPartition | undefined>> {
     if (partitions.length === 0) return new Map();
     const { partitionBytes, readCommitted: committed } = this.#feeding;
     const places = partitions.map(({ topic, index, next, identity }) => ({
@@ -125,7 +129,7 @@ export class Fetcher {
   }
 
   /** A broker that has topic ids, but fetches by name, is asked afterwards whether the name still means the same topic. */
-  async #dropOtherTopics(fetched: Map<Partition, Fetched | undefined>): Promise<void> {
+  async #dropOtherTopics(fetched: Map<Partition, FetchedPartition | undefined>): Promise<void> {
     const now = performance.now();
     const isDue = (topic: string) => now - (this.#idCheckedAt.get(topic) ?? -Infinity) > TRUST_NAME_MS;
     const names = new Set([...fetched].flatMap(([{ topic }, it]) => (it?.records.length && isDue(topic) ? topic : [])));
@@ -135,7 +139,7 @@ export class Fetcher {
   }
 
   /** False if the partition must be tried again later. */
-  #deliver(partition: Partition, fetched: Fetched | undefined): boolean {
+  #deliver(partition: Partition, fetched: FetchedPartition | undefined): boolean {
     const { topic, index } = partition;
     const next = partition.next.offset;
     if (fetched?.errorCode === Code.None) {
@@ -155,7 +159,7 @@ export class Fetcher {
     return false;
   }
 
-  async #findStarts(node: Node, partitions: Partition[]): Promise<void> {
+  async #findStarts(node: BrokerNode, partitions: Partition[]): Promise<void> {
     if (partitions.length === 0) return;
     const topics = byTopic(partitions, ({ index }) => ({ index, leaderEpoch: -1, timestamp: -2 }));
     for (const { name, partitions: found } of (

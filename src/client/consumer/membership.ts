@@ -1,14 +1,14 @@
 /** A member of a classic consumer group. */
 import { randomBytes } from 'node:crypto';
-import type { TopicFacts } from '../../api/facts.ts';
-import { BrokerError } from '../../brokers/broker.ts';
-import type { Node } from '../../brokers/kafka/cluster.ts';
-import { decode, encode } from '../../brokers/kafka/codec.ts';
-import { Coordinators } from '../../brokers/kafka/coordinators.ts';
-import { Code } from '../../brokers/kafka/codes.ts';
-import { assertNoError, hasCode, onGroup } from '../../brokers/kafka/errors.ts';
-import { topicsIn } from '../../brokers/kafka/groups.ts';
-import * as protocol from '../../brokers/kafka/protocol.ts';
+import * as protocol from '../../kafka/protocol.ts';
+import type { BrokerNode } from '../../kafka/cluster.ts';
+import { decode, encode } from '../../kafka/codec.ts';
+import { Code } from '../../kafka/codes.ts';
+import { Coordinators } from '../../kafka/coordinators.ts';
+import { assertNoError, hasCode, onGroup } from '../../kafka/errors.ts';
+import { topicsIn } from '../../kafka/subscription.ts';
+import { BrokerError } from '../../model/broker-error.ts';
+import type { TopicFacts } from '../../model/broker-facts.ts';
 import { persist, type Connection } from '../connection.ts';
 import { assign, ASSIGNOR_NAMES } from './assignor.ts';
 import type { Settings } from './settings.ts';
@@ -120,7 +120,7 @@ export class Membership {
   }
 
   /** Sends a request to the group's coordinator, and rejects at the first error among its results. */
-  ask(verb: string, send: (node: Node) => Promise<{ errorCode: number }[]>): Promise<void> {
+  ask(verb: string, send: (node: BrokerNode) => Promise<{ errorCode: number }[]>): Promise<void> {
     const { groupId } = this.identity;
     return this.#coordinators.with(groupId, async (node) =>
       assertNoError(await send(node), onGroup(verb, groupId, 'Read')),

@@ -3,7 +3,7 @@
  * cluster id, the topic id, and the leader epoch under which its offsets were last known to be right.
  */
 import { hash } from 'node:crypto';
-import type { LogIdentity } from '../../brokers/kafka/topics.ts';
+import type { LogIdentity } from '../../kafka/topics.ts';
 import { noneFinished } from './finished.ts';
 
 const digestOf = (clusterId: string) => hash('sha256', clusterId, 'base64url').slice(0, 8);

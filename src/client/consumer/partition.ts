@@ -1,10 +1,10 @@
 /** One assigned partition: what was fetched, what is unfinished, and so what may be committed. */
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
-import type { Place } from '../../brokers/kafka/protocol.ts';
-import { batchesIn, headerBytes, type Fetched } from '../../brokers/kafka/records/batches.ts';
-import type { StoredRecord } from '../../brokers/kafka/records/read.ts';
-import { contentBytes } from '../../brokers/kafka/records/write.ts';
-import type { LogIdentity } from '../../brokers/kafka/topics.ts';
+import type { Place } from '../../kafka/protocol.ts';
+import { batchesIn, headerBytes, type FetchedPartition } from '../../kafka/records/batches.ts';
+import type { StoredRecord } from '../../kafka/records/read.ts';
+import { contentBytes } from '../../kafka/records/write.ts';
+import type { LogIdentity } from '../../kafka/topics.ts';
 import type { Addressed } from '../producer/parcel.ts';
 import { BatchQueue } from './batch-queue.ts';
 import { decodeFinished, encodeFinished } from './finished.ts';
@@ -130,7 +130,7 @@ export class Partition implements Place {
     this.#wasFinished = () => false;
   }
 
-  receive({ records, aborted }: Pick<Fetched, 'records' | 'aborted'>): void {
+  receive({ records, aborted }: Pick<FetchedPartition, 'records' | 'aborted'>): void {
     // A copy, since the answer holds other partitions too, and this part may wait for long.
     const batches = [...batchesIn({ records: Buffer.from(records), aborted })];
     if (batches.length === 0 && records.length >= headerBytes)

@@ -1,6 +1,6 @@
 /** Makes progress durable by commits. */
-import { Code } from '../../brokers/kafka/codes.ts';
-import { hasCode } from '../../brokers/kafka/errors.ts';
+import { Code } from '../../kafka/codes.ts';
+import { hasCode } from '../../kafka/errors.ts';
 import { connect, persist } from '../connection.ts';
 import { Addressing } from '../producer/addressing.ts';
 import { Producer } from '../producer/producer.ts';

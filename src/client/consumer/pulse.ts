@@ -1,7 +1,7 @@
 /** Keeps a member in its group while it holds an assignment, and tells when that must end. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Code } from '../../brokers/kafka/codes.ts';
-import { hasCode } from '../../brokers/kafka/errors.ts';
+import { Code } from '../../kafka/codes.ts';
+import { hasCode } from '../../kafka/errors.ts';
 import { isPassing } from '../connection.ts';
 import type { HeartbeatThread } from './heartbeat-thread/thread.ts';
 import type { Member } from './member.ts';

@@ -1,6 +1,6 @@
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
-import type { Place } from '../../brokers/kafka/protocol.ts';
-import type { StoredRecord } from '../../brokers/kafka/records/read.ts';
+import type { Place } from '../../kafka/protocol.ts';
+import type { StoredRecord } from '../../kafka/records/read.ts';
 
 export interface ConsumedRecord extends StoredRecord {
   topic: string;

@@ -1,5 +1,5 @@
 /** Decides by the `event-type` header whether a record is this consumer's. It skips only what someone has given to others. */
-import { acceptedBy, ANY_EVENT_TYPE, HOLD_EVENT_TYPE } from '../../api/event-types-file.ts';
+import { acceptedBy, ANY_EVENT_TYPE, BARRIER_EVENT_TYPE } from '../../api/event-types-file.ts';
 import type { Settings } from './settings.ts';
 
 const MOST_TYPES_LOGGED = 20;
@@ -27,7 +27,7 @@ export function selectionOf({ accepts, podEventType, pod, eventTypes, log }: Set
   }
 
   return (topic, eventType) => {
-    if (eventType === HOLD_EVENT_TYPE) return 'skip';
+    if (eventType === BARRIER_EVENT_TYPE) return 'skip';
     if (eventType === undefined || own.has(eventType) || own.has(ANY_EVENT_TYPE)) return 'handle';
     if (accepts === undefined && !isOthers(topic, eventType)) return 'unclaimed';
     if (logged.size < MOST_TYPES_LOGGED && !logged.has(eventType)) {

@@ -1,7 +1,7 @@
 /** The time for which a member holds one assignment. */
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { within } from '../../brokers/patience.ts';
+import { withinTimeout } from '../../net/retry.ts';
 import { persist } from '../connection.ts';
 import { attempt, type Handling } from './attempt.ts';
 import { Fetcher } from './fetcher.ts';
@@ -110,9 +110,9 @@ export class Tenure {
   async #awaitEarlier(handlers: Promise<unknown>): Promise<void> {
     const { log, drainTimeoutMs } = this.#member.settings;
     const ended = Promise.race([handlers, whenAborted(this.#closing.signal)]).then(() => true);
-    if (await within(1000, ended)) return;
+    if (await withinTimeout(1000, ended)) return;
     log.warn('waiting for a handler that runs on after its partition was lost');
-    if (!(await within(drainTimeoutMs, ended)))
+    if (!(await withinTimeout(drainTimeoutMs, ended)))
       throw new Error('a handler runs on long after its partition was lost: make it obey its signal');
   }
 

@@ -1,11 +1,11 @@
 /** Makes outputs and progress durable together. */
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Node } from '../../brokers/kafka/cluster.ts';
-import { Code } from '../../brokers/kafka/codes.ts';
-import { hasCode } from '../../brokers/kafka/errors.ts';
-import { TxnOffsetCommit } from '../../brokers/kafka/protocol.ts';
-import { Transactor } from '../../brokers/kafka/transactor.ts';
+import type { BrokerNode } from '../../kafka/cluster.ts';
+import { Code } from '../../kafka/codes.ts';
+import { hasCode } from '../../kafka/errors.ts';
+import { TxnOffsetCommit } from '../../kafka/protocol.ts';
+import { Transactor } from '../../kafka/transactor.ts';
 import { connect, isPassing, persist, type Connection } from '../connection.ts';
 import { Addressing, type OutgoingRecord } from '../producer/addressing.ts';
 import { SendError, type Addressed } from '../producer/parcel.ts';
@@ -115,7 +115,7 @@ class TransactionalOutlet implements Outlet {
     if (changed.length > 0) {
       const topics = offsetsOf(changed.map(({ position }) => position));
       const request = { ...this.#transactor.identity, ...this.#membership.identity, topics };
-      const send = async ({ writes }: Node) =>
+      const send = async ({ writes }: BrokerNode) =>
         (await writes.send(TxnOffsetCommit, request)).topics.flatMap((it) => it.partitions);
       await persist(() => this.#transactor.addGroup(this.#lasting.settings.groupId), until);
       await persist(() => this.#membership.ask('commit for', send), until);

@@ -2,12 +2,12 @@
  * An offset means nothing in another log. Before a partition is fetched from a new leader, or under a new topic id, this finds
  * out whether its position still holds, as Java's client does (KIP-320).
  */
-import { noTopicId } from '../../api/facts.ts';
-import type { Node } from '../../brokers/kafka/cluster.ts';
-import { Code } from '../../brokers/kafka/codes.ts';
-import { onTopic, rejection } from '../../brokers/kafka/errors.ts';
-import { byTopic, OffsetForLeaderEpoch } from '../../brokers/kafka/protocol.ts';
-import type { LogIdentity } from '../../brokers/kafka/topics.ts';
+import type { BrokerNode } from '../../kafka/cluster.ts';
+import { Code } from '../../kafka/codes.ts';
+import { onTopic, rejection } from '../../kafka/errors.ts';
+import { byTopic, OffsetForLeaderEpoch } from '../../kafka/protocol.ts';
+import type { LogIdentity } from '../../kafka/topics.ts';
+import { noTopicId } from '../../model/broker-facts.ts';
 import type { Connection } from '../connection.ts';
 import type { Partition } from './partition.ts';
 
@@ -31,7 +31,7 @@ const isStale = ({ topicId, leaderEpoch }: LogIdentity, known: LogIdentity | und
 export const isSameLeadership = (one: LogIdentity | undefined, other: LogIdentity | undefined) =>
   one !== undefined && one.topicId === other?.topicId && one.leaderEpoch === other.leaderEpoch;
 
-async function askLeader({ log }: Connection, node: Node, doubts: Doubt[]): Promise<void> {
+async function askLeader({ log }: Connection, node: BrokerNode, doubts: Doubt[]): Promise<void> {
   const topics = byTopic(doubts, ({ partition, identity }) => ({
     index: partition.index,
     leaderEpoch: identity.leaderEpoch,
@@ -58,7 +58,7 @@ async function askLeader({ log }: Connection, node: Node, doubts: Doubt[]): Prom
 }
 
 /** Partitions that cannot be judged yet are left as they are. */
-export async function validate(connection: Connection, node: Node, partitions: Partition[]): Promise<void> {
+export async function validate(connection: Connection, node: BrokerNode, partitions: Partition[]): Promise<void> {
   const doubts: Doubt[] = [];
   for (const partition of partitions) {
     const identity = connection.topics.knownIdentity(partition);

@@ -5,6 +5,7 @@ import { javaPartitioner } from '../partitioners.ts';
 import type { Pod } from '../pod.ts';
 import { listedRoute, skipperOf } from './listed-routes.ts';
 import { SendError, type Addressed } from './parcel.ts';
+import type { Route } from './route.ts';
 
 type Content = string | Uint8Array | null;
 
@@ -19,13 +20,6 @@ export interface OutgoingRecord {
   ordering?: Ordering | undefined;
   /** Milliseconds since 1970. */
   timestamp?: number | undefined;
-}
-
-export interface Route {
-  name?: string | undefined;
-  topic?: string | undefined;
-  ordering?: Ordering | undefined;
-  key?: string | undefined;
 }
 
 /** `stated` is what the options say, which comes before what the pod's resource says. */

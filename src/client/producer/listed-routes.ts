@@ -1,6 +1,6 @@
 /** Where the pod's resource wants the records of an event type. */
 import { acceptedBy, ANY_EVENT_TYPE, type ListedEventType } from '../../api/event-types-file.ts';
-import type { Route } from './addressing.ts';
+import type { Route } from './route.ts';
 
 const isAddressedBy = (name: string) => (it: ListedEventType) =>
   acceptedBy(it).includes(name) || (it.name === name && acceptedBy(it).includes(ANY_EVENT_TYPE));

@@ -1,4 +1,4 @@
-import type { NewRecord } from '../../brokers/kafka/records/write.ts';
+import type { NewRecord } from '../../kafka/records/write.ts';
 
 export interface Receipt {
   topic: string;

@@ -1,11 +1,11 @@
 /** Writes the records of one partition in order, one batch at a time. */
 import { setImmediate } from 'node:timers/promises';
-import { BrokerError } from '../../brokers/broker.ts';
-import { Code } from '../../brokers/kafka/codes.ts';
-import { hasCode } from '../../brokers/kafka/errors.ts';
-import type { Place } from '../../brokers/kafka/protocol.ts';
-import type { Compression } from '../../brokers/kafka/records/compression.ts';
-import { batchOf, type Stamp } from '../../brokers/kafka/records/write.ts';
+import { Code } from '../../kafka/codes.ts';
+import { hasCode } from '../../kafka/errors.ts';
+import type { Place } from '../../kafka/protocol.ts';
+import type { Compression } from '../../kafka/records/compression.ts';
+import { batchOf, type Stamp } from '../../kafka/records/write.ts';
+import { BrokerError } from '../../model/broker-error.ts';
 import { isPassing, persist } from '../connection.ts';
 import { asSendError, type Parcel } from './parcel.ts';
 import type { Sender } from './sender.ts';

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { ANY_EVENT_TYPE } from '../../api/event-types-file.ts';
-import { contentBytes } from '../../brokers/kafka/records/write.ts';
+import { contentBytes } from '../../kafka/records/write.ts';
 import { connect, type Connection } from '../connection.ts';
 import { producerChoices, type Ordering, type ProducerChoices, type ProducerOptions } from '../options.ts';
 import { podOn, type Pod } from '../pod.ts';

@@ -1,10 +1,10 @@
 /** Under which identity batches are written: an idempotent producer's, or a transaction's. */
-import { batched, shared } from '../../brokers/kafka/batch.ts';
-import { assertNoError, onCluster } from '../../brokers/kafka/errors.ts';
-import { storer, type Store } from '../../brokers/kafka/produce.ts';
-import { InitProducerId, type Place } from '../../brokers/kafka/protocol.ts';
-import type { Stamp } from '../../brokers/kafka/records/write.ts';
-import type { Transactor } from '../../brokers/kafka/transactor.ts';
+import { batched, shared } from '../../kafka/batch.ts';
+import { assertNoError, onCluster } from '../../kafka/errors.ts';
+import { storer, type Store } from '../../kafka/produce.ts';
+import { InitProducerId, type Place } from '../../kafka/protocol.ts';
+import type { Stamp } from '../../kafka/records/write.ts';
+import type { Transactor } from '../../kafka/transactor.ts';
 import type { Connection } from '../connection.ts';
 import { SendError } from './parcel.ts';
 

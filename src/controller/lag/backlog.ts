@@ -2,8 +2,8 @@
  * Not every offset holds a record: there are transaction markers, aborted batches and the gaps of compaction, and clients
  * never commit past a tail of those. So a backlog that stands still is looked into. One that moves is not worth the reads.
  */
-import type { Skimmed } from '../../api/facts.ts';
-import type { Position } from '../../api/position.ts';
+import type { BatchScan } from '../../model/broker-facts.ts';
+import type { PartitionPosition } from '../../model/position.ts';
 
 /** Longer than the usual commit interval, so that a consumer which keeps up causes no look. */
 const QUIET_SECONDS = 6;
@@ -12,13 +12,13 @@ const LOOKS_AT_ONCE = 16;
 /** For counting what lies behind the first record. Looks for that first record have no limit. */
 const LOOKS_TO_COUNT = 16;
 
-export type Skim = (partition: number, offset: number) => Promise<Skimmed | undefined>;
+export type Skim = (partition: number, offset: number) => Promise<BatchScan | undefined>;
 
-interface Watched extends Position {
+interface Watched extends PartitionPosition {
   readAt: number;
   endAt: number;
   /** What lies from `read` on. */
-  seen?: Skimmed;
+  seen?: BatchScan;
   looks: number;
   lookedAt: number;
   /** A look failed, or found nothing new. */
@@ -34,7 +34,7 @@ export class Backlog {
   #partitions: Watched[] = [];
 
   /** Takes the offsets as the broker has them. */
-  update(now: number, positions: Position[]): void {
+  update(now: number, positions: PartitionPosition[]): void {
     this.#partitions = positions.map(({ read, end }, index) => {
       const it = this.#partitions[index] ?? { read, end, readAt: now, endAt: now, looks: 0, lookedAt: -Infinity };
       if (end !== it.end) Object.assign(it, { end, endAt: now });
@@ -76,7 +76,7 @@ export class Backlog {
     if (time !== undefined) it.since = time / 1000 + clockOffset;
   }
 
-  get positions(): Position[] {
+  get positions(): PartitionPosition[] {
     return this.#partitions.map(({ read, end, seen, since }) => {
       if (!seen) return { read, end, since };
       const next = Math.min(end, seen.first?.offset ?? seen.to);

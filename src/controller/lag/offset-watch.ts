@@ -1,6 +1,6 @@
 /** Notices two things that lag does not show: records that were deleted unread, and records behind an open transaction. */
 import type { Cleared } from '../../api/event-type-state.ts';
-import type { Overtaking, Position, Progress } from '../../api/position.ts';
+import type { DeletedUnread, GroupProgress, PartitionPosition } from '../../model/position.ts';
 
 /** A partition that a `read_committed` consumer has read as far as it may. */
 export interface Blockage {
@@ -17,7 +17,7 @@ export interface Blockage {
 interface Watched {
   /** The next record for the group at the last sample. */
   next: number;
-  overtaken?: Overtaking | undefined;
+  overtaken?: DeletedUnread | undefined;
   blockage?: Blockage | undefined;
 }
 
@@ -38,7 +38,7 @@ export class OffsetWatch {
   readonly #topics = new Map<string, Watched[]>();
 
   /** `positions` runs through all topics, and leaves out the offsets that are known to hold no record. */
-  update({ topics }: Progress, positions: Position[], circumstances: Circumstances): void {
+  update({ topics }: GroupProgress, positions: PartitionPosition[], circumstances: Circumstances): void {
     const { at, readCommitted, wasBehind, hadLag, hasStarted, cleared } = circumstances;
     let index = 0;
     for (const { name: topic, offsets } of topics) {
@@ -58,7 +58,7 @@ export class OffsetWatch {
           const from = committed < start ? Math.max(committed, last?.next ?? 0) : (last?.next ?? start);
           it.overtaken = { topic, partition, from: it.overtaken?.from ?? Math.min(from, start), to: start };
         }
-        const isCounted = ({ to }: Overtaking) =>
+        const isCounted = ({ to }: DeletedUnread) =>
           cleared.some((entry) => entry.topic === topic && entry.partition === partition && entry.offset === to);
         if (it.overtaken && (it.overtaken.to > start || isCounted(it.overtaken))) it.overtaken = undefined;
 
@@ -72,7 +72,7 @@ export class OffsetWatch {
     }
   }
 
-  get overtaken(): Overtaking[] {
+  get overtaken(): DeletedUnread[] {
     return [...this.#topics.values()].flatMap((partitions) => partitions.flatMap((it) => it.overtaken ?? []));
   }
 

@@ -1,8 +1,9 @@
 /** More pods cannot read past an open transaction, so the scaler is not told of the records behind it. Status is. */
 import type { Resource } from '../../api/resource.ts';
-import { answer, type Broker } from '../../brokers/broker.ts';
-import { storedTopic } from '../../plan/topics/subject.ts';
-import type { Advice } from '../../scaling/advice.ts';
+import type { AdminClient } from '../../model/admin-client.ts';
+import { answer } from '../../model/broker-error.ts';
+import type { Recommendation } from '../../model/recommendation.ts';
+import { storedTopic } from '../../plan/topics/topic-context.ts';
 import type { Blockage } from './offset-watch.ts';
 
 /** Transactions usually last well under a second, and Java's producer gives up on one after a minute. */
@@ -26,34 +27,36 @@ export function splitByHold(resource: Resource, blockages: Blockage[]): { held: 
 export class OpenTransactions {
   #named: { blockage: string; name: string | undefined } | undefined;
 
-  /** The advice, with the records that have been hidden for longer than `targetSeconds`. */
+  /** The recommendation, with the records that have been hidden for longer than `targetSeconds`. */
   async addTo(
-    advice: Advice,
-    broker: Broker,
+    recommendation: Recommendation,
+    broker: AdminClient,
     blockages: Blockage[],
     at: number,
     targetSeconds: number,
-  ): Promise<Advice> {
+  ): Promise<Recommendation> {
     const patience = Math.min(LONGEST_SECONDS, Math.max(SHORTEST_SECONDS, targetSeconds));
     const lasting = blockages.filter(({ since }) => at - since >= patience).sort((a, b) => a.since - b.since);
     const [oldest] = lasting;
-    if (!oldest) return advice;
+    if (!oldest) return recommendation;
 
     const { topic, partition, offset, since } = oldest;
     const name = await this.#nameOf(broker, oldest);
     const message = `records wait behind ${name === undefined ? 'an open transaction' : `the open transaction ${name}`}, from offset ${offset} of partition ${partition} of topic "${topic}": have its producer commit or abort it or, if that has gone, see kafka-transactions find-hanging`;
     return {
-      ...advice,
-      lag: lasting.reduce((total, { hidden }) => total + hidden, advice.lag),
-      lagSeconds: Math.max(advice.lagSeconds ?? 0, at - since),
-      state: GRAVER_STATES.includes(advice.state.reason) ? advice.state : { reason: 'OpenTransaction', message },
+      ...recommendation,
+      lag: lasting.reduce((total, { hidden }) => total + hidden, recommendation.lag),
+      lagSeconds: Math.max(recommendation.lagSeconds ?? 0, at - since),
+      state: GRAVER_STATES.includes(recommendation.state.reason)
+        ? recommendation.state
+        : { reason: 'OpenTransaction', message },
     };
   }
 
-  async #nameOf(broker: Broker, { topic, partition, offset }: Blockage): Promise<string | undefined> {
+  async #nameOf(broker: AdminClient, { topic, partition, offset }: Blockage): Promise<string | undefined> {
     const blockage = `${partition} ${offset} ${topic}`;
     if (this.#named?.blockage === blockage) return this.#named.name;
-    const found = broker.openTransaction && (await answer(broker.openTransaction(topic, partition)));
+    const found = broker.model === 'Log' ? await answer(broker.openTransaction(topic, partition)) : undefined;
     const name = found?.known ? found.value : undefined;
     if (found?.known || found?.problem.kind === 'Denied') this.#named = { blockage, name };
     return name;

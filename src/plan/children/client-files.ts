@@ -1,11 +1,12 @@
+import { securityOf } from '../../api/brokers/index.ts';
 import { EVENT_TYPES_FILE, type ListedEventType } from '../../api/event-types-file.ts';
-import type { Files, KubeObject } from '../../api/kubernetes.ts';
+import type { FilesObject, KubeObject } from '../../api/kubernetes.ts';
 import { FILES_ANNOTATION, HAS_SECRET_ANNOTATION } from '../../api/names.ts';
 import { topicsOf, type Resource } from '../../api/resource.ts';
-import { securityOf, type Credentials } from '../../api/security.ts';
+import type { Credentials } from '../../api/security.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import type { Checked } from '../finding.ts';
-import type { Observation } from '../observation.ts';
+import type { Checked } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
 import { childMeta, digest } from './naming.ts';
 
 export const CONFIG_DIR = '/etc/ocg';
@@ -25,7 +26,7 @@ export interface ClientFiles {
    * A ConfigMap. With credentials, also a Secret of the same name with the complete files, which pods mount instead.
    * Secrets are never listed, so the ConfigMap is how it is found again.
    */
-  objects: Files[];
+  objects: FilesObject[];
 }
 
 /** The pod of a resource's only event type learns all that it needs from its variables. */
@@ -44,10 +45,10 @@ function eventTypesFile({ spec: { eventTypes } }: Resource): Record<string, stri
  * rewrites the files in place and replaces no pod.
  */
 export function clientFiles(
-  { resource, platform, credentials }: Observation,
+  { resource, driver, credentials }: Observation,
   eventType: EventTypeSpec,
 ): Checked<ClientFiles> {
-  const setup = platform.clientSetup(resource, eventType, credentials);
+  const setup = driver.clientSetup(resource, eventType, credentials);
   if (setup.finding) return setup;
   const { open: data, complete } = setup.value;
   const { tls, sasl, token, bootstrapServersFrom } = securityOf(resource.spec);
@@ -56,7 +57,7 @@ export function clientFiles(
   const name = `${meta.name}-${digest(JSON.stringify([data, tls, sasl ?? token, bootstrapServersFrom]), 8)}`;
   const metadata = { ...meta, name };
   const list = eventTypesFile(resource);
-  const configMap: Files = { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { ...data, ...list } };
+  const configMap: FilesObject = { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { ...data, ...list } };
   if (!complete) return { value: { name, objects: [configMap] } };
 
   const encoded = Object.fromEntries(

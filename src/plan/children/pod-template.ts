@@ -2,9 +2,9 @@ import type { Container, PodTemplate } from '../../api/kubernetes.ts';
 import { DEFAULT_CONTAINER_ANNOTATION } from '../../api/names.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { stalled, type Checked } from '../finding.ts';
-import type { Observation } from '../observation.ts';
-import type { Variables } from '../platform.ts';
+import type { EnvVariables } from '../../model/driver-policy.ts';
+import { stalled, type Checked } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
 import { CONFIG_DIR, type ClientFiles } from './client-files.ts';
 import { instanceIdOf, selectorOf } from './naming.ts';
 import { overlay } from './overlay.ts';
@@ -17,9 +17,9 @@ function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
   return name === undefined ? containers[0] : containers.find((container) => container.name === name);
 }
 
-function variables({ resource, platform }: Observation, eventType: EventTypeSpec, secret: string) {
-  const values: Variables = {
-    ...platform.variables(resource, eventType),
+function variables({ resource, driver }: Observation, eventType: EventTypeSpec, secret: string) {
+  const values: EnvVariables = {
+    ...driver.variables(resource, eventType),
     OCG_TOPIC: topicsOf(eventType).join(','),
     OCG_GROUP_ID: groupIdOf(resource, eventType),
     OCG_EVENT_TYPE: eventType.name,

@@ -8,9 +8,9 @@ import {
 } from '../../api/names.ts';
 import { withoutOurKeys } from '../../api/own-workload.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { holds, storedClaim, type Claim } from '../claim.ts';
-import type { Checked } from '../finding.ts';
-import type { Observation } from '../observation.ts';
+import type { Checked } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
+import { hasClaim, storedClaim, type Claim } from '../claim.ts';
 import { clientFiles, type ClientFiles } from './client-files.ts';
 import { childMeta, digest, selectorOf } from './naming.ts';
 import { podTemplate } from './pod-template.ts';
@@ -26,7 +26,7 @@ export const sizeAnnotations = ({ replicas, why }: Size) => ({
 });
 
 /** The children that an event type should have. */
-export interface Blueprint {
+export interface DesiredWorkload {
   claim: Claim;
   revision: string;
   files: ClientFiles;
@@ -35,13 +35,17 @@ export interface Blueprint {
 
 /** A claim that says the same keeps its text, since any change to the pod template would replace the pods. */
 function claimText({ children }: Observation, name: string, claim: Claim): string {
-  const present = children.filter(isWorkload).find((it) => it.metadata.name === name && holds(it, claim));
+  const present = children.filter(isWorkload).find((it) => it.metadata.name === name && hasClaim(it, claim));
   const stored = present?.spec?.template.metadata?.annotations?.[CLAIM_ANNOTATION];
   const isIntact = stored !== undefined && stored === present?.metadata.annotations?.[CLAIM_ANNOTATION];
   return isIntact ? stored : JSON.stringify(storedClaim(claim));
 }
 
-export function blueprint(observed: Observation, eventType: EventTypeSpec, claim: Claim): Checked<Blueprint> {
+export function desiredWorkload(
+  observed: Observation,
+  eventType: EventTypeSpec,
+  claim: Claim,
+): Checked<DesiredWorkload> {
   const { resource } = observed;
   const files = clientFiles(observed, eventType);
   if (files.finding) return files;

@@ -1,7 +1,7 @@
 /** Anyone can copy a label and an annotation, so a claim from another namespace needs more than that to count. */
 import { isPod, type KubeObject, type Pod, type Workload } from '../../api/kubernetes.ts';
+import type { Observation } from '../../model/observation.ts';
 import { claimOf } from '../claim.ts';
-import type { Observation } from '../observation.ts';
 
 /** Names the namespace of a workload or pod, together with the group that it claims. */
 export function grantOf(object: KubeObject): string {
@@ -14,7 +14,7 @@ export function grantOf(object: KubeObject): string {
  * workload on that group. A restart of the operator forgets those. A pod that is alive then shows as a member of the group,
  * and one that runs on a silent node, which no tenant can arrange, counts all the same.
  */
-export function credible(
+export function trustedClaimants(
   claimants: (Workload | Pod)[],
   { resource, memory, silentNodes }: Pick<Observation, 'resource' | 'memory' | 'silentNodes'>,
 ): (Workload | Pod)[] {

@@ -1,9 +1,10 @@
 /** Kafka drops a group's offsets on a topic that no member has read for `offsets.retention.minutes`, by default seven days. */
-import type { Step } from '../action.ts';
+import type { Step } from '../../model/action.ts';
+import { hasOffsets } from '../../model/broker-model.ts';
 import { digest } from '../children/naming.ts';
 import { replicasOf } from '../children/workload.ts';
+import type { EventTypeContext, Source } from '../event-type-context.ts';
 import { mayRun } from '../pods.ts';
-import type { Situation, Source } from '../situation.ts';
 import { sizeOf } from '../size.ts';
 
 /**
@@ -15,17 +16,20 @@ const STILL_FOR_MS = 30_000;
 const FOLLOW_UP_MS = 5000;
 
 /** Whether it has no pod and is not about to get one. A growth moves the offsets of the readers that it has stopped. */
-function isAtRest({ eventType, pods, workload, target, advice, stoppedFor }: Situation, { room }: Source): boolean {
+function isAtRest(
+  { eventType, pods, workload, target, advice, stoppedFor }: EventTypeContext,
+  { room }: Source,
+): boolean {
   const replicas = target?.value?.replicas ?? replicasOf(workload);
   if (stoppedFor || replicas > 0 || pods.some(mayRun) || target?.value?.ready) return false;
   return sizeOf(eventType, room, 0, advice).replicas === 0;
 }
 
-export function keepOffsets(situation: Situation, source: Source): Step {
+export function keepOffsets(situation: EventTypeContext, source: Source): Step {
   const { observed, timers } = situation;
   const { claim, group } = source;
   const offsets = claim.topics.flatMap((topic) => group.committed.get(topic) ?? []);
-  if (!observed.platform.hasOffsets || offsets.length === 0) return {};
+  if (!hasOffsets(observed.driver) || offsets.length === 0) return {};
   // A member whose topics a rebalance hides may be on ours.
   const isRead = group.members.some(
     ({ topics }) => topics.length === 0 || topics.some((topic) => claim.topics.includes(topic)),

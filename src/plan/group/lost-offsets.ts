@@ -1,17 +1,20 @@
 /** A group's offsets can vanish while nothing remembers them, as when they expire between a backup and its restore. */
+import type { TopicView } from '../../model/broker-view.ts';
+import { stalled, type Finding } from '../../model/finding.ts';
+import { counted } from '../../model/wording.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
-import { stalled, type Finding } from '../finding.ts';
-import type { TopicView } from '../observation.ts';
-import type { Situation, Source } from '../situation.ts';
-import { storedTopic } from '../topics/subject.ts';
-import { counted } from '../wording.ts';
+import type { EventTypeContext, Source } from '../event-type-context.ts';
+import { storedTopic } from '../topics/topic-context.ts';
 
 function recordsIn({ bounds }: TopicView): number {
   return bounds.known ? bounds.value.reduce((total, it) => total + (it ? it.end - it.start : 0), 0) : 0;
 }
 
 /** For an event type that has read before, and has no pods. While there is a finding, none starts. */
-export function lostOffsets({ observed, stored }: Situation, { claim, group, topics }: Source): Finding | undefined {
+export function lostOffsets(
+  { observed, stored }: EventTypeContext,
+  { claim, group, topics }: Source,
+): Finding | undefined {
   const { resource } = observed;
   // A group with members on other topics may never have been given offsets on ours.
   if (group.members.length > 0) return undefined;

@@ -3,15 +3,16 @@
  * pod starts on offsets that would make it skip records.
  */
 import type { EventTypeState, TopicOffsets } from '../../api/event-type-state.ts';
-import { noTopicId, type GroupOffsets, type PartitionBounds } from '../../api/facts.ts';
+import { warningEvent, type Step } from '../../model/action.ts';
+import { noTopicId, type GroupOffsets, type PartitionOffsets } from '../../model/broker-facts.ts';
+import { hasOffsets } from '../../model/broker-model.ts';
+import { waiting, type Finding } from '../../model/finding.ts';
+import { counted } from '../../model/wording.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
-import { warning, type Step } from '../action.ts';
-import { holds } from '../claim.ts';
-import { waiting, type Finding } from '../finding.ts';
+import { hasClaim } from '../claim.ts';
+import { hasPods, type EventTypeContext, type Source } from '../event-type-context.ts';
 import { activeGrowth } from '../growth/history.ts';
-import { hasPods, type Situation, type Source } from '../situation.ts';
 import { isExternal } from '../size.ts';
-import { counted } from '../wording.ts';
 import { lostOffsets } from './lost-offsets.ts';
 import { dueOffsets } from './start-offsets.ts';
 
@@ -30,14 +31,14 @@ export interface OffsetsPlan extends Step {
 interface Partition {
   topic: string;
   index: number;
-  bounds: PartitionBounds;
+  bounds: PartitionOffsets;
   committed: number | undefined;
   /** Where the group was when its pods stopped. */
   stoppedAt: number | undefined;
 }
 
 /** `undefined` if the bounds of any partition are not known. */
-function partitionsOf({ stored }: Situation, { topics, group }: Source): Partition[] | undefined {
+function partitionsOf({ stored }: EventTypeContext, { topics, group }: Source): Partition[] | undefined {
   const partitions: Partition[] = [];
   for (const [topic, { id, bounds }] of topics) {
     if (!bounds.known) return undefined;
@@ -66,7 +67,7 @@ function offsetsOf(partitions: Partition[], pick: (partition: Partition) => numb
 }
 
 /** Where an autoscaler of the user's starts pods, the operator may not see that one has run. */
-function isStopped(situation: Situation, { claim }: Source): boolean {
+function isStopped(situation: EventTypeContext, { claim }: Source): boolean {
   const { observed, eventType, stored } = situation;
   if (!stored?.reads || hasPods(situation) || (isExternal(eventType) && !eventType.paused)) return false;
   return !claim.topics.some((topic) => activeGrowth(observed, topic));
@@ -79,7 +80,11 @@ const isBeyondEnd = ({ committed = 0, bounds }: Partition) => committed > bounds
 const canGoBack = ({ stoppedAt = Infinity, bounds }: Partition) => stoppedAt <= bounds.end;
 
 /** Such an offset is from another log, as after mirroring, so nobody knows which of these records were handled. */
-function reportBeyondEnd({ eventType, incidents }: Situation, { claim, topics }: Source, beyond: Partition[]): void {
+function reportBeyondEnd(
+  { eventType, incidents }: EventTypeContext,
+  { claim, topics }: Source,
+  beyond: Partition[],
+): void {
   const records = beyond.reduce((total, { bounds }) => total + bounds.end - bounds.start, 0);
   const [first] = beyond;
   if (!first || records === 0) return;
@@ -96,7 +101,7 @@ function reportBeyondEnd({ eventType, incidents }: Situation, { claim, topics }:
 }
 
 /** Puts back offsets that are gone, or that lie beyond the end of the log, where a group would sleep through records. */
-function repair(situation: Situation, source: Source, partitions: Partition[]): Step | undefined {
+function repair(situation: EventTypeContext, source: Source, partitions: Partition[]): Step | undefined {
   const { claim, group, census } = source;
   const beyond = partitions.filter(isBeyondEnd);
   const broken = [...beyond, ...partitions.filter((it) => it.committed === undefined && canGoBack(it))];
@@ -119,7 +124,7 @@ function repair(situation: Situation, source: Source, partitions: Partition[]): 
   );
   const message = `Put back ${counted(broken.length, 'offset')} of group "${claim.group}" that had gone, or lay past the end of the log`;
   return {
-    actions: [{ do: 'Commit', groupId: claim.group, offsets, note: warning('OffsetsRestored', message) }],
+    actions: [{ do: 'Commit', groupId: claim.group, offsets, note: warningEvent('OffsetsRestored', message) }],
     finding: waiting('Starting', `putting back the offsets of group "${claim.group}"`),
   };
 }
@@ -127,7 +132,11 @@ function repair(situation: Situation, source: Source, partitions: Partition[]): 
 /** Records that retention has deleted since then still count: nothing else would report them. */
 const skippedIn = ({ committed = 0, stoppedAt = Infinity }: Partition) => Math.max(0, committed - stoppedAt);
 
-function reportSkipped({ observed, eventType, incidents }: Situation, { claim }: Source, partitions: Partition[]) {
+function reportSkipped(
+  { observed, eventType, incidents }: EventTypeContext,
+  { claim }: Source,
+  partitions: Partition[],
+) {
   const moved = partitions.filter((it) => skippedIn(it) > 0);
   const id = occurrenceId(
     claim.group,
@@ -138,7 +147,7 @@ function reportSkipped({ observed, eventType, incidents }: Situation, { claim }:
   const records = moved.reduce((total, it) => total + skippedIn(it), 0);
   const incident = {
     id,
-    reason: 'OffsetsMoved',
+    reason: 'OffsetsMoved' as const,
     eventType: eventType.name,
     records,
     message: `while it had no pods, someone moved group "${claim.group}" past ${counted(records, 'unread record')}, first from offset ${first.stoppedAt ?? 0} of partition ${first.index} of topic "${first.topic}", so no pod starts: move the offsets back or, to skip those records, run`,
@@ -148,7 +157,7 @@ function reportSkipped({ observed, eventType, incidents }: Situation, { claim }:
 }
 
 /** Some tools move offsets by joining the group. What one has done is judged once it has left, and no pod starts before. */
-function besideVisitor({ stored }: Situation, { claim }: Source, partitions: Partition[]): OffsetsPlan {
+function besideVisitor({ stored }: EventTypeContext, { claim }: Source, partitions: Partition[]): OffsetsPlan {
   const message = `another client is in group "${claim.group}", and its offsets have moved since the pods stopped: stop that client`;
   // A move back is judged only then too, since that is what withdraws the report.
   const hasMoved = stored?.movedBy !== undefined || partitions.some((it) => skippedIn(it) > 0);
@@ -163,9 +172,9 @@ function remembered({ topics }: Source, partitions: Partition[]): TopicOffsets[]
 }
 
 /** After a hand-over, offsets that someone has set before the first pod are held against where it was to start. */
-function withDueOffsets(situation: Situation, { claim, group, topics }: Source): Situation {
+function withDueOffsets(situation: EventTypeContext, { claim, group, topics }: Source): EventTypeContext {
   const { stored, workload } = situation;
-  if (workload && holds(workload, claim)) return situation;
+  if (workload && hasClaim(workload, claim)) return situation;
   const due = (dueOffsets(situation).value ?? []).flatMap(({ topic, id, offsets, unset }) => {
     const view = topics.get(topic);
     const committed = group.committed.get(topic);
@@ -177,11 +186,12 @@ function withDueOffsets(situation: Situation, { claim, group, topics }: Source):
   return { ...situation, stored: { ...stored, stoppedAt: [...(stored.stoppedAt ?? []), ...due] } };
 }
 
-export const guardOffsets = (situation: Situation, source: Source) => guard(withDueOffsets(situation, source), source);
+export const guardOffsets = (situation: EventTypeContext, source: Source) =>
+  guard(withDueOffsets(situation, source), source);
 
-function guard(situation: Situation, source: Source): OffsetsPlan {
+function guard(situation: EventTypeContext, source: Source): OffsetsPlan {
   const { observed, stored, incidents, timers } = situation;
-  const all = observed.platform.hasOffsets ? partitionsOf(situation, source) : [];
+  const all = hasOffsets(observed.driver) ? partitionsOf(situation, source) : [];
   if (!all) {
     const unknown = waiting('NoLeader', 'its offsets cannot be checked while a partition has no leader');
     const mustCheck = stored?.stoppedAt !== undefined && !hasPods(situation);

@@ -1,12 +1,12 @@
 /** A pod on a silent node may still be running, so nothing replaces it unless a person or `failoverAfter` says so. */
 import { milliseconds } from '../../api/duration.ts';
 import type { Pod } from '../../api/kubernetes.ts';
-import { warning, type Step } from '../action.ts';
-import { claimOf, holds } from '../claim.ts';
-import { stalled, waiting, type Finding } from '../finding.ts';
-import type { Observation } from '../observation.ts';
+import { warningEvent, type Step } from '../../model/action.ts';
+import { stalled, waiting, type Finding } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
+import { claimOf, hasClaim } from '../claim.ts';
+import type { EventTypeContext } from '../event-type-context.ts';
 import { mayRun } from '../pods.ts';
-import type { Situation } from '../situation.ts';
 import { isSelfAssigned } from './self-assigned.ts';
 
 const nodeOf = (pod: Pod) => pod.spec?.nodeName ?? '';
@@ -20,7 +20,7 @@ export function onSilentNode(observed: Observation, pod: Pod, ending = ''): Find
   return waiting('NodeSilent', message);
 }
 
-export function nodeLoss(situation: Situation): Step {
+export function nodeLoss(situation: EventTypeContext): Step {
   const { observed, eventType, source, timers } = situation;
   if (!observed.silentNodes && eventType.failoverAfter !== undefined) {
     const message =
@@ -37,7 +37,7 @@ export function nodeLoss(situation: Situation): Step {
   if (!pod) return {};
   const { failoverAfter } = eventType;
   // The group of a pod that reads something else now is not watched.
-  if (failoverAfter === undefined || (source.value && !holds(pod, source.value.claim)))
+  if (failoverAfter === undefined || (source.value && !hasClaim(pod, source.value.claim)))
     return { finding: onSilentNode(observed, pod) };
 
   const finding = onSilentNode(
@@ -51,5 +51,8 @@ export function nodeLoss(situation: Situation): Step {
   const census = source.value?.census;
   if (!due || !census || census.present.length + census.dead.length > 0) return { finding };
   const message = `Released pod ${pod.metadata.name}: node ${nodeOf(pod)} has been silent for ${failoverAfter}, and the broker has dropped its member`;
-  return { actions: [{ do: 'DeletePod', observed: pod, force: true, note: warning('FailedOver', message) }], finding };
+  return {
+    actions: [{ do: 'DeletePod', observed: pod, force: true, note: warningEvent('FailedOver', message) }],
+    finding,
+  };
 }

@@ -1,15 +1,15 @@
 /** Counts the records that retention, or a request to delete records, has removed before the group read them. */
 import type { Cleared } from '../../api/event-type-state.ts';
-import type { Overtaking } from '../../api/position.ts';
+import type { DeletedUnread } from '../../model/position.ts';
+import { counted } from '../../model/wording.ts';
 import { occurrenceId } from '../acceptance.ts';
-import type { Situation, Source } from '../situation.ts';
-import { storedTopic } from '../topics/subject.ts';
-import { counted } from '../wording.ts';
+import type { EventTypeContext, Source } from '../event-type-context.ts';
+import { storedTopic } from '../topics/topic-context.ts';
 
 const keyOf = ({ topic, partition }: Pick<Cleared, 'topic' | 'partition'>) => `${partition} ${topic}`;
 
 /** Where the group stands. On a topic that it has yet to start on, that is where the topic ended when the spec named it. */
-function positionsOf({ observed, stored }: Situation, { claim, group }: Source) {
+function positionsOf({ observed, stored }: EventTypeContext, { claim, group }: Source) {
   const due = [...(stored?.handOver?.marks ?? []), ...(stored?.startAt ?? [])];
   const topics = new Set([...claim.topics, ...due.map(({ topic }) => topic)]);
   return [...topics].flatMap((topic) => {
@@ -26,7 +26,7 @@ function positionsOf({ observed, stored }: Situation, { claim, group }: Source) 
 }
 
 /** A consumer soon commits past the gap, so what the lag sampler has seen counts beside what shows now. */
-function overtakings(situation: Situation, source: Source): Overtaking[] {
+function overtakings(situation: EventTypeContext, source: Source): DeletedUnread[] {
   const seen = situation.observed.sampled.get(situation.eventType.name);
   const found = new Map(seen?.overtaken.map((it) => [keyOf(it), it]));
   for (const { topic, bounds, offsets } of positionsOf(situation, source)) {
@@ -43,7 +43,7 @@ function overtakings(situation: Situation, source: Source): Overtaking[] {
 }
 
 /** Gives what status must remember, so that no record is counted twice. */
-export function countOvertaken(situation: Situation, source: Source): Cleared[] | undefined {
+export function countOvertaken(situation: EventTypeContext, source: Source): Cleared[] | undefined {
   const { eventType, stored, incidents } = situation;
   const isReadable = ({ bounds }: { bounds: { known: boolean; value?: unknown[] } }) =>
     bounds.known && !bounds.value?.includes(undefined);

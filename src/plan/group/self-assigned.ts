@@ -1,9 +1,10 @@
 /** Recognises a consumer that chooses its partitions with `assign()`. It never joins its group, and shows only by its commits. */
 import { storedEventType } from '../../api/status.ts';
+import { hasOffsets } from '../../model/broker-model.ts';
+import { stalled, type Finding } from '../../model/finding.ts';
 import { digest } from '../children/naming.ts';
-import { stalled, type Finding } from '../finding.ts';
+import type { EventTypeContext, Source } from '../event-type-context.ts';
 import { isReady } from '../pods.ts';
-import type { Situation, Source } from '../situation.ts';
 
 /** An application without a readiness probe is called ready while it starts. */
 export const JOIN_WITHIN_MS = 45_000;
@@ -18,14 +19,14 @@ const selfAssignedState = ({ claim }: Source) =>
 const offsetsState = ({ claim, group }: Source) =>
   COMMITTED + digest(JSON.stringify(claim.topics.map((topic) => group.committed.get(topic))), 12);
 
-export const hasReadyPods = ({ pods, target }: Situation) => pods.some(isReady) || Boolean(target?.value?.ready);
+export const hasReadyPods = ({ pods, target }: EventTypeContext) => pods.some(isReady) || Boolean(target?.value?.ready);
 
 /** Whether the offsets have stayed as they are, under ready pods, for as long as a pod is given to join. */
-export const hasStoppedCommitting = ({ timers }: Situation, source: Source) =>
+export const hasStoppedCommitting = ({ timers }: EventTypeContext, source: Source) =>
   timers.lasted(offsetsState(source), JOIN_WITHIN_MS);
 
 /** After a restart of the operator: its predecessor would have reported these pods by now, had it seen no commit. */
-function wasAccepted({ observed, eventType }: Situation, { group }: Source): boolean {
+function wasAccepted({ observed, eventType }: EventTypeContext, { group }: Source): boolean {
   const { status } = observed.resource;
   const stored = storedEventType(status, eventType.name);
   const ready = status.conditions?.find(({ type }) => type === 'Ready');
@@ -35,7 +36,7 @@ function wasAccepted({ observed, eventType }: Situation, { group }: Source): boo
 }
 
 /** The operator's own first offsets are at the log's start, unless `startFrom` is `Latest`. So a consumer has moved these. */
-function hasReadEverything({ eventType, advice }: Situation, { group, topics }: Source): boolean {
+function hasReadEverything({ eventType, advice }: EventTypeContext, { group, topics }: Source): boolean {
   if (!group.neverJoined || eventType.startFrom === 'Latest' || advice?.lag !== 0) return false;
   return [...topics].some(
     ([name, { bounds }]) =>
@@ -47,9 +48,9 @@ function hasReadEverything({ eventType, advice }: Situation, { group, topics }: 
  * Whether the event type's consumers commit without joining. Once seen, that is remembered through idle times and new
  * pods, until a member joins. It must be asked in every plan, since timers forget what they are not asked.
  */
-export function isSelfAssigned(situation: Situation, source: Source): boolean {
+export function isSelfAssigned(situation: EventTypeContext, source: Source): boolean {
   const { observed, eventType, timers } = situation;
-  if (!observed.platform.hasOffsets || source.census.present.length > 0) return false;
+  if (!hasOffsets(observed.driver) || source.census.present.length > 0) return false;
   const earlier = observed.memory.since.get(eventType.name);
   const offsets = offsetsState(source);
   const isWatched = hasReadyPods(situation) && source.census.dead.length === 0 && source.group.committed.size > 0;
@@ -64,7 +65,7 @@ export function isSelfAssigned(situation: Situation, source: Source): boolean {
 }
 
 /** What the spec asks for that takes a member. One Global pod needs none, since its StatefulSet keeps it alone. */
-export function needsMembership({ eventType, pods }: Situation): Finding | undefined {
+export function needsMembership({ eventType, pods }: EventTypeContext): Finding | undefined {
   const fact = 'its consumer commits without joining the group';
   if (eventType.failoverAfter !== undefined) {
     const message = `${fact}, so failoverAfter cannot tell whether it still runs: use subscribe() in place of assign(), or remove failoverAfter`;

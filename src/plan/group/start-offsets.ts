@@ -1,18 +1,18 @@
 import type { Start, TopicOffsets } from '../../api/event-type-state.ts';
-import type { GroupOffsets } from '../../api/facts.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { fromBroker, leaderless, waiting, type Checked, type Finding } from '../finding.ts';
-import type { GroupView, TopicView } from '../observation.ts';
-import type { Situation } from '../situation.ts';
+import type { GroupOffsets } from '../../model/broker-facts.ts';
+import type { GroupView, TopicView } from '../../model/broker-view.ts';
+import { findingOfBrokerProblem, leaderless, waiting, type Checked, type Finding } from '../../model/finding.ts';
+import type { EventTypeContext } from '../event-type-context.ts';
 
 /** The old pods read on past the edit until they ended, and a new group that starts at `Latest` must not repeat that. */
-export function dueOffsets({ observed, eventType, stored }: Situation): Checked<Start[]> {
+export function dueOffsets({ observed, eventType, stored }: EventTypeContext): Checked<Start[]> {
   const due: Start[] = [];
   for (const start of stored?.startAt ?? []) {
     const { formerGroup: groupId, topic, offsets } = start;
     const followsFormer = groupId !== undefined && eventType.startFrom === 'Latest';
     const former = followsFormer ? observed.inquiries.ask({ ask: 'Offsets', groupId, topic }) : undefined;
-    if (former?.known === false) return { finding: fromBroker(former.problem) };
+    if (former?.known === false) return { finding: findingOfBrokerProblem(former.problem) };
     due.push({ ...start, offsets: offsets.map((offset, at) => Math.max(offset, former?.value[at] ?? 0)) });
   }
   return { value: due };
@@ -37,7 +37,7 @@ export function startOffsets(
     const committed = group.committed.get(name) ?? [];
     const missing = [...partitions.keys()].filter((partition) => committed[partition] === undefined);
     if (missing.length === 0) continue;
-    if (!bounds.known) return { finding: fromBroker(bounds.problem) };
+    if (!bounds.known) return { finding: findingOfBrokerProblem(bounds.problem) };
     if (missing.some((partition) => !bounds.value[partition])) {
       return { finding: leaderless(name) };
     }

@@ -1,23 +1,23 @@
 /** Decides whether a topic can grow in order, before anything is stopped or changed. */
 import { keyOf, topicsOf } from '../../api/resource.ts';
 import { storedEventType } from '../../api/status.ts';
-import type { Step } from '../action.ts';
-import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
-import type { Platform } from '../platform.ts';
+import type { Step } from '../../model/action.ts';
+import type { DriverPolicy } from '../../model/driver-policy.ts';
+import { findingOfBrokerProblem, stalled, waiting, type Finding } from '../../model/finding.ts';
+import { counted } from '../../model/wording.ts';
 import { isExternal } from '../size.ts';
 import { declaredConfig, valuesOf } from '../topics/config.ts';
-import type { Subject } from '../topics/subject.ts';
-import { counted } from '../wording.ts';
+import type { TopicContext } from '../topics/topic-context.ts';
 import { RENEW_AT } from './continue.ts';
-import { readersOf, type Reader } from './readers.ts';
 import { movesRecordsOf } from './crossing.ts';
 import { saveStep } from './follow.ts';
+import { readersOf, type TopicReader } from './readers.ts';
 
 const MULTIPLES_TRIED = 8;
 /** Under these reasons no pod starts until a person acts. */
 const HOLDS_START = ['CrossesGrowth', 'OffsetsMoved', 'OffsetsLost', 'HandOverBlocked'];
 
-function faultOfReader(platform: Platform, { resource, eventType }: Reader): string | undefined {
+function faultOfReader(driver: DriverPolicy, { resource, eventType }: TopicReader): string | undefined {
   const who = `event type "${eventType.name}" of ${keyOf(resource)}`;
   if (eventType.scaleTargetRef)
     return `${who} has a workload of its own, which the operator cannot be sure to stop: give it a template`;
@@ -25,7 +25,7 @@ function faultOfReader(platform: Platform, { resource, eventType }: Reader): str
     return `an autoscaler could start ${who} while it must be stopped: remove that, and set scaling.mode to Lag`;
   if (!eventType.readCommitted)
     return `only a read_committed consumer can be held back: once ${who} is one, set its readCommitted to true`;
-  if (!platform.readsCommitted(resource.spec))
+  if (!driver.readsCommitted(resource.spec))
     return `the client files of ${who} say read_uncommitted: set isolation.level to read_committed in its clientConfig`;
   if (eventType.ordering === 'Global' && eventType.key === undefined) return `${who} is Global without a key: set one`;
   const { reason = '' } = storedEventType(resource.status, eventType.name) ?? {};
@@ -34,12 +34,12 @@ function faultOfReader(platform: Platform, { resource, eventType }: Reader): str
   return eventType.paused ? `${who} is paused, and would never finish the old partitions: resume it` : undefined;
 }
 
-const graceOf = ({ resource, eventType }: Reader) =>
+const graceOf = ({ resource, eventType }: TopicReader) =>
   eventType.template?.spec?.terminationGracePeriodSeconds ??
   resource.spec.template?.spec?.terminationGracePeriodSeconds ??
   30;
 
-function faultOfTopic(subject: Subject, name: string, count: number, wanted: number): string | undefined {
+function faultOfTopic(subject: TopicContext, name: string, count: number, wanted: number): string | undefined {
   const { observed, broker } = subject;
   const topic = observed.resource.spec.topics.find((it) => it.name === name);
   if (topic?.partitions !== wanted || topic.growth !== 'Ordered')
@@ -49,19 +49,17 @@ function faultOfTopic(subject: Subject, name: string, count: number, wanted: num
 
   const actual = broker.topics.get(name);
   const config = actual?.known && actual.value?.config?.known ? actual.value.config.value : {};
-  if ([valuesOf(config), declaredConfig(topic).value ?? {}].some((it) => observed.platform.isCompacted(it)))
+  if ([valuesOf(config), declaredConfig(topic).value ?? {}].some((it) => observed.driver.isCompacted(it)))
     return `topic "${name}" is compacted, so a moved key's stale value would stay in its old partition: copy it to a new topic`;
 
   const readers = readersOf(observed, broker.cluster.id, name);
   if (readers.length === 0)
     return 'no event type reads it, so nobody can be waited for: use growth: Unordered once its readers have caught up';
-  return (
-    readers.map((it) => faultOfReader(observed.platform, it)).find(Boolean) ?? movedGlobalKey(subject, name, wanted)
-  );
+  return readers.map((it) => faultOfReader(observed.driver, it)).find(Boolean) ?? movedGlobalKey(subject, name, wanted);
 }
 
 /** A Global key usually has many producers, and each learns of new partitions in its own time. No hold can order that. */
-export function movedGlobalKey({ observed, broker, actual }: Subject, topic: string, wanted: number) {
+export function movedGlobalKey({ observed, broker, actual }: TopicContext, topic: string, wanted: number) {
   const count = actual.partitions.length;
   const keyed = readersOf(observed, broker.cluster.id, topic).filter(({ eventType }) => eventType.key !== undefined);
   const movedBy = (to: number) => keyed.find(({ eventType }) => movesRecordsOf(observed, eventType, count, to));
@@ -77,7 +75,7 @@ export function movedGlobalKey({ observed, broker, actual }: Subject, topic: str
 }
 
 /** The topic, and those that a PerKey event type reads with it and that are partitioned alike, or may be. */
-function joinedWith({ observed, broker, topic, actual }: Subject): Set<string> {
+function joinedWith({ observed, broker, topic, actual }: TopicContext): Set<string> {
   const readers = readersOf(observed, broker.cluster.id, topic.name).filter(
     ({ eventType }) => eventType.ordering === 'PerKey',
   );
@@ -88,7 +86,7 @@ function joinedWith({ observed, broker, topic, actual }: Subject): Set<string> {
   return new Set([topic.name, ...readers.flatMap(({ eventType }) => topicsOf(eventType)).filter(isAlike)]);
 }
 
-export function obstacleTo(subject: Subject, wanted: number): Finding | undefined {
+export function obstacleTo(subject: TopicContext, wanted: number): Finding | undefined {
   const { broker, topic, actual } = subject;
   const count = actual.partitions.length;
   const refused = (why: string) =>
@@ -100,11 +98,11 @@ export function obstacleTo(subject: Subject, wanted: number): Finding | undefine
   if (!broker.growths) return refused('this broker has no means to hold consumers back: use a new topic');
   const fault = [...joinedWith(subject)].map((name) => faultOfTopic(subject, name, count, wanted)).find(Boolean);
   if (fault) return refused(fault);
-  if (actual.config?.known === false) return fromBroker(actual.config.problem);
-  if (subject.followed.problem) return fromBroker(subject.followed.problem);
+  if (actual.config?.known === false) return findingOfBrokerProblem(actual.config.problem);
+  if (subject.followed.problem) return findingOfBrokerProblem(subject.followed.problem);
 
   const view = broker.growths.get(topic.name);
-  if (view?.known === false) return fromBroker(view.problem);
+  if (view?.known === false) return findingOfBrokerProblem(view.problem);
   const shared = view?.value.groups.find(({ members }) =>
     members.some(({ topics }) => topics.length > 0 && !topics.includes(topic.name)),
   );
@@ -114,14 +112,14 @@ export function obstacleTo(subject: Subject, wanted: number): Finding | undefine
   );
 }
 
-export function beginGrowth(subject: Subject, to: number): Step {
+export function beginGrowth(subject: TopicContext, to: number): Step {
   const obstacle = obstacleTo(subject, to);
   if (obstacle) return { finding: obstacle };
 
   const [topic, from] = [subject.topic.name, subject.actual.partitions.length];
   const finding = waiting('Growing', `preparing to grow topic "${topic}" in order`);
   const { id: cluster } = subject.broker.cluster;
-  const isArriving = ({ resource, eventType }: Reader) =>
+  const isArriving = ({ resource, eventType }: TopicReader) =>
     (storedEventType(resource.status, eventType.name)?.reads?.cluster ?? cluster) !== cluster;
   if (readersOf(subject.observed, cluster, topic).some(isArriving))
     return { finding: waiting('Growing', `topic "${topic}" grows once its readers have left their old cluster`) };
@@ -130,11 +128,11 @@ export function beginGrowth(subject: Subject, to: number): Step {
   const groups = view.value.groups.map(({ id }) => id);
   const grace = Math.max(...readersOf(subject.observed, subject.broker.cluster.id, topic).map(graceOf));
   const leastMs = Math.round((1000 * grace) / (1 - RENEW_AT));
-  if (!view.value.hold.rehearsed)
-    return { finding, actions: [{ do: 'Hold', step: 'rehearse', growth: { topic, from, to, groups, leastMs } }] };
+  if (!view.value.barrier.rehearsed)
+    return { finding, actions: [{ do: 'Barrier', step: 'rehearse', growth: { topic, from, to, groups, leastMs } }] };
   const unready = [...joinedWith(subject)].some((name) => {
     const other = subject.broker.growths?.get(name);
-    return !other?.known || !other.value.hold.rehearsed;
+    return !other?.known || !other.value.barrier.rehearsed;
   });
   if (unready) return { finding };
   return { finding, actions: [saveStep(subject.followed, { growth: { phase: 'Pausing', from, to, groups } })] };

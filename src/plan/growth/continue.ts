@@ -9,12 +9,13 @@
 import { milliseconds } from '../../api/duration.ts';
 import type { Boundary, GrowthStatus } from '../../api/growth-history.ts';
 import { isPod } from '../../api/kubernetes.ts';
+import { normalEvent, warningEvent, type Action, type PlannedEvent, type Step } from '../../model/action.ts';
+import type { BrokerView, GrowthView, TopicView } from '../../model/broker-view.ts';
+import { breaksOrder, findingOfBrokerProblem, leaderless, stalled, waiting } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
 import { acceptCommand, isAccepted } from '../acceptance.ts';
-import { normal, warning, type Action, type Note, type Step } from '../action.ts';
 import { replicasOf } from '../children/workload.ts';
 import { claimOf } from '../claim.ts';
-import { breaksOrder, fromBroker, leaderless, stalled, waiting } from '../finding.ts';
-import type { BrokerView, GrowthView, Observation, TopicView } from '../observation.ts';
 import { mayRun } from '../pods.ts';
 import { additionId } from '../topics/added-partitions.ts';
 import { readersOf } from './readers.ts';
@@ -28,10 +29,10 @@ export interface Growing {
 }
 
 /** `growth` is what must be stored next, and `boundary` what is left of it at the end. */
-export type Progress = Step & {
+export type GrowthStep = Step & {
   growth: GrowthStatus | undefined;
   boundary?: Boundary;
-  note?: Note | undefined;
+  note?: PlannedEvent | undefined;
   reviewAt?: number;
 };
 
@@ -45,7 +46,7 @@ const RETRY_MS = 5000;
 const instant = (time: number) => new Date(time).toISOString();
 const declared = ({ observed, name }: Growing) => observed.resource.spec.topics.find((it) => it.name === name);
 const hold = ({ name, growth: { from, to, groups } }: Growing, step: 'place' | 'release'): Action => ({
-  do: 'Hold',
+  do: 'Barrier',
   step,
   growth: { topic: name, from, to, groups },
 });
@@ -67,7 +68,7 @@ function endsOf({ actual: { bounds } }: Growing, count: number): number[] | unde
   return ends.length === count ? ends : undefined;
 }
 
-function next(it: Growing, changes: Partial<GrowthStatus>, doing: string, actions: Action[] = []): Progress {
+function next(it: Growing, changes: Partial<GrowthStatus>, doing: string, actions: Action[] = []): GrowthStep {
   const growth = { ...it.growth, ...changes };
   const message = `growing topic "${it.name}" from ${growth.from} to ${growth.to} partitions (${growth.phase}): ${doing}`;
   return { growth, actions, finding: growth.lapsed ? failure(it) : waiting('Growing', message) };
@@ -107,10 +108,10 @@ function commits(
   });
 }
 
-const isHeld = ({ observed, growth }: Growing, { hold: { open } }: GrowthView) =>
+const isHeld = ({ observed, growth }: Growing, { barrier: { open } }: GrowthView) =>
   open?.offsets !== undefined && instant(open.until) === growth.heldUntil && observed.now < open.until;
 
-function pausing(it: Growing, view: GrowthView): Progress {
+function pausing(it: Growing, view: GrowthView): GrowthStep {
   const { observed, name, actual, growth } = it;
   const grown = actual.partitions.length > growth.from;
   const running = runningGroup(it, view);
@@ -121,7 +122,7 @@ function pausing(it: Growing, view: GrowthView): Progress {
     return next(it, { stopped: true, starts: growth.starts ?? endsOf(it, growth.from) }, 'the consumers have stopped');
 
   if (!grown) {
-    const note = normal(
+    const note = normalEvent(
       'TopicGrown',
       `Grew topic "${name}" from ${growth.from} to ${growth.to} partitions; moved keys wait for the old ones`,
     );
@@ -130,7 +131,7 @@ function pausing(it: Growing, view: GrowthView): Progress {
       hold(it, 'place'),
     ]);
   }
-  const { since = 0, until = 0, offsets } = view.hold.open ?? {};
+  const { since = 0, until = 0, offsets } = view.barrier.open ?? {};
   const renewAt = since + (until - since) * RENEW_AT;
   // One that is due before long is not worth starting the readers for.
   if (!offsets || observed.now > (since + renewAt) / 2) return next(it, {}, 'placing the hold', [hold(it, 'place')]);
@@ -156,12 +157,17 @@ function pausing(it: Growing, view: GrowthView): Progress {
   );
 }
 
-function holding(it: Growing, view: GrowthView): Progress {
+/** Whether the group has consumed every old partition up to its mark. */
+function hasDrained({ nextOffsets }: GrowthView['groups'][number], marks: number[] | undefined): boolean {
+  return marks?.every((mark, partition) => (nextOffsets[partition] ?? 0) >= mark) ?? false;
+}
+
+function holding(it: Growing, view: GrowthView): GrowthStep {
   const { observed, broker, name, growth } = it;
   if (!isHeld(it, view)) return release(it, { lapsed: true });
 
   const readers = readersOf(observed, broker.cluster.id, name);
-  const unfinished = view.groups.filter(({ drained }) => !drained);
+  const unfinished = view.groups.filter((group) => !hasDrained(group, growth.marks));
   const behind = unfinished.find(({ id }) => readers.some(({ groupId }) => groupId === id));
   const abandonAt = growth.abandonTime === undefined ? observed.now + ABANDON_AFTER_MS : Date.parse(growth.abandonTime);
   if (growth.marks && !behind && (unfinished.length === 0 || observed.now >= abandonAt))
@@ -186,7 +192,7 @@ function holding(it: Growing, view: GrowthView): Progress {
 }
 
 /** Looks for keys that producers wrote to both sides at once, which no hold can order, and leaves the boundary on record. */
-function finish(it: Growing): Progress {
+function finish(it: Growing): GrowthStep {
   const { observed, name, actual, growth } = it;
   const { from, to, groups, starts, lapsed, drained = false } = growth;
   const failed = lapsed ? { growth: { phase: 'Failed', from, to, groups } as const, finding: failure(it) } : undefined;
@@ -198,14 +204,15 @@ function finish(it: Growing): Progress {
   const boundary = { from, to, marks, groups, ordered: drained, time: instant(observed.now) };
   if (!drained || !starts) return { growth: undefined, ...failed, boundary };
   const overlap = observed.inquiries.ask({ ask: 'Overlap', topic: name, starts, ends });
-  if (!overlap.known) return { growth, finding: fromBroker(overlap.problem), reviewAt: observed.now + RETRY_MS };
+  if (!overlap.known)
+    return { growth, finding: findingOfBrokerProblem(overlap.problem), reviewAt: observed.now + RETRY_MS };
   const { keys, complete } = overlap.value;
   const message = `Too much was written while topic "${name}" grew to check all of it for keys that were written to two partitions at once`;
-  const note = complete ? undefined : warning('GrowthPartlyChecked', message);
+  const note = complete ? undefined : warningEvent('GrowthPartlyChecked', message);
   return { growth: undefined, boundary: { ...boundary, overlappingKeys: keys }, note };
 }
 
-function releasing(it: Growing, view: GrowthView): Progress {
+function releasing(it: Growing, view: GrowthView): GrowthStep {
   const { name, actual, growth } = it;
   if (growth.parked) {
     const running = runningGroup(it, view);
@@ -217,14 +224,14 @@ function releasing(it: Growing, view: GrowthView): Progress {
     );
     if (rewinds.length > 0) return next(it, {}, 'putting the groups back', rewinds);
   }
-  if (view.hold.open) {
-    const note = normal('TopicGrown', `Released the new partitions of topic "${name}"`);
+  if (view.barrier.open) {
+    const note = normalEvent('TopicGrown', `Released the new partitions of topic "${name}"`);
     return next(it, {}, 'releasing the new partitions', [{ ...hold(it, 'release'), note }]);
   }
   return growth.parked ? next(it, { parked: undefined }, 'starting the consumers') : finish(it);
 }
 
-export function continueGrowth(it: Growing): Progress {
+export function continueGrowth(it: Growing): GrowthStep {
   const { broker, name, actual, growth } = it;
   const [topic, count] = [declared(it), actual.partitions.length];
   const accepted = topic?.growth === 'Unordered';
@@ -240,7 +247,7 @@ export function continueGrowth(it: Growing): Progress {
 
   const view = broker.growths?.get(name);
   if (!view?.known && accepted && !growth.parked) return { growth: undefined };
-  if (!view?.known) return { growth, finding: view && { ...fromBroker(view.problem), order: 'Unknown' } };
+  if (!view?.known) return { growth, finding: view && { ...findingOfBrokerProblem(view.problem), order: 'Unknown' } };
   if (growth.phase === 'Releasing') return releasing(it, view.value);
   if (accepted) return release(it);
   if (count !== growth.from && count !== growth.to) return release(it, { lapsed: true });

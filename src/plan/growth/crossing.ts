@@ -4,35 +4,42 @@
  */
 import type { Boundary } from '../../api/growth-history.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
+import { hasOffsets } from '../../model/broker-model.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import { breaksOrder, findingOfBrokerProblem, stalled, waiting, type Finding } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
+import { counted } from '../../model/wording.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
-import { breaksOrder, fromBroker, stalled, waiting, type Finding } from '../finding.ts';
-import type { Observation, TopicView } from '../observation.ts';
-import { hasPods, type Situation, type Source } from '../situation.ts';
-import { counted } from '../wording.ts';
+import { hasPods, type EventTypeContext, type Source } from '../event-type-context.ts';
 import { historyOf, passingProblem } from './history.ts';
 
 /** Whether records that this event type needs in order change their partition between the two counts. */
-export function movesRecordsOf({ platform }: Observation, { ordering, key }: EventTypeSpec, from: number, to: number) {
+export function movesRecordsOf({ driver }: Observation, { ordering, key }: EventTypeSpec, from: number, to: number) {
   if (key === undefined) return ordering !== 'None';
-  const before = platform.partitionOf(key, from);
-  return before === undefined || before !== platform.partitionOf(key, to);
+  const before = driver.partitionOf(key, from);
+  return before === undefined || before !== driver.partitionOf(key, to);
 }
 
 /** Whether the group has yet to read records from before the growth. */
-function isBefore(situation: Situation, { claim, group }: Source, topic: string, { marks }: Boundary) {
+function isBefore(situation: EventTypeContext, { claim, group }: Source, topic: string, { marks }: Boundary) {
   const { observed, eventType, stored } = situation;
   const committed = group.committed.get(topic);
   const startAt = stored?.startAt?.find((it) => it.topic === topic)?.offsets;
   if (!committed && eventType.startFrom === 'Latest' && !stored?.reads) return { value: false };
-  if (!observed.platform.hasOffsets) return { value: !committed && marks.some(Boolean) };
+  if (!hasOffsets(observed.driver)) return { value: !committed && marks.some(Boolean) };
 
   const from = !committed && eventType.startFrom === 'Latest' ? startAt : undefined;
   if (marks.every((mark, partition) => ((committed ?? from)?.[partition] ?? 0) >= mark)) return { value: false };
   const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId: claim.group, topic, from, to: marks });
-  return backlog.known ? { value: backlog.value.records > 0 } : { finding: fromBroker(backlog.problem) };
+  return backlog.known ? { value: backlog.value.records > 0 } : { finding: findingOfBrokerProblem(backlog.problem) };
 }
 
-function reportOverlap({ eventType, incidents }: Situation, topic: string, view: TopicView, boundary: Boundary): void {
+function reportOverlap(
+  { eventType, incidents }: EventTypeContext,
+  topic: string,
+  view: TopicView,
+  boundary: Boundary,
+): void {
   const { overlappingKeys: keys = 0, from, to } = boundary;
   if (keys === 0) return;
   incidents.raise({
@@ -44,7 +51,7 @@ function reportOverlap({ eventType, incidents }: Situation, topic: string, view:
   });
 }
 
-function crossingAt(situation: Situation, source: Source, topic: string, boundary: Boundary, id: string) {
+function crossingAt(situation: EventTypeContext, source: Source, topic: string, boundary: Boundary, id: string) {
   const { observed, eventType, stored } = situation;
   const { group } = source.claim;
   if (!movesRecordsOf(observed, eventType, boundary.from, boundary.to)) return undefined;
@@ -58,12 +65,12 @@ function crossingAt(situation: Situation, source: Source, topic: string, boundar
   return hasPods(situation) ? breaksOrder(stalled('CrossesGrowth', message)) : stalled('CrossesGrowth', message);
 }
 
-function crossingOn(situation: Situation, source: Source, topic: string, view: TopicView): Finding | undefined {
+function crossingOn(situation: EventTypeContext, source: Source, topic: string, view: TopicView): Finding | undefined {
   const { observed, eventType, stored } = situation;
   const { group } = source.claim;
   const known = historyOf(observed, topic);
   const problem = passingProblem(known);
-  if (problem && !hasPods(situation)) return fromBroker(problem);
+  if (problem && !hasPods(situation)) return findingOfBrokerProblem(problem);
   const { growth, boundary, earlier = [] } = known.history ?? {};
   if (growth && growth.phase !== 'Failed' && !growth.groups.includes(group)) {
     const where =
@@ -82,7 +89,7 @@ function crossingOn(situation: Situation, source: Source, topic: string, view: T
 }
 
 /** While there is such a finding, no pod starts. */
-export function crossingOf(situation: Situation, source: Source): Finding | undefined {
+export function crossingOf(situation: EventTypeContext, source: Source): Finding | undefined {
   if (situation.eventType.ordering === 'None') return undefined;
   return [...source.topics].map(([topic, view]) => crossingOn(situation, source, topic, view)).find(Boolean);
 }

@@ -1,21 +1,14 @@
 /** Keeps status up to date with a topic's history and, in the resource that drives its growth, takes the next step. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Boundary, GrowthHistory, GrowthStatus } from '../../api/growth-history.ts';
+import type { Action, Step } from '../../model/action.ts';
+import { findingOfBrokerProblem, waiting } from '../../model/finding.ts';
 import { isAccepted } from '../acceptance.ts';
-import type { Action, Step } from '../action.ts';
-import { fromBroker, waiting } from '../finding.ts';
-import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import { additionId } from '../topics/added-partitions.ts';
+import type { GrowthContext } from './context.ts';
 import { continueGrowth, lapseOf } from './continue.ts';
-import { drivesGrowth, historyIn, passingProblem, type KnownHistory } from './history.ts';
+import { drivesGrowth, historyIn, passingProblem } from './history.ts';
 import { readersOf } from './readers.ts';
-
-export interface Followed extends KnownHistory {
-  observed: Observation;
-  broker: BrokerView;
-  name: string;
-  actual: TopicView;
-}
 
 /** The history must fit in the commit metadata of the topic's partitions. */
 const MOST_EARLIER = 7;
@@ -25,7 +18,7 @@ const asStored = (value: unknown) => JSON.parse(JSON.stringify(value)) as unknow
 
 /** A step counts once the broker has stored it. Status copies it from there. */
 export function saveStep(
-  { name, actual, history }: Followed,
+  { name, actual, history }: GrowthContext,
   changes: Partial<GrowthHistory>,
 ): Action & { do: 'SaveHistory' } {
   const serial = Math.max(0, history?.serial ?? 0) + 1;
@@ -35,7 +28,7 @@ export function saveStep(
   return { do: 'SaveHistory', topic: name, history: next };
 }
 
-function watchGrowth({ observed, name, actual }: Followed, growth: GrowthStatus): Step {
+function watchGrowth({ observed, name, actual }: GrowthContext, growth: GrowthStatus): Step {
   if (growth.lapsed || growth.phase === 'Failed') {
     const accepted = isAccepted(observed.resource, additionId(actual, growth.to));
     return accepted && growth.phase === 'Failed' ? {} : { finding: lapseOf(observed, name, actual, growth) };
@@ -44,14 +37,14 @@ function watchGrowth({ observed, name, actual }: Followed, growth: GrowthStatus)
   return { finding: waiting('Growing', message) };
 }
 
-export function followGrowth(followed: Followed): Step & { reviewAt?: number | undefined } {
+export function followGrowth(followed: GrowthContext): Step & { reviewAt?: number | undefined } {
   const { observed, broker, name, actual, history, saved, problem } = followed;
   const growth = history?.growth;
   if (!growth) return {};
   // What was read of the hold and the groups goes by status, so status must have caught up first.
   const isCurrent = historyIn(observed.resource, name)?.serial === history.serial;
   if (!isCurrent || !drivesGrowth(observed, broker.cluster.id, name)) return watchGrowth(followed, growth);
-  if (problem) return { finding: { ...fromBroker(problem), order: 'Unknown' } };
+  if (problem) return { finding: { ...findingOfBrokerProblem(problem), order: 'Unknown' } };
 
   const {
     actions = [],
@@ -69,7 +62,7 @@ export function followGrowth(followed: Followed): Step & { reviewAt?: number | u
   };
 }
 
-function newBoundary({ observed, name, actual }: Followed, from: number, groups: string[]): Boundary | undefined {
+function newBoundary({ observed, name, actual }: GrowthContext, from: number, groups: string[]): Boundary | undefined {
   const to = actual.partitions.length;
   const marks = actual.bounds.known ? actual.bounds.value.slice(0, from).flatMap((it) => it?.end ?? []) : [];
   if (marks.length < from) return undefined;
@@ -80,7 +73,7 @@ function newBoundary({ observed, name, actual }: Followed, from: number, groups:
 }
 
 /** Resources that only read a topic do not know of each other, so each adds its own groups. */
-function withGroups({ observed, name, history }: Followed, groups: string[]): Boundary | undefined {
+function withGroups({ observed, name, history }: GrowthContext, groups: string[]): Boundary | undefined {
   const boundary = history?.boundary;
   if (!boundary || boundary.ordered) return undefined;
   const wasReading = (group: string) =>
@@ -94,7 +87,7 @@ function withGroups({ observed, name, history }: Followed, groups: string[]): Bo
  * `before` is the count that the resource last accepted.
  */
 export function noteAddition(
-  followed: Followed,
+  followed: GrowthContext,
   before: number,
 ): { history: GrowthHistory; action: Action } | undefined {
   const { observed, broker, name, actual, history } = followed;

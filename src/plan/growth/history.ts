@@ -2,25 +2,17 @@
  * The broker keeps the history of a topic's growth, so it outlives status, the resource and its namespace. Each status has
  * a copy, by which readers stop in time while the broker is away.
  */
-import type { BrokerProblem } from '../../api/facts.ts';
 import type { GrowthHistory, GrowthStatus } from '../../api/growth-history.ts';
 import { groupIdOf, topicNames, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import { waiting, type Finding } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
 import { rankOf } from '../conflicts.ts';
-import { waiting, type Finding } from '../finding.ts';
-import type { Observation, TopicView } from '../observation.ts';
 import type { Timers } from '../timers.ts';
-import { storedTopic } from '../topics/subject.ts';
+import { storedTopic } from '../topics/topic-context.ts';
+import type { KnownHistory } from './context.ts';
 import { onCluster, type Neighbourhood } from './readers.ts';
-
-export interface KnownHistory {
-  /** The newest of all copies. */
-  history: GrowthHistory | undefined;
-  /** What the broker has. */
-  saved?: GrowthHistory | undefined;
-  /** Why the broker's copy could not be read. */
-  problem?: BrokerProblem | undefined;
-}
 
 /** Where the operator may not read the history, it cannot have written one either. Any other failure may hide one. */
 export const passingProblem = ({ problem }: KnownHistory) => (problem?.kind === 'Denied' ? undefined : problem);
@@ -92,7 +84,7 @@ function stopsReaders({ phase, parked, renewTime = '' }: GrowthStatus, holdable:
 /** Why the event type must have no pods now, if so. */
 export function stopFor(observed: Observation, eventType: EventTypeSpec, timers: Timers): Finding | undefined {
   const { resource } = observed;
-  const holdable = eventType.readCommitted && observed.platform.readsCommitted(resource.spec);
+  const holdable = eventType.readCommitted && observed.driver.readsCommitted(resource.spec);
   const topic = topicsOf(eventType).find((name) => {
     const growth = activeGrowth(observed, name);
     return growth?.groups.includes(groupIdOf(resource, eventType)) && stopsReaders(growth, holdable, timers);

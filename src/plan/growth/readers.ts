@@ -1,11 +1,11 @@
 /** The event types that read a topic. */
 import { allVersions, groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import type { Observation } from '../observation.ts';
+import type { Observation } from '../../model/observation.ts';
 
 export type Neighbourhood = Pick<Observation, 'resource' | 'neighbours'>;
 
-export interface Reader {
+export interface TopicReader {
   resource: Resource;
   eventType: EventTypeSpec;
   groupId: string;
@@ -17,7 +17,7 @@ export const onCluster = ({ resource, neighbours }: Neighbourhood, clusterId: st
 ];
 
 /** In any resource on this cluster. */
-export function readersOf(around: Neighbourhood, clusterId: string, topic: string): Reader[] {
+export function readersOf(around: Neighbourhood, clusterId: string, topic: string): TopicReader[] {
   return onCluster(around, clusterId).flatMap((resource) =>
     resource.spec.eventTypes
       .filter((eventType) => topicsOf(eventType).includes(topic))

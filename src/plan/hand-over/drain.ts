@@ -1,7 +1,8 @@
 /** What the old pods must finish before a hand-over, for each kind of change. */
-import type { FormerCluster } from '../../api/inquiry.ts';
-import { claimFor, holds } from '../claim.ts';
-import { fromBroker, stalled, waiting } from '../finding.ts';
+import { hasOffsets } from '../../model/broker-model.ts';
+import { findingOfBrokerProblem, stalled, waiting } from '../../model/finding.ts';
+import type { FormerCluster } from '../../model/inquiry.ts';
+import { claimFor, hasClaim } from '../claim.ts';
 import { activeGrowth } from '../growth/history.ts';
 import { isLeaving } from '../pods.ts';
 import { changeKey, checkOrderingChange } from './key-change.ts';
@@ -22,7 +23,9 @@ function leaveTopic(transfer: Transfer, topic: string, former?: FormerCluster): 
   const { situation, from } = transfer;
   const backlog = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, former });
   if (!backlog.known)
-    return former ? cannotSeeOldCluster(transfer, backlog.problem.message) : { finding: fromBroker(backlog.problem) };
+    return former
+      ? cannotSeeOldCluster(transfer, backlog.problem.message)
+      : { finding: findingOfBrokerProblem(backlog.problem) };
 
   const { records, written } = backlog.value;
   const isQuiet = written === 0 || situation.timers.lasted(`${topic} ends at ${written}`, QUIET_MS);
@@ -50,7 +53,7 @@ function leaveCluster(transfer: Transfer, topic: string, former: FormerCluster):
 
   const wait = leaveTopic(transfer, topic, former);
   const claim = claimFor(observed.resource, eventType, from.cluster);
-  const canDrain = eventType.scaleTargetRef ?? (workload && !isLeaving(workload) && holds(workload, claim));
+  const canDrain = eventType.scaleTargetRef ?? (workload && !isLeaving(workload) && hasClaim(workload, claim));
   return wait?.needsPod && wait.finding.reason === 'Draining' && !canDrain
     ? blockedOnOldCluster(transfer, `records wait in topic "${topic}" on the old one, where it has no workload yet`)
     : wait;
@@ -58,9 +61,9 @@ function leaveCluster(transfer: Transfer, topic: string, former: FormerCluster):
 
 function readUpTo(transfer: Transfer, topic: string, to: number[], unread: string): Wait | undefined {
   const { situation, from } = transfer;
-  if (situation.observed.platform.hasOffsets && to.every((offset) => offset <= 0)) return undefined;
+  if (hasOffsets(situation.observed.driver) && to.every((offset) => offset <= 0)) return undefined;
   const backlog = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, to });
-  if (!backlog.known) return { finding: fromBroker(backlog.problem) };
+  if (!backlog.known) return { finding: findingOfBrokerProblem(backlog.problem) };
   return backlog.value.records > 0 ? awaitUnread(transfer, unread) : undefined;
 }
 
@@ -84,7 +87,7 @@ function changeOrdering(transfer: Transfer, topic: string): Wait | undefined {
   const gainsOrder = from.ordering === 'None' && to.ordering !== 'None';
   if (!(leavesKey || gainsKey || gainsOrder) || marks.length < 2) return undefined;
   const wait = readUpTo(transfer, topic, marks, `what topic "${topic}" held when its ordering changed`);
-  if (gainsOrder || !transfer.situation.observed.platform.hasOffsets) return wait;
+  if (gainsOrder || !hasOffsets(transfer.situation.observed.driver)) return wait;
 
   const overlap = checkOrderingChange(transfer, topic, marks);
   if (overlap.finding) return { finding: overlap.finding, oldKeyWaits: record.oldKeyWaits };
@@ -96,7 +99,7 @@ function narrowSelection(transfer: Transfer, topic: string): Wait | undefined {
   const { situation, from, to } = transfer;
   if (!dropsTypes(transfer)) return undefined;
   const marks = markOf(transfer, topic) ?? [];
-  if (situation.observed.platform.hasOffsets) return changeSelection(transfer, topic, marks);
+  if (hasOffsets(situation.observed.driver)) return changeSelection(transfer, topic, marks);
   const isStated = from.accepts !== undefined || to.accepts !== undefined;
   return isStated ? readUpTo(transfer, topic, marks, `what topic "${topic}" held when accepts changed`) : undefined;
 }
@@ -105,7 +108,7 @@ function keepTopic(transfer: Transfer, topic: string): Wait | undefined {
   const { situation, from, to, target } = transfer;
   const partitions = target.topics.get(topic)?.partitions.length ?? 1;
   const changesKey = from.key !== undefined && to.key !== undefined && from.key !== to.key && partitions > 1;
-  const byKey = changesKey && (situation.observed.platform.hasOffsets ? changeKey : leaveTopic)(transfer, topic);
+  const byKey = changesKey && (hasOffsets(situation.observed.driver) ? changeKey : leaveTopic)(transfer, topic);
   return byKey || (changeGroup(transfer, topic) ?? changeOrdering(transfer, topic) ?? narrowSelection(transfer, topic));
 }
 

@@ -3,20 +3,29 @@
  * overtaken by the change. Then status records the new input, and the next plan replaces the workload.
  */
 import type { EventTypeState, HandOverStatus, Input, TopicOffsets } from '../../api/event-type-state.ts';
-import type { GroupOffsets } from '../../api/facts.ts';
-import { inputOf } from '../../api/in-force.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
+import { inputOf } from '../../api/running-inputs.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
+import type { Step } from '../../model/action.ts';
+import type { GroupOffsets } from '../../model/broker-facts.ts';
+import { hasOffsets, positionsWhileRunning } from '../../model/broker-model.ts';
+import type { BrokerView } from '../../model/broker-view.ts';
+import {
+  findingOfBrokerProblem,
+  leaderless,
+  stalled,
+  waiting,
+  type Checked,
+  type Finding,
+} from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
-import type { Step } from '../action.ts';
-import { blueprint } from '../children/workload.ts';
-import { fromBroker, leaderless, stalled, waiting, type Checked, type Finding } from '../finding.ts';
+import { desiredWorkload } from '../children/workload.ts';
+import { sourceOf, type EventTypeContext, type Source } from '../event-type-context.ts';
 import { startOffsets } from '../group/start-offsets.ts';
 import { faultOfInput } from '../input-faults.ts';
-import type { BrokerView, Observation } from '../observation.ts';
-import { sourceOf, type Situation, type Source } from '../situation.ts';
-import { staysOn } from '../topics/subject.ts';
+import { staysOn } from '../topics/topic-context.ts';
 import { drain } from './drain.ts';
 import { retiredBy } from './retired.ts';
 import type { Transfer, Wait } from './transfer.ts';
@@ -33,7 +42,7 @@ export interface HandOverPlan extends Step, Omit<Wait, 'finding'> {
 const SWITCHING = 'switching to what the spec asks it to read';
 
 /** Only what has started is recorded, so that a mistake in a new resource can simply be corrected. */
-function firstInput({ observed, eventType, source, workload }: Situation): Input | undefined {
+function firstInput({ observed, eventType, source, workload }: EventTypeContext): Input | undefined {
   if (!source.value) return undefined;
   const { claim, group } = source.value;
   const hasStarted = eventType.scaleTargetRef
@@ -43,7 +52,7 @@ function firstInput({ observed, eventType, source, workload }: Situation): Input
 }
 
 /** Another cluster answers at the same address, so there is no old one to drain. Its topics are reported as lost. */
-function wasRebuilt({ observed: { resource } }: Situation, from: Input, cluster: string): boolean {
+function wasRebuilt({ observed: { resource } }: EventTypeContext, from: Input, cluster: string): boolean {
   const addressIsSecret = resource.spec.kafka?.bootstrapServersFrom !== undefined;
   return resource.status.clusterId === from.cluster && staysOn(resource, cluster) && !addressIsSecret;
 }
@@ -52,13 +61,13 @@ function endsOf(broker: BrokerView, names: string[]): Checked<TopicOffsets[]> {
   const marks: TopicOffsets[] = [];
   for (const topic of new Set(names)) {
     const view = broker.topics.get(topic);
-    if (view?.known === false) return { finding: fromBroker(view.problem) };
+    if (view?.known === false) return { finding: findingOfBrokerProblem(view.problem) };
     if (!view?.value) {
       marks.push({ topic, id: '', offsets: [] });
       continue;
     }
     const { id, bounds } = view.value;
-    if (!bounds.known) return { finding: fromBroker(bounds.problem) };
+    if (!bounds.known) return { finding: findingOfBrokerProblem(bounds.problem) };
     const offsets = bounds.value.flatMap((it) => it?.stable ?? []);
     if (offsets.length < bounds.value.length) return { finding: leaderless(topic) };
     marks.push({ topic, id, offsets });
@@ -67,7 +76,7 @@ function endsOf(broker: BrokerView, names: string[]): Checked<TopicOffsets[]> {
 }
 
 /** Each further edit begins the hand-over anew. */
-function recordOf(situation: Situation, broker: BrokerView, from: Input, next: EventTypeSpec) {
+function recordOf(situation: EventTypeContext, broker: BrokerView, from: Input, next: EventTypeSpec) {
   const { observed, stored } = situation;
   const { status } = observed.resource;
   const to = occurrenceId(next.name, inputOf(observed.resource, next, broker.cluster.id));
@@ -102,7 +111,11 @@ export function onceMarked({ resource, broker }: Observation, step: Step): Step 
 }
 
 /** A group id that nobody wrote changes with the name, and a new group would read the whole topic again, or skip its backlog. */
-function unaskedGroup({ observed, eventType }: Situation, from: Input, next: EventTypeSpec): Finding | undefined {
+function unaskedGroup(
+  { observed, eventType }: EventTypeContext,
+  from: Input,
+  next: EventTypeSpec,
+): Finding | undefined {
   const group = groupIdOf(observed.resource, next);
   const keepsTopic = topicsOf(next).some((topic) => from.topics.includes(topic));
   if (group === from.group || next.groupId !== undefined || !keepsTopic) return undefined;
@@ -112,13 +125,13 @@ function unaskedGroup({ observed, eventType }: Situation, from: Input, next: Eve
 }
 
 /** The old pods stop only for new ones that could start. */
-function viableSource(situation: Situation, next: EventTypeSpec): Checked<Source> {
+function viableSource(situation: EventTypeContext, next: EventTypeSpec): Checked<Source> {
   const { observed } = situation;
   const source = sourceOf(observed, next);
   if (source.finding || next.scaleTargetRef) return source;
   const fault = faultOfInput(observed, next, source.value);
   const finding =
-    (fault?.refusesStart ? fault.finding : undefined) ?? blueprint(observed, next, source.value.claim).finding;
+    (fault?.refusesStart ? fault.finding : undefined) ?? desiredWorkload(observed, next, source.value.claim).finding;
   return finding ? { finding: { ...finding, order: undefined } } : source;
 }
 
@@ -127,7 +140,7 @@ function earlyPositions({ situation, next, target, record }: Transfer): Step {
   const { claim, topics, group } = target;
   const commit = (offsets: GroupOffsets | undefined, besideMembers = false): Step =>
     offsets?.size ? { actions: [{ do: 'Commit', groupId: claim.group, offsets, besideMembers }] } : {};
-  if (situation.observed.platform.positionsWhileRunning)
+  if (positionsWhileRunning(situation.observed.driver))
     return next.startFrom === 'Latest' ? commit(startOffsets('Latest', topics, group, false).value) : {};
   if (!next.scaleTargetRef) return {};
 
@@ -144,7 +157,7 @@ function dueFrom(
   abandoned: boolean,
 ): EventTypeState['startAt'] {
   const { observed, source, stored } = situation;
-  if (!observed.platform.hasOffsets) return undefined;
+  if (!hasOffsets(observed.driver)) return undefined;
   return record.marks.map((mark) => {
     const isSameLog = from.cluster === to.cluster && from.topics.includes(mark.topic);
     const isKept = isSameLog && !abandoned;
@@ -173,7 +186,7 @@ function switchOver(transfer: Transfer, abandoned: boolean): HandOverPlan {
   };
 }
 
-export function planHandOver(situation: Situation): HandOverPlan {
+export function planHandOver(situation: EventTypeContext): HandOverPlan {
   const { observed, eventType, stored } = situation;
   const { name } = eventType;
   const broker = observed.broker.value;

@@ -3,26 +3,26 @@
  * if producers begin to use it after the last record with the old key has been handled. The operator cannot make them
  * wait, but it can tell whether they did.
  */
-import type { Answer } from '../../api/facts.ts';
-import type { KeyRecords } from '../../api/inquiry.ts';
+import type { Answer } from '../../model/broker-facts.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import { findingOfBrokerProblem, stalled, waiting, type Checked } from '../../model/finding.ts';
+import type { KeyRecords } from '../../model/inquiry.ts';
+import { counted } from '../../model/wording.ts';
 import { sum } from '../../scaling/vectors.ts';
 import { occurrenceId } from '../acceptance.ts';
-import { fromBroker, stalled, waiting, type Checked } from '../finding.ts';
-import type { TopicView } from '../observation.ts';
-import { hasPods, type Situation } from '../situation.ts';
-import { counted } from '../wording.ts';
+import { hasPods, type EventTypeContext } from '../event-type-context.ts';
 import { awaitUnread, commandToAbandon, QUIET_MS, type Transfer, type Wait } from './transfer.ts';
 
 /** The records with this key that the event type's group has not committed, or that arrived a moment ago. */
 export function recordsWithKey(
-  { observed, source }: Situation,
+  { observed, source }: EventTypeContext,
   topic: string,
   view: TopicView,
   key: string,
   from: number[] = [],
 ): Answer<KeyRecords> {
   if (!view.bounds.known) return view.bounds;
-  const partition = observed.platform.partitionOf(key, view.partitions.length) ?? 0;
+  const partition = observed.driver.partitionOf(key, view.partitions.length) ?? 0;
   const bounds = view.bounds.value[partition];
   if (!bounds || !source.value)
     return { known: false, problem: { kind: 'Unavailable', message: `the offsets of topic "${topic}" are not known` } };
@@ -33,7 +33,7 @@ export function recordsWithKey(
 
 export function movesKey({ situation, from, to }: Transfer, view: TopicView): boolean {
   const [before, after] = [from.key, to.key].map((key) =>
-    key === undefined ? undefined : situation.observed.platform.partitionOf(key, view.partitions.length),
+    key === undefined ? undefined : situation.observed.driver.partitionOf(key, view.partitions.length),
   );
   return before !== undefined && after !== undefined && before !== after;
 }
@@ -61,12 +61,12 @@ export function checkOrderingChange(
   const { situation, from, to, target, record } = transfer;
   const view = target.topics.get(topic);
   if (!view?.bounds.known) return { value: { oldKeyWaits: record.oldKeyWaits === true } };
-  const keyPartition = situation.observed.platform.partitionOf(from.key ?? to.key ?? '', view.partitions.length);
+  const keyPartition = situation.observed.driver.partitionOf(from.key ?? to.key ?? '', view.partitions.length);
   const isOldSide = (partition: number) => (partition === keyPartition) === (from.key !== undefined);
 
   const oldMarks = marks.map((mark, partition) => (isOldSide(partition) ? mark : 0));
   const older = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, to: oldMarks });
-  if (!older.known) return { finding: fromBroker(older.problem) };
+  if (!older.known) return { finding: findingOfBrokerProblem(older.problem) };
   const oldKeyWaits = older.value.records > 0;
   if (!oldKeyWaits && record.oldKeyWaits !== true) return { value: { oldKeyWaits } };
 
@@ -76,7 +76,7 @@ export function checkOrderingChange(
     return { value: { oldKeyWaits } };
   }
   const newer = recordsWithKey(situation, topic, view, to.key, marks);
-  if (!newer.known) return { finding: fromBroker(newer.problem) };
+  if (!newer.known) return { finding: findingOfBrokerProblem(newer.problem) };
   reportOverlap(transfer, topic, newer.value.records);
   return { value: { oldKeyWaits } };
 }
@@ -87,8 +87,8 @@ export function changeKey(transfer: Transfer, topic: string): Wait | undefined {
   if (!view || !movesKey(transfer, view)) return undefined;
   const oldKey = recordsWithKey(situation, topic, view, from.key ?? '');
   const newKey = recordsWithKey(situation, topic, view, to.key ?? '');
-  if (!oldKey.known) return { finding: fromBroker(oldKey.problem), oldKeyWaits: record.oldKeyWaits };
-  if (!newKey.known) return { finding: fromBroker(newKey.problem), oldKeyWaits: record.oldKeyWaits };
+  if (!oldKey.known) return { finding: findingOfBrokerProblem(oldKey.problem), oldKeyWaits: record.oldKeyWaits };
+  if (!newKey.known) return { finding: findingOfBrokerProblem(newKey.problem), oldKeyWaits: record.oldKeyWaits };
 
   const [older, newer] = [oldKey.value, newKey.value];
   const oldKeyWaits = older.unread > 0 || !older.complete;

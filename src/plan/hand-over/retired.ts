@@ -1,11 +1,12 @@
 /** After a hand-over, a producer that has not followed writes records that nobody reads, or that are read out of order. */
 import type { EventTypeState, Retired } from '../../api/event-type-state.ts';
+import { hasOffsets } from '../../model/broker-model.ts';
+import type { BrokerView, TopicView } from '../../model/broker-view.ts';
+import { counted } from '../../model/wording.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
 import { timestamp } from '../conditions.ts';
+import type { EventTypeContext } from '../event-type-context.ts';
 import { readersOf } from '../growth/readers.ts';
-import type { BrokerView, TopicView } from '../observation.ts';
-import type { Situation } from '../situation.ts';
-import { counted } from '../wording.ts';
 import { movesKey, recordsWithKey } from './key-change.ts';
 import type { Transfer } from './transfer.ts';
 
@@ -44,7 +45,7 @@ export function retiredBy(transfer: Transfer, abandoned: boolean): Retired[] | u
 }
 
 /** Producers may already have followed an edit that was undone, or replaced by another, before its hand-over was complete. */
-export function retiredUnread({ observed, stored }: Situation, state: EventTypeState): Retired[] | undefined {
+export function retiredUnread({ observed, stored }: EventTypeContext, state: EventTypeState): Retired[] | undefined {
   const { reads, handOver, retired = [] } = state;
   if (!stored?.handOver || !reads || stored.handOver.to === handOver?.to) return state.retired;
   const known = [...reads.topics, ...[...(handOver?.marks ?? []), ...retired].map(({ topic }) => topic)];
@@ -54,7 +55,7 @@ export function retiredUnread({ observed, stored }: Situation, state: EventTypeS
   return all.length > 0 ? all.slice(-MOST_RETIRED) : undefined;
 }
 
-function countStrays(situation: Situation, { topic, group, key, offsets }: Retired, view: TopicView): number {
+function countStrays(situation: EventTypeContext, { topic, group, key, offsets }: Retired, view: TopicView): number {
   const found =
     key === undefined
       ? situation.observed.inquiries.ask({ ask: 'Backlog', groupId: group, topic, from: offsets })
@@ -63,7 +64,7 @@ function countStrays(situation: Situation, { topic, group, key, offsets }: Retir
 }
 
 /** Gives the entry as status must store it, or nothing once there is no more to watch. */
-function watch(situation: Situation, broker: BrokerView, retired: Retired): Retired[] {
+function watch(situation: EventTypeContext, broker: BrokerView, retired: Retired): Retired[] {
   const { observed, eventType, incidents, timers } = situation;
   const { resource } = observed;
   const { topic, group, key, until } = retired;
@@ -82,7 +83,7 @@ function watch(situation: Situation, broker: BrokerView, retired: Retired): Reti
     return [];
   }
   // Pulsar's positions cannot say where the accepted records end.
-  if (isAccepted(resource, id)) return observed.platform.hasOffsets ? [{ ...retired, offsets: endsOf(view) }] : [];
+  if (isAccepted(resource, id)) return hasOffsets(observed.driver) ? [{ ...retired, offsets: endsOf(view) }] : [];
 
   const known = incidents.all.find((it) => it.id === id);
   const records = countStrays(situation, retired, view);
@@ -97,7 +98,7 @@ function watch(situation: Situation, broker: BrokerView, retired: Retired): Reti
   return [retired];
 }
 
-export function watchRetired(situation: Situation): Retired[] | undefined {
+export function watchRetired(situation: EventTypeContext): Retired[] | undefined {
   const { observed, stored } = situation;
   const broker = observed.broker.value;
   if (!broker || broker.cluster.id !== stored?.reads?.cluster) return stored?.retired;

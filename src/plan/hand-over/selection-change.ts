@@ -1,6 +1,6 @@
 /** A rename, or a change of `accepts`, changes which records the pods handle. Those that wait must not be dropped by it. */
 import { acceptedBy, ANY_EVENT_TYPE } from '../../api/event-types-file.ts';
-import { fromBroker, stalled } from '../finding.ts';
+import { findingOfBrokerProblem, stalled } from '../../model/finding.ts';
 import { awaitUnread, commandToAbandon, type Transfer, type Wait } from './transfer.ts';
 
 export function dropsTypes({ situation, next }: Transfer): boolean {
@@ -19,7 +19,7 @@ export function changeSelection(transfer: Transfer, topic: string, marks: number
     to: marks,
     ...types,
   });
-  if (!found.known) return { finding: fromBroker(found.problem) };
+  if (!found.known) return { finding: findingOfBrokerProblem(found.problem) };
   const { isFound, complete } = found.value;
   if (!isFound && complete) return undefined;
   // A header's text stays out of status, so the names come from the spec.

@@ -1,16 +1,16 @@
 import type { HandOverStatus, Input } from '../../api/event-type-state.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
+import type { BrokerView } from '../../model/broker-view.ts';
+import { stalled, waiting, type Finding } from '../../model/finding.ts';
 import { acceptCommand } from '../acceptance.ts';
-import { stalled, waiting, type Finding } from '../finding.ts';
-import type { BrokerView } from '../observation.ts';
-import type { Situation, Source } from '../situation.ts';
+import type { EventTypeContext, Source } from '../event-type-context.ts';
 
 /** Longer than a producer's usual pause between two records, and than a consumer's commit interval. */
 export const QUIET_MS = 15_000;
 
 /** One hand-over that is under way. */
 export interface Transfer {
-  situation: Situation;
+  situation: EventTypeContext;
   broker: BrokerView;
   from: Input;
   to: Input;

@@ -1,10 +1,10 @@
 /** One thing that applying a resource would do. */
-export interface Change {
+export interface PreviewedChange {
   area: 'topic' | 'pods' | 'order';
   message: string;
 }
 
 const change =
-  (area: Change['area']) =>
-  (message: string): Change => ({ area, message });
+  (area: PreviewedChange['area']) =>
+  (message: string): PreviewedChange => ({ area, message });
 export const [toTopic, toPods, toOrder] = [change('topic'), change('pods'), change('order')];

@@ -2,27 +2,28 @@
 import { isDeepStrictEqual } from 'node:util';
 import { REVISION_ANNOTATION } from '../../api/names.ts';
 import { isWeaker, type EventTypeSpec } from '../../api/spec.ts';
+import { hasOffsets } from '../../model/broker-model.ts';
+import { nameOfTarget } from '../../model/scale-target.ts';
+import { counted } from '../../model/wording.ts';
 import { sum } from '../../scaling/vectors.ts';
-import { blueprint, chosenReplicas } from '../children/workload.ts';
-import { holds } from '../claim.ts';
-import type { Situation, Source } from '../situation.ts';
+import { chosenReplicas, desiredWorkload } from '../children/workload.ts';
+import { hasClaim } from '../claim.ts';
+import type { EventTypeContext, Source } from '../event-type-context.ts';
 import { externalSize, isExternal, rangeOf, sizeOf } from '../size.ts';
-import { nameOfTarget } from '../target.ts';
-import { counted } from '../wording.ts';
-import { toOrder, toPods, type Change } from './change.ts';
+import { toOrder, toPods, type PreviewedChange } from './change.ts';
 
-function position({ observed, eventType: { startFrom } }: Situation, { claim, group, topics }: Source): string {
+function position({ observed, eventType: { startFrom } }: EventTypeContext, { claim, group, topics }: Source): string {
   if (claim.topics.every((topic) => group.committed.has(topic)))
     return `group "${claim.group}" carries on from its offsets`;
   const unread = [...topics].flatMap(([name, { bounds }]) =>
     bounds.known && !group.committed.has(name) ? bounds.value : [],
   );
   const records = sum(unread.map((it) => (it ? it.stable - it.start : 0)));
-  const backlog = `${startFrom === 'Earliest' ? 'reads' : 'skips'} ${observed.platform.hasOffsets ? `up to ${counted(records, 'record')}` : 'what is'} already there`;
+  const backlog = `${startFrom === 'Earliest' ? 'reads' : 'skips'} ${hasOffsets(observed.driver) ? `up to ${counted(records, 'record')}` : 'what is'} already there`;
   return `group "${claim.group}" has no offsets yet${records > 0 ? `, and ${backlog}` : ''}`;
 }
 
-function order({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | undefined): Change[] {
+function order({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | undefined): PreviewedChange[] {
   if (!before) return [];
   if (isWeaker(ordering, before.ordering))
     return [toOrder(`"${name}" gives up ${before.ordering} order, for ${ordering}`)];
@@ -36,7 +37,7 @@ function order({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | u
     : [];
 }
 
-export function previewPods(situation: Situation, before: EventTypeSpec | undefined): Change[] {
+export function previewPods(situation: EventTypeContext, before: EventTypeSpec | undefined): PreviewedChange[] {
   const { observed, eventType, workload } = situation;
   const source = situation.source.value;
   const ref = eventType.scaleTargetRef;
@@ -49,7 +50,7 @@ export function previewPods(situation: Situation, before: EventTypeSpec | undefi
           ),
           ...order(eventType, before),
         ];
-  const wanted = source && blueprint(observed, eventType, source.claim).value;
+  const wanted = source && desiredWorkload(observed, eventType, source.claim).value;
   if (!wanted) return [];
 
   const { name, ordering } = eventType;
@@ -64,7 +65,7 @@ export function previewPods(situation: Situation, before: EventTypeSpec | undefi
   const result = (...messages: string[]) => [...messages.map(toPods), ...order(eventType, before)];
 
   if (!workload) return result(`start "${name}" (${ordering}) with ${range}; ${position(situation, source)}`);
-  if (!holds(workload, source.claim))
+  if (!hasClaim(workload, source.claim))
     return result(`stop every pod of "${name}", then start ${range}; ${position(situation, source)}`);
 
   const replaced = workload.spec?.template.metadata?.annotations?.[REVISION_ANNOTATION] !== wanted.revision;

@@ -1,23 +1,25 @@
 /** What applying a resource would lead to, once the operator has made all its passes. */
 import type { Workload } from '../../api/kubernetes.ts';
 import { keyOf, topicNames, type EventType, type Resource } from '../../api/resource.ts';
-import type { Action } from '../action.ts';
-import { blueprint } from '../children/workload.ts';
+import type { Action } from '../../model/action.ts';
+import { keepsRecordsForGroups } from '../../model/broker-model.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
+import { desiredWorkload } from '../children/workload.ts';
 import { claimFor } from '../claim.ts';
 import { groupConflict, topicConflict } from '../conflicts.ts';
+import { eventTypeContextOf, sourceOf } from '../event-type-context.ts';
 import { planWorkload } from '../event-type.ts';
-import type { Finding } from '../finding.ts';
-import { ROUTINE } from '../news.ts';
-import type { Observation, TopicView } from '../observation.ts';
 import { safeguard } from '../safeguards.ts';
-import { situationOf, sourceOf } from '../situation.ts';
+import { ROUTINE } from '../status-events.ts';
 import { planTopic } from '../topics/topic.ts';
-import { toPods, toTopic, type Change } from './change.ts';
+import { toPods, toTopic, type PreviewedChange } from './change.ts';
 import { previewPods } from './pods.ts';
 import { previewTopic } from './topics.ts';
 
 export interface Preview {
-  changes: Change[];
+  changes: PreviewedChange[];
   /** What would stall it, and what it would wait for beyond a routine rollout. */
   findings: Finding[];
   /** What would be sent, for the broker and the API server to try. */
@@ -32,14 +34,14 @@ const OF_PRESENT_PODS = new Set(['PodsRefused', 'CrashLoop', 'Unschedulable', 'P
 const withoutCommand = ({ message }: Finding) =>
   message.replace(/run kubectl annotate .*/, 'run the command that status will give');
 
-function dropped({ resource: { spec }, platform }: Observation, before: Resource | undefined): Change[] {
+function dropped({ resource: { spec }, driver }: Observation, before: Resource | undefined): PreviewedChange[] {
   const gone = (was: { name: string }[] = [], is: { name: string }[]) =>
     was.filter(({ name }) => !is.some((it) => it.name === name));
   return [
     ...gone(before?.spec.topics, spec.topics).map(({ name }) => toTopic(`stop managing "${name}"; it stays as it is`)),
     ...gone(before?.spec.eventTypes, spec.eventTypes).map(({ name }) =>
       toPods(
-        `remove the pods of "${name}"; its ${platform.keepsRecordsForGroups ? 'subscription stays, and its backlog grows' : 'offsets stay'}`,
+        `remove the pods of "${name}"; its ${keepsRecordsForGroups(driver) ? 'subscription stays, and its backlog grows' : 'offsets stay'}`,
       ),
     ),
   ];
@@ -95,12 +97,12 @@ function withTopics(observed: Observation, coming: Coming, names: string[]): Obs
 }
 
 function previewEventType(observed: Observation, eventType: EventType, before: Resource | undefined) {
-  const situation = situationOf(observed, eventType);
+  const situation = eventTypeContextOf(observed, eventType);
   const declared = eventType.next ?? eventType;
   // A fault of the template shows even while the topic or the broker is missing.
   const { value: wanted, finding: unusable } = declared.scaleTargetRef
     ? {}
-    : blueprint(observed, declared, claimFor(observed.resource, declared, ''));
+    : desiredWorkload(observed, declared, claimFor(observed.resource, declared, ''));
   const guards = safeguard(situation);
   const steps = [...guards.steps, ...planWorkload(situation, guards.restraints)];
   const { frozenBy } = guards.restraints;

@@ -1,16 +1,16 @@
 /** What would happen to a topic, and what it would look like afterwards. */
-import type { NewTopic } from '../../api/facts.ts';
 import { storedEventType } from '../../api/status.ts';
-import type { Action } from '../action.ts';
+import type { Action } from '../../model/action.ts';
+import type { NewTopic } from '../../model/broker-facts.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import { counted } from '../../model/wording.ts';
 import { obstacleTo } from '../growth/begin.ts';
 import { readersOf } from '../growth/readers.ts';
-import type { TopicView } from '../observation.ts';
 import { differing } from '../topics/config.ts';
 import { movesKeys } from '../topics/partitions.ts';
-import { replicationOf, type Subject } from '../topics/subject.ts';
+import { replicationOf, type TopicContext } from '../topics/topic-context.ts';
 import type { TopicPlan } from '../topics/topic.ts';
-import { counted } from '../wording.ts';
-import { toOrder, toPods, toTopic, type Change } from './change.ts';
+import { toOrder, toPods, toTopic, type PreviewedChange } from './change.ts';
 
 function withPartitions(count: number, present?: TopicView): TopicView {
   const each = <T>(known: T[] = [], fresh: T) => Array.from({ length: count }, (_, index) => known[index] ?? fresh);
@@ -22,17 +22,17 @@ function withPartitions(count: number, present?: TopicView): TopicView {
   };
 }
 
-function creating({ name, partitions, replicationFactor, config }: NewTopic): Change {
+function creating({ name, partitions, replicationFactor, config }: NewTopic): PreviewedChange {
   const settings = Object.entries(config).map(([key, value]) => `${key}=${value}`);
   return toTopic(
     `create "${name}" with ${counted(partitions, 'partition')} and ${counted(replicationFactor, 'replica')} (${settings.join(', ')})`,
   );
 }
 
-function upkeep(subject: Subject, configIsHeld: boolean): Change[] {
+function upkeep(subject: TopicContext, configIsHeld: boolean): PreviewedChange[] {
   const { observed, topic, actual } = subject;
   const config = actual.config?.known ? actual.config.value : {};
-  const [present, wanted] = [replicationOf(actual), observed.platform.finalConfig(subject)];
+  const [present, wanted] = [replicationOf(actual), observed.driver.finalConfig(subject)];
   const replicas = topic.replicationFactor ?? present;
   return [
     ...Object.entries(actual.config?.known && !configIsHeld ? differing(config, wanted) : {}).map(([key, value]) =>
@@ -45,14 +45,14 @@ function upkeep(subject: Subject, configIsHeld: boolean): Change[] {
 }
 
 /** As far as status knows. */
-function backlogOf({ observed, broker, topic }: Subject): string {
+function backlogOf({ observed, broker, topic }: TopicContext): string {
   const waits = readersOf(observed, broker.cluster.id, topic.name).map(
     ({ resource, eventType }) => storedEventType(resource.status, eventType.name)?.lagSeconds,
   );
   return waits.every((wait) => wait !== undefined) ? `${Math.max(...waits)} s now` : 'not known now';
 }
 
-function growth(subject: Subject): Change[] {
+function growth(subject: TopicContext): PreviewedChange[] {
   const { name, partitions: wanted = 0, growth: manner, producerRefresh } = subject.topic;
   const count = subject.actual.partitions.length;
   const moves = wanted > count ? movesKeys(subject, wanted).value : undefined;
@@ -75,7 +75,7 @@ function growth(subject: Subject): Change[] {
 }
 
 export function previewTopic({ steps, subject }: TopicPlan): {
-  changes: Change[];
+  changes: PreviewedChange[];
   actions: Action[];
   after?: TopicView;
 } {

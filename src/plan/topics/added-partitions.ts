@@ -1,13 +1,13 @@
 /** Partitions that were added without a hold move keys. Every resource that reads the topic in order reports that. */
 import { topicsOf } from '../../api/resource.ts';
 import type { TopicStatus } from '../../api/status.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import { breaksOrder, findingOfFailedRead, stalled, type Finding } from '../../model/finding.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
-import { breaksOrder, stalled, unseen, type Finding } from '../finding.ts';
+import type { GrowthContext } from '../growth/context.ts';
 import { movesRecordsOf } from '../growth/crossing.ts';
-import type { Followed } from '../growth/follow.ts';
 import { passingProblem } from '../growth/history.ts';
 import { needsOrder } from '../growth/readers.ts';
-import type { TopicView } from '../observation.ts';
 
 export type Addition = { finding?: Finding } & Pick<TopicStatus, 'acceptedPartitions' | 'reportedPartitions'>;
 
@@ -15,7 +15,7 @@ export type Addition = { finding?: Finding } & Pick<TopicStatus, 'acceptedPartit
 export const additionId = ({ id }: TopicView, count: number) => occurrenceId(id, count, 'partitions');
 
 /** `stored` is what status says of this very topic. */
-export function reviewAddition(followed: Followed, stored: TopicStatus | undefined): Addition {
+export function reviewAddition(followed: GrowthContext, stored: TopicStatus | undefined): Addition {
   const { observed, broker, name, actual, history } = followed;
   const { resource } = observed;
   const count = actual.partitions.length;
@@ -24,7 +24,7 @@ export function reviewAddition(followed: Followed, stored: TopicStatus | undefin
   const accepted = { acceptedPartitions: count, reportedPartitions: undefined };
   if (before >= count || isAccepted(resource, id)) return accepted;
   const problem = passingProblem(followed);
-  if (problem) return { finding: unseen(problem), acceptedPartitions: before };
+  if (problem) return { finding: findingOfFailedRead(problem), acceptedPartitions: before };
 
   const { partitions: declared, growth: manner } = resource.spec.topics.find((it) => it.name === name) ?? {};
   const { growth, boundary } = history ?? {};

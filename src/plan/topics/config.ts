@@ -1,20 +1,21 @@
 /** Compares and changes a topic's config. A key that neither the spec nor the profile names is never touched. */
-import type { TopicConfig } from '../../api/facts.ts';
 import type { TopicSpec } from '../../api/spec.ts';
-import { normal, type Step } from '../action.ts';
-import { waiting } from '../finding.ts';
-import type { Platform } from '../platform.ts';
-import { readSettings, type Settings } from '../settings.ts';
-import type { Subject } from './subject.ts';
+import { normalEvent, type Step } from '../../model/action.ts';
+import type { TopicConfig } from '../../model/broker-facts.ts';
+import type { ConfigValues } from '../../model/config-values.ts';
+import type { DriverPolicy } from '../../model/driver-policy.ts';
+import { waiting } from '../../model/finding.ts';
+import type { ManagedTopic } from '../../model/managed-topic.ts';
+import { readSettings } from '../settings.ts';
 
 export const declaredConfig = ({ name, config }: TopicSpec) => readSettings(`topics["${name}"].config`, config);
 
 /** The keys that a plan for this topic looks at. */
-export const configKeys = (platform: Platform, topic: TopicSpec) => [
-  ...new Set([...platform.configKeys, ...Object.keys(declaredConfig(topic).value ?? {})]),
+export const configKeys = (driver: DriverPolicy, topic: TopicSpec) => [
+  ...new Set([...driver.configKeys, ...Object.keys(declaredConfig(topic).value ?? {})]),
 ];
 
-export const valuesOf = (config: TopicConfig): Settings =>
+export const valuesOf = (config: TopicConfig): ConfigValues =>
   Object.fromEntries(Object.entries(config).map(([key, { value }]) => [key, value]));
 
 /** A majority, but never all replicas: that would stop producers whenever one broker restarts. */
@@ -29,20 +30,20 @@ function normalised(value: string): string {
   return /^(true|false)$/i.test(value) ? value.toLowerCase() : value.replace(/\s*,\s*/g, ',');
 }
 
-export function differing(config: TopicConfig, wanted: Settings): Settings {
+export function differing(config: TopicConfig, wanted: ConfigValues): ConfigValues {
   const differs = ([key, value]: [string, string]) =>
     !config[key] || normalised(config[key].value) !== normalised(value);
   return Object.fromEntries(Object.entries(wanted).filter(differs));
 }
 
 /** All of the keys change together: half of a change to retention and clean-up could delete data. */
-export function change({ topic: { name } }: Subject, config: TopicConfig, wanted: Settings): Step {
+export function change({ topic: { name } }: ManagedTopic, config: TopicConfig, wanted: ConfigValues): Step {
   const changes = differing(config, wanted);
   const what = Object.entries(changes)
     .map(([key, value]) => `${key} from ${config[key]?.value || 'unset'} to ${value || 'unset'}`)
     .join(', ');
   if (what === '') return {};
-  const note = normal('TopicConfigured', `Changed topic "${name}": ${what}`);
+  const note = normalEvent('TopicConfigured', `Changed topic "${name}": ${what}`);
   return {
     actions: [{ do: 'Configure', topic: name, changes, note }],
     finding: waiting('ChangingTopic', `changing the config of topic "${name}"`),

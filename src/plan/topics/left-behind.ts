@@ -1,9 +1,10 @@
 /** Where a broker keeps records for every group, one that no event type reads any more fills the disk. */
 import { allVersions, groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { TopicStatus } from '../../api/status.ts';
+import type { BrokerView, TopicView } from '../../model/broker-view.ts';
+import type { Observation } from '../../model/observation.ts';
 import { readersOf } from '../growth/readers.ts';
-import type { BrokerView, Observation, TopicView } from '../observation.ts';
-import { storedTopic } from './subject.ts';
+import { storedTopic } from './topic-context.ts';
 
 export function groupsOn(
   observed: Observation,

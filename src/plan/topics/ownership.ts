@@ -2,14 +2,14 @@
  * A broker that asks for no login lets anyone change any topic, and is protected only by who can reach it. The operator can
  * reach it, so it must not make a topic keep less on behalf of a namespace that has not shown a right to that topic.
  */
-import { addressOf } from '../../api/resource.ts';
-import { securityOf } from '../../api/security.ts';
-import type { Action, Step } from '../action.ts';
-import { fromBroker, stalled, type Finding } from '../finding.ts';
-import type { Observation, TopicView } from '../observation.ts';
-import type { Settings } from '../settings.ts';
+import { addressOf, securityOf } from '../../api/brokers/index.ts';
+import type { Action, Step } from '../../model/action.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import type { ConfigValues } from '../../model/config-values.ts';
+import { findingOfBrokerProblem, stalled, type Finding } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
 import { valuesOf } from './config.ts';
-import { storedTopic, type Subject } from './subject.ts';
+import { storedTopic, type TopicContext } from './topic-context.ts';
 
 /** Limits of time, size and copies, on Kafka, on the services that speak its protocol, and on Pulsar. */
 const LIMIT = /retention|compaction\.lag|^min\.insync\.replicas$|^messageTTL$|^bookkeeper(Write|Ack)Quorum$/;
@@ -42,28 +42,28 @@ function keepsLess(key: string, before: string | undefined, after: string): bool
 }
 
 /** The fields by which the action makes the topic keep less. */
-function weakenedBy(action: Action, { actual }: Subject): string[] {
+function weakenedBy(action: Action, { actual }: TopicContext): string[] {
   if (action.do === 'Reassign') {
     const isFewer = ({ index, replicas }: (typeof action.assignments)[number]) =>
       replicas.length < (actual.partitions[index]?.replicas.length ?? 0);
     return action.assignments.some(isFewer) ? ['replicationFactor'] : [];
   }
   if (action.do !== 'Configure') return [];
-  const present: Settings = actual.config?.known ? valuesOf(actual.config.value) : {};
+  const present: ConfigValues = actual.config?.known ? valuesOf(actual.config.value) : {};
   return Object.entries(action.changes).flatMap(([key, value]) =>
     keepsLess(key, present[key], value ?? '') ? key : [],
   );
 }
 
 /** `undefined` if the broker itself decides who may change the topic. */
-function lackOfRight({ observed, topic }: Subject, fields: string[]): Finding | undefined {
+function lackOfRight({ observed, topic }: TopicContext, fields: string[]): Finding | undefined {
   const { resource, inquiries } = observed;
   const { sasl, token, tls, admin } = securityOf(resource.spec);
   if (sasl ?? admin?.sasl) return undefined;
   // A broker that asks for no token or certificate accepts any.
   if (token ?? tls?.client ?? admin?.token ?? admin?.tls?.client) {
     const open = inquiries.ask({ ask: 'OpenToAll', topic: topic.name });
-    if (!open.known) return fromBroker(open.problem);
+    if (!open.known) return findingOfBrokerProblem(open.problem);
     if (!open.value) return undefined;
   }
   const message = `changing ${fields.join(', ')} would make topic "${topic.name}" keep less, and neither a login nor its creation by this resource shows a right to that: undo the change, make it with the broker's own tools, or have namespace ${resource.metadata.namespace} added to the chart's trustedNamespaces`;
@@ -78,7 +78,7 @@ export function hasCreated({ resource, memory }: Observation, name: string, { id
 }
 
 /** Passes the step on, unless it would weaken a topic that may be another team's. */
-export function unlessForeign(subject: Subject, step: Step): Step {
+export function unlessForeign(subject: TopicContext, step: Step): Step {
   const { observed, actual, topic } = subject;
   if (observed.isTrusted || hasCreated(observed, topic.name, actual)) return step;
   const fields = (step.actions ?? []).flatMap((action) => weakenedBy(action, subject));

@@ -1,24 +1,31 @@
 /** More partitions move keys, so a key's new records overtake its old ones. */
+import { normalEvent, warningEvent, type Step } from '../../model/action.ts';
+import {
+  findingOfBrokerProblem,
+  leaderless,
+  stalled,
+  waiting,
+  type Checked,
+  type Finding,
+} from '../../model/finding.ts';
+import { counted } from '../../model/wording.ts';
 import { acceptCommand, isAccepted } from '../acceptance.ts';
-import { normal, warning, type Step } from '../action.ts';
-import { fromBroker, leaderless, stalled, waiting, type Checked, type Finding } from '../finding.ts';
 import { beginGrowth, movedGlobalKey } from '../growth/begin.ts';
 import { needsOrder, readersOf } from '../growth/readers.ts';
-import { counted } from '../wording.ts';
 import { additionId } from './added-partitions.ts';
-import { isSettled, type Subject } from './subject.ts';
+import { isSettled, type TopicContext } from './topic-context.ts';
 
-const eventTypesOn = ({ observed, broker, topic }: Subject) =>
+const eventTypesOn = ({ observed, broker, topic }: TopicContext) =>
   readersOf(observed, broker.cluster.id, topic.name).map((it) => it.eventType);
 
-function wasWritten({ topic, actual: { bounds } }: Subject): Checked<boolean> {
-  if (!bounds.known) return { finding: fromBroker(bounds.problem) };
+function wasWritten({ topic, actual: { bounds } }: TopicContext): Checked<boolean> {
+  if (!bounds.known) return { finding: findingOfBrokerProblem(bounds.problem) };
   if (bounds.value.some((it) => it && it.end > 0)) return { value: true };
   return bounds.value.includes(undefined) ? { finding: leaderless(topic.name) } : { value: false };
 }
 
 /** Whether growing to `wanted` would move keys that need their order, or why it is refused. */
-export function movesKeys(subject: Subject, wanted: number): Checked<boolean> {
+export function movesKeys(subject: TopicContext, wanted: number): Checked<boolean> {
   const { name, growth } = subject.topic;
   const count = subject.actual.partitions.length;
   const refused = (why: string) => ({
@@ -42,7 +49,7 @@ export function movesKeys(subject: Subject, wanted: number): Checked<boolean> {
     : moves;
 }
 
-function grow(subject: Subject, wanted: number): Step {
+function grow(subject: TopicContext, wanted: number): Step {
   const { name } = subject.topic;
   const count = subject.actual.partitions.length;
   const reorders = movesKeys(subject, wanted);
@@ -55,13 +62,13 @@ function grow(subject: Subject, wanted: number): Step {
   if (subject.stored?.acceptedPartitions === undefined) return { finding };
   const message = `Grew topic "${name}" from ${count} to ${wanted} partitions`;
   const note = reorders.value
-    ? warning('TopicGrown', `${message}; the new records of a key may overtake its old ones`)
-    : normal('TopicGrown', message);
+    ? warningEvent('TopicGrown', `${message}; the new records of a key may overtake its old ones`)
+    : normalEvent('TopicGrown', message);
   return { actions: [{ do: 'Grow', topic: name, partitions: wanted, note }], finding };
 }
 
 /** `addition` is the report of partitions that someone else has added. */
-export function partition(subject: Subject, addition: Finding | undefined): Step {
+export function partition(subject: TopicContext, addition: Finding | undefined): Step {
   const { name, partitions: wanted, growth } = subject.topic;
   const count = subject.actual.partitions.length;
   if (wanted === undefined || wanted === count || subject.followed.history?.growth) return {};

@@ -1,18 +1,19 @@
 /** A topic deletes records whether or not they have been read. This holds a change that would, and warns before time does. */
-import type { Backlog } from '../../api/inquiry.ts';
 import { allVersions, groupIdOf, topicsOf } from '../../api/resource.ts';
 import { storedEventType } from '../../api/status.ts';
+import type { Step } from '../../model/action.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import type { ConfigValues } from '../../model/config-values.ts';
+import type { RetentionLimits } from '../../model/driver-policy.ts';
+import { findingOfBrokerProblem, stalled, waiting, type Finding } from '../../model/finding.ts';
+import type { BacklogReply } from '../../model/inquiry.ts';
+import type { Observation } from '../../model/observation.ts';
+import { counted } from '../../model/wording.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
-import type { Step } from '../action.ts';
-import { fromBroker, stalled, waiting, type Finding } from '../finding.ts';
+import type { EventTypeContext, Source } from '../event-type-context.ts';
 import { onCluster } from '../growth/readers.ts';
-import type { Observation, TopicView } from '../observation.ts';
-import type { Retention } from '../platform.ts';
-import type { Settings } from '../settings.ts';
-import type { Situation, Source } from '../situation.ts';
-import { counted } from '../wording.ts';
 import { valuesOf } from './config.ts';
-import type { Subject } from './subject.ts';
+import type { TopicContext } from './topic-context.ts';
 
 /** Unread records are in danger once they have used up this share of what the topic keeps. */
 const DANGER_SHARE = 0.5;
@@ -21,15 +22,15 @@ export const KEEPS_UP_SECONDS = 15;
 const REVIEW_HOLD_MS = 5000;
 const REVIEW_SIZE_MS = 30_000;
 
-export const retentionOf = ({ platform }: Observation, { config }: TopicView) =>
-  config?.known ? platform.retentionOf(valuesOf(config.value)) : undefined;
+export const retentionOf = ({ driver }: Observation, { config }: TopicView) =>
+  config?.known ? driver.retentionOf(valuesOf(config.value)) : undefined;
 
-const isInDanger = ({ records, oldest, bytes }: Backlog, limits: Retention, now: number) =>
+const isInDanger = ({ records, oldest, bytes }: BacklogReply, limits: RetentionLimits, now: number) =>
   records > 0 && (now - (oldest ?? now) >= DANGER_SHARE * limits.ms || bytes >= DANGER_SHARE * limits.bytes);
 
 /** All records of a Global event type with `key` have that one key, so compaction would keep only the last. */
-export function compactedGlobalKey(observed: Observation, topic: string, config: Settings): Finding | undefined {
-  if (!observed.platform.retentionOf(config).compacts) return undefined;
+export function compactedGlobalKey(observed: Observation, topic: string, config: ConfigValues): Finding | undefined {
+  if (!observed.driver.retentionOf(config).compacts) return undefined;
   const victim = onCluster(observed, observed.broker.value?.cluster.id)
     .flatMap(({ spec }) => allVersions(spec))
     .find((it) => it.key !== undefined && topicsOf(it).includes(topic));
@@ -38,7 +39,7 @@ export function compactedGlobalKey(observed: Observation, topic: string, config:
 }
 
 /** Only the limits that the change makes tighter. */
-const tightened = (before: Retention, after: Retention): Retention => ({
+const tightened = (before: RetentionLimits, after: RetentionLimits): RetentionLimits => ({
   ms: after.ms < before.ms ? after.ms : Infinity,
   bytes: after.bytes < before.bytes ? after.bytes : Infinity,
   compacts: after.compacts && !before.compacts,
@@ -60,9 +61,9 @@ function waitingReaders(observed: Observation, clusterId: string, topic: string)
 }
 
 function recordsAtRisk(
-  { observed, broker, topic }: Subject,
-  limits: Retention,
-  changes: Settings,
+  { observed, broker, topic }: TopicContext,
+  limits: RetentionLimits,
+  changes: ConfigValues,
 ): Finding | undefined {
   const { resource, now } = observed;
   const id = occurrenceId(resource.metadata.uid, resource.metadata.generation, topic.name, changes);
@@ -70,7 +71,7 @@ function recordsAtRisk(
 
   for (const { groupId, status, from } of waitingReaders(observed, broker.cluster.id, topic.name)) {
     const backlog = observed.inquiries.ask({ ask: 'Backlog', groupId, topic: topic.name, from, thorough: true });
-    if (!backlog.known) return fromBroker(backlog.problem);
+    if (!backlog.known) return findingOfBrokerProblem(backlog.problem);
     const { records, oldest = now } = backlog.value;
     const keepsUp = Boolean(status?.readyReplicas) && now - oldest < 1000 * KEEPS_UP_SECONDS;
     if (!isInDanger(backlog.value, limits, now) && !(limits.compacts && records > 0 && !keepsUp)) continue;
@@ -83,15 +84,15 @@ function recordsAtRisk(
 }
 
 /** Passes the step on, unless it would make the topic delete records that an event type has yet to read. */
-export function unlessItDeletes(subject: Subject, step: Step): Step & { reviewAt?: number } {
+export function unlessItDeletes(subject: TopicContext, step: Step): Step & { reviewAt?: number } {
   const { observed, topic, actual } = subject;
   const action = step.actions?.find((it) => it.do === 'Configure');
   if (!action || !actual.config?.known) return step;
   const present = valuesOf(actual.config.value);
   const changes = Object.fromEntries(Object.entries(action.changes).map(([key, value]) => [key, value ?? '']));
   const limits = tightened(
-    observed.platform.retentionOf(present),
-    observed.platform.retentionOf({ ...present, ...changes }),
+    observed.driver.retentionOf(present),
+    observed.driver.retentionOf({ ...present, ...changes }),
   );
   if (limits.ms === Infinity && limits.bytes === Infinity && !limits.compacts) return step;
 
@@ -101,7 +102,10 @@ export function unlessItDeletes(subject: Subject, step: Step): Step & { reviewAt
   return finding ? { finding, reviewAt: observed.now + REVIEW_HOLD_MS } : step;
 }
 
-export function retentionNear({ observed, advice, timers }: Situation, { claim, topics }: Source): Finding | undefined {
+export function retentionNear(
+  { observed, advice, timers }: EventTypeContext,
+  { claim, topics }: Source,
+): Finding | undefined {
   if (!advice?.lag || (advice.lagSeconds ?? Infinity) < KEEPS_UP_SECONDS) return undefined;
   for (const [topic, view] of topics) {
     const limits = retentionOf(observed, view);
@@ -123,7 +127,7 @@ export function retentionNear({ observed, advice, timers }: Situation, { claim, 
 }
 
 /** Nothing shows what compaction has removed, so a backlog under a Global key counts as harmed once it was exposed to it. */
-export function reportCompaction({ observed, eventType, stored, incidents }: Situation, source: Source): void {
+export function reportCompaction({ observed, eventType, stored, incidents }: EventTypeContext, source: Source): void {
   const [topic, view] = [...source.topics][0] ?? [];
   if (eventType.key === undefined || !topic || !view || !retentionOf(observed, view)?.compacts) return;
   const keepsUp = Boolean(stored?.readyReplicas) && (stored?.lagSeconds ?? 0) < KEEPS_UP_SECONDS;

@@ -1,23 +1,26 @@
-import { noTopicId } from '../../api/facts.ts';
 import { topicNames, type Resource } from '../../api/resource.ts';
 import type { TopicSpec } from '../../api/spec.ts';
 import type { TopicStatus } from '../../api/status.ts';
+import type { Step } from '../../model/action.ts';
+import { noTopicId } from '../../model/broker-facts.ts';
+import { sharesPartitions } from '../../model/broker-model.ts';
+import type { BrokerView, TopicView } from '../../model/broker-view.ts';
+import { breaksOrder, findingOfFailedRead, stalled, waiting, type Finding } from '../../model/finding.ts';
+import type { Observation } from '../../model/observation.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
-import type { Step } from '../action.ts';
 import { topicConflict } from '../conflicts.ts';
-import { breaksOrder, stalled, unseen, waiting, type Finding } from '../finding.ts';
-import { followGrowth, noteAddition, type Followed } from '../growth/follow.ts';
+import type { GrowthContext } from '../growth/context.ts';
+import { followGrowth, noteAddition } from '../growth/follow.ts';
 import { historyOf, passingProblem } from '../growth/history.ts';
-import type { BrokerView, Observation, TopicView } from '../observation.ts';
 import { reviewAddition } from './added-partitions.ts';
+import { unlessConfigConflict } from './config-conflict.ts';
 import { declaredConfig } from './config.ts';
-import { withoutContest } from './contest.ts';
 import { create } from './create.ts';
 import { groupsOn } from './left-behind.ts';
 import { hasCreated, unlessForeign } from './ownership.ts';
 import { partition } from './partitions.ts';
 import { unlessItDeletes } from './retention.ts';
-import { replicationOf, staysOn, storedTopic, type Subject } from './subject.ts';
+import { replicationOf, staysOn, storedTopic, type TopicContext } from './topic-context.ts';
 
 const RETRY_MS = 5000;
 
@@ -27,7 +30,7 @@ export interface TopicPlan {
   /** When to plan again though nothing has changed. */
   reviewAt?: number;
   /** Present if the topic exists, and the resource may change it. */
-  subject?: Subject | undefined;
+  subject?: TopicContext | undefined;
 }
 
 /** While a topic cannot be seen its figures are absent, but what status remembers of it stays. */
@@ -54,16 +57,16 @@ const refusalOf = (observed: Observation, broker: BrokerView, topic: TopicSpec) 
   listedTwice(observed.resource, topic.name) ??
   declaredConfig(topic).finding;
 
-function maintain(subject: Subject, addition: Finding | undefined): TopicPlan {
+function maintain(subject: TopicContext, addition: Finding | undefined): TopicPlan {
   const { observed, topic } = subject;
-  const { throttledBrokers, ...replication } = observed.platform.replicate(subject);
+  const { throttledBrokers, ...replication } = observed.driver.replicate(subject);
   const partitioning = partition(subject, addition);
   // New partitions copy the replica count of the old, so they wait for that to settle.
   const held = replication.finding?.kind === 'Waiting';
-  const configuring = observed.platform
+  const configuring = observed.driver
     .configure(subject)
     .map((step) => unlessItDeletes(subject, unlessForeign(subject, step)));
-  const { steps, contestedUntil } = withoutContest(observed, topic.name, [
+  const { steps, contestedUntil } = unlessConfigConflict(observed, topic.name, [
     held ? { finding: partitioning.finding } : partitioning,
     unlessForeign(subject, replication),
     ...configuring,
@@ -78,7 +81,7 @@ function maintain(subject: Subject, addition: Finding | undefined): TopicPlan {
 }
 
 function planMissing(observed: Observation, broker: BrokerView, memory: TopicStatus): Step {
-  const { resource, platform } = observed;
+  const { resource, driver } = observed;
   const { name, acceptedPartitions } = memory;
   const topic = resource.spec.topics.find((listed) => listed.name === name);
   if (!topic) {
@@ -87,12 +90,12 @@ function planMissing(observed: Observation, broker: BrokerView, memory: TopicSta
   }
   const finding = refusalOf(observed, broker, topic);
   if (finding) return { finding };
-  const formerCount = platform.sharesPartitions && acceptedPartitions === 1 ? undefined : acceptedPartitions;
+  const formerCount = sharesPartitions(driver) && acceptedPartitions === 1 ? undefined : acceptedPartitions;
   const again = { ...topic, partitions: topic.partitions ?? formerCount };
   return create(observed, broker.cluster, again, declaredConfig(topic).value ?? {});
 }
 
-function planUpkeep(followed: Followed, stored: TopicStatus, addition: Finding | undefined): TopicPlan {
+function planUpkeep(followed: GrowthContext, stored: TopicStatus, addition: Finding | undefined): TopicPlan {
   const { observed, broker, name, actual } = followed;
   const topic = observed.resource.spec.topics.find((listed) => listed.name === name);
   if (!topic) return { steps: [], status: { name, throttledBrokers: undefined, contestedUntil: undefined } };
@@ -142,7 +145,7 @@ export function planTopic(observed: Observation, broker: BrokerView, name: strin
   const { resource } = observed;
   const memory = remembered(name, staysOn(resource, broker.cluster.id) ? storedTopic(resource, name) : undefined);
   const answer = broker.topics.get(name);
-  if (answer?.known === false) return { steps: [{ finding: unseen(answer.problem) }], status: memory };
+  if (answer?.known === false) return { steps: [{ finding: findingOfFailedRead(answer.problem) }], status: memory };
 
   const actual = answer?.value;
   if (!actual && memory.id === noTopicId) {

@@ -43,7 +43,7 @@ export class KafkaModel {
         topicNames.map((name) => [name, known(this.topics.has(name) ? topic(this.topics.get(name)) : undefined)]),
       ),
       groups: new Map(groupIds.map((id) => [id, known(group(id))])),
-      moves: known({
+      reassignments: known({
         topics: moving.map(({ name }) => name),
         throttled: [...this.throttled].map((broker) => ({ broker, inherited: false })),
       }),

@@ -58,8 +58,8 @@ export class Scenario extends World {
   ownWorkload(name, replicas) {
     this.overrides.targets = new Map([[name, { value: { replicas, ready: replicas, existing: replicas } }]]);
     this.kube.ScaleTarget = (action) => this.ownWorkload(name, action.replicas);
-    this.kube.NoteSleep = ({ child }) => void (this.overrides.sleepNotes = [child]);
-    this.kube.Delete = () => void (this.overrides.sleepNotes = []);
+    this.kube.NoteSleep = ({ child }) => void (this.overrides.scaledToZeroMarkers = [child]);
+    this.kube.Delete = () => void (this.overrides.scaledToZeroMarkers = []);
     return this;
   }
 

@@ -2,17 +2,17 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 import { allVersions, followedTopics, groupIdOf, topicsOf } from '../../../src/api/resource.ts';
-import { Memories } from '../../../src/controller/memories.ts';
+import { ReconcileStates } from '../../../src/controller/reconcile-states.ts';
+import { driverOf } from '../../../src/drivers/index.ts';
+import { stalled } from '../../../src/model/finding.ts';
+import { Inquiries } from '../../../src/model/inquiries.ts';
 import { belongsTo } from '../../../src/plan/adoption.ts';
-import { checkpointFor, recall } from '../../../src/plan/checkpoint.ts';
+import { checkpointFor, withRecoveredStatus } from '../../../src/plan/checkpoint.ts';
 import { childMeta, eventTypeOf } from '../../../src/plan/children/naming.ts';
 import { appliedMark, chosenReplicas } from '../../../src/plan/children/workload.ts';
 import { claimOf } from '../../../src/plan/claim.ts';
-import { stalled } from '../../../src/plan/finding.ts';
-import { Inquiries } from '../../../src/plan/inquiries.ts';
 import { plan } from '../../../src/plan/plan.ts';
 import { statusOf } from '../../../src/plan/status.ts';
-import { platformOf } from '../../../src/platforms/index.ts';
 import { resourceOf } from '../resource.ts';
 import { KafkaModel, Refusal } from './kafka.ts';
 import { Conflict, KubernetesModel } from './kubernetes.ts';
@@ -31,7 +31,7 @@ export class World {
   /** Whether someone other than the operator may have moved offsets, which it may then put back. */
   tampered = false;
   #reviewAt = Infinity;
-  #memories = new Memories();
+  #memories = new ReconcileStates();
   #cache = { children: [], pods: [] };
 
   apply(spec) {
@@ -58,7 +58,7 @@ export class World {
   }
 
   crash() {
-    this.#memories = new Memories();
+    this.#memories = new ReconcileStates();
     this.#cache = { children: this.kube.children, pods: this.kube.pods };
   }
 
@@ -78,7 +78,7 @@ export class World {
   observe() {
     const { pods } = this.#cache;
     const children = this.#cache.children.filter((it) => belongsTo(this.resource, it));
-    const resource = recall(this.resource, this.checkpoint, children);
+    const resource = withRecoveredStatus(this.resource, this.checkpoint, children);
     const groupIds = allVersions(resource.spec).map((it) => groupIdOf(resource, it));
     const adviceFor = (eventType) => {
       const [from] = children.filter((it) => it.spec && eventTypeOf(it) === eventType.name).map(chosenReplicas);
@@ -91,7 +91,7 @@ export class World {
     return {
       now: this.kafka.now,
       resource,
-      platform: platformOf(resource.spec),
+      driver: driverOf(resource.spec),
       broker: { value: this.kafka.view(followedTopics(resource), groupIds) },
       inquiries,
       children,
@@ -99,14 +99,14 @@ export class World {
       claimants: [...this.#cache.children, ...pods].filter((it) => groupIds.includes(claimOf(it)?.group)),
       neighbours: [],
       targets: new Map(),
-      sleepNotes: [],
+      scaledToZeroMarkers: [],
       autoscalers: new Map(),
       silentNodes: new Map(),
       credentials: { value: {} },
       throttleRate: 1000,
       isTrusted: true,
       memory: this.#memories.of('app'),
-      advice: new Map(resource.spec.eventTypes.map((it) => [it.name, adviceFor(it)])),
+      recommendations: new Map(resource.spec.eventTypes.map((it) => [it.name, adviceFor(it)])),
       sampled: new Map(),
       ...this.overrides,
     };
@@ -116,7 +116,7 @@ export class World {
   reconcile({ crashAfter = Infinity, meanwhile = [], reversed = false } = {}) {
     const observed = this.observe();
     const planned = plan(observed);
-    this.#memories.learn('app', observed, planned);
+    this.#memories.update('app', observed, planned);
     for (const choice of meanwhile) this.advance(choice);
     const [done, failures] = [[], []];
     for (const { actions } of reversed ? planned.tasks.toReversed() : planned.tasks) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jest } from '@jest/globals';
-import { NotLeading, WriteGate } from '../../../src/api/write-gate.ts';
+import { NotLeaderError, WriteGate } from '../../../src/model/write-gate.ts';
 
 const write = (gate, answer, cut = () => undefined) => gate.pass(() => answer, cut);
 /** Timers fire in the order in which they are due, so this does not depend on the machine's speed. */
@@ -15,7 +15,7 @@ test('a write is cut when the term ends, and no other passes', async () => {
   const stalled = write(gate, promise, () => reject(new Error('cut')));
   leads = false;
   await expect(stalled).rejects.toThrow('cut');
-  await expect(write(gate, Promise.resolve())).rejects.toThrow(NotLeading);
+  await expect(write(gate, Promise.resolve())).rejects.toThrow(NotLeaderError);
 });
 
 test('shutting refuses new writes, and waits for the answer to one under way', async () => {
@@ -23,7 +23,7 @@ test('shutting refuses new writes, and waits for the answer to one under way', a
   const { promise, resolve } = Promise.withResolvers();
   void write(gate, promise);
   const shut = gate.shut();
-  await expect(write(gate, Promise.resolve())).rejects.toThrow(NotLeading);
+  await expect(write(gate, Promise.resolve())).rejects.toThrow(NotLeaderError);
   expect(await endsWithin(shut, 20)).toBe(false);
   resolve();
   expect(await endsWithin(shut, 20)).toBe(true);

@@ -1,5 +1,5 @@
-import { brokerVerdicts } from '../../../src/cli/doctor/broker-checks.ts';
-import { topicVerdicts } from '../../../src/cli/doctor/topic-checks.ts';
+import { brokerVerdicts } from '../../../src/drivers/kafka/doctor/broker-checks.ts';
+import { topicVerdicts } from '../../../src/drivers/kafka/doctor/topic-checks.ts';
 
 const clusterOf = (...racks) => ({ id: 'c', brokers: racks.map((rack, index) => ({ id: index + 1, rack })) });
 const faults = (verdicts) =>

@@ -1,15 +1,15 @@
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { batchesIn } from '../../../src/brokers/kafka/records/batches.ts';
-import { recordsIn } from '../../../src/brokers/kafka/records/read.ts';
-import { batchOf } from '../../../src/brokers/kafka/records/write.ts';
 import { decodeFinished, encodeFinished } from '../../../src/client/consumer/finished.ts';
 import { withOrigin } from '../../../src/client/consumer/origin.ts';
 import { Partition } from '../../../src/client/consumer/partition.ts';
-import { Addressing } from '../../../src/client/producer/addressing.ts';
 import { consume, createProducer, evenPartitioner, SendError } from '../../../src/client/index.ts';
 import { podOn } from '../../../src/client/pod.ts';
+import { Addressing } from '../../../src/client/producer/addressing.ts';
 import { Streams } from '../../../src/client/producer/streams.ts';
+import { batchesIn } from '../../../src/kafka/records/batches.ts';
+import { recordsIn } from '../../../src/kafka/records/read.ts';
+import { batchOf } from '../../../src/kafka/records/write.ts';
 
 const RUNS = { seed: 1 };
 

@@ -1,10 +1,10 @@
 /** What a commit says of the log that it came from, and what a successor makes of that. */
 import { lz4Compress } from '@platformatic/wasm-utils';
-import { decompressors } from '../../../src/brokers/kafka/records/compression.ts';
-import { batchOf } from '../../../src/brokers/kafka/records/write.ts';
 import { Partition } from '../../../src/client/consumer/partition.ts';
 import { UnpackBudget } from '../../../src/client/consumer/unpack-budget.ts';
 import { validate } from '../../../src/client/consumer/validation.ts';
+import { decompressors } from '../../../src/kafka/records/compression.ts';
+import { batchOf } from '../../../src/kafka/records/write.ts';
 
 const LOG = { clusterId: 'cluster', topicId: 'first', leaderEpoch: 3 };
 

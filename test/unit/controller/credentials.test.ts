@@ -1,5 +1,5 @@
 import { createPrivateKey } from 'node:crypto';
-import { operatorCredentials, podCredentials } from '../../../src/controller/credentials.ts';
+import { operatorCredentials, podCredentials } from '../../../src/observe/credentials.ts';
 import { authority, certificate } from '../../support/certificates.ts';
 import { resourceOf } from '../../support/resource.ts';
 

@@ -1,7 +1,7 @@
 /** What the lag sampler and the broker's inquiries make of records that are deleted, old or hidden. */
-import { measureBacklog } from '../../../src/brokers/kafka/backlog.ts';
 import { OffsetWatch } from '../../../src/controller/lag/offset-watch.ts';
 import { OpenTransactions, splitByHold } from '../../../src/controller/lag/open-transaction.ts';
+import { measureBacklog } from '../../../src/drivers/kafka/admin/backlog.ts';
 
 test.each([
   ['a marker, where status showed no lag', false, 4],

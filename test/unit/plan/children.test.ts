@@ -1,15 +1,15 @@
 import fc from 'fast-check';
+import { drivers } from '../../../src/drivers/index.ts';
 import { clientFiles } from '../../../src/plan/children/client-files.ts';
 import { childName } from '../../../src/plan/children/naming.ts';
 import { overlay } from '../../../src/plan/children/overlay.ts';
 import { podTemplate } from '../../../src/plan/children/pod-template.ts';
-import { platforms } from '../../../src/platforms/index.ts';
 import { globalType, perKeyType, podOf } from '../../support/manifests.ts';
 import { resourceOf } from '../../support/resource.ts';
 
 const forFirst = (build, spec) => {
   const resource = resourceOf({ eventTypes: [perKeyType('t')], ...spec });
-  const observed = { resource, platform: platforms.kafka, credentials: { value: {} } };
+  const observed = { resource, driver: drivers.kafka, credentials: { value: {} } };
   return build(observed, resource.spec.eventTypes[0], { name: 'files', objects: [] });
 };
 

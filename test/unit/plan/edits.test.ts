@@ -100,7 +100,7 @@ test('a new group that starts at Latest repeats nothing that the old one read du
 
 test('a backlog that was exposed to compaction stays reported once the policy is corrected', () => {
   const it = pausedWithBacklog(GLOBAL);
-  it.overrides.advice = new Map([['ledger', { state: { reason: 'Behind', message: '' }, lag: 5 }]]);
+  it.overrides.recommendations = new Map([['ledger', { state: { reason: 'Behind', message: '' }, lag: 5 }]]);
   it.kafka.now += 60_000;
   const { config } = it.kafka.topics.get('t');
   config['cleanup.policy'] = 'compact';

@@ -7,7 +7,7 @@ function statusWhenAdvised(reason) {
   world.apply({ topics: [{ name: 't' }], eventTypes: [globalType('t', { scaling: { targetLag: '5s' } })] });
   world.settle();
   const advice = { replicas: 1, from: 1, why: '', lag: 9, lagSeconds: 9, state: { reason, message: 'as diagnosed' } };
-  world.overrides = { advice: new Map(reason ? [['login', advice]] : []) };
+  world.overrides = { recommendations: new Map(reason ? [['login', advice]] : []) };
   return plan(world.observe()).eventTypes[0];
 }
 

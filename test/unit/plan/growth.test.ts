@@ -1,9 +1,9 @@
 /** Ordered growth against a model that has records, with a crash, a delay or the loss of status possible between any two writes. */
 import fc from 'fast-check';
+import { drivers } from '../../../src/drivers/index.ts';
 import { stopFor } from '../../../src/plan/growth/history.ts';
 import { Timers } from '../../../src/plan/timers.ts';
 import { planTopic } from '../../../src/plan/topics/topic.ts';
-import { platforms } from '../../../src/platforms/index.ts';
 import { perKeyType } from '../../support/manifests.ts';
 import { resourceOf } from '../../support/resource.ts';
 
@@ -53,12 +53,11 @@ class Model {
   observe() {
     const partitions = this.logs.map(() => ({ leader: 1, replicas: [1], inSync: [1] }));
     const bounds = known(this.logs.map(({ length }) => ({ start: 0, end: length, stable: length })));
-    const [mark] = this.resource.status.topics?.[0].growth?.marks ?? [];
     const group = {
       id: 'g',
       members: this.running ? [{ topics: ['t'] }] : [],
       committed: [...this.committed],
-      drained: this.committed[0] >= mark,
+      nextOffsets: [this.committed[0]],
     };
     const config = known({
       'unclean.leader.election.enable': { value: 'false' },
@@ -69,12 +68,12 @@ class Model {
     const value = {
       cluster: { id: 'c', brokers: [{ id: 1 }] },
       topics,
-      growths: new Map([['t', known({ hold: this.hold, groups: [group] })]]),
+      growths: new Map([['t', known({ barrier: this.hold, groups: [group] })]]),
     };
     return {
       now: this.now,
       resource: this.resource,
-      platform: platforms.kafka,
+      driver: drivers.kafka,
       broker: { value },
       inquiries: { ask: ({ ask }) => known(ask === 'History' ? this.history : { keys: 0, complete: true }) },
       neighbours: [],

@@ -1,6 +1,6 @@
 /** Groups without a member on the event type's topic: when their offsets are renewed, and what their pods are called. */
-import { Memories } from '../../../src/controller/memories.ts';
-import { unseen } from '../../../src/plan/finding.ts';
+import { ReconcileStates } from '../../../src/controller/reconcile-states.ts';
+import { findingOfFailedRead } from '../../../src/model/finding.ts';
 import { plan } from '../../../src/plan/plan.ts';
 import { globalType, perKeyType } from '../../support/manifests.ts';
 import { World } from '../../support/model/world.ts';
@@ -13,7 +13,7 @@ class Timeline {
   lag = 0;
   state = 'KeepingUp';
   overrides = {};
-  memories = new Memories();
+  memories = new ReconcileStates();
 
   constructor(eventType) {
     this.world = new World();
@@ -31,11 +31,11 @@ class Timeline {
     topic.bounds = { known: true, value: topic.partitions.map(() => ({ start: 0, stable: 100, end: 100 })) };
     const committed = new Map([['t', [this.offset, 0]]]);
     observed.broker.value.groups.set('g', { known: true, value: { rebalancing: false, committed, ...this.group } });
-    for (const advice of observed.advice.values())
+    for (const advice of observed.recommendations.values())
       Object.assign(advice, { lag: this.lag, state: { reason: this.state, message: '' } });
     Object.assign(observed, this.overrides);
     const planned = plan(observed);
-    this.memories.learn('app', observed, planned);
+    this.memories.update('app', observed, planned);
     const renewal = planned.tasks.flatMap(({ actions }) => actions).find((it) => it.do === 'KeepOffsets');
     if (renewal) observed.memory.kept.set('g', { mark: renewal.mark, renewAt: this.now + 600_000 });
     const reviewIn = (planned.reviewAt - this.now) / 1000;
@@ -56,7 +56,7 @@ class Timeline {
   }
 
   restart() {
-    this.memories = new Memories();
+    this.memories = new ReconcileStates();
   }
 }
 
@@ -125,7 +125,7 @@ describe('a pod that does not join', () => {
   test("stays accepted while idle after the broker's outage", () => {
     const it = global({ startFrom: 'Latest' });
     it.commit(7).verdict();
-    it.overrides = { broker: { finding: unseen({ kind: 'Unreachable', message: '' }) } };
+    it.overrides = { broker: { finding: findingOfFailedRead({ kind: 'Unreachable', message: '' }) } };
     it.after(1);
     it.overrides = {};
     expect(it.verdict()).toEqual([]);
@@ -142,7 +142,7 @@ describe('a pod that does not join', () => {
     const it = new Timeline(perKeyType('t', { groupId: 'g' }));
     it.commit(7).verdict();
     const advice = { replicas: 2, from: 1, why: 'late', state: { reason: 'Behind', message: '' }, lag: 9 };
-    it.overrides = { advice: new Map([['view', advice]]) };
+    it.overrides = { recommendations: new Map([['view', advice]]) };
     expect(it.after(1).sizes).not.toContain(2);
   });
 

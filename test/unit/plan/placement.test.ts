@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { placement } from '../../../src/platforms/kafka/placement.ts';
+import { placement } from '../../../src/drivers/kafka/policy/placement.ts';
 
 const healthy = (replicas) => ({ leader: replicas[0], replicas, inSync: replicas });
 const inRacks = (...racks) => racks.map((rack, at) => ({ id: at + 1, rack }));

@@ -172,7 +172,7 @@ test('with the broker away, a settled state is left as it is', () => {
     const world = fresh(before);
     world.overrides = {
       broker: { finding: { kind: 'Waiting', reason: 'BrokerUnreachable', message: '' } },
-      advice: new Map(),
+      recommendations: new Map(),
     };
     endure(world, { ...before, template: after.template, topics: after.topics }, []);
     expect(world.reconcile()).toEqual([]);

@@ -1,7 +1,7 @@
 /** The decisions that are particular to Pulsar. */
-import { podCredentials } from '../../../src/controller/credentials.ts';
+import { pulsarPolicy } from '../../../src/drivers/pulsar/policy/policy.ts';
+import { podCredentials } from '../../../src/observe/credentials.ts';
 import { create } from '../../../src/plan/topics/create.ts';
-import { pulsar } from '../../../src/platforms/pulsar/index.ts';
 import { globalType } from '../../support/manifests.ts';
 import { World } from '../../support/model/world.ts';
 import { resourceOf } from '../../support/resource.ts';
@@ -15,7 +15,7 @@ test.each([
   [3, { replicationFactor: 3 }, {}, '3/3/2'],
   [3, {}, { bookkeeperAckQuorum: '3' }, '3/3/3'],
 ])('on %i bookies, a new topic with %j and the config %j gets %s', (length, fields, declared, expected) => {
-  const observed = { platform: pulsar, resource: resourceOf({ pulsar: urls }) };
+  const observed = { driver: pulsarPolicy, resource: resourceOf({ pulsar: urls }) };
   const cluster = { id: 'c', brokers: Array.from({ length }, (_, id) => ({ id })) };
   const { actions, finding } = create(observed, cluster, { name: 't', ...fields }, declared);
   const config = actions?.[0].topic.config;
@@ -30,7 +30,7 @@ test.each([
 ])("a stored resource with a token and %j has the fault %s in its pods' files", (fields, reason) => {
   const resource = resourceOf({ pulsar: { ...urls, token: { secretName: 'app' }, ...fields } });
   const credentials = podCredentials(resource.spec, new Map([['app', { data: { token: btoa('t') } }]]));
-  expect(pulsar.clientSetup(resource, globalType('t'), credentials).finding?.reason).toBe(reason);
+  expect(pulsarPolicy.clientSetup(resource, globalType('t'), credentials).finding?.reason).toBe(reason);
 });
 
 test.each([

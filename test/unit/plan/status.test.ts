@@ -1,5 +1,5 @@
+import { breaksOrder, findingOfFailedRead, stalled, waiting } from '../../../src/model/finding.ts';
 import { conditionsOf } from '../../../src/plan/conditions.ts';
-import { breaksOrder, stalled, unseen, waiting } from '../../../src/plan/finding.ts';
 import { statusOf } from '../../../src/plan/status.ts';
 import { resourceOf } from '../../support/resource.ts';
 
@@ -8,7 +8,7 @@ test.each([
   ['a wait', [waiting('A', 'a')], 'False True False True'],
   ['a wait and a stall', [waiting('A', 'a'), stalled('B', 'b')], 'False False True True'],
   ['a broken order', [breaksOrder(stalled('A', 'a'))], 'False False True False'],
-  ['a silent broker', [unseen({ kind: 'Unreachable', message: 'a' })], 'False True False Unknown'],
+  ['a silent broker', [findingOfFailedRead({ kind: 'Unreachable', message: 'a' })], 'False True False Unknown'],
 ])('with %s, Ready, Reconciling, Stalled and Ordered follow kstatus', (_what, findings, statuses) => {
   expect(
     conditionsOf(resourceOf(), findings, 0)

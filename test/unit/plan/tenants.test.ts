@@ -1,5 +1,5 @@
 import { Tenancy } from '../../../src/api/tenancy.ts';
-import { credible, grantOf } from '../../../src/plan/group/claimants.ts';
+import { grantOf, trustedClaimants } from '../../../src/plan/group/claimants.ts';
 import { readSettings } from '../../../src/plan/settings.ts';
 import { unlessForeign } from '../../../src/plan/topics/ownership.ts';
 import { resourceOf } from '../../support/resource.ts';
@@ -70,7 +70,7 @@ test('a claim from another namespace counts only if the operator put it there, o
     memory: { grants: new Set([grantOf(podIn('former'))]) },
     silentNodes: new Map([['silent', 0]]),
   };
-  expect(credible([...counting, ...forged], observed)).toEqual(counting);
+  expect(trustedClaimants([...counting, ...forged], observed)).toEqual(counting);
 });
 
 test('the most specific list of addresses counts for a namespace', () => {

@@ -169,7 +169,7 @@ test('a parked growth stays on record, and no offset moves, while its hold canno
   const observed = observe(fixture);
   expect(growth.parked).toBe(true);
   expect(statusOf(observed, plan(observed), []).topics[0].growth).toMatchObject(growth);
-  expect(actionsFor(observed).filter((it) => ['Commit', 'Hold', 'Grow'].includes(it.do))).toEqual([]);
+  expect(actionsFor(observed).filter((it) => ['Commit', 'Barrier', 'Grow'].includes(it.do))).toEqual([]);
 });
 
 describe("the marker for a workload of the user's that was left at zero", () => {
@@ -177,7 +177,7 @@ describe("the marker for a workload of the user's that was left at zero", () => 
     const fixture = readFixture('asleep');
     edit(fixture.resource.spec);
     const targets = new Map([['view', { value: { replicas: 0, ready: 0 } }]]);
-    const actions = actionsFor(observe(fixture, { targets, sleepNotes: fixture.objects }));
+    const actions = actionsFor(observe(fixture, { targets, scaledToZeroMarkers: fixture.objects }));
     return actions.filter((it) => it.ref ?? (it.child ?? it.observed)?.metadata.name.startsWith('ocg-asleep-'));
   };
 

@@ -13,7 +13,7 @@ function play(rateAt, capacityOf, oldestAt = () => undefined) {
     read = Math.min(ends.at(-1) - Number(oldestAt(at) !== undefined), read + capacityOf(ready));
     const since = oldestAt(at) ?? ends.findIndex((end) => end > read);
     const membership = { rebalancing: false, owners: [-1], members: ready };
-    advice = scaler.advise(
+    advice = scaler.recommend(
       { at, positions: [{ read, end: ends.at(-1), since }], replicas: sizes.at(-1), ready, membership },
       GOAL,
     );

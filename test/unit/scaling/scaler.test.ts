@@ -30,7 +30,7 @@ function run(
     if (second === restartAt) scaler = new Scaler();
     const sample = look();
     if (speed) capacity[second + 1] = speed(sample.ready, second);
-    advice = scaler.advise(alter(sample), goal);
+    advice = scaler.recommend(alter(sample), goal);
     states.add(advice.state.reason);
     if (advice.replicas !== replicas) changes.push({ second, ...advice });
     return advice.replicas;
@@ -170,7 +170,7 @@ test('it learns rates and capacity from offsets alone', () => {
 test('the wait of a backlog that was there before the first sample is unknown, until a timestamp tells it', () => {
   const goal = { min: 1, max: 1, targetSeconds: 30, topics: [{ name: 't', partitions: 1 }] };
   const advise = (since) =>
-    new Scaler().advise({ at: 1000, positions: [{ read: 0, end: 9, since }], replicas: 1, ready: 1 }, goal);
+    new Scaler().recommend({ at: 1000, positions: [{ read: 0, end: 9, since }], replicas: 1, ready: 1 }, goal);
   expect([advise(undefined).lagSeconds, advise(400).lagSeconds]).toEqual([undefined, 600]);
 });
 
@@ -206,7 +206,7 @@ test('whatever it is shown, its size is in range and its figures are numbers', (
         lagSeconds = 0,
         capacity = 1,
         why,
-      } = scaler.advise(sample, { min, max: 3, targetSeconds: 30, topics: [{ name: 't', partitions: 3 }] });
+      } = scaler.recommend(sample, { min, max: 3, targetSeconds: 30, topics: [{ name: 't', partitions: 3 }] });
       expect([min, 1, 2, 3]).toContain(replicas);
       expect([lag, lagSeconds, capacity].every((it) => it >= 0 && it < Infinity) && !/NaN|Infinity/.test(why)).toBe(
         true,

@@ -105,7 +105,7 @@ function overloaded(partitions, replicas, membership, rate) {
       end: at < 20 ? 0 : 200 * at + 6000,
     }));
     const sample = { at, positions, replicas, ready: replicas, membership: { rebalancing: false, ...membership } };
-    return scaler.advise(
+    return scaler.recommend(
       { ...sample, positions: positions.map((it) => ({ ...it, read: Math.min(it.read, it.end) })) },
       goal,
     );
@@ -136,7 +136,7 @@ test('a sleeping group with three consumers in each pod wakes to no more pods th
   const scaler = new Scaler({ consumerCapacity: 100, consumersPerPod: 3 });
   const goal = { min: 0, max: 12, targetSeconds: 30, topics: [{ name: 't', partitions: 12 }] };
   const advise = (at, end) =>
-    scaler.advise({ at, replicas: 0, ready: 0, positions: range(12).map(() => ({ read: 0, end })) }, goal);
+    scaler.recommend({ at, replicas: 0, ready: 0, positions: range(12).map(() => ({ read: 0, end })) }, goal);
   advise(0, 0);
   expect(advise(1, 9000).replicas).toBe(4);
 });

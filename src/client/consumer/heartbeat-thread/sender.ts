@@ -1,7 +1,7 @@
-import { Code } from '../../../brokers/kafka/codes.ts';
-import { Coordinators } from '../../../brokers/kafka/coordinators.ts';
-import { assertNoError, hasCode, onGroup } from '../../../brokers/kafka/errors.ts';
-import { Heartbeat } from '../../../brokers/kafka/protocol.ts';
+import { Code } from '../../../kafka/codes.ts';
+import { Coordinators } from '../../../kafka/coordinators.ts';
+import { assertNoError, hasCode, onGroup } from '../../../kafka/errors.ts';
+import { Heartbeat } from '../../../kafka/protocol.ts';
 import { connect, type ConnectionChoices, type PodAccess } from '../../connection.ts';
 import type { Identity } from '../membership.ts';
 

@@ -1,0 +1,191 @@
+/** Watches the Kubernetes objects that plans depend on, and enqueues the resources that each change affects. */
+import { isDeepStrictEqual } from 'node:util';
+import { isWorkload, type Autoscaler, type Child, type KubeObject, type Node, type Pod } from '../api/kubernetes.ts';
+import { GROUP_LABEL } from '../api/names.ts';
+import { keyOf, withDefaults, type Resource } from '../api/resource.ts';
+import { withRunningInputs } from '../api/running-inputs.ts';
+import { WatchCache } from '../kube/cache.ts';
+import { Caches } from '../kube/caches.ts';
+import type { KubeClient } from '../kube/client.ts';
+import { autoscalers, nodes, pods } from '../kube/kinds.ts';
+import {
+  autoscalerKeys,
+  byNode,
+  childKeys,
+  labelledKey,
+  neighbourKeys,
+  podKeys,
+  resourceKeys,
+} from '../observe/index-keys.ts';
+import type { ObjectIndex } from '../observe/related-objects.ts';
+import type { Logger } from '../telemetry/log.ts';
+import { childKinds, orderedConsumerGroups } from './kinds.ts';
+import { affectsNeighbours, isLagUpdate } from './predicates.ts';
+import { slimAutoscaler, slimNode, slimPod, slimWorkload } from './slim.ts';
+
+/** Secrets are read by name, and never watched. */
+type WatchedKind = Exclude<Child['kind'], 'Secret'>;
+
+export interface WatchScope {
+  /** An empty list means all namespaces. */
+  namespaces: string[];
+  readsNodes: boolean;
+}
+
+/** `slimNode` keeps only the condition that says that the node has stopped reporting. */
+const silentSince = (node: Node | undefined) => node?.status?.conditions?.[0]?.lastTransitionTime;
+
+/** Kubernetes truncates times to seconds. Adding one makes sure that a wait is never cut short. */
+const TRUNCATED_MS = 1000;
+
+export class ClusterCache implements ObjectIndex {
+  readonly resources: Caches<Resource>;
+  readonly #children: Record<WatchedKind, Caches<Child>>;
+  readonly #pods: Caches<Pod>;
+  readonly #autoscalers: Caches<Autoscaler>;
+  readonly #nodes: WatchCache<Node> | undefined;
+  readonly #namespaces: (string | undefined)[];
+  readonly #enqueue: (key: string) => void;
+
+  constructor(kube: KubeClient, { namespaces, readsNodes }: WatchScope, log: Logger, enqueue: (key: string) => void) {
+    this.#namespaces = namespaces.length > 0 ? namespaces : [undefined];
+    this.#enqueue = enqueue;
+    this.resources = new Caches(kube, orderedConsumerGroups, namespaces, {
+      log,
+      trim: (stored) => withRunningInputs(withDefaults(stored)),
+      index: resourceKeys,
+      onChange: (before, after) => this.#onResourceChange(before, after),
+    });
+
+    const labelled = {
+      log,
+      labelSelector: GROUP_LABEL,
+      onChange: (before: KubeObject | undefined, after: KubeObject | undefined) =>
+        this.#onLabelledChange(before, after),
+    };
+    const trim = (child: Child) => (isWorkload(child) ? slimWorkload(child) : child);
+    const watchChildren = (kind: WatchedKind) =>
+      new Caches(kube, childKinds[kind], namespaces, { ...labelled, index: childKeys, trim });
+    this.#children = {
+      Deployment: watchChildren('Deployment'),
+      StatefulSet: watchChildren('StatefulSet'),
+      ConfigMap: watchChildren('ConfigMap'),
+    };
+    this.#pods = new Caches(kube, pods, namespaces, { ...labelled, index: podKeys, trim: slimPod });
+
+    this.#autoscalers = new Caches(kube, autoscalers, namespaces, {
+      log,
+      trim: slimAutoscaler,
+      index: autoscalerKeys,
+      onChange: (before, after) => this.#onAutoscalerChange(before, after),
+    });
+    if (readsNodes) {
+      this.#nodes = new WatchCache(kube, nodes, {
+        log,
+        trim: slimNode,
+        onChange: (before, after) => this.#onNodeChange(before, after),
+      });
+    }
+  }
+
+  #enqueueIndexed(indexKeys: string[]): void {
+    const found = new Set(indexKeys.flatMap((key) => this.resources.indexed(key)));
+    for (const resource of found) this.#enqueue(keyOf(resource));
+  }
+
+  #onResourceChange(before: Resource | undefined, after: Resource | undefined): void {
+    if (before && after && isLagUpdate(before, after)) return;
+    for (const resource of [before, after].filter((version) => version !== undefined)) {
+      this.#enqueue(keyOf(resource));
+      if (affectsNeighbours(before, after)) this.#enqueueIndexed(neighbourKeys(resource));
+    }
+  }
+
+  /** A child or a pod affects the resource whose label it carries, and every resource that names the group that it claims. */
+  #onLabelledChange(...versions: (KubeObject | undefined)[]): void {
+    for (const object of versions.filter((version) => version !== undefined)) {
+      this.#enqueue(labelledKey(object));
+      this.#enqueueIndexed(childKeys(object));
+    }
+  }
+
+  /** All that matters of an HPA is which workload it scales. */
+  #onAutoscalerChange(before: Autoscaler | undefined, after: Autoscaler | undefined): void {
+    const keysBefore = before ? autoscalerKeys(before) : [];
+    const keysAfter = after ? autoscalerKeys(after) : [];
+    if (!isDeepStrictEqual(keysBefore, keysAfter)) this.#enqueueIndexed([...keysBefore, ...keysAfter]);
+  }
+
+  #onNodeChange(before: Node | undefined, after: Node | undefined): void {
+    if (silentSince(before) === silentSince(after)) return;
+    for (const pod of this.#pods.indexed(byNode((after ?? before)?.metadata.name))) this.#onLabelledChange(pod);
+  }
+
+  #cachesOf(namespace: string | undefined) {
+    const all = [this.resources, this.#pods, this.#autoscalers, ...Object.values(this.#children)];
+    return all.flatMap((caches) => caches.in(namespace) ?? []);
+  }
+
+  /**
+   * Resolves when every cache has synced, because a plan that saw only some of the pods could start a second consumer.
+   * A listed namespace that the operator may not read, such as a deleted one, delays no other. It is served once it can be read.
+   */
+  async start(): Promise<void> {
+    const startIn = (namespace: string | undefined) => {
+      const caches = this.#cachesOf(namespace);
+      const synced = Promise.all(caches.map((cache) => cache.start())).then(() => {
+        for (const resource of this.resources.in(namespace)?.list() ?? []) this.#enqueue(keyOf(resource));
+      });
+      return namespace === undefined ? synced : Promise.race([synced, ...caches.map((cache) => cache.forbidden)]);
+    };
+    await Promise.all([this.#nodes?.start(), ...this.#namespaces.map(startIn)]);
+  }
+
+  stop(): void {
+    this.#nodes?.stop();
+    for (const cache of this.#namespaces.flatMap((namespace) => this.#cachesOf(namespace))) cache.stop();
+  }
+
+  /** Whether every cache of the resource's namespace has synced. Until then, a missing object proves nothing. */
+  hasSynced(resourceKey: string): boolean {
+    const [namespace] = resourceKey.split('/');
+    return this.#cachesOf(namespace).every(({ synced }) => synced);
+  }
+
+  /** It is `undefined` too while the resource's namespace has not synced. */
+  resource(key: string): Resource | undefined {
+    const [namespace, name = ''] = key.split('/');
+    return this.hasSynced(key) ? this.resources.in(namespace)?.get(namespace, name) : undefined;
+  }
+
+  resourcesBy(key: string): Resource[] {
+    return this.resources.indexed(key);
+  }
+
+  childrenBy(key: string): Child[] {
+    return Object.values(this.#children).flatMap((cache) => cache.indexed(key));
+  }
+
+  podsBy(key: string): Pod[] {
+    return this.#pods.indexed(key);
+  }
+
+  autoscalersBy(key: string): Autoscaler[] {
+    return this.#autoscalers.indexed(key);
+  }
+
+  silentNodes(names: string[]): Map<string, number> | undefined {
+    if (!this.#nodes) return undefined;
+    const silent = new Map<string, number>();
+    for (const name of names) {
+      const since = silentSince(this.#nodes.get(undefined, name));
+      if (since !== undefined) silent.set(name, Date.parse(since) + TRUNCATED_MS);
+    }
+    return silent;
+  }
+
+  /** Stores the result of our own write, so that the next read sees it before the watch does. */
+  remember(child: Child): void {
+    if (child.kind !== 'Secret') this.#children[child.kind].remember(child);
+  }
+}

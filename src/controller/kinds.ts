@@ -1,0 +1,19 @@
+/** The kinds of object that the controller writes, as the API client needs them described. */
+import type { Child } from '../api/kubernetes.ts';
+import { API_VERSION, KIND, PLURAL } from '../api/names.ts';
+import type { Resource } from '../api/resource.ts';
+import { configMaps, deployments, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
+
+export const orderedConsumerGroups: Kind<Resource> = {
+  apiVersion: API_VERSION,
+  kind: KIND,
+  plural: PLURAL,
+  namespaced: true,
+};
+
+export const childKinds = {
+  Deployment: deployments,
+  StatefulSet: statefulSets,
+  ConfigMap: configMaps,
+  Secret: secrets,
+} as Record<Child['kind'], Kind<Child>>;

@@ -1,0 +1,54 @@
+/** Stores what this process remembers of each resource from one reconcile to the next. */
+import QuickLRU from 'quick-lru';
+import type { Observation } from '../model/observation.ts';
+import type { AppliedWorkload, MemberProcesses, ReconcileState } from '../model/reconcile-state.ts';
+import { grantsIn, idleGroups, timersAfter, topicsStoredAsCreated } from '../plan/next-state.ts';
+import type { Plan } from '../plan/plan.ts';
+
+export interface MutableReconcileState extends ReconcileState {
+  applied: Map<string, AppliedWorkload>;
+  created: Map<string, string>;
+  kept: Map<string, { mark: string; renewAt: number }>;
+  configured: Map<string, { count: number; at: number }>;
+}
+
+export class ReconcileStates {
+  readonly #byResource = new Map<string, MutableReconcileState>();
+  /** These outlive their resource, so that a resource which replaces it recognises the member that it left behind. */
+  readonly #memberProcesses = new QuickLRU<string, MemberProcesses>({ maxSize: 10_000 });
+  readonly #grants = new QuickLRU<string, true>({ maxSize: 100_000 });
+
+  of(key: string): MutableReconcileState {
+    const state = this.#byResource.get(key) ?? {
+      applied: new Map(),
+      since: new Map(),
+      kept: new Map(),
+      configured: new Map(),
+      created: new Map(),
+      grants: this.#grants,
+      sightings: this.#memberProcesses,
+    };
+    this.#byResource.set(key, state);
+    return state;
+  }
+
+  /** Call this before the plan is carried out. */
+  update(key: string, observed: Observation, planned: Plan): void {
+    const state = this.of(key);
+    state.since = timersAfter(observed, planned);
+    for (const [claim, processes] of planned.sightings) {
+      if (processes.size > 0) this.#memberProcesses.set(claim, processes);
+      else this.#memberProcesses.delete(claim);
+    }
+    for (const grant of grantsIn(planned)) this.#grants.set(grant, true);
+    for (const topic of topicsStoredAsCreated(observed)) state.created.delete(topic);
+    const idle = idleGroups(observed);
+    for (const groupId of state.kept.keys()) {
+      if (!idle.includes(groupId)) state.kept.delete(groupId);
+    }
+  }
+
+  forget(key: string): void {
+    this.#byResource.delete(key);
+  }
+}

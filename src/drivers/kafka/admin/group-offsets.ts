@@ -1,0 +1,132 @@
+import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
+import type { Decoded } from '../../../kafka/codec.ts';
+import { Code } from '../../../kafka/codes.ts';
+import type { Coordinators } from '../../../kafka/coordinators.ts';
+import { isAboutMembers, onGroup, rejection } from '../../../kafka/errors.ts';
+import { OffsetCommit } from '../../../kafka/protocol.ts';
+import type { TopicMetadataCache } from '../../../kafka/topics.ts';
+import { Transactor } from '../../../kafka/transactor.ts';
+import { BrokerError } from '../../../model/broker-error.ts';
+import type { GroupOffsets } from '../../../model/broker-facts.ts';
+import { groupDescriber } from './groups.ts';
+import { offsetFetcher, type FetchedOffsets } from './offset-fetcher.ts';
+import { isIdleOn, offsetKeeper, transactionalIdOf } from './offset-renewal/keep.ts';
+import { beginRecommit, commitInTransaction, ownRetentionMs as retentionMs } from './offset-renewal/recommit.ts';
+
+/** Beyond any real topic. A partition number sizes an array, so it is not taken on trust. */
+const maxPartitions = 200_000;
+
+function toOffsets({ id, errorCode, topics }: FetchedOffsets): GroupOffsets {
+  const failure = (code: number) => rejection(code, onGroup('read the offsets of', id, 'Describe'));
+  if (errorCode !== Code.None && errorCode !== Code.GroupIdNotFound) throw failure(errorCode);
+  const offsets: GroupOffsets = new Map();
+  for (const { name, partitions } of topics) {
+    const committed: (number | undefined)[] = [];
+    for (const { index, offset, errorCode: code } of partitions) {
+      if (code !== Code.None) throw failure(code);
+      if (index >= maxPartitions) throw failure(Code.UnknownServerError);
+      if (offset < 0) continue;
+      while (committed.length < index) committed.push(undefined);
+      committed[index] = offset;
+    }
+    if (committed.length > 0) offsets.set(name, committed);
+  }
+  return offsets;
+}
+
+type Commits = Decoded<typeof OffsetCommit.request>['topics'];
+
+/**
+ * With no generation and no member id, the broker accepts a commit only for an empty group. Resolves to the first
+ * partition that it refuses.
+ */
+async function commitFromOutside(node: BrokerNode, groupId: string, commits: Commits) {
+  const topics = commits.filter(({ partitions }) => partitions.length > 0);
+  if (topics.length === 0) return undefined;
+  const answer = await node.writes.send(OffsetCommit, { groupId, generation: -1, memberId: '', retentionMs, topics });
+  return answer.topics
+    .flatMap(({ name, partitions }) => partitions.map((partition) => ({ topic: name, ...partition })))
+    .find(({ errorCode }) => errorCode !== Code.None);
+}
+
+const refusal = (verb: string, groupId: string, { topic, errorCode }: { topic: string; errorCode: number }) =>
+  rejection(errorCode, { ...onGroup(verb, groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
+
+/** A renewal reads offsets and commits them again, so it would undo a commit of ours that came in between. */
+function oneWritePerGroup() {
+  const lastWrites = new Map<string, Promise<unknown>>();
+  return async <T>(groupId: string, write: () => Promise<T>): Promise<T> => {
+    const turn = (lastWrites.get(groupId) ?? Promise.resolve()).then(write, write);
+    lastWrites.set(groupId, turn);
+    try {
+      return await turn;
+    } finally {
+      if (lastWrites.get(groupId) === turn) lastWrites.delete(groupId);
+    }
+  };
+}
+
+export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topics: TopicMetadataCache) {
+  const describe = groupDescriber();
+  const keepOffsets = offsetKeeper(cluster, coordinators);
+  const fetch = offsetFetcher();
+
+  const committed = (groupId: string) =>
+    coordinators.with(groupId, async (node) => toOffsets(await fetch(node, groupId)));
+
+  const exclusively = oneWritePerGroup();
+
+  /** Tells a partition that does not exist from one that the coordinator has yet to hear of. */
+  async function assertExists(topic: string, index: number): Promise<void> {
+    if (index < (await topics.existing(topic)).partitions.length) return;
+    throw new BrokerError('Refused', `topic "${topic}" has no partition ${index}: commit only to those that it has`);
+  }
+
+  async function commit(groupId: string, offsets: GroupOffsets): Promise<void> {
+    const commits = Array.from(offsets, ([name, byPartition]) => ({
+      name,
+      partitions: byPartition.flatMap((offset, index) =>
+        offset === undefined ? [] : [{ index, offset, metadata: '' }],
+      ),
+    }));
+    const write = async (node: BrokerNode) => {
+      const failed = await commitFromOutside(node, groupId, commits);
+      if (!failed) return;
+      if (failed.errorCode === Code.UnknownTopicOrPartition) await assertExists(failed.topic, failed.index);
+      // After a renewal, the group takes group.initial.rebalance.delay.ms to become empty again.
+      if (isAboutMembers(failed.errorCode) && (await describe(node, groupId)).facts.members.length === 0)
+        throw new BrokerError('Unavailable', `cannot commit offsets for group "${groupId}" until it is empty: wait`);
+      throw refusal('commit offsets for', groupId, failed);
+    };
+    await exclusively(groupId, () => coordinators.with(groupId, write));
+  }
+
+  /** Gives the group its first offsets on topics that none of its members reads. */
+  async function commitBesideMembers(groupId: string, offsets: GroupOffsets): Promise<void> {
+    const names = [...offsets.keys()];
+    const first = [...offsets].flatMap(([topic, byPartition]) =>
+      byPartition.flatMap((offset, index) =>
+        offset === undefined ? [] : [{ topic, index, offset, leaderEpoch: -1, metadata: '' }],
+      ),
+    );
+    const write = async (node: BrokerNode) => {
+      const transactor = new Transactor(cluster, transactionalIdOf(groupId, names));
+      await beginRecommit(transactor, groupId);
+      const isStillUnread = async () => {
+        if (!isIdleOn(names, (await describe(node, groupId)).facts)) return false;
+        const present = toOffsets(await fetch(node, groupId));
+        return first.every(({ topic, index }) => present.get(topic)?.[index] === undefined);
+      };
+      if (!(await commitInTransaction(node, transactor, groupId, first, isStillUnread)))
+        throw new BrokerError(
+          'Unavailable',
+          `cannot set where group "${groupId}" starts while its members change: wait`,
+        );
+    };
+    await exclusively(groupId, () => coordinators.with(groupId, write));
+  }
+
+  const keep = (groupId: string, names: string[]) => exclusively(groupId, () => keepOffsets(groupId, names));
+
+  return { committed, commit, commitBesideMembers, keep };
+}

@@ -1,0 +1,74 @@
+/** Changes to a topic that exists. Each waits a moment for the change to show, so that the next plan does not repeat it. */
+import { isDeepStrictEqual } from 'node:util';
+import { leftOut } from '../../../kafka/batch.ts';
+import type { Cluster } from '../../../kafka/cluster.ts';
+import { Code } from '../../../kafka/codes.ts';
+import { hasCode, onCluster, onTopic, rejection } from '../../../kafka/errors.ts';
+import { AlterPartitionReassignments, CreatePartitions } from '../../../kafka/protocol.ts';
+import type { TopicMetadataCache } from '../../../kafka/topics.ts';
+import type { ConfigChanges, ReplicaAssignment } from '../../../model/broker-facts.ts';
+import { waitUntilVisible } from '../../../net/retry.ts';
+import { alterConfig, topicResource, type ConfigReader } from './configs.ts';
+import { honoursDryRuns } from './dry-run.ts';
+
+const timeoutMs = 3000;
+
+export function topicChanges(cluster: Cluster, topics: TopicMetadataCache, readConfig: ConfigReader) {
+  const replicasOf = async (name: string) => (await topics.existing(name)).partitions.map(({ replicas }) => replicas);
+
+  async function alter(name: string, changes: ConfigChanges, validateOnly: boolean): Promise<void> {
+    const attempt = onTopic('change the config of', name, 'AlterConfigs');
+    const controller = await cluster.controller();
+    if (validateOnly && !(await honoursDryRuns(controller))) return;
+    await alterConfig(controller, { type: topicResource, name }, changes, attempt, validateOnly);
+  }
+
+  async function configure(name: string, changes: ConfigChanges): Promise<void> {
+    const read = () => readConfig({ name, keys: Object.keys(changes) });
+    const before = await read();
+    await alter(name, changes, false);
+    await waitUntilVisible(async () => !isDeepStrictEqual(await read(), before));
+  }
+
+  async function addPartitions(name: string, count: number, validateOnly: boolean): Promise<void> {
+    const request = { topics: [{ name, count, assignments: null }], timeoutMs, validateOnly };
+    const [result] = (await (await cluster.controller()).writes.send(CreatePartitions, request)).results;
+    if (!result) throw leftOut(name);
+    if (result.errorCode !== Code.None) {
+      throw rejection(result.errorCode, onTopic('add partitions to', name, 'Alter'), result.errorMessage);
+    }
+  }
+
+  /** Where a dry run might really happen, a count that no topic can grow to still shows whether we may ask. */
+  async function tryGrow(name: string, count: number): Promise<void> {
+    if (await honoursDryRuns(await cluster.controller())) return addPartitions(name, count, true);
+    await addPartitions(name, 1, true).catch((error: unknown) => {
+      if (!hasCode(error, Code.InvalidPartitions)) throw error;
+    });
+  }
+
+  async function grow(name: string, count: number): Promise<void> {
+    await addPartitions(name, count, false);
+    await waitUntilVisible(async () => (await replicasOf(name)).length >= count);
+  }
+
+  async function reassign(name: string, partitions: ReplicaAssignment[]): Promise<void> {
+    const before = await replicasOf(name);
+    const request = { timeoutMs, topics: [{ name, partitions }] };
+    const answer = await (await cluster.controller()).writes.send(AlterPartitionReassignments, request);
+    const failed = [answer, ...answer.topics.flatMap((topic) => topic.partitions)].find(
+      (it) => it.errorCode !== Code.None,
+    );
+    if (failed) throw rejection(failed.errorCode, onCluster(`reassign topic "${name}"`, 'Alter'), failed.errorMessage);
+    if (partitions.every(({ index, replicas }) => isDeepStrictEqual(replicas, before[index]))) return;
+    await waitUntilVisible(async () => !isDeepStrictEqual(await replicasOf(name), before));
+  }
+
+  return {
+    tryConfigure: (name: string, changes: ConfigChanges) => alter(name, changes, true),
+    tryGrow,
+    configure,
+    grow,
+    reassign,
+  };
+}

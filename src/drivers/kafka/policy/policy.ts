@@ -1,0 +1,35 @@
+import { addressOf } from '../../../api/brokers/index.ts';
+import { partitionFor } from '../../../api/partitioner.ts';
+import type { DriverPolicy } from '../../../model/driver-policy.ts';
+import { readsCommitted } from './client-config.ts';
+import { clientSetup } from './client-files.ts';
+import { securityVariables } from './client-security.ts';
+import { MIN_IN_SYNC, topicDefaults, UNCLEAN_ELECTION } from './profiles.ts';
+import { needsReassignments, replicate } from './replication.ts';
+import { retentionKeys, retentionOf } from './retention.ts';
+import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './throttle.ts';
+import { configure, finalConfig, unwritable } from './topic-config.ts';
+
+export const kafkaPolicy: DriverPolicy<'Log'> = {
+  model: 'Log',
+  replicaHost: 'broker',
+  readsCommitted,
+  partitionOf: partitionFor,
+  variables: ({ spec }) => ({
+    OCG_BOOTSTRAP_SERVERS: spec.kafka?.bootstrapServersFrom ? { file: 'bootstrap-servers' } : addressOf(spec),
+    ...securityVariables(spec.kafka ?? {}),
+  }),
+  clientSetup,
+  configKeys: [...retentionKeys, MIN_IN_SYNC, UNCLEAN_ELECTION, THROTTLED_LEADERS, THROTTLED_FOLLOWERS],
+  isCompacted: (config) => retentionOf(config).compacts,
+  retentionKeys,
+  retentionOf,
+  defaultReplicas: () => undefined,
+  topicDefaults: ({ profile }, replicas) => topicDefaults(profile, replicas),
+  replicaHostsFor: (_, replicas) => replicas,
+  faultOf: ({ name }, declared, replicas) => unwritable(name, declared, replicas),
+  needsReassignments,
+  replicate,
+  configure,
+  finalConfig,
+};

@@ -1,0 +1,33 @@
+/** Answers the planner's inquiries, as far as the admin API can. */
+import { BrokerError } from '../../../model/broker-error.ts';
+import type { BacklogInquiry, BacklogReply, BrokerInquiry, Replies } from '../../../model/inquiry.ts';
+import type { AdminApi } from './http.ts';
+import { statsOf } from './topics.ts';
+
+/** Pulsar counts a batch as one. Where the subscription does not exist, anything that is stored counts as waiting. */
+async function backlogOf(api: AdminApi, { groupId, topic }: BacklogInquiry): Promise<BacklogReply> {
+  const backlog: BacklogReply = { records: 0, written: 0, bytes: 0 };
+  for (const { subscriptions, msgInCounter, storageSize } of await statsOf(api, topic, true)) {
+    const subscription = subscriptions.get(groupId);
+    const oldest = subscription?.msgBacklog ? subscription.earliestMsgPublishTimeInBacklog : 0;
+    backlog.records += subscription?.msgBacklog ?? Math.min(1, storageSize);
+    backlog.written += msgInCounter;
+    if (oldest > 0) backlog.oldest = Math.min(backlog.oldest ?? Infinity, oldest);
+  }
+  return backlog;
+}
+
+export async function inquire(api: AdminApi, inquiry: BrokerInquiry): Promise<Replies[BrokerInquiry['ask']]> {
+  switch (inquiry.ask) {
+    case 'Backlog':
+      return backlogOf(api, inquiry);
+    case 'History':
+      return undefined;
+    case 'Offsets':
+      throw new BrokerError('Refused', 'Pulsar has no offsets');
+    case 'DroppedType':
+    case 'KeyRecords':
+    case 'Overlap':
+      throw new BrokerError('Refused', "Pulsar's admin API cannot search records");
+  }
+}

@@ -1,0 +1,1 @@
+export type ConfigValues = Record<string, string>;

@@ -1,0 +1,154 @@
+/** Reads what a plan needs to know of the broker. A read that fails does not throw: its problem is part of the view. */
+import { addressOf } from '../api/brokers/index.ts';
+import type { Retired } from '../api/event-type-state.ts';
+import { allVersions, followedTopics, groupIdOf, topicNames, topicsOf, type Resource } from '../api/resource.ts';
+import { driverOf } from '../drivers/index.ts';
+import type { AdminClient, LogAdminClient } from '../model/admin-client.ts';
+import { answer } from '../model/broker-error.ts';
+import type { Answer, ClusterFacts, GroupFacts, TopicConfig, TopicFacts } from '../model/broker-facts.ts';
+import type { BrokerView, GroupView, Reassignments, TopicView } from '../model/broker-view.ts';
+import { findingOfFailedRead, type Checked } from '../model/finding.ts';
+import { configKeys } from '../plan/topics/config.ts';
+import { storedTopic } from '../plan/topics/topic-context.ts';
+import { readGrowths } from './growth.ts';
+import { neighboursOf } from './related-objects.ts';
+import type { Sources } from './sources.ts';
+
+/** The part of the view that stays the same while records flow, so that polling it detects real changes. */
+interface ClusterLayout extends Pick<BrokerView, 'growths' | 'reassignments'> {
+  cluster: Answer<ClusterFacts>;
+  topics: Map<string, Answer<TopicFacts | undefined>>;
+  groups: Map<string, Answer<GroupFacts>>;
+}
+
+type TopicConfigs = Map<string, Answer<TopicConfig>>;
+
+async function readEach<T>(names: Iterable<string>, read: (name: string) => Promise<T>): Promise<Map<string, T>> {
+  return new Map(await Promise.all([...names].map(async (name) => [name, await read(name)] as const)));
+}
+
+function topicsByGroup(resource: Resource): Map<string, string[]> {
+  const byGroup = Map.groupBy(allVersions(resource.spec), (it) => groupIdOf(resource, it));
+  return new Map(Array.from(byGroup, ([groupId, readers]) => [groupId, [...new Set(readers.flatMap(topicsOf))]]));
+}
+
+/** Only reassignments need rights on the whole cluster, so they are read only when a topic needs them. */
+function needsReassignments(resource: Resource, topics: ClusterLayout['topics']): boolean {
+  const driver = driverOf(resource.spec);
+  return resource.spec.topics.some((topic) => {
+    const actual = topics.get(topic.name);
+    return (
+      actual?.known && actual.value && driver.needsReassignments(topic, actual.value, storedTopic(resource, topic.name))
+    );
+  });
+}
+
+async function readReassignments(
+  admin: LogAdminClient,
+  { status }: Resource,
+  throttles: boolean,
+): Promise<Reassignments> {
+  const mayBeThrottled = throttles || status.topics?.some(({ throttledBrokers }) => throttledBrokers?.length);
+  // These run in turn, so that if both are refused, it is always the same refusal that reaches status.
+  const topics = await admin.reassigningTopics();
+  const throttled = mayBeThrottled ? await admin.throttledBrokers() : [];
+  return { topics, throttled };
+}
+
+/** Where a cluster's id depends on who asks, the id that status has for this address stands. */
+function withStoredId({ spec, status }: Resource, facts: ClusterFacts): ClusterFacts {
+  return facts.idVaries && status.servers === addressOf(spec) ? { ...facts, id: status.clusterId ?? facts.id } : facts;
+}
+
+async function readLayout(
+  admin: AdminClient,
+  resource: Resource,
+  neighbours: Resource[],
+  throttles: boolean,
+): Promise<ClusterLayout> {
+  const groupTopics = topicsByGroup(resource);
+  const [cluster, topics, groups] = await Promise.all([
+    answer(admin.cluster().then((facts) => withStoredId(resource, facts))),
+    readEach(followedTopics(resource), (name) => answer(admin.topic(name))),
+    readEach(groupTopics.keys(), (groupId) => answer(admin.group(groupId, groupTopics.get(groupId) ?? []))),
+  ]);
+  if (admin.model !== 'Log') return { cluster, topics, groups };
+
+  const growths = cluster.known
+    ? await readGrowths(admin, { resource, neighbours }, cluster.value.id, topics)
+    : undefined;
+  const reassignments = needsReassignments(resource, topics)
+    ? await answer(readReassignments(admin, resource, throttles))
+    : undefined;
+  return { cluster, topics, groups, growths, reassignments };
+}
+
+/** Reads the config of the topics that exist. For a topic that the resource reads but does not manage, only its retention matters. */
+async function readConfigs(admin: AdminClient, { spec }: Resource, layout: ClusterLayout): Promise<TopicConfigs> {
+  const driver = driverOf(spec);
+  const existing = topicNames(spec).filter((name) => {
+    const topic = layout.topics.get(name);
+    return topic?.known && topic.value;
+  });
+  return readEach(existing, (name) => {
+    const managed = spec.topics.find((it) => it.name === name);
+    return answer(admin.topicConfig(name, managed ? configKeys(driver, managed) : driver.retentionKeys));
+  });
+}
+
+async function readOffsets(admin: AdminClient, resource: Resource, layout: ClusterLayout, configs: TopicConfigs) {
+  const groupTopics = topicsByGroup(resource);
+  async function groupView(groupId: string, facts: Answer<GroupFacts>): Promise<Answer<GroupView>> {
+    if (!facts.known) return facts;
+    const committed = await answer(admin.committed(groupId, groupTopics.get(groupId) ?? []));
+    return committed.known ? { known: true, value: { ...facts.value, committed: committed.value } } : committed;
+  }
+  async function topicView(
+    name: string,
+    facts: Answer<TopicFacts | undefined>,
+  ): Promise<Answer<TopicView | undefined>> {
+    if (!facts.known) return facts;
+    if (!facts.value) return { known: true, value: undefined };
+    const bounds = await answer(admin.bounds(name));
+    return { known: true, value: { ...facts.value, config: configs.get(name), bounds } };
+  }
+  // Commits are read before the ends of the logs. Otherwise a quick consumer could seem to have committed past the end.
+  const groups = await Promise.all(
+    [...layout.groups].map(async ([id, facts]) => [id, await groupView(id, facts)] as const),
+  );
+  const topics = await Promise.all(
+    [...layout.topics].map(async ([name, facts]) => [name, await topicView(name, facts)] as const),
+  );
+  return { groups: new Map(groups), topics: new Map(topics) };
+}
+
+/** `throttles` says whether the operator limits replication traffic, and so must know which brokers are throttled. */
+export async function readBroker(
+  admin: Checked<AdminClient>,
+  resource: Resource,
+  { objects, track }: Sources,
+  throttles: boolean,
+): Promise<Checked<BrokerView>> {
+  if (admin.finding) return { finding: { ...admin.finding, order: 'Unknown' } };
+  const client = admin.value;
+  const layout = await track('layout', () => readLayout(client, resource, neighboursOf(objects, resource), throttles));
+  const configs = await track('configs', () => readConfigs(client, resource, layout));
+
+  // No event type reads a retired topic, so only this read makes the controller notice a late record there.
+  const retired = (resource.status.eventTypes ?? []).flatMap((it) => it.retired ?? []);
+  const written = ({ group, topic }: Retired) =>
+    answer(client.progress(group, [topic], false).then((it) => it.written));
+  if (retired.length > 0) await track('retiredTopics', () => Promise.all(retired.map(written)));
+
+  const { cluster, reassignments, growths } = layout;
+  if (!cluster.known) return { finding: findingOfFailedRead(cluster.problem) };
+  const { topics, groups } = await readOffsets(client, resource, layout, configs);
+  return { value: { cluster: cluster.value, topics, groups, reassignments, growths } };
+}
+
+/** Whether a read of offsets failed. The poller does not repeat those reads, so the reconcile must be retried. */
+export function lacksOffsets({ topics, groups }: BrokerView): boolean {
+  const lacksBounds = (topic: Answer<TopicView | undefined>) =>
+    topic.known && topic.value && (!topic.value.bounds.known || topic.value.bounds.value.includes(undefined));
+  return [...topics.values()].some(lacksBounds) || [...groups.values()].some(({ known }) => !known);
+}

@@ -1,0 +1,19 @@
+/** Where an observation comes from. The controller uses its caches and API client, and the plugin runs kubectl. */
+import type { Resource } from '../api/resource.ts';
+import type { Checked } from '../model/finding.ts';
+import type { Observation } from '../model/observation.ts';
+import type { Secrets } from './credentials.ts';
+import type { ObjectIndex } from './related-objects.ts';
+
+/** The reads whose results can change without any watch saying so. */
+export type ReadKind = 'namedSecrets' | 'ownSecrets' | 'targets' | 'layout' | 'configs' | 'retiredTopics';
+
+export interface Sources {
+  objects: ObjectIndex;
+  /** Reads Secrets by name, in the resource's own namespace. */
+  readSecrets(resource: Resource, names: string[]): Promise<Checked<Secrets>>;
+  /** Reads the workload of each event type that has a `scaleTargetRef`. */
+  readTargets(resource: Resource): Promise<Observation['targets']>;
+  /** Makes a read. The controller also keeps the read, in order to poll it for changes. */
+  track: <T>(kind: ReadKind, read: () => Promise<T>) => Promise<T>;
+}

@@ -1,0 +1,26 @@
+/** Decides what to do when a child is to be created, and an object of that name turns out to exist. */
+import type { Child } from '../../api/kubernetes.ts';
+import type { Resource } from '../../api/resource.ts';
+import { stalled, waiting, type Finding } from '../../model/finding.ts';
+import { isOrphanOf } from '../adoption.ts';
+import { controllerOf } from './naming.ts';
+
+export type NameConflictOutcome =
+  /** It was ours, and has lost its owner. */
+  | { do: 'Adopt' }
+  /** It is ours, and the cache missed it, as it does when someone removes our labels. */
+  | { do: 'Relabel' }
+  | { do: 'Report'; finding: Finding };
+
+export function resolveNameConflict(resource: Resource, wanted: Child, present: Child): NameConflictOutcome {
+  if (isOrphanOf(resource, present)) return { do: 'Adopt' };
+  const owner = controllerOf(present);
+  if (owner?.uid === resource.metadata.uid) return { do: 'Relabel' };
+
+  const what = `${wanted.kind} ${wanted.metadata.name}`;
+  const belongsToPredecessor = owner?.kind === resource.kind && owner?.name === resource.metadata.name;
+  const finding = belongsToPredecessor
+    ? waiting('HandingOver', `waiting for ${what} of the deleted resource to go`)
+    : stalled('NameTaken', `${what} exists and does not belong to this resource: delete it`);
+  return { do: 'Report', finding };
+}

@@ -1,0 +1,33 @@
+import { addressOf } from '../../api/brokers/index.ts';
+import type { Resource } from '../../api/resource.ts';
+import type { TopicView } from '../../model/broker-view.ts';
+import type { ManagedTopic } from '../../model/managed-topic.ts';
+import type { Observation } from '../../model/observation.ts';
+import type { GrowthContext } from '../growth/context.ts';
+
+/** Whether the spec still means the cluster that status speaks of. One that was rebuilt has a new id at the old address. */
+export const staysOn = ({ spec, status }: Resource, clusterId: string | undefined) =>
+  status.clusterId === clusterId || status.servers === addressOf(spec);
+
+export const storedTopic = ({ status }: Resource, name: string) => status.topics?.find((it) => it.name === name);
+
+export const replicationOf = ({ partitions }: TopicView) =>
+  Math.min(...partitions.map(({ replicas }) => replicas.length));
+
+/**
+ * Whether every live replica is in sync. During a reassignment a partition lists its old and new replicas together, and
+ * one of them is always behind, so only a settled topic's replica counts can be taken at face value.
+ */
+export function isSettled({ actual, broker }: ManagedTopic): boolean {
+  const alive = new Set(broker.cluster.brokers.map(({ id }) => id));
+  return actual.partitions.every(
+    ({ leader, replicas, inSync }) =>
+      leader !== undefined && replicas.every((id) => inSync.includes(id) || !alive.has(id)),
+  );
+}
+
+/** A managed topic, with all that the planner knows of it. */
+export interface TopicContext extends ManagedTopic {
+  observed: Observation;
+  followed: GrowthContext;
+}
