@@ -91,7 +91,7 @@ spec:
           x-kubernetes-validations:
             - rule: self.metadata.name.size() <= 63
               message: "metadata.name becomes a label, so it may have 63 characters at most: shorten it"
-          description: "Topics and their consumers: one pod for each globally ordered event type, and the others scaled by lag."
+          description: An OrderedConsumerGroup manages topics and their consumers. A globally ordered event type runs in one pod, and the others are scaled by lag.
           properties:
             apiVersion:
               type: string
@@ -130,10 +130,10 @@ spec:
                 - rule: "!has(self.eventTypes) || self.eventTypes.all(a, !has(a.groupId) || self.eventTypes.exists_one(b, has(b.groupId) && b.groupId == a.groupId))"
                   fieldPath: .eventTypes
                   message: "two event types have one groupId, so each would miss records: give each its own"
-              description: The topics, and the consumers that read them.
+              description: The spec declares the topics and the consumers that read them.
               properties:
                 kafka:
-                  description: The Kafka cluster.
+                  description: The Kafka cluster. Set either this or `pulsar`.
                   type: object
                   x-kubernetes-validations:
                     - rule: has(self.bootstrapServers) != has(self.bootstrapServersFrom)
@@ -147,14 +147,14 @@ spec:
                       message: "PLAIN or OAUTHBEARER without TLS shows the password to the network: set tls, or set allowCleartext to true"
                   properties:
                     bootstrapServers:
-                      description: Brokers to connect to first, as `host:port`, separated by commas.
+                      description: The brokers to connect to first, as `host:port`, separated by commas.
                       type: string
                       maxLength: 2048
                       x-kubernetes-validations:
                         - rule: self.matches(r'^[\s,]*([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])([\s,]+([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))*[\s,]*$')
                           message: "must be host:port, or several separated by commas: write kafka:9092"
                     bootstrapServersFrom:
-                      description: In place of `bootstrapServers`. The addresses then appear in no status, event or ConfigMap.
+                      description: Reads the bootstrap servers from a Secret instead of `bootstrapServers`. The addresses then appear in no status, event or ConfigMap.
                       type: object
                       required:
                         - secretName
@@ -165,21 +165,21 @@ spec:
                           x-kubernetes-validations:
                             - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                               message: must be the name of a Secret in the resource's own namespace
-                          description: A Secret in the resource's namespace.
+                          description: The name of a Secret in the resource's namespace.
                         key:
                           default: bootstrapServers
-                          description: "The key that holds the list. Default: bootstrapServers."
+                          description: "The key in the Secret that contains the list of brokers. Default: bootstrapServers."
                           type: string
                           maxLength: 253
                           x-kubernetes-validations:
                             - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                               message: must be a key of the Secret
                     tls:
-                      description: Connects with TLS. `{}` trusts the system's roots.
+                      description: Connects with TLS. An empty object, `{}`, trusts the system's certificate authorities.
                       type: object
                       properties:
                         ca:
-                          description: The authorities to trust, in place of the system's.
+                          description: The certificate authorities to trust instead of the system's.
                           type: object
                           required:
                             - secretName
@@ -190,10 +190,10 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                   message: must be the name of a Secret in the resource's own namespace
-                              description: A Secret in the resource's namespace.
+                              description: The name of a Secret in the resource's namespace.
                             key:
                               default: ca.crt
-                              description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                              description: "The key in the Secret that contains one or more PEM certificates. Default: ca.crt."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
@@ -211,10 +211,10 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                   message: must be the name of a Secret in the resource's own namespace
-                              description: A Secret in the resource's namespace.
+                              description: The name of a Secret in the resource's namespace.
                             certKey:
                               default: tls.crt
-                              description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                              description: "The key in the Secret that contains the PEM certificate and its chain. Default: tls.crt."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
@@ -222,7 +222,7 @@ spec:
                                   message: must be a key of the Secret
                             keyKey:
                               default: tls.key
-                              description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                              description: "The key in the Secret that contains the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
@@ -258,14 +258,14 @@ spec:
                             - OAUTHBEARER
                           description: The SASL mechanism.
                         username:
-                          description: The user, or for OAUTHBEARER the client's id.
+                          description: The user name. For OAUTHBEARER, this is the client id.
                           type: string
                           maxLength: 255
                           x-kubernetes-validations:
                             - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                               message: must be one line, not empty, with no space at either end
                         usernameFrom:
-                          description: In place of `username`.
+                          description: Reads the user name from a Secret instead of `username`.
                           type: object
                           required:
                             - secretName
@@ -276,10 +276,10 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                   message: must be the name of a Secret in the resource's own namespace
-                              description: A Secret in the resource's namespace.
+                              description: The name of a Secret in the resource's namespace.
                             key:
                               default: username
-                              description: "The key that holds the user. Default: username."
+                              description: "The key in the Secret that contains the user name. Default: username."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
@@ -289,7 +289,7 @@ spec:
                           type: object
                           required:
                             - secretName
-                          description: Where the password is, or for OAUTHBEARER the client's secret. A final line break is dropped.
+                          description: The Secret that contains the password or, for OAUTHBEARER, the client secret. A final line break is dropped.
                           properties:
                             secretName:
                               type: string
@@ -297,31 +297,31 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                   message: must be the name of a Secret in the resource's own namespace
-                              description: A Secret in the resource's namespace.
+                              description: The name of a Secret in the resource's namespace.
                             key:
                               default: password
-                              description: "The key that holds the password. Default: password."
+                              description: "The key in the Secret that contains the password. Default: password."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                   message: must be a key of the Secret
                         tokenUrl:
-                          description: "For OAUTHBEARER: where client credentials get a token."
+                          description: The URL at which the client credentials are exchanged for a token. OAUTHBEARER requires it.
                           type: string
                           maxLength: 2048
                           x-kubernetes-validations:
                             - rule: self.matches(r'^https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?([/?][!-~]*)?$')
                               message: must be a URL without a login, such as https://login.example.com/token
                         scope:
-                          description: "For OAUTHBEARER: the scopes to ask for, separated by spaces."
+                          description: The scopes to request, separated by spaces. This applies only to OAUTHBEARER.
                           type: string
                           maxLength: 1024
                           x-kubernetes-validations:
                             - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                               message: must be one line, not empty, with no space at either end
                         extensions:
-                          description: "For OAUTHBEARER: SASL extensions, such as `logicalCluster`."
+                          description: SASL extensions, such as `logicalCluster`. This applies only to OAUTHBEARER.
                           type: object
                           maxProperties: 8
                           additionalProperties:
@@ -331,7 +331,7 @@ spec:
                               - rule: self.matches(r'^[!-~]+$')
                                 message: must be one word of ASCII
                         tokenCa:
-                          description: "For OAUTHBEARER: the token server's authorities, in place of the system's."
+                          description: The certificate authorities to trust for the token server, instead of the system's. This applies only to OAUTHBEARER.
                           type: object
                           required:
                             - secretName
@@ -342,28 +342,28 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                   message: must be the name of a Secret in the resource's own namespace
-                              description: A Secret in the resource's namespace.
+                              description: The name of a Secret in the resource's namespace.
                             key:
                               default: ca.crt
-                              description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                              description: "The key in the Secret that contains one or more PEM certificates. Default: ca.crt."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                   message: must be a key of the Secret
                         allowCleartext:
-                          description: Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL, which show the secret to the network.
+                          description: Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL. Anyone on the network can then read the secret.
                           type: boolean
                     admin:
-                      description: Other credentials, for the operator alone. They never reach a pod.
+                      description: Separate credentials that only the operator uses. They never reach a pod.
                       type: object
                       properties:
                         tls:
-                          description: Its `ca` and `client` each replace those of `kafka.tls`.
+                          description: The operator's TLS settings. `ca` and `client` each replace the same field of `kafka.tls`.
                           type: object
                           properties:
                             ca:
-                              description: The authorities to trust, in place of the system's.
+                              description: The certificate authorities to trust instead of the system's.
                               type: object
                               required:
                                 - secretName
@@ -374,10 +374,10 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                       message: must be the name of a Secret in the resource's own namespace
-                                  description: A Secret in the resource's namespace.
+                                  description: The name of a Secret in the resource's namespace.
                                 key:
                                   default: ca.crt
-                                  description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                                  description: "The key in the Secret that contains one or more PEM certificates. Default: ca.crt."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
@@ -395,10 +395,10 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                       message: must be the name of a Secret in the resource's own namespace
-                                  description: A Secret in the resource's namespace.
+                                  description: The name of a Secret in the resource's namespace.
                                 certKey:
                                   default: tls.crt
-                                  description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                                  description: "The key in the Secret that contains the PEM certificate and its chain. Default: tls.crt."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
@@ -406,14 +406,14 @@ spec:
                                       message: must be a key of the Secret
                                 keyKey:
                                   default: tls.key
-                                  description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                                  description: "The key in the Secret that contains the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                       message: must be a key of the Secret
                         sasl:
-                          description: Replaces `kafka.sasl`.
+                          description: The operator's SASL login, which replaces `kafka.sasl`.
                           type: object
                           required:
                             - mechanism
@@ -442,14 +442,14 @@ spec:
                                 - OAUTHBEARER
                               description: The SASL mechanism.
                             username:
-                              description: The user, or for OAUTHBEARER the client's id.
+                              description: The user name. For OAUTHBEARER, this is the client id.
                               type: string
                               maxLength: 255
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                                   message: must be one line, not empty, with no space at either end
                             usernameFrom:
-                              description: In place of `username`.
+                              description: Reads the user name from a Secret instead of `username`.
                               type: object
                               required:
                                 - secretName
@@ -460,10 +460,10 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                       message: must be the name of a Secret in the resource's own namespace
-                                  description: A Secret in the resource's namespace.
+                                  description: The name of a Secret in the resource's namespace.
                                 key:
                                   default: username
-                                  description: "The key that holds the user. Default: username."
+                                  description: "The key in the Secret that contains the user name. Default: username."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
@@ -473,7 +473,7 @@ spec:
                               type: object
                               required:
                                 - secretName
-                              description: Where the password is, or for OAUTHBEARER the client's secret. A final line break is dropped.
+                              description: The Secret that contains the password or, for OAUTHBEARER, the client secret. A final line break is dropped.
                               properties:
                                 secretName:
                                   type: string
@@ -481,31 +481,31 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                       message: must be the name of a Secret in the resource's own namespace
-                                  description: A Secret in the resource's namespace.
+                                  description: The name of a Secret in the resource's namespace.
                                 key:
                                   default: password
-                                  description: "The key that holds the password. Default: password."
+                                  description: "The key in the Secret that contains the password. Default: password."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                       message: must be a key of the Secret
                             tokenUrl:
-                              description: "For OAUTHBEARER: where client credentials get a token."
+                              description: The URL at which the client credentials are exchanged for a token. OAUTHBEARER requires it.
                               type: string
                               maxLength: 2048
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?([/?][!-~]*)?$')
                                   message: must be a URL without a login, such as https://login.example.com/token
                             scope:
-                              description: "For OAUTHBEARER: the scopes to ask for, separated by spaces."
+                              description: The scopes to request, separated by spaces. This applies only to OAUTHBEARER.
                               type: string
                               maxLength: 1024
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                                   message: must be one line, not empty, with no space at either end
                             extensions:
-                              description: "For OAUTHBEARER: SASL extensions, such as `logicalCluster`."
+                              description: SASL extensions, such as `logicalCluster`. This applies only to OAUTHBEARER.
                               type: object
                               maxProperties: 8
                               additionalProperties:
@@ -515,7 +515,7 @@ spec:
                                   - rule: self.matches(r'^[!-~]+$')
                                     message: must be one word of ASCII
                             tokenCa:
-                              description: "For OAUTHBEARER: the token server's authorities, in place of the system's."
+                              description: The certificate authorities to trust for the token server, instead of the system's. This applies only to OAUTHBEARER.
                               type: object
                               required:
                                 - secretName
@@ -526,20 +526,20 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                       message: must be the name of a Secret in the resource's own namespace
-                                  description: A Secret in the resource's namespace.
+                                  description: The name of a Secret in the resource's namespace.
                                 key:
                                   default: ca.crt
-                                  description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                                  description: "The key in the Secret that contains one or more PEM certificates. Default: ca.crt."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                       message: must be a key of the Secret
                             allowCleartext:
-                              description: Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL, which show the secret to the network.
+                              description: Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL. Anyone on the network can then read the secret.
                               type: boolean
                 pulsar:
-                  description: "In place of `kafka`: the Pulsar cluster."
+                  description: The Pulsar cluster. Set either this or `kafka`.
                   type: object
                   required:
                     - serviceUrl
@@ -564,20 +564,20 @@ spec:
                       x-kubernetes-validations:
                         - rule: self.matches(r'^pulsar(\+ssl)?://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?(,([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?)*/?$')
                           message: must be a URL such as pulsar://pulsar:6650 or pulsar+ssl://pulsar:6651
-                      description: Where pods connect.
+                      description: The URL that the consumer pods connect to.
                     adminUrl:
                       type: string
                       maxLength: 2048
                       x-kubernetes-validations:
                         - rule: self.matches(r'^https?://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?$')
                           message: must be one URL, without a login, such as http://pulsar:8080
-                      description: The admin API, which the operator uses.
+                      description: The URL of the admin API, which the operator uses.
                     tls:
-                      description: For `pulsar+ssl://` and `https://`. Without `ca`, the system's roots are trusted.
+                      description: The TLS settings for `pulsar+ssl://` and `https://` URLs. Without `ca`, the system's certificate authorities are trusted.
                       type: object
                       properties:
                         ca:
-                          description: The authorities to trust, in place of the system's.
+                          description: The certificate authorities to trust instead of the system's.
                           type: object
                           required:
                             - secretName
@@ -588,10 +588,10 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                   message: must be the name of a Secret in the resource's own namespace
-                              description: A Secret in the resource's namespace.
+                              description: The name of a Secret in the resource's namespace.
                             key:
                               default: ca.crt
-                              description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                              description: "The key in the Secret that contains one or more PEM certificates. Default: ca.crt."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
@@ -609,10 +609,10 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                   message: must be the name of a Secret in the resource's own namespace
-                              description: A Secret in the resource's namespace.
+                              description: The name of a Secret in the resource's namespace.
                             certKey:
                               default: tls.crt
-                              description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                              description: "The key in the Secret that contains the PEM certificate and its chain. Default: tls.crt."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
@@ -620,7 +620,7 @@ spec:
                                   message: must be a key of the Secret
                             keyKey:
                               default: tls.key
-                              description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                              description: "The key in the Secret that contains the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
@@ -638,25 +638,25 @@ spec:
                           x-kubernetes-validations:
                             - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                               message: must be the name of a Secret in the resource's own namespace
-                          description: A Secret in the resource's namespace.
+                          description: The name of a Secret in the resource's namespace.
                         key:
                           default: token
-                          description: "The key that holds the token. Default: token."
+                          description: "The key in the Secret that contains the token. Default: token."
                           type: string
                           maxLength: 253
                           x-kubernetes-validations:
                             - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                               message: must be a key of the Secret
                     admin:
-                      description: Other credentials, for the operator alone. They never reach a pod.
+                      description: Separate credentials that only the operator uses. They never reach a pod.
                       type: object
                       properties:
                         tls:
-                          description: Its `ca` and `client` each replace those of `pulsar.tls`.
+                          description: The operator's TLS settings. `ca` and `client` each replace the same field of `pulsar.tls`.
                           type: object
                           properties:
                             ca:
-                              description: The authorities to trust, in place of the system's.
+                              description: The certificate authorities to trust instead of the system's.
                               type: object
                               required:
                                 - secretName
@@ -667,10 +667,10 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                       message: must be the name of a Secret in the resource's own namespace
-                                  description: A Secret in the resource's namespace.
+                                  description: The name of a Secret in the resource's namespace.
                                 key:
                                   default: ca.crt
-                                  description: "The key that holds one or more PEM certificates. Default: ca.crt."
+                                  description: "The key in the Secret that contains one or more PEM certificates. Default: ca.crt."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
@@ -688,10 +688,10 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                       message: must be the name of a Secret in the resource's own namespace
-                                  description: A Secret in the resource's namespace.
+                                  description: The name of a Secret in the resource's namespace.
                                 certKey:
                                   default: tls.crt
-                                  description: "The key that holds the PEM certificate and its chain. Default: tls.crt."
+                                  description: "The key in the Secret that contains the PEM certificate and its chain. Default: tls.crt."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
@@ -699,14 +699,14 @@ spec:
                                       message: must be a key of the Secret
                                 keyKey:
                                   default: tls.key
-                                  description: "The key that holds the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
+                                  description: "The key in the Secret that contains the unencrypted PEM key, as PKCS#1, SEC1 or PKCS#8. Default: tls.key."
                                   type: string
                                   maxLength: 253
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                       message: must be a key of the Secret
                         token:
-                          description: Replaces `pulsar.token`.
+                          description: The operator's token, which replaces `pulsar.token`.
                           type: object
                           required:
                             - secretName
@@ -717,27 +717,27 @@ spec:
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                   message: must be the name of a Secret in the resource's own namespace
-                              description: A Secret in the resource's namespace.
+                              description: The name of a Secret in the resource's namespace.
                             key:
                               default: token
-                              description: "The key that holds the token. Default: token."
+                              description: "The key in the Secret that contains the token. Default: token."
                               type: string
                               maxLength: 253
                               x-kubernetes-validations:
                                 - rule: self.matches(r'^[A-Za-z0-9._-]+$')
                                   message: must be a key of the Secret
                     allowCleartext:
-                      description: Allows a token over `pulsar://` or `http://`, which show it to the network.
+                      description: Allows a token to be sent over `pulsar://` or `http://`, where anyone on the network can read it.
                       type: boolean
                 profile:
                   default: Durable
-                  description: "What topics and clients favour when a broker fails: keeping every record, or staying writable. Default: Durable."
+                  description: "What topics and clients favour when a broker fails. `Durable` keeps every record, and `Available` stays writable. Default: Durable."
                   type: string
                   enum:
                     - Durable
                     - Available
                 topics:
-                  description: The topics that this resource manages, whether it makes or finds them. It never deletes one. A topic that is read but not listed is used as it is.
+                  description: The topics that this resource manages, whether it creates them or they already exist. The operator never deletes a topic. A topic that is read but not listed here is used as it is.
                   maxItems: 256
                   type: array
                   x-kubernetes-list-type: map
@@ -759,36 +759,36 @@ spec:
                             message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
                         description: The name of the topic.
                       partitions:
-                        description: If omitted, a topic that exists keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs it, except on Pulsar, where it is then not partitioned.
+                        description: The number of partitions. If it is omitted, an existing topic keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs this field, except on Pulsar, where the topic is then created without partitions.
                         type: integer
                         minimum: 1
                         maximum: 10000
                       replicationFactor:
-                        description: On Kafka, a change moves replicas between brokers; on Pulsar, it holds from the next ledger. If omitted, a topic that exists keeps its own and a new topic gets 3.
+                        description: The number of replicas. On Kafka, a change moves replicas between brokers. On Pulsar, it applies from the next ledger on. If it is omitted, an existing topic keeps its own and a new topic gets 3, or 2 on a Pulsar cluster of exactly three bookies.
                         type: integer
                         minimum: 1
                         maximum: 32
                       config:
-                        description: Topic settings, such as `retention.ms`, or on Pulsar topic policies. A key that is not declared, or no longer, keeps its value.
+                        description: The topic's config, such as `retention.ms`, or on Pulsar its topic policies. A key that is not listed keeps its value on the broker, also when you remove it from here.
                         type: object
                         maxProperties: 128
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
                       growth:
-                        description: "What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, grows without it. One that a Global event type reads without `key` never grows. `Ordered` is for Kafka only. Default: Refuse."
+                        description: "What happens when raising `partitions` would reorder keys. `Refuse` leaves the topic as it is. `Ordered`, which is for Kafka only, has consumers finish the old partitions before they read the new ones. `Unordered` adds the partitions and accepts the reordering. A topic that was never written to, or that only None event types read, grows whatever this says. A topic that a Global event type reads without `key` never grows. Default: Refuse."
                         type: string
                         enum:
                           - Refuse
                           - Ordered
                           - Unordered
                       producerRefresh:
-                        description: "For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. With default settings, Java needs 7 minutes and librdkafka 10: the metadata refresh plus the delivery timeout. Exactly `6m`, the former default, is read as `11m`; write `360s` to mean six minutes. Default: 11m."
+                        description: "For `growth: Ordered`, how long every producer needs to learn of new partitions and to deliver the records that it had buffered. Keys that move to a new partition wait this long. The time is the metadata refresh plus the delivery timeout: with default settings, 7 minutes for Java and 10 for librdkafka. The exact value `6m` was the default of an earlier release and is read as `11m`, so write `360s` to mean six minutes. Default: 11m."
                         x-kubernetes-validations:
                           - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
                             message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                         x-kubernetes-int-or-string: true
                 eventTypes:
-                  description: Each event type gets one consumer group and one workload.
+                  description: The event types to consume. Each gets one consumer group and one workload.
                   maxItems: 64
                   type: array
                   x-kubernetes-list-type: map
@@ -845,7 +845,7 @@ spec:
                           - rule: self.matches(r'^((persistent://)?(\w[\w.=:-]*/){2})?(\.*[\w-][\w.-]*|\.{3,})$')
                             message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
                       topics:
-                        description: In place of `topic`, for one workload that reads several. Not for Global.
+                        description: Several topics for one workload to read, instead of `topic`. A Global event type cannot use this.
                         minItems: 1
                         maxItems: 64
                         type: array
@@ -862,16 +862,16 @@ spec:
                           - Global
                           - PerKey
                           - None
-                        description: "Global: one pod reads every record in order. PerKey: pods scale with lag, and each key stays in order. None: the same, for work without keys."
+                        description: The order that must be kept. With `Global`, one pod reads every record in order. With `PerKey`, pods scale with lag and the records of each key stay in order. `None` scales in the same way, and is for work without keys.
                       key:
-                        description: Global only. Producers send every record of this type with this key. Needed if the topic has more than one partition.
+                        description: The key with which producers send every record of a Global event type. It is required if the topic has more than one partition. Other orderings cannot use it.
                         type: string
                         maxLength: 1024
                         x-kubernetes-validations:
                           - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                             message: must be one line, not empty, with no space at either end
                       accepts:
-                        description: The values of the `event-type` header that it handles, or `['*']` for all; others are skipped. If omitted, it handles its own name, skips what the resource's other event types on the topic handle, and stops at any other.
+                        description: The values of the `event-type` header that this event type handles, or `['*']` for all. Records with other values are skipped. If it is omitted, the event type handles its own name, skips what the resource's other event types on the topic handle, and stops at any other value.
                         minItems: 1
                         maxItems: 32
                         type: array
@@ -882,45 +882,45 @@ spec:
                             - rule: self.matches(r'^[^\s\p{Cc},]([^\p{Cc},]*[^\s\p{Cc},])?$')
                               message: must be one value of the header, with no comma and no space at either end
                       groupId:
-                        description: The consumer group; `<namespace>.<name>.<event type>` if omitted. Set it to carry on from an existing group's offsets.
+                        description: The consumer group. The default is `<namespace>.<name>.<event type>`. Set it to continue from the offsets of an existing group.
                         type: string
                         maxLength: 255
                         x-kubernetes-validations:
                           - rule: self.matches(r'^[^\s\p{Cc}]([^\p{Cc}]*[^\s\p{Cc}])?$')
                             message: must be one line, not empty, with no space at either end
                       startFrom:
-                        description: "Where a new group starts. It is committed before the first pod, and never moves an existing offset. Default: Earliest."
+                        description: "Where a new group starts to read. The operator commits this position before the first pod starts, and never moves an existing offset for it. Default: Earliest."
                         type: string
                         enum:
                           - Earliest
                           - Latest
                       readCommitted:
-                        description: "States that the application reads with `isolation.level=read_committed`, which `growth: Ordered` needs and the operator cannot see. Default: false."
+                        description: "Declares that the application reads with `isolation.level=read_committed`. `growth: Ordered` requires that, and the operator cannot detect it. Default: false."
                         type: boolean
                       paused:
-                        description: "Runs no pods. Offsets stay. Default: false."
+                        description: "Stops all pods of the event type. Its offsets are kept. Default: false."
                         type: boolean
                       failoverAfter:
-                        description: Global only. Replaces a pod whose node has been silent this long, once the broker has dropped its member. A frozen process can then wake beside its successor. If omitted, a person must release the pod.
+                        description: Replaces the pod of a Global event type when its node has been unreachable for this long and the broker has dropped its group member. The risk is that a frozen process resumes beside its replacement. If it is omitted, a person must release the pod. Other orderings cannot use it.
                         x-kubernetes-validations:
                           - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
                             message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                         x-kubernetes-int-or-string: true
                       scaleTargetRef:
-                        description: Scales a workload of yours, and makes none. It needs `groupId`. Not for Global.
+                        description: Scales a workload that you own, instead of creating one. It requires `groupId`. A Global event type cannot use this.
                         type: object
                         required:
                           - name
                         properties:
                           apiVersion:
-                            description: "The workload's API. Default: apps/v1."
+                            description: "The API group and version of the workload. Default: apps/v1."
                             type: string
                             maxLength: 253
                             x-kubernetes-validations:
                               - rule: self.matches(r'^([a-z0-9][a-z0-9.-]*/)?v[a-z0-9]+$')
                                 message: must be a group and a version, such as apps/v1
                           kind:
-                            description: "Any kind with the subresource `scale`. Default: Deployment."
+                            description: "The kind of the workload. Any kind that has the `scale` subresource works. Default: Deployment."
                             type: string
                             maxLength: 63
                             x-kubernetes-validations:
@@ -932,25 +932,25 @@ spec:
                             x-kubernetes-validations:
                               - rule: self.matches(r'^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$')
                                 message: must be the name of a workload in the resource's namespace
-                            description: Its name, in the resource's namespace.
+                            description: The name of the workload, which must be in the resource's namespace.
                       workload:
-                        description: Laid over `spec.workload`.
+                        description: Labels and annotations for this event type's workload. They are merged over `spec.workload`.
                         type: object
                         properties:
                           labels:
-                            description: Labels, beside those of the operator.
+                            description: Labels to add to the workload, beside the operator's own.
                             type: object
                             maxProperties: 64
                             additionalProperties:
                               type: string
                           annotations:
-                            description: Annotations, such as Reloader's.
+                            description: Annotations to add to the workload, such as those for Reloader.
                             type: object
                             maxProperties: 64
                             additionalProperties:
                               type: string
                       scaling:
-                        description: How the number of pods follows lag. Global allows only `targetLag`.
+                        description: How the number of pods follows lag. A Global event type may set only `targetLag`.
                         type: object
                         x-kubernetes-validations:
                           - rule: "!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
@@ -961,35 +961,35 @@ spec:
                             message: "under External, the HPA decides on maxReplicas, scaleDownAfter and schedules: remove them"
                         properties:
                           mode:
-                            description: "External leaves the number of pods to an HPA, and starts with `minReplicas`. Lag and order are still reported. Default: Lag."
+                            description: "Who chooses the number of pods. With `Lag`, the operator does. With `External`, the workload starts with `minReplicas` and an HPA takes over, while the operator still reports lag and order. Default: Lag."
                             type: string
                             enum:
                               - Lag
                               - External
                           minReplicas:
-                            description: "The fewest pods. With 0, the event type sleeps while there is nothing to read. Default: 1."
+                            description: "The minimum number of pods. With 0, the event type scales to zero while there is nothing to read. Default: 1."
                             type: integer
                             minimum: 0
                             maximum: 10000
                           maxReplicas:
-                            description: The most pods. On Kafka, its default and its limit are the pods that can each be given a partition. On Pulsar, the default is 10 or the partition count, whichever is more.
+                            description: The maximum number of pods. On Kafka, both the default and the upper limit are the number of pods that can each be assigned a partition. On Pulsar, the default is 10 or the partition count, whichever is greater.
                             type: integer
                             minimum: 1
                             maximum: 10000
                           targetLag:
-                            description: "How long a record may wait before it is processed. For Global, it drives only status and alerts. Default: 30s."
+                            description: "How long a record may wait before it is processed. For a Global event type, this affects only status and alerts. Default: 30s."
                             x-kubernetes-validations:
                               - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
                                 message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                             x-kubernetes-int-or-string: true
                           scaleDownAfter:
-                            description: "For applications that are slow to warm up: pods are removed only once fewer would have done for this long."
+                            description: Pods are removed only after fewer pods would have been enough for this long. Set it for applications that are slow to warm up.
                             x-kubernetes-validations:
                               - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
                                 message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
                             x-kubernetes-int-or-string: true
                           schedules:
-                            description: "For peaks that you know of: windows with a higher `minReplicas`. Of those that are open, the highest counts."
+                            description: Time windows with a higher `minReplicas`, for peaks that you know of in advance. If several are open, the highest minimum applies.
                             maxItems: 16
                             type: array
                             items:
@@ -1016,18 +1016,18 @@ spec:
                                   x-kubernetes-validations:
                                     - rule: self.matches(r'^\s*([\w*?,/-]+\s+){4}[\w*?,/-]+\s*$')
                                       message: 'must be a cron expression of five fields: write minute, hour, day of month, month and day of week, such as "30 8 * * 1-5"'
-                                  description: When it closes.
+                                  description: When the window closes, as a cron expression.
                                 timeZone:
-                                  description: "An IANA name, such as `Europe/Berlin`. Default: UTC."
+                                  description: "The time zone of `start` and `end`, as an IANA name such as `Europe/Berlin`. Default: UTC."
                                   type: string
                                   maxLength: 64
                                 minReplicas:
                                   type: integer
                                   minimum: 1
                                   maximum: 10000
-                                  description: The fewest pods while it is open. `maxReplicas` and the partitions limit it.
+                                  description: The minimum number of pods while the window is open. It is capped by `maxReplicas` and by the partitions.
                       template:
-                        description: "Laid over `spec.template`: maps merge, lists of named items merge by name, and other lists are replaced."
+                        description: A pod template that is merged over `spec.template`. Maps are merged, lists of named items are merged by name, and other lists are replaced.
                         type: object
                         properties:
                           metadata:
@@ -3408,7 +3408,7 @@ spec:
                                   required:
                                     - name
                 template:
-                  description: An ordinary pod template. The consumer is the first container, or the one that the annotation `kubectl.kubernetes.io/default-container` names.
+                  description: The pod template for all event types. The consumer is the first container, or the one that the annotation `kubectl.kubernetes.io/default-container` names.
                   type: object
                   properties:
                     metadata:
@@ -5789,48 +5789,48 @@ spec:
                             required:
                               - name
                 workload:
-                  description: For each Deployment or StatefulSet. Keys under `orderedconsumers.io/` are left out.
+                  description: Labels and annotations for each Deployment or StatefulSet that the operator creates. Keys under `orderedconsumers.io/` are ignored.
                   type: object
                   properties:
                     labels:
-                      description: Labels, beside those of the operator.
+                      description: Labels to add to the workload, beside the operator's own.
                       type: object
                       maxProperties: 64
                       additionalProperties:
                         type: string
                     annotations:
-                      description: Annotations, such as Reloader's.
+                      description: Annotations to add to the workload, such as those for Reloader.
                       type: object
                       maxProperties: 64
                       additionalProperties:
                         type: string
                 clientConfig:
-                  description: Client settings laid over the profile's. Those that break order or hold a secret are refused.
+                  description: Kafka client settings that override those of the profile. Settings that would break order or that contain a secret are refused.
                   type: object
                   properties:
                     java:
-                      description: For `client.properties`.
+                      description: Settings for the Java client, which are written to `client.properties`.
                       type: object
                       maxProperties: 128
                       additionalProperties:
                         x-kubernetes-preserve-unknown-fields: true
                     librdkafka:
-                      description: For `librdkafka.properties`.
+                      description: Settings for librdkafka, which are written to `librdkafka.properties`.
                       type: object
                       maxProperties: 128
                       additionalProperties:
                         x-kubernetes-preserve-unknown-fields: true
             status:
-              description: What the operator found. A figure that is unknown is absent.
+              description: The status reports what the operator has observed. A figure that is unknown is left out.
               default: {}
               type: object
               properties:
                 observedGeneration:
                   default: -1
-                  description: "The generation that this status speaks of. Default: -1."
+                  description: "The generation of the resource that this status describes. Default: -1."
                   type: integer
                 conditions:
-                  description: "Ready: all is as declared. Reconciling: the operator is working or waiting. Stalled: a person must act. Ordered: no record is known to be lost or out of order."
+                  description: "`Ready` means that everything is as declared. `Reconciling` means that the operator is working or waiting. `Stalled` means that a person must act. `Ordered` means that no record is known to be lost or out of order."
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
@@ -5859,7 +5859,7 @@ spec:
                           - "True"
                           - "False"
                           - Unknown
-                        description: Whether it holds.
+                        description: Whether the condition is true.
                       reason:
                         type: string
                         description: The cause, in one word.
@@ -5868,26 +5868,26 @@ spec:
                         description: The cause and, if there is one, the cure.
                       observedGeneration:
                         type: integer
-                        description: The generation that it speaks of.
+                        description: The generation of the resource that the condition describes.
                       lastTransitionTime:
                         type: string
                         format: date-time
                         description: When `status` last changed.
                 firstSeenTime:
-                  description: When the operator first served it. It ranks resources that were created in one second.
+                  description: When the operator first reconciled the resource. It decides which is the older of two resources that were created in the same second.
                   type: string
                   format: date-time
                 clusterId:
                   description: The id of the cluster that was last reached.
                   type: string
                 servers:
-                  description: Where it was reached. Another cluster in its place means lost data.
+                  description: The address at which that cluster was reached. If a different cluster appears at this address, data has been lost.
                   type: string
                 connection:
-                  description: The `kafka` or `pulsar` field that reached it, as JSON.
+                  description: The `kafka` or `pulsar` settings with which that cluster was reached, as JSON.
                   type: string
                 pods:
-                  description: Ready and wanted pods over all event types, as `3/4`.
+                  description: The ready and desired pods of all event types together, in the form `3/4`.
                   type: string
                 lag:
                   description: The lag of all event types together.
@@ -5911,39 +5911,39 @@ spec:
                         type: string
                         description: The name of the topic.
                       partitions:
-                        description: The partitions that it has.
+                        description: The number of partitions that the topic has.
                         type: integer
                       replicationFactor:
-                        description: The replicas of its least replicated partition.
+                        description: The number of replicas of the topic's least replicated partition.
                         type: integer
                       id:
-                        description: The broker's id for it. That of a lost topic stays until the loss is accepted.
+                        description: The broker's id for the topic. The id of a deleted topic stays here until the loss is accepted.
                         type: string
                       createdId:
-                        description: Its id, if this resource created it, and so may make it keep less without a login.
+                        description: The id of the topic, if this resource created it. The resource may then reduce the topic's retention without a login.
                         type: string
                       acceptedPartitions:
-                        description: The count that the spec last agreed with, or that it had when it was found.
+                        description: The partition count that last agreed with the spec, or that the topic had when the operator first found it.
                         type: integer
                       reportedPartitions:
-                        description: A count that someone else gave it, and that setting `partitions` accepts.
+                        description: A partition count that someone else gave the topic. Setting `partitions` to this count accepts it.
                         type: integer
                       groups:
-                        description: "On Pulsar: the subscriptions of present and former event types."
+                        description: On Pulsar, the subscriptions of current and former event types.
                         type: array
                         items:
                           type: string
                       leftBehind:
-                        description: Those of them that nothing reads any more. Their backlog grows until they are deleted.
+                        description: The subscriptions in `groups` that nothing reads any more. Their backlog grows until they are deleted.
                         type: array
                         items:
                           type: string
                       contestedUntil:
-                        description: Until when the operator leaves its config to another controller that keeps reverting it.
+                        description: The operator does not change the topic's config until this time, because another controller keeps reverting it.
                         type: string
                         format: date-time
                       growth:
-                        description: Present while the topic grows in order.
+                        description: The progress of an ordered growth, while one is under way.
                         type: object
                         required:
                           - phase
@@ -5959,36 +5959,36 @@ spec:
                               - Draining
                               - Releasing
                               - Failed
-                            description: How far it has come.
+                            description: The current phase of the growth.
                           from:
                             type: integer
-                            description: The partitions before.
+                            description: The partition count before the growth.
                           to:
                             type: integer
-                            description: The partitions after.
+                            description: The partition count after the growth.
                           groups:
                             type: array
-                            description: The consumer groups whose order it keeps.
+                            description: The consumer groups whose order the growth preserves.
                             items:
                               type: string
                           stopped:
-                            description: "While pausing: the consumers were seen to have stopped in time."
+                            description: During `Pausing`, whether the operator saw the consumers stop in time.
                             type: boolean
                           starts:
-                            description: Where each old partition ended before the new ones were added.
+                            description: The end offset of each old partition before the new partitions were added.
                             type: array
                             items:
                               type: integer
                           refreshedTime:
-                            description: By when all producers use the new partitions.
+                            description: The time by which all producers use the new partitions.
                             type: string
                             format: date-time
                           heldUntil:
-                            description: When the hold on the new partitions runs out.
+                            description: When the barrier expires. The barrier is an open transaction that keeps consumers from reading the new partitions.
                             type: string
                             format: date-time
                           renewTime:
-                            description: When the consumers stop for the hold to be renewed.
+                            description: When the consumers will be stopped so that the barrier can be renewed.
                             type: string
                             format: date-time
                           marks:
@@ -5997,20 +5997,20 @@ spec:
                             items:
                               type: integer
                           abandonTime:
-                            description: Until when it waits for a group that no event type names any more.
+                            description: When the operator stops waiting for a group that no event type names any more.
                             type: string
                             format: date-time
                           drained:
-                            description: The consumers finished the old partitions before the hold ended.
+                            description: True if the consumers finished the old partitions before the barrier ended.
                             type: boolean
                           parked:
-                            description: The groups' offsets on the new partitions are past unread records, and must be put back.
+                            description: True if the groups' offsets on the new partitions are past unread records and must be moved back.
                             type: boolean
                           lapsed:
-                            description: Consumers may have read the new partitions too early.
+                            description: True if consumers may have read the new partitions too early.
                             type: boolean
                       history:
-                        description: Present once the topic has begun to grow.
+                        description: The increases of the topic's partition count. It is present once the topic has begun to grow.
                         type: object
                         required:
                           - topicId
@@ -6018,12 +6018,12 @@ spec:
                         properties:
                           topicId:
                             type: string
-                            description: The id of the topic that it speaks of.
+                            description: The id of the topic that this history belongs to.
                           serial:
                             type: integer
-                            description: Rises with each step, so that the newest copy is known.
+                            description: A counter that rises with each step, so that the operator can tell which copy is the newest.
                           boundary:
-                            description: The last time that the topic gained partitions.
+                            description: The most recent increase of the partition count.
                             type: object
                             required:
                               - from
@@ -6035,32 +6035,32 @@ spec:
                             properties:
                               from:
                                 type: integer
-                                description: The partitions before.
+                                description: The partition count before the growth.
                               to:
                                 type: integer
-                                description: The partitions after.
+                                description: The partition count after the growth.
                               marks:
                                 type: array
-                                description: In each old partition, the offset below which records were placed by the old count.
+                                description: For each old partition, the offset below which producers placed records by the old partition count.
                                 items:
                                   type: integer
                               groups:
                                 type: array
-                                description: The consumer groups that read the topic then.
+                                description: The consumer groups that read the topic at the time.
                                 items:
                                   type: string
                               time:
                                 type: string
                                 format: date-time
-                                description: When it was recorded.
+                                description: When the growth was recorded.
                               ordered:
                                 type: boolean
-                                description: Whether those were held back until they had finished the old partitions.
+                                description: Whether those groups were kept from the new partitions until they had finished the old ones.
                               overlappingKeys:
-                                description: How many keys were written to an old and a new partition at once.
+                                description: How many keys were written to an old and a new partition at the same time.
                                 type: integer
                           earlier:
-                            description: The times before that, oldest first.
+                            description: The increases before that one, oldest first.
                             type: array
                             items:
                               type: object
@@ -6074,32 +6074,32 @@ spec:
                               properties:
                                 from:
                                   type: integer
-                                  description: The partitions before.
+                                  description: The partition count before the growth.
                                 to:
                                   type: integer
-                                  description: The partitions after.
+                                  description: The partition count after the growth.
                                 marks:
                                   type: array
-                                  description: In each old partition, the offset below which records were placed by the old count.
+                                  description: For each old partition, the offset below which producers placed records by the old partition count.
                                   items:
                                     type: integer
                                 groups:
                                   type: array
-                                  description: The consumer groups that read the topic then.
+                                  description: The consumer groups that read the topic at the time.
                                   items:
                                     type: string
                                 time:
                                   type: string
                                   format: date-time
-                                  description: When it was recorded.
+                                  description: When the growth was recorded.
                                 ordered:
                                   type: boolean
-                                  description: Whether those were held back until they had finished the old partitions.
+                                  description: Whether those groups were kept from the new partitions until they had finished the old ones.
                                 overlappingKeys:
-                                  description: How many keys were written to an old and a new partition at once.
+                                  description: How many keys were written to an old and a new partition at the same time.
                                   type: integer
                       throttledBrokers:
-                        description: "Present during a change of replication: the brokers whose throttle the operator must lift after it."
+                        description: During a change of replication factor, the brokers whose replication throttle the operator must remove afterwards.
                         type: array
                         items:
                           type: integer
@@ -6124,47 +6124,47 @@ spec:
                         description: The name of the event type.
                       groupId:
                         type: string
-                        description: Its consumer group.
+                        description: The event type's consumer group.
                       workload:
-                        description: Its workload, as `Deployment/name`.
+                        description: The event type's workload, in the form `Deployment/name`.
                         type: string
                       replicas:
                         type: integer
-                        description: The pods that its workload asks for.
+                        description: The number of pods that the workload asks for.
                       sizeReason:
-                        description: Why that number was chosen, at the time.
+                        description: Why that number of pods was chosen, as of the time when it was chosen.
                         type: string
                       readyReplicas:
                         type: integer
-                        description: The pods that are ready.
+                        description: The number of pods that are ready.
                       lag:
-                        description: Records that the group has not committed yet.
+                        description: The number of records that the group has not committed yet.
                         type: integer
                       lagSeconds:
-                        description: How long the oldest of them has waited. Absent while paused.
+                        description: How many seconds the oldest uncommitted record has waited. It is absent while the event type is paused.
                         type: integer
                       capacity:
-                        description: "Records that one pod can process in a second: as measured, or else at least."
+                        description: How many records one pod can process per second. Until that has been measured, this is a lower bound.
                         type: number
                       learned:
-                        description: What the scaler has learned, for the next run of the operator.
+                        description: What the scaler has learned, kept so that it survives a restart of the operator.
                         type: object
                         properties:
                           consumerCapacity:
-                            description: Records that one consumer processes in a second, as measured.
+                            description: The measured rate of one consumer, in records per second.
                             type: number
                           consumersPerPod:
-                            description: The members that each pod has in the group.
+                            description: How many members each pod has in the consumer group.
                             type: integer
                             minimum: 1
                           startSeconds:
-                            description: How long a new pod takes to join the group.
+                            description: How many seconds a new pod takes to join the group.
                             type: number
                           pauseSeconds:
-                            description: How long a change of size pauses the group.
+                            description: For how many seconds a change in the number of pods pauses the group.
                             type: number
                           drift:
-                            description: By how many records a second the load may rise while a pod starts.
+                            description: How far the load may rise while a pod starts, in records per second.
                             type: number
                           surges:
                             description: Recent sudden rises of the load.
@@ -6178,24 +6178,24 @@ spec:
                               properties:
                                 at:
                                   type: number
-                                  description: When it began, in seconds since 1970.
+                                  description: When the surge began, in seconds since 1970.
                                 rate:
                                   type: number
-                                  description: The most records that arrived in a second.
+                                  description: The peak arrival rate, in records per second.
                                 records:
                                   type: number
-                                  description: The records that arrived in all.
+                                  description: The total number of records that arrived in the surge.
                       partition:
-                        description: "For Global: the partition of its records, by the Java client's partitioner."
+                        description: For a Global event type, the partition that contains its records, according to the Java client's partitioner.
                         type: integer
                       reason:
                         type: string
-                        description: Its state, in one word.
+                        description: The state of the event type, in one word.
                       message:
                         type: string
-                        description: Its state, in a sentence.
+                        description: The state of the event type, in a sentence.
                       reads:
-                        description: What its pods read. It differs from the spec during a hand-over.
+                        description: What the pods of the event type read. It differs from the spec during a hand-over.
                         type: object
                         required:
                           - cluster
@@ -6211,7 +6211,7 @@ spec:
                             description: The consumer group.
                           topics:
                             type: array
-                            description: The topics.
+                            description: The topics that the pods read.
                             items:
                               type: string
                           ordering:
@@ -6220,17 +6220,17 @@ spec:
                               - Global
                               - PerKey
                               - None
-                            description: The ordering.
+                            description: The ordering that the pods keep.
                           key:
                             description: The key of a Global event type.
                             type: string
                           accepts:
-                            description: The values of the `event-type` header that it handles.
+                            description: The values of the `event-type` header that the event type handles.
                             type: array
                             items:
                               type: string
                       handOver:
-                        description: Present while a change of what it reads is under way, or held.
+                        description: Present while a change of what the event type reads is under way or blocked.
                         type: object
                         required:
                           - to
@@ -6239,14 +6239,14 @@ spec:
                         properties:
                           to:
                             type: string
-                            description: A digest of what the spec asks it to read.
+                            description: A digest of what the spec now asks the event type to read.
                           startTime:
                             type: string
                             format: date-time
                             description: When the operator saw the edit.
                           marks:
                             type: array
-                            description: Where the topics ended then.
+                            description: The end offsets of the topics when the operator saw the edit.
                             items:
                               type: object
                               required:
@@ -6259,20 +6259,20 @@ spec:
                                   description: The name of the topic.
                                 id:
                                   type: string
-                                  description: Its id, or nothing if it did not exist yet.
+                                  description: The id of the topic. It is empty if the topic did not exist yet.
                                 offsets:
                                   type: array
-                                  description: An offset for each partition, or -1 for none.
+                                  description: One offset for each partition, or -1 where there is none.
                                   items:
                                     type: integer
                           connection:
-                            description: "For a change of cluster: how the old one was reached, as JSON."
+                            description: During a change of cluster, the connection settings of the old cluster, as JSON.
                             type: string
                           oldKeyWaits:
-                            description: "For a change of key or ordering: records with an old key were unread."
+                            description: During a change of key or ordering, whether records with the old key were unread.
                             type: boolean
                       startAt:
-                        description: "After a hand-over, until the new workload is made: the first record that is due. `startFrom: Latest` starts there."
+                        description: "The offsets of the first records that must be read after a hand-over. `startFrom: Latest` starts there. The field is present until the new workload is created."
                         type: array
                         items:
                           type: object
@@ -6286,20 +6286,20 @@ spec:
                               description: The name of the topic.
                             id:
                               type: string
-                              description: Its id, or nothing if it did not exist yet.
+                              description: The id of the topic. It is empty if the topic did not exist yet.
                             offsets:
                               type: array
-                              description: An offset for each partition, or -1 for none.
+                              description: One offset for each partition, or -1 where there is none.
                               items:
                                 type: integer
                             unset:
-                              description: The group had no offsets on the topic, so any that lie further on skip records.
+                              description: True if the group had no offsets on the topic. Any later offset that appears would then skip records.
                               type: boolean
                             formerGroup:
-                              description: The group that read the topic before. What it has committed is not due.
+                              description: The group that read the topic before. The records that it has committed need not be read again.
                               type: string
                       retired:
-                        description: What it used to read, where no more records should arrive.
+                        description: The topics and keys that the event type used to read, where no more records should arrive.
                         type: array
                         items:
                           type: object
@@ -6315,24 +6315,24 @@ spec:
                               description: The name of the topic.
                             id:
                               type: string
-                              description: Its id, or nothing if it did not exist yet.
+                              description: The id of the topic. It is empty if the topic did not exist yet.
                             offsets:
                               type: array
-                              description: An offset for each partition, or -1 for none.
+                              description: One offset for each partition, or -1 where there is none.
                               items:
                                 type: integer
                             group:
                               type: string
-                              description: The consumer group that read it.
+                              description: The consumer group that read the topic.
                             key:
-                              description: "After a change of key: the old one, which is all that is watched."
+                              description: After a change of key, the old key. Only records with this key are watched.
                               type: string
                             until:
                               type: string
                               format: date-time
-                              description: When the operator stops watching it.
+                              description: When the operator stops watching the topic for late records.
                       stoppedAt:
-                        description: "While it has no pods: the group's offsets when they stopped."
+                        description: The group's offsets when its pods stopped. The field is present while the event type has no pods.
                         type: array
                         items:
                           type: object
@@ -6346,21 +6346,21 @@ spec:
                               description: The name of the topic.
                             id:
                               type: string
-                              description: Its id, or nothing if it did not exist yet.
+                              description: The id of the topic. It is empty if the topic did not exist yet.
                             offsets:
                               type: array
-                              description: An offset for each partition, or -1 for none.
+                              description: One offset for each partition, or -1 where there is none.
                               items:
                                 type: integer
                       movedBy:
-                        description: The id of the incident in which someone has moved them forward.
+                        description: The id of the incident that was raised because someone moved the stopped group's offsets forward.
                         type: string
                       rewindTime:
-                        description: When someone last moved those offsets back.
+                        description: When someone last moved the stopped group's offsets back.
                         type: string
                         format: date-time
                       cleared:
-                        description: Partitions whose oldest record is past the committed offset.
+                        description: The partitions whose oldest record is past the committed offset.
                         type: array
                         items:
                           type: object
@@ -6374,12 +6374,12 @@ spec:
                               description: The name of the topic.
                             partition:
                               type: integer
-                              description: The partition.
+                              description: The number of the partition.
                             offset:
                               type: integer
-                              description: What was deleted below this offset has been counted.
+                              description: The records that were deleted below this offset have already been counted.
                 incidents:
-                  description: Harm that stays reported until a person accepts it.
+                  description: Losses or reorderings of records. Each stays reported until a person accepts it.
                   type: array
                   items:
                     type: object
@@ -6393,25 +6393,25 @@ spec:
                     properties:
                       id:
                         type: string
-                        description: What accepts it, in the annotation `orderedconsumers.io/accept-data-loss`.
+                        description: The id to put in the annotation `orderedconsumers.io/accept-data-loss` to accept the incident.
                       reason:
                         type: string
-                        description: The kind of harm, in one word.
+                        description: The kind of incident, in one word.
                       eventType:
                         type: string
-                        description: The event type that it befell.
+                        description: The event type that was affected.
                       records:
                         type: integer
-                        description: How many records it concerns, at most.
+                        description: An upper bound on the number of records that were affected.
                       message:
                         type: string
                         description: What happened.
                       time:
                         type: string
                         format: date-time
-                        description: When its size was last counted.
+                        description: When the affected records were last counted.
                 accepted:
-                  description: The ids that were last accepted, so that the annotation may change.
+                  description: The ids that were accepted most recently. They are kept here so that the annotation can be changed.
                   type: array
                   items:
                     type: string

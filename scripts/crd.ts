@@ -1,3 +1,4 @@
+/** Builds the CustomResourceDefinition from the zod schema in `src/api`. */
 import { z } from 'zod';
 import { API_GROUP, KIND, PLURAL, VERSION } from '../src/api/names.ts';
 import { resourceSchema } from '../src/api/resource.ts';
@@ -9,6 +10,7 @@ export const jsonSchema = z.toJSONSchema(resourceSchema, {
   unrepresentable: 'any',
 }) as Schema;
 
+/** Returns a field's default as text, if it is a scalar. */
 export function defaultOf({ default: value }: Schema): string | undefined {
   return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'
     ? String(value)
@@ -16,13 +18,14 @@ export function defaultOf({ default: value }: Schema): string | undefined {
 }
 
 /**
- * Makes a schema structural. Defaults of lists and inside them are left to the operator: stored ones would make
- * `kubectl apply` and GitOps tools see a difference in an unchanged file.
+ * Converts a JSON schema to the structural schema that a CRD requires. The defaults of lists, and those inside lists,
+ * are left for the operator to fill in. If the API server stored them, `kubectl apply` and GitOps tools would see a
+ * difference in an unchanged file.
  */
 function structural(source: Schema, inList: boolean): Schema {
   const { typeName, crd, properties, items, additionalProperties, ...schema } = source;
-  const fallback = defaultOf(schema);
-  if (fallback) schema.description = `${schema.description ?? ''} Default: ${fallback}.`;
+  const defaultValue = defaultOf(schema);
+  if (defaultValue) schema.description = `${schema.description ?? ''} Default: ${defaultValue}.`;
   if (inList || items) delete schema.default;
   if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
   if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;

@@ -1,23 +1,23 @@
-/** The Grafana dashboard. */
-const chosen = 'namespace=~"$namespace", name=~"$name"';
+/** Builds the Grafana dashboard that the chart ships. */
+
+const selectedResources = 'namespace=~"$namespace", name=~"$name"';
 const datasource = { type: 'prometheus', uid: '${datasource}' };
 
 type Query = [expr: string, legend: string];
 const perEventType = (metric: string, suffix = ''): Query => [
-  `max by (namespace, name, event_type) (${metric}{${chosen}})`,
+  `max by (namespace, name, event_type) (${metric}{${selectedResources}})`,
   `{{namespace}}/{{name}} {{event_type}}${suffix}`,
 ];
 const countOf = (type: string, status: string): Query => [
-  `count(max by (namespace, name) (ocg_condition{${chosen}, type="${type}", status="${status}"})) or vector(0)`,
+  `count(max by (namespace, name) (ocg_condition{${selectedResources}, type="${type}", status="${status}"})) or vector(0)`,
   '',
 ];
 
-/** A figure that is red at `bad` and beyond. */
-function stat(title: string, query: Query, bad: 'above zero' | 'zero') {
-  const [first, second] = bad === 'zero' ? ['red', 'green'] : ['green', 'red'];
+/** A panel with a single figure, which turns red when the figure is as `redWhen` says. */
+function stat(title: string, query: Query, redWhen: 'above zero' | 'zero') {
   const steps = [
-    { color: first, value: null },
-    { color: second, value: 1 },
+    { color: redWhen === 'zero' ? 'red' : 'green', value: null },
+    { color: redWhen === 'zero' ? 'green' : 'red', value: 1 },
   ];
   return { type: 'stat', title, queries: [query], defaults: { thresholds: { mode: 'absolute', steps } } };
 }
@@ -36,7 +36,7 @@ const stats = [
 ];
 const graphs = [
   graph(
-    'Wait of the oldest record',
+    'Age of the oldest waiting record',
     's',
     perEventType('ocg_lag_seconds'),
     perEventType('ocg_target_lag_seconds', ' target'),
@@ -49,14 +49,14 @@ const graphs = [
     perEventType('ocg_arrival_rate', ' arriving'),
     perEventType('ocg_processing_rate', ' processed'),
   ),
-  graph('What one pod can process in a second', 'short', perEventType('ocg_pod_capacity')),
-  graph('Busiest partition over the average', 'short', perEventType('ocg_partition_skew')),
+  graph('Capacity of one pod, in records a second', 'short', perEventType('ocg_pod_capacity')),
+  graph('Busiest partition relative to the average', 'short', perEventType('ocg_partition_skew')),
   graph('Event types by state', 'short', [
-    `count by (reason) (max by (namespace, name, event_type, reason) (ocg_state{${chosen}}))`,
+    `count by (reason) (max by (namespace, name, event_type, reason) (ocg_state{${selectedResources}}))`,
     '{{reason}}',
   ]),
   graph(
-    "The operator's work",
+    'Reconciles and broker requests',
     'ops',
     [
       'sum by (result) (rate(controller_runtime_reconcile_total{controller="orderedconsumergroup"}[$__rate_interval]))',
@@ -66,7 +66,8 @@ const graphs = [
   ),
 ];
 
-const placed = [
+/** Grafana's grid is 24 columns wide. The four figures fill the top row, and the graphs follow in rows of two. */
+const positionedPanels = [
   ...stats.map((panel, index) => ({ ...panel, gridPos: { x: 6 * index, y: 0, w: 6, h: 4 } })),
   ...graphs.map((panel, index) => ({
     ...panel,
@@ -79,6 +80,7 @@ const variable = (name: string, series: string) => ({
   type: 'query',
   datasource,
   query: `label_values(${series}, ${name})`,
+  // In Grafana, 2 means that the values are read again whenever the time range changes.
   refresh: 2,
   multi: true,
   includeAll: true,
@@ -99,11 +101,11 @@ export const dashboard = {
       variable('name', 'ocg_condition{namespace=~"$namespace"}'),
     ],
   },
-  panels: placed.map(({ queries, defaults, ...panel }, index) => ({
+  panels: positionedPanels.map(({ queries, defaults, ...panel }, index) => ({
     id: index + 1,
     ...panel,
     datasource,
     fieldConfig: { defaults, overrides: [] },
-    targets: queries.map(([expr, legendFormat], at) => ({ refId: 'AB'[at], expr, legendFormat })),
+    targets: queries.map(([expr, legendFormat], position) => ({ refId: 'AB'[position], expr, legendFormat })),
   })),
 };

@@ -1,26 +1,29 @@
-/** The resource as a JSON schema, for editors and kubeconform. The CEL rules are left to the API server. */
+/**
+ * Builds the resource's JSON schema for editors and kubeconform. It omits the CEL rules, which only the API server can
+ * run.
+ */
 import { API_VERSION, KIND } from '../src/api/names.ts';
 import { root } from './crd.ts';
 import type { Schema } from './pod-schema.ts';
 
-/** Closes each object, so that a typo shows. */
-function plain(source: Schema): Schema {
+/** Drops Kubernetes' extensions and forbids unknown fields in every object, so that an editor flags a typo. */
+function toStrictSchema(source: Schema): Schema {
   const { properties, items, additionalProperties } = source;
   const kept = Object.entries(source).filter(([keyword]) => !keyword.startsWith('x-') && keyword !== 'format');
-  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, plain(field)] as const);
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, toStrictSchema(field)] as const);
   return {
     ...Object.fromEntries(kept),
     ...(source['x-kubernetes-int-or-string'] === true && { anyOf: [{ type: 'integer' }, { type: 'string' }] }),
-    ...(items && { items: plain(items) }),
+    ...(items && { items: toStrictSchema(items) }),
     ...(properties && { properties: Object.fromEntries(fields), additionalProperties: false }),
-    ...(typeof additionalProperties === 'object' && { additionalProperties: plain(additionalProperties) }),
+    ...(typeof additionalProperties === 'object' && { additionalProperties: toStrictSchema(additionalProperties) }),
   };
 }
 
 export const editorSchema = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   title: KIND,
-  ...plain({
+  ...toStrictSchema({
     ...root,
     required: ['apiVersion', 'kind', 'metadata', 'spec'],
     properties: {

@@ -1,3 +1,4 @@
+/** `npm run generate`: rewrites every file that is derived from the source or the chart. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { kubernetesPrograms } from '../sandbox/programs/kubernetes.ts';

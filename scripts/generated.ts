@@ -1,3 +1,6 @@
+/**
+ * Lists the files that are generated from the source, with their content. A unit test checks that they are up to date.
+ */
 import { stringify } from 'yaml';
 import { PLURAL } from '../src/api/names.ts';
 import { crd } from './crd.ts';
@@ -11,7 +14,7 @@ const yamlOf = (content: object) =>
   `# Generated from src/api by \`npm run generate\`.\n${stringify(content, { aliasDuplicateObjects: false, lineWidth: 0, version: '1.1' })}`;
 const manifest = yamlOf(crd);
 
-/** What is generated, by path. A chart can read only its own folder, hence the copy. */
+/** The content of each file, by path. The CRD appears twice because a Helm chart can read only its own folder. */
 export const generated: Record<string, string> = {
   [`crds/${PLURAL}.yaml`]: manifest,
   [`charts/ordered-consumer-operator/files/${PLURAL}.yaml`]: manifest,

@@ -6,7 +6,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ts from 'typescript';
 
-/** By file: its imports, and the time of the version that they were read from. */
+/** Caches each file's imports, together with the file's modification time when they were read. */
 const parsed = new Map();
 
 function importsOf(file) {
@@ -51,7 +51,7 @@ const noCycle = {
     }),
 };
 
-/** Its option lists, for each folder of `src/`, the other folders that it may import. */
+/** The rule's option lists, for each folder of `src/`, the other folders that it may import. */
 const layers = {
   meta: { schema: [{ type: 'object' }] },
   create(context) {

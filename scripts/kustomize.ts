@@ -1,4 +1,7 @@
-/** The files of the Kustomize component. */
+/**
+ * Builds the two files of the Kustomize component. `references` tells Kustomize which fields of the resource name other
+ * objects, and `mergeKeys` tells it how to merge lists in a patch.
+ */
 import { API_GROUP, API_VERSION, KIND } from '../src/api/names.ts';
 import { root } from './crd.ts';
 import type { Schema } from './pod-schema.ts';
@@ -19,7 +22,7 @@ const inTemplate = (part: string) => [
 ];
 
 export const references = {
-  // A Service's selector gets such labels too, and must go on selecting the pods.
+  // Kustomize adds common labels to a Service's selector, so the pods need them too or the Service would lose its pods.
   commonLabels: inTemplate('labels'),
   templateLabels: inTemplate('labels'),
   commonAnnotations: inTemplate('annotations'),
@@ -46,16 +49,21 @@ const ports = (key: string) => ({ ...mergedBy(key), 'x-kubernetes-list-map-keys'
 const containers = mergedBy(
   'name',
   object({
-    ...{ env: mergedBy('name'), ports: ports('containerPort') },
-    ...{ volumeMounts: mergedBy('mountPath'), volumeDevices: mergedBy('devicePath') },
+    env: mergedBy('name'),
+    ports: ports('containerPort'),
+    volumeMounts: mergedBy('mountPath'),
+    volumeDevices: mergedBy('devicePath'),
   }),
 );
 const pod = object({
-  ...{ containers, initContainers: containers },
-  ...Object.fromEntries(
-    ['volumes', 'imagePullSecrets', 'resourceClaims', 'schedulingGates'].map((it) => [it, mergedBy('name')]),
-  ),
-  ...{ hostAliases: mergedBy('ip'), topologySpreadConstraints: mergedBy('topologyKey') },
+  containers,
+  initContainers: containers,
+  volumes: mergedBy('name'),
+  imagePullSecrets: mergedBy('name'),
+  resourceClaims: mergedBy('name'),
+  schedulingGates: mergedBy('name'),
+  hostAliases: mergedBy('ip'),
+  topologySpreadConstraints: mergedBy('topologyKey'),
 });
 
 const podSpec = { $ref: `#/definitions/${API_GROUP}.PodSpec` };
@@ -68,7 +76,8 @@ const kinds: [apiVersion: string, kind: string, fields: Record<string, object>][
     KIND,
     { spec: object({ template, topics: mergedBy('name'), eventTypes: mergedBy('name', object({ template })) }) },
   ],
-  // A schema of one's own can displace Kustomize's, and a patch would then replace these kinds' lists whole.
+  // A custom schema can displace Kustomize's built-in one, and a patch would then replace the whole of a list in the
+  // built-in kinds. Their merge keys are therefore repeated here.
   ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].map((kind): (typeof kinds)[number] => [
     'apps/v1',
     kind,

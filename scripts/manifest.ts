@@ -1,4 +1,4 @@
-/** The chart with its default values as one file, for those without Helm. */
+/** Renders the chart with its default values as a single manifest, for users who do not have Helm. */
 import { chart, operatorNamespace } from '../sandbox/chart.ts';
 import type { Tool } from '../sandbox/tool.ts';
 

@@ -13,16 +13,24 @@ export interface Schema {
 
 type Model = { attributeTypeMap: { baseName: string; type: string; format: string }[] } | undefined;
 
-/** The models call these strings, but people write `cpu: 0.5`, which int-or-string refuses too. */
+/**
+ * The fields that contain quantities. The models declare them as strings, but people write `cpu: 0.5`, which even
+ * int-or-string would refuse. They therefore accept any value.
+ */
 const QUANTITIES = new Set(['limits', 'requests', 'overhead', 'sizeLimit', 'divisor']);
 const quantity: Schema = { 'x-kubernetes-preserve-unknown-fields': true };
 
-/** Templates are merged by these names. All else is optional, since either level may supply it. */
+/**
+ * These models require a `name`, because templates are merged by it. Every other field is optional, since either the
+ * shared template or the event type's may supply it.
+ */
 const NAMED = new Set(['V1Container', 'V1EnvVar', 'V1Volume']);
 
 const strings: Schema = { type: 'object', additionalProperties: { type: 'string' } };
 
-/** `name` and `creationTimestamp` do nothing, but come along when a template is copied from a Deployment. */
+/**
+ * `name` and `creationTimestamp` have no effect. They are allowed because a template copied from a Deployment has them.
+ */
 const metadata: Schema = {
   type: 'object',
   properties: {

@@ -6,15 +6,16 @@ const SECTIONS: Record<ReasonKind, { title: string; introduction: string }> = {
   Stalled: {
     title: 'A person must act',
     introduction:
-      'The resource is `Stalled`. Consumers that are running keep running, unless the cause says otherwise. To _accept_, run [the command in the message](changes.md#accepting-harm).',
+      'The resource is `Stalled`. Consumers that are running keep running, unless the cause says otherwise. Where a cure says to _accept_ something, run [the command in the message](changes.md#accepting-harm).',
   },
   Waiting: {
-    title: 'It may pass',
+    title: 'The cause may pass by itself',
     introduction: 'The resource is `Reconciling`. The cure is needed only if the reason lasts.',
   },
   State: {
     title: 'The state of an event type',
-    introduction: 'These leave the resource `Ready` and `Ordered`. [Scaling](scaling.md) tells how each is detected.',
+    introduction:
+      'These states leave the resource `Ready` and `Ordered`. [Scaling](scaling.md) explains how each is detected.',
   },
   Event: {
     title: 'Events',

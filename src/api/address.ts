@@ -1,3 +1,5 @@
+/** Validates, parses and formats the `host:port` addresses of brokers. */
+
 export interface Address {
   host: string;
   port: number;
@@ -6,10 +8,12 @@ export interface Address {
 const PORT = '([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])';
 const SERVER = String.raw`([A-Za-z0-9_-]+://)?([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):${PORT}`;
 
-/** What `bootstrapServers` may hold. Written for both RE2 and JavaScript. */
+/** The pattern that `bootstrapServers` must match. It is valid in both RE2, which CEL uses, and JavaScript. */
 export const SERVER_LIST = String.raw`^[\s,]*${SERVER}([\s,]+${SERVER})*[\s,]*$`;
 
-/** Reads a list that matches `SERVER_LIST`. A prefix such as `PLAINTEXT://` is a listener's name, and means nothing. */
+/**
+ * Parses a list that matches `SERVER_LIST`. A prefix such as `PLAINTEXT://` only names a listener, so it is ignored.
+ */
 export function parseServers(list: string): Address[] {
   return [...list.matchAll(/(?:\[([^\]]+)\]|([\w.-]+)):(\d+)/g)].map(([, ipv6, host, port]) => ({
     host: ipv6 ?? host ?? '',

@@ -1,4 +1,7 @@
-/** The parts of status by which the operator can tell that an edit, or someone else, would harm an event type's records. */
+/**
+ * The parts of status that record what each event type reads and where its group stands. The operator compares them
+ * with the spec and the broker to detect an edit, or an outside change, that would lose or reorder records.
+ */
 import { z } from 'zod';
 import { storedReason, time } from './fields.ts';
 import { ORDERINGS } from './names.ts';
@@ -7,78 +10,105 @@ import type { ReasonOf } from './reasons/index.ts';
 const inputSchema = z.object({
   cluster: z.string().describe('The id of the cluster.'),
   group: z.string().describe('The consumer group.'),
-  topics: z.array(z.string()).describe('The topics.'),
-  ordering: z.enum(ORDERINGS).describe('The ordering.'),
+  topics: z.array(z.string()).describe('The topics that the pods read.'),
+  ordering: z.enum(ORDERINGS).describe('The ordering that the pods keep.'),
   key: z.string().optional().describe('The key of a Global event type.'),
-  accepts: z.array(z.string()).optional().describe('The values of the `event-type` header that it handles.'),
+  accepts: z
+    .array(z.string())
+    .optional()
+    .describe('The values of the `event-type` header that the event type handles.'),
 });
 
-const topicOffsets = z.object({
+const topicOffsetsSchema = z.object({
   topic: z.string().describe('The name of the topic.'),
-  id: z.string().describe('Its id, or nothing if it did not exist yet.'),
-  offsets: z.array(z.int()).describe('An offset for each partition, or -1 for none.'),
+  id: z.string().describe('The id of the topic. It is empty if the topic did not exist yet.'),
+  offsets: z.array(z.int()).describe('One offset for each partition, or -1 where there is none.'),
 });
 
 const handOverSchema = z.object({
-  to: z.string().describe('A digest of what the spec asks it to read.'),
+  to: z.string().describe('A digest of what the spec now asks the event type to read.'),
   startTime: time().describe('When the operator saw the edit.'),
-  marks: z.array(topicOffsets).describe('Where the topics ended then.'),
-  connection: z.string().optional().describe('For a change of cluster: how the old one was reached, as JSON.'),
-  oldKeyWaits: z.boolean().optional().describe('For a change of key or ordering: records with an old key were unread.'),
+  marks: z.array(topicOffsetsSchema).describe('The end offsets of the topics when the operator saw the edit.'),
+  connection: z
+    .string()
+    .optional()
+    .describe('During a change of cluster, the connection settings of the old cluster, as JSON.'),
+  oldKeyWaits: z
+    .boolean()
+    .optional()
+    .describe('During a change of key or ordering, whether records with the old key were unread.'),
 });
 
-const retiredSchema = topicOffsets.extend({
-  group: z.string().describe('The consumer group that read it.'),
-  key: z.string().optional().describe('After a change of key: the old one, which is all that is watched.'),
-  until: time().describe('When the operator stops watching it.'),
+const retiredSchema = topicOffsetsSchema.extend({
+  group: z.string().describe('The consumer group that read the topic.'),
+  key: z.string().optional().describe('After a change of key, the old key. Only records with this key are watched.'),
+  until: time().describe('When the operator stops watching the topic for late records.'),
 });
 
-const startSchema = topicOffsets.extend({
+const startSchema = topicOffsetsSchema.extend({
   unset: z
     .boolean()
     .optional()
-    .describe('The group had no offsets on the topic, so any that lie further on skip records.'),
+    .describe('True if the group had no offsets on the topic. Any later offset that appears would then skip records.'),
   formerGroup: z
     .string()
     .optional()
-    .describe('The group that read the topic before. What it has committed is not due.'),
+    .describe('The group that read the topic before. The records that it has committed need not be read again.'),
 });
 
 const clearedSchema = z.object({
   topic: z.string().describe('The name of the topic.'),
-  partition: z.int().describe('The partition.'),
-  offset: z.int().describe('What was deleted below this offset has been counted.'),
+  partition: z.int().describe('The number of the partition.'),
+  offset: z.int().describe('The records that were deleted below this offset have already been counted.'),
 });
 
 export const eventTypeStateFields = {
-  reads: inputSchema.optional().describe('What its pods read. It differs from the spec during a hand-over.'),
-  handOver: handOverSchema.optional().describe('Present while a change of what it reads is under way, or held.'),
+  reads: inputSchema
+    .optional()
+    .describe('What the pods of the event type read. It differs from the spec during a hand-over.'),
+  handOver: handOverSchema
+    .optional()
+    .describe('Present while a change of what the event type reads is under way or blocked.'),
   startAt: z
     .array(startSchema)
     .optional()
     .describe(
-      'After a hand-over, until the new workload is made: the first record that is due. `startFrom: Latest` starts there.',
+      'The offsets of the first records that must be read after a hand-over. `startFrom: Latest` starts there. The field is present until the new workload is created.',
     ),
-  retired: z.array(retiredSchema).optional().describe('What it used to read, where no more records should arrive.'),
-  stoppedAt: z.array(topicOffsets).optional().describe("While it has no pods: the group's offsets when they stopped."),
-  movedBy: z.string().optional().describe('The id of the incident in which someone has moved them forward.'),
-  rewindTime: time().optional().describe('When someone last moved those offsets back.'),
-  cleared: z.array(clearedSchema).optional().describe('Partitions whose oldest record is past the committed offset.'),
+  retired: z
+    .array(retiredSchema)
+    .optional()
+    .describe('The topics and keys that the event type used to read, where no more records should arrive.'),
+  stoppedAt: z
+    .array(topicOffsetsSchema)
+    .optional()
+    .describe("The group's offsets when its pods stopped. The field is present while the event type has no pods."),
+  movedBy: z
+    .string()
+    .optional()
+    .describe("The id of the incident that was raised because someone moved the stopped group's offsets forward."),
+  rewindTime: time().optional().describe("When someone last moved the stopped group's offsets back."),
+  cleared: z
+    .array(clearedSchema)
+    .optional()
+    .describe('The partitions whose oldest record is past the committed offset.'),
 };
 
 export const incidentSchema = z.object({
-  id: z.string().describe('What accepts it, in the annotation `orderedconsumers.io/accept-data-loss`.'),
-  reason: storedReason<ReasonOf<'Stalled'>>().describe('The kind of harm, in one word.'),
-  eventType: z.string().describe('The event type that it befell.'),
-  records: z.int().describe('How many records it concerns, at most.'),
+  id: z
+    .string()
+    .describe('The id to put in the annotation `orderedconsumers.io/accept-data-loss` to accept the incident.'),
+  reason: storedReason<ReasonOf<'Stalled'>>().describe('The kind of incident, in one word.'),
+  eventType: z.string().describe('The event type that was affected.'),
+  records: z.int().describe('An upper bound on the number of records that were affected.'),
   message: z.string().describe('What happened.'),
-  time: time().describe('When its size was last counted.'),
+  time: time().describe('When the affected records were last counted.'),
 });
 
 export const eventTypeStateSchema = z.object(eventTypeStateFields);
 
 export type Input = z.output<typeof inputSchema>;
-export type TopicOffsets = z.output<typeof topicOffsets>;
+export type TopicOffsets = z.output<typeof topicOffsetsSchema>;
 export type Start = z.output<typeof startSchema>;
 export type HandOverStatus = z.output<typeof handOverSchema>;
 export type Retired = z.output<typeof retiredSchema>;

@@ -1,10 +1,17 @@
-/** A file beside the client files, which tells every pod the event types of its resource. */
+/**
+ * Describes `event-types.json`, which is mounted beside the client files and tells each pod about all the event types
+ * of its resource. The operator writes the file and the client library reads it.
+ */
+
 export const EVENT_TYPES_FILE = 'event-types.json';
 
-/** In `accepts`, it stands for every value of the header. */
+/** In `accepts`, this matches every value of the `event-type` header. */
 export const ANY_EVENT_TYPE = '*';
 
-/** The type of the record with which a growth holds a new partition. Only a `read_uncommitted` consumer sees it. */
+/**
+ * The event type of the record that an ordered growth writes to each new partition as its barrier. Only a
+ * `read_uncommitted` consumer ever sees that record.
+ */
 export const BARRIER_EVENT_TYPE = 'ocg-hold';
 
 export interface ListedEventType {

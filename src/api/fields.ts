@@ -1,23 +1,30 @@
-/** The kinds of field that the spec is made of, with the rules that the API server enforces on each. */
+/**
+ * Building blocks for the schema of the resource: common field types, each with the validation that the API server
+ * enforces.
+ */
 import { z } from 'zod';
 
-export interface Rule {
+export interface CelRule {
   rule: string;
   message: string;
   messageExpression?: string;
   fieldPath?: string;
 }
 
-/** CEL rules, for `.meta()`. Only the API server runs them. */
-export const rules = (...list: Rule[]) => ({ 'x-kubernetes-validations': list });
+/** Wraps CEL rules for zod's `.meta()`. Only the API server evaluates them; zod does not. */
+export const rules = (...list: CelRule[]) => ({ 'x-kubernetes-validations': list });
 
-/** A `pattern` would show users the expression; a rule can tell them the cure. */
+/**
+ * A string that must match a pattern. It uses a CEL rule rather than OpenAPI's `pattern`, because a rule can tell the
+ * user how to correct the value, while `pattern` would only print the regular expression.
+ */
 export const text = (maxLength: number, pattern: string, message: string) =>
   z
     .string()
     .max(maxLength)
     .meta(rules({ rule: `self.matches(r'${pattern}')`, message }));
 
+/** One line of text that is not empty and has no space at either end. */
 export const plainText = (maxLength: number) =>
   text(
     maxLength,
@@ -25,24 +32,32 @@ export const plainText = (maxLength: number) =>
     'must be one line, not empty, with no space at either end',
   );
 
+/** Kafka's limit on the length of a topic's name. */
+const MAX_TOPIC_NAME_LENGTH = 249;
+
 export const topicName = () =>
   text(
-    249,
+    MAX_TOPIC_NAME_LENGTH,
     String.raw`^((persistent://)?(\w[\w.=:-]*/){2})?(\.*[\w-][\w.-]*|\.{3,})$`,
     "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first",
   );
 
+/** CEL has no loop over a string, so the rule lists the positions that it checks. */
+const CHECKED_POSITIONS = [...Array(16).keys()];
+const DURATION_CHARACTERS = Array.from('0123456789.+hmsunµμ');
+
 /**
- * `duration()` fails on what is none, and the API server then prints that error before our advice. So the look of the text is
- * checked first. That is done by character, since the API server's estimate of cost rules out `matches` and `==` on an int-or-string.
+ * CEL's `duration()` raises an error on text that is not a duration, and the API server prints that error before the
+ * rule's own message. This expression therefore checks first that the text looks like a duration. It goes character by
+ * character, because the API server's cost estimate rules out `matches` and `==` on an int-or-string.
  */
 const LOOKS_LIKE_DURATION = [
   'type(self) in [string]',
-  `${JSON.stringify([...Array(16).keys()])}.all(i, i >= size(self) || self.charAt(i) in ${JSON.stringify(Array.from('0123456789.+hmsunµμ'))})`,
+  `${JSON.stringify(CHECKED_POSITIONS)}.all(i, i >= size(self) || self.charAt(i) in ${JSON.stringify(DURATION_CHARACTERS)})`,
   "(self.endsWith('h') || self.endsWith('m') || self.endsWith('s'))",
 ].join(' && ');
 
-/** Declared int-or-string so that a bare `30` reaches the rule and gets its advice. */
+/** The CRD declares a duration as int-or-string, so that a bare `30` reaches the rule and gets its helpful message. */
 export const duration = () =>
   z.string().meta({
     crd: { 'x-kubernetes-int-or-string': true },
@@ -55,7 +70,10 @@ export const duration = () =>
 
 export const count = (min: number, max: number) => z.int().min(min).max(max);
 
-/** A CRD has no type for "any scalar", so `plan/` checks the values. */
+/**
+ * A map of config keys to strings, numbers or booleans. A CRD has no type for "any scalar", so `plan/` checks the
+ * values.
+ */
 export const settings = () =>
   z
     .record(
@@ -66,13 +84,16 @@ export const settings = () =>
     )
     .meta({ maxProperties: 128 });
 
-/** The list's key refuses every duplicate. The rule adds the cure, for lists short enough to afford it. */
-export const uniqueNames = (what: string) => ({
+/**
+ * Requires the items of a list to have different names. The list's map key already refuses every duplicate. The rule
+ * only adds a message with the cure, and skips lists that are too long for the API server's cost budget.
+ */
+export const uniqueNames = (pluralNoun: string) => ({
   'x-kubernetes-list-type': 'map',
   'x-kubernetes-list-map-keys': ['name'],
   ...rules({
     rule: 'self.size() > 64 || self.all(a, self.exists_one(b, b.name == a.name))',
-    message: `two ${what} have one name: rename or remove one`,
+    message: `two ${pluralNoun} have one name: rename or remove one`,
   }),
 });
 

@@ -1,4 +1,4 @@
-/** The built-in objects that the operator reads and writes, as raw JSON. */
+/** The types of the built-in Kubernetes objects that the operator reads and writes, as raw JSON. */
 import type {
   V1ConfigMap,
   V1Container,
@@ -21,21 +21,24 @@ export interface KubeObject {
   metadata: Meta;
 }
 
-type Stored<T> = Omit<Json<T>, 'metadata'> & KubeObject;
+/** An object that the API server has stored, and that therefore has a name. */
+type StoredObject<T> = Omit<Json<T>, 'metadata'> & KubeObject;
 
-export type Autoscaler = Stored<V2HorizontalPodAutoscaler>;
-export type ConfigMap = Stored<V1ConfigMap>;
-export type Deployment = Stored<V1Deployment>;
-export type Node = Stored<V1Node>;
-export type Pod = Stored<V1Pod>;
-export type Secret = Stored<V1Secret>;
-export type StatefulSet = Stored<V1StatefulSet>;
+export type Autoscaler = StoredObject<V2HorizontalPodAutoscaler>;
+export type ConfigMap = StoredObject<V1ConfigMap>;
+export type Deployment = StoredObject<V1Deployment>;
+export type Node = StoredObject<V1Node>;
+export type Pod = StoredObject<V1Pod>;
+export type Secret = StoredObject<V1Secret>;
+export type StatefulSet = StoredObject<V1StatefulSet>;
 
 export type Container = Json<V1Container>;
 export type PodTemplate = Json<V1PodTemplateSpec>;
 
 export type Workload = (Deployment & { kind: 'Deployment' }) | (StatefulSet & { kind: 'StatefulSet' });
+/** A ConfigMap or Secret that the operator writes, such as the one with a workload's client files. */
 export type FilesObject = (ConfigMap & { kind: 'ConfigMap' }) | (Secret & { kind: 'Secret' });
+/** Any object that the operator creates for a resource. */
 export type Child = Workload | FilesObject;
 
 export const isWorkload = (child: Child) => child.kind === 'Deployment' || child.kind === 'StatefulSet';

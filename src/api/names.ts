@@ -1,4 +1,8 @@
-/** The names that users, selectors and stored objects depend on. */
+/**
+ * The API group, and the names of the labels, annotations and headers that the operator uses. Users, selectors and
+ * stored objects depend on these values, so they must never change.
+ */
+
 export const API_GROUP = 'orderedconsumers.io';
 export const VERSION = 'v1alpha1';
 export const API_VERSION = `${API_GROUP}/${VERSION}`;
@@ -8,31 +12,41 @@ export const PLURAL = 'orderedconsumergroups';
 export const GROUP_LABEL = `${API_GROUP}/group`;
 export const EVENT_TYPE_LABEL = `${API_GROUP}/event-type`;
 
-/** On workloads and pods: the cluster, consumer group and topics that they read. */
+/** Records, on a workload and its pods, the cluster, consumer group and topics that they read. */
 export const CLAIM_ANNOTATION = `${API_GROUP}/reads`;
-/** On pods: a digest of their template and client files, so that a change to either replaces them. */
+/** Puts a digest of the pod template and the client files on each pod, so that a change to either replaces the pods. */
 export const REVISION_ANNOTATION = `${API_GROUP}/revision`;
-/** On workloads: the size that the operator chose, which tells its own scaling from anyone else's. */
+/**
+ * Records on a workload the replica count that the operator chose, so that it can tell when someone else has scaled it.
+ */
 export const REPLICAS_ANNOTATION = `${API_GROUP}/replicas`;
-/** On workloads: why it chose that size. */
+/** Records on a workload why the operator chose that replica count. */
 export const SIZE_REASON_ANNOTATION = `${API_GROUP}/size-reason`;
-/** On workloads and pods: the ConfigMap of client files that they mount. */
+/** Names, on a workload and its pods, the ConfigMap of client files that they mount. */
 export const FILES_ANNOTATION = `${API_GROUP}/files`;
-/** On a ConfigMap of client files: a Secret of the same name completes them. */
+/**
+ * Marks a ConfigMap of client files that has a Secret of the same name, which contains the files with their
+ * credentials.
+ */
 export const HAS_SECRET_ANNOTATION = `${API_GROUP}/has-secret`;
-/** On a ConfigMap without an owner: a user's workload that the operator has left at zero, as JSON. */
+/**
+ * Identifies, as JSON, a user's workload that the operator has scaled to zero. It is set on a ConfigMap without an
+ * owner.
+ */
 export const ASLEEP_ANNOTATION = `${API_GROUP}/asleep`;
-/** On a ConfigMap without an owner: it holds what status knows that must outlive the resource. */
+/** Marks a checkpoint: a ConfigMap without an owner that keeps the parts of status that must outlive the resource. */
 export const CHECKPOINT_LABEL = `${API_GROUP}/checkpoint`;
-/** On that ConfigMap: since when its resource has been gone. */
+/** Records on a checkpoint since when its resource has been gone. */
 export const ORPHANED_ANNOTATION = `${API_GROUP}/orphaned`;
-/** On a pod template: which container is the consumer. */
+/** Names, on a pod template, the container that is the consumer. */
 export const DEFAULT_CONTAINER_ANNOTATION = 'kubectl.kubernetes.io/default-container';
-/** Set by a person on a resource: the ids of the harm that they accept. */
+/** A user sets this on a resource to accept the loss or reordering of records. It lists the ids of what is accepted. */
 export const DATA_LOSS_ANNOTATION = `${API_GROUP}/accept-data-loss`;
 
-/** On a record: its event type, for topics that several share. */
+/** The record header that gives a record's event type, for topics that several event types share. */
 export const EVENT_TYPE_HEADER = 'event-type';
 
-/** The strongest first. */
+/** The orderings, from the strongest to the weakest. */
 export const ORDERINGS = ['Global', 'PerKey', 'None'] as const;
+
+export type Ordering = (typeof ORDERINGS)[number];

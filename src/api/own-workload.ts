@@ -1,4 +1,7 @@
-/** The fields for a workload that the user owns, and for the labels of one that the operator makes. */
+/**
+ * The spec's fields about workloads: `scaleTargetRef`, which points at a workload that the user owns, and `workload`,
+ * which adds labels and annotations to a workload that the operator creates.
+ */
 import { z } from 'zod';
 import { rules, text } from './fields.ts';
 import { API_GROUP } from './names.ts';
@@ -6,20 +9,23 @@ import { API_GROUP } from './names.ts';
 export const scaleTargetRef = z.object({
   apiVersion: text(253, '^([a-z0-9][a-z0-9.-]*/)?v[a-z0-9]+$', 'must be a group and a version, such as apps/v1')
     .default('apps/v1')
-    .describe("The workload's API."),
+    .describe('The API group and version of the workload.'),
   kind: text(63, '^[A-Za-z][A-Za-z0-9]*$', 'must be a kind, such as Deployment')
     .default('Deployment')
-    .describe('Any kind with the subresource `scale`.'),
+    .describe('The kind of the workload. Any kind that has the `scale` subresource works.'),
   name: text(
     253,
     '^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$',
     "must be the name of a workload in the resource's namespace",
-  ).describe("Its name, in the resource's namespace."),
+  ).describe("The name of the workload, which must be in the resource's namespace."),
 });
 
 export type TargetRef = z.output<typeof scaleTargetRef>;
 
-/** Versions of one group name the same object. */
+/**
+ * Identifies a workload within a namespace. The API version is left out, since all versions of a group name the same
+ * object.
+ */
 export const targetId = ({
   apiVersion = 'apps/v1',
   kind,
@@ -30,22 +36,24 @@ export const targetId = ({
   name: string;
 }) => `${apiVersion.replace(/\/?v[a-z0-9]+$/, '')}/${kind ?? ''}/${name}`;
 
-const strings = () => z.record(z.string(), z.string()).meta({ maxProperties: 64 }).optional();
+const stringMap = () => z.record(z.string(), z.string()).meta({ maxProperties: 64 }).optional();
 
 export const workloadMeta = z.object({
-  labels: strings().describe('Labels, beside those of the operator.'),
-  annotations: strings().describe("Annotations, such as Reloader's."),
+  labels: stringMap().describe("Labels to add to the workload, beside the operator's own."),
+  annotations: stringMap().describe('Annotations to add to the workload, such as those for Reloader.'),
 });
 
+/** Drops the labels or annotations whose prefix is reserved for the operator. */
 export const withoutOurKeys = (map: Record<string, string>) =>
   Object.fromEntries(Object.entries(map).filter(([key]) => !key.startsWith(`${API_GROUP}/`)));
 
-const absent = (field: string, message: string) => ({
+const forbiddenWithTarget = (field: string, message: string) => ({
   rule: `!has(self.scaleTargetRef) || !has(self.${field})`,
   fieldPath: `.${field}`,
   message,
 });
 
+/** The rules for an event type that has `scaleTargetRef`. */
 export const targetRules = rules(
   {
     rule: "!has(self.scaleTargetRef) || self.ordering != 'Global'",
@@ -57,6 +65,9 @@ export const targetRules = rules(
     fieldPath: '.groupId',
     message: 'scaleTargetRef needs the group that the workload reads as: set groupId',
   },
-  absent('template', 'with scaleTargetRef the operator makes no pods: remove template, or scaleTargetRef'),
-  absent('workload', 'with scaleTargetRef the operator makes no workload: remove workload, or scaleTargetRef'),
+  forbiddenWithTarget('template', 'with scaleTargetRef the operator makes no pods: remove template, or scaleTargetRef'),
+  forbiddenWithTarget(
+    'workload',
+    'with scaleTargetRef the operator makes no workload: remove workload, or scaleTargetRef',
+  ),
 )['x-kubernetes-validations'];

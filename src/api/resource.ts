@@ -1,3 +1,4 @@
+/** The OrderedConsumerGroup resource: its schema, its defaults, and helpers that list its topics and groups. */
 import { z } from 'zod';
 import { brokerKindOf, canonicalTopicName } from './brokers/index.ts';
 import { rules } from './fields.ts';
@@ -7,8 +8,10 @@ import { statusSchema, type Status } from './status.ts';
 
 export const resourceSchema = z
   .object({
-    spec: specSchema.describe('The topics, and the consumers that read them.'),
-    status: statusSchema.prefault({}).describe('What the operator found. A figure that is unknown is absent.'),
+    spec: specSchema.describe('The spec declares the topics and the consumers that read them.'),
+    status: statusSchema
+      .prefault({})
+      .describe('The status reports what the operator has observed. A figure that is unknown is left out.'),
   })
   .meta(
     rules({
@@ -16,9 +19,14 @@ export const resourceSchema = z
       message: 'metadata.name becomes a label, so it may have 63 characters at most: shorten it',
     }),
   )
-  .describe('Topics and their consumers: one pod for each globally ordered event type, and the others scaled by lag.');
+  .describe(
+    'An OrderedConsumerGroup manages topics and their consumers. A globally ordered event type runs in one pod, and the others are scaled by lag.',
+  );
 
-/** With `next`, this is what its pods still read, and `next` is what the spec asks for. `inForce` sets it. */
+/**
+ * An event type as it currently runs. While an edit waits for a hand-over, the fields describe what the pods still
+ * read, and `next` is what the spec asks for. `withRunningInputs` sets `next`.
+ */
 export type EventType = EventTypeSpec & { next?: EventTypeSpec };
 
 /** An OrderedConsumerGroup that the API server has stored, with its defaults filled in. */
@@ -28,12 +36,16 @@ export interface Resource extends KubeObject {
   status: Status;
 }
 
-/** The API server wrote this former default into stored resources, and it is too short for Java and librdkafka. */
+/**
+ * An earlier release had this default, and the API server wrote it into stored resources. It is too short for Java and
+ * librdkafka, so it is treated as unset.
+ */
 const FORMER_PRODUCER_REFRESH = '6m';
 
+/** Fills in the defaults that the CRD leaves to the operator, and normalises the topic names. */
 export function withDefaults(stored: Resource): Resource {
-  const topics = (stored.spec as Partial<Spec> | undefined)?.topics?.map((it) =>
-    it.producerRefresh === FORMER_PRODUCER_REFRESH ? { ...it, producerRefresh: undefined } : it,
+  const topics = (stored.spec as Partial<Spec> | undefined)?.topics?.map((topic) =>
+    topic.producerRefresh === FORMER_PRODUCER_REFRESH ? { ...topic, producerRefresh: undefined } : topic,
   );
   const { spec, status } = resourceSchema.parse({ ...stored, spec: { ...stored.spec, topics } });
   return { ...stored, status, spec: withCanonicalTopicNames(spec) };
@@ -42,15 +54,16 @@ export function withDefaults(stored: Resource): Resource {
 function withCanonicalTopicNames(spec: Spec): Spec {
   const kind = brokerKindOf(spec);
   const canonical = (name: string) => canonicalTopicName(kind, name);
-  const inputOf = ({ topic, topics }: EventTypeSpec) =>
+  const canonicalTopicFields = ({ topic, topics }: EventTypeSpec) =>
     topic ? { topic: canonical(topic) } : { topics: [...new Set(topics?.map(canonical))] };
   return {
     ...spec,
     topics: spec.topics.map((it) => ({ ...it, name: canonical(it.name) })),
-    eventTypes: spec.eventTypes.map((it) => ({ ...it, ...inputOf(it) })),
+    eventTypes: spec.eventTypes.map((it) => ({ ...it, ...canonicalTopicFields(it) })),
   };
 }
 
+/** Returns `namespace/name`, the key of an object in caches and in the work queue. */
 export function keyOf({ metadata }: KubeObject): string {
   return `${metadata.namespace ?? ''}/${metadata.name}`;
 }
@@ -63,23 +76,26 @@ export function topicsOf({ topic, topics }: EventTypeSpec): string[] {
   return topic === undefined ? (topics ?? []) : [topic];
 }
 
-/** Each event type as it runs and, where that differs, as the spec asks for it. */
+/** Lists each event type as it runs and, during a hand-over, also as the spec asks for it. */
 export const allVersions = ({ eventTypes }: Resource['spec']) =>
   eventTypes.flatMap((it): EventTypeSpec[] => (it.next ? [it, it.next] : [it]));
 
-/** Every topic that is managed or read, or is about to be, once. */
+/** Lists, without duplicates, every topic that the resource manages or reads, or will read after a hand-over. */
 export function topicNames(spec: Resource['spec']): string[] {
   return [...new Set([...spec.topics.map(({ name }) => name), ...allVersions(spec).flatMap(topicsOf)])];
 }
 
-/** The topics that event types have left, and that are still watched for late records. */
+/** Lists the topics that event types no longer read, but that are still watched for late records. */
 export const retiredTopics = ({ status }: Resource) =>
   (status.eventTypes ?? []).flatMap(({ retired = [] }) => retired.map(({ topic }) => topic));
 
 export const growingTopics = ({ status }: Resource) =>
   (status.topics ?? []).filter(({ growth }) => growth && growth.phase !== 'Failed');
 
-/** Those of the spec, retired ones, and any that left it in mid-growth or with a subscription behind. */
+/**
+ * Lists every topic that the operator must observe: those in the spec, the retired ones, and any that were removed from
+ * the spec during a growth or that still have a Pulsar subscription.
+ */
 export function followedTopics(resource: Resource): string[] {
   const unfinished = (resource.status.topics ?? []).filter(({ growth, groups }) => growth ?? groups);
   return [

@@ -1,6 +1,10 @@
 /**
- * An edit of what an event type reads does not take effect at once. Until the hand-over is complete, the operator goes by
- * what status says that the pods read, and the edit waits in `next`. So scaling, growth and conflicts all see what really runs.
+ * Works out what each event type is really reading.
+ *
+ * An edit of an event type's topics, group, key or ordering does not take effect at once, because the old pods must
+ * first finish their records. This is called a hand-over. Until it is complete, the operator uses the input that status
+ * records, and keeps the edit in `next`. Scaling, growth and the checks for conflicts therefore all see what really
+ * runs.
  */
 import { isDeepStrictEqual } from 'node:util';
 import type { Input } from './event-type-state.ts';
@@ -8,6 +12,7 @@ import { groupIdOf, topicsOf, type EventType, type Resource } from './resource.t
 import type { EventTypeSpec } from './spec.ts';
 import { storedEventType, type EventTypeStatus } from './status.ts';
 
+/** Describes what an event type reads, in the form that status stores. */
 export function inputOf(resource: Resource, eventType: EventTypeSpec, cluster: string): Input {
   const { ordering, key, accepts } = eventType;
   const topics = topicsOf(eventType).toSorted();
@@ -22,27 +27,28 @@ export function inputOf(resource: Resource, eventType: EventTypeSpec, cluster: s
   };
 }
 
-function commonPrefix(one: string, other: string): number {
+function commonPrefixLength(one: string, other: string): number {
   const length = Array.from(one).findIndex((character, index) => character !== other[index]);
   return length < 0 ? one.length : length;
 }
 
 /**
- * An event type that appears while another disappears is taken for that one if they share their group or a topic. Those
- * that are left are paired too, by their names, so that no backlog is dropped in an edit that might be a rename.
+ * Finds the status entry of each declared event type, even after a rename. Entries are matched by name, then by
+ * consumer group, and then by a shared topic. Any new event types that remain are paired with the remaining entries by
+ * the longest common prefix of their names, so that an edit that might be a rename never drops a backlog.
  */
-function formerEntries(resource: Resource, declared: EventTypeSpec[]): Map<EventTypeSpec, EventTypeStatus> {
+function matchStatusEntries(resource: Resource, declared: EventTypeSpec[]): Map<EventTypeSpec, EventTypeStatus> {
   const unmatched = new Set(resource.status.eventTypes?.filter(({ reads }) => reads));
   const matches = new Map<EventTypeSpec, EventTypeStatus>();
   const isNew = (it: EventTypeSpec) => !matches.has(it) && !storedEventType(resource.status, it.name);
-  const likenesses: ((it: EventTypeSpec, entry: EventTypeStatus) => boolean)[] = [
+  const matchers: ((it: EventTypeSpec, entry: EventTypeStatus) => boolean)[] = [
     (it, { name }) => it.name === name,
     (it, { reads }) => groupIdOf(resource, it) === reads?.group,
     (it, { reads }) => topicsOf(it).some((topic) => reads?.topics.includes(topic)),
   ];
-  for (const isAlike of likenesses) {
+  for (const matcher of matchers) {
     for (const eventType of declared.filter((it) => !matches.has(it))) {
-      const entry = [...unmatched].find((it) => isAlike(eventType, it));
+      const entry = [...unmatched].find((it) => matcher(eventType, it));
       if (!entry) continue;
       matches.set(eventType, entry);
       unmatched.delete(entry);
@@ -51,28 +57,35 @@ function formerEntries(resource: Resource, declared: EventTypeSpec[]): Map<Event
   const pairs = declared
     .filter(isNew)
     .flatMap((eventType) =>
-      Array.from(unmatched, (entry) => ({ eventType, entry, likeness: commonPrefix(eventType.name, entry.name) })),
+      Array.from(unmatched, (entry) => ({
+        eventType,
+        entry,
+        sharedPrefix: commonPrefixLength(eventType.name, entry.name),
+      })),
     );
-  for (const { eventType, entry } of pairs.sort((a, b) => b.likeness - a.likeness)) {
+  for (const { eventType, entry } of pairs.sort((a, b) => b.sharedPrefix - a.sharedPrefix)) {
     if (!matches.has(eventType) && unmatched.delete(entry)) matches.set(eventType, entry);
   }
   return matches;
 }
 
-function asItRuns(resource: Resource, declared: EventTypeSpec, { name, reads }: EventTypeStatus): EventType {
+function withRecordedInput(resource: Resource, declared: EventTypeSpec, { name, reads }: EventTypeStatus): EventType {
   if (!reads) return declared;
   if (name === declared.name && isDeepStrictEqual(reads, inputOf(resource, declared, reads.cluster))) return declared;
   const { group: groupId, topics, ordering, key, accepts } = reads;
   return { ...declared, name, groupId, topic: undefined, topics, ordering, key, accepts, next: declared };
 }
 
-/** Calling it again, as after status has changed, starts from the spec as it was written. */
+/**
+ * Returns the resource with each event type as it runs. It is safe to call this on its own result, for example after
+ * status has changed, because it always starts from the spec as the user wrote it.
+ */
 export function withRunningInputs(resource: Resource): Resource {
   const declared = resource.spec.eventTypes.map((it) => it.next ?? it);
-  const former = formerEntries(resource, declared);
-  const eventTypes = declared.map((it) => {
-    const entry = former.get(it);
-    return entry ? asItRuns(resource, it, entry) : it;
+  const entries = matchStatusEntries(resource, declared);
+  const eventTypes = declared.map((eventType) => {
+    const entry = entries.get(eventType);
+    return entry ? withRecordedInput(resource, eventType, entry) : eventType;
   });
   return { ...resource, spec: { ...resource.spec, eventTypes } };
 }

@@ -29,7 +29,7 @@ interface UserAndPassword {
 export type OAuthCredentials = OAuthMechanism<string> & UserAndPassword;
 export type SaslCredentials = SaslMechanism<string> & UserAndPassword;
 
-/** What users write. It is flat, because the schema of a CRD cannot express a union. */
+/** The fields as users write them. They are flat because the schema of a CRD cannot express a union. */
 interface SaslFields<Ca> {
   mechanism: MechanismName;
   tokenUrl?: string | undefined;

@@ -1,8 +1,9 @@
+/** The schema of `scaling.schedules`: recurring time windows in which an event type has a higher minimum of pods. */
 import { z } from 'zod';
 import { count, rules, text } from './fields.ts';
 
 export const MOST_SCHEDULES = 16;
-/** Five fields. The planner checks their values. */
+/** This checks only that there are five fields. The planner checks their values. */
 export const CRON_EXPRESSION = String.raw`^\s*([\w*?,/-]+\s+){4}[\w*?,/-]+\s*$`;
 
 const cron = () =>
@@ -15,10 +16,14 @@ const cron = () =>
 export const scheduleSchema = z
   .object({
     start: cron().describe('When the window opens, as a cron expression. Allow for the time that pods take to start.'),
-    end: cron().describe('When it closes.'),
-    timeZone: z.string().max(64).default('UTC').describe('An IANA name, such as `Europe/Berlin`.'),
+    end: cron().describe('When the window closes, as a cron expression.'),
+    timeZone: z
+      .string()
+      .max(64)
+      .default('UTC')
+      .describe('The time zone of `start` and `end`, as an IANA name such as `Europe/Berlin`.'),
     minReplicas: count(1, 10_000).describe(
-      'The fewest pods while it is open. `maxReplicas` and the partitions limit it.',
+      'The minimum number of pods while the window is open. It is capped by `maxReplicas` and by the partitions.',
     ),
   })
   .meta(

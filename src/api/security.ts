@@ -1,4 +1,7 @@
-/** How a resource says that its cluster is secured, and the same with its Secrets read. */
+/**
+ * The schema of the TLS, SASL and token settings, and the type of the credentials that result from reading their
+ * Secrets.
+ */
 import { z } from 'zod';
 import { plainText, rules, text } from './fields.ts';
 import { MECHANISMS, type SaslCredentials } from './sasl.ts';
@@ -8,20 +11,21 @@ const secretName = () =>
     253,
     '^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$',
     "must be the name of a Secret in the resource's own namespace",
-  ).describe("A Secret in the resource's namespace.");
+  ).describe("The name of a Secret in the resource's namespace.");
 
-const secretKey = (fallback: string, holds: string) =>
+const secretKey = (defaultKey: string, content: string) =>
   text(253, '^[A-Za-z0-9._-]+$', 'must be a key of the Secret')
-    .default(fallback)
-    .describe(`The key that holds ${holds}.`);
+    .default(defaultKey)
+    .describe(`The key in the Secret that contains ${content}.`);
 
-export const secretEntry = (key: string, holds: string) =>
-  z.object({ secretName: secretName(), key: secretKey(key, holds) });
+/** A reference to one key of a Secret. `content` says what the key contains, for the field's description. */
+export const secretEntry = (defaultKey: string, content: string) =>
+  z.object({ secretName: secretName(), key: secretKey(defaultKey, content) });
 
 const tls = z.object({
   ca: secretEntry('ca.crt', 'one or more PEM certificates')
     .optional()
-    .describe("The authorities to trust, in place of the system's."),
+    .describe("The certificate authorities to trust instead of the system's."),
   client: z
     .object({
       secretName: secretName(),
@@ -37,28 +41,34 @@ const TOKEN_URL = String.raw`^https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})
 const sasl = z
   .object({
     mechanism: z.enum(MECHANISMS).describe('The SASL mechanism.'),
-    username: plainText(255).optional().describe("The user, or for OAUTHBEARER the client's id."),
-    usernameFrom: secretEntry('username', 'the user').optional().describe('In place of `username`.'),
+    username: plainText(255).optional().describe('The user name. For OAUTHBEARER, this is the client id.'),
+    usernameFrom: secretEntry('username', 'the user name')
+      .optional()
+      .describe('Reads the user name from a Secret instead of `username`.'),
     password: secretEntry('password', 'the password').describe(
-      "Where the password is, or for OAUTHBEARER the client's secret. A final line break is dropped.",
+      'The Secret that contains the password or, for OAUTHBEARER, the client secret. A final line break is dropped.',
     ),
     tokenUrl: text(2048, TOKEN_URL, 'must be a URL without a login, such as https://login.example.com/token')
       .optional()
-      .describe('For OAUTHBEARER: where client credentials get a token.'),
-    scope: plainText(1024).optional().describe('For OAUTHBEARER: the scopes to ask for, separated by spaces.'),
+      .describe('The URL at which the client credentials are exchanged for a token. OAUTHBEARER requires it.'),
+    scope: plainText(1024)
+      .optional()
+      .describe('The scopes to request, separated by spaces. This applies only to OAUTHBEARER.'),
     extensions: z
       .record(z.string(), text(255, '^[!-~]+$', 'must be one word of ASCII'))
       .meta({ maxProperties: 8 })
       .optional()
-      .describe('For OAUTHBEARER: SASL extensions, such as `logicalCluster`.'),
+      .describe('SASL extensions, such as `logicalCluster`. This applies only to OAUTHBEARER.'),
     tokenCa: secretEntry('ca.crt', 'one or more PEM certificates')
       .optional()
-      .describe("For OAUTHBEARER: the token server's authorities, in place of the system's."),
+      .describe(
+        "The certificate authorities to trust for the token server, instead of the system's. This applies only to OAUTHBEARER.",
+      ),
     allowCleartext: z
       .boolean()
       .optional()
       .describe(
-        'Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL, which show the secret to the network.',
+        'Allows PLAIN or OAUTHBEARER without TLS, or an `http` token URL. Anyone on the network can then read the secret.',
       ),
   })
   .meta(
@@ -90,34 +100,45 @@ const sasl = z
   );
 
 export const securityFields = {
-  tls: tls.optional().describe("Connects with TLS. `{}` trusts the system's roots."),
+  tls: tls
+    .optional()
+    .describe("Connects with TLS. An empty object, `{}`, trusts the system's certificate authorities."),
   sasl: sasl.optional().describe('Logs in with SASL.'),
   admin: z
     .object({
-      tls: tls.optional().describe('Its `ca` and `client` each replace those of `kafka.tls`.'),
-      sasl: sasl.optional().describe('Replaces `kafka.sasl`.'),
+      tls: tls
+        .optional()
+        .describe("The operator's TLS settings. `ca` and `client` each replace the same field of `kafka.tls`."),
+      sasl: sasl.optional().describe("The operator's SASL login, which replaces `kafka.sasl`."),
     })
     .optional()
-    .describe('Other credentials, for the operator alone. They never reach a pod.'),
+    .describe('Separate credentials that only the operator uses. They never reach a pod.'),
 };
 
 const token = secretEntry('token', 'the token');
 
 export const pulsarSecurityFields = {
-  tls: tls.optional().describe("For `pulsar+ssl://` and `https://`. Without `ca`, the system's roots are trusted."),
+  tls: tls
+    .optional()
+    .describe(
+      "The TLS settings for `pulsar+ssl://` and `https://` URLs. Without `ca`, the system's certificate authorities are trusted.",
+    ),
   token: token.optional().describe('Logs in with a token.'),
   admin: z
     .object({
-      tls: tls.optional().describe('Its `ca` and `client` each replace those of `pulsar.tls`.'),
-      token: token.optional().describe('Replaces `pulsar.token`.'),
+      tls: tls
+        .optional()
+        .describe("The operator's TLS settings. `ca` and `client` each replace the same field of `pulsar.tls`."),
+      token: token.optional().describe("The operator's token, which replaces `pulsar.token`."),
     })
     .optional()
-    .describe('Other credentials, for the operator alone. They never reach a pod.'),
+    .describe('Separate credentials that only the operator uses. They never reach a pod.'),
 };
 
-const hides = (owner: string) =>
+/** A CEL expression that is true unless the login at `owner` would send a password in clear text without permission. */
+const protectsPassword = (owner: string) =>
   `!has(${owner}.sasl) || ${owner}.sasl.mechanism.startsWith('SCRAM') || has(${owner}.tls) || has(${owner}.sasl.allowCleartext) && ${owner}.sasl.allowCleartext`;
-const CLEARTEXT =
+const CLEARTEXT_MESSAGE =
   'PLAIN or OAUTHBEARER without TLS shows the password to the network: set tls, or set allowCleartext to true';
 
 export const securityRules = rules(
@@ -126,8 +147,12 @@ export const securityRules = rules(
     fieldPath: '.bootstrapServers',
     message: 'set either bootstrapServers or bootstrapServersFrom, and not both',
   },
-  { rule: hides('self'), fieldPath: '.sasl', message: CLEARTEXT },
-  { rule: `!has(self.admin) || has(self.tls) || ${hides('self.admin')}`, fieldPath: '.admin.sasl', message: CLEARTEXT },
+  { rule: protectsPassword('self'), fieldPath: '.sasl', message: CLEARTEXT_MESSAGE },
+  {
+    rule: `!has(self.admin) || has(self.tls) || ${protectsPassword('self.admin')}`,
+    fieldPath: '.admin.sasl',
+    message: CLEARTEXT_MESSAGE,
+  },
 );
 
 export type TlsSpec = z.output<typeof tls>;
@@ -146,7 +171,9 @@ export type Security = Login & {
   allowCleartext?: boolean | undefined;
 };
 
-/** Holds secrets, so it is never logged or stored outside a Secret. Certificates and keys are PEM. */
+/**
+ * The values read from the Secrets. Never log them or store them outside a Secret. Certificates and keys are in PEM.
+ */
 export interface Credentials {
   tls?: { ca?: string; client?: { cert: string; key: string } };
   sasl?: SaslCredentials;

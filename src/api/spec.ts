@@ -1,13 +1,14 @@
+/** The schema of the resource's spec. The CRD and `docs/reference.md` are generated from it, descriptions included. */
 import { z } from 'zod';
 import { clusterSchemas } from './brokers/index.ts';
 import { pulsarRules } from './brokers/pulsar.ts';
 import { count, duration, plainText, rules, settings, text, topicName, uniqueNames } from './fields.ts';
 import type { PodTemplate } from './kubernetes.ts';
-import { ORDERINGS } from './names.ts';
+import { ORDERINGS, type Ordering } from './names.ts';
 import { scaleTargetRef, targetRules, workloadMeta } from './own-workload.ts';
 import { MOST_SCHEDULES, scheduleSchema } from './schedule.ts';
 
-/** The CRD holds Kubernetes' own pod schema in this place, so the operator need not check it again. */
+/** The CRD has Kubernetes' own pod schema in this place, so the operator need not validate a template again. */
 const podTemplate = () => z.custom<PodTemplate>().meta({ typeName: 'pod template' });
 
 const MAX_PARTITIONS = 10_000;
@@ -17,28 +18,28 @@ const topic = z.object({
   partitions: count(1, MAX_PARTITIONS)
     .optional()
     .describe(
-      'If omitted, a topic that exists keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs it, except on Pulsar, where it is then not partitioned.',
+      'The number of partitions. If it is omitted, an existing topic keeps its count, and a new topic that only Global event types read gets 1. Any other new topic needs this field, except on Pulsar, where the topic is then created without partitions.',
     ),
   replicationFactor: count(1, 32)
     .optional()
     .describe(
-      'On Kafka, a change moves replicas between brokers; on Pulsar, it holds from the next ledger. If omitted, a topic that exists keeps its own and a new topic gets 3.',
+      'The number of replicas. On Kafka, a change moves replicas between brokers. On Pulsar, it applies from the next ledger on. If it is omitted, an existing topic keeps its own and a new topic gets 3, or 2 on a Pulsar cluster of exactly three bookies.',
     ),
   config: settings()
     .optional()
     .describe(
-      'Topic settings, such as `retention.ms`, or on Pulsar topic policies. A key that is not declared, or no longer, keeps its value.',
+      "The topic's config, such as `retention.ms`, or on Pulsar its topic policies. A key that is not listed keeps its value on the broker, also when you remove it from here.",
     ),
   growth: z
     .enum(['Refuse', 'Ordered', 'Unordered'])
     .default('Refuse')
     .describe(
-      'What raising `partitions` does where it would reorder keys. A topic that was never written, or that only None event types read, grows without it. One that a Global event type reads without `key` never grows. `Ordered` is for Kafka only.',
+      'What happens when raising `partitions` would reorder keys. `Refuse` leaves the topic as it is. `Ordered`, which is for Kafka only, has consumers finish the old partitions before they read the new ones. `Unordered` adds the partitions and accepts the reordering. A topic that was never written to, or that only None event types read, grows whatever this says. A topic that a Global event type reads without `key` never grows.',
     ),
   producerRefresh: duration()
     .default('11m')
     .describe(
-      'For `growth: Ordered`: by when every producer has learned of new partitions, and delivered what it had in hand. Moved keys wait this long. With default settings, Java needs 7 minutes and librdkafka 10: the metadata refresh plus the delivery timeout. Exactly `6m`, the former default, is read as `11m`; write `360s` to mean six minutes.',
+      'For `growth: Ordered`, how long every producer needs to learn of new partitions and to deliver the records that it had buffered. Keys that move to a new partition wait this long. The time is the metadata refresh plus the delivery timeout: with default settings, 7 minutes for Java and 10 for librdkafka. The exact value `6m` was the default of an earlier release and is read as `11m`, so write `360s` to mean six minutes.',
     ),
 });
 
@@ -48,30 +49,32 @@ export const scalingSchema = z
       .enum(['Lag', 'External'])
       .default('Lag')
       .describe(
-        'External leaves the number of pods to an HPA, and starts with `minReplicas`. Lag and order are still reported.',
+        'Who chooses the number of pods. With `Lag`, the operator does. With `External`, the workload starts with `minReplicas` and an HPA takes over, while the operator still reports lag and order.',
       ),
     minReplicas: count(0, MAX_PARTITIONS)
       .default(1)
-      .describe('The fewest pods. With 0, the event type sleeps while there is nothing to read.'),
+      .describe('The minimum number of pods. With 0, the event type scales to zero while there is nothing to read.'),
     maxReplicas: count(1, MAX_PARTITIONS)
       .optional()
       .describe(
-        'The most pods. On Kafka, its default and its limit are the pods that can each be given a partition. On Pulsar, the default is 10 or the partition count, whichever is more.',
+        'The maximum number of pods. On Kafka, both the default and the upper limit are the number of pods that can each be assigned a partition. On Pulsar, the default is 10 or the partition count, whichever is greater.',
       ),
     targetLag: duration()
       .default('30s')
-      .describe('How long a record may wait before it is processed. For Global, it drives only status and alerts.'),
+      .describe(
+        'How long a record may wait before it is processed. For a Global event type, this affects only status and alerts.',
+      ),
     scaleDownAfter: duration()
       .optional()
       .describe(
-        'For applications that are slow to warm up: pods are removed only once fewer would have done for this long.',
+        'Pods are removed only after fewer pods would have been enough for this long. Set it for applications that are slow to warm up.',
       ),
     schedules: z
       .array(scheduleSchema)
       .max(MOST_SCHEDULES)
       .optional()
       .describe(
-        'For peaks that you know of: windows with a higher `minReplicas`. Of those that are open, the highest counts.',
+        'Time windows with a higher `minReplicas`, for peaks that you know of in advance. If several are open, the highest minimum applies.',
       ),
   })
   .meta(
@@ -89,8 +92,11 @@ export const scalingSchema = z
     ),
   );
 
-/** The CRD stores no defaults inside lists, so `has` is true only for a key that the user wrote. */
-const SETS_SIZE = Object.keys(scalingSchema.shape)
+/**
+ * A CEL expression that is true if `scaling` has any field but `targetLag`. The CRD stores no defaults inside lists, so
+ * `has` is true only for a field that the user wrote.
+ */
+const HAS_SIZING_FIELD = Object.keys(scalingSchema.shape)
   .filter((key) => key !== 'targetLag')
   .map((key) => `has(self.scaling.${key})`)
   .join(' || ');
@@ -104,7 +110,7 @@ const eventTypeRules = rules(
     message: 'there is no Global order across topics: set topic, or use PerKey',
   },
   {
-    rule: `self.ordering != 'Global' || !has(self.scaling) || !(${SETS_SIZE})`,
+    rule: `self.ordering != 'Global' || !has(self.scaling) || !(${HAS_SIZING_FIELD})`,
     fieldPath: '.scaling',
     message: 'a Global event type has exactly one pod: keep only targetLag under scaling, or use PerKey',
   },
@@ -134,16 +140,16 @@ const eventType = z
       .max(64)
       .meta({ 'x-kubernetes-list-type': 'set' })
       .optional()
-      .describe('In place of `topic`, for one workload that reads several. Not for Global.'),
+      .describe('Several topics for one workload to read, instead of `topic`. A Global event type cannot use this.'),
     ordering: z
       .enum(ORDERINGS)
       .describe(
-        'Global: one pod reads every record in order. PerKey: pods scale with lag, and each key stays in order. None: the same, for work without keys.',
+        'The order that must be kept. With `Global`, one pod reads every record in order. With `PerKey`, pods scale with lag and the records of each key stay in order. `None` scales in the same way, and is for work without keys.',
       ),
     key: plainText(1024)
       .optional()
       .describe(
-        'Global only. Producers send every record of this type with this key. Needed if the topic has more than one partition.',
+        'The key with which producers send every record of a Global event type. It is required if the topic has more than one partition. Other orderings cannot use it.',
       ),
     accepts: z
       .array(
@@ -157,43 +163,51 @@ const eventType = z
       .max(32)
       .optional()
       .describe(
-        "The values of the `event-type` header that it handles, or `['*']` for all; others are skipped. If omitted, it handles its own name, skips what the resource's other event types on the topic handle, and stops at any other.",
+        "The values of the `event-type` header that this event type handles, or `['*']` for all. Records with other values are skipped. If it is omitted, the event type handles its own name, skips what the resource's other event types on the topic handle, and stops at any other value.",
       ),
     groupId: plainText(255)
       .optional()
       .describe(
-        "The consumer group; `<namespace>.<name>.<event type>` if omitted. Set it to carry on from an existing group's offsets.",
+        'The consumer group. The default is `<namespace>.<name>.<event type>`. Set it to continue from the offsets of an existing group.',
       ),
     startFrom: z
       .enum(['Earliest', 'Latest'])
       .default('Earliest')
-      .describe('Where a new group starts. It is committed before the first pod, and never moves an existing offset.'),
+      .describe(
+        'Where a new group starts to read. The operator commits this position before the first pod starts, and never moves an existing offset for it.',
+      ),
     readCommitted: z
       .boolean()
       .default(false)
       .describe(
-        'States that the application reads with `isolation.level=read_committed`, which `growth: Ordered` needs and the operator cannot see.',
+        'Declares that the application reads with `isolation.level=read_committed`. `growth: Ordered` requires that, and the operator cannot detect it.',
       ),
-    paused: z.boolean().default(false).describe('Runs no pods. Offsets stay.'),
+    paused: z.boolean().default(false).describe('Stops all pods of the event type. Its offsets are kept.'),
     failoverAfter: duration()
       .optional()
       .describe(
-        'Global only. Replaces a pod whose node has been silent this long, once the broker has dropped its member. A frozen process can then wake beside its successor. If omitted, a person must release the pod.',
+        'Replaces the pod of a Global event type when its node has been unreachable for this long and the broker has dropped its group member. The risk is that a frozen process resumes beside its replacement. If it is omitted, a person must release the pod. Other orderings cannot use it.',
       ),
     scaleTargetRef: scaleTargetRef
       .optional()
-      .describe('Scales a workload of yours, and makes none. It needs `groupId`. Not for Global.'),
-    workload: workloadMeta.optional().describe('Laid over `spec.workload`.'),
-    scaling: scalingSchema.optional().describe('How the number of pods follows lag. Global allows only `targetLag`.'),
+      .describe(
+        'Scales a workload that you own, instead of creating one. It requires `groupId`. A Global event type cannot use this.',
+      ),
+    workload: workloadMeta
+      .optional()
+      .describe("Labels and annotations for this event type's workload. They are merged over `spec.workload`."),
+    scaling: scalingSchema
+      .optional()
+      .describe('How the number of pods follows lag. A Global event type may set only `targetLag`.'),
     template: podTemplate()
       .optional()
       .describe(
-        'Laid over `spec.template`: maps merge, lists of named items merge by name, and other lists are replaced.',
+        'A pod template that is merged over `spec.template`. Maps are merged, lists of named items are merged by name, and other lists are replaced.',
       ),
   })
   .meta(eventTypeRules);
 
-const UNORDERED_GLOBAL = `e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic)`;
+const IS_KEYLESS_GLOBAL_ON_MANY_PARTITIONS = `e.ordering == 'Global' && !has(e.key) && has(e.topic) && self.topics.exists(t, has(t.partitions) && t.partitions > 1 && t.name == e.topic)`;
 
 const specRules = rules(
   { rule: 'has(self.kafka) != has(self.pulsar)', message: 'set either kafka or pulsar, and not both' },
@@ -203,7 +217,7 @@ const specRules = rules(
     message: "a topic's name has a '/', which is not legal on Kafka: use only letters, digits, '.', '_' and '-'",
   },
   {
-    rule: `!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, ${UNORDERED_GLOBAL})`,
+    rule: `!has(self.topics) || !has(self.eventTypes) || !self.eventTypes.exists(e, ${IS_KEYLESS_GLOBAL_ON_MANY_PARTITIONS})`,
     fieldPath: '.eventTypes',
     message:
       'a Global event type reads a topic of several partitions, but Global order needs 1: set its key, or use a topic of one partition',
@@ -226,36 +240,44 @@ export const specSchema = z
     profile: z
       .enum(['Durable', 'Available'])
       .default('Durable')
-      .describe('What topics and clients favour when a broker fails: keeping every record, or staying writable.'),
+      .describe(
+        'What topics and clients favour when a broker fails. `Durable` keeps every record, and `Available` stays writable.',
+      ),
     topics: z
       .array(topic)
       .max(256)
       .meta(uniqueNames('topics'))
       .default([])
       .describe(
-        'The topics that this resource manages, whether it makes or finds them. It never deletes one. A topic that is read but not listed is used as it is.',
+        'The topics that this resource manages, whether it creates them or they already exist. The operator never deletes a topic. A topic that is read but not listed here is used as it is.',
       ),
     eventTypes: z
       .array(eventType)
       .max(64)
       .meta(uniqueNames('event types'))
       .default([])
-      .describe('Each event type gets one consumer group and one workload.'),
+      .describe('The event types to consume. Each gets one consumer group and one workload.'),
     template: podTemplate()
       .optional()
       .describe(
-        'An ordinary pod template. The consumer is the first container, or the one that the annotation `kubectl.kubernetes.io/default-container` names.',
+        'The pod template for all event types. The consumer is the first container, or the one that the annotation `kubectl.kubernetes.io/default-container` names.',
       ),
     workload: workloadMeta
       .optional()
-      .describe('For each Deployment or StatefulSet. Keys under `orderedconsumers.io/` are left out.'),
+      .describe(
+        'Labels and annotations for each Deployment or StatefulSet that the operator creates. Keys under `orderedconsumers.io/` are ignored.',
+      ),
     clientConfig: z
       .object({
-        java: settings().optional().describe('For `client.properties`.'),
-        librdkafka: settings().optional().describe('For `librdkafka.properties`.'),
+        java: settings().optional().describe('Settings for the Java client, which are written to `client.properties`.'),
+        librdkafka: settings()
+          .optional()
+          .describe('Settings for librdkafka, which are written to `librdkafka.properties`.'),
       })
       .optional()
-      .describe("Client settings laid over the profile's. Those that break order or hold a secret are refused."),
+      .describe(
+        'Kafka client settings that override those of the profile. Settings that would break order or that contain a secret are refused.',
+      ),
   })
   .meta(specRules);
 
@@ -263,6 +285,6 @@ export type Spec = z.output<typeof specSchema>;
 export type Profile = Spec['profile'];
 export type TopicSpec = Spec['topics'][number];
 export type EventTypeSpec = Spec['eventTypes'][number];
-export type Ordering = EventTypeSpec['ordering'];
+export type { Ordering };
 
-export const isWeaker = (one: Ordering, than: Ordering) => ORDERINGS.indexOf(one) > ORDERINGS.indexOf(than);
+export const isWeaker = (ordering: Ordering, than: Ordering) => ORDERINGS.indexOf(ordering) > ORDERINGS.indexOf(than);

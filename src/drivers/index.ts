@@ -1,4 +1,7 @@
-/** The one place where a driver is chosen. The compiler demands an entry for every kind of broker that the spec allows. */
+/**
+ * Chooses the driver for a resource, and is the only place that does. A driver contains everything that is specific to
+ * one kind of broker. The compiler requires an entry for every kind that the spec allows.
+ */
 import { brokerKindOf, type BrokerKind, type ClusterSpec } from '../api/brokers/index.ts';
 import type { Driver } from '../model/driver.ts';
 import { kafkaDriver } from './kafka/index.ts';

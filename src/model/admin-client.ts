@@ -28,22 +28,23 @@ import type { WriteGate } from './write-gate.ts';
 export interface ConnectionHooks {
   log: Pick<Logger, 'info' | 'warn' | 'error'>;
   gate?: WriteGate | undefined;
-  /** Called with the name of each request that is sent. */
+  /** This is called with the name of each request that is sent. */
   onRequest?: ((api: string) => void) | undefined;
 }
 
 export interface ConnectionOptions extends ConnectionHooks {
   credentials: Credentials;
-  /** Which addresses may be connected to. It also applies to those that the cluster advertises. */
+  /** Decides which addresses the client may connect to, including the addresses that the cluster advertises. */
   allows: AddressRule;
 }
 
 /**
- * What every kind of broker can do, on one cluster and under one set of credentials. No method deletes anything.
+ * The operations that every kind of broker supports, on one cluster and with one set of credentials. No method deletes
+ * anything.
  *
- * Every request has a deadline, and a call rejects only with a `BrokerError`. Reads that are made in the same tick share
- * requests, yet each fails alone: a bad topic, group or node fails only the calls that need it. No read changes the
- * cluster, and none returns a cached answer, except for the cluster's id.
+ * Every request has a deadline, and a call rejects only with a `BrokerError`. Reads that are made in the same tick
+ * share requests, but they fail independently: a bad topic, group or node fails only the calls that need it. No read
+ * changes the cluster, and only the cluster's id is ever answered from a cache.
  */
 interface CommonAdminClient {
   cluster(): Promise<ClusterFacts>;
@@ -51,24 +52,31 @@ interface CommonAdminClient {
   topic(name: string): Promise<TopicFacts | undefined>;
   /** A key that the broker does not know is left out. */
   topicConfig(name: string, keys: string[]): Promise<TopicConfig>;
-  /** The first and last offsets of each partition. It may leave out partitions that were added since the last call of `topic`. */
+  /**
+   * Reads the start and end offsets of each partition. It may omit partitions that were added since the last call of
+   * `topic`.
+   */
   bounds(topic: string): Promise<TopicOffsetRanges>;
-  /** `topics` are those that the group is known to read. A broker whose groups belong to a topic looks only there. */
+  /**
+   * `topics` are the topics that the group is known to read. On a broker whose groups belong to a topic, only these are
+   * searched.
+   */
   group(groupId: string, topics: string[]): Promise<GroupFacts>;
   committed(groupId: string, topics: string[]): Promise<GroupOffsets>;
+  /** Reads how far the group has got in each partition, which is what lag is computed from. */
   progress(groupId: string, topics: string[], readCommitted: boolean): Promise<GroupProgress>;
   /** This may read many records, so it can outlast a request's deadline. Each kind of inquiry limits how much it reads. */
   inquire(inquiry: BrokerInquiry): Promise<Replies[BrokerInquiry['ask']]>;
 
   /** Resolves to false if the topic already exists. */
   createTopic(topic: NewTopic): Promise<boolean>;
-  /** Touches no other key. Keys that depend on each other change together or not at all. */
+  /** Changes only the given keys. Keys that depend on each other change together or not at all. */
   configure(topic: string, changes: ConfigChanges): Promise<void>;
   grow(topic: string, partitions: number): Promise<void>;
   /** Commits from outside the group. A `Log` broker answers `Refused` while the group has members. */
   commit(groupId: string, offsets: GroupOffsets): Promise<void>;
 
-  /** Reads about `size` of the newest records, by partition. It joins no group and commits nothing. */
+  /** Reads about `size` of the newest records, grouped by partition. It joins no group and commits nothing. */
   sample(topic: string, size: number): Promise<PartitionSample[]>;
   brokerConfig(broker: number, keys: string[]): Promise<Record<string, string>>;
   /** Changes nothing, and rejects as `createTopic` would, as far as the broker can tell in advance. */
@@ -83,7 +91,10 @@ interface CommonAdminClient {
 export interface LogAdminClient extends CommonAdminClient {
   model: 'Log';
 
-  /** The sum of each topic's high watermarks, for topics that were read before. It leaves out any that it cannot get at once. */
+  /**
+   * Returns the sum of the high watermarks of each topic. This works only for topics that the client has read before,
+   * and it omits any topic that cannot be answered immediately.
+   */
   endOffsetTotals(topics: string[]): Promise<Map<string, number>>;
   /** Counts the records in the first few batches from an offset on. It never looks past an open transaction. */
   scanBatchHeaders(topic: string, partition: number, offset: number): Promise<BatchScan>;
@@ -97,11 +108,13 @@ export interface LogAdminClient extends CommonAdminClient {
   tryConfigure(topic: string, changes: ConfigChanges): Promise<void>;
   /** Resolves when the reassignment has begun. */
   reassign(topic: string, assignments: ReplicaAssignment[]): Promise<void>;
-  /** Limits a broker's replication traffic. A null lifts the limit. */
+  /** Limits a broker's replication traffic. A rate of `null` removes the limit. */
   throttle(broker: number, bytesPerSecond: number | null): Promise<void>;
   /** Sets a group's first offsets on topics that none of its members reads. */
   commitBesideMembers(groupId: string, offsets: GroupOffsets): Promise<void>;
-  /** Keeps the group's offsets on these topics from expiring. Resolves to the milliseconds after which that is due again. */
+  /**
+   * Keeps the group's offsets on these topics from expiring. Resolves to the milliseconds until this must be repeated.
+   */
   keepOffsets(groupId: string, topics: string[]): Promise<number>;
   /** Stores the history where the inquiry `History` finds it, for as long as the topic exists. */
   saveHistory(topic: string, history: GrowthHistory): Promise<void>;
@@ -121,18 +134,21 @@ export interface SubscriptionAdminClient extends CommonAdminClient {
 
 export type AdminClient = LogAdminClient | SubscriptionAdminClient;
 
-/** For a write that only a `Log` broker can make. On any other, the write fails rather than counting as done. */
+/**
+ * Narrows the client for a write that only a `Log` broker supports. On any other broker it throws, so that the write
+ * does not count as done.
+ */
 export function requireLog(admin: AdminClient, action: string): LogAdminClient {
   if (admin.model === 'Log') return admin;
   throw new BrokerError('Refused', `this kind of broker cannot carry out the action ${action}: report this as a bug`);
 }
 
 /**
- * A barrier is a transaction that is left open on a topic's new partitions. Consumers cannot read past it, while producers
- * go on writing. It is stored in the broker, so it outlives this process.
+ * A barrier is a transaction that is left open on a topic's new partitions. Consumers with `read_committed` cannot read
+ * past it, while producers go on writing. The broker stores it, so it outlives this process.
  */
 export interface Barriers {
-  /** Rejects as adding the partitions or placing the barrier would, and changes no partition count. */
+  /** A dry run: rejects if adding the partitions or placing the barrier would fail, and changes no partition count. */
   rehearse(growth: Growth): Promise<void>;
   /** Places the barrier at the present end of each new partition. An earlier barrier is released first. */
   place(growth: Growth): Promise<void>;

@@ -1,3 +1,4 @@
+/** The error with which every call of an `AdminClient` rejects, and a helper that turns it into plain data. */
 import type { Answer, BrokerProblem } from './broker-facts.ts';
 
 export class BrokerError extends Error {
@@ -9,7 +10,7 @@ export class BrokerError extends Error {
   }
 }
 
-/** A read that fails is an answer too. */
+/** Turns the outcome of a read into an `Answer`, so that the planner can handle a broker's failure as data. */
 export async function answer<T>(read: Promise<T>): Promise<Answer<T>> {
   try {
     return { known: true, value: await read };

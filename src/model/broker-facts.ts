@@ -1,29 +1,32 @@
-/** What a broker tells about itself, as plain data. `brokers/` produces it; `plan/` and `scaling/` decide on it. */
+/**
+ * What a broker reports about its cluster, topics and groups, as plain data. The code in `drivers/` produces it, and
+ * `plan/` and `scaling/` base their decisions on it.
+ */
+// Importing this from spec.ts would bring Kubernetes' types into the client library's package.
+import type { Ordering } from '../api/names.ts';
 
-import type { ORDERINGS } from '../api/names.ts';
-
-/** The spec's own type would bring Kubernetes' types into the library's package. */
-type Ordering = (typeof ORDERINGS)[number];
-
-/** Why a broker gave no answer, or said no. The message states the fact and the cure, and holds no secret. */
+/** Why a request to a broker failed. The message states the fact and the cure, and contains no secret. */
 export interface BrokerProblem {
   /**
-   * `Unreachable`: no connection or no answer in time. `Denied`: authentication or an ACL. `Refused`: the request
-   * itself is wrong, so sending it again changes nothing. `Unavailable`: a passing state, such as a leader election.
+   * - `Unreachable`: there was no connection, or no answer in time.
+   * - `Denied`: authentication failed, or an ACL forbids the request.
+   * - `Refused`: the request itself is wrong, so a retry cannot help.
+   * - `Unavailable`: the cluster is in a temporary state, such as a leader election.
    */
   kind: 'Unreachable' | 'Denied' | 'Refused' | 'Unavailable';
   message: string;
 }
 
+/** The result of a read from a broker, or the reason why it failed. */
 export type Answer<T> = { known: true; value: T } | { known: false; problem: BrokerProblem };
 
 export interface ClusterFacts {
   id: string;
-  /** The id depends on the rights of who asks, so one that is known for this address is the better. */
+  /** True if the id depends on the caller's rights. An id that is already known for this address is then preferred. */
   idVaries?: boolean;
-  /** Those that are alive and can hold a replica. */
+  /** The live nodes that can store a replica: brokers on Kafka, and bookies on Pulsar. */
   brokers: { id: number; rack?: string }[];
-  /** Why `brokers` is empty, if they may not be counted. */
+  /** Present if the caller lacks the right to list those nodes. `brokers` is then empty. */
   hidden?: BrokerProblem;
 }
 
@@ -35,28 +38,31 @@ export interface PartitionFacts {
 }
 
 export interface TopicFacts {
-  /** Changes when the topic is deleted and created again. Empty if that cannot be told. */
+  /** The id changes when the topic is deleted and created again. It is empty if the driver cannot detect that. */
   id: string;
   /** Indexed by partition number. */
   partitions: PartitionFacts[];
-  /** It counts as one partition, and can never have more. */
+  /** True for a non-partitioned Pulsar topic, which counts as one partition and can never have more. */
   unpartitioned?: boolean;
-  /** Where a topic keeps records for each of its groups: those, with the order that each kept when it last had members. */
+  /**
+   * On Pulsar, the topic's subscriptions. Each has the strongest ordering that its type allowed when it last had
+   * consumers, and says whether any consumer is attached now.
+   */
   groups?: { id: string; keeps: Ordering | undefined; attached: boolean }[];
 }
 
 export interface ConfigEntry {
   value: string;
-  /** Set on the topic, not inherited from the broker. */
+  /** True if the value is set on the topic rather than inherited from the broker. */
   overridden: boolean;
 }
 
 export type TopicConfig = Record<string, ConfigEntry>;
 
-/** A null removes the topic's own value. */
+/** New values by config key. A `null` removes the topic's own value, so that it inherits the broker's. */
 export type ConfigChanges = Record<string, string | null>;
 
-/** Where a partition's replicas should be. The first is its preferred leader. */
+/** The brokers that should store a partition. The first replica is the preferred leader. */
 export interface ReplicaAssignment {
   index: number;
   replicas: number[];
@@ -65,7 +71,7 @@ export interface ReplicaAssignment {
 /** A live broker that limits replication traffic. */
 export interface ThrottledBroker {
   broker: number;
-  /** The limit is the whole cluster's, not its own. */
+  /** True if the limit is the cluster-wide default rather than the broker's own setting. */
   inherited: boolean;
 }
 
@@ -78,7 +84,7 @@ export interface NewTopic {
 }
 
 export interface PartitionOffsets {
-  /** The oldest offset that retention has left. */
+  /** The log start offset: the oldest offset that retention has not deleted. */
   start: number;
   /** The high watermark: where a `read_uncommitted` reader stops. */
   end: number;
@@ -89,30 +95,33 @@ export interface PartitionOffsets {
 /** Indexed by partition number. A partition whose leader gave no answer is `undefined`. */
 export type TopicOffsetRanges = (PartitionOffsets | undefined)[];
 
-/** What a consumer would get from some offset up to `to`. Markers, aborted records and gaps are not counted. */
+/**
+ * Counts the records that a consumer would receive from a given offset up to `to`. Transaction markers, aborted records
+ * and gaps are not counted.
+ */
 export interface BatchScan {
   to: number;
   records: number;
-  /** `time` is the record's own timestamp, in milliseconds. */
+  /** The first such record. `time` is its own timestamp, in milliseconds. */
   first?: { offset: number; time?: number } | undefined;
-  /** What the batches that were looked at take on disk. */
+  /** The average size on disk of one offset, in the batches that were scanned. */
   bytesPerOffset?: number;
 }
 
 /** The newest records of a partition. */
 export interface PartitionSample {
-  /** About how many records the whole partition holds. */
+  /** The approximate number of records in the whole partition. */
   held: number;
-  /** The time of the last of them. */
+  /** The timestamp of the newest record. */
   newest: number;
   records: { key: Buffer | null; offset?: number; eventType?: string | undefined }[];
-  /** Compaction has removed records from among these. */
+  /** True if compaction has removed records from the sampled range. */
   thinned: boolean;
-  /** Where a batch goes to one consumer whole: how many hold several keys. */
+  /** How many batches contain several keys. It is set for brokers that deliver a whole batch to one consumer. */
   mixedBatches?: number;
 }
 
-/** Topic, then partition number. A partition with no committed offset is `undefined`. */
+/** Committed offsets by topic, indexed by partition number. A partition without a committed offset is `undefined`. */
 export type GroupOffsets = Map<string, (number | undefined)[]>;
 
 export interface GroupMember {
@@ -121,42 +130,50 @@ export interface GroupMember {
   instanceId?: string;
   clientId: string;
   host: string;
-  /** Where a member has several connections: the other addresses that they come from, such as those of proxies. */
+  /** If the member has several connections, the other addresses that they come from, such as those of proxies. */
   otherHosts?: string[];
-  /** The topics that it subscribes to or holds partitions of. Empty while a rebalance hides them. */
+  /**
+   * The topics that the member subscribes to or is assigned partitions of. It is empty while a rebalance hides them.
+   */
   topics: string[];
-  /** The strongest order that its way of attaching allows, where there are several. */
+  /** On Pulsar, the strongest ordering that the member's subscription type allows. */
   keeps?: Ordering | undefined;
   assignment: { topic: string; partitions: number[] }[];
 }
 
-/** A group that the broker does not know has no members. */
+/** A consumer group. A group that the broker does not know is reported as having no members. */
 export interface GroupFacts {
   rebalancing: boolean;
-  /** It exists only by commits from outside: the operator's, or those of a consumer that uses `assign()`. */
+  /** True if the group exists only through commits by non-members: the operator, or a consumer that uses `assign()`. */
   neverJoined?: boolean;
-  /** Whether its assignor deals out the partitions of all topics together. Absent while it has none. */
+  /**
+   * Whether the group's assignor balances the partitions of all topics together, rather than topic by topic. It is
+   * absent while the group has no assignor.
+   */
   spreads?: boolean;
   members: GroupMember[];
 }
 
-/** A topic that gains partitions. */
+/** An increase of a topic's partition count. */
 export interface Growth {
   topic: string;
   from: number;
   to: number;
-  /** Those that must be held back. */
+  /** The groups that must finish the old partitions before they read the new ones. */
   groups: string[];
-  /** For a rehearsal: a shorter hold would run out before they could be stopped. */
+  /** For a dry run, the shortest useful barrier. A shorter one would expire before the consumers could be stopped. */
   leastMs?: number;
 }
 
 export interface BarrierFacts {
-  /** The broker has shown that it would allow the growth and the hold. */
+  /** True if a dry run has shown that the broker would allow the growth and the barrier. */
   rehearsed: boolean;
-  /** Present until the hold is released or runs out. `offsets` has its place in each new partition, once it is in all. */
+  /**
+   * Present until the barrier is released or expires. `offsets` gives its offset in each new partition, once it has
+   * been written to all of them.
+   */
   open?: { since: number; until: number; offsets: number[] | undefined };
 }
 
-/** What a broker without topic ids gives as one. */
+/** The id that a broker without topic ids reports for every topic: the zero UUID, in Kafka's base64 form. */
 export const noTopicId = 'A'.repeat(22);

@@ -15,17 +15,19 @@ const trait =
   ({ model }: HasModel) =>
     byModel[model];
 
-/** Consumers share a topic however many partitions it has, so partitions neither limit the pods nor need to be declared. */
+/**
+ * Whether consumers can share a partition. If so, the partition count neither limits the pods nor needs to be declared.
+ */
 export const sharesPartitions = trait({ Log: false, Subscriptions: true });
 
-/** A group's position is an offset for each partition, and it expires while the group is idle. */
+/** Whether a group's position is an offset for each partition, which expires while the group is idle. */
 export const hasOffsets = trait({ Log: true, Subscriptions: false });
 
-/** A group can be given a position while it has members. */
+/** Whether a group's position can be set from outside while the group has members. */
 export const positionsWhileRunning = trait({ Log: false, Subscriptions: true });
 
-/** A topic keeps every record that some group has not read. */
+/** Whether a topic keeps every record that some group has not read yet. */
 export const keepsRecordsForGroups = trait({ Log: false, Subscriptions: true });
 
-/** A dead member stays in its group until it is evicted or its session times out. */
+/** Whether a dead member stays in its group until it is evicted or its session times out. */
 export const keepsDeadMembers = trait({ Log: true, Subscriptions: false });

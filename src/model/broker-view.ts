@@ -1,3 +1,4 @@
+/** The snapshot of a broker's cluster, topics and groups that is read for one resource before each plan. */
 import type {
   Answer,
   BarrierFacts,
@@ -12,7 +13,7 @@ import type {
 } from './broker-facts.ts';
 
 export interface TopicView extends TopicFacts {
-  /** For a topic that is only read, this has just the keys that say what it retains. */
+  /** For a topic that the resource reads but does not manage, this has only the keys about retention. */
   config?: Answer<TopicConfig>;
   bounds: Answer<TopicOffsetRanges>;
 }
@@ -32,21 +33,26 @@ export interface GrowthView {
   groups: {
     id: string;
     members: GroupMember[];
-    /** By partition of the topic. */
+    /** The group's committed offsets, indexed by partition number. */
     committed: (number | undefined)[];
-    /** By old partition, once status has the marks: no record waits for the group below this offset. */
+    /**
+     * For each old partition, an offset below which the group has no record left to read. It is filled in once status
+     * has the growth's `marks`.
+     */
     nextOffsets: number[];
   }[];
 }
 
 export interface BrokerView {
   cluster: ClusterFacts;
-  /** Every topic that the spec names. One that does not exist is known, and `undefined`. */
+  /**
+   * Every topic that the spec names. For a topic that does not exist, the answer is known and its value is `undefined`.
+   */
   topics: Map<string, Answer<TopicView | undefined>>;
   /** Every group that the spec names. */
   groups: Map<string, Answer<GroupView>>;
-  /** Read only where a topic involves moves. */
+  /** This is read only if the driver's `needsReassignments` is true for one of the topics. */
   reassignments?: Answer<Reassignments>;
-  /** By topic, for those that grow in order or are to. Absent where the broker cannot hold consumers. */
+  /** The state of each topic that is growing in order or is about to. It is absent on brokers that have no barriers. */
   growths?: Map<string, Answer<GrowthView>> | undefined;
 }

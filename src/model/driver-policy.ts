@@ -1,4 +1,4 @@
-/** What the planner needs of a driver. It is the driver without its I/O. */
+/** The part of a driver that the planner uses: the decisions that differ between kinds of broker, without any I/O. */
 import type { Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
 import type { EventTypeSpec, Spec, TopicSpec } from '../api/spec.ts';
@@ -10,60 +10,62 @@ import type { ConfigValues } from './config-values.ts';
 import type { Checked, Finding } from './finding.ts';
 import type { ManagedTopic } from './managed-topic.ts';
 
-/** What a pod's client needs, by file name. */
+/** The client files that a pod mounts, keyed by file name. */
 export interface ClientSetup {
-  /** They hold no secret. */
+  /** The files without any credentials, which go into a ConfigMap. */
   open: Record<string, string>;
-  /** Where credentials are needed: the complete files, which pods mount instead. */
+  /** If credentials are needed, the files including them. They go into a Secret, which pods mount instead. */
   complete?: Record<string, string> | undefined;
 }
 
-/** A `file` is one of the complete client files, and reaches the pod from their Secret. */
+/** A pod's environment variables. A value with `file` is taken from that key of the Secret of client files. */
 export type EnvVariables = Record<string, string | { file: string }>;
 
 export type ReplicationStep = Step & Pick<TopicStatus, 'throttledBrokers'>;
 
-/** When a topic deletes a record that has not been read. A limit that it does not have is `Infinity`. */
+/** The limits at which a topic deletes a record even if it is unread. A limit that is not set is `Infinity`. */
 export interface RetentionLimits {
   ms: number;
-  /** For each partition. */
+  /** The size limit of each partition. */
   bytes: number;
-  /** It deletes a record once a later one has the same key. */
+  /** True if the topic deletes a record once a later record has the same key. */
   compacts: boolean;
 }
 
-/** The part of each decision that is particular to a kind of broker. All of it is pure. */
+/** Every method is a pure function. */
 export interface DriverPolicy<Model extends BrokerModel = BrokerModel> {
   model: Model;
-  /** What holds a replica. */
+  /** The word that messages use for a node that stores a replica: "broker" or "bookie". */
   replicaHost: string;
 
   /** Whether consumers stop at an open transaction. */
   readsCommitted(spec: Spec): boolean;
-  /** Where a key lands, if all clients agree on that. */
+  /** Returns the partition of a key, or `undefined` if the broker's clients do not agree on one. */
   partitionOf(key: string, partitions: number): number | undefined;
-  /** Beside those that every pod gets. */
+  /** Returns the environment variables that a pod needs for this kind of broker, beside those that every pod gets. */
   variables(resource: Resource, eventType: EventTypeSpec): EnvVariables;
   clientSetup(resource: Resource, eventType: EventTypeSpec, credentials: Checked<Credentials>): Checked<ClientSetup>;
 
-  /** The keys that a plan for this topic looks at, beside the declared ones. */
+  /** The config keys that must be read to plan a managed topic, beside the keys that the spec declares. */
   configKeys: string[];
   isCompacted(config: ConfigValues): boolean;
-  /** The keys that `retentionOf` looks at. */
+  /** The config keys that `retentionOf` uses. */
   retentionKeys: string[];
   retentionOf(config: ConfigValues): RetentionLimits;
-  /** The replication factor of a new topic that declares none. `undefined` means the usual one. */
+  /** Returns the replication factor for a new topic that declares none, or `undefined` to use the general default. */
   defaultReplicas(replicaHosts: number, declared: ConfigValues): number | undefined;
   /** The profile's config for a new topic. */
   topicDefaults(spec: Spec, replicas: number): ConfigValues;
-  /** How many stores a topic needs. */
+  /** Returns how many brokers or bookies a topic needs. */
   replicaHostsFor(declared: ConfigValues, replicas: number): number;
-  /** A fault in the declared config that the broker would accept. */
+  /** Reports a mistake in the declared config that the broker itself would accept. */
   faultOf(topic: TopicSpec, declared: ConfigValues, replicas: number): Finding | undefined;
   /** Whether `replicate` needs to know which replicas are moving. */
   needsReassignments(topic: TopicSpec, actual: TopicFacts, stored: TopicStatus | undefined): boolean;
-  replicate(subject: ManagedTopic): ReplicationStep;
-  configure(subject: ManagedTopic): Step[];
-  /** The config that those two lead to in the end. */
-  finalConfig(subject: ManagedTopic): ConfigValues;
+  /** Plans the next step towards the declared replication factor. */
+  replicate(managed: ManagedTopic): ReplicationStep;
+  /** Plans the next steps towards the config that the spec and the profile ask for. */
+  configure(managed: ManagedTopic): Step[];
+  /** Returns the config that the topic will have once `replicate` and `configure` have nothing left to do. */
+  finalConfig(managed: ManagedTopic): ConfigValues;
 }

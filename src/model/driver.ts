@@ -1,4 +1,7 @@
-/** The one interface behind which each kind of broker keeps its I/O, its pure policy and its doctor checks. */
+/**
+ * The interface of a driver, which bundles the admin client, the pure policy and the doctor's checks for one kind of
+ * broker.
+ */
 import type { AdminClient, ConnectionOptions } from './admin-client.ts';
 import type { BrokerModel } from './broker-model.ts';
 import type { Doctor } from './doctor.ts';
@@ -8,10 +11,10 @@ type ClientOf<Model extends BrokerModel> = Extract<AdminClient, { model: Model }
 
 /** The policy and the client have the same `Model`, so the planner never counts on a method that the client lacks. */
 export interface DriverOf<Model extends BrokerModel> extends DriverPolicy<Model> {
-  /** It connects at the first call, and again whenever it must. */
+  /** Creates a client. The client connects on its first call, and reconnects when necessary. */
   connect(address: string, options: ConnectionOptions): ClientOf<Model>;
   doctor: Doctor;
-  /** The plugin's option that replaces the resource's address. */
+  /** The option of `kubectl ocg` that overrides the address in the resource. */
   addressOption: 'bootstrapServer' | 'adminUrl';
 }
 

@@ -1,14 +1,15 @@
+/** A finding says why a resource is not ready. Planners return findings, and status reports them as conditions. */
 import type { FindingReason, ReasonOf } from '../api/reasons/index.ts';
 import type { BrokerProblem } from './broker-facts.ts';
 
-/** One way in which the world differs from the spec. `conditions.ts` alone turns findings into conditions. */
+/** One way in which reality differs from the spec. Only `plan/conditions.ts` turns findings into conditions. */
 export interface Finding {
-  /** `Stalled`: a person must act. `Waiting`: it may pass by itself. */
+  /** `Stalled` means that a person must act. `Waiting` means that the cause may pass by itself. */
   kind: 'Stalled' | 'Waiting';
   reason: FindingReason;
-  /** The fact and the cure. It holds no figure that changes by itself, since each change is a write. */
+  /** The fact and the cure. It must contain no figure that changes by itself, since each change would write status. */
   message: string;
-  /** What it means for the declared order, if anything. */
+  /** How the finding affects the `Ordered` condition, if it does. */
   order?: 'Broken' | 'Unknown';
 }
 
@@ -24,7 +25,7 @@ export const waiting = (reason: ReasonOf<'Waiting'>, message: string): Finding =
 });
 export const breaksOrder = (finding: Finding): Finding => ({ ...finding, order: 'Broken' });
 
-/** A result, or why there is none. */
+/** Either a value, or a finding that explains why there is none. */
 export type Checked<T> = { value: T; finding?: undefined } | { value?: undefined; finding: Finding };
 
 export function findingOfBrokerProblem({ kind, message }: BrokerProblem): Finding {
@@ -40,7 +41,7 @@ export function findingOfBrokerProblem({ kind, message }: BrokerProblem): Findin
   }
 }
 
-/** For a failed read that leaves the operator unable to vouch for order. */
+/** Reports a failed read without which the operator cannot tell whether order is kept. */
 export const findingOfFailedRead = (problem: BrokerProblem): Finding => ({
   ...findingOfBrokerProblem(problem),
   order: 'Unknown',

@@ -1,31 +1,33 @@
+/** Lets the planner use costly reads from the broker without doing any I/O itself. */
 import type { Answer } from './broker-facts.ts';
 import type { Inquiry, Replies } from './inquiry.ts';
 
-type Reply = Answer<Replies[Inquiry['ask']]>;
+type InquiryAnswer = Answer<Replies[Inquiry['ask']]>;
 
 /**
- * The costly reads of one observation. A plan asks for what it needs. If a reply is missing, that plan is thrown away, the
- * broker is asked, and the plan is made again. So the planner alone knows which reads a decision takes, and does no I/O.
+ * The costly reads of one observation, with their replies. The planner calls `ask` for what it needs. If a reply is
+ * missing, the caller discards that plan, asks the broker, and plans again. Only the planner therefore needs to know
+ * which reads a decision depends on.
  */
 export class Inquiries {
-  readonly #replies = new Map<string, Reply>();
-  readonly #open = new Map<string, Inquiry>();
+  readonly #replies = new Map<string, InquiryAnswer>();
+  readonly #unanswered = new Map<string, Inquiry>();
 
   ask<I extends Inquiry>(inquiry: I): Answer<Replies[I['ask']]> {
     const key = JSON.stringify(inquiry);
     const reply = this.#replies.get(key);
     if (reply) return reply as Answer<Replies[I['ask']]>;
-    this.#open.set(key, inquiry);
+    this.#unanswered.set(key, inquiry);
     return { known: false, problem: { kind: 'Unavailable', message: 'the broker has not been asked yet' } };
   }
 
   get unanswered(): Inquiry[] {
-    return [...this.#open.values()];
+    return [...this.#unanswered.values()];
   }
 
-  reply(inquiry: Inquiry, reply: Reply): void {
+  reply(inquiry: Inquiry, reply: InquiryAnswer): void {
     const key = JSON.stringify(inquiry);
-    this.#open.delete(key);
+    this.#unanswered.delete(key);
     this.#replies.set(key, reply);
   }
 }

@@ -1,47 +1,53 @@
-/** Reads that are too costly for every plan. The planner asks for one when a decision depends on it. */
+/**
+ * Defines the inquiries, which are reads that are too costly to make for every plan, and their replies. The planner
+ * asks for one only when a decision depends on it.
+ */
 import type { GrowthHistory } from '../api/growth-history.ts';
 
-/** Asks the cluster that the resource is leaving. `connection` is the `kafka` or `pulsar` field that reached it, as JSON. */
+/**
+ * Directs an inquiry to the cluster that the resource is leaving. `connection` is the `kafka` or `pulsar` field with
+ * which that cluster was reached, as JSON.
+ */
 export interface FormerCluster {
   cluster: string;
   connection: string;
 }
 
-/** The records of a topic that a group has yet to commit. */
+/** Counts the records of a topic that a group has not committed yet. */
 export interface BacklogInquiry {
   ask: 'Backlog';
   groupId: string;
   topic: string;
-  /** By partition: count no record below this offset. */
+  /** For each partition, the offset at which counting starts. */
   from?: number[] | undefined;
-  /** By partition: count only the records below this offset. A partition that is not listed counts for nothing. */
+  /** For each partition, the offset before which counting stops. A partition that is not listed is not counted. */
   to?: number[] | undefined;
-  /** Look into every partition, so that `oldest` and `bytes` speak for all. */
+  /** Scans every partition, so that `oldest` and `bytes` in the reply cover the whole topic. */
   thorough?: boolean | undefined;
   former?: FormerCluster | undefined;
 }
 
 export interface BacklogReply {
-  /** It is 0 only if none waits. A large backlog is counted in offsets, which may be more. */
+  /** This is 0 only if no record waits. A large backlog is counted in offsets, which may overstate it. */
   records: number;
-  /** Changes whenever the topic is written to. */
+  /** A number that changes whenever the topic is written to. */
   written: number;
-  /** The timestamp of the oldest, if that is known. */
+  /** The timestamp of the oldest waiting record, if it is known. */
   oldest?: number | undefined;
-  /** An estimate for the partition in which most waits. */
+  /** The estimated size of the backlog in the partition where it is largest. */
   bytes: number;
 }
 
-/** The records with one key that are unread or recent. */
+/** Counts the records with one key that are unread or recent. */
 export interface KeyInquiry {
   ask: 'KeyRecords';
   topic: string;
   partition: number;
   key: string;
   committed: number;
-  /** What has this timestamp or a later one is recent. */
+  /** A record is recent if its timestamp is this or later. */
   since: number;
-  /** Count no record below this offset. */
+  /** The offset at which counting starts. */
   from?: number | undefined;
   to: number;
 }
@@ -56,13 +62,13 @@ export interface KeyRecords {
   complete: boolean;
 }
 
-/** The keys that were written to an old partition after they had been written to a new one. */
+/** Counts the keys that were written to an old partition after they had been written to a new one. */
 export interface OverlapInquiry {
   ask: 'Overlap';
   topic: string;
-  /** For each old partition: where it ended before the growth. */
+  /** The end offset of each old partition before the growth. */
   starts: number[];
-  /** For each partition, old or new: where it ends now. */
+  /** The current end offset of each partition, old or new. */
   ends: number[];
 }
 
@@ -72,31 +78,35 @@ export interface Overlap {
   complete: boolean;
 }
 
-/** Whether a group has yet to commit a record whose `event-type` header is among `handled`, and not among `kept`. */
+/**
+ * Asks whether a group has an uncommitted record that an edit of `accepts` would skip: one whose `event-type` header is
+ * in `handled` but not in `kept`.
+ */
 export interface DroppedTypeInquiry {
   ask: 'DroppedType';
   groupId: string;
   topic: string;
-  /** By partition: look only at the records below this offset. */
+  /** For each partition, the offset before which the search stops. */
   to: number[];
   handled: string[];
   kept: string[];
 }
 
-/** The offsets of a group that no event type names any more, by partition. */
+/** Reads the committed offsets, by partition, of a group that no event type names any more. */
 export interface OffsetsInquiry {
   ask: 'Offsets';
   groupId: string;
   topic: string;
 }
 
+/** Reads the growth history that the broker stores for a topic. */
 export interface HistoryInquiry {
   ask: 'History';
   topic: string;
   former?: FormerCluster | undefined;
 }
 
-/** Whether the topic's config can be read without a login. It takes a connection of its own. */
+/** Asks whether the topic's config can be read without a login. This needs a separate, anonymous connection. */
 export interface OpenToAllInquiry {
   ask: 'OpenToAll';
   topic: string;
@@ -107,6 +117,7 @@ export type BrokerInquiry =
 
 export type Inquiry = BrokerInquiry | OpenToAllInquiry;
 
+/** The type of the reply to each kind of inquiry. */
 export interface Replies {
   Backlog: BacklogReply;
   KeyRecords: KeyRecords;

@@ -1,3 +1,4 @@
+/** The input with which a driver plans the changes to one existing topic. */
 import type { TopicSpec } from '../api/spec.ts';
 import type { TopicStatus } from '../api/status.ts';
 import type { BrokerView, TopicView } from './broker-view.ts';
@@ -9,8 +10,9 @@ export interface ManagedTopic {
   observed: ObservedState;
   broker: BrokerView;
   topic: TopicSpec;
+  /** The topic's `config` from the spec, with its values as strings. */
   declared: ConfigValues;
   actual: TopicView;
-  /** What status says of this very topic, on this cluster. */
+  /** The topic's entry in status, unless that entry describes another cluster or an earlier topic of the same name. */
   stored: TopicStatus | undefined;
 }

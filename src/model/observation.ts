@@ -1,7 +1,8 @@
+/** The complete input of the planner. */
 import type { DriverPolicy } from './driver-policy.ts';
 import type { ObservedState } from './observed-state.ts';
 
-/** All that a plan depends on. */
+/** The observed state together with the driver's policy. A plan depends on nothing else. */
 export interface Observation extends ObservedState {
   driver: DriverPolicy;
 }

@@ -1,9 +1,10 @@
+/** Everything that is read from Kubernetes, the broker and the operator's memory before a resource is planned. */
 import type { Child, FilesObject, Pod, Workload } from '../api/kubernetes.ts';
 import type { Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
 import type { BrokerView } from './broker-view.ts';
 import type { Checked } from './finding.ts';
-import { Inquiries } from './inquiries.ts';
+import type { Inquiries } from './inquiries.ts';
 import type { DeletedUnread } from './position.ts';
 import type { Recommendation } from './recommendation.ts';
 import type { ReconcileState } from './reconcile-state.ts';
@@ -11,44 +12,53 @@ import type { ScaleTarget } from './scale-target.ts';
 
 /** What the lag sampler has seen of one event type between two plans. */
 export interface OffsetFindings {
-  /** Gaps that status has yet to count. */
+  /** The ranges that were deleted before the group read them, and that status has not counted yet. */
   overtaken: DeletedUnread[];
-  /** The offset below which a partition is known to have had only markers left for the group. */
+  /** Returns the offset below which the group is known to have had only transaction markers left in a partition. */
   nextRecord(topic: string, partition: number): number | undefined;
 }
 
-/** All that is known of a resource and its surroundings at one moment. */
+/** What is known about a resource and its surroundings at one moment. */
 export interface ObservedState {
   now: number;
-  /** As `recall` gives it. */
+  /** The resource with its event types as they run, and with its status restored from the checkpoint if it was lost. */
   resource: Resource;
   broker: Checked<BrokerView>;
   inquiries: Inquiries;
-  /** The objects whose controller reference holds the resource's UID, and those that it may take back. */
+  /** The objects whose controller reference has the resource's UID, and the ownerless objects that it may adopt. */
   children: Child[];
   /** The pods that carry the resource's label. */
   pods: Pod[];
-  /** By event type, for those with `scaleTargetRef`. */
+  /** The workloads that `scaleTargetRef` names, keyed by event type. */
   targets: ReadonlyMap<string, Checked<ScaleTarget>>;
-  /** The ConfigMaps that say which of those were left at zero. */
+  /** The ConfigMaps that record which of the users' workloads the operator has scaled to zero. */
   scaledToZeroMarkers: FilesObject[];
-  /** By `targetId`: the name of an HPA that scales one of its workloads or targets. */
+  /** The names of the HPAs that scale the resource's workloads or targets, keyed by `targetId`. */
   autoscalers: ReadonlyMap<string, string>;
-  /** Workloads and pods in any namespace, ours included, that claim a group id that the spec names, as far as they are `credible`. */
+  /**
+   * The workloads and pods, in any namespace, whose annotation claims a consumer group that the spec names. The
+   * resource's own are included, and those whose claim cannot be trusted are left out.
+   */
   claimants: (Workload | Pod)[];
-  /** Other resources, on any cluster, that name one of its group ids, name a topic that it manages, manage one that it names, or scale one of its targets. */
+  /**
+   * Other resources, whatever their broker cluster, that may conflict with this one. Such a resource names one of its
+   * group ids, names a topic that it manages, manages a topic that it names, or scales one of its targets.
+   */
   neighbours: Resource[];
-  /** By name: since when each node of those pods has been silent, if it is. Absent if Nodes are not read. */
+  /**
+   * For each unreachable node that runs one of those pods, the time since which it has been unreachable, keyed by node
+   * name. It is `undefined` if the operator does not read Nodes.
+   */
   silentNodes: ReadonlyMap<string, number> | undefined;
-  /** The chart lets its namespace change any topic. */
+  /** True if the chart allows the resource's namespace to change any topic. */
   isTrusted: boolean;
-  /** The pods' own. */
+  /** The credentials of the consumer pods, as opposed to the operator's. */
   credentials: Checked<Credentials>;
-  /** Bytes a second for copying replicas; 0 for no limit. */
+  /** The limit for copying replicas, in bytes per second, or 0 for no limit. */
   throttleRate: number;
   memory: ReconcileState;
-  /** By event type. Absent while its lag is unknown. */
+  /** The scaler's recommendations, keyed by event type. An event type has none while its lag is unknown. */
   recommendations: ReadonlyMap<string, Recommendation>;
-  /** By event type. */
+  /** What the lag sampler has found, keyed by event type. */
   sampled: ReadonlyMap<string, OffsetFindings>;
 }

@@ -1,26 +1,30 @@
+/** Describes how far a consumer group has read, in a form that suits every kind of broker. Lag is computed from it. */
 import type { PartitionOffsets, TopicOffsetRanges } from './broker-facts.ts';
 
-/** How far a group has read a partition, and how far it could, in records or offsets from any origin. */
+/**
+ * How far a group has read a partition, and how far it could read. The unit is records or offsets, and the origin is
+ * arbitrary, so only differences are meaningful.
+ */
 export interface PartitionPosition {
   read: number;
   end: number;
-  /** Offsets in between that are known to hold no record. */
+  /** How many offsets between `read` and `end` are known to contain no record. */
   gaps?: number;
-  /** Records are stored that will fall due later, so the group must not sleep. */
+  /** True if the broker has records that will be delivered later, so the event type must not scale to zero. */
   awaitsMore?: boolean;
-  /** When the next record says that it was made, if that is known. */
+  /** The timestamp of the next record in milliseconds since 1970, if it is known. */
   since?: number | undefined;
 }
 
-/** A group's positions, by topic and partition. One that is unknown is `undefined`. `since` is in milliseconds since 1970. */
+/** A group's positions, by topic and partition. An unknown position is `undefined`. */
 export interface GroupProgress {
   topics: {
     name: string;
     positions: (PartitionPosition | undefined)[];
-    /** What the positions were made from, where the broker has offsets. */
+    /** The offsets from which the positions were computed, on brokers that have offsets. */
     offsets?: { bounds: TopicOffsetRanges; committed: (number | undefined)[] };
   }[];
-  /** What the broker's `ends` would add up to. */
+  /** A total that changes whenever a topic is written to. On Kafka it is the sum of what `endOffsetTotals` returns. */
   written: number;
 }
 
@@ -28,12 +32,15 @@ export interface GroupProgress {
 export interface DeletedUnread {
   topic: string;
   partition: number;
-  /** No record is missing below this offset. It equals `to` if only markers were deleted. */
+  /** No record is missing below this offset. It equals `to` if only transaction markers were deleted. */
   from: number;
   to: number;
 }
 
-/** No pod can read what retention has removed, or what an open transaction hides, so neither calls for more pods. */
+/**
+ * Computes a position from offsets. Records that retention has deleted, or that an open transaction hides, do not count
+ * as lag, because more pods could not read them either.
+ */
 export function positionOf(
   bounds: PartitionOffsets,
   committed: number | undefined,

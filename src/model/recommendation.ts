@@ -1,23 +1,27 @@
+/** What the scaler hands to the planner for one event type: a number of pods, and a diagnosis for status. */
 import type { Learned } from '../api/learned.ts';
 import type { EventTypeReason } from '../api/reasons/index.ts';
 
-/** For status, so it holds no figure that changes by itself. */
+/** The state of an event type. It is written to status, so it must contain no figure that changes by itself. */
 export interface ConsumerState {
   reason: EventTypeReason;
   message: string;
 }
 
-/** What the scaler makes of an event type's samples. */
+/** The scaler's conclusion from an event type's samples. */
 export interface Recommendation {
-  /** The size to go to, and the one that it had when it was sampled. */
+  /** The recommended number of pods. */
   replicas: number;
+  /** The number of pods when the sample was taken. */
   from: number;
-  /** Why that size, for the event that tells of a change. */
+  /** The reason for the recommended number, which appears in the event that reports a change. */
   why: string;
   state: ConsumerState;
   lag: number;
   lagSeconds: number | undefined;
-  /** Records a second for one pod: as measured, or else the most that one has been seen to do. */
+  /**
+   * The records per second that one pod can process. Until that is measured, it is the highest rate seen from one pod.
+   */
   capacity?: number | undefined;
   learned?: Learned | undefined;
 }

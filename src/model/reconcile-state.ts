@@ -1,26 +1,39 @@
-/** What this process last applied to a workload. After a restart it applies each once more, which changes nothing. */
+/** What the operator keeps in memory from one reconcile of a resource to the next. */
+
+/** What this process last applied to a workload. After a restart, it applies each workload once more, to no effect. */
 export interface AppliedWorkload {
   revision: string;
   generation: number | undefined;
 }
 
-/** What this process has learned. Losing it costs a write or some time, and never safety. */
+/** This state is lost on a restart. That may cost an extra write or some time, but it never affects safety. */
 export interface ReconcileState {
-  /** By workload UID. */
+  /** What was last applied to each workload, keyed by the workload's UID. */
   applied: ReadonlyMap<string, AppliedWorkload>;
-  /** By event type: its timers. */
+  /** When each running timer started, keyed by event type and then by the name of the timer. */
   since: ReadonlyMap<string, ReadonlyMap<string, number>>;
-  /** By group id: the mark of the offsets that were last kept, and when they must be kept again. */
+  /**
+   * The last renewal of each idle group's offsets, keyed by group id. `mark` is a digest of the circumstances of that
+   * renewal, and `renewAt` is when the next one is due.
+   */
   kept: ReadonlyMap<string, { mark: string; renewAt: number }>;
-  /** By `changeId`: how often a change of config was made, and when last. */
+  /**
+   * How often each change of topic config was written, and when it was last written. Repeated writes reveal that
+   * another controller reverts the change.
+   */
   configured: ReadonlyMap<string, { count: number; at: number }>;
-  /** The topics that it has just created for the resource, each with the cluster's address, until status says so. */
+  /** The topics that were just created for the resource, each with its cluster's address, until status records them. */
   created: ReadonlyMap<string, string>;
-  /** By `grantOf`: the groups on which it has written a workload. All resources share it. */
+  /**
+   * The pairs of namespace and consumer group for which this process has written a workload, which makes a claim from
+   * that namespace trustworthy. All resources share this set.
+   */
   grants: Pick<ReadonlySet<string>, 'has'>;
-  /** By `sightingsKey`. All resources share it. */
+  /**
+   * The processes behind the members of each group, keyed by cluster, group and topics. All resources share this map.
+   */
   sightings: Pick<ReadonlyMap<string, MemberProcesses>, 'get'>;
 }
 
-/** By member id: the process, as `processOf` names it, that the member was first seen with, or `FOREIGN`. */
+/** Maps a member id to the consumer process that the member was first seen with, or marks the member as foreign. */
 export type MemberProcesses = ReadonlyMap<string, string>;

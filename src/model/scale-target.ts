@@ -1,14 +1,15 @@
+/** The observed state of a workload that the user owns and that `scaleTargetRef` names. */
 import type { TargetRef } from '../api/own-workload.ts';
 import { waiting, type Finding } from './finding.ts';
 
 export interface ScaleTarget {
   replicas: number;
   ready: number;
-  /** The pods that it has, ready or not. */
+  /** How many pods the workload has, whether ready or not. */
   existing?: number;
-  /** How long each ready pod took to become so. */
+  /** How long each ready pod took to become ready. */
   podStarts?: number[] | undefined;
-  /** Why one of its pods does not run. */
+  /** Why one of the workload's pods is not running. */
   trouble?: Finding | undefined;
 }
 

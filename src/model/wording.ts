@@ -1,12 +1,18 @@
+/** Helpers that format text for messages. */
+
+/** Formats a count with its noun, as in "1 pod" or "3 pods". */
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
-const VALUE = new RegExp(String.raw`Invalid value: (?:${QUOTED}|[^"\s]*[{[](?:${QUOTED}|[^"])*?[}\]]): `, 'g');
+const INVALID_VALUE = new RegExp(String.raw`Invalid value: (?:${QUOTED}|[^"\s]*[{[](?:${QUOTED}|[^"])*?[}\]]): `, 'g');
 
-/** The API server quotes the value that it refuses, and that may be a secret that someone typed into a template. */
-export const withoutValues = (refusal: string) => refusal.replace(VALUE, '');
+/**
+ * Removes the quoted values from an API server's validation error. Such a value may be a secret that someone typed into
+ * a pod template.
+ */
+export const withoutValues = (refusal: string) => refusal.replace(INVALID_VALUE, '');
 
-/** `0-3, 7` */
+/** Formats ascending numbers with consecutive runs collapsed, as in `0-3, 7`. */
 export function ranges(numbers: number[]): string {
   const runs: [number, number][] = [];
   for (const number of numbers) {

@@ -1,3 +1,4 @@
+/** Ensures that a replica of the operator writes only while it is the leader. */
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export class NotLeaderError extends Error {
@@ -6,43 +7,48 @@ export class NotLeaderError extends Error {
   }
 }
 
-const CHECK_EVERY_MS = 250;
-/** How long a write that got no answer is taken to be able to land. */
-const LANDS_WITHIN_MS = 5000;
+/** How often leadership is checked again while a write waits for its answer. */
+const LEADERSHIP_CHECK_INTERVAL_MS = 250;
+/** A write that got no answer is assumed to be able to take effect for this long afterwards. */
+const MAX_LATE_WRITE_MS = 5000;
 
 /** Every write to Kubernetes or a broker passes here as it is sent, retries included. */
 export class WriteGate {
   readonly #mayWrite: () => boolean;
-  readonly #underWay = new Set<Promise<unknown>>();
-  #unansweredAt = -Infinity;
-  #shut = false;
+  readonly #inFlight = new Set<Promise<unknown>>();
+  #lastFailureAt = -Infinity;
+  #closed = false;
 
   constructor(mayWrite = () => true) {
     this.#mayWrite = mayWrite;
   }
 
   /**
-   * Rejects with `NotLeading` without calling `send`, unless writes are allowed at this instant. If they stop being
-   * allowed before its answer, `cut` is called, so that a stalled connection does not deliver it later.
+   * Calls `send` if writes are allowed at this instant, and otherwise rejects with `NotLeaderError`. If leadership is
+   * lost before the answer arrives, it calls `abort`, so that a stalled connection cannot deliver the write later.
    */
-  pass<T>(send: () => Promise<T>, cut: () => void): Promise<T> {
-    if (this.#shut || !this.#mayWrite()) return Promise.reject(new NotLeaderError());
+  pass<T>(send: () => Promise<T>, abort: () => void): Promise<T> {
+    if (this.#closed || !this.#mayWrite()) return Promise.reject(new NotLeaderError());
     const write = send();
-    const timer = setInterval(() => this.#mayWrite() || cut(), CHECK_EVERY_MS);
+    const timer = setInterval(() => {
+      if (!this.#mayWrite()) abort();
+    }, LEADERSHIP_CHECK_INTERVAL_MS);
     const ended: Promise<unknown> = write
-      .catch(() => (this.#unansweredAt = performance.now()))
+      .catch(() => {
+        this.#lastFailureAt = performance.now();
+      })
       .finally(() => {
         clearInterval(timer);
-        this.#underWay.delete(ended);
+        this.#inFlight.delete(ended);
       });
-    this.#underWay.add(ended);
+    this.#inFlight.add(ended);
     return write;
   }
 
-  /** Lets no more writes pass. Resolves once none can still land. */
+  /** Refuses all further writes, and resolves once no earlier write can still take effect. */
   async shut(): Promise<void> {
-    this.#shut = true;
-    await Promise.all(this.#underWay);
-    await sleep(Math.max(0, this.#unansweredAt + LANDS_WITHIN_MS - performance.now()));
+    this.#closed = true;
+    await Promise.all(this.#inFlight);
+    await sleep(Math.max(0, this.#lastFailureAt + MAX_LATE_WRITE_MS - performance.now()));
   }
 }

@@ -1,4 +1,7 @@
-/** The kinds of broker. Each has a field of that name in the spec, and a resource sets exactly one of those fields. */
+/**
+ * Lists the kinds of broker, and reads a spec's connection settings whichever kind it uses. Each kind has a field of
+ * the same name in the spec, and a resource sets exactly one of those fields.
+ */
 import type { z } from 'zod';
 import type { Security } from '../security.ts';
 import { kafkaField } from './kafka.ts';
@@ -10,14 +13,14 @@ export type BrokerKind = keyof typeof declaredFields;
 
 type ClusterSettings = { [Kind in BrokerKind]: NonNullable<z.output<(typeof declaredFields)[Kind]['schema']>> };
 
-/** The part of a spec that says which cluster it means. */
+/** The part of a spec that identifies the cluster. */
 export type ClusterSpec = { [Kind in BrokerKind]?: ClusterSettings[Kind] | undefined };
 
 interface BrokerField<Settings> {
   schema: z.ZodType;
-  /** Where the operator reaches the cluster, or which Secret says so. Status stores it. */
+  /** Returns the cluster's address, or names the Secret that contains it. The result is stored in status. */
   addressOf(settings: Settings): string;
-  /** Gives one name to a topic that can be written in several ways. */
+  /** Normalises the name of a topic that can be written in several ways. */
   canonicalTopicName(name: string): string;
 }
 
@@ -29,20 +32,20 @@ export const clusterSchemas = Object.fromEntries(BROKER_KINDS.map((kind) => [kin
   [Kind in BrokerKind]: (typeof declaredFields)[Kind]['schema'];
 };
 
-/** The API server admits no resource without a broker, so there is no default. */
+/** There is no default kind, because the API server admits no resource without a broker. */
 export function brokerKindOf(spec: ClusterSpec): BrokerKind {
   const kind = BROKER_KINDS.find((it) => spec[it] !== undefined);
   if (!kind) throw new Error(`the spec names no broker: set ${BROKER_KINDS.join(' or ')}`);
   return kind;
 }
 
-/** The spec's one broker field, with the others left out. */
+/** Returns only the broker field of a spec. */
 export function clusterSpecOf(spec: ClusterSpec): ClusterSpec {
   const kind = brokerKindOf(spec);
   return { [kind]: spec[kind] };
 }
 
-/** A copy of `spec` that means the cluster of `other`. */
+/** Returns a copy of `spec` that points at the cluster of `other`. */
 export function onClusterOf<Spec extends ClusterSpec>(spec: Spec, other: ClusterSpec): Spec {
   return { ...spec, [brokerKindOf(spec)]: undefined, ...clusterSpecOf(other) };
 }
@@ -51,12 +54,12 @@ function addressIn<Kind extends BrokerKind>(kind: Kind, spec: Pick<ClusterSpec, 
   return fields[kind].addressOf(spec[kind] as ClusterSettings[Kind]);
 }
 
-/** Where the operator reaches the cluster, or which Secret says so. */
+/** Returns the cluster's address, or names the Secret that contains it. */
 export const addressOf = (spec: ClusterSpec) => addressIn(brokerKindOf(spec), spec);
 
 export const canonicalTopicName = (kind: BrokerKind, name: string) => fields[kind].canonicalTopicName(name);
 
-/** The security settings, with the name of the field that they are under, for messages. */
+/** Returns the security settings, together with the name of their parent field so that messages can cite it. */
 export function securityOf(spec: ClusterSpec): Security & { field: BrokerKind } {
   const field = brokerKindOf(spec);
   return { ...spec[field], field };

@@ -8,16 +8,18 @@ export const kafkaSchema = z
   .object({
     bootstrapServers: text(2048, SERVER_LIST, 'must be host:port, or several separated by commas: write kafka:9092')
       .optional()
-      .describe('Brokers to connect to first, as `host:port`, separated by commas.'),
-    bootstrapServersFrom: secretEntry('bootstrapServers', 'the list')
+      .describe('The brokers to connect to first, as `host:port`, separated by commas.'),
+    bootstrapServersFrom: secretEntry('bootstrapServers', 'the list of brokers')
       .optional()
-      .describe('In place of `bootstrapServers`. The addresses then appear in no status, event or ConfigMap.'),
+      .describe(
+        'Reads the bootstrap servers from a Secret instead of `bootstrapServers`. The addresses then appear in no status, event or ConfigMap.',
+      ),
     ...securityFields,
   })
   .meta(securityRules);
 
 export const kafkaField = {
-  schema: kafkaSchema.optional().describe('The Kafka cluster.'),
+  schema: kafkaSchema.optional().describe('The Kafka cluster. Set either this or `pulsar`.'),
   addressOf({ bootstrapServers = '', bootstrapServersFrom: from }: z.output<typeof kafkaSchema>): string {
     if (from) return `Secret ${from.secretName}, key ${from.key}`;
     return parseServers(bootstrapServers).map(formatAddress).join(',');

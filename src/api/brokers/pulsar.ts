@@ -1,6 +1,6 @@
-/** What is particular to `spec.pulsar`. */
+/** The schema of `spec.pulsar`, the validation rules that apply only to Pulsar, and Pulsar's topic names. */
 import { z } from 'zod';
-import { rules, text, type Rule } from '../fields.ts';
+import { rules, text, type CelRule } from '../fields.ts';
 import { pulsarSecurityFields } from '../security.ts';
 
 const HOST = String.raw`([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?`;
@@ -14,15 +14,15 @@ export const pulsarSchema = z
       2048,
       String.raw`^pulsar(\+ssl)?://${HOST}(,${HOST})*/?$`,
       'must be a URL such as pulsar://pulsar:6650 or pulsar+ssl://pulsar:6651',
-    ).describe('Where pods connect.'),
+    ).describe('The URL that the consumer pods connect to.'),
     adminUrl: text(2048, ADMIN_URL, 'must be one URL, without a login, such as http://pulsar:8080').describe(
-      'The admin API, which the operator uses.',
+      'The URL of the admin API, which the operator uses.',
     ),
     ...pulsarSecurityFields,
     allowCleartext: z
       .boolean()
       .optional()
-      .describe('Allows a token over `pulsar://` or `http://`, which show it to the network.'),
+      .describe('Allows a token to be sent over `pulsar://` or `http://`, where anyone on the network can read it.'),
   })
   .meta(
     rules(
@@ -49,7 +49,7 @@ export const pulsarSchema = z
     ),
   );
 
-/** What `topics[].config` may hold. The names are those of the admin API's fields. */
+/** The topic policies that `topics[].config` accepts on Pulsar, with their types. The admin API uses the same names. */
 export const POLICY_TYPES = {
   retentionTimeInMinutes: 'number',
   retentionSizeInMB: 'number',
@@ -66,44 +66,51 @@ export const POLICY_TYPES = {
   subscriptionTypesEnabled: 'types',
 } as const;
 
-/** Comes before a retention time that is only a default. It is written only where the topic would keep less. */
+/**
+ * Marks a retention time as the operator's default rather than the user's choice. Such a value is a minimum: it is
+ * written only if the topic would otherwise keep records for less time.
+ */
 export const AT_LEAST = 'at least ';
 
-const onPulsar = (list: string, holds: string, message: string): Rule => ({
-  rule: `!has(self.pulsar) || !has(self.${list}) || self.${list}.all(it, ${holds})`,
+/** Builds a rule that, on Pulsar, every item `it` of a list in the spec must satisfy. */
+const pulsarListRule = (list: string, condition: string, message: string): CelRule => ({
+  rule: `!has(self.pulsar) || !has(self.${list}) || self.${list}.all(it, ${condition})`,
   fieldPath: `.${list}`,
   message,
 });
 
-/** A CRD's rules cannot see a map of untyped values, so the chart's admission policy refuses Kafka's config keys. */
-export const pulsarRules: Rule[] = [
+/**
+ * The rules on the whole spec that apply only to Pulsar. None of them refuses Kafka's keys in `topics[].config`,
+ * because a CRD's rules cannot see a map of untyped values. The chart's admission policy does that instead.
+ */
+export const pulsarRules: CelRule[] = [
   {
     rule: '!has(self.pulsar) || !has(self.clientConfig)',
     fieldPath: '.clientConfig',
     message: "clientConfig is for Kafka's clients: remove it",
   },
-  onPulsar('eventTypes', '!has(it.readCommitted)', 'readCommitted means nothing on Pulsar: remove it'),
-  onPulsar(
+  pulsarListRule('eventTypes', '!has(it.readCommitted)', 'readCommitted means nothing on Pulsar: remove it'),
+  pulsarListRule(
     'eventTypes',
     "!has(it.groupId) || it.groupId.matches('^[A-Za-z0-9][A-Za-z0-9._=:-]*$')",
     "groupId names a subscription: use only letters, digits and '._=:-'",
   ),
-  onPulsar(
+  pulsarListRule(
     'topics',
     "!has(it.producerRefresh) && !(has(it.growth) && it.growth == 'Ordered')",
     'Pulsar cannot grow a topic in order: remove producerRefresh and growth: Ordered',
   ),
-  onPulsar('topics', "!it.name.contains('-partition-')", 'that is the name of a partition: list its topic'),
+  pulsarListRule('topics', "!it.name.contains('-partition-')", 'that is the name of a partition: list its topic'),
 ];
 
-/** So that two ways to write one topic are known for the same. */
+/** Expands a short topic name as Pulsar does, so that different spellings of the same topic compare equal. */
 export function fullTopicName(name: string): string {
   if (name.includes('://')) return name;
   return `persistent://${name.includes('/') ? '' : 'public/default/'}${name}`;
 }
 
 export const pulsarField = {
-  schema: pulsarSchema.optional().describe('In place of `kafka`: the Pulsar cluster.'),
+  schema: pulsarSchema.optional().describe('The Pulsar cluster. Set either this or `kafka`.'),
   addressOf: ({ adminUrl }: z.output<typeof pulsarSchema>) => adminUrl,
   canonicalTopicName: fullTopicName,
 };

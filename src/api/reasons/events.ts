@@ -1,52 +1,54 @@
-/** The reasons that occur only in Kubernetes events. */
+/** The reasons that occur only in Kubernetes events, and never in status. */
 import type { Explanations } from './explanation.ts';
 
 export const EVENT_REASONS = {
   TopicCreated: {
-    cause: 'The operator did that.',
+    cause: 'The operator created a topic that is listed under `topics`.',
   },
   TopicConfigured: {
-    cause: 'The operator did that.',
+    cause: "The operator changed a topic's config to match the spec or the profile.",
   },
   TopicGrown: {
-    cause: 'The operator did that.',
+    cause:
+      'The operator added partitions to a topic, or let consumers read the new partitions at the end of an ordered growth. The event is a warning if the growth may have reordered keys.',
   },
   WorkloadCreated: {
-    cause: 'The operator did that.',
+    cause: 'The operator created the Deployment or StatefulSet of an event type.',
   },
   WorkloadAdopted: {
-    cause: 'The operator did that.',
+    cause: "The operator took back one of the resource's workloads that had no owner, as happens after a restore.",
   },
   WorkloadDeleted: {
-    cause: 'The operator did that.',
+    cause: 'The operator deleted a workload that the spec no longer calls for. Its topics and offsets are kept.',
   },
   ScaledUp: {
-    cause: 'The operator did that.',
+    cause: 'The operator raised the number of pods of an event type. The message says why.',
   },
   ScaledDown: {
-    cause: 'The operator did that.',
+    cause: 'The operator lowered the number of pods of an event type. The message says why.',
   },
   ScaleUndone: {
-    cause: 'Someone scaled a workload, and it is back.',
-    cure: 'Edit `scaling` or `paused`.',
+    cause: "Someone else scaled one of the operator's workloads, and the operator set the number of pods back.",
+    cure: 'To change the number of pods, edit `scaling` or `paused` in the resource.',
   },
   OffsetsRestored: {
-    cause: 'Offsets had gone, or lay past the end of the log, and were put back.',
+    cause: "Some of a group's offsets had disappeared or were past the end of the log, and the operator put them back.",
   },
   GrowthPartlyChecked: {
-    cause: 'Too much was written during a growth to check all of it for `KeysOverlapped`.',
-    cure: 'Make sure that each key had one producer.',
+    cause: 'So much was written during a growth that the operator could not check all of it for `KeysOverlapped`.',
+    cure: 'Make sure that each key had only one producer during the growth.',
   },
   SubscriptionLeftBehind: {
-    cause: "On Pulsar, a removed event type's subscription collects messages.",
-    cure: '`pulsar-admin topics unsubscribe`, once nobody needs it.',
+    cause: 'On Pulsar, the subscription of a removed event type still exists, and its backlog keeps growing.',
+    cure: 'Once nobody needs the subscription, delete it with `pulsar-admin topics unsubscribe`.',
   },
   FailedOver: {
-    cause: '`failoverAfter` released a pod.',
-    cure: 'Make sure that its node is off.',
+    cause:
+      'The node of a Global pod was unreachable for longer than `failoverAfter`, so the operator force-deleted the pod to let a new one start.',
+    cure: 'Make sure that the node is off, so that the old process cannot resume.',
   },
   OrderBroken: {
-    cause: '`Ordered` became false.',
-    cure: "See that condition's reason.",
+    cause: 'The `Ordered` condition became false.',
+    cure: 'Look up the reason of that condition on this page.',
   },
 } satisfies Explanations;

@@ -1,7 +1,8 @@
-/** What the registry says of each reason. The texts are Markdown, with links relative to `docs/`. */
+/** The shape of an entry in the registry of reasons. Its texts are Markdown, with links relative to `docs/`. */
+
 export interface Explanation {
   cause: string;
-  /** Absent if nothing is wrong. */
+  /** The cure is absent if there is nothing to do. */
   cure?: string;
 }
 

@@ -1,10 +1,13 @@
-/** The registry of the reasons that status and events give. It types them, and `docs/reasons.md` is generated from it. */
+/**
+ * The registry of the reasons that appear in status and in events. The types of reasons are derived from it, and so is
+ * `docs/reasons.md`.
+ */
 import { EVENT_REASONS } from './events.ts';
 import { STALLED_REASONS } from './stalled.ts';
 import { STATE_REASONS } from './states.ts';
 import { WAITING_REASONS } from './waiting.ts';
 
-/** By kind, and then by name. */
+/** Every reason, grouped by kind and keyed by name. */
 export const REASONS = {
   Stalled: STALLED_REASONS,
   Waiting: WAITING_REASONS,

@@ -1,151 +1,168 @@
-/** The reasons for which a person must act. */
+/** The reasons that make a resource `Stalled`, which means that a person must act. */
 import type { Explanations } from './explanation.ts';
 
 export const STALLED_REASONS = {
   AccessDenied: {
     cause:
-      'The broker refuses the login, the certificate or an operation; its address is not allowed; or the operator may not read a Secret.',
-    cure: 'Correct the Secret, grant the [ACL](security.md#acls) or [right](pulsar.md#rights) that is named, or extend `allowedAddresses`.',
+      'The broker refuses the login, the certificate or an operation, or its address is not allowed. The reason is also given when the operator may not read a Secret, or may not scale the workload that `scaleTargetRef` names.',
+    cure: "Depending on the message, correct the Secret, grant the [ACL](security.md#acls) or [Pulsar right](pulsar.md#rights), extend `allowedAddresses`, let the operator's ServiceAccount read the Secret, or add the workload's kind to the chart's `rbac.scalable`.",
   },
   BrokerRefused: {
     cause:
-      'The broker calls a request invalid, such as an unknown config key, or [lacks one that a feature needs](brokers.md).',
-    cure: 'Correct what its text names.',
+      'The broker rejects a request as invalid, for example because of an unknown config key, or it [does not support a request that a feature needs](brokers.md).',
+    cure: "Correct what the broker's error in the message names.",
   },
   CheckpointRefused: {
-    cause: 'The API server refuses the ConfigMap that [outlives status](changes.md#restoring-a-resource).',
+    cause:
+      "The API server refuses the ConfigMap that [keeps the resource's state across a restore](changes.md#restoring-a-resource).",
     cure: 'Allow one more ConfigMap in the namespace.',
   },
   ConfigConflict: {
-    cause: "Another controller keeps reverting a topic's config.",
-    cure: 'Leave the topic to [one of the two](migrating.md#topics).',
+    cause:
+      "Another controller keeps reverting a topic's config, so the operator has stopped setting it. It tries again after an hour, or when the spec changes.",
+    cure: 'Let [only one of the two](migrating.md#topics) manage the topic.',
   },
   CrossesGrowth: {
-    cause: 'A group would read both sides of a [growth](topics.md#reading-across-a-growth) in no order. No pod starts.',
-    cure: 'Use a new group with `startFrom: Latest`, or accept.',
+    cause:
+      'A group has yet to read records from before a topic [gained partitions](topics.md#reading-across-a-growth), and would read the old and new records of a key in no order. No pod starts.',
+    cure: 'Use a new group with `startFrom: Latest`, or accept the reordering.',
   },
   DataLost: {
-    cause: 'A topic that is managed or read was deleted.',
-    cure: 'Restore what you can, then accept.',
+    cause: 'A topic that the resource manages or reads was deleted, and its records and offsets are lost.',
+    cure: 'Restore what you can, and then accept the loss.',
   },
   GlobalKeyCompacted: {
-    cause: 'Compaction would keep only the last record with a Global key.',
-    cure: 'Set `cleanup.policy: delete`, or use another topic. If records waited meanwhile, accept.',
+    cause:
+      'The topic of a Global event type is compacted, or the spec would make it so. All records of that event type share one key, so compaction would keep only the last.',
+    cure: 'Set `cleanup.policy: delete`, or use another topic. If records were waiting while the topic was compacted, accept their loss.',
   },
   GlobalNeedsKey: {
-    cause: "A Global event type's topic has several partitions. Under Durable, its pod stops.",
-    cure: 'Set `key`, or use a topic of one partition.',
+    cause:
+      'A Global event type has no `key`, and its topic has several partitions, which have no common order. Under the Durable profile, its pod is stopped.',
+    cure: 'Set `key`, or use a topic with one partition.',
   },
   GroupConflict: {
-    cause: 'An older resource reads the topic as the same group. This one runs no pods for it.',
-    cure: 'Use another `groupId`, or remove one.',
+    cause:
+      'An older resource reads the same topic with the same consumer group. This resource runs no pods for the event type.',
+    cure: 'Use another `groupId`, or remove one of the two.',
   },
   GroupIdRequired: {
-    cause: 'A [rename](changes.md#renaming-an-event-type) would change the group.',
-    cure: 'Set `groupId` to one of the two in the message.',
+    cause:
+      '[Renaming an event type](changes.md#renaming-an-event-type), or removing its `groupId`, would change its consumer group. It keeps running as before.',
+    cure: 'Set `groupId` to one of the two groups in the message: the old one to continue from its offsets, or the new one to start afresh.',
   },
   GrowthLapsed: {
-    cause: 'The hold of an ordered growth ended too early.',
-    cure: 'Check what was processed, then accept, or set `growth: Unordered`.',
+    cause:
+      'The barrier of an ordered growth ended too early. Consumers could read the new partitions before they had finished the old ones, so keys may have been reordered.',
+    cure: 'Check what was processed. Then accept the reordering, or set `growth: Unordered`.',
   },
   GrowthRefused: {
-    cause: 'More partitions would reorder keys.',
-    cure: 'Set `partitions` back, or choose a [`growth`](topics.md#partitions).',
+    cause:
+      "Adding the declared partitions would reorder keys, and the topic's `growth` does not allow that or cannot prevent it.",
+    cure: 'Set `partitions` back, or choose a suitable [`growth`](topics.md#partitions).',
   },
   HandOverBlocked: {
-    cause: 'A [hand-over](changes.md#changing-what-an-event-type-reads) cannot finish by itself.',
-    cure: 'Resume the event type, undo the edit, or accept.',
+    cause:
+      'A [hand-over](changes.md#changing-what-an-event-type-reads) cannot finish by itself, for example because the event type is paused, its pods are stuck, or the old cluster cannot be checked.',
+    cure: 'Resume the event type, undo the edit, or accept that the unread records are left behind.',
   },
   InvalidSecret: {
-    cause: 'A Secret lacks the key, or holds something unusable.',
-    cure: 'Store what the message asks for.',
+    cause: "A Secret lacks the key that the spec names, or the key's value cannot be used.",
+    cure: 'Store the value that the message asks for.',
   },
   TopicNotOwned: {
-    cause: 'Without a login, it would make a topic keep less that it did not create.',
-    cure: 'Undo it, or have the namespace [trusted](security.md#shared-clusters).',
+    cause:
+      'The spec would make a topic keep fewer records, but the resource did not create that topic and has no login that shows a right to change it.',
+    cure: "Undo the change, make it with the broker's own tools, or have the namespace [trusted](security.md#shared-clusters).",
   },
   InvalidSpec: {
-    cause: 'A fault that the API server cannot see.',
-    cure: 'Correct the field that is named.',
+    cause: "The spec has a mistake that the API server's validation cannot detect.",
+    cure: 'Correct the field that the message names.',
   },
   KeysOverlapped: {
-    cause: 'A key was written to two partitions at once, in a growth or a change of `key`.',
-    cure: 'Check what was processed, then accept.',
+    cause:
+      'During a growth or a change of `key`, the records of a key were written to two partitions at the same time, so they may have been processed out of order.',
+    cure: 'Check what was processed, and then accept the reordering.',
   },
   NameTaken: {
-    cause: "Someone else's object has the name of a workload or its files.",
-    cure: 'Delete it, or rename the event type.',
+    cause:
+      'An object that does not belong to this resource has the name that the operator needs for a workload or for its client files.',
+    cure: 'Delete that object, or rename the event type.',
   },
   NodesNotRead: {
-    cause: '`failoverAfter` is set, but the operator may not read Nodes.',
+    cause: '`failoverAfter` is set, but the operator may not read Nodes, so it cannot tell when a node is unreachable.',
     cure: "Set the chart's `readNodes`, or remove `failoverAfter`.",
   },
   OffsetOutOfRange: {
-    cause: 'An offset lay past the end of the log, so the group reads from the start.',
-    cure: 'Check where it came from, then accept.',
+    cause:
+      'A committed offset was past the end of its partition, so the group reads from the start again and may repeat records.',
+    cure: 'Find out where the offset came from, and then accept the replay.',
   },
   OffsetsLost: {
-    cause: 'The offsets of a group that has read before are gone. No pod starts.',
-    cure: 'Set them, or accept a replay from the start.',
+    cause: 'A group that has read the topic before no longer has offsets on it. No pod starts.',
+    cure: 'Set the offsets, or accept a replay from the start.',
   },
   OffsetsMoved: {
-    cause: 'Someone moved a stopped group past unread records. No pod starts.',
-    cure: 'Move the offsets back, or accept.',
+    cause: "While the event type had no pods, someone moved its group's offsets past unread records. No pod starts.",
+    cure: 'Move the offsets back, or accept that those records are skipped.',
   },
   OtherAutoscaler: {
-    cause: 'An HPA targets the workload, so the operator does not scale it.',
+    cause: 'A HorizontalPodAutoscaler also targets the workload, so the operator does not scale it.',
     cure: 'Delete the HPA or its ScaledObject, or set `scaling.mode: External`.',
   },
   PartitionsAdded: {
-    cause: 'Someone else added partitions, which moved keys.',
-    cure: 'Check what was processed since. Then set `partitions` to match, or accept.',
+    cause: 'Someone else added partitions to a topic, so the new records of a key may overtake its old ones.',
+    cure: 'Check what has been processed since. Then set `partitions` to the new count, or accept the reordering, as the message says.',
   },
   PartitionsRequired: {
-    cause: 'A new topic has no size.',
-    cure: 'Set `partitions`.',
+    cause: 'A topic does not exist yet, and the spec does not say how many partitions to create it with.',
+    cure: "Set the topic's `partitions`.",
   },
   PodsRefused: {
-    cause: 'A quota or a policy refuses the pods.',
-    cure: 'See `kubectl describe` of the workload.',
+    cause: "The API server refuses the workload's pods because of a quota or a policy.",
+    cure: 'Run `kubectl describe` on the workload to see the refusal.',
   },
   RecordsAtRisk: {
-    cause: 'A change of topic config would delete unread records, so it is held.',
-    cure: 'Let the group catch up, undo the change, or accept.',
+    cause:
+      "A change of a topic's config could delete records that a group has not read, so the operator has postponed it.",
+    cure: 'Let the group catch up, undo the change, or accept the loss.',
   },
   RecordsLost: {
     cause: 'Records were deleted before the group had committed them.',
-    cure: 'Restore what you can, raise the retention, then accept.',
+    cure: "Restore what you can, raise the topic's retention, and then accept the loss.",
   },
   SelfAssigned: {
-    cause: 'The consumer uses `assign()`, but the spec has `failoverAfter` or a `minReplicas` above 1.',
-    cure: 'Use `subscribe()`, remove `failoverAfter`, or lower `minReplicas`.',
+    cause:
+      'The consumer uses `assign()`, so it commits without joining the group. `failoverAfter` then cannot tell whether it still runs, and with a `minReplicas` above 1 several pods may read the same partition.',
+    cure: 'Use `subscribe()` in the application, remove `failoverAfter`, or set `minReplicas` and `maxReplicas` to 1.',
   },
   StrayRecords: {
-    cause: 'Records arrived on a topic, or with a key, that the event type has left.',
-    cure: 'Correct their producer, send them again, then accept.',
+    cause: 'Records arrived on a topic that the event type no longer reads, or with a key that it no longer uses.',
+    cure: 'Correct their producer. Send the records again if nobody reads them, or else check what was processed. Then accept the incident.',
   },
   TargetConflict: {
-    cause: '`scaleTargetRef` names a workload that the operator makes, or that an older event type scales.',
-    cure: 'Name another, or remove one.',
+    cause:
+      '`scaleTargetRef` names a workload that the operator creates, or one that an older event type already scales.',
+    cure: 'Name another workload of your own, or remove one of the two event types.',
   },
   TooFewBrokers: {
-    cause: 'The cluster has fewer brokers, or bookies, than `replicationFactor`.',
-    cure: 'Add brokers, or lower it.',
+    cause: "The cluster has fewer brokers, or on Pulsar fewer bookies, than the topic's `replicationFactor` needs.",
+    cure: 'Add brokers or bookies, or lower `replicationFactor`.',
   },
   TooManyPartitions: {
-    cause: 'The topic has more partitions than declared.',
-    cure: 'Set `partitions` to match.',
+    cause: 'The topic has more partitions than the spec declares, and a broker cannot remove partitions.',
+    cure: "Set `partitions` to the topic's actual count.",
   },
   TopicConflict: {
-    cause: 'An older resource manages the topic.',
-    cure: 'Remove it from `topics` in one of them.',
+    cause: 'An older resource already manages the topic.',
+    cure: 'Remove the topic from `topics` in one of the two resources.',
   },
   WorkloadRefused: {
-    cause: 'The API server refuses the workload.',
-    cure: "Correct the template's field that is named.",
+    cause: 'The API server refuses the workload that the operator built from the pod template.',
+    cure: 'Correct the field of the template that the message names.',
   },
   WrongSubscriptionType: {
-    cause: 'On Pulsar, a consumer is attached with a type that keeps less order.',
-    cure: 'Stop it, or make it use `OCG_SUBSCRIPTION_TYPE`.',
+    cause: 'On Pulsar, a consumer is attached with a subscription type that does not keep the declared ordering.',
+    cure: 'Stop that consumer, or make it use the type in `OCG_SUBSCRIPTION_TYPE`.',
   },
 } satisfies Explanations;

@@ -3,47 +3,48 @@ import type { Explanations } from './explanation.ts';
 
 export const STATE_REASONS = {
   Active: {
-    cause: 'All is well.',
+    cause: 'The one pod of a Global event type reads every record in order.',
   },
   KeepingUp: {
-    cause: 'All is well.',
+    cause: 'No record is known to wait longer than `targetLag`.',
   },
   Asleep: {
-    cause: 'All is well.',
+    cause: 'There is no backlog, so the event type is scaled to zero. The next record starts a pod.',
   },
   Paused: {
-    cause: 'All is well.',
+    cause: 'The spec sets `paused`, so the event type runs no pods. Its offsets are kept.',
   },
   LagUnknown: {
-    cause: 'Offsets cannot be read, so the size stays.',
-    cure: 'Check the brokers.',
+    cause: "The operator has no current reading of the group's offsets, so it leaves the number of pods as it is.",
+    cure: 'If this lasts, check the brokers.',
   },
   Behind: {
-    cause: 'Records are late, and pods are being added.',
-    cure: 'If it is often so, raise `minReplicas`.',
+    cause: 'Records wait longer than `targetLag`, and the operator is adding pods.',
+    cure: 'If this happens often, raise `minReplicas`.',
   },
   AtMaximum: {
-    cause: 'Late at the largest size.',
-    cure: 'Raise `maxReplicas`, add partitions, or make the consumer faster.',
+    cause:
+      'Records wait longer than `targetLag`, and the event type already has as many pods as it may. For a Global event type, that is one.',
+    cure: 'Raise `maxReplicas`, add partitions, or make the consumer faster. For a Global event type, make the consumer faster or raise `targetLag`.',
   },
   HotPartition: {
-    cause: 'One partition holds most of the backlog.',
-    cure: 'See `kubectl ocg keys`.',
+    cause: 'Most of the backlog is in one partition, which only one pod can read.',
+    cure: 'Find the busiest keys with `kubectl ocg keys`. Spread them out, or make the consumer faster.',
   },
   StuckPartition: {
-    cause: 'A partition does not move.',
-    cure: 'See what the consumer does with the record at the offset that is named.',
+    cause: "Records wait in a partition, but the group's position there does not advance. More pods would not help.",
+    cure: 'Find out what the consumer does with the record at the offset in the message, and check that it commits.',
   },
   SlowDownstream: {
-    cause: 'More pods processed no more.',
-    cure: 'Look at what they share, such as a database.',
+    cause: 'The operator added pods, but together they processed no more records than before.',
+    cure: 'Look for a bottleneck that the pods share, such as a database.',
   },
   NotAssigned: {
-    cause: 'The group has members, but none is given one of the partitions.',
-    cure: 'Make the application subscribe to the topic, in a group of its own.',
+    cause: 'The group has members, but a partition with waiting records is assigned to none of them.',
+    cure: 'Make the application subscribe to the topic, with a `groupId` that no other application uses.',
   },
   WaitingForPods: {
-    cause: 'Pods stay out of the group.',
-    cure: 'See their logs.',
+    cause: 'Records wait longer than `targetLag`, and some pods have not joined the group.',
+    cure: 'Read the logs of those pods.',
   },
 } satisfies Explanations;

@@ -1,122 +1,126 @@
-/** The reasons that may pass by themselves. */
+/** The reasons that make a resource `Reconciling`, which means that the cause may pass by itself. */
 import type { Explanations } from './explanation.ts';
 
 export const WAITING_REASONS = {
   CreatingTopic: {
-    cause: 'A topic is being made or changed.',
-    cure: 'See `kubectl ocg doctor` for replicas that are behind.',
+    cause: 'The operator is creating a topic.',
+    cure: 'Check the brokers, for example with `kubectl ocg doctor`.',
   },
   ChangingTopic: {
-    cause: 'A topic is being made or changed.',
-    cure: 'See `kubectl ocg doctor` for replicas that are behind.',
+    cause:
+      "The operator is changing a topic's config or partitions, or is waiting for the topic's replicas to be in sync before it makes a change.",
+    cure: 'Run `kubectl ocg doctor` to find replicas that are behind.',
   },
   Reassigning: {
-    cause: 'A topic is being made or changed.',
-    cure: 'See `kubectl ocg doctor` for replicas that are behind.',
+    cause: "The operator is moving a topic's replicas to reach the declared `replicationFactor`.",
+    cure: 'Run `kubectl ocg doctor` to find replicas that are behind.',
   },
   Growing: {
-    cause: 'A topic [grows in order](topics.md#growing-in-order).',
-    cure: 'See what the message waits for.',
+    cause: 'A topic is [growing in order](topics.md#growing-in-order).',
+    cure: 'The message says what the growth is waiting for.',
   },
   OtherReassignment: {
-    cause: "Someone else is moving the topic's replicas.",
-    cure: 'Let that finish.',
+    cause:
+      "Someone else is moving the topic's replicas, so the operator waits before it changes the replication factor.",
+    cure: 'Let that reassignment finish.',
   },
   Starting: {
-    cause: 'Pods are not ready yet.',
-    cure: 'See `kubectl describe pod`.',
+    cause: "The operator is preparing an event type's workload or offsets, or the pods are not ready yet.",
+    cure: 'Run `kubectl describe pod` to see why a pod is not ready.',
   },
   RollingOut: {
-    cause: 'Pods are not ready yet.',
-    cure: 'See `kubectl describe pod`.',
+    cause: 'The pods are being replaced with pods of a new template.',
+    cure: 'Run `kubectl describe pod` to see why a new pod is not ready.',
   },
   HandingOver: {
-    cause: 'An old pod, workload or member has yet to go.',
-    cure: 'See why the one that is named does not end.',
+    cause: 'An old pod, workload or group member must go before its replacement may start.',
+    cure: 'Find out why the one that the message names does not end.',
   },
   Draining: {
-    cause: 'The old pods are finishing before a [hand-over](changes.md#changing-what-an-event-type-reads).',
-    cure: 'Move the producers, or accept.',
+    cause:
+      'The old pods are finishing their records before a [hand-over](changes.md#changing-what-an-event-type-reads).',
+    cure: 'Stop the producers from writing to the old topic or key, or accept that the unread records are left behind.',
   },
   RetentionNear: {
-    cause: "Unread records have used half of the topic's retention.",
-    cure: 'Raise the retention, or let the consumers catch up.',
+    cause: "Unread records have used up half of the topic's retention, and will be deleted unread if nothing changes.",
+    cure: "Raise the topic's retention, or let the consumers catch up.",
   },
   OpenTransaction: {
-    cause: 'Records wait behind the transaction that is named.',
-    cure: 'Have its producer commit or abort it.',
+    cause: 'Consumers cannot read past an open transaction, and records are waiting behind it.',
+    cure: 'Have the producer of the transaction in the message commit or abort it.',
   },
   ReconcileFailed: {
-    cause: 'An error keeps the operator from serving the resource.',
-    cure: "See the operator's log.",
+    cause: 'An error keeps the operator from reconciling the resource.',
+    cure: "Read the operator's log.",
   },
   ApiUnavailable: {
-    cause: 'The API server fails a write.',
-    cure: 'Check the control plane and its webhooks.',
+    cause: 'The API server failed a write, or failed to report the size of the workload that `scaleTargetRef` names.',
+    cure: 'Check the control plane and its admission webhooks.',
   },
   BrokerUnreachable: {
-    cause: 'No connection to the broker.',
-    cure: 'Check `bootstrapServers` or `adminUrl`, `tls`, `sasl.tokenUrl`, the network and the advertised listeners.',
+    cause: 'The operator cannot connect to the broker, or gets no answer in time.',
+    cure: "Check `bootstrapServers` or `adminUrl`, `tls`, `sasl.tokenUrl`, the network, and the broker's advertised listeners.",
   },
   BrokerUnavailable: {
-    cause: 'The cluster is electing, loading or overloaded.',
-    cure: 'Check the brokers.',
+    cause: 'The broker cannot serve a request for now, because it is electing a leader, loading data or overloaded.',
+    cure: 'Check the health and load of the brokers.',
   },
   NoLeader: {
-    cause: 'The cluster is electing, loading or overloaded.',
-    cure: 'Check the brokers.',
+    cause: 'A partition has no leader, so the operator cannot read its offsets.',
+    cure: "Check the brokers that store the partition's replicas.",
   },
   SecretMissing: {
-    cause: 'A Secret does not exist.',
-    cure: "Create it in the resource's namespace.",
+    cause: 'A Secret that the spec names does not exist.',
+    cure: "Create the Secret in the resource's namespace.",
   },
   TargetMissing: {
-    cause: 'The workload of `scaleTargetRef` does not exist, or its kind has no `/scale`.',
-    cure: 'Create it, or correct the reference.',
+    cause: 'The workload that `scaleTargetRef` names does not exist, or its kind has no `scale` subresource.',
+    cure: 'Create the workload, or correct `scaleTargetRef`.',
   },
   TopicMissing: {
-    cause: 'A topic that is read does not exist.',
-    cure: 'Create it, or list it under `topics`.',
+    cause:
+      'An event type reads a topic that does not exist, and the operator does not create it because it is not listed under `topics`.',
+    cure: 'Create the topic, or list it under `topics`.',
   },
   WaitingForTopic: {
-    cause: 'A topic that is read does not exist.',
-    cure: 'Create it, or list it under `topics`.',
+    cause: 'An event type cannot start until a topic that it reads exists.',
+    cure: 'If the topic is listed under `topics`, see why it has not been created. Otherwise create it, or list it there.',
   },
   GroupInUse: {
     cause:
-      'Offsets cannot be set while the group has members on other topics, or another client has moved them and is still in it.',
-    cure: 'Stop them once, or use another `groupId`.',
+      "The operator must set the group's offsets, but cannot while the group has other members, such as those that read other topics. The reason is also given when another client has moved the offsets and is still in the group.",
+    cure: 'Stop those members once, or use another `groupId`.',
   },
   ForeignMember: {
-    cause: 'Another consumer is in a Global group.',
-    cure: 'Stop the client that is named.',
+    cause: "The group of a Global event type has a member that is not the operator's pod.",
+    cure: 'Stop the client that the message names.',
   },
   SecondPod: {
-    cause: 'A Global event type has two pods.',
-    cure: 'Delete the copy, and turn on `admissionPolicy`.',
+    cause: 'Two pods read as the group of one Global event type.',
+    cure: "Delete the copy, and turn on the chart's `admissionPolicy` to prevent another.",
   },
   NodeSilent: {
-    cause: 'A Global pod may still run on a silent node.',
-    cure: 'Once the node is off, add the taint in the message.',
+    cause: 'The node of a Global pod is unreachable. The pod may still be running there, so no replacement starts.',
+    cure: 'Once you know that the node is off, add the taint that the message gives.',
   },
   CrashLoop: {
     cause: 'A pod keeps exiting.',
-    cure: 'See `kubectl logs --previous`.',
+    cure: 'Run `kubectl logs --previous` on the pod.',
   },
   Unschedulable: {
-    cause: 'A pod fits no node, or lacks its image or config.',
-    cure: 'See `kubectl describe pod`.',
+    cause: 'The scheduler finds no node that a pod fits on.',
+    cure: 'Run `kubectl describe pod` to see what the nodes lack.',
   },
   PodCannotStart: {
-    cause: 'A pod fits no node, or lacks its image or config.',
-    cure: 'See `kubectl describe pod`.',
+    cause: "A pod's container cannot start, for example because its image or its config is missing.",
+    cure: 'Run `kubectl describe pod` to see what is missing.',
   },
   NotJoined: {
-    cause: 'Ready pods neither join the group nor commit.',
-    cure: 'Make the application use `OCG_GROUP_ID` and `OCG_TOPIC`, or name its own in the spec.',
+    cause: 'The pods are ready, but they neither join the consumer group nor commit offsets.',
+    cure: "Make the application use `OCG_GROUP_ID` and `OCG_TOPIC`, or put the application's own group and topic in the spec.",
   },
   NotCommitting: {
-    cause: 'Records wait, and the group has never committed.',
+    cause: 'Records are waiting, and the group has never committed an offset.',
     cure: 'Make the application [commit](consumers.md#commit-after-processing). With librdkafka, it must store its offsets.',
   },
 } satisfies Explanations;

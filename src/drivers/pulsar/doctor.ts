@@ -1,4 +1,6 @@
-/** Compares a Pulsar topic, and the brokers' defaults, with the profile. */
+/**
+ * The checks of `kubectl ocg doctor` on Pulsar: whether a topic's policies and the brokers' defaults suit the profile.
+ */
 import type { Profile } from '../../api/spec.ts';
 import type { AdminClient } from '../../model/admin-client.ts';
 import { answer } from '../../model/broker-error.ts';
@@ -21,10 +23,10 @@ const TOPIC_KEYS = [
 ];
 const BROKER_KEYS = ['subscriptionExpirationTimeMinutes', 'subscriptionKeySharedUseClassicPersistentImplementation'];
 
-function replication(profile: Profile, replicas: number, acks: number): CheckResult {
+function checkReplication(profile: Profile, replicas: number, acks: number): CheckResult {
   const fact = `${counted(replicas, 'replica')}, of which ${acks} must acknowledge`;
   if (replicas === 1)
-    return problem(`${fact}, so a lost disk loses it: set replicationFactor to 3, or to 2 on three bookies`);
+    return problem(`${fact}, so a lost disk loses messages: set replicationFactor to 3, or to 2 on three bookies`);
   if (profile === 'Available')
     return acks > 1 ? warning(`${fact}, which is slower than Available needs: set bookkeeperAckQuorum to 1`) : ok(fact);
   const needed = durableAckQuorum(replicas);
@@ -33,51 +35,55 @@ function replication(profile: Profile, replicas: number, acks: number): CheckRes
     : ok(fact);
 }
 
-function bookies({ brokers: { length }, hidden }: ClusterFacts, ensemble: number): CheckResult {
+function checkBookies({ brokers, hidden }: ClusterFacts, ensemble: number): CheckResult {
   if (hidden) return unknown(hidden.message);
-  const fact = `it writes to ${ensemble} of ${counted(length, 'live bookie')}`;
-  if (ensemble > length) return problem(`${fact}, so it cannot be loaded: add bookies, or lower replicationFactor`);
-  const cure = length > 2 ? `add a bookie, or set replicationFactor to ${length - 1}` : 'add a bookie';
-  return ensemble === length ? warning(`${fact}, so one bookie's restart stops writes: ${cure}`) : ok(fact);
+  const live = brokers.length;
+  const fact = `the topic writes to ${ensemble} of ${counted(live, 'live bookie')}`;
+  if (ensemble > live) return problem(`${fact}, so it cannot be loaded: add bookies, or lower replicationFactor`);
+  // Lowering the replication factor is suggested only if at least two replicas would remain.
+  const cure = live > 2 ? `add a bookie, or set replicationFactor to ${live - 1}` : 'add a bookie';
+  return ensemble === live ? warning(`${fact}, so one bookie's restart stops writes: ${cure}`) : ok(fact);
 }
 
-const either = (fine: boolean, good: string, bad: CheckResult) => (fine ? ok(good) : bad);
+const okIf = (passes: boolean, message: string, otherwise: CheckResult) => (passes ? ok(message) : otherwise);
 
-async function topic(broker: AdminClient, profile: Profile, cluster: ClusterFacts, name: string) {
-  const config = valuesOf(await broker.topicConfig(name, TOPIC_KEYS));
+async function checkTopic(admin: AdminClient, profile: Profile, cluster: ClusterFacts, name: string) {
+  const config = valuesOf(await admin.topicConfig(name, TOPIC_KEYS));
   return {
-    replication: replication(profile, Number(config.bookkeeperWriteQuorum), Number(config.bookkeeperAckQuorum)),
-    bookies: bookies(cluster, Number(config.bookkeeperEnsemble)),
-    'idle deletion': either(
+    replication: checkReplication(profile, Number(config.bookkeeperWriteQuorum), Number(config.bookkeeperAckQuorum)),
+    bookies: checkBookies(cluster, Number(config.bookkeeperEnsemble)),
+    'idle deletion': okIf(
       config.deleteWhileInactive === 'false',
-      'it is kept while idle',
-      problem('the broker deletes it once it is idle: list it under topics'),
+      'the topic is kept while it is idle',
+      problem('the broker deletes the topic once it is idle: list it under topics'),
     ),
-    retention: either(
+    retention: okIf(
       config.retentionTimeInMinutes !== '0',
-      'it keeps what no subscription waits for',
-      warning('it keeps nothing that no subscription waits for: list it under topics, or set retentionTimeInMinutes'),
+      'messages are retained even if no subscription needs them',
+      warning(
+        'messages are deleted as soon as no subscription needs them: list the topic under topics, or set retentionTimeInMinutes',
+      ),
     ),
-    expiry: either(
+    expiry: okIf(
       !Number(config.messageTTL),
       'messages wait until they are read',
       warning(`unread messages are dropped after ${config.messageTTL ?? ''} s: set messageTTL to 0`),
     ),
-    'subscription expiry': either(
+    'subscription expiry': okIf(
       !Number(config.subscriptionExpirationTime),
-      'its namespace sets none',
+      'the namespace sets no subscription expiration time',
       problem(
-        "the subscription of a paused or sleeping event type expires: remove the namespace's subscription expiration time",
+        "the subscription of an event type that is paused or scaled to zero expires: remove the namespace's subscription expiration time",
       ),
     ),
-    'backlog quota': either(
+    'backlog quota': okIf(
       config.evictsBacklog === 'false',
-      'a full backlog holds producers back',
+      'a full backlog blocks producers',
       problem("a full backlog drops unread messages: set the quota's policy to producer_request_hold"),
     ),
-    deduplication: either(
+    deduplication: okIf(
       config.deduplicationEnabled !== 'true',
-      'it is off, so no message is taken for a resend',
+      'deduplication is off, so no message is mistaken for a resend',
       warning(
         "with key-based batching, the broker drops some clients' messages as resends: set deduplicationEnabled to false, or check every producer",
       ),
@@ -85,20 +91,21 @@ async function topic(broker: AdminClient, profile: Profile, cluster: ClusterFact
   };
 }
 
-async function brokers(broker: AdminClient): Promise<Record<string, CheckResult>> {
-  const config = await answer(broker.brokerConfig(0, BROKER_KEYS));
+async function checkBrokers(admin: AdminClient): Promise<Record<string, CheckResult>> {
+  const config = await answer(admin.brokerConfig(0, BROKER_KEYS));
   if (!config.known) return { settings: unknown(config.problem.message) };
-  const [expiry, classic] = BROKER_KEYS.map((key) => config.value[key]);
+  const expiry = config.value.subscriptionExpirationTimeMinutes;
+  const usesClassicDispatcher = config.value.subscriptionKeySharedUseClassicPersistentImplementation === 'true';
   return {
-    'subscription expiry': either(
+    'subscription expiry': okIf(
       !Number(expiry),
       'idle subscriptions are kept',
       problem(
-        'the subscription of a paused or sleeping event type expires: set subscriptionExpirationTimeMinutes to 0',
+        'the subscription of an event type that is paused or scaled to zero expires: set subscriptionExpirationTimeMinutes to 0',
       ),
     ),
-    Key_Shared: either(
-      classic !== 'true',
+    Key_Shared: okIf(
+      !usesClassicDispatcher,
       'keys are handed over in order',
       warning(
         'the older dispatcher can reorder keys when consumers change: set subscriptionKeySharedUseClassicPersistentImplementation to false',
@@ -107,4 +114,4 @@ async function brokers(broker: AdminClient): Promise<Record<string, CheckResult>
   };
 }
 
-export const pulsarDoctor: Doctor = { topic, brokers };
+export const pulsarDoctor: Doctor = { topic: checkTopic, brokers: checkBrokers };

@@ -1,66 +1,86 @@
-/** Compares the settings of Kafka's brokers with the profile. They are not the operator's to change. */
+/**
+ * The checks of `kubectl ocg doctor` on the settings of Kafka's brokers. The operator never changes those settings, so
+ * it can only report where they do not suit the profile.
+ */
 import type { Profile } from '../../../api/spec.ts';
 import type { Answer, ClusterFacts } from '../../../model/broker-facts.ts';
 import { ok, unknown, warning, type CheckResult } from '../../../model/doctor.ts';
 import { counted, ranges } from '../../../model/wording.ts';
 
-const [LAG_TIME, REBALANCE] = ['replica.lag.time.max.ms', 'auto.leader.rebalance.enable'];
+const LAG_TIME = 'replica.lag.time.max.ms';
+const REBALANCE = 'auto.leader.rebalance.enable';
 const OFFSET_REPLICAS = 'offsets.topic.replication.factor';
 export const BROKER_KEYS = [LAG_TIME, REBALANCE, OFFSET_REPLICAS];
 
-function racks({ brokers }: ClusterFacts): CheckResult {
-  const bare = brokers.filter(({ rack }) => rack === undefined).map(({ id }) => id);
-  if (bare.length > 0)
-    return warning(`broker ${ranges(bare)} has no rack, so replicas may share a zone: set broker.rack`);
-  const count = new Set(brokers.map(({ rack }) => rack)).size;
-  const fact = `${counted(brokers.length, 'broker')} in ${counted(count, 'rack')}`;
-  return count < 3 ? warning(`${fact}, so one rack can hold a majority of replicas: use three`) : ok(fact);
+/** With fewer racks, the loss of one rack can take a majority of a partition's replicas. */
+const MIN_RACKS = 3;
+const MIN_OFFSET_REPLICAS = 3;
+/** This is Kafka's default. With more, producers time out before a hung follower leaves the in-sync replicas. */
+const MAX_LAG_TIME_MS = 30_000;
+/** With less, a short pause removes a healthy follower from the in-sync replicas. */
+const MIN_DURABLE_LAG_TIME_MS = 10_000;
+
+function checkRacks({ brokers }: ClusterFacts): CheckResult {
+  const withoutRack = brokers.filter(({ rack }) => rack === undefined).map(({ id }) => id);
+  if (withoutRack.length > 0) {
+    return warning(`broker ${ranges(withoutRack)} has no rack, so replicas may share a zone: set broker.rack`);
+  }
+  const rackCount = new Set(brokers.map(({ rack }) => rack)).size;
+  const fact = `${counted(brokers.length, 'broker')} in ${counted(rackCount, 'rack')}`;
+  if (rackCount < MIN_RACKS) return warning(`${fact}, so one rack can hold a majority of replicas: use three`);
+  return ok(fact);
 }
 
-/** A write with `acks=all` waits this long for a follower that hangs. Kafka's default is 30 s. */
-function lagTime(profile: Profile, value: string): CheckResult {
+/** The lag time is how long a write with `acks=all` waits for a follower that hangs. */
+function checkLagTime(profile: Profile, value: string): CheckResult {
   const fact = `${LAG_TIME} is ${value}`;
-  if (Number(value) > 30_000)
-    return warning(`${fact}, so a hung follower holds up writes until producers time out: set 30000 or less`);
-  const jumpy = profile === 'Durable' && Number(value) < 10_000;
-  return jumpy
-    ? warning(`${fact}, so a short pause drops a replica, and can stop writes: set 10000 or more`)
-    : ok(fact);
+  if (Number(value) > MAX_LAG_TIME_MS) {
+    return warning(
+      `${fact}, so a hung follower delays writes until producers time out: set ${MAX_LAG_TIME_MS} or less`,
+    );
+  }
+  if (profile === 'Durable' && Number(value) < MIN_DURABLE_LAG_TIME_MS) {
+    return warning(
+      `${fact}, so a short pause drops a replica, and can stop writes: set ${MIN_DURABLE_LAG_TIME_MS} or more`,
+    );
+  }
+  return ok(fact);
 }
 
-const rebalancing = (value: string) =>
-  value === 'true'
-    ? ok(`${REBALANCE} is true`)
-    : warning(
-        `${REBALANCE} is false, so leaders stay bunched after a restart: set it to true, or elect them with another tool`,
-      );
+function checkLeaderRebalancing(value: string): CheckResult {
+  if (value === 'true') return ok(`${REBALANCE} is true`);
+  return warning(
+    `${REBALANCE} is false, so leaders stay unevenly spread after a restart: set it to true, or elect them with another tool`,
+  );
+}
 
-const offsets = (value: string) =>
-  Number(value) >= 3
-    ? ok(`${OFFSET_REPLICAS} is ${value}`)
-    : warning(
-        `${OFFSET_REPLICAS} is ${value}, so groups can lose their offsets: set it to 3, and reassign __consumer_offsets`,
-      );
+function checkOffsetReplication(value: string): CheckResult {
+  const fact = `${OFFSET_REPLICAS} is ${value}`;
+  if (Number(value) >= MIN_OFFSET_REPLICAS) return ok(fact);
+  return warning(
+    `${fact}, so groups can lose their offsets: set it to ${MIN_OFFSET_REPLICAS}, and reassign __consumer_offsets`,
+  );
+}
 
-export function brokerVerdicts(profile: Profile, cluster: ClusterFacts, configs: Answer<Record<string, string>>[]) {
-  /** Brokers may differ, so the first that is not ok speaks for all. */
-  function byConfig(key: string, judge: (value: string) => CheckResult): CheckResult {
-    const verdicts = configs.map((config) => {
+/** `configs` has one entry for each of `cluster.brokers`, in the same order. */
+export function checkBrokers(profile: Profile, cluster: ClusterFacts, configs: Answer<Record<string, string>>[]) {
+  /** Checks one key on every broker, and reports the first result that is not ok. It names the broker if they differ. */
+  function checkKey(key: string, check: (value: string) => CheckResult): CheckResult {
+    const results = configs.map((config) => {
       if (!config.known) return unknown(config.problem.message);
       const value = config.value[key];
-      return value === undefined ? unknown(`the brokers do not show ${key}`) : judge(value);
+      return value === undefined ? unknown(`the brokers do not show ${key}`) : check(value);
     });
-    const at = verdicts.findIndex(({ level }) => level !== 'ok');
-    const verdict = verdicts[Math.max(at, 0)] ?? unknown('no broker is alive');
-    const differs = verdicts.some(({ message }) => message !== verdict.message);
-    return at >= 0 && differs
-      ? { ...verdict, message: `on broker ${cluster.brokers[at]?.id ?? ''}, ${verdict.message}` }
-      : verdict;
+    const firstBad = results.findIndex(({ level }) => level !== 'ok');
+    const result = results[Math.max(firstBad, 0)] ?? unknown('no broker is alive');
+    const brokersDiffer = results.some(({ message }) => message !== result.message);
+    if (firstBad < 0 || !brokersDiffer) return result;
+    return { ...result, message: `on broker ${cluster.brokers[firstBad]?.id ?? ''}, ${result.message}` };
   }
   return {
-    racks: racks(cluster),
-    'replica lag time': byConfig(LAG_TIME, (value) => lagTime(profile, value)),
-    'leader rebalancing': byConfig(REBALANCE, rebalancing),
-    'offset replication': byConfig(OFFSET_REPLICAS, offsets),
+    racks: checkRacks(cluster),
+    'replica lag time': checkKey(LAG_TIME, (value) => checkLagTime(profile, value)),
+    'leader rebalancing': checkKey(REBALANCE, checkLeaderRebalancing),
+    'offset replication': checkKey(OFFSET_REPLICAS, checkOffsetReplication),
   };
 }

@@ -1,20 +1,23 @@
-/** The profile's client settings with the user's laid over them, or why those are refused. */
+/**
+ * Merges the user's `clientConfig` over the profile's client settings, and refuses settings that would break order,
+ * expose a secret or keep the client from starting.
+ */
 import type { Spec } from '../../../api/spec.ts';
 import type { ConfigValues } from '../../../model/config-values.ts';
 import { stalled, type Checked } from '../../../model/finding.ts';
 import { readSettings } from '../../../plan/settings.ts';
-import { conflictIn } from './client-conflicts.ts';
+import { findStartupError } from './client-startup-checks.ts';
 import { protocolSettings } from './client-security.ts';
-import { clientDefaults, type Client } from './profiles.ts';
+import { clientDefaults, type ClientFlavor } from './profiles.ts';
 
-interface Refusal {
+interface ForbiddenSetting {
   key: RegExp;
-  /** The values that do no harm. None, if absent. */
+  /** The values that are harmless and therefore allowed. If this is absent, every value is refused. */
   unless?: RegExp;
   why: string;
 }
 
-const REFUSALS: Refusal[] = [
+const FORBIDDEN_SETTINGS: ForbiddenSetting[] = [
   {
     key: /(password|passphrase|secret|secret\.access\.key|token|jaas\.config|keystore\.key|key\.pem|user\.info|oauthbearer\.config)$|^ssl_key$/,
     why: 'holds a secret, and this file is a ConfigMap: remove it, and use kafka.tls or kafka.sasl',
@@ -38,32 +41,36 @@ const REFUSALS: Refusal[] = [
   },
 ];
 
-function refusalOf(key: string, value: string): Refusal | undefined {
+function findForbidden(key: string, value: string): ForbiddenSetting | undefined {
   // librdkafka takes its topic settings with or without this prefix.
   const name = key.toLowerCase().replace(/^topic\./, '');
-  return REFUSALS.find((refusal) => refusal.key.test(name) && !refusal.unless?.test(value));
+  return FORBIDDEN_SETTINGS.find((refusal) => refusal.key.test(name) && !refusal.unless?.test(value));
 }
 
-export function clientSettings({ kafka, profile, clientConfig }: Spec, client: Client): Checked<ConfigValues> {
+export function clientSettings({ kafka, profile, clientConfig }: Spec, client: ClientFlavor): Checked<ConfigValues> {
   const field = `clientConfig.${client}`;
   const { value: declared, finding } = readSettings(field, clientConfig?.[client]);
   if (finding) return { finding };
   const protocol = protocolSettings(kafka ?? {}, client);
   for (const [key, value] of Object.entries(declared)) {
     const contradicts = Object.hasOwn(protocol, key) && protocol[key]?.toLowerCase() !== value.toLowerCase();
-    const refusal = contradicts ? { why: 'comes from kafka.tls and kafka.sasl: remove it' } : refusalOf(key, value);
+    const refusal = contradicts ? { why: 'comes from kafka.tls and kafka.sasl: remove it' } : findForbidden(key, value);
     if (refusal) return { finding: stalled('InvalidSpec', `${field}["${key}"] ${refusal.why}`) };
   }
   const defaults = clientDefaults(profile, client);
   // Under KIP-848 the broker sets the session timeout, and a client that is given one refuses to start.
   if (declared['group.protocol']?.toLowerCase() === 'consumer') delete defaults['session.timeout.ms'];
   const settings = { ...defaults, ...declared, ...protocol };
-  const [key, why] = conflictIn(settings, client) ?? [];
-  if (key === undefined) return { value: settings };
-  return { finding: stalled('InvalidSpec', `the client would not start, since ${field}["${key}"] ${why ?? ''}`) };
+  const startupError = findStartupError(settings, client);
+  if (!startupError) return { value: settings };
+  const [key, why] = startupError;
+  return { finding: stalled('InvalidSpec', `the client would not start, since ${field}["${key}"] ${why}`) };
 }
 
-/** Whether consumers stop at an open transaction. A level that is set for one client is taken to be the application's. */
+/**
+ * Whether consumers stop at an open transaction. If `clientConfig` sets an isolation level for only one client, the
+ * application is assumed to use that client.
+ */
 export function readsCommitted({ profile, clientConfig }: Spec): boolean {
   const levels = [clientConfig?.java, clientConfig?.librdkafka].flatMap((it) => it?.['isolation.level'] ?? []);
   return levels.length > 0 ? levels.every((it) => it === 'read_committed') : profile === 'Durable';

@@ -1,3 +1,4 @@
+/** Renders the properties files with which a pod's Kafka client connects and joins its group. */
 import { addressOf } from '../../../api/brokers/index.ts';
 import { groupIdOf, type Resource } from '../../../api/resource.ts';
 import type { Credentials } from '../../../api/security.ts';
@@ -8,9 +9,9 @@ import type { Checked } from '../../../model/finding.ts';
 import { instanceIdOf } from '../../../plan/children/naming.ts';
 import { clientSettings } from './client-config.ts';
 import { needsSecret, secretFiles, secretSettings } from './client-security.ts';
-import type { Client } from './profiles.ts';
+import type { ClientFlavor } from './profiles.ts';
 
-/** `Properties.load` reads Latin-1, and takes a backslash as an escape. */
+/** Escapes a value for Java's `Properties.load`, which reads Latin-1 and treats a backslash as an escape. */
 export const escapeForJava = (value: string) =>
   value.replaceAll('\\', '\\\\').replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
@@ -20,7 +21,7 @@ function render(settings: ConfigValues, escape = (value: string) => value): stri
 }
 
 /** There are two files because librdkafka refuses the keys that only Java knows. */
-const propertiesFiles = (settingsFor: (client: Client) => ConfigValues) => ({
+const propertiesFiles = (settingsFor: (client: ClientFlavor) => ConfigValues) => ({
   'client.properties': render(settingsFor('java'), escapeForJava),
   'librdkafka.properties': render(settingsFor('librdkafka')),
 });
@@ -31,20 +32,23 @@ export function clientSetup(
   credentials: Checked<Credentials>,
 ): Checked<ClientSetup> {
   const { spec } = resource;
-  const [java, librdkafka] = [clientSettings(spec, 'java'), clientSettings(spec, 'librdkafka')];
+  const java = clientSettings(spec, 'java');
+  const librdkafka = clientSettings(spec, 'librdkafka');
   if (java.finding) return java;
   if (librdkafka.finding) return librdkafka;
   if (credentials.finding) return credentials;
 
-  const open = (client: Client) => ({
-    ...{ java, librdkafka }[client].value,
+  const publicSettings = (client: ClientFlavor) => ({
+    ...(client === 'java' ? java.value : librdkafka.value),
     ...(!spec.kafka?.bootstrapServersFrom && { 'bootstrap.servers': addressOf(spec) }),
     'group.id': groupIdOf(resource, eventType),
     ...(eventType.ordering === 'Global' && { 'group.instance.id': instanceIdOf(resource, eventType.name) }),
   });
-  const complete = () => ({
-    ...propertiesFiles((client) => ({ ...open(client), ...secretSettings(credentials.value, client) })),
+  const filesWithSecrets = () => ({
+    ...propertiesFiles((client) => ({ ...publicSettings(client), ...secretSettings(credentials.value, client) })),
     ...secretFiles(credentials.value),
   });
-  return { value: { open: propertiesFiles(open), complete: needsSecret(spec) ? complete() : undefined } };
+  return {
+    value: { open: propertiesFiles(publicSettings), complete: needsSecret(spec) ? filesWithSecrets() : undefined },
+  };
 }

@@ -9,7 +9,7 @@ import type { SaslSpec, SecretEntry } from '../../../api/security.ts';
 import type { ConfigValues } from '../../../model/config-values.ts';
 import type { EnvVariables } from '../../../model/driver-policy.ts';
 import { CONFIG_DIR } from '../../../plan/children/client-files.ts';
-import type { Client } from './profiles.ts';
+import type { ClientFlavor } from './profiles.ts';
 
 const JAVA_PACKAGE = 'org.apache.kafka.common.security';
 const JAVA_OAUTH_HANDLER = `${JAVA_PACKAGE}.oauthbearer.OAuthBearerLoginCallbackHandler`;
@@ -23,7 +23,7 @@ function extensionList(extensions: Record<string, string> = {}): string {
     .join();
 }
 
-function oauthSettings(oauth: OAuthMechanism<SecretEntry>, client: Client): ConfigValues {
+function oauthSettings(oauth: OAuthMechanism<SecretEntry>, client: ClientFlavor): ConfigValues {
   const url = { 'sasl.oauthbearer.token.endpoint.url': oauth.tokenUrl };
   if (client === 'java') return { ...url, 'sasl.login.callback.handler.class': JAVA_OAUTH_HANDLER };
   const extensions = extensionList(oauth.extensions);
@@ -37,7 +37,7 @@ function oauthSettings(oauth: OAuthMechanism<SecretEntry>, client: Client): Conf
 }
 
 /** The settings that the spec alone decides. None of them is secret. */
-export function saslSettings(spec: SaslSpec, client: Client): ConfigValues {
+export function saslSettings(spec: SaslSpec, client: ClientFlavor): ConfigValues {
   const sasl = saslMechanismOf(spec);
   return {
     'sasl.mechanism': sasl.mechanism,
@@ -56,7 +56,7 @@ function oauthJaasOptions({ username, password, scope, extensions = {}, tokenCa 
 }
 
 function jaasLine(loginModule: string, options: ConfigValues): string {
-  // JAAS reads an octal escape as its character. Spring would take a plain `${` for a placeholder.
+  // `$` is written as an octal escape, which JAAS decodes, because Spring would treat a plain `${` as a placeholder.
   const escape = (value: string) => value.replace(/["\\]/g, '\\$&').replaceAll('$', '\\044');
   const pairs = Object.entries(options).map(([name, value]) => `${name}="${escape(value)}"`);
   return `${JAVA_PACKAGE}.${loginModule} required ${pairs.join(' ')};`;
@@ -76,7 +76,7 @@ function jaasConfig(sasl: SaslCredentials): string {
 }
 
 /** The settings that contain the password. */
-export function secretSaslSettings(sasl: SaslCredentials, client: Client): ConfigValues {
+export function secretSaslSettings(sasl: SaslCredentials, client: ClientFlavor): ConfigValues {
   if (client === 'java') return { 'sasl.jaas.config': jaasConfig(sasl) };
   switch (sasl.mechanism) {
     case 'PLAIN':

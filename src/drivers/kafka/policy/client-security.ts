@@ -1,21 +1,25 @@
-/** The settings, files and variables with which a pod's client reaches a secured cluster. `kafka.admin` plays no part here. */
+/**
+ * The settings, files and variables with which a pod's client reaches a secured cluster. The credentials in
+ * `kafka.admin` are only for the operator, so they are never used here.
+ */
 import type { Credentials, Login } from '../../../api/security.ts';
 import type { Spec } from '../../../api/spec.ts';
 import type { ConfigValues } from '../../../model/config-values.ts';
 import type { EnvVariables } from '../../../model/driver-policy.ts';
 import { certificateFiles, CONFIG_DIR } from '../../../plan/children/client-files.ts';
 import { saslFiles, saslSettings, saslVariables, secretSaslSettings } from './client-sasl.ts';
-import type { Client } from './profiles.ts';
+import type { ClientFlavor } from './profiles.ts';
 
 const pathOf = (file: string) => `${CONFIG_DIR}/${file}`;
 
+/** Whether the client files contain anything that was read from a Secret. */
 export const needsSecret = ({ kafka }: Spec) =>
   Boolean(kafka?.tls?.ca ?? kafka?.tls?.client ?? kafka?.sasl ?? kafka?.bootstrapServersFrom);
 
 const protocolOf = ({ tls, sasl }: Login) => `${sasl ? 'SASL_' : ''}${tls ? 'SSL' : 'PLAINTEXT'}`;
 
-/** What the spec alone decides. None of it is secret. */
-export function protocolSettings({ tls, sasl }: Login, client: Client): ConfigValues {
+/** The security settings that follow from the spec alone. None of them is secret. */
+export function protocolSettings({ tls, sasl }: Login, client: ClientFlavor): ConfigValues {
   if (!tls && !sasl) return {};
   const trust: ConfigValues =
     client === 'java'
@@ -33,8 +37,11 @@ export function protocolSettings({ tls, sasl }: Login, client: Client): ConfigVa
   };
 }
 
-/** Java's key is inline because older clients refuse a key file that has no password. */
-export function secretSettings({ servers, tls, sasl }: Credentials, client: Client): ConfigValues {
+/**
+ * The settings whose values come from Secrets. Java's private key is given inline, because older clients refuse a key
+ * file that has no password.
+ */
+export function secretSettings({ servers, tls, sasl }: Credentials, client: ClientFlavor): ConfigValues {
   const identity = client === 'java' ? tls?.client : undefined;
   return {
     ...(identity && { 'ssl.keystore.certificate.chain': identity.cert, 'ssl.keystore.key': identity.key }),
@@ -43,7 +50,7 @@ export function secretSettings({ servers, tls, sasl }: Credentials, client: Clie
   };
 }
 
-/** Beside the two properties files. */
+/** The files that the Secret contains in addition to the two properties files. */
 export function secretFiles(credentials: Credentials): Record<string, string> {
   const { servers, tls, sasl } = credentials;
   return {
@@ -54,7 +61,7 @@ export function secretFiles(credentials: Credentials): Record<string, string> {
   };
 }
 
-/** For applications that load no properties file. */
+/** The security settings as environment variables, for applications that load no properties file. */
 export function securityVariables({ tls, sasl }: Login): EnvVariables {
   return {
     OCG_SECURITY_PROTOCOL: protocolOf({ tls, sasl }),

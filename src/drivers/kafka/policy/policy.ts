@@ -1,3 +1,4 @@
+/** Assembles the decisions that are specific to Kafka into the policy that the planner uses. */
 import { addressOf } from '../../../api/brokers/index.ts';
 import { partitionFor } from '../../../api/partitioner.ts';
 import type { DriverPolicy } from '../../../model/driver-policy.ts';
@@ -8,7 +9,7 @@ import { MIN_IN_SYNC, topicDefaults, UNCLEAN_ELECTION } from './profiles.ts';
 import { needsReassignments, replicate } from './replication.ts';
 import { retentionKeys, retentionOf } from './retention.ts';
 import { THROTTLED_FOLLOWERS, THROTTLED_LEADERS } from './throttle.ts';
-import { configure, finalConfig, unwritable } from './topic-config.ts';
+import { configure, finalConfig, validateMinInSync } from './topic-config.ts';
 
 export const kafkaPolicy: DriverPolicy<'Log'> = {
   model: 'Log',
@@ -27,7 +28,7 @@ export const kafkaPolicy: DriverPolicy<'Log'> = {
   defaultReplicas: () => undefined,
   topicDefaults: ({ profile }, replicas) => topicDefaults(profile, replicas),
   replicaHostsFor: (_, replicas) => replicas,
-  faultOf: ({ name }, declared, replicas) => unwritable(name, declared, replicas),
+  faultOf: ({ name }, declared, replicas) => validateMinInSync(name, declared, replicas),
   needsReassignments,
   replicate,
   configure,

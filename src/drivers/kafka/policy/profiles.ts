@@ -1,3 +1,4 @@
+/** The topic config and client settings that the Durable and Available profiles stand for on Kafka. */
 import { CLIENT_PROFILES } from '../../../api/client-profiles.ts';
 import type { Profile } from '../../../api/spec.ts';
 import type { ConfigValues } from '../../../model/config-values.ts';
@@ -12,11 +13,13 @@ export function topicDefaults(profile: Profile, replicationFactor: number): Conf
     : { [MIN_IN_SYNC]: '1', [UNCLEAN_ELECTION]: 'true' };
 }
 
-export type Client = 'java' | 'librdkafka';
+/** The two families of Kafka client. They name some settings differently, so each gets its own properties file. */
+export type ClientFlavor = 'java' | 'librdkafka';
 
 /**
  * By default, librdkafka stores an offset when it hands the record to the application, and commits it from a background
- * thread. A crash then loses the record in hand. Under Durable, the application must store the offset after its work.
+ * thread. A crash then loses the record that was being processed. Under Durable, the application must therefore store
+ * the offset itself, after its work.
  */
 function librdkafkaDefaults(profile: Profile): ConfigValues {
   return {
@@ -25,8 +28,8 @@ function librdkafkaDefaults(profile: Profile): ConfigValues {
   };
 }
 
-/** `enable.auto.commit` is left alone: an application that relies on it would never commit. */
-export function clientDefaults(profile: Profile, client: Client): ConfigValues {
+/** `enable.auto.commit` is not turned off, because an application that relies on it would then never commit. */
+export function clientDefaults(profile: Profile, client: ClientFlavor): ConfigValues {
   const { isolation, records, interval, session } = CLIENT_PROFILES[profile];
   return {
     'isolation.level': isolation,

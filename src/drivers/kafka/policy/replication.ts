@@ -1,4 +1,7 @@
-/** Carries out a change of `replicationFactor`. Each plan starts from what the broker shows, so a crash loses nothing. */
+/**
+ * Plans a change of `replicationFactor` as batches of partition reassignments. Each plan starts from what the broker
+ * reports, so the change continues after a crash of the operator.
+ */
 import type { TopicSpec } from '../../../api/spec.ts';
 import type { TopicStatus } from '../../../api/status.ts';
 import { normalEvent, type Action } from '../../../model/action.ts';
@@ -13,59 +16,69 @@ import { tooFewStores } from '../../../plan/topics/create.ts';
 import { isSettled } from '../../../plan/topics/topic-context.ts';
 import { placement } from './placement.ts';
 import { MIN_IN_SYNC } from './profiles.ts';
-import { isThrottled, throttle, throttledReplicas, unthrottle } from './throttle.ts';
-import { minInSyncOf, unwritable } from './topic-config.ts';
+import { needsThrottle, planThrottle, throttledReplicas, planThrottleRemoval } from './throttle.ts';
+import { minInSyncOf, validateMinInSync } from './topic-config.ts';
 
-/** Bounds the copying at one time, and keeps the lists of throttled replicas within the length of a config value. */
-const PARTITIONS_AT_ONCE = 50;
+/**
+ * This limits how much is copied at once, and keeps the lists of throttled replicas short enough for a config value.
+ */
+const MAX_PARTITIONS_PER_BATCH = 50;
 
-const differs = ({ replicationFactor: target }: TopicSpec, { partitions }: TopicFacts) =>
+const replicationDiffers = ({ replicationFactor: target }: TopicSpec, { partitions }: TopicFacts) =>
   target !== undefined && partitions.some(({ replicas }) => replicas.length !== target);
 
-/** Whether a plan for this topic needs to know what moves in the cluster. */
+/** Whether the plan for this topic needs to know about the cluster's reassignments and throttles. */
 export const needsReassignments = (topic: TopicSpec, actual: TopicFacts, stored: TopicStatus | undefined) =>
-  differs(topic, actual) || stored?.throttledBrokers !== undefined;
+  replicationDiffers(topic, actual) || stored?.throttledBrokers !== undefined;
 
-interface Wave {
+interface ReassignmentBatch {
   assignments: ReplicaAssignment[];
-  /** Kafka would drop replicas to below the minimum, so that comes down first. */
-  lowered: ConfigValues;
+  /**
+   * A lower `min.insync.replicas` to set first, if needed. Kafka would otherwise leave fewer replicas than the minimum.
+   */
+  loweredConfig: ConfigValues;
 }
 
-function nextWave(subject: ManagedTopic, target: number): Checked<Wave> {
-  const { topic, declared, actual, broker } = subject;
+function nextBatch(managed: ManagedTopic, target: number): Checked<ReassignmentBatch> {
+  const { topic, declared, actual, broker } = managed;
   const { brokers } = broker.cluster;
-  const adds = actual.partitions.some(({ replicas }) => replicas.length < target);
-  const drops = actual.partitions.some(({ replicas }) => replicas.length > target);
-  const refusal =
-    unwritable(topic.name, declared, target) ??
-    (adds ? tooFewStores('broker', broker.cluster, topic.name, target) : undefined);
-  if (refusal) return { finding: refusal };
-  if (actual.config?.known === false && (drops || isThrottled(subject)))
+  const addsReplicas = actual.partitions.some(({ replicas }) => replicas.length < target);
+  const dropsReplicas = actual.partitions.some(({ replicas }) => replicas.length > target);
+  const invalid = validateMinInSync(topic.name, declared, target);
+  if (invalid) return { finding: invalid };
+  const shortage = addsReplicas ? tooFewStores('broker', broker.cluster, topic.name, target) : undefined;
+  if (shortage) return { finding: shortage };
+  if (actual.config?.known === false && (dropsReplicas || needsThrottle(managed)))
     return { finding: findingOfBrokerProblem(actual.config.problem) };
-  if (!isSettled(subject)) {
+  if (!isSettled(managed)) {
     return { finding: waiting('ChangingTopic', `waiting for the replicas of topic "${topic.name}" to catch up`) };
   }
   const minimum = Number(declared[MIN_IN_SYNC] ?? majorityOf(target));
-  const lowers = drops && actual.config?.known && minInSyncOf(actual.config.value) > minimum;
-  const assignments = placement(actual.partitions, brokers, target).slice(0, PARTITIONS_AT_ONCE);
-  return { value: { assignments, lowered: lowers ? { [MIN_IN_SYNC]: String(minimum) } : {} } };
+  const lowersMinimum = dropsReplicas && actual.config?.known && minInSyncOf(actual.config.value) > minimum;
+  const assignments = placement(actual.partitions, brokers, target).slice(0, MAX_PARTITIONS_PER_BATCH);
+  return { value: { assignments, loweredConfig: lowersMinimum ? { [MIN_IN_SYNC]: String(minimum) } : {} } };
 }
 
-function begin(subject: ManagedTopic, { assignments, lowered }: Wave, throttles: Action[], target: number): Action[] {
-  const { name } = subject.topic;
-  const { config, partitions } = subject.actual;
+function startBatch(
+  managed: ManagedTopic,
+  { assignments, loweredConfig }: ReassignmentBatch,
+  throttles: Action[],
+  target: number,
+): Action[] {
+  const { name } = managed.topic;
+  const { config, partitions } = managed.actual;
   const changes = differing(config?.known ? config.value : {}, {
-    ...lowered,
-    ...throttledReplicas(subject, assignments),
+    ...loweredConfig,
+    ...throttledReplicas(managed, assignments),
   });
-  const whole = partitions.flatMap(({ replicas, inSync }, index) =>
+  const inSyncAssignments = partitions.flatMap(({ replicas, inSync }, index) =>
     replicas.length === inSync.length ? [{ index, replicas }] : [],
   );
   const message = `Moving ${counted(assignments.length, 'partition')} of topic "${name}" to ${counted(target, 'replica')}`;
   return [
-    // A move that changes nothing comes first, so that a cluster which forbids moves is not weakened for one.
-    ...whole
+    // A reassignment that changes nothing comes first. If the cluster forbids reassignments, the task then fails before
+    // it has lowered the minimum or set a throttle.
+    ...inSyncAssignments
       .slice(0, 1)
       .map((unmoved): Action => ({ do: 'Reassign', topic: name, assignments: [unmoved], trial: true })),
     ...throttles,
@@ -74,27 +87,32 @@ function begin(subject: ManagedTopic, { assignments, lowered }: Wave, throttles:
   ];
 }
 
-export function replicate(subject: ManagedTopic): ReplicationStep {
-  const { topic, actual, stored, broker } = subject;
+export function replicate(managed: ManagedTopic): ReplicationStep {
+  const { topic, actual, stored, broker } = managed;
   const unchanged = { throttledBrokers: stored?.throttledBrokers };
   if (!broker.reassignments || !needsReassignments(topic, actual, stored)) return unchanged;
   if (!broker.reassignments.known)
     return { ...unchanged, finding: findingOfBrokerProblem(broker.reassignments.problem) };
-  const moves = broker.reassignments.value;
-  const { recorded, ...throttling } = throttle(subject, moves);
-  const underWay = waiting('Reassigning', `moving the replicas of topic "${topic.name}"`);
+  const reassignments = broker.reassignments.value;
+  const { isRecorded, ...throttling } = planThrottle(managed, reassignments);
+  const inProgress = waiting('Reassigning', `moving the replicas of topic "${topic.name}"`);
 
-  if (moves.topics.includes(topic.name)) {
+  if (reassignments.topics.includes(topic.name)) {
     const message = `waiting for someone else's reassignment of topic "${topic.name}" to finish`;
+    // Status has `throttledBrokers` only during the operator's own change, which tells it from someone else's.
     return unchanged.throttledBrokers
-      ? { ...throttling, finding: underWay }
+      ? { ...throttling, finding: inProgress }
       : { finding: waiting('OtherReassignment', message) };
   }
-  const tidy = unthrottle(subject, moves);
+  const cleanUp = planThrottleRemoval(managed, reassignments);
   const target = topic.replicationFactor;
-  if (target === undefined || !differs(topic, actual)) return tidy;
-  const wave = nextWave(subject, target);
-  if (wave.finding) return { ...(wave.finding.kind === 'Stalled' ? tidy : unchanged), finding: wave.finding };
-  const actions = recorded ? begin(subject, wave.value, throttling.actions, target) : [];
-  return { ...throttling, actions, finding: underWay };
+  if (target === undefined || !replicationDiffers(topic, actual)) return cleanUp;
+  const batch = nextBatch(managed, target);
+  if (batch.finding) {
+    // A stalled change will not continue by itself, so its throttles are removed.
+    const step = batch.finding.kind === 'Stalled' ? cleanUp : unchanged;
+    return { ...step, finding: batch.finding };
+  }
+  const actions = isRecorded ? startBatch(managed, batch.value, throttling.actions, target) : [];
+  return { ...throttling, actions, finding: inProgress };
 }

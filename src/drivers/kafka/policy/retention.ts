@@ -1,9 +1,13 @@
+/** Reads from a Kafka topic's config when the topic deletes records. */
 import type { ConfigValues } from '../../../model/config-values.ts';
 import type { RetentionLimits } from '../../../model/driver-policy.ts';
 
 export const retentionKeys = ['cleanup.policy', 'retention.ms', 'retention.bytes'];
 
-/** Kafka takes a negative limit for none. A value that is no number will be refused by the broker. */
+/**
+ * Kafka treats a negative value as no limit. A value that is not a number also counts as none, since the broker refuses
+ * it.
+ */
 const limitOf = (value = '') => (/^\+?\d+$/.test(value) ? Number(value) : Infinity);
 
 export function retentionOf(config: ConfigValues): RetentionLimits {

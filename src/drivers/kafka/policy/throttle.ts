@@ -1,6 +1,9 @@
 /**
- * Limits the copying of replicas. The rate is a broker's setting, which others may use too. So it is set only where
- * there is none, status names those brokers before it is set, and it is lifted only once nothing in the cluster moves.
+ * Throttles the copying of replicas during a change of replication factor.
+ *
+ * The rate is a setting of each broker, which other tools may use too. The operator therefore sets it only on brokers
+ * that have none, records those brokers in status before it does so, and removes the rate only when no reassignment is
+ * left anywhere in the cluster.
  */
 import type { Action } from '../../../model/action.ts';
 import type { ReplicaAssignment } from '../../../model/broker-facts.ts';
@@ -13,65 +16,78 @@ export const THROTTLED_FOLLOWERS = 'follower.replication.throttled.replicas';
 
 export interface Throttling {
   actions: Action[];
-  /** For status. Present from before a change of replication begins until nothing of it is left. */
+  /**
+   * The value for status. It is present from before a change of replication begins until all of its throttles are gone.
+   */
   throttledBrokers: number[] | undefined;
 }
 
 const liveBrokers = ({ broker }: ManagedTopic) => broker.cluster.brokers.map(({ id }) => id);
-const ownKeys = ({ declared }: ManagedTopic) =>
+/** The operator manages a list of throttled replicas only if the spec does not set that key itself. */
+const undeclaredThrottleKeys = ({ declared }: ManagedTopic) =>
   [THROTTLED_LEADERS, THROTTLED_FOLLOWERS].filter((key) => !(key in declared));
 
-/** Dropping replicas copies nothing. */
-export const isThrottled = ({ observed, topic, actual }: ManagedTopic) =>
+/** A throttle is needed only when replicas must be copied. Removing replicas copies nothing. */
+export const needsThrottle = ({ observed, topic, actual }: ManagedTopic) =>
   observed.throttleRate > 0 && actual.partitions.some(({ inSync }) => inSync.length < (topic.replicationFactor ?? 0));
 
-/** `recorded` is false while status has yet to store `throttledBrokers`. Nothing may begin before it has. */
-export function throttle(subject: ManagedTopic, { throttled }: Reassignments): Throttling & { recorded: boolean } {
-  const { throttleRate } = subject.observed;
-  const stored = subject.stored?.throttledBrokers;
-  const open = isThrottled(subject)
-    ? liveBrokers(subject).filter((id) => !throttled.some(({ broker }) => broker === id))
+/**
+ * `isRecorded` is false until status has stored `throttledBrokers`. No throttle or reassignment may begin before then.
+ */
+export function planThrottle(
+  managed: ManagedTopic,
+  { throttled }: Reassignments,
+): Throttling & { isRecorded: boolean } {
+  const { throttleRate } = managed.observed;
+  const stored = managed.stored?.throttledBrokers;
+  const unthrottled = needsThrottle(managed)
+    ? liveBrokers(managed).filter((id) => !throttled.some(({ broker }) => broker === id))
     : [];
-  const recorded = stored !== undefined && open.every((id) => stored.includes(id));
+  const isRecorded = stored !== undefined && unthrottled.every((id) => stored.includes(id));
   return {
-    recorded,
-    actions: recorded ? open.map((broker) => ({ do: 'Throttle', broker, bytesPerSecond: throttleRate })) : [],
-    throttledBrokers: [...new Set([...(stored ?? []), ...open])],
+    isRecorded,
+    actions: isRecorded ? unthrottled.map((broker) => ({ do: 'Throttle', broker, bytesPerSecond: throttleRate })) : [],
+    throttledBrokers: [...new Set([...(stored ?? []), ...unthrottled])],
   };
 }
 
-/** Any present replica may be the leader that sends. Only the new ones receive. */
-export function throttledReplicas(subject: ManagedTopic, assignments: ReplicaAssignment[]): ConfigValues {
-  const present = (index: number) => subject.actual.partitions[index]?.replicas ?? [];
+/**
+ * Builds the topic's two lists of throttled replicas. Any current replica may be the leader that sends data, while only
+ * the new replicas receive it.
+ */
+export function throttledReplicas(managed: ManagedTopic, assignments: ReplicaAssignment[]): ConfigValues {
+  const present = (index: number) => managed.actual.partitions[index]?.replicas ?? [];
   const list = (pick: (assignment: ReplicaAssignment) => number[]) =>
     assignments.flatMap((assignment) => pick(assignment).map((id) => `${assignment.index}:${id}`)).join();
   const lists: Record<string, string> = {
     [THROTTLED_LEADERS]: list(({ index }) => present(index)),
     [THROTTLED_FOLLOWERS]: list(({ index, replicas }) => replicas.filter((id) => !present(index).includes(id))),
   };
-  if (subject.observed.throttleRate === 0 || lists[THROTTLED_FOLLOWERS] === '') return {};
-  return Object.fromEntries(ownKeys(subject).map((key) => [key, lists[key] ?? '']));
+  if (managed.observed.throttleRate === 0 || lists[THROTTLED_FOLLOWERS] === '') return {};
+  return Object.fromEntries(undeclaredThrottleKeys(managed).map((key) => [key, lists[key] ?? '']));
 }
 
-export function unthrottle(subject: ManagedTopic, { topics: moving, throttled }: Reassignments): Throttling {
-  const { topic, actual, stored } = subject;
-  const ours = stored?.throttledBrokers;
-  if (!ours) return { actions: [], throttledBrokers: undefined };
+/** Removes the throttles that the operator set, and keeps in status the brokers that may still have one. */
+export function planThrottleRemoval(managed: ManagedTopic, { topics: moving, throttled }: Reassignments): Throttling {
+  const { topic, actual, stored } = managed;
+  const throttledByOperator = stored?.throttledBrokers;
+  if (!throttledByOperator) return { actions: [], throttledBrokers: undefined };
   const { config } = actual;
-  const keys = ownKeys(subject).filter((key) => config?.known && config.value[key]?.overridden);
-  const isSet = (id: number) => throttled.some(({ broker, inherited }) => broker === id && !inherited);
-  // A broker that is away and holds no replica may never come back.
-  const isAway = (id: number) =>
-    !liveBrokers(subject).includes(id) && actual.partitions.some(({ replicas }) => replicas.includes(id));
-  const lifts = moving.length > 0 ? [] : ours.filter(isSet);
-  const left = ours.filter((id) => isSet(id) || isAway(id));
-  const unread = config?.known === false && config.problem.kind !== 'Denied';
+  const keys = undeclaredThrottleKeys(managed).filter((key) => config?.known && config.value[key]?.overridden);
+  const hasOwnRate = (id: number) => throttled.some(({ broker, inherited }) => broker === id && !inherited);
+  // An offline broker is waited for only if it has a replica of the topic. Any other may never come back.
+  const isOfflineReplica = (id: number) =>
+    !liveBrokers(managed).includes(id) && actual.partitions.some(({ replicas }) => replicas.includes(id));
+  const liftNow = moving.length > 0 ? [] : throttledByOperator.filter(hasOwnRate);
+  const remaining = throttledByOperator.filter((id) => hasOwnRate(id) || isOfflineReplica(id));
+  const isConfigUnavailable = config?.known === false && config.problem.kind !== 'Denied';
+  const isUnfinished = keys.length > 0 || remaining.length > 0 || isConfigUnavailable;
   const changes = Object.fromEntries(keys.map((key) => [key, null]));
   return {
     actions: [
       ...(keys.length > 0 ? [{ do: 'Configure', topic: topic.name, changes } as const] : []),
-      ...lifts.map((broker) => ({ do: 'Throttle', broker, bytesPerSecond: null }) as const),
+      ...liftNow.map((broker) => ({ do: 'Throttle', broker, bytesPerSecond: null }) as const),
     ],
-    throttledBrokers: keys.length + left.length > 0 || unread ? left : undefined,
+    throttledBrokers: isUnfinished ? remaining : undefined,
   };
 }

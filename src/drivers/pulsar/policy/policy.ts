@@ -1,3 +1,4 @@
+/** Assembles the decisions that are specific to Pulsar into the policy that the planner uses. */
 import { groupIdOf, type Resource } from '../../../api/resource.ts';
 import type { Credentials } from '../../../api/security.ts';
 import type { Ordering } from '../../../api/spec.ts';
@@ -15,13 +16,16 @@ import {
 } from './topic-policies.ts';
 
 const SUBSCRIPTION_TYPES: Record<Ordering, string> = { Global: 'Exclusive', PerKey: 'Key_Shared', None: 'Shared' };
-const AUTH = 'org.apache.pulsar.client.impl.auth';
+const JAVA_AUTH_PACKAGE = 'org.apache.pulsar.client.impl.auth';
 
-/** `client.conf` is what Pulsar's own tools read. It names the files that hold secrets. */
+/**
+ * Renders `client.conf`, the file that Pulsar's own tools read. It contains only the paths of secrets, never their
+ * values.
+ */
 function clientSetup({ spec }: Resource, credentials: Checked<Credentials>): Checked<ClientSetup> {
   if (credentials.finding) return credentials;
   const { tls, token } = credentials.value;
-  // The API server refuses this, but only in a resource whose `pulsar` is new or has changed.
+  // The CRD's rules also refuse this, but the API server applies them only when `pulsar` is new or has changed.
   if (token !== undefined && !spec.pulsar?.serviceUrl.startsWith('pulsar+ssl:') && !spec.pulsar?.allowCleartext) {
     const message =
       'pulsar:// would show the token to the network, so the pods stay as they are: write pulsar+ssl:// in pulsar.serviceUrl, or set pulsar.allowCleartext to true';
@@ -34,18 +38,26 @@ function clientSetup({ spec }: Resource, credentials: Checked<Credentials>): Che
     ...(tls?.client && {
       tlsCertificateFilePath: `${CONFIG_DIR}/tls.crt`,
       tlsKeyFilePath: `${CONFIG_DIR}/tls.key`,
-      authPlugin: `${AUTH}.AuthenticationTls`,
+      authPlugin: `${JAVA_AUTH_PACKAGE}.AuthenticationTls`,
       authParams: `tlsCertFile:${CONFIG_DIR}/tls.crt,tlsKeyFile:${CONFIG_DIR}/tls.key`,
     }),
-    ...(token !== undefined && { authPlugin: `${AUTH}.AuthenticationToken`, authParams: `file://${CONFIG_DIR}/token` }),
+    ...(token !== undefined && {
+      authPlugin: `${JAVA_AUTH_PACKAGE}.AuthenticationToken`,
+      authParams: `file://${CONFIG_DIR}/token`,
+    }),
   };
-  const open = {
+  const publicFiles = {
     'client.conf': Object.entries(settings)
       .map((entry) => `${entry.join('=')}\n`)
       .join(''),
   };
   const secrets = { ...certificateFiles(credentials.value), ...(token !== undefined && { token }) };
-  return { value: { open, complete: Object.keys(secrets).length > 0 ? { ...open, ...secrets } : undefined } };
+  return {
+    value: {
+      open: publicFiles,
+      complete: Object.keys(secrets).length > 0 ? { ...publicFiles, ...secrets } : undefined,
+    },
+  };
 }
 
 export const pulsarPolicy: DriverPolicy<'Subscriptions'> = {
@@ -53,7 +65,7 @@ export const pulsarPolicy: DriverPolicy<'Subscriptions'> = {
   needsReassignments: () => false,
   replicaHost: 'bookie',
   readsCommitted: () => true,
-  // Its clients differ in their default hash.
+  // Pulsar's clients differ in their default hash function, so the partition of a key cannot be predicted.
   partitionOf: () => undefined,
   variables: (resource, eventType) => ({
     OCG_SERVICE_URL: resource.spec.pulsar?.serviceUrl ?? '',
@@ -64,7 +76,7 @@ export const pulsarPolicy: DriverPolicy<'Subscriptions'> = {
   configKeys,
   // Consumers read the compacted view only if they ask for it.
   isCompacted: (config) => Number(config.compactionThreshold) > 0,
-  // Its retention applies only to what has been acknowledged. A time to live, in seconds, drops what has not.
+  // Pulsar's retention applies only to acknowledged messages. Only the time to live, in seconds, drops unread ones.
   retentionKeys: ['messageTTL'],
   retentionOf: ({ messageTTL }) => ({
     ms: Number(messageTTL) > 0 ? 1000 * Number(messageTTL) : Infinity,
