@@ -54,15 +54,13 @@ function matchStatusEntries(resource: Resource, declared: EventTypeSpec[]): Map<
       unmatched.delete(entry);
     }
   }
-  const pairs = declared
-    .filter(isNew)
-    .flatMap((eventType) =>
-      Array.from(unmatched, (entry) => ({
-        eventType,
-        entry,
-        sharedPrefix: commonPrefixLength(eventType.name, entry.name),
-      })),
-    );
+  const pairs = declared.filter(isNew).flatMap((eventType) =>
+    Array.from(unmatched, (entry) => ({
+      eventType,
+      entry,
+      sharedPrefix: commonPrefixLength(eventType.name, entry.name),
+    })),
+  );
   for (const { eventType, entry } of pairs.sort((a, b) => b.sharedPrefix - a.sharedPrefix)) {
     if (!matches.has(eventType) && unmatched.delete(entry)) matches.set(eventType, entry);
   }
