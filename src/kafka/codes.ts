@@ -1,4 +1,5 @@
-/** Kafka's error codes. */
+/** The error codes of Kafka's protocol that this project tells apart. */
+
 export const Code = {
   UnknownServerError: -1,
   None: 0,

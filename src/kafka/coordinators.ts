@@ -1,59 +1,68 @@
+/** Finds and caches the coordinator of each consumer group or transactional id, and follows it when it moves. */
 import { isKind, retryWhileUnavailable } from '../net/retry.ts';
 import { batchedByName } from './batch.ts';
 import type { BrokerNode, Cluster } from './cluster.ts';
 import type { Decoded } from './codec.ts';
 import { Code } from './codes.ts';
-import { onGroup, onTransaction, rejection, type Attempt } from './errors.ts';
+import { onGroup, onTransaction, rejection, type KafkaOperation } from './errors.ts';
 import { FindCoordinator } from './protocol.ts';
-import { rerouteWithinMs, Routes } from './routes.ts';
+import { REROUTE_WITHIN_MS, RoutingCache } from './routing-cache.ts';
 
-type Found = Decoded<typeof FindCoordinator.response>['coordinators'][number];
+type FoundCoordinator = Decoded<typeof FindCoordinator.response>['coordinators'][number];
 
-/** Which broker holds each group, or each transactional id. */
+const CACHE_LIFETIME_MS = 600_000;
+const MAX_KEYS_PER_REQUEST = 2000;
+/** How long a call is retried while the coordinator is moving or loading. */
+const RETRY_FOR_MS = 4000;
+/** The values of FindCoordinator's `keyType`. */
+const KEY_TYPES = { group: 0, transaction: 1 };
+
 export class Coordinators {
-  readonly #known = new Routes<BrokerNode>(600_000);
+  readonly #cache = new RoutingCache<BrokerNode>(CACHE_LIFETIME_MS);
   readonly #cluster: Cluster;
   readonly #lookUp;
-  readonly #attemptOn: (id: string) => Attempt;
+  readonly #operationOn: (id: string) => KafkaOperation;
 
-  constructor(cluster: Cluster, of: 'group' | 'transaction' = 'group') {
+  constructor(cluster: Cluster, kind: 'group' | 'transaction' = 'group') {
     this.#cluster = cluster;
-    this.#attemptOn = of === 'group' ? (id) => onGroup('reach', id, 'Describe') : onTransaction;
+    this.#operationOn = kind === 'group' ? (id) => onGroup('reach', id, 'Describe') : onTransaction;
     this.#lookUp = batchedByName(
-      2000,
-      ({ key }: Found) => key,
-      async (keys) =>
-        (await cluster.askAny(FindCoordinator, { keyType: Number(of === 'transaction'), keys }))[0].coordinators,
+      MAX_KEYS_PER_REQUEST,
+      (coordinator: FoundCoordinator) => coordinator.key,
+      async (keys) => {
+        const [response] = await cluster.askAny(FindCoordinator, { keyType: KEY_TYPES[kind], keys });
+        return response.coordinators;
+      },
     );
   }
 
   /**
-   * Runs `use` on the group's coordinator, and again while that is moving or loading. On a new cluster the first
-   * look-up makes Kafka create its offsets topic, which takes a moment.
+   * Runs `use` on the coordinator of a group id or transactional id, and retries while the coordinator is moving or
+   * loading. On a new cluster the first look-up makes Kafka create its offsets topic, which takes a moment.
    */
-  with<T>(groupId: string, use: (node: BrokerNode) => Promise<T>): Promise<T> {
-    const began = performance.now();
+  with<T>(key: string, use: (node: BrokerNode) => Promise<T>): Promise<T> {
+    const startedAt = performance.now();
     const attempt = async (): Promise<T> => {
-      const remembered = this.#known.get(groupId);
+      const cached = this.#cache.get(key);
       try {
-        return await use(remembered ?? (await this.#find(groupId)));
+        return await use(cached ?? (await this.#find(key)));
       } catch (error) {
-        const gone = isKind(error, 'Unreachable');
-        if (gone || isKind(error, 'Unavailable')) this.#known.forget(groupId);
-        if (gone && remembered && performance.now() - began < rerouteWithinMs) return attempt();
+        const isUnreachable = isKind(error, 'Unreachable');
+        if (isUnreachable || isKind(error, 'Unavailable')) this.#cache.forget(key);
+        if (isUnreachable && cached && performance.now() - startedAt < REROUTE_WITHIN_MS) return attempt();
         throw error;
       }
     };
-    return retryWhileUnavailable(4000, attempt);
+    return retryWhileUnavailable(RETRY_FOR_MS, attempt);
   }
 
-  async #find(groupId: string): Promise<BrokerNode> {
-    const found = await this.#lookUp(groupId);
+  async #find(key: string): Promise<BrokerNode> {
+    const found = await this.#lookUp(key);
     if (found.errorCode !== Code.None) {
-      throw rejection(found.errorCode, this.#attemptOn(groupId), found.errorMessage);
+      throw rejection(found.errorCode, this.#operationOn(key), found.errorMessage);
     }
-    const node = this.#cluster.at(found);
-    this.#known.set(groupId, node);
+    const node = this.#cluster.brokerAt(found);
+    this.#cache.set(key, node);
     return node;
   }
 }

@@ -1,39 +1,47 @@
 /**
- * What we say when Kafka says no. Each message gives the fact and the cure. Messages go into status, where
- * each change is a write, so none holds a time, a counter or bytes from a server that is not Kafka.
+ * Turns the error codes in Kafka's responses into errors whose messages state the fact and the cure. The messages go
+ * into status, where every change costs a write, so none contains a time, a counter, or bytes from a server that is not
+ * Kafka.
  */
 import { BrokerError } from '../model/broker-error.ts';
 import { Code } from './codes.ts';
 
-type Meaning = [kind: BrokerError['kind'], fact: string, cure: string];
+type ErrorExplanation = [kind: BrokerError['kind'], fact: string, cure: string];
 
-const wait = 'wait, and check the brokers if it lasts';
-const notYetKnown: Meaning = ['Unavailable', 'not every broker knows the topic yet', wait];
-const noLeader: Meaning = ['Unavailable', 'a partition has no leader', wait];
-const noCoordinator: Meaning = [
+/** A broker's own error message is cut to this many characters. */
+const MAX_QUOTE_LENGTH = 400;
+
+const WAIT = 'wait, and check the brokers if it lasts';
+const notYetKnown: ErrorExplanation = ['Unavailable', 'not every broker knows the topic yet', WAIT];
+const noLeader: ErrorExplanation = ['Unavailable', 'a partition has no leader', WAIT];
+const noCoordinator: ErrorExplanation = [
   'Unavailable',
   'there is no coordinator',
   'wait, and if it lasts check that as many brokers run as offsets.topic.replication.factor and transaction.state.log.replication.factor ask for',
 ];
-const hasMembers: Meaning = ['Refused', 'the group has members', 'stop them first'];
+const hasMembers: ErrorExplanation = ['Refused', 'the group has members', 'stop them first'];
 
-const tooFewInSync: Meaning = ['Unavailable', 'too few replicas are in sync', wait];
-const tooLarge: Meaning = [
+const tooFewInSync: ErrorExplanation = ['Unavailable', 'too few replicas are in sync', WAIT];
+const tooLarge: ErrorExplanation = [
   'Refused',
   'a record is too large',
   "make it smaller, or raise the topic's max.message.bytes",
 ];
-const fenced: Meaning = ['Refused', 'the transaction has timed out, or another process has its id', 'begin again'];
+const producerFenced: ErrorExplanation = [
+  'Refused',
+  'the transaction has timed out, or another process has its id',
+  'begin again',
+];
 
-const meanings: Record<number, Meaning> = {
+const explanations: Record<number, ErrorExplanation> = {
   [Code.UnknownServerError]: ['Unavailable', 'the broker failed', "see the broker's log"],
   [Code.UnknownTopicOrPartition]: notYetKnown,
   [Code.LeaderNotAvailable]: noLeader,
   [Code.NotLeader]: noLeader,
   [Code.ReplicaNotAvailable]: noLeader,
-  [Code.RequestTimedOut]: ['Unavailable', 'the cluster did not finish in time', wait],
-  [Code.BrokerNotAvailable]: ['Unavailable', 'a broker is away', wait],
-  [Code.NotController]: ['Unavailable', 'the cluster is electing a controller', wait],
+  [Code.RequestTimedOut]: ['Unavailable', 'the cluster did not finish in time', WAIT],
+  [Code.BrokerNotAvailable]: ['Unavailable', 'a broker is unavailable', WAIT],
+  [Code.NotController]: ['Unavailable', 'the cluster is electing a controller', WAIT],
   [Code.StorageError]: ['Unavailable', "a broker's disk has failed", "see the broker's log"],
   [Code.ThrottlingQuotaExceeded]: ['Unavailable', 'a quota is used up', 'wait, or raise controller_mutation_rate'],
   [Code.CoordinatorLoading]: noCoordinator,
@@ -53,17 +61,17 @@ const meanings: Record<number, Meaning> = {
     'use another compression',
   ],
   [Code.OffsetNotAvailable]: noLeader,
-  [Code.NetworkException]: ['Unavailable', 'the brokers cannot reach each other', wait],
+  [Code.NetworkException]: ['Unavailable', 'the brokers cannot reach each other', WAIT],
   [Code.NotEnoughReplicas]: tooFewInSync,
   [Code.NotEnoughReplicasAfterAppend]: tooFewInSync,
   [Code.MessageTooLarge]: tooLarge,
   [Code.RecordListTooLarge]: tooLarge,
   [Code.InvalidRecord]: ['Refused', 'a record is invalid', 'correct it'],
   [Code.InvalidTimestamp]: ['Refused', "a record's time is out of the topic's range", 'correct it, or the clock'],
-  [Code.ConcurrentTransactions]: ['Unavailable', 'the last transaction is still ending', wait],
-  [Code.UnstableOffsetCommit]: ['Unavailable', "a transaction on the group's offsets is still open", wait],
-  [Code.InvalidProducerEpoch]: fenced,
-  [Code.ProducerFenced]: fenced,
+  [Code.ConcurrentTransactions]: ['Unavailable', 'the last transaction is still ending', WAIT],
+  [Code.UnstableOffsetCommit]: ['Unavailable', "a transaction on the group's offsets is still open", WAIT],
+  [Code.InvalidProducerEpoch]: producerFenced,
+  [Code.ProducerFenced]: producerFenced,
   [Code.InvalidTransactionTimeout]: [
     'Refused',
     'the broker allows only short transactions',
@@ -81,78 +89,91 @@ const meanings: Record<number, Meaning> = {
     'too few brokers are available',
     'lower replicationFactor, or add brokers',
   ],
-  [Code.InvalidReplicaAssignment]: ['Unavailable', 'a broker that it needs is away', wait],
+  [Code.InvalidReplicaAssignment]: ['Unavailable', 'a broker that it needs is unavailable', WAIT],
   [Code.ReassignmentInProgress]: ['Unavailable', 'its replicas are being moved', 'wait'],
   [Code.InvalidConfig]: ['Refused', 'the config is invalid', 'correct the key or its value'],
   [Code.InvalidRequest]: ['Refused', 'the broker calls the request invalid', 'correct what it names'],
   [Code.PolicyViolation]: ['Refused', "the cluster's policy forbids it", 'change the request, or the policy'],
 };
 
-/** What was being tried, for the message. */
-export interface Attempt {
-  /** Follows "cannot". */
+/** Describes the operation that failed, for the error message. */
+export interface KafkaOperation {
+  /** The words that follow "cannot" in the message. */
   action: string;
-  /** The ACL that it needs on a topic, such as `Describe on topic "logins"`. */
+  /** The ACL that the operation needs on a topic, such as `Describe on topic "logins"`. */
   topicAcl?: string;
   groupAcl?: string;
   clusterAcl?: string;
   transactionAcl?: string;
 }
 
-export const onTopic = (verb: string, topic: string, operation: string): Attempt => ({
+export const onTopic = (verb: string, topic: string, aclOperation: string): KafkaOperation => ({
   action: `${verb} topic "${topic}"`,
-  topicAcl: `${operation} on topic "${topic}"`,
+  topicAcl: `${aclOperation} on topic "${topic}"`,
 });
 
-export const onGroup = (verb: string, group: string, operation: string): Attempt => ({
+export const onGroup = (verb: string, group: string, aclOperation: string): KafkaOperation => ({
   action: `${verb} group "${group}"`,
-  groupAcl: `${operation} on group "${group}"`,
-  topicAcl: `${operation} on the group's topics`,
+  groupAcl: `${aclOperation} on group "${group}"`,
+  topicAcl: `${aclOperation} on the group's topics`,
 });
 
-export const onCluster = (action: string, operation: string): Attempt => ({
+export const onCluster = (action: string, aclOperation: string): KafkaOperation => ({
   action,
-  clusterAcl: `${operation} on the cluster`,
+  clusterAcl: `${aclOperation} on the cluster`,
 });
 
-export const onTransaction = (id: string): Attempt => ({
+export const onTransaction = (id: string): KafkaOperation => ({
   action: `use transactional id "${id}"`,
   transactionAcl: `Write on transactional id "${id}"`,
 });
 
-function missingAcl(code: number, { topicAcl, groupAcl, clusterAcl, transactionAcl }: Attempt): string | undefined {
+/** Returns the ACL to grant if `code` is an authorization failure. */
+function missingAcl(
+  code: number,
+  { topicAcl, groupAcl, clusterAcl, transactionAcl }: KafkaOperation,
+): string | undefined {
   if (code === Code.TransactionalIdAuthorizationFailed) return transactionAcl;
   if (code === Code.GroupAuthorizationFailed) return groupAcl;
   if (code === Code.ClusterAuthorizationFailed) return clusterAcl ?? topicAcl;
   return code === Code.TopicAuthorizationFailed ? topicAcl : undefined;
 }
 
-export const isAboutMembers = (code: number) => meanings[code] === hasMembers;
+/** Whether a commit from outside the group got this code because the group has members. */
+export const meansGroupHasMembers = (code: number) => explanations[code] === hasMembers;
 
-class Rejection extends BrokerError {
-  code = 0;
+class KafkaResponseError extends BrokerError {
+  readonly code: number;
+
+  constructor(kind: BrokerError['kind'], message: string, code: number) {
+    super(kind, message);
+    this.code = code;
+  }
 }
 
-export const hasCode = (error: unknown, ...codes: number[]) => error instanceof Rejection && codes.includes(error.code);
+/** Whether `error` stands for one of these Kafka error codes. An error that names a missing ACL has no code. */
+export const hasCode = (error: unknown, ...codes: number[]) =>
+  error instanceof KafkaResponseError && codes.includes(error.code);
 
-export function assertNoError(results: { errorCode: number }[], attempt: Attempt): void {
+export function assertNoError(results: { errorCode: number }[], operation: KafkaOperation): void {
   const failed = results.find(({ errorCode }) => errorCode !== Code.None);
-  if (failed) throw rejection(failed.errorCode, attempt);
+  if (failed) throw rejection(failed.errorCode, operation);
 }
 
-/** The error for a code in an answer. `text` is the broker's own explanation. */
-export function rejection(code: number, attempt: Attempt, text = ''): BrokerError {
-  const acl = missingAcl(code, attempt);
-  if (acl) return new BrokerError('Denied', `cannot ${attempt.action}: grant its Kafka user the ACL ${acl}`);
-  const [kind, fact, cure] = meanings[code] ?? ['Refused', `the broker gave error ${code}`, "see the broker's log"];
-  // The text of a passing state tends to hold timings and epochs.
-  const quote =
-    kind === 'Refused'
-      ? text
-          .replace(/[\s\p{Cc}]+/gu, ' ')
-          .slice(0, 400)
-          .trim()
-      : '';
-  const message = `cannot ${attempt.action}: ${fact}${quote && ` (Kafka says: ${quote})`}: ${cure}`;
-  return Object.assign(new Rejection(kind, message), { code });
+/** Builds the error for an error code in a response. `brokerMessage` is the broker's own explanation. */
+export function rejection(code: number, operation: KafkaOperation, brokerMessage = ''): BrokerError {
+  const acl = missingAcl(code, operation);
+  if (acl) return new BrokerError('Denied', `cannot ${operation.action}: grant its Kafka user the ACL ${acl}`);
+  const [kind, fact, cure] = explanations[code] ?? ['Refused', `the broker gave error ${code}`, "see the broker's log"];
+  // The broker's message for a transient error tends to contain timings and epochs, so it is not quoted.
+  const quote = kind === 'Refused' ? toShortLine(brokerMessage) : '';
+  const quotation = quote === '' ? '' : ` (Kafka says: ${quote})`;
+  return new KafkaResponseError(kind, `cannot ${operation.action}: ${fact}${quotation}: ${cure}`, code);
+}
+
+function toShortLine(message: string): string {
+  return message
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .slice(0, MAX_QUOTE_LENGTH)
+    .trim();
 }

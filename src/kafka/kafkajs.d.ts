@@ -1,4 +1,4 @@
-/** The internals of kafkajs 2.2.4 that this folder relies on. The version is pinned for their sake. */
+/** Types for the internals of kafkajs 2.2.4 that this folder relies on. They are why its version is pinned. */
 
 declare module 'kafkajs/src/broker/saslAuthenticator/*' {
   import type { Logger } from 'kafkajs';

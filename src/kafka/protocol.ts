@@ -1,11 +1,12 @@
 /**
- * The requests that we send, each in a range of versions that is negotiated with every broker. Layouts follow the
- * specifications under `common/message/` in the kafka-clients jar.
+ * The Kafka APIs that this project uses. Each covers a range of versions, from which one is negotiated with every
+ * broker. The layouts follow the specifications under `common/message/` in the kafka-clients jar.
  */
-export { byTopic, type Api, type TopicPartition as Place } from './protocol/api.ts';
+export { byTopic, type KafkaApi } from './protocol/api.ts';
+export type Place = import('./protocol/api.ts').TopicPartition;
 export * from './protocol/membership.ts';
 export * from './protocol/producing.ts';
 export * from './protocol/groups.ts';
 export * from './protocol/records.ts';
-export * from './protocol/session.ts';
+export * from './protocol/handshake.ts';
 export * from './protocol/topics.ts';

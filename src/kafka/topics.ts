@@ -1,3 +1,4 @@
+/** Looks up topics in the cluster's metadata, and caches the leader of each partition. */
 import { missingTopic } from '../model/broker-error.ts';
 import type { PartitionFacts, TopicFacts } from '../model/broker-facts.ts';
 import { retryWhileUnavailable } from '../net/retry.ts';
@@ -6,84 +7,104 @@ import type { BrokerNode, Cluster, ClusterMetadata } from './cluster.ts';
 import { Code } from './codes.ts';
 import { onTopic, rejection } from './errors.ts';
 import type { Place } from './protocol.ts';
-import { Routes } from './routes.ts';
+import { RoutingCache } from './routing-cache.ts';
 
 type TopicMetadata = ClusterMetadata['topics'][number];
 
+const CACHE_LIFETIME_MS = 600_000;
+const MAX_TOPICS_PER_REQUEST = 2000;
+/** How long a look-up is retried after a transient error. */
+const RETRY_FOR_MS = 2000;
+/** How long a new topic may take to appear in a broker's metadata. */
+const NEW_TOPIC_WAIT_MS = 4000;
+
 const nameOf = ({ name }: TopicMetadata) => name;
 const isUnknown = ({ errorCode }: TopicMetadata) => errorCode === Code.UnknownTopicOrPartition;
-const failure = (code: number, name: string) => rejection(code, onTopic('describe', name, 'Describe'));
+const describeError = (code: number, name: string) => rejection(code, onTopic('describe', name, 'Describe'));
 
-/** Which log a partition's name stands for, and which of its leaders is in office. */
+/** Identifies the log that a topic name and partition index currently refer to, and its leader epoch. */
 export interface LogIdentity {
   clusterId: string;
-  /** `noTopicId` on a broker that has none. */
+  /** This is `noTopicId` on a broker without topic ids. */
   topicId: string;
-  /** -1 on a broker that has none. */
+  /** This is -1 on a broker without leader epochs. */
   leaderEpoch: number;
 }
 
-/** Which topics exist, and who leads their partitions. */
 export class TopicMetadataCache {
-  /** The leader of each partition, as last seen. Added partitions go unnoticed until the next `find`, or this expires. */
-  readonly leaders = new Routes<(number | undefined)[]>(600_000);
+  /**
+   * The broker id of each partition's leader, as last seen. Added partitions go unnoticed until the next `find`, or
+   * until the cache expires.
+   */
+  readonly leaders = new RoutingCache<(number | undefined)[]>(CACHE_LIFETIME_MS);
+  /** This map is keyed by the arrays in `leaders`, so that its entries expire with them. */
   readonly #identities = new WeakMap<(number | undefined)[], { topicId: string; epochs: number[] }>();
   readonly #describe;
-  readonly #doubleCheck;
+  readonly #describeOnSeveralBrokers;
 
   readonly #cluster: Cluster;
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
-    this.#describe = batchedByName(2000, nameOf, async (names) => (await cluster.metadata(names))[0].topics);
-    this.#doubleCheck = batchedByName(
-      2000,
+    this.#describe = batchedByName(MAX_TOPICS_PER_REQUEST, nameOf, async (names) => {
+      const [response] = await cluster.metadata(names);
+      return response.topics;
+    });
+    this.#describeOnSeveralBrokers = batchedByName(
+      MAX_TOPICS_PER_REQUEST,
       (check: { name: string; found?: TopicMetadata }) => check.name,
       async (names) => {
-        const topics = (await cluster.opinions(names)).flatMap((opinion) => opinion.topics);
+        const topics = (await cluster.metadataFromSeveralBrokers(names)).flatMap((metadata) => metadata.topics);
         const found = new Map(topics.filter((topic) => !isUnknown(topic)).map((topic) => [topic.name, topic]));
         return names.map((name) => ({ name, found: found.get(name) }));
       },
     );
   }
 
-  /** `undefined` only if other brokers agree, since one may lag behind a creation. */
+  /**
+   * Fetches a topic's metadata. It resolves to `undefined` only if other brokers do not know the topic either, since
+   * one broker may not yet have heard of a new topic.
+   */
   find(name: string): Promise<TopicFacts | undefined> {
-    return retryWhileUnavailable(2000, async () => {
+    return retryWhileUnavailable(RETRY_FOR_MS, async () => {
       const first = await this.#describe(name);
-      const topic = isUnknown(first) ? (await this.#doubleCheck(name)).found : first;
-      if (topic) return this.#learn(topic);
+      const topic = isUnknown(first) ? (await this.#describeOnSeveralBrokers(name)).found : first;
+      if (topic) return this.#store(topic);
       this.leaders.forget(name);
       return undefined;
     });
   }
 
+  /** Like `find`, but rejects if the topic does not exist. */
   async existing(name: string): Promise<TopicFacts> {
     const topic = await this.find(name);
     if (!topic) throw missingTopic(name);
     return topic;
   }
 
-  /** As last seen. */
+  /** Returns the partition's leader from the cache, without a request. */
   knownLeader({ topic, index }: Place): BrokerNode | undefined {
     return this.#cluster.broker(this.leaders.get(topic)?.[index] ?? -1);
   }
 
-  /** As last seen. It is known whenever the leader is. */
+  /** Returns the partition's log identity from the cache. It is cached whenever the leader is. */
   knownIdentity({ topic, index }: Place): LogIdentity | undefined {
     const known = this.#identities.get(this.leaders.get(topic) ?? []);
     return known && { clusterId: this.#cluster.id, topicId: known.topicId, leaderEpoch: known.epochs[index] ?? -1 };
   }
 
-  async leaderOf(place: Place): Promise<BrokerNode> {
-    const { topic, index } = place;
+  async leaderOf(partition: Place): Promise<BrokerNode> {
+    const { topic, index } = partition;
     const node =
-      this.knownLeader(place) ?? this.#cluster.broker((await this.existing(topic)).partitions[index]?.leader ?? -1);
-    if (!node) throw failure(Code.LeaderNotAvailable, topic);
+      this.knownLeader(partition) ?? this.#cluster.broker((await this.existing(topic)).partitions[index]?.leader ?? -1);
+    if (!node) throw describeError(Code.LeaderNotAvailable, topic);
     return node;
   }
 
-  /** For work that goes to leaders. If it fails, they may have moved, so they are looked up again next time. */
+  /**
+   * Runs work that sends requests to the topic's leaders. If the work fails, the leaders may have moved, so they are
+   * dropped from the cache.
+   */
   async withLeaders<T>(topic: string, work: () => Promise<T>): Promise<T> {
     try {
       return await work();
@@ -95,11 +116,11 @@ export class TopicMetadataCache {
 
   /** Waits until the broker that `find` asks first has heard of a new topic. */
   async awaitVisible(name: string): Promise<void> {
-    await retryWhileUnavailable(4000, async () => this.#learn(await this.#describe(name)));
+    await retryWhileUnavailable(NEW_TOPIC_WAIT_MS, async () => this.#store(await this.#describe(name)));
   }
 
-  #learn({ errorCode, name, id, partitions: listed }: TopicMetadata): TopicFacts {
-    if (errorCode !== Code.None) throw failure(errorCode, name);
+  #store({ errorCode, name, id, partitions: listed }: TopicMetadata): TopicFacts {
+    if (errorCode !== Code.None) throw describeError(errorCode, name);
     const sorted = listed.toSorted((a, b) => a.index - b.index);
     const partitions = sorted.map(({ leader, replicas, inSync }): PartitionFacts =>
       leader < 0 ? { replicas, inSync } : { leader, replicas, inSync },

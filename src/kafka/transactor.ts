@@ -1,7 +1,8 @@
+/** Runs Kafka transactions for one transactional id, through its transaction coordinator. */
 import type { BrokerNode, Cluster } from './cluster.ts';
 import { Code } from './codes.ts';
 import { Coordinators } from './coordinators.ts';
-import { assertNoError, onTransaction, rejection, type Attempt } from './errors.ts';
+import { assertNoError, onTransaction, rejection, type KafkaOperation } from './errors.ts';
 import {
   AddOffsetsToTxn,
   AddPartitionsToTxn,
@@ -12,65 +13,68 @@ import {
   type Place,
 } from './protocol.ts';
 
-/** Talks to the coordinator of one transactional id. Every call may be made again after a failure. */
+/** Every method may safely be called again after it has failed. */
 export class Transactor {
   identity: { transactionalId: string; producerId: number; epoch: number };
   readonly #coordinators: Coordinators;
-  readonly #attempt: Attempt;
+  readonly #operation: KafkaOperation;
 
   constructor(cluster: Cluster, transactionalId: string) {
     this.identity = { transactionalId, producerId: -1, epoch: -1 };
     this.#coordinators = new Coordinators(cluster, 'transaction');
-    this.#attempt = onTransaction(transactionalId);
+    this.#operation = onTransaction(transactionalId);
   }
 
-  /** Aborts what the id has open, and fences whoever used it before. */
+  /** Gets a producer id and epoch. This aborts any open transaction of the id, and fences its previous producer. */
   init(timeoutMs: number): Promise<void> {
-    return this.#with(async ({ writes }) => {
+    return this.#withCoordinator(async ({ writes }) => {
       const { transactionalId } = this.identity;
-      const answer = await writes.send(InitProducerId, { transactionalId, timeoutMs, producerId: -1, epoch: -1 });
-      assertNoError([answer], this.#attempt);
-      this.identity = { transactionalId, producerId: answer.producerId, epoch: answer.epoch };
+      const response = await writes.send(InitProducerId, { transactionalId, timeoutMs, producerId: -1, epoch: -1 });
+      assertNoError([response], this.#operation);
+      this.identity = { transactionalId, producerId: response.producerId, epoch: response.epoch };
     });
   }
 
-  add(places: readonly Place[]): Promise<void> {
-    return this.#with(async ({ writes }) => {
-      const answer = await writes.send(AddPartitionsToTxn, {
+  /** Adds partitions to the transaction, which must happen before records are produced to them. */
+  add(topicPartitions: readonly Place[]): Promise<void> {
+    return this.#withCoordinator(async ({ writes }) => {
+      const response = await writes.send(AddPartitionsToTxn, {
         ...this.identity,
-        topics: byTopic(places, (it) => it.index),
+        topics: byTopic(topicPartitions, (it) => it.index),
       });
-      for (const { name, partitions } of answer.topics) {
-        const tried = partitions.filter(({ errorCode }) => errorCode !== Code.NotAttempted);
-        assertNoError(tried, { ...this.#attempt, topicAcl: `Write on topic "${name}"` });
+      for (const { name, partitions } of response.topics) {
+        // When one partition fails, the others report that they were not attempted, which would hide the cause.
+        const attempted = partitions.filter(({ errorCode }) => errorCode !== Code.NotAttempted);
+        assertNoError(attempted, { ...this.#operation, topicAcl: `Write on topic "${name}"` });
       }
     });
   }
 
+  /** Adds a group to the transaction, which must happen before its offsets are committed in the transaction. */
   addGroup(groupId: string): Promise<void> {
-    const attempt = { ...this.#attempt, groupAcl: `Read on group "${groupId}"` };
-    return this.#with(async ({ writes }) =>
-      assertNoError([await writes.send(AddOffsetsToTxn, { ...this.identity, groupId })], attempt),
+    const operation = { ...this.#operation, groupAcl: `Read on group "${groupId}"` };
+    return this.#withCoordinator(async ({ writes }) =>
+      assertNoError([await writes.send(AddOffsetsToTxn, { ...this.identity, groupId })], operation),
     );
   }
 
   end(commit: boolean): Promise<void> {
-    return this.#with(async ({ writes }) =>
-      assertNoError([await writes.send(EndTxn, { ...this.identity, commit })], this.#attempt),
+    return this.#withCoordinator(async ({ writes }) =>
+      assertNoError([await writes.send(EndTxn, { ...this.identity, commit })], this.#operation),
     );
   }
 
-  /** `undefined` if the id has not been used. */
+  /** Describes the id's latest transaction. It resolves to `undefined` if the coordinator does not know the id. */
   describe() {
-    return this.#with(async ({ reads }) => {
+    return this.#withCoordinator(async ({ reads }) => {
       const [found] = (await reads.send(DescribeTransactions, { ids: [this.identity.transactionalId] })).transactions;
       if (!found || found.errorCode === Code.TransactionalIdNotFound) return undefined;
-      if (found.errorCode !== Code.None) throw rejection(found.errorCode, this.#attempt);
+      if (found.errorCode !== Code.None) throw rejection(found.errorCode, this.#operation);
       return found;
     });
   }
 
-  #with<T>(use: (node: BrokerNode) => Promise<T>): Promise<T> {
+  #withCoordinator<T>(use: (node: BrokerNode) => Promise<T>): Promise<T> {
     return this.#coordinators.with(this.identity.transactionalId, use);
   }
 }

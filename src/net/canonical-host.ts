@@ -1,3 +1,4 @@
+/** Normalises IP addresses, so that the address of a group member can be matched with that of a pod. */
 import { isIPv6, SocketAddress } from 'node:net';
 
 /**

@@ -1,15 +1,17 @@
+/** The APIs that find a group's coordinator, describe the group, read and commit its offsets, and remove members. */
 import { array, boolean, bytes, int16, int32, int64, int8, since, string, struct, uuid } from '../codec.ts';
-import { api, list, outcome, partitionCodes, plainAnswer } from './api.ts';
+import { api, errorFields, errorOnlyResponse, list, partitionErrorsResponse } from './api.ts';
 
-const longestThrottle = (answers: { throttleMs: number }[]) => Math.max(0, ...answers.map((it) => it.throttleMs));
+const maxThrottleMs = (responses: { throttleMs: number }[]) => Math.max(0, ...responses.map((it) => it.throttleMs));
 
-export const FindOneCoordinator = api({
+/** Before version 4, a request looks up only one coordinator. */
+export const FindSingleCoordinator = api({
   name: 'FindCoordinator',
   key: 10,
   versions: [1, 3],
   flexibleFrom: 3,
   request: struct({ key: string, keyType: int8 }),
-  response: struct({ throttleMs: int32, ...outcome, id: int32, host: string, port: int32 }),
+  response: struct({ throttleMs: int32, ...errorFields, id: int32, host: string, port: int32 }),
 });
 
 export const FindCoordinator = api({
@@ -23,13 +25,14 @@ export const FindCoordinator = api({
     coordinators: list({ key: string, id: int32, host: string, port: int32, errorCode: int16, errorMessage: string }),
   }),
   async fallback({ keyType, keys }, send) {
-    const find = async (key: string) => ({ key, ...(await send(FindOneCoordinator, { key, keyType })) });
+    const find = async (key: string) => ({ key, ...(await send(FindSingleCoordinator, { key, keyType })) });
     const coordinators = await Promise.all(keys.map(find));
-    return { throttleMs: longestThrottle(coordinators), coordinators };
+    return { throttleMs: maxThrottleMs(coordinators), coordinators };
   },
 });
 
-const wantedOffsets = list({ name: string, partitions: array(int32) }).orNull;
+/** Null asks for the offsets of all topics. */
+const requestedPartitions = list({ name: string, partitions: array(int32) }).orNull;
 const fetchedOffsets = list({
   name: string,
   partitions: list({
@@ -41,12 +44,13 @@ const fetchedOffsets = list({
   }),
 });
 
-export const OneOffsetFetch = api({
+/** Before version 8, a request fetches the offsets of only one group. */
+export const SingleGroupOffsetFetch = api({
   name: 'OffsetFetch',
   key: 9,
   versions: [3, 7],
   flexibleFrom: 6,
-  request: struct({ id: string, topics: wantedOffsets, requireStable: since(7, boolean, false) }),
+  request: struct({ id: string, topics: requestedPartitions, requireStable: since(7, boolean, false) }),
   response: struct({ throttleMs: int32, topics: fetchedOffsets, errorCode: int16 }),
 });
 
@@ -55,17 +59,20 @@ export const OffsetFetch = api({
   key: 9,
   versions: [8, 8],
   flexibleFrom: 6,
-  request: struct({ groups: list({ id: string, topics: wantedOffsets }), requireStable: boolean }),
+  request: struct({ groups: list({ id: string, topics: requestedPartitions }), requireStable: boolean }),
   response: struct({ throttleMs: int32, groups: list({ id: string, topics: fetchedOffsets, errorCode: int16 }) }),
   async fallback({ groups: wanted, requireStable }, send) {
     const groups = await Promise.all(
-      wanted.map(async ({ id, topics }) => ({ id, ...(await send(OneOffsetFetch, { id, topics, requireStable })) })),
+      wanted.map(async ({ id, topics }) => ({
+        id,
+        ...(await send(SingleGroupOffsetFetch, { id, topics, requireStable })),
+      })),
     );
-    return { throttleMs: longestThrottle(groups), groups };
+    return { throttleMs: maxThrottleMs(groups), groups };
   },
 });
 
-/** The last versions in which a commit can state its own retention. */
+/** These are the last versions in which a commit can state its own retention time. */
 export const OffsetCommit = api({
   name: 'OffsetCommit',
   key: 8,
@@ -78,16 +85,17 @@ export const OffsetCommit = api({
     retentionMs: int64,
     topics: list({ name: string, partitions: list({ index: int32, offset: int64, metadata: string }) }),
   }),
-  response: partitionCodes,
+  response: partitionErrorsResponse,
 });
 
-export const OneLeaveGroup = api({
+/** Before version 3, a request removes only one member, and cannot name it by its instance id. */
+export const SingleMemberLeaveGroup = api({
   name: 'LeaveGroup',
   key: 13,
   versions: [1, 2],
   writes: true,
   request: struct({ groupId: string, id: string }),
-  response: plainAnswer,
+  response: errorOnlyResponse,
 });
 
 export const LeaveGroup = api({
@@ -104,9 +112,12 @@ export const LeaveGroup = api({
   }),
   async fallback({ groupId, members: leaving }, send) {
     const members = await Promise.all(
-      leaving.map(async (member) => ({ ...member, ...(await send(OneLeaveGroup, { groupId, id: member.id })) })),
+      leaving.map(async (member) => ({
+        ...member,
+        ...(await send(SingleMemberLeaveGroup, { groupId, id: member.id })),
+      })),
     );
-    return { throttleMs: longestThrottle(members), errorCode: 0, members };
+    return { throttleMs: maxThrottleMs(members), errorCode: 0, members };
   },
 });
 
@@ -137,9 +148,9 @@ export const DescribeGroups = api({
   }),
 });
 
-const heldPartitions = struct({ topics: list({ id: uuid, name: string, partitions: array(int32) }) });
+const assignedPartitions = struct({ topics: list({ id: uuid, name: string, partitions: array(int32) }) });
 
-/** For KIP-848 groups. Brokers that have none may not offer it. */
+/** Describes groups of the KIP-848 consumer protocol. A broker without that protocol may not support the API. */
 export const ConsumerGroupDescribe = api({
   name: 'ConsumerGroupDescribe',
   key: 69,
@@ -165,14 +176,17 @@ export const ConsumerGroupDescribe = api({
         host: string,
         topics: array(string),
         topicPattern: string.orNull,
-        assignment: heldPartitions,
-        targetAssignment: heldPartitions,
+        assignment: assignedPartitions,
+        targetAssignment: assignedPartitions,
       }),
       authorizedOperations: int32,
     }),
   }),
 });
 
-/** How every version of a classic consumer's subscription and assignment begins. Neither is flexible. */
+/**
+ * The fields with which every version of a classic consumer's subscription and assignment begins. Neither of the two
+ * has a flexible version.
+ */
 export const ConsumerSubscription = struct({ version: int16, topics: array(string) });
 export const ConsumerAssignment = struct({ version: int16, topics: list({ topic: string, partitions: array(int32) }) });

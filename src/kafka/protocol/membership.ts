@@ -1,17 +1,21 @@
-/** What a member of a classic group sends. */
+/** The APIs that a member of a classic consumer group uses to join, get its assignment, heartbeat and commit. */
 import { array, bytes, int16, int32, int64, inVersions, since, string, struct } from '../codec.ts';
-import { api, list, partitionCodes, plainAnswer } from './api.ts';
-import { memberOffsets } from './producing.ts';
+import { api, errorOnlyResponse, list, partitionErrorsResponse } from './api.ts';
+import { offsetsToCommit } from './producing.ts';
 
-/** A broker without static membership is not told the instance id, and treats the member as a dynamic one. */
-const member = (staticFrom: number) => ({
+/**
+ * The fields that identify a member. A broker without static membership is not sent the instance id, and treats the
+ * member as dynamic.
+ */
+const memberFields = (instanceIdSince: number) => ({
   groupId: string,
   generation: int32,
   memberId: string,
-  instanceId: since(staticFrom, string.orNull, null),
+  instanceId: since(instanceIdSince, string.orNull, null),
 });
 
-export const staticJoinFrom = 5;
+/** The first version of JoinGroup that has static membership (KIP-345). */
+export const FIRST_STATIC_JOIN_VERSION = 5;
 
 export const JoinGroup = api({
   name: 'JoinGroup',
@@ -24,7 +28,7 @@ export const JoinGroup = api({
     sessionTimeoutMs: int32,
     rebalanceTimeoutMs: int32,
     memberId: string,
-    instanceId: since(staticJoinFrom, string.orNull, null),
+    instanceId: since(FIRST_STATIC_JOIN_VERSION, string.orNull, null),
     protocolType: string,
     protocols: list({ name: string, subscription: bytes }),
   }),
@@ -36,9 +40,13 @@ export const JoinGroup = api({
     protocol: string,
     leader: string,
     memberId: string,
-    members: list({ id: string, instanceId: since(staticJoinFrom, string.orNull, null), subscription: bytes }),
+    members: list({
+      id: string,
+      instanceId: since(FIRST_STATIC_JOIN_VERSION, string.orNull, null),
+      subscription: bytes,
+    }),
   }),
-  heldMs: ({ rebalanceTimeoutMs }) => rebalanceTimeoutMs,
+  extraTimeoutMs: ({ rebalanceTimeoutMs }) => rebalanceTimeoutMs,
 });
 
 export const SyncGroup = api({
@@ -47,10 +55,10 @@ export const SyncGroup = api({
   versions: [1, 4],
   flexibleFrom: 4,
   writes: true,
-  request: struct({ ...member(3), assignments: list({ id: string, assignment: bytes }) }),
+  request: struct({ ...memberFields(3), assignments: list({ id: string, assignment: bytes }) }),
   response: struct({ throttleMs: int32, errorCode: int16, assignment: bytes }),
-  // It waits for the group's leader, which may have died.
-  heldMs: () => 60_000,
+  // The response waits for the group leader's assignment, and the leader may have died.
+  extraTimeoutMs: () => 60_000,
 });
 
 export const Heartbeat = api({
@@ -58,21 +66,22 @@ export const Heartbeat = api({
   key: 12,
   versions: [1, 4],
   flexibleFrom: 4,
-  request: struct(member(3)),
-  response: plainAnswer,
+  request: struct(memberFields(3)),
+  response: errorOnlyResponse,
 });
 
+/** OffsetCommit as a member sends it, up to the versions that carry an instance id and leader epochs. */
 export const MemberCommit = api({
   name: 'OffsetCommit',
   key: 8,
   versions: [3, 8],
   flexibleFrom: 8,
   writes: true,
-  request: struct({ ...member(7), retentionMs: inVersions(2, 4, int64, -1), topics: memberOffsets(6) }),
-  response: partitionCodes,
+  request: struct({ ...memberFields(7), retentionMs: inVersions(2, 4, int64, -1), topics: offsetsToCommit(6) }),
+  response: partitionErrorsResponse,
 });
 
-/** Version 0 of each, whole. */
+/** The complete version 0 of a consumer's subscription and assignment, which is the version that this client writes. */
 export const OwnSubscription = struct({ version: int16, topics: array(string), userData: bytes });
 export const OwnAssignment = struct({
   version: int16,

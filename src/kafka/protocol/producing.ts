@@ -1,11 +1,16 @@
+/** The APIs for producing records, for running transactions, and for inspecting transactions and producers. */
 import { array, boolean, bytes, int16, int32, int64, since, string, struct } from '../codec.ts';
-import { api, list, outcome, partitionCodes, plainAnswer } from './api.ts';
+import { api, errorFields, errorOnlyResponse, list, partitionErrorsResponse } from './api.ts';
 
-const producer = { producerId: int64, epoch: int16 };
-const transactions = 'transactions (transform, growth: Ordered, and the offsets of a shared group)';
+const producerFields = { producerId: int64, epoch: int16 };
+const TRANSACTION_FEATURES = 'transactions (transform, growth: Ordered, and the offsets of a shared group)';
 
-/** As long as Java's client waits for any answer. */
-const longestUploadMs = 30_000;
+/** The Java client waits this long for any response by default. */
+const JAVA_REQUEST_TIMEOUT_MS = 30_000;
+/** The upload time that a slow network is allowed, up to the Java client's timeout. */
+const UPLOAD_MS_PER_KIB = 100;
+/** The upload time that a request is allowed however large it is. */
+const MIN_UPLOAD_MS_PER_KIB = 20;
 
 export const Produce = api({
   name: 'Produce',
@@ -26,17 +31,19 @@ export const Produce = api({
         errorCode: int16,
         offset: int64,
         appendTime: int64,
-        start: since(5, int64, -1),
+        logStartOffset: since(5, int64, -1),
         recordErrors: since(8, list({ index: int32, errorMessage: string }), []),
         errorMessage: since(8, string, ''),
       }),
     }),
     throttleMs: int32,
   }),
-  // The kernel's buffers hide how far a request has come, so a slow link is allowed 100 ms for each KiB.
-  heldMs({ timeoutMs, topics }) {
-    const kiB = topics.flatMap(({ partitions }) => partitions).reduce((sum, it) => sum + it.records.length / 1024, 0);
-    return timeoutMs + Math.max(Math.min(100 * kiB, longestUploadMs), 20 * kiB);
+  // The kernel's buffers hide how much of a request has been sent, so the timeout grows with the request's size.
+  extraTimeoutMs({ timeoutMs, topics }) {
+    const batches = topics.flatMap(({ partitions }) => partitions);
+    const kiB = batches.reduce((sum, batch) => sum + batch.records.length / 1024, 0);
+    const slowUploadMs = Math.min(UPLOAD_MS_PER_KIB * kiB, JAVA_REQUEST_TIMEOUT_MS);
+    return timeoutMs + Math.max(slowUploadMs, MIN_UPLOAD_MS_PER_KIB * kiB);
   },
 });
 
@@ -53,7 +60,7 @@ export const InitProducerId = api({
     producerId: since(3, int64, -1),
     epoch: since(3, int16, -1),
   }),
-  response: struct({ throttleMs: int32, errorCode: int16, ...producer }),
+  response: struct({ throttleMs: int32, errorCode: int16, ...producerFields }),
 });
 
 export const AddPartitionsToTxn = api({
@@ -61,10 +68,14 @@ export const AddPartitionsToTxn = api({
   key: 24,
   versions: [0, 3],
   flexibleFrom: 3,
-  neededFor: transactions,
+  neededFor: TRANSACTION_FEATURES,
   writes: true,
-  request: struct({ transactionalId: string, ...producer, topics: list({ name: string, partitions: array(int32) }) }),
-  response: partitionCodes,
+  request: struct({
+    transactionalId: string,
+    ...producerFields,
+    topics: list({ name: string, partitions: array(int32) }),
+  }),
+  response: partitionErrorsResponse,
 });
 
 export const AddOffsetsToTxn = api({
@@ -72,36 +83,45 @@ export const AddOffsetsToTxn = api({
   key: 25,
   versions: [0, 3],
   flexibleFrom: 3,
-  neededFor: transactions,
+  neededFor: TRANSACTION_FEATURES,
   writes: true,
-  request: struct({ transactionalId: string, ...producer, groupId: string }),
-  response: plainAnswer,
+  request: struct({ transactionalId: string, ...producerFields, groupId: string }),
+  response: errorOnlyResponse,
 });
 
-export const memberOffsets = (epochsFrom: number) =>
+/** The offsets in an OffsetCommit or TxnOffsetCommit request. */
+export const offsetsToCommit = (leaderEpochSince: number) =>
   list({
     name: string,
-    partitions: list({ index: int32, offset: int64, leaderEpoch: since(epochsFrom, int32, -1), metadata: string }),
+    partitions: list({
+      index: int32,
+      offset: int64,
+      leaderEpoch: since(leaderEpochSince, int32, -1),
+      metadata: string,
+    }),
   });
 
-/** The first version in which the group checks the member, which is what fences one that has lost its partitions. */
+/**
+ * Version 3 is the first in which the coordinator checks the member and its generation. That check fences a member that
+ * has lost its partitions.
+ */
 export const TxnOffsetCommit = api({
   name: 'TxnOffsetCommit',
   key: 28,
   versions: [3, 3],
   flexibleFrom: 3,
-  neededFor: transactions,
+  neededFor: TRANSACTION_FEATURES,
   writes: true,
   request: struct({
     transactionalId: string,
     groupId: string,
-    ...producer,
+    ...producerFields,
     generation: int32,
     memberId: string,
     instanceId: string.orNull,
-    topics: memberOffsets(2),
+    topics: offsetsToCommit(2),
   }),
-  response: partitionCodes,
+  response: partitionErrorsResponse,
 });
 
 export const EndTxn = api({
@@ -109,10 +129,10 @@ export const EndTxn = api({
   key: 26,
   versions: [0, 3],
   flexibleFrom: 3,
-  neededFor: transactions,
+  neededFor: TRANSACTION_FEATURES,
   writes: true,
-  request: struct({ transactionalId: string, ...producer, commit: boolean }),
-  response: plainAnswer,
+  request: struct({ transactionalId: string, ...producerFields, commit: boolean }),
+  response: errorOnlyResponse,
 });
 
 export const DescribeTransactions = api({
@@ -130,7 +150,7 @@ export const DescribeTransactions = api({
       state: string,
       timeoutMs: int32,
       startTime: int64,
-      ...producer,
+      ...producerFields,
       topics: list({ name: string, partitions: array(int32) }),
     }),
   }),
@@ -163,14 +183,15 @@ export const DescribeProducers = api({
       name: string,
       partitions: list({
         index: int32,
-        ...outcome,
+        ...errorFields,
         producers: list({
           producerId: int64,
           epoch: int32,
           lastSequence: int32,
           lastTime: int64,
           coordinatorEpoch: int32,
-          openFrom: int64,
+          /** This is -1 if the producer has no open transaction on the partition. */
+          currentTxnStartOffset: int64,
         }),
       }),
     }),

@@ -1,6 +1,16 @@
+/** The APIs that read a partition's offsets and records, and the header of a record batch. */
 import { noTopicId } from '../../model/broker-facts.ts';
 import { bytes, int16, int32, int64, int8, inVersions, since, string, struct, uuid } from '../codec.ts';
 import { api, list, type TopicPartition } from './api.ts';
+
+/** The values of `isolationLevel` in Fetch and ListOffsets. */
+export const IsolationLevel = { ReadUncommitted: 0, ReadCommitted: 1 } as const;
+
+/** The timestamps with which ListOffsets asks for the start or the end of a log. */
+export const OffsetSpec = { Earliest: -2, Latest: -1 } as const;
+
+/** The `replicaId` of a request that comes from a client and not from a follower. */
+export const CONSUMER_REPLICA_ID = -1;
 
 export const ListOffsets = api({
   name: 'ListOffsets',
@@ -30,7 +40,7 @@ export const ListOffsets = api({
   }),
 });
 
-/** Where the records of a leader epoch end in the leader's log (KIP-320). */
+/** Asks where the records of a leader epoch end in the leader's log, which reveals a truncation (KIP-320). */
 export const OffsetForLeaderEpoch = api({
   name: 'OffsetForLeaderEpoch',
   key: 23,
@@ -48,7 +58,7 @@ export const OffsetForLeaderEpoch = api({
 
 const fetchedTopic = { name: inVersions(0, 12, string, ''), id: since(13, uuid, noTopicId) };
 
-/** zstd needs version 10 or later. */
+/** Fetches by topic name. Batches that are compressed with zstd need version 10 or later. */
 export const Fetch = api({
   name: 'Fetch',
   key: 1,
@@ -70,7 +80,7 @@ export const Fetch = api({
         leaderEpoch: since(9, int32, -1),
         offset: int64,
         lastFetchedEpoch: since(12, int32, -1),
-        start: since(5, int64, -1),
+        logStartOffset: since(5, int64, -1),
         maxBytes: int32,
       }),
     }),
@@ -88,53 +98,57 @@ export const Fetch = api({
         errorCode: int16,
         end: int64,
         stable: int64,
-        start: since(5, int64, -1),
+        logStartOffset: since(5, int64, -1),
         aborted: list({ producerId: int64, firstOffset: int64 }),
         preferredReplica: since(11, int32, -1),
         records: bytes,
       }),
     }),
   }),
-  // A millisecond for each KiB allows for a cold disk.
-  heldMs: ({ maxWaitMs, maxBytes }) => maxWaitMs + maxBytes / 1024,
+  // An extra millisecond for each KiB allows for a read from a cold disk.
+  extraTimeoutMs: ({ maxWaitMs, maxBytes }) => maxWaitMs + maxBytes / 1024,
 });
 
-/** Names topics by their ids, so a topic that was made again is never taken for its predecessor. */
+/** Fetches by topic id, so that a topic that was deleted and created again is never mistaken for its predecessor. */
 export const FetchById = api({ ...Fetch, versions: [13, 13] });
 
 interface FetchLimits {
   maxBytes: number;
   partitionBytes?: number;
   maxWaitMs: number;
+  /** Whether to read at the isolation level `read_committed`. */
   committed: boolean;
 }
 
-/** A topic may be named more than once, which keeps the order across topics. */
-function runsOf<P extends TopicPartition>(places: P[]): [P, ...P[]][] {
+/**
+ * Groups only neighbouring partitions of a topic. A Fetch may name a topic more than once, which preserves the order of
+ * partitions across topics.
+ */
+function consecutiveByTopic<P extends TopicPartition>(partitions: P[]): [P, ...P[]][] {
   const runs: [P, ...P[]][] = [];
-  for (const place of places) {
+  for (const partition of partitions) {
     const run = runs.at(-1);
-    if (run?.[0].topic === place.topic) run.push(place);
-    else runs.push([place]);
+    if (run?.[0].topic === partition.topic) run.push(partition);
+    else runs.push([partition]);
   }
   return runs;
 }
 
-/** Outside any fetch session. The broker fills its answer in the order of `places`. */
+/** Builds a Fetch request that uses no fetch session. The broker fills its response in the order of `partitions`. */
 export const fetchRequest = (
-  places: (TopicPartition & { offset: number; topicId?: string; leaderEpoch?: number })[],
+  partitions: (TopicPartition & { offset: number; topicId?: string; leaderEpoch?: number })[],
   { maxBytes, partitionBytes = maxBytes, maxWaitMs, committed }: FetchLimits,
 ) => ({
-  replicaId: -1,
+  replicaId: CONSUMER_REPLICA_ID,
   maxWaitMs,
   minBytes: 1,
   maxBytes,
-  isolationLevel: Number(committed),
+  isolationLevel: committed ? IsolationLevel.ReadCommitted : IsolationLevel.ReadUncommitted,
   sessionId: 0,
   sessionEpoch: -1,
   forgotten: [],
   rack: '',
-  topics: runsOf(places).map((run) => ({
+  topics: consecutiveByTopic(partitions).map((run) => ({
     name: run[0].topic,
     id: run[0].topicId ?? noTopicId,
     partitions: run.map(({ index, offset, leaderEpoch = -1 }) => ({
@@ -142,13 +156,13 @@ export const fetchRequest = (
       leaderEpoch,
       offset,
       lastFetchedEpoch: -1,
-      start: -1,
+      logStartOffset: -1,
       maxBytes: partitionBytes,
     })),
   })),
 });
 
-/** How a batch of records begins. It is never compressed. */
+/** The header of a record batch. It is never compressed, so it can be read without the records. */
 export const BatchHeader = struct({
   baseOffset: int64,
   length: int32,

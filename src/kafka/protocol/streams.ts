@@ -1,4 +1,4 @@
-/** Streams groups (KIP-1071), which Kafka has had since 4.1. */
+/** The APIs that describe a Streams group (KIP-1071, since Kafka 4.1) and remove one of its members. */
 import { array, boolean, int16, int32, int64, int8, string, struct, type Codec } from '../codec.ts';
 import { api, list } from './api.ts';
 
@@ -82,8 +82,11 @@ const proposedTopology = struct({
   }),
 });
 
-/** The assignment follows these fields. It is not needed, so the answer is not read to its end as a struct would be. */
-const heartbeatOutcome: Codec<{
+/**
+ * The first fields of the heartbeat's response. The assignment that follows is not needed. A `struct` would expect its
+ * tagged fields next, so these fields are read by hand.
+ */
+const heartbeatResponseStart: Codec<{
   throttleMs: number;
   errorCode: number;
   errorMessage: string;
@@ -127,10 +130,10 @@ export const StreamsGroupHeartbeat = api({
     taskEndOffsets: taskOffsets.orNull,
     shutdownApplication: boolean,
   }),
-  response: heartbeatOutcome,
+  response: heartbeatResponseStart,
 });
 
-/** A heartbeat in which nothing has changed. With epoch -1, the member leaves. */
+/** Builds a heartbeat that reports no change. With epoch -1, it makes the member leave the group. */
 export const plainHeartbeat = (groupId: string, memberId: string, epoch: number) => ({
   groupId,
   memberId,

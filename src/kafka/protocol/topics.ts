@@ -1,6 +1,7 @@
+/** The APIs that describe, create and change topics: metadata, configs, partitions and reassignments. */
 import { noTopicId } from '../../model/broker-facts.ts';
 import { array, boolean, int16, int32, int8, inVersions, since, string, struct, uuid } from '../codec.ts';
-import { api, list, outcome } from './api.ts';
+import { api, errorFields, list } from './api.ts';
 
 export const Metadata = api({
   name: 'Metadata',
@@ -38,6 +39,7 @@ export const Metadata = api({
   }),
 });
 
+/** Builds a Metadata request that never auto-creates a topic. */
 export const metadataRequest = (topics: string[]) => ({
   topics: topics.map((name) => ({ id: noTopicId, name })),
   allowAutoTopicCreation: false,
@@ -128,7 +130,7 @@ export const IncrementalAlterConfigs = api({
     }),
     validateOnly: boolean,
   }),
-  response: struct({ throttleMs: int32, results: list({ ...outcome, type: int8, name: string }) }),
+  response: struct({ throttleMs: int32, results: list({ ...errorFields, type: int8, name: string }) }),
 });
 
 export const CreatePartitions = api({
@@ -143,7 +145,7 @@ export const CreatePartitions = api({
     timeoutMs: int32,
     validateOnly: boolean,
   }),
-  response: struct({ throttleMs: int32, results: list({ name: string, ...outcome }) }),
+  response: struct({ throttleMs: int32, results: list({ name: string, ...errorFields }) }),
 });
 
 export const AlterPartitionReassignments = api({
@@ -159,8 +161,8 @@ export const AlterPartitionReassignments = api({
   }),
   response: struct({
     throttleMs: int32,
-    ...outcome,
-    topics: list({ name: string, partitions: list({ index: int32, ...outcome }) }),
+    ...errorFields,
+    topics: list({ name: string, partitions: list({ index: int32, ...errorFields }) }),
   }),
 });
 
@@ -173,7 +175,7 @@ export const ListPartitionReassignments = api({
   request: struct({ timeoutMs: int32, topics: list({ name: string, partitions: array(int32) }).orNull }),
   response: struct({
     throttleMs: int32,
-    ...outcome,
+    ...errorFields,
     topics: list({
       name: string,
       partitions: list({ index: int32, replicas: array(int32), adding: array(int32), removing: array(int32) }),

@@ -1,21 +1,25 @@
-/** Splits what a fetch returned into batches, and tells which of them a consumer may see. */
+/** Splits the bytes of a fetched partition into record batches, and marks those that a consumer must not see. */
 import { decode, type Decoded } from '../codec.ts';
 import { BatchHeader, type Fetch } from '../protocol.ts';
 
 export type FetchedPartition = Decoded<typeof Fetch.response>['topics'][number]['partitions'][number];
 
+/** The size of a record batch's header. */
 export const headerBytes = 61;
-/** `length` counts from the end of that field. */
-export const lengthEndsAt = 12;
-export const flags = { compression: 7, brokerTime: 8, transactional: 16, control: 32, deleteHorizon: 64 };
+/** A batch's `length` counts the bytes from the end of that field, which is at this position. */
+export const LOG_OVERHEAD_BYTES = 12;
+/** The magic byte of the record batch format that Kafka has used since 0.11. */
+export const BATCH_MAGIC = 2;
+/** The bit masks of a batch's `attributes`. */
+export const BATCH_ATTRIBUTES = { compression: 7, logAppendTime: 8, transactional: 16, control: 32, deleteHorizon: 64 };
 
 export interface Batch {
   header: Decoded<typeof BatchHeader>;
-  /** The offset after its last. */
+  /** The offset that follows the batch's last offset. */
   end: number;
-  /** A transaction's marker, or the records of an aborted one. */
+  /** True for a control batch (a transaction marker), and for the records of an aborted transaction. */
   hidden: boolean;
-  /** The whole batch. Absent if the fetch cut it short. */
+  /** The whole batch, header included. It is `undefined` if the fetch's size limit cut the batch short. */
   bytes: Buffer | undefined;
 }
 
@@ -23,21 +27,26 @@ export function* batchesIn({
   records: bytes,
   aborted,
 }: Pick<FetchedPartition, 'records' | 'aborted'>): Generator<Batch> {
-  const ahead = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
-  const aborting = new Set<number>();
-  for (let at = 0; at + headerBytes <= bytes.length;) {
-    const header = decode(BatchHeader, bytes.subarray(at), false);
+  // The list is in descending order of offset, so the next aborted transaction is a pop().
+  const upcomingAborts = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
+  const abortedProducers = new Set<number>();
+  for (let position = 0; position + headerBytes <= bytes.length;) {
+    const header = decode(BatchHeader, bytes.subarray(position), false);
     const { baseOffset, length, magic, lastOffsetDelta, attributes, producerId } = header;
-    if (magic !== 2 || length < headerBytes - lengthEndsAt) return;
-    const [end, next] = [baseOffset + lastOffsetDelta + 1, at + lengthEndsAt + length];
+    if (magic !== BATCH_MAGIC || length < headerBytes - LOG_OVERHEAD_BYTES) return;
+    const end = baseOffset + lastOffsetDelta + 1;
+    const next = position + LOG_OVERHEAD_BYTES + length;
 
-    while ((ahead.at(-1)?.firstOffset ?? Infinity) < end) aborting.add(ahead.pop()?.producerId ?? -1);
-    const isMarker = (attributes & flags.control) !== 0;
-    const hidden = isMarker || ((attributes & flags.transactional) !== 0 && aborting.has(producerId));
-    // A producer's marker ends its transaction.
-    if (isMarker) aborting.delete(producerId);
+    while ((upcomingAborts.at(-1)?.firstOffset ?? Infinity) < end) {
+      abortedProducers.add(upcomingAborts.pop()?.producerId ?? -1);
+    }
+    const isControl = (attributes & BATCH_ATTRIBUTES.control) !== 0;
+    const hidden =
+      isControl || ((attributes & BATCH_ATTRIBUTES.transactional) !== 0 && abortedProducers.has(producerId));
+    // A control batch ends its producer's transaction.
+    if (isControl) abortedProducers.delete(producerId);
 
-    yield { header, end, hidden, bytes: next <= bytes.length ? bytes.subarray(at, next) : undefined };
-    at = next;
+    yield { header, end, hidden, bytes: next <= bytes.length ? bytes.subarray(position, next) : undefined };
+    position = next;
   }
 }

@@ -1,71 +1,92 @@
+/** Compresses and decompresses the records of a batch with each of Kafka's codecs, within a limit on the output. */
 import { constants, gunzipSync, gzipSync, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import { lz4Compress, lz4Decompress } from '@platformatic/wasm-utils';
 import snappy from 'snappyjs';
 
-/** In the order of their numbers in a batch's attributes. */
+/** The codecs, in the order of their numbers in a batch's attributes. */
 export const COMPRESSIONS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const;
 export type Compression = (typeof COMPRESSIONS)[number];
 
-/** The most that one batch may unpack to. */
-const maxOutputLength = 256 * 2 ** 20;
+/** One batch may decompress to at most this size. */
+const MAX_DECOMPRESSED_BYTES = 256 * 2 ** 20;
 
-const xerialMagic = Buffer.from('\x82SNAPPY\0', 'latin1');
-const xerialHeaderBytes = 16;
+const XERIAL_MAGIC = Buffer.from('\x82SNAPPY\0', 'latin1');
+const XERIAL_HEADER_BYTES = 16;
 
-/** Java's client writes snappy as a run of blocks, each with its length. librdkafka writes one bare block. */
-function unsnappy(bytes: Buffer): Buffer {
-  if (!bytes.subarray(0, xerialMagic.length).equals(xerialMagic)) return snappy.uncompress(bytes, maxOutputLength);
+/**
+ * The Java client writes snappy in xerial's framing: a header, and then blocks that each begin with a four-byte length.
+ * librdkafka writes one bare block.
+ */
+function decompressSnappy(bytes: Buffer): Buffer {
+  if (!bytes.subarray(0, XERIAL_MAGIC.length).equals(XERIAL_MAGIC))
+    return snappy.uncompress(bytes, MAX_DECOMPRESSED_BYTES);
   const blocks: Buffer[] = [];
-  for (let at = xerialHeaderBytes, room = maxOutputLength; at < bytes.length;) {
-    const end = at + 4 + bytes.readUInt32BE(at);
-    const block = snappy.uncompress(bytes.subarray(at + 4, end), room);
+  let position = XERIAL_HEADER_BYTES;
+  let bytesAllowed = MAX_DECOMPRESSED_BYTES;
+  while (position < bytes.length) {
+    const end = position + 4 + bytes.readUInt32BE(position);
+    const block = snappy.uncompress(bytes.subarray(position + 4, end), bytesAllowed);
     blocks.push(block);
-    [at, room] = [end, room - block.length];
+    position = end;
+    bytesAllowed -= block.length;
   }
   return Buffer.concat(blocks);
 }
 
-const lz4Flags = { dictionary: 1, contentSize: 8, blockChecksums: 16 };
-const lz4Uncompressed = 0x8000_0000;
-/** One byte of an lz4 block stands for this many at most. */
-const lz4BestRatio = 255;
+const LZ4_FLAGS = { dictionary: 1, contentSize: 8, blockChecksums: 16 };
+/** The top bit of a block's size says that the block is stored uncompressed. */
+const LZ4_UNCOMPRESSED_BIT = 0x8000_0000;
+/** One byte of an lz4 block decompresses to at most this many bytes. */
+const LZ4_MAX_RATIO = 255;
 
-/** The most that a frame can unpack to. The decoder takes no limit, so this goes by the frame's blocks. */
-function lz4Bound(frame: Buffer): number {
+/**
+ * Returns an upper bound on the decompressed size of an lz4 frame. The decoder accepts no limit, so the bound is worked
+ * out beforehand from the frame's blocks.
+ */
+function maxLz4OutputBytes(frame: Buffer): number {
+  // The frame's header has a four-byte magic number, a byte of flags, a byte that encodes the maximum block size, the
+  // optional content size and dictionary id, and a one-byte checksum.
   const flags = frame.readUInt8(4);
   const blockBytes = 2 ** (8 + 2 * ((frame.readUInt8(5) >> 4) & 7));
-  const checksumBytes = flags & lz4Flags.blockChecksums ? 4 : 0;
-  let at = 7 + (flags & lz4Flags.contentSize ? 8 : 0) + (flags & lz4Flags.dictionary ? 4 : 0);
+  const checksumBytes = flags & LZ4_FLAGS.blockChecksums ? 4 : 0;
+  let position = 7;
+  if (flags & LZ4_FLAGS.contentSize) position += 8;
+  if (flags & LZ4_FLAGS.dictionary) position += 4;
   let bound = 0;
-  for (let size = frame.readUInt32LE(at); size !== 0; size = frame.readUInt32LE(at)) {
-    const length = size % lz4Uncompressed;
-    bound += Math.min(blockBytes, length * lz4BestRatio);
-    at += 4 + length + checksumBytes;
+  // Each block begins with its four-byte size, and a size of 0 ends the frame.
+  for (let size = frame.readUInt32LE(position); size !== 0; size = frame.readUInt32LE(position)) {
+    const length = size % LZ4_UNCOMPRESSED_BIT;
+    bound += Math.min(blockBytes, length * LZ4_MAX_RATIO);
+    position += 4 + length + checksumBytes;
   }
   return bound;
 }
 
-function unlz4(bytes: Buffer): Buffer {
-  if (lz4Bound(bytes) > maxOutputLength) throw new RangeError(`it unpacks to more than ${maxOutputLength} bytes`);
+function decompressLz4(bytes: Buffer): Buffer {
+  if (maxLz4OutputBytes(bytes) > MAX_DECOMPRESSED_BYTES)
+    throw new RangeError(`it unpacks to more than ${MAX_DECOMPRESSED_BYTES} bytes`);
   return lz4Decompress(bytes);
 }
 
-/** The window spans a large record, so that zstd finds the repeats that gzip's cannot. */
-const zstdOptions = { params: { [constants.ZSTD_c_compressionLevel]: 6, [constants.ZSTD_c_windowLog]: 24 } };
+const ZSTD_LARGE_INPUT_BYTES = 2 ** 20;
+/** A window of 16 MiB spans a large record, so that zstd finds repeats that are too far apart for gzip's window. */
+const ZSTD_LARGE_INPUT_OPTIONS = {
+  params: { [constants.ZSTD_c_compressionLevel]: 6, [constants.ZSTD_c_windowLog]: 24 },
+};
 
 export const compressors: Record<Compression, (bytes: Buffer) => Buffer> = {
   none: (bytes) => bytes,
   gzip: (bytes) => gzipSync(bytes),
   snappy: (bytes) => snappy.compress(bytes),
   lz4: lz4Compress,
-  zstd: (bytes) => zstdCompressSync(bytes, bytes.length > 2 ** 20 ? zstdOptions : {}),
+  zstd: (bytes) => zstdCompressSync(bytes, bytes.length > ZSTD_LARGE_INPUT_BYTES ? ZSTD_LARGE_INPUT_OPTIONS : {}),
 };
 
-/** By the number in a batch's attributes. */
+/** The decompressors, indexed by the codec's number in a batch's attributes. */
 export const decompressors: ((bytes: Buffer) => Buffer)[] = [
   (bytes) => bytes,
-  (bytes) => gunzipSync(bytes, { maxOutputLength }),
-  unsnappy,
-  unlz4,
-  (bytes) => zstdDecompressSync(bytes, { maxOutputLength }),
+  (bytes) => gunzipSync(bytes, { maxOutputLength: MAX_DECOMPRESSED_BYTES }),
+  decompressSnappy,
+  decompressLz4,
+  (bytes) => zstdDecompressSync(bytes, { maxOutputLength: MAX_DECOMPRESSED_BYTES }),
 ];

@@ -1,34 +1,38 @@
-/** Reads the records of a batch. */
+/** Checks and decompresses a record batch, and decodes its records. */
 import { crc32c } from '@platformatic/wasm-utils';
 import { BrokerError } from '../../model/broker-error.ts';
-import { flags, headerBytes, type Batch } from './batches.ts';
+import { BATCH_ATTRIBUTES, headerBytes, type Batch } from './batches.ts';
 import { decompressors } from './compression.ts';
 
-/** Its buffers are views of the fetch, which stays in memory as long as any of them. */
+/**
+ * A record as it was fetched. Its buffers are views of the Fetch response, or of the decompressed batch, which stays in
+ * memory as long as any of them does.
+ */
 export interface StoredRecord {
   offset: number;
   timestamp: number;
   key: Buffer | null;
   value: Buffer | null;
-  /** Of a repeated name, the last. */
+  /** If a header name is repeated, this has its last value. */
   headers: Record<string, Buffer | null>;
 }
 
-export const checksummedFrom = 21;
+/** A batch's CRC covers the bytes from this position on. The CRC itself is in the four bytes before it. */
+export const CHECKSUMMED_FROM = 21;
 
-class Reader {
+class RecordFieldReader {
   readonly #bytes: Buffer;
-  at = 0;
+  position = 0;
 
   constructor(bytes: Buffer) {
     this.#bytes = bytes;
   }
 
-  /** Zigzag, and exact up to 2^52. */
+  /** Reads a zigzag-encoded varint. The result is exact up to 2^52. */
   varint(): number {
     let value = 0;
     for (let scale = 1; ; scale *= 128) {
-      const byte = this.#bytes.readUInt8(this.at++);
+      const byte = this.#bytes.readUInt8(this.position++);
       value += (byte & 0x7f) * scale;
       if (byte < 0x80) return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
     }
@@ -36,8 +40,11 @@ class Reader {
 
   bytes(): Buffer | null {
     const length = this.varint();
-    if (length > this.#bytes.length - this.at) throw new RangeError('a record ends early');
-    return length < 0 ? null : this.#bytes.subarray(this.at, (this.at += length));
+    if (length > this.#bytes.length - this.position) throw new RangeError('a record ends early');
+    if (length < 0) return null;
+    const start = this.position;
+    this.position += length;
+    return this.#bytes.subarray(start, this.position);
   }
 }
 
@@ -46,49 +53,49 @@ function unreadable({ baseOffset }: Batch['header'], cause: unknown): BrokerErro
   return new BrokerError('Refused', message, { cause });
 }
 
-export const isCompressed = ({ attributes }: Batch['header']) => (attributes & flags.compression) !== 0;
+export const isCompressed = ({ attributes }: Batch['header']) => (attributes & BATCH_ATTRIBUTES.compression) !== 0;
 
-function unpack({ attributes, crc }: Batch['header'], bytes: Buffer): Buffer {
-  if (crc32c(bytes.subarray(checksummedFrom)) !== crc >>> 0) throw new Error('its checksum is wrong');
-  const decompress = decompressors[attributes & flags.compression];
+function verifyAndDecompress({ attributes, crc }: Batch['header'], bytes: Buffer): Buffer {
+  if (crc32c(bytes.subarray(CHECKSUMMED_FROM)) !== crc >>> 0) throw new Error('its checksum is wrong');
+  const decompress = decompressors[attributes & BATCH_ATTRIBUTES.compression];
   if (!decompress) throw new Error('its compression is unknown');
   return decompress(bytes.subarray(headerBytes));
 }
 
-/** Gives the records of a batch one by one, since a small record takes many times its size as an object. */
+/** Decodes the records of a batch one at a time, because a small record takes many times its size as an object. */
 export class BatchReader {
   readonly unpackedBytes: number;
   readonly #header: Batch['header'];
-  readonly #reader: Reader;
-  #left: number;
+  readonly #reader: RecordFieldReader;
+  #recordsLeft: number;
 
   constructor(header: Batch['header'], bytes: Buffer) {
     this.#header = header;
-    this.#left = header.count;
+    this.#recordsLeft = header.count;
     try {
-      const unpacked = unpack(header, bytes);
+      const unpacked = verifyAndDecompress(header, bytes);
       this.unpackedBytes = unpacked.length;
-      this.#reader = new Reader(unpacked);
+      this.#reader = new RecordFieldReader(unpacked);
     } catch (cause) {
       throw unreadable(header, cause);
     }
   }
 
   get isDone(): boolean {
-    return this.#left <= 0;
+    return this.#recordsLeft <= 0;
   }
 
-  /** The next record that has this offset or a later one. After an error, it is the same record's turn again. */
+  /** Returns the next record at or after `fromOffset`. After an error, the next call tries the same record again. */
   next(fromOffset = 0): StoredRecord | undefined {
-    for (; this.#left > 0; this.#left--) {
-      const { at } = this.#reader;
+    for (; this.#recordsLeft > 0; this.#recordsLeft--) {
+      const { position } = this.#reader;
       try {
         const record = this.#read(fromOffset);
         if (!record) continue;
-        this.#left--;
+        this.#recordsLeft--;
         return record;
       } catch (cause) {
-        this.#reader.at = at;
+        this.#reader.position = position;
         throw unreadable(this.#header, cause);
       }
     }
@@ -100,13 +107,13 @@ export class BatchReader {
     const reader = this.#reader;
     const length = reader.varint();
     if (length <= 0) throw new RangeError('a record has no length');
-    const end = reader.at + length;
-    // A byte of attributes that Kafka does not use.
-    reader.at++;
-    const created = firstTime + reader.varint();
+    const end = reader.position + length;
+    // Skip the record's attributes byte, which Kafka does not use.
+    reader.position++;
+    const createTime = firstTime + reader.varint();
     const offset = baseOffset + reader.varint();
     if (offset < fromOffset) {
-      reader.at = end;
+      reader.position = end;
       return undefined;
     }
 
@@ -114,7 +121,7 @@ export class BatchReader {
     const value = reader.bytes();
     const headers: [string, Buffer | null][] = [];
     for (let left = reader.varint(); left > 0; left--) headers.push([String(reader.bytes()), reader.bytes()]);
-    const timestamp = attributes & flags.brokerTime ? lastTime : created;
+    const timestamp = attributes & BATCH_ATTRIBUTES.logAppendTime ? lastTime : createTime;
     return { offset, timestamp, key, value, headers: Object.fromEntries(headers) };
   }
 }

@@ -1,10 +1,10 @@
-/** Writes records as one batch. */
+/** Encodes records as one record batch, ready for a Produce request. */
 import { crc32c } from '@platformatic/wasm-utils';
 import { encode } from '../codec.ts';
 import { BatchHeader } from '../protocol.ts';
-import { flags, headerBytes, lengthEndsAt } from './batches.ts';
+import { BATCH_ATTRIBUTES, BATCH_MAGIC, headerBytes, LOG_OVERHEAD_BYTES } from './batches.ts';
 import { COMPRESSIONS, compressors, type Compression } from './compression.ts';
-import { checksummedFrom } from './read.ts';
+import { CHECKSUMMED_FROM } from './read.ts';
 
 export interface NewRecord {
   timestamp: number;
@@ -13,7 +13,7 @@ export interface NewRecord {
   headers: [name: Buffer, value: Buffer | null][];
 }
 
-/** With these, a broker stores a batch that is sent again only once. */
+/** The producer's fields in a batch header. They let a broker recognise a retried batch and store it only once. */
 export interface Stamp {
   producerId: number;
   epoch: number;
@@ -29,64 +29,69 @@ function varintBytes(value: number): number {
   return count;
 }
 
-const fieldBytes = (field: Buffer | null) => (field ? varintBytes(field.length) + field.length : 1);
+/** A null field takes one byte, for its length of -1. */
+const fieldBytes = (bytes: Buffer | null) => (bytes ? varintBytes(bytes.length) + bytes.length : 1);
 
-/** Of the key, the value and the headers, as they are written. */
+/** Returns the encoded size of a record's key, value and headers. */
 export const contentBytes = ({ key, value, headers }: NewRecord) =>
   headers.reduce(
-    (sum, [name, text]) => sum + fieldBytes(name) + fieldBytes(text),
+    (sum, [name, headerValue]) => sum + fieldBytes(name) + fieldBytes(headerValue),
     fieldBytes(key) + fieldBytes(value) + varintBytes(headers.length),
   );
 
 function encodeRecords(records: NewRecord[], firstTime: number): Buffer {
+  // A record has an attributes byte, a timestamp delta and an offset delta before its content.
   const lengths = records.map(
-    (it, index) => 1 + varintBytes(it.timestamp - firstTime) + varintBytes(index) + contentBytes(it),
+    (record, index) => 1 + varintBytes(record.timestamp - firstTime) + varintBytes(index) + contentBytes(record),
   );
   const bytes = Buffer.alloc(lengths.reduce((sum, length) => sum + varintBytes(length) + length, 0));
 
-  let at = 0;
-  function varint(value: number): void {
+  let position = 0;
+  function writeVarint(value: number): void {
     let rest = zigzag(value);
-    for (; rest >= 128; rest = Math.floor(rest / 128)) bytes[at++] = (rest % 128) + 128;
-    bytes[at++] = rest;
+    while (rest >= 128) {
+      bytes[position++] = (rest % 128) + 128;
+      rest = Math.floor(rest / 128);
+    }
+    bytes[position++] = rest;
   }
-  function field(content: Buffer | null): void {
-    varint(content?.length ?? -1);
-    at += content?.copy(bytes, at) ?? 0;
+  function writeField(content: Buffer | null): void {
+    writeVarint(content?.length ?? -1);
+    position += content?.copy(bytes, position) ?? 0;
   }
   for (const [index, { timestamp, key, value, headers }] of records.entries()) {
-    varint(lengths[index] ?? 0);
-    // A byte of attributes that Kafka does not use.
-    at++;
-    varint(timestamp - firstTime);
-    varint(index);
-    field(key);
-    field(value);
-    varint(headers.length);
-    for (const header of headers) header.forEach(field);
+    writeVarint(lengths[index] ?? 0);
+    // Leave the record's attributes byte at 0, since Kafka does not use it.
+    position++;
+    writeVarint(timestamp - firstTime);
+    writeVarint(index);
+    writeField(key);
+    writeField(value);
+    writeVarint(headers.length);
+    for (const header of headers) header.forEach(writeField);
   }
   return bytes;
 }
 
-export function batchOf(records: NewRecord[], stamp: Stamp, compression: Compression = 'none'): Buffer {
+export function batchOf(records: NewRecord[], producer: Stamp, compression: Compression = 'none'): Buffer {
   const firstTime = records[0]?.timestamp ?? 0;
   const body = compressors[compression](encodeRecords(records, firstTime));
   const header = {
     baseOffset: 0,
-    length: headerBytes + body.length - lengthEndsAt,
+    length: headerBytes + body.length - LOG_OVERHEAD_BYTES,
     leaderEpoch: -1,
-    magic: 2,
+    magic: BATCH_MAGIC,
     crc: 0,
-    attributes: COMPRESSIONS.indexOf(compression) | (stamp.transactional ? flags.transactional : 0),
+    attributes: COMPRESSIONS.indexOf(compression) | (producer.transactional ? BATCH_ATTRIBUTES.transactional : 0),
     lastOffsetDelta: records.length - 1,
     firstTime,
     lastTime: records.reduce((last, it) => Math.max(last, it.timestamp), 0),
-    producerId: stamp.producerId,
-    producerEpoch: stamp.epoch,
-    baseSequence: stamp.sequence,
+    producerId: producer.producerId,
+    producerEpoch: producer.epoch,
+    baseSequence: producer.sequence,
     count: records.length,
   };
   const bytes = Buffer.concat([encode(BatchHeader, header, false), body]);
-  bytes.writeUInt32BE(crc32c(bytes.subarray(checksummedFrom)), checksummedFrom - 4);
+  bytes.writeUInt32BE(crc32c(bytes.subarray(CHECKSUMMED_FROM)), CHECKSUMMED_FROM - 4);
   return bytes;
 }

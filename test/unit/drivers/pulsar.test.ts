@@ -4,8 +4,8 @@ import { text } from 'node:stream/consumers';
 import { freePort } from '../../../sandbox/ports.ts';
 import { addressRule } from '../../../src/api/allowed-addresses.ts';
 import { connectPulsar } from '../../../src/drivers/pulsar/admin/client.ts';
+import { CounterHistory } from '../../../src/drivers/pulsar/admin/counter-history.ts';
 import { membersOf } from '../../../src/drivers/pulsar/admin/members.ts';
-import { Tally } from '../../../src/drivers/pulsar/admin/tally.ts';
 
 const closers = [];
 afterEach(() => closers.splice(0).forEach((close) => close()));
@@ -25,16 +25,16 @@ async function serve(answer) {
 
 const TOPIC = 'persistent://a/b/c';
 const json = (response, value) => response.end(JSON.stringify(value));
-const said = (promise) => promise.catch(({ kind, message }) => `${kind}: ${message}`);
+const orMessage = (promise) => promise.catch(({ kind, message }) => `${kind}: ${message}`);
 
 function connect({ port }, { allowed = '', prefix = '', credentials = { token: 't', allowCleartext: true } } = {}) {
   const access = { credentials, allows: addressRule(allowed), log: console };
-  const broker = connectPulsar(`http://localhost:${port}${prefix}`, access);
-  closers.push(() => broker.close());
-  return broker;
+  const admin = connectPulsar(`http://localhost:${port}${prefix}`, access);
+  closers.push(() => admin.close());
+  return admin;
 }
 
-const ask = (server, options = {}) => said(connect(server, options).topic(TOPIC));
+const ask = (server, options = {}) => orMessage(connect(server, options).topic(TOPIC));
 
 test.each([200, 400, 401, 500])('the body of a %i never reaches a message', async (status) => {
   const reply = await ask(await serve((response) => response.writeHead(status, 'hidden').end('{"reason":"hidden"}')));
@@ -110,7 +110,7 @@ describe('retention', () => {
   const kept = (time, size = -1) => ({ retentionTimeInMinutes: time, retentionSizeInMB: size });
   const DEFAULT = { retentionTimeInMinutes: 'at least 10080', retentionSizeInMB: '-1' };
 
-  /** Where `isBlind` holds for the number of a read, it answers as a broker that has loaded no topic's policies. */
+  /** If `isBlind` is true for a read's number, the broker answers it as if it had loaded no topic's policies. */
   async function startBroker({ local = undefined, global = undefined, inherited = kept(0, 0), isBlind = undefined }) {
     const locals = { retention: local };
     const written = [];
@@ -127,7 +127,7 @@ describe('retention', () => {
       const policy = (isBlind?.(reads++) ? undefined : own) ?? fallback;
       return policy ? json(response, policy) : response.writeHead(204).end();
     });
-    return { broker: connect(server), written };
+    return { admin: connect(server), written };
   }
 
   test.each([
@@ -139,28 +139,28 @@ describe('retention', () => {
     ['one that the broker does not show', { local: kept(-1), isBlind: () => true }, []],
     ['no answer', { inherited: null }, []],
   ])('by default is never shortened: %s', async (_what, levels, expected) => {
-    const { broker, written } = await startBroker(levels);
-    await said(broker.configure(TOPIC, DEFAULT));
+    const { admin, written } = await startBroker(levels);
+    await orMessage(admin.configure(TOPIC, DEFAULT));
     expect(written).toEqual(expected);
   });
 
   test.each(['local', 'global'])('that is %s outlasts empty answers, whenever they come', async (level) => {
-    const spells = Array.from({ length: 20 }, (_, at) => [
+    const blindPeriods = Array.from({ length: 20 }, (_, at) => [
       (read) => read === at,
       (read) => read <= at,
       (read) => read >= at,
     ]);
-    const outcomes = spells.flat().map(async (isBlind) => {
-      const { broker, written } = await startBroker({ [level]: kept(-1), isBlind });
-      await said(broker.configure(TOPIC, DEFAULT));
+    const outcomes = blindPeriods.flat().map(async (isBlind) => {
+      const { admin, written } = await startBroker({ [level]: kept(-1), isBlind });
+      await orMessage(admin.configure(TOPIC, DEFAULT));
       return written;
     });
     expect((await Promise.all(outcomes)).flat()).toEqual([]);
   });
 
   test('keeps a global time when only its size changes', async () => {
-    const { broker, written } = await startBroker({ global: kept(-1), inherited: kept(60) });
-    await broker.configure(TOPIC, { retentionSizeInMB: '500' });
+    const { admin, written } = await startBroker({ global: kept(-1), inherited: kept(60) });
+    await admin.configure(TOPIC, { retentionSizeInMB: '500' });
     expect(written).toEqual([kept(-1, 500)]);
   });
 });
@@ -170,8 +170,8 @@ describe('bookies', () => {
     const front = await serve((response, { pathname }) =>
       json(response, pathname.endsWith('/all') ? { bookies: bookies.map(({ id }) => ({ bookieId: id })) } : {}),
     );
-    const broker = connect(front, { allowed: allowed && `${allowed}:${front.port}` });
-    return (await broker.cluster()).brokers.length;
+    const admin = connect(front, { allowed: allowed && `${allowed}:${front.port}` });
+    return (await admin.cluster()).brokers.length;
   }
 
   test('count unless they refuse a connection while another accepts one', async () => {
@@ -187,7 +187,11 @@ test.each([
   ['one consumer through two proxies', [['a 10.0.0.1:1'], ['a 10.0.0.2:1']], 1],
   ['one consumer through two connections', [['a 10.0.0.1:1'], ['a 10.0.0.1:2']], 1],
   ['two names through one proxy', [['a 10.0.0.1:1'], ['b 10.0.0.1:2']], 2],
-  ['namesakes on one partition, through one proxy', [['a 10.0.0.1:1', 'a 10.0.0.1:2'], ['a 10.0.0.2:1']], 2],
+  [
+    'two consumers with one name on one partition, through one proxy',
+    [['a 10.0.0.1:1', 'a 10.0.0.1:2'], ['a 10.0.0.2:1']],
+    2,
+  ],
 ])('members are counted: %s', (_what, attached, expected) => {
   const consumerOf = (line) => ({ consumerName: line[0], address: `/${line.slice(2)}`, msgOutCounter: 1 });
   const partitions = attached.map((own) => ({ subscriptions: new Map([['g', { consumers: own.map(consumerOf) }]]) }));
@@ -195,10 +199,10 @@ test.each([
 });
 
 test("a backlog's messages follow the batches that it really holds", () => {
-  const tally = new Tally({ messages: 999, entries: 9 });
-  tally.add({ messages: 1009, entries: 19 });
-  tally.add({ messages: 2000, entries: 2 });
-  expect([0, 1, 2, 5, 12, 13].map((entries) => tally.messagesIn(entries, 50))).toEqual([
+  const history = new CounterHistory({ messages: 999, entries: 9 });
+  history.add({ messages: 1009, entries: 19 });
+  history.add({ messages: 2000, entries: 2 });
+  expect([0, 1, 2, 5, 12, 13].map((entries) => history.messagesIn(entries, 50))).toEqual([
     0, 1000, 2000, 2003, 2010, 2060,
   ]);
 });

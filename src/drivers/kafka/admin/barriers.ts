@@ -1,4 +1,8 @@
-/** A transaction left open on a partition stops `read_committed` consumers there, whatever others write after it. */
+/**
+ * Places, reads and releases the barrier that keeps order while a topic gains partitions. A barrier is a transaction
+ * that is left open on the new partitions. It stops `read_committed` consumers there, whatever other producers write
+ * after it.
+ */
 import { BARRIER_EVENT_TYPE } from '../../../api/event-types-file.ts';
 import { EVENT_TYPE_HEADER } from '../../../api/names.ts';
 import type { Cluster } from '../../../kafka/cluster.ts';
@@ -12,99 +16,117 @@ import { Transactor } from '../../../kafka/transactor.ts';
 import type { Barriers } from '../../../model/admin-client.ts';
 import type { BarrierFacts, Growth } from '../../../model/broker-facts.ts';
 import { retryWhileUnavailable } from '../../../net/retry.ts';
-import type { Calls } from './calls.ts';
+import type { CallRunner } from './call-runner.ts';
 
-/** The default of `transaction.max.timeout.ms`. */
-const longestMs = 900_000;
-const shortestMs = 10_000;
+/** This is the default of the broker's `transaction.max.timeout.ms`. */
+const MAX_TRANSACTION_TIMEOUT_MS = 900_000;
+const MIN_TRANSACTION_TIMEOUT_MS = 10_000;
+/** How long the barrier's record is retried, while the new partitions are still getting their leaders. */
+const PRODUCE_RETRY_MS = 4000;
 
-const idOf = ({ topic, to }: Growth) => `ordered-consumer-operator.${topic}.${to}`;
-const newPlaces = ({ topic, from, to }: Growth) =>
-  Array.from({ length: to - from }, (_, at) => ({ topic, index: from + at }));
+const barrierTransactionalId = ({ topic, to }: Growth) => `ordered-consumer-operator.${topic}.${to}`;
+const addedPartitions = ({ topic, from, to }: Growth) =>
+  Array.from({ length: to - from }, (_, added) => ({ topic, index: from + added }));
 
-/** What a `read_uncommitted` consumer would see. */
-const holdRecord = () => ({
+/** The record that opens the transaction on a partition. Only a `read_uncommitted` consumer ever sees it. */
+const barrierRecord = () => ({
   timestamp: Date.now(),
   key: Buffer.from('ocg-hold'),
   value: Buffer.alloc(0),
   headers: [[Buffer.from(EVENT_TYPE_HEADER), Buffer.from(BARRIER_EVENT_TYPE)] satisfies [Buffer, Buffer]],
 });
 
-async function openFrom(
+/** For each partition, finds the offset at which the producer's open transaction begins, if it has one there. */
+async function openTransactionOffsets(
   topics: TopicMetadataCache,
   producerId: number,
   topic: string,
-  places: Place[],
+  topicPartitions: Place[],
 ): Promise<(number | undefined)[]> {
-  const leaders = await Promise.all(places.map((it) => topics.leaderOf(it)));
+  const leaders = await Promise.all(topicPartitions.map((it) => topics.leaderOf(it)));
   const offsets = new Map<number, number | undefined>();
-  for (const [node, led] of Map.groupBy(places, (_, at) => leaders[at])) {
-    const request = { topics: [{ name: topic, partitions: led.map(({ index }) => index) }] };
+  for (const [node, ledPartitions] of Map.groupBy(topicPartitions, (_, position) => leaders[position])) {
+    const request = { topics: [{ name: topic, partitions: ledPartitions.map(({ index }) => index) }] };
     const partitions = (await node?.reads.send(DescribeProducers, request))?.topics[0]?.partitions ?? [];
     assertNoError(partitions, onTopic('describe the producers of', topic, 'Read'));
-    for (const { index, producers } of partitions)
-      offsets.set(index, producers.find((it) => it.producerId === producerId && it.openFrom >= 0)?.openFrom);
+    for (const { index, producers } of partitions) {
+      const producer = producers.find((it) => it.producerId === producerId && it.currentTxnStartOffset >= 0);
+      offsets.set(index, producer?.currentTxnStartOffset);
+    }
   }
-  return places.map(({ index }) => offsets.get(index));
+  return topicPartitions.map(({ index }) => offsets.get(index));
 }
 
 export function barriers(
   cluster: Cluster,
   topics: TopicMetadataCache,
-  calls: Calls,
+  calls: CallRunner,
   tryGrow: (topic: string, to: number) => Promise<void>,
 ): Barriers {
-  /** Reading the broker's limit would take an ACL on the cluster, so shorter times are tried instead. */
-  async function begin(growth: Growth, timeoutMs = longestMs): Promise<Transactor> {
-    const transactor = new Transactor(cluster, idOf(growth));
+  /**
+   * Initialises the barrier's producer, which aborts any barrier that is open. Reading the broker's limit on
+   * transaction timeouts would need an ACL on the cluster, so the timeout is halved until the broker accepts it.
+   */
+  async function begin(growth: Growth, timeoutMs = MAX_TRANSACTION_TIMEOUT_MS): Promise<Transactor> {
+    const transactor = new Transactor(cluster, barrierTransactionalId(growth));
     try {
       await transactor.init(timeoutMs);
       return transactor;
     } catch (error) {
-      if (!hasCode(error, Code.InvalidTransactionTimeout) || timeoutMs / 2 < Math.max(shortestMs, growth.leastMs ?? 0))
-        throw error;
+      const minTimeoutMs = Math.max(MIN_TRANSACTION_TIMEOUT_MS, growth.leastMs ?? 0);
+      if (!hasCode(error, Code.InvalidTransactionTimeout) || timeoutMs / 2 < minTimeoutMs) throw error;
       return begin(growth, Math.floor(timeoutMs / 2));
     }
   }
 
+  /**
+   * Tries the requests of a growth on an existing partition and aborts, so that a missing ACL or API shows before any
+   * partition is added.
+   */
   async function rehearse(growth: Growth): Promise<void> {
     await tryGrow(growth.topic, growth.to);
-    const [transactor, first] = [await begin(growth), [{ topic: growth.topic, index: 0 }]];
-    await openFrom(topics, -1, growth.topic, first);
-    await transactor.add(first);
+    const transactor = await begin(growth);
+    const firstPartition = [{ topic: growth.topic, index: 0 }];
+    await openTransactionOffsets(topics, -1, growth.topic, firstPartition);
+    await transactor.add(firstPartition);
     for (const group of growth.groups) await transactor.addGroup(group);
     await transactor.end(false);
   }
 
   async function place(growth: Growth): Promise<void> {
-    const [transactor, places] = [await begin(growth), newPlaces(growth)];
-    await transactor.add(places);
-    const batch = batchOf([holdRecord()], { ...transactor.identity, sequence: 0, transactional: true });
-    const store = storer(topics, idOf(growth));
-    await Promise.all(places.map((it) => retryWhileUnavailable(4000, () => store(it, batch))));
+    const transactor = await begin(growth);
+    const topicPartitions = addedPartitions(growth);
+    await transactor.add(topicPartitions);
+    const batch = batchOf([barrierRecord()], { ...transactor.identity, sequence: 0, transactional: true });
+    const produce = storer(topics, barrierTransactionalId(growth));
+    await Promise.all(topicPartitions.map((it) => retryWhileUnavailable(PRODUCE_RETRY_MS, () => produce(it, batch))));
   }
 
   async function read(growth: Growth): Promise<BarrierFacts> {
-    const found = await new Transactor(cluster, idOf(growth)).describe();
+    const found = await new Transactor(cluster, barrierTransactionalId(growth)).describe();
     if (found?.state !== 'Ongoing') return { rehearsed: found?.state.endsWith('Abort') ?? false };
     const { startTime, timeoutMs, producerId } = found;
-    const grown = (await topics.existing(growth.topic)).partitions.length >= growth.to;
-    const offsets = grown ? await openFrom(topics, producerId, growth.topic, newPlaces(growth)) : [undefined];
-    const whole = offsets.every((offset) => offset !== undefined);
+    const hasGrown = (await topics.existing(growth.topic)).partitions.length >= growth.to;
+    const offsets = hasGrown
+      ? await openTransactionOffsets(topics, producerId, growth.topic, addedPartitions(growth))
+      : [undefined];
+    const coversAll = offsets.every((offset) => offset !== undefined);
     return {
       rehearsed: false,
-      open: { since: startTime, until: startTime + timeoutMs, offsets: whole ? offsets : undefined },
+      open: { since: startTime, until: startTime + timeoutMs, offsets: coversAll ? offsets : undefined },
     };
   }
 
-  const called =
+  const asAdminCall =
     <T>(call: (growth: Growth) => Promise<T>) =>
     (growth: Growth) =>
       calls.run(growth.topic, () => topics.withLeaders(growth.topic, () => call(growth)));
   return {
-    rehearse: called(rehearse),
-    place: called(place),
-    read: called(read),
-    release: called((it) => begin(it).then(() => undefined)),
+    rehearse: asAdminCall(rehearse),
+    place: asAdminCall(place),
+    read: asAdminCall(read),
+    release: asAdminCall(async (growth) => {
+      await begin(growth);
+    }),
   };
 }

@@ -1,15 +1,24 @@
-/** Counts the records that a consumer would get from an offset on. It reads the headers of batches, and no record. */
-import { batchesIn, flags, lengthEndsAt, type FetchedPartition } from '../../../kafka/records/batches.ts';
+/**
+ * Counts the records that a consumer would get from an offset on. It reads only batch headers, so nothing is
+ * decompressed.
+ */
+import {
+  BATCH_ATTRIBUTES,
+  batchesIn,
+  LOG_OVERHEAD_BYTES,
+  type FetchedPartition,
+} from '../../../kafka/records/batches.ts';
 import type { BatchScan } from '../../../model/broker-facts.ts';
 
-export const scanBytes = 64 * 1024;
+/** How much one scan fetches. */
+export const SCAN_BYTES = 64 * 1024;
 
 export function scanBatchHeaders(from: number, fetched: Pick<FetchedPartition, 'records' | 'aborted'>): BatchScan {
   const result: BatchScan = { to: from, records: 0 };
   let bytes = 0;
   let offsets = 0;
   for (const { header, end, hidden } of batchesIn(fetched)) {
-    bytes += lengthEndsAt + header.length;
+    bytes += LOG_OVERHEAD_BYTES + header.length;
     offsets += end - header.baseOffset;
     result.bytesPerOffset = bytes / offsets;
     const start = Math.max(from, header.baseOffset);
@@ -17,7 +26,11 @@ export function scanBatchHeaders(from: number, fetched: Pick<FetchedPartition, '
     const records = hidden ? 0 : Math.min(header.count, end - start);
     if (records <= 0) continue;
     result.records += records;
-    const time = header.attributes & (flags.brokerTime | flags.deleteHorizon) ? header.lastTime : header.firstTime;
+    // With LogAppendTime the broker's time is in `lastTime`. With a delete horizon, `firstTime` is not a record's time.
+    const time =
+      header.attributes & (BATCH_ATTRIBUTES.logAppendTime | BATCH_ATTRIBUTES.deleteHorizon)
+        ? header.lastTime
+        : header.firstTime;
     result.first ??= { offset: start, ...(time > 0 && { time }) };
   }
   return result;

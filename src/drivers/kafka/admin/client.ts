@@ -1,3 +1,4 @@
+/** Assembles the operator's admin client for Kafka from the other files of this folder. */
 import { createSecureContext } from 'node:tls';
 import pLimit from 'p-limit';
 import type { Address } from '../../../api/address.ts';
@@ -12,17 +13,17 @@ import { BrokerError } from '../../../model/broker-error.ts';
 import type { ClusterFacts } from '../../../model/broker-facts.ts';
 import { positionOf } from '../../../model/position.ts';
 import { barriers } from './barriers.ts';
-import { scanBatchHeaders, scanBytes } from './batch-scan.ts';
-import { boundsReader } from './bounds.ts';
-import { Calls } from './calls.ts';
+import { SCAN_BYTES, scanBatchHeaders } from './batch-scan.ts';
+import { CallRunner } from './call-runner.ts';
 import { configReader, describeBroker } from './configs.ts';
 import { topicCreator, tryCreateTopic } from './create-topic.ts';
-import { readEnds } from './ends.ts';
+import { readEndOffsetTotals } from './end-offsets.ts';
 import { fetcher, type FetchOnce } from './fetch.ts';
 import { groupOffsets } from './group-offsets.ts';
 import { evict, groupReader } from './groups.ts';
 import { growthJournal } from './growth-journal.ts';
 import { inquire } from './inquiries.ts';
+import { offsetRangesReader } from './offset-ranges.ts';
 import { nameOpenTransaction } from './open-transactions.ts';
 import { reassignments } from './reassignments.ts';
 import { sample } from './sample.ts';
@@ -31,7 +32,7 @@ import { topicChanges } from './topic-changes.ts';
 export interface KafkaOptions extends ConnectionHooks {
   servers: Address[];
   credentials?: Credentials;
-  /** Holds for the addresses that the cluster advertises too. */
+  /** Which addresses may be connected to. The rule also applies to the addresses that the cluster advertises. */
   allows?: AddressRule;
 }
 
@@ -48,68 +49,69 @@ function clusterReader(cluster: Cluster): () => Promise<ClusterFacts> {
   });
 }
 
-async function readProgress(broker: AdminClient, groupId: string, names: string[], readCommitted: boolean) {
-  const [committed, ...all] = await Promise.all([
-    broker.committed(groupId, names),
-    ...names.map((name) => broker.bounds(name)),
+async function readProgress(admin: AdminClient, groupId: string, names: string[], readCommitted: boolean) {
+  const [committed, ...rangesByTopic] = await Promise.all([
+    admin.committed(groupId, names),
+    ...names.map((name) => admin.bounds(name)),
   ]);
-  const topics = names.map((name, at) => {
-    const offsets = { bounds: all[at] ?? [], committed: committed.get(name) ?? [] };
+  const topics = names.map((name, topicIndex) => {
+    const offsets = { bounds: rangesByTopic[topicIndex] ?? [], committed: committed.get(name) ?? [] };
     const positions = offsets.bounds.map((it, index) => it && positionOf(it, offsets.committed[index], readCommitted));
     return { name, positions, offsets };
   });
-  return { topics, written: all.flat().reduce((total, it) => total + (it?.end ?? 0), 0) };
+  return { topics, written: rangesByTopic.flat().reduce((total, range) => total + (range?.end ?? 0), 0) };
 }
 
-function clusterOf({ servers, credentials = {}, allows = addressRule(''), ...observers }: KafkaOptions): Cluster {
+function createCluster({ servers, credentials = {}, allows = addressRule(''), ...hooks }: KafkaOptions): Cluster {
   const { tls, sasl } = credentials;
   const secureContext = tls && createSecureContext({ ca: tls.ca, ...tls.client });
   return new Cluster(servers, {
-    ...observers,
+    ...hooks,
     allows,
     sasl,
-    discreet: credentials.servers !== undefined,
+    hideAddresses: credentials.servers !== undefined,
     tls: secureContext,
   });
 }
 
 /**
- * A `Broker` for Kafka, and for the services that speak its protocol. It connects at the first call, and again whenever it must.
+ * Creates an `AdminClient` for Kafka, or for a service that speaks its protocol. It connects at the first call, and
+ * reconnects whenever it must.
  *
- * Calls about a topic that does not exist reject as `Refused`, except `topic` and `createTopic`.
+ * A call about a topic that does not exist rejects as `Refused`, except for `topic` and `createTopic`.
  */
 export function connectKafka(options: KafkaOptions): LogAdminClient {
-  const cluster = clusterOf(options);
+  const cluster = createCluster(options);
   const topics = new TopicMetadataCache(cluster);
   const coordinators = new Coordinators(cluster);
-  const calls = new Calls(options.log);
+  const calls = new CallRunner(options.log);
   const describeCluster = clusterReader(cluster);
   const topicConfig = configReader(cluster, topics);
-  const bounds = boundsReader(cluster, topics);
+  const bounds = offsetRangesReader(cluster, topics);
   const group = groupReader(coordinators);
   const offsets = groupOffsets(cluster, coordinators, topics);
   const createTopic = topicCreator(cluster, topics);
   const changes = topicChanges(cluster, topics, topicConfig);
-  // One at a time, so that a write never waits behind many of them.
-  const inTurn = pLimit(1);
+  // Scans use the connection for writes. They run one at a time, so that a write never waits behind many of them.
+  const oneScanAtATime = pLimit(1);
   const replicas = reassignments(cluster);
   const fetchOnce = fetcher(topics);
   const fetch: FetchOnce = (topic, ...rest) => calls.run(topic, () => fetchOnce(topic, ...rest));
   const journal = growthJournal(coordinators, topics);
 
-  const broker: LogAdminClient = {
+  const admin: LogAdminClient = {
     model: 'Log',
     cluster: () => calls.run('', describeCluster),
     topic: (name) => calls.run(name, () => topics.find(name)),
     topicConfig: (name, keys) => calls.run(name, () => topicConfig({ name, keys })),
     bounds: (topic) => calls.run(topic, bounds),
-    endOffsetTotals: (names) => calls.run('', () => readEnds(cluster, topics, names)),
+    endOffsetTotals: (names) => calls.run('', () => readEndOffsetTotals(cluster, topics, names)),
     scanBatchHeaders: (topic, partition, offset) =>
-      inTurn(async () => scanBatchHeaders(offset, await fetch(topic, partition, offset, scanBytes))),
+      oneScanAtATime(async () => scanBatchHeaders(offset, await fetch(topic, partition, offset, SCAN_BYTES))),
     group: (groupId) => calls.run(groupId, group),
     committed: (groupId) => calls.run(groupId, offsets.committed),
-    progress: (groupId, names, readCommitted) => readProgress(broker, groupId, names, readCommitted),
-    inquire: (inquiry) => inquire({ broker, journal, calls, topics, fetch }, inquiry),
+    progress: (groupId, names, readCommitted) => readProgress(admin, groupId, names, readCommitted),
+    inquire: (inquiry) => inquire({ admin, journal, calls, topics, fetch }, inquiry),
     openTransaction: (topic, index) => calls.run(topic, () => nameOpenTransaction(cluster, topics, topic, index)),
     saveHistory: (topic, history) => calls.run(topic, () => journal.save(topic, history)),
     reassigningTopics: () => calls.run('', replicas.moving),
@@ -118,7 +120,7 @@ export function connectKafka(options: KafkaOptions): LogAdminClient {
     configure: (topic, config) => calls.run(topic, () => changes.configure(topic, config)),
     grow: (topic, partitions) => calls.run(topic, () => changes.grow(topic, partitions)),
     reassign: (topic, assignments) => calls.run(topic, () => changes.reassign(topic, assignments)),
-    throttle: (broker, bytesPerSecond) => calls.run('', () => replicas.throttle(broker, bytesPerSecond)),
+    throttle: (brokerId, bytesPerSecond) => calls.run('', () => replicas.throttle(brokerId, bytesPerSecond)),
     commit: (groupId, positions) => calls.run(groupId, () => offsets.commit(groupId, positions)),
     commitBesideMembers: (groupId, first) => calls.run(groupId, () => offsets.commitBesideMembers(groupId, first)),
     keepOffsets: (groupId, names) => calls.run(groupId, () => offsets.keep(groupId, names)),
@@ -137,5 +139,5 @@ export function connectKafka(options: KafkaOptions): LogAdminClient {
       await calls.settled();
     },
   };
-  return broker;
+  return admin;
 }

@@ -1,66 +1,72 @@
-/** Reads and changes the config of topics and brokers. */
-import { batched, leftOut, type Load } from '../../../kafka/batch.ts';
+/** Reads and changes the configs of topics and brokers. */
+import { batched, missingFromResponse, type BatchedLoad } from '../../../kafka/batch.ts';
 import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
-import { maxStringBytes, type Decoded } from '../../../kafka/codec.ts';
+import { MAX_STRING_BYTES, type Decoded } from '../../../kafka/codec.ts';
 import { Code } from '../../../kafka/codes.ts';
-import { onCluster, onTopic, rejection, type Attempt } from '../../../kafka/errors.ts';
+import { onCluster, onTopic, rejection, type KafkaOperation } from '../../../kafka/errors.ts';
 import { DescribeConfigs, IncrementalAlterConfigs } from '../../../kafka/protocol.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 import type { ConfigChanges, TopicConfig } from '../../../model/broker-facts.ts';
 import { retryWhileUnavailable } from '../../../net/retry.ts';
 
-type Resource = Decoded<typeof DescribeConfigs.response>['resources'][number];
+type DescribedResource = Decoded<typeof DescribeConfigs.response>['resources'][number];
 
-interface Wanted {
+interface ConfigQuery {
   name: string;
   keys: string[];
 }
 
-export type ConfigReader = Load<Wanted, TopicConfig>;
+export type ConfigReader = BatchedLoad<ConfigQuery, TopicConfig>;
 
-export const topicResource = 2;
-export const brokerResource = 4;
-const setOnTopic = 1;
-const operations = { set: 0, remove: 1 };
+/** These are Kafka's numbers for the types of config resources. */
+export const TOPIC_RESOURCE = 2;
+export const BROKER_RESOURCE = 4;
+/** The `source` of a value that is set on the topic itself. */
+const DYNAMIC_TOPIC_CONFIG = 1;
+const ALTER_OPERATIONS = { set: 0, delete: 1 };
+const MAX_TOPICS_PER_REQUEST = 1000;
+/** How long a read is retried after a transient error. */
+const RETRY_FOR_MS = 2000;
 
-const describing = (resources: (Wanted & { type: number })[]) => ({
+const describeRequest = (resources: (ConfigQuery & { type: number })[]) => ({
   resources,
   includeSynonyms: false,
   includeDocumentation: false,
 });
 
-/** Keys with no value, or a secret one, are left out. */
-const toConfig = ({ configs }: Resource, keys: string[]): TopicConfig =>
+/** Leaves out the keys that have no value. Kafka sends none for a sensitive key. */
+const toConfig = ({ configs }: DescribedResource, keys: string[]): TopicConfig =>
   Object.fromEntries(
     configs.flatMap(({ name, value, source }) =>
-      value === null || !keys.includes(name) ? [] : [[name, { value, overridden: source === setOnTopic }]],
+      value === null || !keys.includes(name) ? [] : [[name, { value, overridden: source === DYNAMIC_TOPIC_CONFIG }]],
     ),
   );
 
-/** Text that cannot be sent is refused here, before it can spoil a batch. */
+/** Refuses text that is too long to encode, before it can fail the other calls in its batch. */
 function assertSendable(texts: (string | null)[]): void {
-  if (texts.every((text) => Buffer.byteLength(text ?? '') <= maxStringBytes)) return;
+  if (texts.every((text) => Buffer.byteLength(text ?? '') <= MAX_STRING_BYTES)) return;
   throw new BrokerError('Refused', 'a config key or value is too long for Kafka: shorten it');
 }
 
 export function configReader(cluster: Cluster, topics: TopicMetadataCache): ConfigReader {
-  const describe = batched<Wanted, Resource>(1000, async (wanted) => {
-    const resources = [...Map.groupBy(wanted, ({ name }) => name)].map(([name, calls]) => ({
-      type: topicResource,
+  const describe = batched<ConfigQuery, DescribedResource>(MAX_TOPICS_PER_REQUEST, async (queries) => {
+    const resources = [...Map.groupBy(queries, ({ name }) => name)].map(([name, sameTopic]) => ({
+      type: TOPIC_RESOURCE,
       name,
-      keys: [...new Set(calls.flatMap(({ keys }) => keys))],
+      keys: [...new Set(sameTopic.flatMap(({ keys }) => keys))],
     }));
-    const [answer] = await cluster.askAny(DescribeConfigs, describing(resources));
-    const found = new Map(answer.resources.map((resource) => [resource.name, resource]));
-    return wanted.map(({ name }) => found.get(name) ?? leftOut(name));
+    const [response] = await cluster.askAny(DescribeConfigs, describeRequest(resources));
+    const found = new Map(response.resources.map((resource) => [resource.name, resource]));
+    return queries.map(({ name }) => found.get(name) ?? missingFromResponse(name));
   });
 
   return async ({ name, keys }) => {
     assertSendable(keys);
-    return retryWhileUnavailable(2000, async () => {
+    return retryWhileUnavailable(RETRY_FOR_MS, async () => {
       const resource = await describe({ name, keys });
       if (resource.errorCode === Code.None) return toConfig(resource, keys);
+      // This throws if the topic does not exist. Otherwise the broker has not heard of it yet, and the read is retried.
       if (resource.errorCode === Code.UnknownTopicOrPartition) await topics.existing(name);
       throw rejection(
         resource.errorCode,
@@ -71,17 +77,21 @@ export function configReader(cluster: Cluster, topics: TopicMetadataCache): Conf
   };
 }
 
-/** A broker shows and checks only its own config. */
+/** A broker describes and validates only its own config, so such requests must go to that very broker. */
 export function brokerNode(cluster: Cluster, id: number): BrokerNode {
   const node = cluster.broker(id);
-  if (!node) throw new BrokerError('Unavailable', `broker ${id} is away: wait, and check it if that lasts`);
+  if (!node) throw new BrokerError('Unavailable', `broker ${id} is unavailable: wait, and check it if that lasts`);
   return node;
 }
 
-export async function describeBroker(cluster: Cluster, id: number, keys: string[]): Promise<Resource['configs']> {
-  const request = describing([{ type: brokerResource, name: String(id), keys }]);
+export async function describeBroker(
+  cluster: Cluster,
+  id: number,
+  keys: string[],
+): Promise<DescribedResource['configs']> {
+  const request = describeRequest([{ type: BROKER_RESOURCE, name: String(id), keys }]);
   const [resource] = (await brokerNode(cluster, id).reads.send(DescribeConfigs, request)).resources;
-  if (!resource) throw leftOut(String(id));
+  if (!resource) throw missingFromResponse(String(id));
   if (resource.errorCode === Code.None) return resource.configs;
   throw rejection(resource.errorCode, onCluster(`read the config of broker ${id}`, 'DescribeConfigs'));
 }
@@ -91,17 +101,17 @@ export async function alterConfig(
   node: BrokerNode,
   resource: { type: number; name: string },
   changes: ConfigChanges,
-  attempt: Attempt,
+  operation: KafkaOperation,
   validateOnly = false,
 ): Promise<void> {
   assertSendable(Object.values(changes));
   const configs = Object.entries(changes).map(([name, value]) => ({
     name,
-    operation: value === null ? operations.remove : operations.set,
+    operation: value === null ? ALTER_OPERATIONS.delete : ALTER_OPERATIONS.set,
     value,
   }));
   const request = { resources: [{ ...resource, configs }], validateOnly };
   const [result] = (await node.writes.send(IncrementalAlterConfigs, request)).results;
-  if (!result) throw leftOut(resource.name);
-  if (result.errorCode !== Code.None) throw rejection(result.errorCode, attempt, result.errorMessage);
+  if (!result) throw missingFromResponse(resource.name);
+  if (result.errorCode !== Code.None) throw rejection(result.errorCode, operation, result.errorMessage);
 }

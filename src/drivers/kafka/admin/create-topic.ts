@@ -1,4 +1,5 @@
-import { batched, leftOut, type Load } from '../../../kafka/batch.ts';
+/** Creates topics, many in one request, and validates a creation without making it. */
+import { batched, missingFromResponse, type BatchedLoad } from '../../../kafka/batch.ts';
 import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
 import { encode, type Decoded } from '../../../kafka/codec.ts';
 import { Code } from '../../../kafka/codes.ts';
@@ -9,11 +10,18 @@ import { BrokerError } from '../../../model/broker-error.ts';
 import type { NewTopic } from '../../../model/broker-facts.ts';
 import { honoursDryRuns } from './dry-run.ts';
 
-type Outcome = Decoded<typeof CreateTopics.response>['topics'][number];
+type CreateTopicResult = Decoded<typeof CreateTopics.response>['topics'][number];
 
-/** A controller refuses the whole of a request that takes over 10,000 records: one for each topic, partition and key. */
-const maxRecords = 5000;
-const recordsFor = ({ partitions, config }: NewTopic) => 1 + Math.max(partitions, 1) + Object.keys(config).length;
+const MAX_TOPICS_PER_BATCH = 100;
+/** How long the controller may take to create the topics. */
+const TIMEOUT_MS = 3000;
+/**
+ * A controller refuses a whole request that needs over 10,000 metadata records. Each topic, partition and config key
+ * needs one.
+ */
+const MAX_METADATA_RECORDS = 5000;
+const metadataRecordsFor = ({ partitions, config }: NewTopic) =>
+  1 + Math.max(partitions, 1) + Object.keys(config).length;
 
 const toRequest = (topics: NewTopic[], validateOnly = false) => ({
   topics: topics.map(({ name, partitions, replicationFactor, config }) => ({
@@ -23,22 +31,22 @@ const toRequest = (topics: NewTopic[], validateOnly = false) => ({
     assignments: [],
     configs: Object.entries(config).map(([key, value]) => ({ name: key, value })),
   })),
-  timeoutMs: 3000,
+  timeoutMs: TIMEOUT_MS,
   validateOnly,
 });
 
-/** Splits a batch so that no topic can fail another, by its size or by having the same name. */
-function split(topics: readonly NewTopic[]): NewTopic[][] {
+/** Splits a batch into requests in which no topic can make another fail, by its size or by having the same name. */
+function splitIntoRequests(topics: readonly NewTopic[]): NewTopic[][] {
   const parts: NewTopic[][] = [];
   let records = 0;
   for (const topic of topics) {
     const part = parts.at(-1);
-    records += recordsFor(topic);
-    if (part && records <= maxRecords && !part.some(({ name }) => name === topic.name)) {
+    records += metadataRecordsFor(topic);
+    if (part && records <= MAX_METADATA_RECORDS && !part.some(({ name }) => name === topic.name)) {
       part.push(topic);
     } else {
       parts.push([topic]);
-      records = recordsFor(topic);
+      records = metadataRecordsFor(topic);
     }
   }
   return parts;
@@ -53,31 +61,36 @@ function assertEncodable(topic: NewTopic): void {
   }
 }
 
-async function send(node: BrokerNode, topics: NewTopic[], validateOnly = false): Promise<(Outcome | Error)[]> {
-  const outcomes = (await node.writes.send(CreateTopics, toRequest(topics, validateOnly))).topics;
-  return topics.map(({ name }) => outcomes.find((outcome) => outcome.name === name) ?? leftOut(name));
+async function send(
+  node: BrokerNode,
+  topics: NewTopic[],
+  validateOnly = false,
+): Promise<(CreateTopicResult | Error)[]> {
+  const results = (await node.writes.send(CreateTopics, toRequest(topics, validateOnly))).topics;
+  return topics.map(({ name }) => results.find((result) => result.name === name) ?? missingFromResponse(name));
 }
 
-function assertAccepted({ name, errorCode, errorMessage }: Outcome): void {
+function assertAccepted({ name, errorCode, errorMessage }: CreateTopicResult): void {
   if (errorCode === Code.None || errorCode === Code.TopicAlreadyExists) return;
   throw rejection(errorCode, onTopic('create', name, 'Create'), errorMessage);
 }
 
+/** Rejects as the creation would. It checks nothing on a broker that might ignore `validateOnly`. */
 export async function tryCreateTopic(cluster: Cluster, topic: NewTopic): Promise<void> {
   assertEncodable(topic);
   const controller = await cluster.controller();
   if (!(await honoursDryRuns(controller))) return;
-  for (const outcome of await send(controller, [topic], true)) {
-    if (outcome instanceof Error) throw outcome;
-    assertAccepted(outcome);
+  for (const result of await send(controller, [topic], true)) {
+    if (result instanceof Error) throw result;
+    assertAccepted(result);
   }
 }
 
-/** Whether it resolves to true or false, `topics` can see the topic by then. */
-export function topicCreator(cluster: Cluster, topics: TopicMetadataCache): Load<NewTopic, boolean> {
-  const create = batched<NewTopic, Outcome>(100, async (batch) => {
+/** The creator resolves to false if the topic already existed. In either case, `topics` can see the topic by then. */
+export function topicCreator(cluster: Cluster, topics: TopicMetadataCache): BatchedLoad<NewTopic, boolean> {
+  const create = batched<NewTopic, CreateTopicResult>(MAX_TOPICS_PER_BATCH, async (batch) => {
     const node = await cluster.controller();
-    const parts = split(batch).map((part) =>
+    const parts = splitIntoRequests(batch).map((part) =>
       send(node, part).catch((error: unknown) => part.map(() => error as Error)),
     );
     return (await Promise.all(parts)).flat();
@@ -85,9 +98,9 @@ export function topicCreator(cluster: Cluster, topics: TopicMetadataCache): Load
 
   return async (topic) => {
     assertEncodable(topic);
-    const outcome = await create(topic);
-    assertAccepted(outcome);
+    const result = await create(topic);
+    assertAccepted(result);
     await topics.awaitVisible(topic.name);
-    return outcome.errorCode === Code.None;
+    return result.errorCode === Code.None;
   };
 }

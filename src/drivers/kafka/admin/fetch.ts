@@ -1,3 +1,4 @@
+/** Sends a single Fetch for one partition, for the operator's own scans and samples. */
 import { Code } from '../../../kafka/codes.ts';
 import { onTopic, rejection } from '../../../kafka/errors.ts';
 import { Fetch, fetchRequest } from '../../../kafka/protocol.ts';
@@ -5,14 +6,18 @@ import type { FetchedPartition } from '../../../kafka/records/batches.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 
-/** Reads outside any group, and never past an open transaction. A broker sends the first batch whole, however large. */
+/**
+ * Reads at `read_committed` without joining a group, so it never reads past an open transaction. A broker sends the
+ * first batch whole, even if it is larger than `maxBytes`.
+ */
 export type FetchOnce = (topic: string, index: number, offset: number, maxBytes: number) => Promise<FetchedPartition>;
 
 export function fetcher(topics: TopicMetadataCache): FetchOnce {
   const fetch: FetchOnce = async (topic, index, offset, maxBytes) => {
     const node = await topics.leaderOf({ topic, index });
     const request = fetchRequest([{ topic, index, offset }], { maxBytes, maxWaitMs: 0, committed: true });
-    // A read from a cold disk, or a quota on fetches, must not hold up the samples of lag.
+    // It uses the connection for writes, so that a cold disk or a fetch quota does not delay the reads that measure
+    // lag.
     const fetched = (await node.writes.send(Fetch, request)).topics[0]?.partitions[0];
     if (!fetched) throw new BrokerError('Unavailable', `Kafka sent nothing for topic "${topic}"`);
     if (fetched.errorCode !== Code.None) throw rejection(fetched.errorCode, onTopic('read', topic, 'Read'));

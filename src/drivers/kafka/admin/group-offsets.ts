@@ -1,8 +1,9 @@
+/** Reads a consumer group's committed offsets, and commits offsets for it without being a member. */
 import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
 import type { Decoded } from '../../../kafka/codec.ts';
 import { Code } from '../../../kafka/codes.ts';
 import type { Coordinators } from '../../../kafka/coordinators.ts';
-import { isAboutMembers, onGroup, rejection } from '../../../kafka/errors.ts';
+import { meansGroupHasMembers, onGroup, rejection } from '../../../kafka/errors.ts';
 import { OffsetCommit } from '../../../kafka/protocol.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import { Transactor } from '../../../kafka/transactor.ts';
@@ -10,11 +11,11 @@ import { BrokerError } from '../../../model/broker-error.ts';
 import type { GroupOffsets } from '../../../model/broker-facts.ts';
 import { groupDescriber } from './groups.ts';
 import { offsetFetcher, type FetchedOffsets } from './offset-fetcher.ts';
-import { isIdleOn, offsetKeeper, transactionalIdOf } from './offset-renewal/keep.ts';
-import { beginRecommit, commitInTransaction, ownRetentionMs as retentionMs } from './offset-renewal/recommit.ts';
+import { beginRecommit, commitInTransaction, LONG_RETENTION_MS } from './offset-renewal/recommit.ts';
+import { isIdleOn, offsetRenewer, renewalTransactionalId } from './offset-renewal/renew.ts';
 
-/** Beyond any real topic. A partition number sizes an array, so it is not taken on trust. */
-const maxPartitions = 200_000;
+/** No real topic has this many partitions. A partition index from the broker sizes an array, so it is checked first. */
+const MAX_PARTITIONS = 200_000;
 
 function toOffsets({ id, errorCode, topics }: FetchedOffsets): GroupOffsets {
   const failure = (code: number) => rejection(code, onGroup('read the offsets of', id, 'Describe'));
@@ -24,7 +25,7 @@ function toOffsets({ id, errorCode, topics }: FetchedOffsets): GroupOffsets {
     const committed: (number | undefined)[] = [];
     for (const { index, offset, errorCode: code } of partitions) {
       if (code !== Code.None) throw failure(code);
-      if (index >= maxPartitions) throw failure(Code.UnknownServerError);
+      if (index >= MAX_PARTITIONS) throw failure(Code.UnknownServerError);
       if (offset < 0) continue;
       while (committed.length < index) committed.push(undefined);
       committed[index] = offset;
@@ -34,41 +35,45 @@ function toOffsets({ id, errorCode, topics }: FetchedOffsets): GroupOffsets {
   return offsets;
 }
 
-type Commits = Decoded<typeof OffsetCommit.request>['topics'];
+type TopicCommits = Decoded<typeof OffsetCommit.request>['topics'];
 
 /**
- * With no generation and no member id, the broker accepts a commit only for an empty group. Resolves to the first
- * partition that it refuses.
+ * Commits with no generation and no member id, which the broker accepts only for an empty group. It resolves to the
+ * first partition that the broker refuses, if there is one.
  */
-async function commitFromOutside(node: BrokerNode, groupId: string, commits: Commits) {
+async function commitFromOutside(node: BrokerNode, groupId: string, commits: TopicCommits) {
   const topics = commits.filter(({ partitions }) => partitions.length > 0);
   if (topics.length === 0) return undefined;
-  const answer = await node.writes.send(OffsetCommit, { groupId, generation: -1, memberId: '', retentionMs, topics });
-  return answer.topics
+  const request = { groupId, generation: -1, memberId: '', retentionMs: LONG_RETENTION_MS, topics };
+  const response = await node.writes.send(OffsetCommit, request);
+  return response.topics
     .flatMap(({ name, partitions }) => partitions.map((partition) => ({ topic: name, ...partition })))
     .find(({ errorCode }) => errorCode !== Code.None);
 }
 
-const refusal = (verb: string, groupId: string, { topic, errorCode }: { topic: string; errorCode: number }) =>
+const commitError = (verb: string, groupId: string, { topic, errorCode }: { topic: string; errorCode: number }) =>
   rejection(errorCode, { ...onGroup(verb, groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
 
-/** A renewal reads offsets and commits them again, so it would undo a commit of ours that came in between. */
+/**
+ * Runs the operator's writes to each group one after another. A renewal reads offsets and commits them again, so it
+ * would undo another commit that came in between.
+ */
 function oneWritePerGroup() {
   const lastWrites = new Map<string, Promise<unknown>>();
   return async <T>(groupId: string, write: () => Promise<T>): Promise<T> => {
-    const turn = (lastWrites.get(groupId) ?? Promise.resolve()).then(write, write);
-    lastWrites.set(groupId, turn);
+    const queued = (lastWrites.get(groupId) ?? Promise.resolve()).then(write, write);
+    lastWrites.set(groupId, queued);
     try {
-      return await turn;
+      return await queued;
     } finally {
-      if (lastWrites.get(groupId) === turn) lastWrites.delete(groupId);
+      if (lastWrites.get(groupId) === queued) lastWrites.delete(groupId);
     }
   };
 }
 
 export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topics: TopicMetadataCache) {
   const describe = groupDescriber();
-  const keepOffsets = offsetKeeper(cluster, coordinators);
+  const keepOffsets = offsetRenewer(cluster, coordinators);
   const fetch = offsetFetcher();
 
   const committed = (groupId: string) =>
@@ -76,7 +81,7 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
 
   const exclusively = oneWritePerGroup();
 
-  /** Tells a partition that does not exist from one that the coordinator has yet to hear of. */
+  /** Tells a partition that does not exist from one that the coordinator has not heard of yet. */
   async function assertExists(topic: string, index: number): Promise<void> {
     if (index < (await topics.existing(topic)).partitions.length) return;
     throw new BrokerError('Refused', `topic "${topic}" has no partition ${index}: commit only to those that it has`);
@@ -94,30 +99,30 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
       if (!failed) return;
       if (failed.errorCode === Code.UnknownTopicOrPartition) await assertExists(failed.topic, failed.index);
       // After a renewal, the group takes group.initial.rebalance.delay.ms to become empty again.
-      if (isAboutMembers(failed.errorCode) && (await describe(node, groupId)).facts.members.length === 0)
+      if (meansGroupHasMembers(failed.errorCode) && (await describe(node, groupId)).facts.members.length === 0)
         throw new BrokerError('Unavailable', `cannot commit offsets for group "${groupId}" until it is empty: wait`);
-      throw refusal('commit offsets for', groupId, failed);
+      throw commitError('commit offsets for', groupId, failed);
     };
     await exclusively(groupId, () => coordinators.with(groupId, write));
   }
 
-  /** Gives the group its first offsets on topics that none of its members reads. */
+  /** Commits the group's first offsets on topics that none of its members reads, while the members keep running. */
   async function commitBesideMembers(groupId: string, offsets: GroupOffsets): Promise<void> {
     const names = [...offsets.keys()];
-    const first = [...offsets].flatMap(([topic, byPartition]) =>
+    const firstOffsets = [...offsets].flatMap(([topic, byPartition]) =>
       byPartition.flatMap((offset, index) =>
         offset === undefined ? [] : [{ topic, index, offset, leaderEpoch: -1, metadata: '' }],
       ),
     );
     const write = async (node: BrokerNode) => {
-      const transactor = new Transactor(cluster, transactionalIdOf(groupId, names));
+      const transactor = new Transactor(cluster, renewalTransactionalId(groupId, names));
       await beginRecommit(transactor, groupId);
       const isStillUnread = async () => {
         if (!isIdleOn(names, (await describe(node, groupId)).facts)) return false;
-        const present = toOffsets(await fetch(node, groupId));
-        return first.every(({ topic, index }) => present.get(topic)?.[index] === undefined);
+        const current = toOffsets(await fetch(node, groupId));
+        return firstOffsets.every(({ topic, index }) => current.get(topic)?.[index] === undefined);
       };
-      if (!(await commitInTransaction(node, transactor, groupId, first, isStillUnread)))
+      if (!(await commitInTransaction(node, transactor, groupId, firstOffsets, isStillUnread)))
         throw new BrokerError(
           'Unavailable',
           `cannot set where group "${groupId}" starts while its members change: wait`,

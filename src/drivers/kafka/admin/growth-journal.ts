@@ -1,7 +1,8 @@
 /**
- * Keeps the history of a topic's growth in Kafka, where it outlives any resource. It is JSON, in the commit metadata of a
- * group that nobody joins. A broker allows 4,096 characters for each partition, so longer text is spread over the first
- * partitions, and each offset says over how many. Kafka deletes these offsets with the topic.
+ * Stores the history of a topic's added partitions in Kafka, where it outlives any resource. The history is JSON in the
+ * commit metadata of a group that nobody joins. A broker allows 4,096 characters of metadata for each partition, so
+ * longer text is split over the first partitions, and each committed offset is the number of pieces. Kafka deletes
+ * these offsets when the topic is deleted.
  */
 import { parseHistory, type GrowthHistory } from '../../../api/growth-history.ts';
 import { Code } from '../../../kafka/codes.ts';
@@ -13,20 +14,22 @@ import { BrokerError } from '../../../model/broker-error.ts';
 import { offsetFetcher } from './offset-fetcher.ts';
 
 const CHARACTERS_PER_PARTITION = 4000;
+/** Ten years stands for "for ever". */
 const RETENTION_MS = 10 * 365 * 24 * 3600_000;
 
-const groupOf = (topic: string) => `ordered-consumer-operator.${topic}`;
+const journalGroupOf = (topic: string) => `ordered-consumer-operator.${topic}`;
 
 export function growthJournal(coordinators: Coordinators, topics: TopicMetadataCache) {
   const fetch = offsetFetcher();
 
   const read = (topic: string) =>
-    coordinators.with(groupOf(topic), async (node) => {
-      const fetched = await fetch(node, groupOf(topic));
+    coordinators.with(journalGroupOf(topic), async (node) => {
+      const fetched = await fetch(node, journalGroupOf(topic));
       if (fetched.errorCode === Code.GroupIdNotFound) return undefined;
       const partitions = fetched.topics.find(({ name }) => name === topic)?.partitions ?? [];
-      assertNoError([fetched, ...partitions], onGroup('read the offsets of', groupOf(topic), 'Describe'));
+      assertNoError([fetched, ...partitions], onGroup('read the offsets of', journalGroupOf(topic), 'Describe'));
       const pieces = partitions.toSorted((a, b) => a.index - b.index);
+      // Pieces beyond the count are left over from a longer history.
       const used = pieces.slice(0, pieces[0]?.offset);
       return parseHistory(used.map(({ metadata }) => metadata).join(''));
     });
@@ -37,12 +40,12 @@ export function growthJournal(coordinators: Coordinators, topics: TopicMetadataC
       const message = `too many groups read topic "${topic}" for its growth to be recorded: use a new topic`;
       throw new BrokerError('Refused', message);
     }
-    const groupId = groupOf(topic);
+    const groupId = journalGroupOf(topic);
     const partitions = pieces.map((metadata, index) => ({ index, offset: pieces.length, metadata }));
     const request = { groupId, generation: -1, memberId: '', retentionMs: RETENTION_MS };
     await coordinators.with(groupId, async (node) => {
-      const answer = await node.writes.send(OffsetCommit, { ...request, topics: [{ name: topic, partitions }] });
-      assertNoError(answer.topics[0]?.partitions ?? [], onGroup('record the growth in', groupId, 'Read'));
+      const response = await node.writes.send(OffsetCommit, { ...request, topics: [{ name: topic, partitions }] });
+      assertNoError(response.topics[0]?.partitions ?? [], onGroup('record the growth in', groupId, 'Read'));
     });
   }
 

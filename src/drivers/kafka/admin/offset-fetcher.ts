@@ -1,17 +1,20 @@
-import { batchedByName, perNode } from '../../../kafka/batch.ts';
+/** Fetches the committed offsets of many groups from their coordinator in one OffsetFetch request. */
+import { batchedByName, perBroker } from '../../../kafka/batch.ts';
 import type { Decoded } from '../../../kafka/codec.ts';
 import { OffsetFetch } from '../../../kafka/protocol.ts';
 
 export type FetchedOffsets = Decoded<typeof OffsetFetch.response>['groups'][number];
 
+const MAX_GROUPS_PER_REQUEST = 1000;
+
 /**
- * Reads all offsets of a group, in one request for the groups that are asked for together. Kafka leaves out, without an
- * error, the topics that we may not describe.
+ * The fetcher reads all offsets of a group. Kafka leaves out, without an error, the topics that the user may not
+ * describe.
  */
 export const offsetFetcher = () =>
-  perNode((node) =>
+  perBroker((node) =>
     batchedByName(
-      1000,
+      MAX_GROUPS_PER_REQUEST,
       ({ id }: FetchedOffsets) => id,
       async (ids) => {
         const groups = ids.map((id) => ({ id, topics: null }));

@@ -1,4 +1,4 @@
-/** Reads the keys of a topic's newest records, outside any group. */
+/** Samples the keys of a topic's newest records, without joining a group. */
 import pLimit from 'p-limit';
 import { EVENT_TYPE_HEADER } from '../../../api/names.ts';
 import { Code } from '../../../kafka/codes.ts';
@@ -8,41 +8,47 @@ import { recordsIn } from '../../../kafka/records/read.ts';
 import type { PartitionOffsets, PartitionSample, TopicOffsetRanges } from '../../../model/broker-facts.ts';
 import type { FetchOnce } from './fetch.ts';
 
-const fetchBytes = 2 ** 20;
-/** For the whole topic. Large records make the sample smaller, not the download larger. */
-const mostBytes = 256 * 2 ** 20;
-/** Enough to get past the markers at the end of a quiet partition. */
-const fewestOffsets = 20;
+const FETCH_BYTES = 2 ** 20;
+/** The most that is downloaded for the whole topic. Large records make the sample smaller, not the download larger. */
+const MAX_TOPIC_BYTES = 256 * 2 ** 20;
+/** This many offsets are enough to get past the transaction markers at the end of a quiet partition. */
+const MIN_OFFSETS = 20;
+const MAX_CONCURRENT_PARTITIONS = 8;
 
-/** Each partition gives to the sample in proportion to what it holds. */
-export function sample(fetch: FetchOnce, topic: string, bounds: TopicOffsetRanges, size: number) {
-  const known = bounds.filter((it) => it !== undefined);
-  if (known.length < bounds.length) throw rejection(Code.LeaderNotAvailable, onTopic('read', topic, 'Read'));
+/** Each partition contributes to the sample in proportion to the offsets that it contains. */
+export function sample(fetch: FetchOnce, topic: string, offsetRanges: TopicOffsetRanges, size: number) {
+  const known = offsetRanges.filter((it) => it !== undefined);
+  if (known.length < offsetRanges.length) throw rejection(Code.LeaderNotAvailable, onTopic('read', topic, 'Read'));
   const total = known.reduce((sum, { start, stable }) => sum + stable - start, 0);
 
   async function read({ start, stable }: PartitionOffsets, index: number): Promise<PartitionSample> {
     const share = (stable - start) / Math.max(total, 1);
-    const from = Math.max(start, stable - Math.max(fewestOffsets, Math.ceil(share * size)));
+    const from = Math.max(start, stable - Math.max(MIN_OFFSETS, Math.ceil(share * size)));
     const records: PartitionSample['records'] = [];
     let newest = 0;
-    let [at, present, bytesLeft] = [from, 0, Math.max(share * mostBytes, 1)];
-    for (let before = -1; at < stable && at > before && bytesLeft > 0;) {
-      before = at;
-      const fetched = await fetch(topic, index, at, fetchBytes);
+    let nextOffset = from;
+    let offsetsPresent = 0;
+    let bytesLeft = Math.max(share * MAX_TOPIC_BYTES, 1);
+    // The loop also ends when a fetch makes no progress.
+    let previousOffset = -1;
+    while (nextOffset < stable && nextOffset > previousOffset && bytesLeft > 0) {
+      previousOffset = nextOffset;
+      const fetched = await fetch(topic, index, nextOffset, FETCH_BYTES);
       bytesLeft -= fetched.records.length;
       for (const { header, end, hidden, bytes } of batchesIn(fetched)) {
-        if (!bytes || at >= stable) break;
-        const wanted = hidden ? [] : [...recordsIn(header, bytes)].filter(({ offset }) => offset >= from);
-        // Copied, so that the fetch can be freed.
-        for (const { key, offset, headers } of wanted)
+        if (!bytes || nextOffset >= stable) break;
+        const sampled = hidden ? [] : [...recordsIn(header, bytes)].filter(({ offset }) => offset >= from);
+        // The keys are copied, so that the Fetch response can be freed.
+        for (const { key, offset, headers } of sampled)
           records.push({ key: key && Buffer.from(key), offset, eventType: headers[EVENT_TYPE_HEADER]?.toString() });
-        present += hidden ? end - Math.max(at, header.baseOffset) : wanted.length;
-        at = end;
-        if (wanted.length > 0) newest = Math.max(newest, header.lastTime);
+        offsetsPresent += hidden ? end - Math.max(nextOffset, header.baseOffset) : sampled.length;
+        nextOffset = end;
+        if (sampled.length > 0) newest = Math.max(newest, header.lastTime);
       }
     }
-    const held = Math.round((records.length * (stable - start)) / Math.max(at - from, 1));
-    return { held, newest, records, thinned: present < at - from };
+    const estimatedRecords = Math.round((records.length * (stable - start)) / Math.max(nextOffset - from, 1));
+    // Offsets that no batch accounts for have been removed by compaction.
+    return { held: estimatedRecords, newest, records, thinned: offsetsPresent < nextOffset - from };
   }
-  return pLimit(8).map(known, read);
+  return pLimit(MAX_CONCURRENT_PARTITIONS).map(known, read);
 }

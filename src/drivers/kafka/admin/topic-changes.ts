@@ -1,6 +1,9 @@
-/** Changes to a topic that exists. Each waits a moment for the change to show, so that the next plan does not repeat it. */
+/**
+ * Changes the config, partition count or replicas of an existing topic. Each change waits briefly until it is visible,
+ * so that the next reconcile does not repeat it.
+ */
 import { isDeepStrictEqual } from 'node:util';
-import { leftOut } from '../../../kafka/batch.ts';
+import { missingFromResponse } from '../../../kafka/batch.ts';
 import type { Cluster } from '../../../kafka/cluster.ts';
 import { Code } from '../../../kafka/codes.ts';
 import { hasCode, onCluster, onTopic, rejection } from '../../../kafka/errors.ts';
@@ -8,19 +11,20 @@ import { AlterPartitionReassignments, CreatePartitions } from '../../../kafka/pr
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import type { ConfigChanges, ReplicaAssignment } from '../../../model/broker-facts.ts';
 import { waitUntilVisible } from '../../../net/retry.ts';
-import { alterConfig, topicResource, type ConfigReader } from './configs.ts';
+import { alterConfig, TOPIC_RESOURCE, type ConfigReader } from './configs.ts';
 import { honoursDryRuns } from './dry-run.ts';
 
-const timeoutMs = 3000;
+/** How long the controller may take to make a change. */
+const TIMEOUT_MS = 3000;
 
 export function topicChanges(cluster: Cluster, topics: TopicMetadataCache, readConfig: ConfigReader) {
   const replicasOf = async (name: string) => (await topics.existing(name)).partitions.map(({ replicas }) => replicas);
 
   async function alter(name: string, changes: ConfigChanges, validateOnly: boolean): Promise<void> {
-    const attempt = onTopic('change the config of', name, 'AlterConfigs');
+    const operation = onTopic('change the config of', name, 'AlterConfigs');
     const controller = await cluster.controller();
     if (validateOnly && !(await honoursDryRuns(controller))) return;
-    await alterConfig(controller, { type: topicResource, name }, changes, attempt, validateOnly);
+    await alterConfig(controller, { type: TOPIC_RESOURCE, name }, changes, operation, validateOnly);
   }
 
   async function configure(name: string, changes: ConfigChanges): Promise<void> {
@@ -31,15 +35,19 @@ export function topicChanges(cluster: Cluster, topics: TopicMetadataCache, readC
   }
 
   async function addPartitions(name: string, count: number, validateOnly: boolean): Promise<void> {
-    const request = { topics: [{ name, count, assignments: null }], timeoutMs, validateOnly };
-    const [result] = (await (await cluster.controller()).writes.send(CreatePartitions, request)).results;
-    if (!result) throw leftOut(name);
+    const request = { topics: [{ name, count, assignments: null }], timeoutMs: TIMEOUT_MS, validateOnly };
+    const controller = await cluster.controller();
+    const [result] = (await controller.writes.send(CreatePartitions, request)).results;
+    if (!result) throw missingFromResponse(name);
     if (result.errorCode !== Code.None) {
       throw rejection(result.errorCode, onTopic('add partitions to', name, 'Alter'), result.errorMessage);
     }
   }
 
-  /** Where a dry run might really happen, a count that no topic can grow to still shows whether we may ask. */
+  /**
+   * Validates adding partitions. A broker that might ignore `validateOnly` is asked for one partition instead. No topic
+   * can grow to that count, but the error still shows whether the user has the ACL.
+   */
   async function tryGrow(name: string, count: number): Promise<void> {
     if (await honoursDryRuns(await cluster.controller())) return addPartitions(name, count, true);
     await addPartitions(name, 1, true).catch((error: unknown) => {
@@ -54,11 +62,11 @@ export function topicChanges(cluster: Cluster, topics: TopicMetadataCache, readC
 
   async function reassign(name: string, partitions: ReplicaAssignment[]): Promise<void> {
     const before = await replicasOf(name);
-    const request = { timeoutMs, topics: [{ name, partitions }] };
-    const answer = await (await cluster.controller()).writes.send(AlterPartitionReassignments, request);
-    const failed = [answer, ...answer.topics.flatMap((topic) => topic.partitions)].find(
-      (it) => it.errorCode !== Code.None,
-    );
+    const request = { timeoutMs: TIMEOUT_MS, topics: [{ name, partitions }] };
+    const controller = await cluster.controller();
+    const response = await controller.writes.send(AlterPartitionReassignments, request);
+    const results = [response, ...response.topics.flatMap((topic) => topic.partitions)];
+    const failed = results.find((result) => result.errorCode !== Code.None);
     if (failed) throw rejection(failed.errorCode, onCluster(`reassign topic "${name}"`, 'Alter'), failed.errorMessage);
     if (partitions.every(({ index, replicas }) => isDeepStrictEqual(replicas, before[index]))) return;
     await waitUntilVisible(async () => !isDeepStrictEqual(await replicasOf(name), before));

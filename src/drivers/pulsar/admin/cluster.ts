@@ -1,4 +1,4 @@
-/** Which cluster this is, and how many of its bookies run. Only a superuser may ask. */
+/** Identifies a Pulsar cluster and counts its live bookies. Only a superuser may make these requests. */
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { AddressRule } from '../../../api/allowed-addresses.ts';
@@ -8,29 +8,29 @@ import { isKind } from '../../../net/retry.ts';
 import { liveBookieCounter } from './bookies.ts';
 import type { AdminApi } from './http.ts';
 
-const NAME_KEPT_MS = 600_000;
+const ID_CACHE_MS = 600_000;
 const action = 'describe the cluster';
 const bookieList = z.object({ bookies: z.array(z.object({ bookieId: z.string() })) });
-const idOf = (...parts: unknown[]) => `pulsar-${hash('sha256', JSON.stringify(parts)).slice(0, 16)}`;
+const clusterIdOf = (...parts: unknown[]) => `pulsar-${hash('sha256', JSON.stringify(parts)).slice(0, 16)}`;
 
 export const runtimeConfig = (api: AdminApi) =>
   api.json({ path: 'brokers/configuration/runtime', action }, z.record(z.string(), z.string()));
 
 export function clusterReader(api: AdminApi, url: string, allows: AddressRule): () => Promise<ClusterFacts> {
   const countLive = liveBookieCounter(allows);
-  let known: { id: string; until: number } | undefined;
+  let cached: { id: string; until: number } | undefined;
 
-  /** Pulsar has no cluster id, and most clusters are called "pulsar", so its registered address tells them apart. */
+  /** Pulsar has no cluster id, and most clusters are named "pulsar", so the id includes the registered service URL. */
   async function identify(): Promise<string> {
-    if (known && performance.now() < known.until) return known.id;
+    if (cached && performance.now() < cached.until) return cached.id;
     const { clusterName = '' } = await runtimeConfig(api);
     const registered = z.object({ serviceUrl: z.string().optional(), serviceUrlTls: z.string().optional() });
     const { serviceUrl, serviceUrlTls } = await api.json(
       { path: `clusters/${encodeURIComponent(clusterName)}`, action },
       registered,
     );
-    known = { id: idOf(clusterName, serviceUrl || serviceUrlTls), until: performance.now() + NAME_KEPT_MS };
-    return known.id;
+    cached = { id: clusterIdOf(clusterName, serviceUrl || serviceUrlTls), until: performance.now() + ID_CACHE_MS };
+    return cached.id;
   }
 
   return async () => {
@@ -42,11 +42,11 @@ export function clusterReader(api: AdminApi, url: string, allows: AddressRule): 
       return { id: await identify(), idVaries: true, brokers: Array.from({ length }, (_, id) => ({ id })) };
     } catch (error) {
       if (!isKind(error, 'Denied')) throw error;
-      // Any role may do this, so it tells a wrong token from a lesser one.
+      // Any role may list the clusters, so this request fails for an invalid token but not for one with fewer rights.
       await api.json({ path: 'clusters', action }, z.array(z.string()));
       const message =
         'cannot count the bookies, so cannot set replication: give the operator a superuser in pulsar.admin';
-      return { id: idOf(new URL(url).host), idVaries: true, brokers: [], hidden: { kind: 'Denied', message } };
+      return { id: clusterIdOf(new URL(url).host), idVaries: true, brokers: [], hidden: { kind: 'Denied', message } };
     }
   };
 }

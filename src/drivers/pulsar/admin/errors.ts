@@ -1,10 +1,13 @@
-/** What we say when Pulsar says no, or nothing. No message holds anything of a reply but its status. */
+/**
+ * The errors for a request that Pulsar refuses or does not answer. No message contains anything of a response but its
+ * status code.
+ */
 import { BrokerError } from '../../../model/broker-error.ts';
-import { endingOf, type EndReason } from '../../../net/socket.ts';
+import { explainEndReason, type EndReason } from '../../../net/socket.ts';
 
-export function refusal(status: number, action: string): BrokerError {
+export function errorForStatus(status: number, action: string): BrokerError {
   const failed = (kind: BrokerError['kind'], why: string) => new BrokerError(kind, `cannot ${action}: ${why}`);
-  // Pulsar answers 401 to a role that lacks a right, too.
+  // Pulsar also responds with 401 to a valid role that lacks a permission.
   if (status === 401 || status === 403)
     return failed(
       'Denied',
@@ -17,31 +20,30 @@ export function refusal(status: number, action: string): BrokerError {
     );
   if (status === 405)
     return failed('Refused', 'Pulsar does not allow that: set topicLevelPoliciesEnabled on its brokers');
-  const passing = status >= 500 || [408, 409, 429].includes(status);
-  return passing
+  const isTransient = status >= 500 || [408, 409, 429].includes(status);
+  return isTransient
     ? failed('Unavailable', `Pulsar answers ${status}: wait, and see the brokers' log if it lasts`)
     : failed('Refused', `Pulsar answers ${status}: see the brokers' log, and correct the value that it names`);
 }
 
-export const cleartext = () =>
+export const cleartextTokenError = () =>
   new BrokerError(
     'Denied',
     'http:// would show the token to the network, so it is not sent: use https:// for the admin API, or set pulsar.allowCleartext to true',
   );
 
-export const badRedirect = (action: string, how: string) =>
+export const badRedirectError = (action: string, how: string) =>
   new BrokerError(
     'Refused',
     `cannot ${action}: Pulsar redirects ${how}: check the brokers' advertised addresses, or set adminUrl to this cluster's proxy`,
   );
 
-export const strange = (host: string) =>
+export const notPulsarError = (host: string) =>
   new BrokerError('Unreachable', `the server at ${host} does not answer as Pulsar does: correct adminUrl`);
 
-export function unreachable(host: string, named: boolean, reason: EndReason): BrokerError {
-  const { kind, fact, cure } = endingOf(reason);
-  const [who, setting] = named
-    ? [`the Pulsar server ${host}`, 'adminUrl']
-    : [`a broker that ${host} redirects to`, "the brokers' advertised addresses"];
+export function unreachableError(host: string, isAdminUrl: boolean, reason: EndReason): BrokerError {
+  const { kind, fact, cure } = explainEndReason(reason);
+  const who = isAdminUrl ? `the Pulsar server ${host}` : `a broker that ${host} redirects to`;
+  const setting = isAdminUrl ? 'adminUrl' : "the brokers' advertised addresses";
   return new BrokerError(kind, `${who} ${fact}: ${cure}, or correct ${setting}`);
 }

@@ -1,4 +1,7 @@
-/** Calls Pulsar's admin API. What a reply says in words never leaves this file, since anything may answer at a URL. */
+/**
+ * The HTTP client for Pulsar's admin API. Any server may answer at a URL that a user gives, so the text of a response
+ * never goes into an error message.
+ */
 import http from 'node:http';
 import https from 'node:https';
 import pLimit from 'p-limit';
@@ -6,69 +9,71 @@ import type { z } from 'zod';
 import type { ConnectionOptions } from '../../../model/admin-client.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 import { NotLeaderError } from '../../../model/write-gate.ts';
-import { exchange, type Reply } from '../../../net/http.ts';
-import { reasonOf } from '../../../net/socket.ts';
-import { badRedirect, cleartext, refusal, strange, unreachable } from './errors.ts';
-import { MOST_REDIRECTS, Redirects } from './redirects.ts';
+import { httpRequest, type HttpResponse } from '../../../net/http.ts';
+import { endReasonOf } from '../../../net/socket.ts';
+import { badRedirectError, cleartextTokenError, errorForStatus, notPulsarError, unreachableError } from './errors.ts';
+import { MAX_REDIRECTS, RedirectGuard } from './redirects.ts';
 
 const DEADLINE_MS = 5000;
-const AT_ONCE = 16;
-/** After a broker has not answered, calls fail at once for this long, so that none pile up. */
-const BACK_OFF_MS = 500;
+const MAX_CONCURRENT_REQUESTS = 16;
+/** After a broker has timed out, calls fail at once for this long, so that they do not pile up. */
+const BACKOFF_MS = 500;
+/** This is shorter than the 30 s after which a broker closes an idle connection. */
+const IDLE_TIMEOUT_MS = 20_000;
+const MAX_RESPONSE_MEBIBYTES = 32;
 
-export interface Call {
+export interface AdminApiCall {
   method?: 'GET' | 'PUT' | 'POST' | 'DELETE';
-  /** Below `/admin/v2/`, and already encoded. */
+  /** The path below `/admin/v2/`, already URL-encoded. */
   path: string;
-  /** Follows "cannot". */
+  /** The words that follow "cannot" in an error message. */
   action: string;
   body?: unknown;
   contentType?: string;
-  /** A POST that changes nothing. */
+  /** Marks a POST that changes nothing, and so need not pass the write gate. */
   reads?: boolean;
-  /** Statuses that are answers, beside 2xx. */
+  /** The status codes, besides 2xx, that do not count as errors. */
   accepts?: number[];
 }
 
 export class AdminApi {
   readonly #base: URL;
-  readonly #access: ConnectionOptions;
+  readonly #options: ConnectionOptions;
   readonly #agents: Record<string, http.Agent>;
-  readonly #redirects: Redirects;
-  readonly #limit = pLimit(AT_ONCE);
-  readonly #reading = new Map<string, Promise<Reply>>();
+  readonly #redirects: RedirectGuard;
+  readonly #limit = pLimit(MAX_CONCURRENT_REQUESTS);
+  readonly #pendingReads = new Map<string, Promise<HttpResponse>>();
   #failure: { error: BrokerError; until: number } | undefined;
   #closed = false;
 
-  constructor(url: string, access: ConnectionOptions) {
-    const { ca, client } = access.credentials.tls ?? {};
+  constructor(url: string, options: ConnectionOptions) {
+    const { ca, client } = options.credentials.tls ?? {};
     this.#base = new URL(`${url.replace(/\/+$/, '').replace(/\/admin\/v2$/, '')}/admin/v2/`);
-    this.#access = access;
+    this.#options = options;
     const root = new URL('../../', this.#base);
-    this.#redirects = new Redirects(root, (to) => this.#exchange(to, {}, to.origin === root.origin));
-    // Shorter than the 30 s after which a broker closes an idle connection.
-    const pooling = { keepAlive: true, timeout: 20_000 };
+    this.#redirects = new RedirectGuard(root, (to) => this.#exchange(to, {}, to.origin === root.origin));
+    const pooling = { keepAlive: true, timeout: IDLE_TIMEOUT_MS };
     this.#agents = { 'http:': new http.Agent(pooling), 'https:': new https.Agent({ ...pooling, ca, ...client }) };
   }
 
-  /** An empty reply is `undefined` to the schema. */
-  async json<T>(call: Call, schema: z.ZodType<T>): Promise<T> {
+  /** Parses the response with `schema`, which gets `undefined` for an empty body or an accepted error status. */
+  async json<T>(call: AdminApiCall, schema: z.ZodType<T>): Promise<T> {
     const { status, body } = await this.send(call);
     try {
       return schema.parse(status >= 300 || body.length === 0 ? undefined : JSON.parse(body.toString()));
     } catch {
-      throw strange(this.#base.host);
+      throw notPulsarError(this.#base.host);
     }
   }
 
-  /** Reads of one path that overlap share a request. */
-  send(call: Call): Promise<Reply> {
-    if (call.method) return this.#limit(() => this.#follow(call));
-    const reply =
-      this.#reading.get(call.path) ??
-      this.#limit(() => this.#follow(call)).finally(() => this.#reading.delete(call.path));
-    this.#reading.set(call.path, reply);
-    return reply;
+  /** Concurrent GETs of the same path share one request. */
+  send(call: AdminApiCall): Promise<HttpResponse> {
+    if (call.method) return this.#limit(() => this.#sendWithRetry(call));
+    const response =
+      this.#pendingReads.get(call.path) ??
+      this.#limit(() => this.#sendWithRetry(call)).finally(() => this.#pendingReads.delete(call.path));
+    this.#pendingReads.set(call.path, response);
+    return response;
   }
 
   get connections(): number {
@@ -82,68 +87,71 @@ export class AdminApi {
     for (const agent of Object.values(this.#agents)) agent.destroy();
   }
 
-  async #follow(call: Call): Promise<Reply> {
-    if (this.#closed) throw unreachable(this.#base.host, true, 'hungUp');
+  async #sendWithRetry(call: AdminApiCall): Promise<HttpResponse> {
+    if (this.#closed) throw unreachableError(this.#base.host, true, 'closedLocally');
     if (this.#failure && performance.now() < this.#failure.until) throw this.#failure.error;
-    // A topic that had no owner may have been given another than the first redirect named. By now it has one.
-    const reply = (await this.#askOwner(call)) ?? (await this.#askOwner(call));
-    if (!reply) throw badRedirect(call.action, 'to a server that it does not name as one of its brokers');
-    return reply;
+    // A topic that had no owner may have been assigned to another broker than the one that the first redirect named. By
+    // the second try it has an owner.
+    const response = (await this.#followRedirects(call)) ?? (await this.#followRedirects(call));
+    if (!response) throw badRedirectError(call.action, 'to a server that it does not name as one of its brokers');
+    return response;
   }
 
-  /** A broker redirects to the one that owns the topic. Gives `undefined` if a redirect leads to no known broker. */
-  async #askOwner(call: Call): Promise<Reply | undefined> {
+  /**
+   * A broker redirects a request to the topic's owner. This resolves to `undefined` if a redirect leads to a server
+   * that is not a known broker.
+   */
+  async #followRedirects(call: AdminApiCall): Promise<HttpResponse | undefined> {
     let url = new URL(call.path, this.#base);
-    for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
-      const reply = await this.#exchange(url, call, hops === 0);
-      if (reply.status < 300 || call.accepts?.includes(reply.status)) return reply;
-      if (reply.status !== 307) throw refusal(reply.status, call.action);
-      const next = this.#redirects.targetOf(url, reply);
-      if (!next) throw badRedirect(call.action, 'to another request, or away from TLS');
+    for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+      const response = await this.#exchange(url, call, hops === 0);
+      if (response.status < 300 || call.accepts?.includes(response.status)) return response;
+      if (response.status !== 307) throw errorForStatus(response.status, call.action);
+      const next = this.#redirects.targetOf(url, response);
+      if (!next) throw badRedirectError(call.action, 'to another request, or away from TLS');
       if (!(await this.#redirects.leadsToBroker(next, call.path))) return undefined;
       url = next;
     }
-    throw badRedirect(call.action, 'without end');
+    throw badRedirectError(call.action, 'without end');
   }
 
-  async #exchange(url: URL, call: Partial<Call>, first: boolean): Promise<Reply> {
-    const { token, allowCleartext } = this.#access.credentials;
-    if (token !== undefined && url.protocol !== 'https:' && !allowCleartext) throw cleartext();
-    const { gate, onRequest } = this.#access;
-    const cut = new AbortController();
-    const send = () => this.#request(url, call, AbortSignal.any([cut.signal, AbortSignal.timeout(DEADLINE_MS)]));
+  async #exchange(url: URL, call: Partial<AdminApiCall>, isAdminUrl: boolean): Promise<HttpResponse> {
+    const { token, allowCleartext } = this.#options.credentials;
+    if (token !== undefined && url.protocol !== 'https:' && !allowCleartext) throw cleartextTokenError();
+    const { gate, onRequest } = this.#options;
+    const cancellation = new AbortController();
+    const send = () =>
+      this.#request(url, call, AbortSignal.any([cancellation.signal, AbortSignal.timeout(DEADLINE_MS)]));
     onRequest?.(`Pulsar ${call.method ?? 'GET'}`);
     try {
-      return await (gate && call.method && !call.reads ? gate.pass(send, () => cut.abort()) : send());
+      return await (gate && call.method && !call.reads ? gate.pass(send, () => cancellation.abort()) : send());
     } catch (cause) {
       if (cause instanceof BrokerError) throw cause;
       if (cause instanceof NotLeaderError) throw new BrokerError('Unavailable', cause.message);
-      const reason = reasonOf(cause as NodeJS.ErrnoException);
-      const error = unreachable(this.#base.host, first, reason);
-      if (first && reason === 'silent' && !call.method)
-        this.#failure = { error, until: performance.now() + BACK_OFF_MS };
+      const reason = endReasonOf(cause as NodeJS.ErrnoException);
+      const error = unreachableError(this.#base.host, isAdminUrl, reason);
+      if (isAdminUrl && reason === 'timedOut' && !call.method)
+        this.#failure = { error, until: performance.now() + BACKOFF_MS };
       throw error;
     }
   }
 
   #request(
     url: URL,
-    { method = 'GET', body, contentType = 'application/json' }: Partial<Call>,
+    { method = 'GET', body, contentType = 'application/json' }: Partial<AdminApiCall>,
     signal: AbortSignal,
-  ): Promise<Reply> {
-    const {
-      allows,
-      credentials: { token },
-    } = this.#access;
+  ): Promise<HttpResponse> {
+    const { allows, credentials } = this.#options;
+    const { token } = credentials;
     const headers = { 'content-type': contentType, ...(token !== undefined && { authorization: `Bearer ${token}` }) };
-    return exchange(url, {
+    return httpRequest(url, {
       method,
       headers,
       signal,
       allows,
       agent: this.#agents[url.protocol],
       body: JSON.stringify(body),
-      mostMebibytes: 32,
+      maxMebibytes: MAX_RESPONSE_MEBIBYTES,
     });
   }
 }

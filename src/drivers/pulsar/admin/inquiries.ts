@@ -1,10 +1,13 @@
-/** Answers the planner's inquiries, as far as the admin API can. */
+/** Answers the planner's inquiries about a Pulsar topic, as far as the admin API allows. */
 import { BrokerError } from '../../../model/broker-error.ts';
 import type { BacklogInquiry, BacklogReply, BrokerInquiry, Replies } from '../../../model/inquiry.ts';
 import type { AdminApi } from './http.ts';
 import { statsOf } from './topics.ts';
 
-/** Pulsar counts a batch as one. Where the subscription does not exist, anything that is stored counts as waiting. */
+/**
+ * Pulsar counts a batch as one entry of the backlog. If the subscription does not exist, a partition that stores
+ * anything counts as one unread record.
+ */
 async function backlogOf(api: AdminApi, { groupId, topic }: BacklogInquiry): Promise<BacklogReply> {
   const backlog: BacklogReply = { records: 0, written: 0, bytes: 0 };
   for (const { subscriptions, msgInCounter, storageSize } of await statsOf(api, topic, true)) {

@@ -1,12 +1,16 @@
-/** Puts a subscription's consumers together. Pulsar shows a consumer once on each partition that it is attached to. */
+/**
+ * Works out the members of a subscription from topic stats, in which Pulsar lists a consumer once for each partition
+ * that it is attached to.
+ */
 import { isIP } from 'node:net';
 import type { GroupFacts, GroupMember } from '../../../model/broker-facts.ts';
 import { canonicalHost } from '../../../net/canonical-host.ts';
-import { orderOf, type Stats } from './topics.ts';
+import { orderingOf, type PartitionStats } from './topics.ts';
 
-type Topics = { topic: string; partitions: Stats[] }[];
+type StatsByTopic = { topic: string; partitions: PartitionStats[] }[];
 
-function attachmentsOf(groupId: string, topics: Topics) {
+/** An attachment is one consumer on one partition. */
+function attachmentsOf(groupId: string, topics: StatsByTopic) {
   return topics.flatMap(({ topic, partitions }) =>
     partitions.flatMap(({ subscriptions }, index) => {
       const subscription = subscriptions.get(groupId);
@@ -15,26 +19,27 @@ function attachmentsOf(groupId: string, topics: Topics) {
         ...consumer,
         topic,
         partition: `${topic} ${index}`,
-        keeps: orderOf(subscription),
+        keeps: orderingOf(subscription),
         host: canonicalHost(consumer.address.replace(/^.*\/\[?|\]?:\d+$/g, '')),
       }));
     }),
   );
 }
 
-type Attachment = ReturnType<typeof attachmentsOf>[number];
+type ConsumerAttachment = ReturnType<typeof attachmentsOf>[number];
 
 /**
- * Tells apart the consumers that have one name. An address cannot do that: behind a proxy it is the proxy's, so it may
- * differ for one consumer and be the same for two. But a connection belongs to one process, and a consumer attaches to
- * a partition only once. So connections are one consumer's unless they meet on a partition.
+ * Tells apart consumers that have the same name. The address alone cannot do that: behind a proxy it is the proxy's, so
+ * one consumer may have several addresses and two consumers may share a host. But a connection belongs to one process,
+ * and a consumer attaches to a partition only once. So connections are taken to belong to the same consumer unless they
+ * share a partition.
  */
-function consumersAmong(namesakes: Attachment[]): Attachment[][] {
-  const consumers: { attachments: Attachment[]; partitions: Set<string> }[] = [];
-  for (const connection of Map.groupBy(namesakes, ({ address }) => address).values()) {
-    const fitting = consumers.filter(({ partitions }) => !connection.some((it) => partitions.has(it.partition)));
-    const atSameHost = fitting.find(({ attachments }) => attachments[0]?.host === connection[0]?.host);
-    let consumer = atSameHost ?? fitting[0];
+function splitIntoConsumers(sameName: ConsumerAttachment[]): ConsumerAttachment[][] {
+  const consumers: { attachments: ConsumerAttachment[]; partitions: Set<string> }[] = [];
+  for (const connection of Map.groupBy(sameName, ({ address }) => address).values()) {
+    const candidates = consumers.filter(({ partitions }) => !connection.some((it) => partitions.has(it.partition)));
+    const atSameHost = candidates.find(({ attachments }) => attachments[0]?.host === connection[0]?.host);
+    let consumer = atSameHost ?? candidates[0];
     if (!consumer) {
       consumer = { attachments: [], partitions: new Set() };
       consumers.push(consumer);
@@ -47,31 +52,34 @@ function consumersAmong(namesakes: Attachment[]): Attachment[][] {
   return consumers.map(({ attachments }) => attachments);
 }
 
-const plainHost = (host: string) => (isIP(host) ? host : 'an unknown address');
+const printableHost = (host: string) => (isIP(host) ? host : 'an unknown address');
 
-/** A member's name and host reach status, so only plain ones are passed on. */
-export function membersOf(groupId: string, topics: Topics): (GroupMember & { delivered: number })[] {
+/**
+ * A member's name and host are shown in status, so they are passed on only if they look like a name and an IP address.
+ */
+export function membersOf(groupId: string, topics: StatsByTopic): (GroupMember & { delivered: number })[] {
   const byName = Map.groupBy(attachmentsOf(groupId, topics), ({ consumerName, clientVersion }) =>
     JSON.stringify([consumerName, clientVersion]),
   );
   return [...byName.values()]
-    .flatMap(consumersAmong)
-    .flatMap((own) =>
-      own.slice(0, 1).map(({ consumerName, address, host, keeps }) => ({
+    .flatMap(splitIntoConsumers)
+    .flatMap((ofConsumer) =>
+      ofConsumer.slice(0, 1).map(({ consumerName, address, host, keeps }) => ({
         id: `${consumerName} ${address}`,
         instanceId: consumerName,
         clientId: /^[\w.-]{1,128}$/.test(consumerName) ? consumerName : 'unnamed',
-        host: plainHost(host),
-        otherHosts: [...new Set(own.map((it) => it.host))].filter((it) => it !== host).map(plainHost),
-        topics: [...new Set(own.map(({ topic }) => topic))],
+        host: printableHost(host),
+        otherHosts: [...new Set(ofConsumer.map((it) => it.host))].filter((it) => it !== host).map(printableHost),
+        topics: [...new Set(ofConsumer.map(({ topic }) => topic))],
         assignment: [],
         keeps,
-        delivered: own.reduce((sum, { msgOutCounter }) => sum + msgOutCounter, 0),
+        delivered: ofConsumer.reduce((sum, { msgOutCounter }) => sum + msgOutCounter, 0),
       })),
     )
     .sort((a, b) => a.id.localeCompare(b.id));
 }
 
+/** Leaves out each member's count of delivered messages, which changes all the time. */
 export const groupOf = (members: GroupMember[]): GroupFacts => ({
   rebalancing: false,
   members: members.map((it) => ({ ...it, delivered: undefined })),

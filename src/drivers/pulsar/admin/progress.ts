@@ -1,88 +1,111 @@
-/** A subscription's positions, in messages. */
+/**
+ * Measures how far a subscription has read in each partition. The result is in messages, although Pulsar counts a
+ * backlog in entries, each of which may be a batch.
+ */
 import QuickLRU from 'quick-lru';
 import { z } from 'zod';
 import type { GroupProgress, PartitionPosition } from '../../../model/position.ts';
+import { CounterHistory } from './counter-history.ts';
 import type { AdminApi } from './http.ts';
-import { Tally } from './tally.ts';
-import { perPartition, statsOf, subscriptionPath, type Stats } from './topics.ts';
+import { perPartition, statsOf, subscriptionPath, type PartitionStats } from './topics.ts';
 
-const internal = z.object({ entriesAddedCounter: z.number().nonnegative() });
-const analysis = z.object({ entries: z.number().nonnegative(), messages: z.number().nonnegative() });
+const internalStats = z.object({ entriesAddedCounter: z.number().nonnegative() });
+const backlogAnalysis = z.object({ entries: z.number().nonnegative(), messages: z.number().nonnegative() });
 
-interface Followed {
-  tally: Tally;
-  /** By subscription: how many of the waiting entries the tally did not see arrive, and their average size. */
+const MAX_TRACKED_PARTITIONS = 50_000;
+
+interface TrackedPartition {
+  history: CounterHistory;
+  /**
+   * For each subscription, how many entries of its backlog arrived before the history began, and how many messages they
+   * have on average.
+   */
   unseen: Map<string, { entries: number; size: Promise<number> }>;
 }
 
 /**
- * The broker reads the backlog for this, up to 10,000 entries. So it is asked again only when there are more unseen entries than
- * ever, as after a seek, or a reset of the counters that looked like none. Failing that, the topic's average will do.
+ * Estimates the messages in each entry that arrived before the history began. The broker reads up to 10,000 entries of
+ * the backlog to answer this. So it is asked again only if there are more such entries than before, as after a seek, or
+ * after a reset of the counters that went unnoticed. If the request fails, the partition's overall average is used.
  */
-function unseenSize(api: AdminApi, partition: string, groupId: string, { tally, unseen }: Followed, backlog: number) {
-  const [seen, known] = [tally.total, unseen.get(groupId)];
+function messagesPerUnseenEntry(
+  api: AdminApi,
+  partition: string,
+  groupId: string,
+  { history, unseen }: TrackedPartition,
+  backlog: number,
+) {
+  const seen = history.total;
+  const known = unseen.get(groupId);
   if (backlog <= seen.entries) return 1;
   if (known && backlog - seen.entries <= known.entries) return known.size;
   const path = `${subscriptionPath(partition, groupId)}/analyzeBacklog`;
   const size = api
-    .json({ method: 'POST', reads: true, path, action: 'count a backlog' }, analysis)
-    .then((all) =>
-      all.entries < backlog ? all : { messages: all.messages - seen.messages, entries: all.entries - seen.entries },
-    )
-    .catch(() => tally.counters)
+    .json({ method: 'POST', reads: true, path, action: 'count a backlog' }, backlogAnalysis)
+    .then((analysed) => {
+      // An analysis that stopped early is taken to have covered only the older entries.
+      if (analysed.entries < backlog) return analysed;
+      return { messages: analysed.messages - seen.messages, entries: analysed.entries - seen.entries };
+    })
+    .catch(() => history.counters)
     .then(({ entries, messages }) => Math.max(1, messages / Math.max(1, entries)));
   unseen.set(groupId, { entries: backlog - seen.entries, size });
   return size;
 }
 
 export function progressReader(api: AdminApi) {
-  const followed = new QuickLRU<string, Followed>({ maxSize: 50_000 });
-  const sampling = new Map<string, Promise<Stats[]>>();
+  const tracked = new QuickLRU<string, TrackedPartition>({ maxSize: MAX_TRACKED_PARTITIONS });
+  const sampling = new Map<string, Promise<PartitionStats[]>>();
 
-  async function sample(topic: string, again = true): Promise<Stats[]> {
+  /** Reads the topic's stats, and adds its counters to the history if any message has arrived. */
+  async function sample(topic: string, mayRetry = true): Promise<PartitionStats[]> {
     const partitions = await statsOf(api, topic, true);
-    if (partitions.every(({ name, msgInCounter }) => followed.get(name)?.tally.counters.messages === msgInCounter))
-      return partitions;
-    const counts = await perPartition(api, topic, 'internalStats', internal, { entriesAddedCounter: 0 });
-    // If the topic was loaded anew between the two reads, the first is from before that.
+    const isUnchanged = ({ name, msgInCounter }: PartitionStats) =>
+      tracked.get(name)?.history.counters.messages === msgInCounter;
+    if (partitions.every(isUnchanged)) return partitions;
+    const counts = await perPartition(api, topic, 'internalStats', internalStats, { entriesAddedCounter: 0 });
+    // If the broker reloaded the topic between the two reads, the first has counters from before the reset.
     const restarted = partitions.some(
-      ({ name }, at) => (counts[at]?.entriesAddedCounter ?? 0) < (followed.get(name)?.tally.counters.entries ?? 0),
+      ({ name }, index) =>
+        (counts[index]?.entriesAddedCounter ?? 0) < (tracked.get(name)?.history.counters.entries ?? 0),
     );
-    if (restarted && again) return sample(topic, false);
+    if (restarted && mayRetry) return sample(topic, false);
     partitions.forEach(({ name, msgInCounter: messages }, index) => {
       const counters = { messages, entries: counts[index]?.entriesAddedCounter ?? 0 };
-      if (followed.has(name)) followed.get(name)?.tally.add(counters);
-      else followed.set(name, { tally: new Tally(counters), unseen: new Map() });
+      if (tracked.has(name)) tracked.get(name)?.history.add(counters);
+      else tracked.set(name, { history: new CounterHistory(counters), unseen: new Map() });
     });
     return partitions;
   }
 
-  /** One at a time for a topic, since counters that arrived out of turn would look like a restart. */
-  function sampleInTurn(topic: string): Promise<Stats[]> {
+  /**
+   * Concurrent calls for a topic share one sample, because counters that arrived out of order would look like a reset.
+   */
+  function sharedSample(topic: string): Promise<PartitionStats[]> {
     const running = sampling.get(topic) ?? sample(topic).finally(() => sampling.delete(topic));
     sampling.set(topic, running);
     return running;
   }
 
   async function positionOf(
-    { name, subscriptions, storageSize }: Stats,
+    { name, subscriptions, storageSize }: PartitionStats,
     groupId: string,
   ): Promise<PartitionPosition | undefined> {
-    const [it, subscription] = [followed.get(name), subscriptions.get(groupId)];
-    if (!it) return undefined;
-    const end = it.tally.total.messages;
-    // A subscription that is missing is made again when a pod is due, so anything that is stored must make one due.
+    const partition = tracked.get(name);
+    const subscription = subscriptions.get(groupId);
+    if (!partition) return undefined;
+    const end = partition.history.total.messages;
+    // A missing subscription is created again only when a pod is needed, so any stored data must count as a backlog.
     if (!subscription) return { read: end - Math.min(1, storageSize), end };
 
     // Without a consumer, the broker does not notice that a delayed message has fallen due.
-    const backlog = Math.max(
-      0,
-      subscription.msgBacklog - (subscription.consumers.length > 0 ? subscription.msgDelayed : 0),
-    );
-    const waiting = it.tally.messagesIn(backlog, await unseenSize(api, name, groupId, it, backlog));
+    const delayed = subscription.consumers.length > 0 ? subscription.msgDelayed : 0;
+    const backlog = Math.max(0, subscription.msgBacklog - delayed);
+    const perUnseenEntry = await messagesPerUnseenEntry(api, name, groupId, partition, backlog);
+    const unread = partition.history.messagesIn(backlog, perUnseenEntry);
     const { earliestMsgPublishTimeInBacklog: oldest, msgDelayed } = subscription;
     return {
-      read: end - waiting,
+      read: end - unread,
       end,
       awaitsMore: msgDelayed > 0,
       since: backlog > 0 && oldest > 0 && msgDelayed === 0 ? oldest : undefined,
@@ -92,7 +115,7 @@ export function progressReader(api: AdminApi) {
   return async (groupId: string, names: string[]): Promise<GroupProgress> => {
     const ofTopic = async (name: string) => ({
       name,
-      positions: await Promise.all((await sampleInTurn(name)).map((it) => positionOf(it, groupId))),
+      positions: await Promise.all((await sharedSample(name)).map((it) => positionOf(it, groupId))),
     });
     const topics = await Promise.all(names.map(ofTopic));
     return {

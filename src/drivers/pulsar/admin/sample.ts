@@ -1,23 +1,23 @@
-/** Reads the keys of a topic's newest entries. It needs no subscription, and moves none. */
+/** Samples the keys of a Pulsar topic's newest entries. It needs no subscription and moves no cursor. */
 import { PbfReader } from 'pbf';
 import { z } from 'zod';
 import { EVENT_TYPE_HEADER } from '../../../api/names.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 import type { PartitionSample } from '../../../model/broker-facts.ts';
-import type { Reply } from '../../../net/http.ts';
+import type { HttpResponse } from '../../../net/http.ts';
 import type { AdminApi } from './http.ts';
-import { pathOf, perPartition } from './topics.ts';
+import { perPartition, topicPath } from './topics.ts';
 
-type Sampled = PartitionSample['records'][number];
+type SampledMessage = PartitionSample['records'][number];
 
-/** Each takes a request of its own. */
-const MOST_ENTRIES = 1000;
-const AT_ONCE = 8;
+/** The most entries that are read from a topic, since each entry takes a request of its own. */
+const MAX_ENTRIES = 1000;
+const MAX_CONCURRENT_READS = 8;
 
 /** The numbers of the fields of `SingleMessageMetadata`, in PulsarApi.proto. */
 const FIELD = { property: 1, key: 2, payloadSize: 3, keyIsBase64: 6, orderingKey: 7 };
 
-interface Metadata {
+interface SingleMessageMetadata {
   key?: string;
   keyIsBase64?: boolean;
   orderingKey?: Buffer;
@@ -25,30 +25,37 @@ interface Metadata {
   payloadSize: number;
 }
 
-/** Key_Shared goes by the ordering key where there is one. */
-const sampled = ({ key, keyIsBase64, orderingKey, eventType }: Omit<Metadata, 'payloadSize'>): Sampled => ({
-  key: orderingKey ?? (key === undefined ? null : Buffer.from(key, keyIsBase64 ? 'base64' : 'utf8')),
+/** Key_Shared routes a message by its ordering key if it has one, and otherwise by its key. */
+function toSampledMessage({
+  key,
+  keyIsBase64,
+  orderingKey,
   eventType,
-});
+}: Omit<SingleMessageMetadata, 'payloadSize'>): SampledMessage {
+  if (orderingKey) return { key: orderingKey, eventType };
+  if (key === undefined) return { key: null, eventType };
+  return { key: Buffer.from(key, keyIsBase64 ? 'base64' : 'utf8'), eventType };
+}
 
-function readField(field: number, it: Metadata, pbf: PbfReader): void {
-  if (field === FIELD.key) it.key = pbf.readString();
-  else if (field === FIELD.payloadSize) it.payloadSize = pbf.readVarint();
-  else if (field === FIELD.keyIsBase64) it.keyIsBase64 = pbf.readBoolean();
-  else if (field === FIELD.orderingKey) it.orderingKey = Buffer.from(pbf.readBytes());
+function readField(field: number, metadata: SingleMessageMetadata, pbf: PbfReader): void {
+  if (field === FIELD.key) metadata.key = pbf.readString();
+  else if (field === FIELD.payloadSize) metadata.payloadSize = pbf.readVarint();
+  else if (field === FIELD.keyIsBase64) metadata.keyIsBase64 = pbf.readBoolean();
+  else if (field === FIELD.orderingKey) metadata.orderingKey = Buffer.from(pbf.readBytes());
   else if (field === FIELD.property) {
     const [name, value] = pbf.readMessage((_, texts: string[]) => texts.push(pbf.readString()), []);
-    if (name === EVENT_TYPE_HEADER) it.eventType = value;
+    if (name === EVENT_TYPE_HEADER) metadata.eventType = value;
   }
 }
 
-function recordsIn({ headers, body }: Reply): Sampled[] {
+function messagesInEntry({ headers, body }: HttpResponse): SampledMessage[] {
   const header = (name: string) => headers[`x-pulsar-${name}`]?.toString();
+  // An entry that is not a batch has its metadata in the headers. Of an encrypted batch, only the headers can be read.
   if (header('num-batch-message') === undefined || header('is-encrypted') === 'true') {
     const orderingKey = header('base64-ordering-key');
     const properties = JSON.parse(header('property') ?? '{}') as Record<string, string | undefined>;
     return [
-      sampled({
+      toSampledMessage({
         key: header('partition-key'),
         keyIsBase64: header('partition-key-b64-encoded') === 'true',
         orderingKey: orderingKey === undefined ? undefined : Buffer.from(orderingKey, 'base64'),
@@ -56,12 +63,15 @@ function recordsIn({ headers, body }: Reply): Sampled[] {
       }),
     ];
   }
-  const records: Sampled[] = [];
-  for (let at = 0; at < body.length;) {
-    const end = at + 4 + body.readUInt32BE(at);
-    const metadata = new PbfReader(body.subarray(at + 4, end)).readFields<Metadata>(readField, { payloadSize: 0 });
-    records.push(sampled(metadata));
-    at = end + metadata.payloadSize;
+  // Each message of a batch has a four-byte length, metadata of that length, and then its payload.
+  const records: SampledMessage[] = [];
+  for (let position = 0; position < body.length;) {
+    const end = position + 4 + body.readUInt32BE(position);
+    const metadata = new PbfReader(body.subarray(position + 4, end)).readFields<SingleMessageMetadata>(readField, {
+      payloadSize: 0,
+    });
+    records.push(toSampledMessage(metadata));
+    position = end + metadata.payloadSize;
   }
   return records;
 }
@@ -74,36 +84,38 @@ export async function sample(api: AdminApi, topic: string, size: number): Promis
 
   async function read({ name, numberOfEntries }: (typeof partitions)[number]): Promise<PartitionSample> {
     const share = numberOfEntries / Math.max(1, total);
-    const entries = Math.min(numberOfEntries, Math.ceil(share * MOST_ENTRIES));
-    const batches: Sampled[][] = [];
-    let [newest, count] = [0, 0];
-    const examine = (back: number) =>
+    const entries = Math.min(numberOfEntries, Math.ceil(share * MAX_ENTRIES));
+    const batches: SampledMessage[][] = [];
+    let newest = 0;
+    let count = 0;
+    const examine = (positionFromEnd: number) =>
       api.send({
-        path: `${pathOf(name)}/examinemessage?initialPosition=latest&messagePosition=${back}`,
+        path: `${topicPath(name)}/examinemessage?initialPosition=latest&messagePosition=${positionFromEnd}`,
         action: `read topic "${topic}"`,
       });
     while (batches.length < entries && count < share * size) {
-      const backs = Array.from(
-        { length: Math.min(AT_ONCE, entries - batches.length) },
-        (_, at) => batches.length + at + 1,
-      );
-      for (const reply of await Promise.all(backs.map(examine))) {
-        newest ||= Date.parse(String(reply.headers['x-pulsar-publish-time']));
-        count += batches[batches.push(parsed(reply, topic)) - 1]?.length ?? 0;
+      const length = Math.min(MAX_CONCURRENT_READS, entries - batches.length);
+      // The newest entry is at position 1.
+      const positions = Array.from({ length }, (_, index) => batches.length + index + 1);
+      for (const response of await Promise.all(positions.map(examine))) {
+        newest ||= Date.parse(String(response.headers['x-pulsar-publish-time']));
+        const batch = parseEntry(response, topic);
+        batches.push(batch);
+        count += batch.length;
       }
     }
     const mixedBatches = batches.filter(
       (batch) => new Set(batch.map(({ key }) => key?.toString('latin1'))).size > 1,
     ).length;
-    const held = Math.round((count * numberOfEntries) / Math.max(1, batches.length));
-    return { held, newest, records: batches.flat(), thinned: false, mixedBatches };
+    const estimatedMessages = Math.round((count * numberOfEntries) / Math.max(1, batches.length));
+    return { held: estimatedMessages, newest, records: batches.flat(), thinned: false, mixedBatches };
   }
   return Promise.all(partitions.map(read));
 }
 
-function parsed(reply: Reply, topic: string): Sampled[] {
+function parseEntry(response: HttpResponse, topic: string): SampledMessage[] {
   try {
-    return recordsIn(reply);
+    return messagesInEntry(response);
   } catch {
     throw new BrokerError('Refused', `an entry of topic "${topic}" cannot be read: check its producer`);
   }

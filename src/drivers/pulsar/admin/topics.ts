@@ -1,13 +1,19 @@
-/** Whether a topic exists, its partitions, and their figures. Names are full, as `persistent://tenant/namespace/topic`. */
+/**
+ * Reads a Pulsar topic's partition count and stats, and builds its paths in the admin API. Topic names are fully
+ * qualified, as in `persistent://tenant/namespace/topic`.
+ */
 import { z } from 'zod';
 import type { Ordering } from '../../../api/spec.ts';
 import { missingTopic } from '../../../model/broker-error.ts';
 import type { AdminApi } from './http.ts';
 
-export const pathOf = (topic: string) => topic.replace('://', '/').split('/').map(encodeURIComponent).join('/');
-export const namespacePath = (topic: string) => pathOf(topic).replace(/^persistent(.*)\/.*/, 'namespaces$1');
+export const topicPath = (topic: string) => topic.replace('://', '/').split('/').map(encodeURIComponent).join('/');
+export const namespacePath = (topic: string) => topicPath(topic).replace(/^persistent(.*)\/.*/, 'namespaces$1');
 export const subscriptionPath = (topic: string, name: string) =>
-  `${pathOf(topic)}/subscription/${encodeURIComponent(name)}`;
+  `${topicPath(topic)}/subscription/${encodeURIComponent(name)}`;
+
+/** A partition count comes from the server and sizes arrays, so it is limited. */
+const MAX_PARTITIONS = 100_000;
 
 const count = z.number().nonnegative();
 const consumer = z.object({
@@ -31,38 +37,40 @@ const stats = z.object({
   subscriptions: z.record(z.string(), subscription).transform((byName) => new Map(Object.entries(byName))),
 });
 
-export type Subscription = z.output<typeof subscription>;
-/** Of one partition, or of a topic that has none. */
-export type Stats = z.output<typeof stats> & { name: string };
+export type SubscriptionStats = z.output<typeof subscription>;
+/** The stats of one partition, or of a non-partitioned topic. */
+export type PartitionStats = z.output<typeof stats> & { name: string };
 
-/** 0 for a topic that is not partitioned, and `undefined` for one that does not exist. */
-export async function partitionsOf(api: AdminApi, topic: string): Promise<number | undefined> {
-  const call = { path: `${pathOf(topic)}/partitions`, action: `describe topic "${topic}"`, accepts: [404] };
-  return (await api.json(call, z.object({ partitions: z.int().min(0).max(100_000) }).optional()))?.partitions;
+/** Resolves to 0 for a non-partitioned topic, and to `undefined` for a topic that does not exist. */
+export async function partitionCountOf(api: AdminApi, topic: string): Promise<number | undefined> {
+  const call = { path: `${topicPath(topic)}/partitions`, action: `describe topic "${topic}"`, accepts: [404] };
+  const metadata = await api.json(call, z.object({ partitions: z.int().min(0).max(MAX_PARTITIONS) }).optional());
+  return metadata?.partitions;
 }
 
 /**
- * Pulsar has one path for a partitioned topic and another for the rest, for its figures and for its internal ones. Gives
- * each partition's, in their order. A partition that does not exist yet has `blank`.
+ * Reads `stats` or `internalStats` for each partition, in order. Pulsar has one path for partitioned topics and another
+ * for non-partitioned ones. A partition that does not exist yet gets `blank`.
  */
-export async function perPartition<T>(api: AdminApi, topic: string, what: string, schema: z.ZodType<T>, blank: T) {
-  const [partitions, action] = [await partitionsOf(api, topic), `read the figures of topic "${topic}"`];
+export async function perPartition<T>(api: AdminApi, topic: string, endpoint: string, schema: z.ZodType<T>, blank: T) {
+  const partitions = await partitionCountOf(api, topic);
+  const action = `read the stats of topic "${topic}"`;
   if (partitions === undefined) throw missingTopic(topic);
   if (partitions === 0)
-    return [{ ...(await api.json({ path: `${pathOf(topic)}/${what}`, action }, schema)), name: topic }];
+    return [{ ...(await api.json({ path: `${topicPath(topic)}/${endpoint}`, action }, schema)), name: topic }];
 
   const found = await api.json(
-    { path: `${pathOf(topic)}/partitioned-${what}`, action },
+    { path: `${topicPath(topic)}/partitioned-${endpoint}`, action },
     z.object({ partitions: z.record(z.string(), schema) }),
   );
-  // A partition whose read failed is left out without a word, so it is asked itself.
-  const alone = async (name: string) =>
-    (await api.json({ path: `${pathOf(name)}/${what}`, action, accepts: [404] }, schema.optional())) ?? blank;
+  // Pulsar silently leaves out a partition whose stats it failed to read, so that partition is asked for separately.
+  const readPartition = async (name: string) =>
+    (await api.json({ path: `${topicPath(name)}/${endpoint}`, action, accepts: [404] }, schema.optional())) ?? blank;
   const names = Array.from({ length: partitions }, (_, index) => `${topic}-partition-${index}`);
-  return Promise.all(names.map(async (name) => ({ ...(found.partitions[name] ?? (await alone(name))), name })));
+  return Promise.all(names.map(async (name) => ({ ...(found.partitions[name] ?? (await readPartition(name))), name })));
 }
 
-export function statsOf(api: AdminApi, topic: string, withAge = false): Promise<Stats[]> {
+export function statsOf(api: AdminApi, topic: string, withAge = false): Promise<PartitionStats[]> {
   const query = `excludePublishers=true&subscriptionBacklogSize=false&getEarliestTimeInBacklog=${withAge}`;
   return perPartition(api, topic, `stats?${query}`, stats, {
     msgInCounter: 0,
@@ -71,8 +79,8 @@ export function statsOf(api: AdminApi, topic: string, withAge = false): Promise<
   });
 }
 
-/** The strongest order that a subscription keeps as it is attached now. */
-export function orderOf({ type, allowOutOfOrderDelivery }: Subscription): Ordering | undefined {
+/** Returns the strongest ordering that a subscription guarantees with its current type. */
+export function orderingOf({ type, allowOutOfOrderDelivery }: SubscriptionStats): Ordering | undefined {
   if (type === 'Exclusive' || type === 'Failover') return 'Global';
   if (type === 'Key_Shared') return allowOutOfOrderDelivery ? 'None' : 'PerKey';
   return type === 'Shared' ? 'None' : undefined;

@@ -1,8 +1,8 @@
-/** Commits a group's offsets again as they are, which renews those that expire counting from their last commit. */
+/** Commits a group's offsets again unchanged, which renews those whose retention counts from their last commit. */
 import type { BrokerNode } from '../../../../kafka/cluster.ts';
 import type { Decoded } from '../../../../kafka/codec.ts';
 import { Code } from '../../../../kafka/codes.ts';
-import { isAboutMembers, onGroup, rejection } from '../../../../kafka/errors.ts';
+import { meansGroupHasMembers, onGroup, rejection } from '../../../../kafka/errors.ts';
 import { byTopic, MemberCommit, OffsetCommit, OffsetFetch, TxnOffsetCommit } from '../../../../kafka/protocol.ts';
 import type { Transactor } from '../../../../kafka/transactor.ts';
 
@@ -14,71 +14,71 @@ export interface StoredOffset {
   metadata: string;
 }
 
-/** A commit's own retention overrides the broker's. */
-export const ownRetentionMs = 10 * 365 * 24 * 3600_000;
+/** The retention that the operator's commits ask for, which is ten years. It overrides the broker's retention. */
+export const LONG_RETENTION_MS = 10 * 365 * 24 * 3600_000;
 /** If the operator dies inside the transaction, a starting consumer waits this long for its offsets. */
-const transactionTimeoutMs = 10_000;
+const TRANSACTION_TIMEOUT_MS = 10_000;
 
-const outsider = { generation: -1, memberId: '', instanceId: null };
+const NON_MEMBER = { generation: -1, memberId: '', instanceId: null };
 
-const refusal = (code: number, groupId: string, topic: string) =>
+const renewalError = (code: number, groupId: string, topic: string) =>
   rejection(code, { ...onGroup('keep the offsets of', groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
 
 /**
- * With `requireStable`, partitions for which a transaction has an offset pending are left out, and `pending` names
- * their topics. Of two commits Kafka keeps the one that was written last, so ours would undo that transaction's.
+ * Reads all offsets of a group. With `requireStable`, it leaves out the partitions for which a transaction has an
+ * offset pending, and names their topics in `pending`. Kafka keeps whichever commit was written last, so committing the
+ * old offset again would undo that transaction's commit.
  */
-export async function readStored(node: BrokerNode, groupId: string, requireStable: boolean) {
-  const answer = await node.reads.send(OffsetFetch, { groups: [{ id: groupId, topics: null }], requireStable });
-  const partitions = answer.groups
+export async function readStoredOffsets(node: BrokerNode, groupId: string, requireStable: boolean) {
+  const response = await node.reads.send(OffsetFetch, { groups: [{ id: groupId, topics: null }], requireStable });
+  const partitions = response.groups
     .flatMap(({ topics }) => topics)
     .flatMap(({ name, partitions }) => partitions.map((partition) => ({ topic: name, ...partition })));
   const expected: number[] = [Code.None, Code.GroupIdNotFound, Code.UnstableOffsetCommit];
-  const failed = [...answer.groups, ...partitions].find(({ errorCode }) => !expected.includes(errorCode));
+  const failed = [...response.groups, ...partitions].find(({ errorCode }) => !expected.includes(errorCode));
   if (failed) throw rejection(failed.errorCode, onGroup('read the offsets of', groupId, 'Describe'));
   const offsets: StoredOffset[] = partitions.filter(({ errorCode, offset }) => errorCode === Code.None && offset >= 0);
   const pending = partitions.filter(({ errorCode }) => errorCode === Code.UnstableOffsetCommit);
   return { offsets, pending: pending.map(({ topic }) => topic) };
 }
 
-/** False if the group has members that stand in the way. Any other refusal is thrown. */
+/** Returns false if the commit was refused because the group has members. It throws for any other refusal. */
 function wasAccepted(groupId: string, { topics }: Decoded<typeof OffsetCommit.response>): boolean {
   for (const { name, partitions } of topics) {
     const failed = partitions.find(({ errorCode }) => errorCode !== Code.None);
-    if (failed && isAboutMembers(failed.errorCode)) return false;
-    if (failed) throw refusal(failed.errorCode, groupId, name);
+    if (failed && meansGroupHasMembers(failed.errorCode)) return false;
+    if (failed) throw renewalError(failed.errorCode, groupId, name);
   }
   return true;
 }
 
 /**
- * For an empty group. No version of the request carries both a leader epoch and a retention, so an offset that has an
- * epoch keeps that, and one that has none gets the retention.
+ * Commits the offsets of an empty group again. No version of OffsetCommit carries both a leader epoch and a retention
+ * time. So an offset that has an epoch keeps it, and an offset without one gets the long retention.
  */
 export async function recommit(node: BrokerNode, groupId: string, offsets: StoredOffset[]): Promise<boolean> {
-  const request = (withEpoch: boolean) => ({
-    ...outsider,
+  const request = (included: StoredOffset[], retentionMs: number) => ({
+    ...NON_MEMBER,
     groupId,
-    topics: byTopic(
-      offsets.filter(({ leaderEpoch }) => leaderEpoch >= 0 === withEpoch),
-      (offset) => offset,
-    ),
+    topics: byTopic(included, (offset) => offset),
+    retentionMs,
   });
-  const withEpoch = { ...request(true), retentionMs: -1 };
-  const withRetention = { ...request(false), retentionMs: ownRetentionMs };
-  const answers = await Promise.all([
-    ...(withEpoch.topics.length > 0 ? [node.writes.send(MemberCommit, withEpoch)] : []),
-    ...(withRetention.topics.length > 0 ? [node.writes.send(OffsetCommit, withRetention)] : []),
-  ]);
-  return answers.every((answer) => wasAccepted(groupId, answer));
+  const withEpoch = offsets.filter(({ leaderEpoch }) => leaderEpoch >= 0);
+  const withoutEpoch = offsets.filter(({ leaderEpoch }) => leaderEpoch < 0);
+  const commits = [];
+  if (withEpoch.length > 0) commits.push(node.writes.send(MemberCommit, request(withEpoch, -1)));
+  if (withoutEpoch.length > 0) commits.push(node.writes.send(OffsetCommit, request(withoutEpoch, LONG_RETENTION_MS)));
+  const responses = await Promise.all(commits);
+  return responses.every((response) => wasAccepted(groupId, response));
 }
 
 /**
- * For a group with members on other topics, which accepts a commit from outside only in a transaction. The broker does
- * not fence that commit, so `isStillSafe` is asked while it is pending. A
- * commit that is written after ours wins over it, whenever our transaction ends.
+ * Commits offsets for a group that has members on other topics. Such a group accepts a commit from a non-member only in
+ * a transaction. The broker does not fence that commit, so `isStillSafe` is called while it is pending, and the
+ * transaction is aborted if it returns false. A commit that is written after this one takes precedence, whenever the
+ * transaction ends.
  *
- * The transactor must have been initialised by `beginRecommit` before the offsets were read.
+ * `beginRecommit` must have initialised the producer before the offsets were read.
  */
 export async function commitInTransaction(
   node: BrokerNode,
@@ -90,16 +90,24 @@ export async function commitInTransaction(
   let isSafe = false;
   try {
     const topics = byTopic(offsets, (offset) => offset);
-    const answer = await node.writes.send(TxnOffsetCommit, { ...transactor.identity, ...outsider, groupId, topics });
-    isSafe = wasAccepted(groupId, answer) && (await isStillSafe());
+    const response = await node.writes.send(TxnOffsetCommit, {
+      ...transactor.identity,
+      ...NON_MEMBER,
+      groupId,
+      topics,
+    });
+    isSafe = wasAccepted(groupId, response) && (await isStillSafe());
   } finally {
     await transactor.end(isSafe);
   }
   return isSafe;
 }
 
-/** This also aborts a renewal that an earlier process left open, whose offsets would otherwise show as pending. */
+/**
+ * Begins the transaction for `commitInTransaction`. This also aborts a renewal that an earlier process left open, whose
+ * offsets would otherwise show as pending.
+ */
 export async function beginRecommit(transactor: Transactor, groupId: string): Promise<void> {
-  await transactor.init(transactionTimeoutMs);
+  await transactor.init(TRANSACTION_TIMEOUT_MS);
   await transactor.addGroup(groupId);
 }

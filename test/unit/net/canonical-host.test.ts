@@ -1,9 +1,9 @@
-import { classicFacts } from '../../../src/drivers/kafka/admin/groups.ts';
+import { classicGroupFacts } from '../../../src/drivers/kafka/admin/groups.ts';
 import { membersOf } from '../../../src/drivers/pulsar/admin/members.ts';
 
 const onKafka = (host) => {
   const member = { id: 'm', instanceId: null, clientId: 'c', host };
-  return classicFacts({ state: 'Stable', protocolType: 'connect', members: [member] }).members[0].host;
+  return classicGroupFacts({ state: 'Stable', protocolType: 'connect', members: [member] }).members[0].host;
 };
 
 const onPulsar = (address) => {

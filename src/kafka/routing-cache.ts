@@ -1,8 +1,7 @@
-/**
- * Remembers where to send requests about a name. All entries expire together, so that one request renews them and
- * names that nobody asks for any more are dropped.
- */
-export class Routes<Route> {
+/** A cache of where to send the requests about each topic or group, such as partition leaders and coordinators. */
+
+/** All entries expire together, so that one request renews them all, and names that are no longer used are dropped. */
+export class RoutingCache<Route> {
   readonly #routes = new Map<string, Route>();
   readonly #lifetimeMs: number;
   #expiresAt = 0;
@@ -33,5 +32,5 @@ export class Routes<Route> {
   }
 }
 
-/** A remembered broker that fails sooner than this leaves time to look for its successor within the same call. */
-export const rerouteWithinMs = 1000;
+/** If a cached broker fails within this time of a call's start, the call still has time to look up its successor. */
+export const REROUTE_WITHIN_MS = 1000;

@@ -1,4 +1,4 @@
-/** Our layouts, in every version that we negotiate, against the builders and parsers of `@platformatic/kafka`. */
+/** Checks our layouts, in every negotiated version, against the builders and parsers of `@platformatic/kafka`. */
 import * as theirs from '@platformatic/kafka';
 import * as ours from '../../../src/kafka/protocol.ts';
 import { decode, encode } from '../../../src/kafka/codec.ts';
@@ -73,7 +73,7 @@ const fetching = [
       index: 102,
       end: 109,
       stable: 108,
-      start: 107,
+      logStartOffset: 107,
       aborted: [{ producerId: 110, firstOffset: 111 }],
       preferredReplica: 112,
       records: NONE,
@@ -81,7 +81,7 @@ const fetching = [
   },
 ];
 
-/** By our name: theirs, our request, the arguments of their builder, and an answer whose numbers all differ. */
+/** Each API has their name for it, our request, their builder’s arguments, and a response whose numbers all differ. */
 const SAMPLES = {
   Metadata: [
     'metadata',
@@ -132,14 +132,14 @@ const SAMPLES = {
     [[{ name: 'topic', count: 8, assignments: null }], 80, true],
     { ...fine, results: [{ ...fine, name: 'topic' }] },
   ],
-  FindOneCoordinator: ['findCoordinator', { key: 'group', keyType: 1 }, [1, ['group']], coordinator],
+  FindSingleCoordinator: ['findCoordinator', { key: 'group', keyType: 1 }, [1, ['group']], coordinator],
   FindCoordinator: [
     'findCoordinator',
     { keys: ['group'], keyType: 1 },
     [1, ['group']],
     { ...fine, coordinators: [coordinator] },
   ],
-  OneOffsetFetch: ['offsetFetch', { ...wantedOffsets, requireStable: true }, offsetFetchArgs, groupOffsets],
+  SingleGroupOffsetFetch: ['offsetFetch', { ...wantedOffsets, requireStable: true }, offsetFetchArgs, groupOffsets],
   OffsetFetch: [
     'offsetFetch',
     { groups: [wantedOffsets], requireStable: true },
@@ -213,7 +213,7 @@ const SAMPLES = {
     { ...fine, assignment: DATA },
   ],
   Heartbeat: ['heartbeat', member, memberArgs, fine],
-  OneLeaveGroup: ['leaveGroup', { groupId: 'group', id: 'member' }, ['group', [{ memberId: 'member' }]], fine],
+  SingleMemberLeaveGroup: ['leaveGroup', { groupId: 'group', id: 'member' }, ['group', [{ memberId: 'member' }]], fine],
   LeaveGroup: [
     'leaveGroup',
     { groupId: 'group', members: [{ id: 'member', instanceId: 'instance' }] },
@@ -239,7 +239,10 @@ const SAMPLES = {
     'produce',
     undefined,
     undefined,
-    { ...fine, topics: inTopic({ ...fine, index: 102, offset: 103, appendTime: 104, start: 105, recordErrors: [] }) },
+    {
+      ...fine,
+      topics: inTopic({ ...fine, index: 102, offset: 103, appendTime: 104, logStartOffset: 105, recordErrors: [] }),
+    },
   ],
   InitProducerId: [
     'initProducerId',
@@ -264,11 +267,11 @@ const SAMPLES = {
   SaslAuthenticate: ['saslAuthenticate', { token: DATA }, [DATA], { ...fine, token: DATA, sessionLifetimeMs: 102 }],
 };
 
-/** The texts and the telling numbers in a parsed answer, whatever its fields are called. */
+/** Collects the distinctive strings and numbers of a parsed response, whatever its fields are called. */
 function leavesOf(value) {
   if (value && typeof value === 'object' && !ArrayBuffer.isView(value)) return Object.values(value).flatMap(leavesOf);
-  const isTelling = typeof value === 'string' ? /^[a-z]+$/.test(value) : Number(value) > 100;
-  return isTelling ? [String(value)] : [];
+  const isDistinctive = typeof value === 'string' ? /^[a-z]+$/.test(value) : Number(value) > 100;
+  return isDistinctive ? [String(value)] : [];
 }
 
 const cases = Object.keys(SAMPLES).flatMap((name) => {

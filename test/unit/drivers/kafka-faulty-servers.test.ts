@@ -8,14 +8,14 @@ import { createLogger } from '../../../src/telemetry/log.ts';
 const cleanUps = [];
 afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
 
-/** The adapter, pointed at a local server that meets each request with `reply`. */
-async function adapterFor(reply) {
+/** Connects an admin client to a local server that answers each request with `reply`. */
+async function adminFor(reply) {
   const server = createServer((socket) => socket.on('error', () => {}).on('data', (data) => reply(socket, data)));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
-  const broker = connectKafka({ servers: [{ host: '127.0.0.1', port }], log: createLogger('error') });
-  cleanUps.push(broker.close, () => server.close());
-  return { broker, address: `127.0.0.1:${port}` };
+  const admin = connectKafka({ servers: [{ host: '127.0.0.1', port }], log: createLogger('error') });
+  cleanUps.push(admin.close, () => server.close());
+  return { admin, address: `127.0.0.1:${port}` };
 }
 
 function frame(request, body) {
@@ -30,18 +30,18 @@ test.each([
   ['an empty frame', () => Buffer.alloc(4)],
   ['a frame of a megabyte', () => Buffer.from('00100000aabbccdd', 'hex')],
   ['a frame of nonsense', (request) => frame(request, Buffer.from('private'))],
-])('a server that answers with %s is called a stranger, and is not quoted', async (_, answer) => {
-  const { broker, address } = await adapterFor((socket, request) => socket.write(answer(request)));
-  await expect(broker.cluster()).rejects.toMatchObject({
+])('a server that answers with %s is reported as another protocol, and is not quoted', async (_, answer) => {
+  const { admin, address } = await adminFor((socket, request) => socket.write(answer(request)));
+  await expect(admin.cluster()).rejects.toMatchObject({
     kind: 'Unreachable',
     message: `the Kafka server ${address} speaks another protocol: check the port, or correct bootstrapServers`,
   });
 });
 
-/** A broker that offers Metadata up to this version, and answers it with `metadata(names)`. */
+/** Starts a fake broker that offers Metadata up to this version, and answers it with `metadata(names)`. */
 function brokerWith(max, metadata) {
   const apis = [Metadata, OffsetFetch].map(({ key }) => ({ key, min: 0, max }));
-  return adapterFor((socket, chunk) => {
+  return adminFor((socket, chunk) => {
     for (let rest = chunk; rest.length > 0; rest = rest.subarray(4 + rest.readInt32BE())) {
       const asked = () => decode(Metadata.request, rest.subarray(14 + rest.readInt16BE(12)), false, max).topics;
       const body =
@@ -60,8 +60,8 @@ function metadataOf(names, { replicas = [], throttleMs = 0 } = {}) {
 }
 
 test('a broker that is too old for every client is refused', async () => {
-  const { broker, address } = await brokerWith(3, metadataOf);
-  await expect(broker.topic('logins')).rejects.toMatchObject({
+  const { admin, address } = await brokerWith(3, metadataOf);
+  await expect(admin.topic('logins')).rejects.toMatchObject({
     kind: 'Refused',
     message: `the Kafka server ${address} does not offer Metadata in versions 4 to 11, which every client needs: use a newer broker`,
   });
@@ -72,8 +72,8 @@ test.each([
   ['a great many items in few bytes', () => metadataOf(['giant'], { replicas: Array(600_000).fill(1) })],
 ])('metadata of %s is refused, for the topic at fault alone', async (_what, make) => {
   const giant = make();
-  const { broker } = await brokerWith(4, (names) => (names.includes('giant') ? giant : metadataOf(names)));
-  const answers = await Promise.allSettled(['a', 'giant', 'b'].map((name) => broker.topic(name)));
+  const { admin } = await brokerWith(4, (names) => (names.includes('giant') ? giant : metadataOf(names)));
+  const answers = await Promise.allSettled(['a', 'giant', 'b'].map((name) => admin.topic(name)));
   expect(answers).toMatchObject([
     { status: 'fulfilled' },
     { reason: { kind: 'Refused', message: expect.stringContaining('Metadata that is too large') } },
@@ -81,22 +81,22 @@ test.each([
   ]);
 });
 
-test('nothing is sent while the broker has asked for silence', async () => {
+test('nothing is sent during the broker’s throttle time', async () => {
   const times = [];
-  const { broker } = await brokerWith(
+  const { admin } = await brokerWith(
     4,
     (names) => times.push(performance.now()) && metadataOf(names, { throttleMs: 300 }),
   );
-  await broker.topic('a');
-  await broker.topic('b');
+  await admin.topic('a');
+  await admin.topic('b');
   expect(times[1] - times[0]).toBeGreaterThanOrEqual(299);
 });
 
 test('a long throttle is named, and no request piles up behind it', async () => {
   let requests = 0;
-  const { broker } = await brokerWith(4, (names) => ++requests && metadataOf(names, { throttleMs: 60_000 }));
-  await broker.topic('a');
-  await expect(broker.cluster()).rejects.toMatchObject({
+  const { admin } = await brokerWith(4, (names) => ++requests && metadataOf(names, { throttleMs: 60_000 }));
+  await admin.topic('a');
+  await expect(admin.cluster()).rejects.toMatchObject({
     kind: 'Unavailable',
     message: expect.stringContaining('raise the quota'),
   });
@@ -105,11 +105,11 @@ test('a long throttle is named, and no request piles up behind it', async () => 
 
 test('closing ends the calls that wait, and refuses later ones', async () => {
   const asked = Promise.withResolvers();
-  const { broker } = await adapterFor(asked.resolve);
-  const waiting = broker.committed('group').catch((error) => error);
+  const { admin } = await adminFor(asked.resolve);
+  const waiting = admin.committed('group').catch((error) => error);
   await asked.promise;
-  await broker.close();
+  await admin.close();
   const closed = { kind: 'Unreachable', message: expect.stringContaining('closed from this end') };
   expect(await waiting).toMatchObject(closed);
-  await expect(broker.cluster()).rejects.toMatchObject(closed);
+  await expect(admin.cluster()).rejects.toMatchObject(closed);
 });

@@ -1,5 +1,6 @@
+/** The APIs that set up a connection: version negotiation and SASL authentication. */
 import { array, bytes, int16, int64, since, string, struct } from '../codec.ts';
-import { api, list, outcome } from './api.ts';
+import { api, errorFields, list } from './api.ts';
 
 export const ApiVersions = api({
   name: 'ApiVersions',
@@ -22,5 +23,5 @@ export const SaslAuthenticate = api({
   key: 36,
   versions: [0, 1],
   request: struct({ token: bytes }),
-  response: struct({ ...outcome, token: bytes, sessionLifetimeMs: since(1, int64, 0) }),
+  response: struct({ ...errorFields, token: bytes, sessionLifetimeMs: since(1, int64, 0) }),
 });

@@ -1,14 +1,20 @@
-import { maxStringBytes } from '../../../kafka/codec.ts';
+/**
+ * Makes each call of the Kafka admin client keep the promises of `AdminClient`: it settles within a deadline, and it
+ * rejects only with a `BrokerError`.
+ */
+import { MAX_STRING_BYTES } from '../../../kafka/codec.ts';
 import type { ConnectionHooks } from '../../../model/admin-client.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 
-/** The last resort, for a broker that keeps answering but falls ever further behind. Silence is noticed sooner. */
-const deadlineMs = 8000;
+/**
+ * This is the last resort, for a broker that keeps responding but falls ever further behind. The connection notices a
+ * silent broker sooner.
+ */
+const DEADLINE_MS = 8000;
 
-const overdue = () => new BrokerError('Unavailable', "Kafka answers too slowly: check the brokers' load");
+const deadlineExceeded = () => new BrokerError('Unavailable', "Kafka answers too slowly: check the brokers' load");
 
-/** Holds each call to what `Broker` promises: it settles in time, and rejects only with a `BrokerError`. */
-export class Calls {
+export class CallRunner {
   readonly #running = new Set<Promise<unknown>>();
   readonly #log: ConnectionHooks['log'];
 
@@ -16,17 +22,20 @@ export class Calls {
     this.#log = log;
   }
 
-  /** `name` is the topic or group. One that cannot be sent is refused here, before it can spoil a batch. */
+  /**
+   * `name` is the topic or group that the call is about. A name that is too long to encode is refused here, before it
+   * can fail the other calls in its batch.
+   */
   run<T>(name: string, call: (name: string) => Promise<T>): Promise<T> {
-    if (Buffer.byteLength(name) > maxStringBytes) {
+    if (Buffer.byteLength(name) > MAX_STRING_BYTES) {
       return Promise.reject(
         new BrokerError('Refused', 'the name of a topic or group is too long for Kafka: shorten it'),
       );
     }
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(overdue()), deadlineMs);
+      const timer = setTimeout(() => reject(deadlineExceeded()), DEADLINE_MS);
       const running = call(name)
-        .then(resolve, (error: unknown) => reject(this.#explain(error)))
+        .then(resolve, (error: unknown) => reject(this.#toBrokerError(error)))
         .finally(() => {
           clearTimeout(timer);
           this.#running.delete(running);
@@ -35,11 +44,12 @@ export class Calls {
     });
   }
 
+  /** Waits for all running calls, including those that have passed their deadline. */
   async settled(): Promise<void> {
     await Promise.all(this.#running);
   }
 
-  #explain(error: unknown): BrokerError {
+  #toBrokerError(error: unknown): BrokerError {
     if (error instanceof BrokerError) return error;
     this.#log.error('A call to Kafka failed unexpectedly', { error: error instanceof Error ? error.stack : error });
     return new BrokerError('Unavailable', 'a call to Kafka failed unexpectedly: see the log', {

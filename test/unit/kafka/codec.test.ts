@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import * as wire from '../../../src/kafka/codec.ts';
-import { classicFacts } from '../../../src/drivers/kafka/admin/groups.ts';
+import { classicGroupFacts } from '../../../src/drivers/kafka/admin/groups.ts';
 import * as protocol from '../../../src/kafka/protocol.ts';
 
 const { ConsumerAssignment, ConsumerSubscription } = protocol;
@@ -87,11 +87,11 @@ describe('a member of a classic group', () => {
   const assignment = encode(ConsumerAssignment, { version: 9, topics: [{ topic: 'a', partitions: [1, 0] }] }, false);
   const described = (protocolType, fields) => {
     const member = { id: 'm', instanceId: null, clientId: 'c', host: '/10.0.0.1', subscription, assignment, ...fields };
-    return classicFacts({ state: 'Stable', protocolType, members: [member] }).members;
+    return classicGroupFacts({ state: 'Stable', protocolType, members: [member] }).members;
   };
   const bare = { id: 'm', clientId: 'c', host: '10.0.0.1', topics: [], assignment: [] };
 
-  test('has the topics that it subscribes to or holds, whatever a later version appends', () => {
+  test('has the topics that it subscribes to or is assigned, whatever a later version appends', () => {
     expect(described('consumer', { subscription: Buffer.concat([subscription, Buffer.from('more')]) })).toEqual([
       { ...bare, topics: ['a', 'b'], assignment: [{ topic: 'a', partitions: [0, 1] }] },
     ]);
