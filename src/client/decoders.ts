@@ -2,7 +2,7 @@
 import type { ConsumedRecord, Handler, HandlerContext } from './consumer/record.ts';
 import { PermanentError } from './permanent.ts';
 
-/** It must do no I/O: whatever it throws counts as permanent. */
+/** A decoder must do no I/O, because every error that it throws counts as permanent. */
 export type Decoder<T> = (bytes: Buffer) => T;
 
 export type DecodedRecord<Key, Value> = Omit<ConsumedRecord, 'key' | 'value'> & {
@@ -18,7 +18,7 @@ export const json: Decoder<unknown> = (bytes) => {
   try {
     return JSON.parse(text(bytes));
   } catch {
-    // The parser's own message quotes the record, which may hold anything.
+    // The parser's own message quotes the record, which may contain secrets.
     throw new SyntaxError('it is not JSON');
   }
 };
@@ -31,7 +31,10 @@ function decodePart<T>(part: string, bytes: Buffer | null, decoder: Decoder<T> |
   }
 }
 
-/** Gives the handler its key and value decoded. A null stays null, and a part without a decoder stays a Buffer. */
+/**
+ * Wraps a handler so that it receives a decoded key and value. A null stays null, and a key or value without a decoder
+ * stays a Buffer.
+ */
 export function decoded<Key = Buffer, Value = Buffer, Result = unknown>(
   decoders: { key?: Decoder<Key>; value?: Decoder<Value> },
   handler: (record: DecodedRecord<Key, Value>, context: HandlerContext) => Result | Promise<Result>,

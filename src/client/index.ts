@@ -1,4 +1,7 @@
-/** `ordered-consumer-client`, which is also `ordered-consumer-operator/client`: a producer and a consumer that keep order. It loads nothing of Kubernetes. */
+/**
+ * The public interface of the client library, a Kafka producer and consumer that keep order. It is packed as
+ * `ordered-consumer-client`, and is also `ordered-consumer-operator/client`. It loads no Kubernetes code.
+ */
 export { consume, transform } from './consumer/consume.ts';
 export type { AroundHandler, ConsumedRecord, Handler, HandlerContext } from './consumer/record.ts';
 export { decoded, json, text, type DecodedRecord, type Decoder } from './decoders.ts';
@@ -7,6 +10,6 @@ export type { ConsumerOptions, ProducerOptions } from './options.ts';
 export { evenPartitioner, javaPartitioner, type Partitioner } from './partitioners.ts';
 export { PermanentError } from './permanent.ts';
 export type { OutgoingRecord } from './producer/addressing.ts';
-export { SendError, type Receipt } from './producer/parcel.ts';
+export { SendError, type Receipt } from './producer/pending-record.ts';
 export { createProducer, type Producer } from './producer/producer.ts';
 export { testHandler, type TestOutcome, type TestRecord } from './testing.ts';

@@ -1,4 +1,7 @@
-/** What an application may set. Each has its default here, or takes it from the pod. */
+/**
+ * Validates the options of the producer and the consumer. An option's default is either given here or taken from the
+ * pod's configuration.
+ */
 import { z } from 'zod';
 import { SERVER_LIST } from '../api/address.ts';
 import { ORDERINGS } from '../api/names.ts';
@@ -9,22 +12,26 @@ import { HealthCheck } from './health.ts';
 import { jsonLog, LEVELS, type Log } from './log.ts';
 import type { Partitioner } from './partitioners.ts';
 
-/** As much of prom-client's `Registry` as tells one. Its own type would make every application install it. */
+/**
+ * The part of prom-client's `Registry` that is enough to recognise one. Using the real type would force every
+ * application to install prom-client.
+ */
 export interface MetricsRegistry {
   getSingleMetric(name: string): unknown;
 }
 
+const MIB = 2 ** 20;
+/** Node's timers cannot wait longer than this. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 const name = z.string().min(1).max(255);
 const topic = z.string().regex(/^[\w.-]{1,249}$/, "must be a topic's name: letters, digits, '.', '_' and '-'");
 const ordering = z.enum(ORDERINGS);
-const milliseconds = z
-  .int()
-  .min(1)
-  .max(2 ** 31 - 1);
+const milliseconds = z.int().min(1).max(MAX_TIMER_MS);
 const pem = z.union([z.string(), z.instanceof(Buffer)]).transform(String);
 const isFunction = (value: unknown) => typeof value === 'function';
 
-const common = {
+const commonOptions = {
   bootstrapServers: z
     .string()
     .regex(new RegExp(SERVER_LIST), 'must be host:port, or several separated by commas')
@@ -56,7 +63,8 @@ const common = {
   ordering: ordering.optional(),
 };
 
-const writing = {
+/** A consumer has these options too, because it writes dead letters and the outputs of `transform`. */
+const writeOptions = {
   eventTypes: z.array(z.looseObject({ name, topic, ordering, key: z.string().min(1).optional() })).default([]),
   partitioner: z.custom<Partitioner>(isFunction, 'must be a function').optional(),
   deliveryTimeoutMs: milliseconds.default(120_000),
@@ -64,19 +72,19 @@ const writing = {
 };
 
 const producerOptions = z.strictObject({
-  ...common,
-  ...writing,
+  ...commonOptions,
+  ...writeOptions,
   topic: topic.optional(),
   key: z.string().min(1).optional(),
   maxBufferedBytes: z
     .int()
     .min(1)
-    .default(64 * 2 ** 20),
+    .default(64 * MIB),
 });
 
 const consumerOptions = z.strictObject({
-  ...common,
-  ...writing,
+  ...commonOptions,
+  ...writeOptions,
   topic: z.union([topic, z.array(topic).min(1)]).optional(),
   groupId: name.optional(),
   profile: z.enum(['Durable', 'Available']).optional(),
@@ -87,7 +95,7 @@ const consumerOptions = z.strictObject({
   maxBufferedBytes: z
     .int()
     .min(1)
-    .default(32 * 2 ** 20),
+    .default(32 * MIB),
   deadLetter: z.strictObject({ topic, afterAttempts: z.int().min(1).optional() }).optional(),
   retry: z
     .strictObject({ initialDelayMs: milliseconds.default(100), maxDelayMs: milliseconds.default(30_000) })
@@ -108,11 +116,11 @@ const consumerOptions = z.strictObject({
 
 export type ProducerOptions = z.input<typeof producerOptions>;
 export type ConsumerOptions = z.input<typeof consumerOptions>;
-export type ProducerChoices = z.output<typeof producerOptions>;
-export type ConsumerChoices = z.output<typeof consumerOptions>;
-export type Ordering = z.output<typeof ordering>;
+export type ParsedProducerOptions = z.output<typeof producerOptions>;
+export type ParsedConsumerOptions = z.output<typeof consumerOptions>;
+export type RecordOrdering = z.output<typeof ordering>;
 
-function checked<T>(schema: z.ZodType<T>, options: unknown): T {
+function parseOptions<T>(schema: z.ZodType<T>, options: unknown): T {
   const { data, error } = schema.safeParse(options);
   if (error)
     throw new TypeError(
@@ -121,9 +129,9 @@ function checked<T>(schema: z.ZodType<T>, options: unknown): T {
   return data;
 }
 
-export const producerChoices = (options: ProducerOptions) => checked(producerOptions, options);
-export const consumerChoices = (options: ConsumerOptions) => checked(consumerOptions, options);
+export const parseProducerOptions = (options: ProducerOptions) => parseOptions(producerOptions, options);
+export const parseConsumerOptions = (options: ConsumerOptions) => parseOptions(consumerOptions, options);
 
-export function missing(option: string, variable: string): never {
+export function throwMissingOption(option: string, variable: string): never {
   throw new TypeError(`options.${option} is missing: set it, or ${variable}`);
 }

@@ -1,42 +1,50 @@
-/** What the operator gives a pod: its variables, and librdkafka's file, which holds the credentials and the user's settings. */
+/**
+ * Reads the configuration that the operator gives a pod: environment variables, the list of event types, and the
+ * librdkafka properties file, which contains the credentials and the user's settings.
+ */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EVENT_TYPES_FILE, type ListedEventType } from '../api/event-types-file.ts';
 import type { SaslCredentials } from '../api/sasl.ts';
 import type { Credentials } from '../api/security.ts';
 
-export interface Pod {
+export interface PodConfig {
   variables: NodeJS.ProcessEnv;
   settings: Partial<Record<string, string>>;
   credentials: Credentials;
-  /** Those of the pod's resource, as the file has them now. It gives the same array until that changes. */
+  /**
+   * Returns the event types of the pod's resource, as the mounted file lists them now. The same array is returned until
+   * the file changes.
+   */
   eventTypes(): ListedEventType[];
 }
 
-/** The operator rewrites the file in place, and the kubelet passes that on within a minute or so. */
+/**
+ * The file is read again because the operator updates it in place. The kubelet passes that on within a minute or so.
+ */
 const REREAD_AFTER_MS = 1000;
-const NONE: ListedEventType[] = [];
+const NO_EVENT_TYPES: ListedEventType[] = [];
 
-function readSettings(dir: string): Pod['settings'] {
+function readSettings(dir: string): PodConfig['settings'] {
   const lines = readFileSync(join(dir, 'librdkafka.properties'), 'utf8').matchAll(/^([\w.-]+)=([^\n]*)/gm);
   return Object.fromEntries(Array.from(lines, ([, key = '', value]) => [key, value]));
 }
 
-function eventTypesIn(dir: string): Pod['eventTypes'] {
+function eventTypesReader(dir: string): PodConfig['eventTypes'] {
   const path = join(dir, EVENT_TYPES_FILE);
-  let last = { text: '[]', list: NONE, at: -Infinity };
+  let last = { text: '[]', list: NO_EVENT_TYPES, readAt: -Infinity };
   return () => {
-    const at = performance.now();
-    if (at - last.at < REREAD_AFTER_MS) return last.list;
+    const readAt = performance.now();
+    if (readAt - last.readAt < REREAD_AFTER_MS) return last.list;
     const text = existsSync(path) ? readFileSync(path, 'utf8') : '[]';
-    last = { text, at, list: text === last.text ? last.list : (JSON.parse(text) as ListedEventType[]) };
+    last = { text, readAt, list: text === last.text ? last.list : (JSON.parse(text) as ListedEventType[]) };
     return last.list;
   };
 }
 
-const fileAt = (path: string | undefined) => path && readFileSync(path, 'utf8');
+const readOptionalFile = (path: string | undefined) => path && readFileSync(path, 'utf8');
 
-function saslIn(settings: Pod['settings']): SaslCredentials {
+function saslIn(settings: PodConfig['settings']): SaslCredentials {
   const mechanism = settings['sasl.mechanism'] as SaslCredentials['mechanism'];
   if (mechanism !== 'OAUTHBEARER')
     return { mechanism, username: settings['sasl.username'] ?? '', password: settings['sasl.password'] ?? '' };
@@ -48,34 +56,38 @@ function saslIn(settings: Pod['settings']): SaslCredentials {
     password: oauth('client.secret') ?? '',
     tokenUrl: oauth('token.endpoint.url') ?? '',
     scope: oauth('scope'),
-    tokenCa: fileAt(settings['https.ca.location']),
+    tokenCa: readOptionalFile(settings['https.ca.location']),
     extensions: Object.fromEntries(
       Array.from(pairs, ([, name = '', value = '']) => [name, value.replace(/\\(.)/g, '$1')]),
     ),
   };
 }
 
-function credentialsIn(settings: Pod['settings']): Credentials {
-  const [cert, key] = [fileAt(settings['ssl.certificate.location']), fileAt(settings['ssl.key.location'])];
+function credentialsIn(settings: PodConfig['settings']): Credentials {
+  const cert = readOptionalFile(settings['ssl.certificate.location']);
+  const key = readOptionalFile(settings['ssl.key.location']);
   const { 'security.protocol': protocol = '' } = settings;
   return {
     ...(protocol.endsWith('SSL') && {
-      tls: { ca: fileAt(settings['ssl.ca.location']), ...(cert && key && { client: { cert, key } }) },
+      tls: { ca: readOptionalFile(settings['ssl.ca.location']), ...(cert && key && { client: { cert, key } }) },
     }),
     ...(protocol.startsWith('SASL') && { sasl: saslIn(settings) }),
   };
 }
 
-/** Nothing of the pod applies to another cluster, least of all its credentials. */
-export function podOn(bootstrapServers: string | undefined, variables = process.env): Pod {
-  const { OCG_BOOTSTRAP_SERVERS: own, OCG_CONFIG_DIR: dir } = variables;
-  if (own !== undefined && bootstrapServers !== undefined && bootstrapServers !== own)
-    return { variables: {}, settings: {}, credentials: {}, eventTypes: () => NONE };
+/**
+ * Reads the pod's configuration. If `bootstrapServers` names another cluster than the pod's, the result is empty, so
+ * that the pod's credentials are never sent there.
+ */
+export function podOn(bootstrapServers: string | undefined, variables = process.env): PodConfig {
+  const { OCG_BOOTSTRAP_SERVERS: podServers, OCG_CONFIG_DIR: dir } = variables;
+  if (podServers !== undefined && bootstrapServers !== undefined && bootstrapServers !== podServers)
+    return { variables: {}, settings: {}, credentials: {}, eventTypes: () => NO_EVENT_TYPES };
   const settings = dir ? readSettings(dir) : {};
   return {
     variables,
     settings,
     credentials: credentialsIn(settings),
-    eventTypes: dir ? eventTypesIn(dir) : () => NONE,
+    eventTypes: dir ? eventTypesReader(dir) : () => NO_EVENT_TYPES,
   };
 }

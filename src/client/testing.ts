@@ -1,14 +1,16 @@
-/** Runs a handler on one record, as a consumer would, with no broker. */
+/**
+ * A helper for an application's unit tests. It runs a handler on one record as a consumer would, but without a broker.
+ */
 import { EVENT_TYPE_HEADER } from '../api/names.ts';
 import { toConsumed, type Handler, type HandlerContext } from './consumer/record.ts';
 import { isPermanent } from './permanent.ts';
 
-type Content = string | Uint8Array | null;
+type TestContent = string | Uint8Array | null;
 
 export interface TestRecord {
-  key?: Content;
-  value: Content;
-  headers?: Record<string, Content>;
+  key?: TestContent;
+  value: TestContent;
+  headers?: Record<string, TestContent>;
   eventType?: string;
   topic?: string;
   partition?: number;
@@ -16,11 +18,11 @@ export interface TestRecord {
   timestamp?: number;
 }
 
-/** `retried` and `permanent` say what a consumer would make of the error. */
+/** The outcomes `retried` and `permanent` say how a consumer would treat the error. */
 export type TestOutcome<Result> =
   { outcome: 'finished'; result: Result } | { outcome: 'retried' | 'permanent'; error: unknown };
 
-const bytesOf = (content: Content | undefined) =>
+const bytesOf = (content: TestContent | undefined) =>
   content === undefined || content === null ? null : Buffer.from(content);
 
 export async function testHandler<Result>(

@@ -1,25 +1,30 @@
+/** Assigns partitions to the members of the group, when this member is the group's leader. */
 import type { Place } from '../../kafka/protocol.ts';
 
 /**
- * Only the group's leader assigns, and any split is valid under any name. So these let the library join a group that Java's
- * client, librdkafka or kafkajs began, in a rollout.
+ * The library offers all these names, so that in a rollout it can join a group that Java's client, librdkafka or
+ * kafkajs started. That is safe because only the leader assigns, and any assignment is valid under any name.
  */
 export const ASSIGNOR_NAMES = ['range', 'roundrobin', 'RoundRobinAssigner'];
 
-/** Kafka's range assignment: topics of one size are split alike, so a key's records of each meet in one member. */
+/**
+ * Kafka's range assignment. Topics with the same partition count are split alike, so one member gets a key's records
+ * from all of them.
+ */
 export function assign(members: { id: string; topics: string[] }[], counts: Map<string, number>): Map<string, Place[]> {
-  const shares = new Map(members.map(({ id }) => [id, [] as Place[]]));
+  const assignments = new Map(members.map(({ id }) => [id, [] as Place[]]));
   for (const [topic, count] of counts) {
-    const readers = members
+    const subscribers = members
       .filter(({ topics }) => topics.includes(topic))
       .map(({ id }) => id)
       .sort();
-    const [each, extra] = [Math.floor(count / readers.length), count % readers.length];
-    readers.forEach((id, at) => {
-      const first = at * each + Math.min(at, extra);
-      for (let index = first; index < first + each + Number(at < extra); index++)
-        shares.get(id)?.push({ topic, index });
+    const perMember = Math.floor(count / subscribers.length);
+    const remainder = count % subscribers.length;
+    subscribers.forEach((id, rank) => {
+      const first = rank * perMember + Math.min(rank, remainder);
+      const size = rank < remainder ? perMember + 1 : perMember;
+      for (let index = first; index < first + size; index++) assignments.get(id)?.push({ topic, index });
     });
   }
-  return shares;
+  return assignments;
 }

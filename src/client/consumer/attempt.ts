@@ -1,84 +1,109 @@
-/** One call of the handler, and what follows if it fails. */
+/**
+ * Calls the handler once for a record. If the call fails, this file decides between a retry and the dead-letter topic.
+ */
 import type { Log } from '../log.ts';
-import type { Metrics } from '../metrics.ts';
+import type { ConsumerMetrics } from '../metrics.ts';
 import { isPermanent } from '../permanent.ts';
-import type { Addressed } from '../producer/parcel.ts';
-import type { Outlet } from './outlet.ts';
-import type { Job } from './partition.ts';
+import type { AddressedRecord } from '../producer/pending-record.ts';
+import type { Committer } from './committer.ts';
+import type { RecordJob } from './partition.ts';
 import type { AroundHandler, ConsumedRecord, Handler } from './record.ts';
-import type { Settings } from './settings.ts';
+import type { ConsumerSettings } from './settings.ts';
 
-export interface Handling {
+export interface AttemptContext {
   handler: Handler;
-  outlet: Outlet;
-  settings: Settings;
+  committer: Committer;
+  settings: ConsumerSettings;
   signal: AbortSignal;
-  metrics: Metrics | undefined;
+  metrics: ConsumerMetrics | undefined;
 }
 
-const MOST_ERROR_CHARACTERS = 1000;
+/** Keeps the error header of a dead letter small, whatever the handler throws. */
+const MAX_ERROR_CHARACTERS = 1000;
 
-function deadLetterOf({ topic, partition, offset, key, value, headers }: ConsumedRecord, to: string, error: unknown) {
+function deadLetterOf(
+  { topic, partition, offset, key, value, headers }: ConsumedRecord,
+  deadLetterTopic: string,
+  error: unknown,
+) {
   const origin = { 'dead-letter-topic': topic, 'dead-letter-partition': partition, 'dead-letter-offset': offset };
-  const why = { 'dead-letter-error': String(error).slice(0, MOST_ERROR_CHARACTERS) };
-  return { topic: to, key, value, ordering: 'None' as const, headers: { ...headers, ...origin, ...why } };
+  const reason = { 'dead-letter-error': String(error).slice(0, MAX_ERROR_CHARACTERS) };
+  return {
+    topic: deadLetterTopic,
+    key,
+    value,
+    ordering: 'None' as const,
+    headers: { ...headers, ...origin, ...reason },
+  };
 }
 
-type Result = { outputs: Addressed[] | undefined } | undefined;
+/** The value is `undefined` if the record is not finished, and must be tried again. */
+type AttemptResult = { outputs: AddressedRecord[] | undefined } | undefined;
 
 /**
- * An outage fails every record, and moving them all aside would reorder them. So a record is given up only if the handler
- * calls its failure permanent, or the application has set a number of attempts.
+ * An outage fails every record, and sending them all to the dead-letter topic would reorder them. So a record goes
+ * there only if the handler marks its error as permanent, or the application has set `afterAttempts`.
  */
 async function afterFailure(
-  { record, attempts }: Job,
+  { record, attempts }: RecordJob,
   error: unknown,
-  { outlet, settings }: Handling,
-): Promise<Result> {
+  { committer, settings }: AttemptContext,
+): Promise<AttemptResult> {
   const { log, deadLetter } = settings;
-  const about = { topic: record.topic, partition: record.partition, offset: record.offset, attempt: attempts, error };
+  const logFields = {
+    topic: record.topic,
+    partition: record.partition,
+    offset: record.offset,
+    attempt: attempts,
+    error,
+  };
   if (!deadLetter && isPermanent(error)) {
-    log.error('a record can never be handled, and holds back its key: set options.deadLetter to move it aside', about);
+    log.error('a record can never be handled, and blocks its key: set options.deadLetter to move it aside', logFields);
     return undefined;
   }
-  if (!deadLetter || !(isPermanent(error) || attempts >= (deadLetter.afterAttempts ?? Infinity))) {
-    log.warn('a record failed, and will be tried again', about);
+  const shouldGiveUp = deadLetter && (isPermanent(error) || attempts >= (deadLetter.afterAttempts ?? Infinity));
+  if (!shouldGiveUp) {
+    log.warn('a record failed, and will be tried again', logFields);
     return undefined;
   }
   try {
-    const outputs = await outlet.deadLetter(deadLetterOf(record, deadLetter.topic, error));
-    log.error(`a record failed, and goes to topic "${deadLetter.topic}"`, about);
+    const outputs = await committer.deadLetter(deadLetterOf(record, deadLetter.topic, error));
+    log.error(`a record failed, and goes to topic "${deadLetter.topic}"`, logFields);
     return { outputs };
-  } catch (refusal) {
-    log.error('a record failed, and cannot be written to the dead-letter topic', { ...about, error: refusal });
+  } catch (writeError) {
+    log.error('a record failed, and cannot be written to the dead-letter topic', { ...logFields, error: writeError });
     return undefined;
   }
 }
 
 /** Resolves to `undefined` if the record is not finished. */
-export async function attempt(job: Job, handling: Handling): Promise<Result> {
-  const { handler, outlet, signal, metrics } = handling;
-  const ended = metrics?.startAttempt(job.record.topic);
+export async function attempt(job: RecordJob, context: AttemptContext): Promise<AttemptResult> {
+  const { handler, committer, signal, metrics } = context;
+  const endAttempt = metrics?.startAttempt(job.record.topic);
   try {
-    // A copy, so that a handler which changes the record spoils neither its retry nor its commit.
-    const outputs = outlet.accept(await handler({ ...job.record }, { signal, attempt: ++job.attempts }));
-    ended?.('finished');
+    job.attempts++;
+    // The handler gets a copy, so that changing the record affects neither its retry nor its commit.
+    const outputs = committer.accept(await handler({ ...job.record }, { signal, attempt: job.attempts }));
+    endAttempt?.('finished');
     return { outputs };
   } catch (error) {
-    const result = signal.aborted ? undefined : await afterFailure(job, error, handling);
+    const result = signal.aborted ? undefined : await afterFailure(job, error, context);
     const unfinished = signal.aborted ? 'aborted' : 'retried';
-    ended?.(result ? 'dead_lettered' : unfinished);
+    endAttempt?.(result ? 'dead_lettered' : unfinished);
     return result;
   }
 }
 
-/** The hook's own result is ignored, so that one which forgets to return, or swallows an error, loses no record. */
-export function wrapped(handler: Handler, hook: AroundHandler, log: Log): Handler {
+/**
+ * Wraps the handler in `options.aroundHandler`. The hook's own result is ignored, so that no record is lost if the hook
+ * forgets to return or swallows an error.
+ */
+export function withAroundHandler(handler: Handler, hook: AroundHandler, log: Log): Handler {
   return async (record, context) => {
     const calls: Promise<unknown>[] = [];
     const next = () => {
       const call = calls[0] ?? Promise.resolve().then(() => handler(record, context));
-      // It is awaited below, whether or not the hook does.
+      // This prevents an unhandled rejection. The call is awaited below, whether or not the hook awaits it.
       call.catch(() => undefined);
       calls.push(call);
       return call;

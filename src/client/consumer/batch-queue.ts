@@ -1,4 +1,7 @@
-/** The fetched batches of one partition. It unpacks them one at a time, when their records are wanted. */
+/**
+ * Queues the fetched record batches of one partition. A batch is decompressed only when its records are needed, and
+ * only one at a time.
+ */
 import type { Batch } from '../../kafka/records/batches.ts';
 import { BatchReader, isCompressed, type StoredRecord } from '../../kafka/records/read.ts';
 import type { UnpackBudget, Unpacker } from './unpack-budget.ts';
@@ -6,7 +9,7 @@ import type { UnpackBudget, Unpacker } from './unpack-budget.ts';
 export class BatchQueue implements Unpacker {
   readonly wake: () => void;
   readonly #budget: UnpackBudget;
-  /** In descending offset order, so that the current one is the last. */
+  /** The batches are kept in descending offset order, so the current batch is the last element. */
   #batches: Batch[] = [];
   #reader: BatchReader | undefined;
   #peeked: StoredRecord | undefined;
@@ -20,7 +23,10 @@ export class BatchQueue implements Unpacker {
     return this.#batches.at(-1);
   }
 
-  /** The next fetch may be made while the last batch is read, unless that alone takes more than `bytes`. */
+  /**
+   * Whether to fetch more. The next fetch may start while the last batch is being read, unless that batch alone reaches
+   * `bytes`.
+   */
   isRunningLow(bytes: number): boolean {
     const [last, ...others] = this.#batches.slice(0, 2);
     return !last || (others.length === 0 && this.#reader !== undefined && last.header.length < bytes);
@@ -31,8 +37,9 @@ export class BatchQueue implements Unpacker {
   }
 
   /**
-   * The current batch's first record at or after the offset. It gives `end` if there is none, and `wait` until the batch may
-   * be unpacked. A damaged batch throws, and stays in the way of all that follows it.
+   * Returns the current batch's first record at or after the offset. It returns `end` if there is none, and `wait`
+   * while the budget does not allow the batch to be decompressed. A damaged batch throws and stays in the queue, so
+   * nothing after it is ever read.
    */
   peek(offset: number): StoredRecord | 'end' | 'wait' {
     const batch = this.current;
@@ -41,7 +48,7 @@ export class BatchQueue implements Unpacker {
       const takesMemory = isCompressed(batch.header);
       if (takesMemory && !this.#budget.mayUnpack(this)) return 'wait';
       this.#reader = new BatchReader(batch.header, batch.bytes);
-      if (takesMemory) this.#budget.hold(this, this.#reader.unpackedBytes);
+      if (takesMemory) this.#budget.reserve(this, this.#reader.unpackedBytes);
     }
     if (!this.#peeked || this.#peeked.offset < offset) this.#peeked = this.#reader.next(offset);
     return this.#peeked ?? 'end';

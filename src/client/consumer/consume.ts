@@ -1,63 +1,72 @@
-/** A consumer's life: join, serve an assignment, and join again, until it is stopped. */
+/**
+ * The entry points `consume` and `transform`. A consumer joins its group, processes its assignment, and joins again
+ * after each rebalance, until it is stopped.
+ */
 import { withinTimeout } from '../../net/retry.ts';
 import { connect } from '../connection.ts';
 import { consumerMetrics } from '../metrics.ts';
 import type { ConsumerOptions } from '../options.ts';
 import type { OutgoingRecord } from '../producer/addressing.ts';
-import { wrapped } from './attempt.ts';
+import { withAroundHandler } from './attempt.ts';
+import type { CommitterFactory } from './committer.ts';
 import { ConcurrencyLimit } from './concurrency-limit.ts';
+import type { ConsumerContext } from './context.ts';
+import { GroupSession, whenAborted } from './group-session.ts';
 import { HeartbeatThread } from './heartbeat-thread/thread.ts';
-import type { Member } from './member.ts';
 import { Membership } from './membership.ts';
-import type { OutletMaker } from './outlet.ts';
-import { plainOutlet } from './plain-outlet.ts';
+import { offsetCommitter } from './offset-committer.ts';
 import type { Handler } from './record.ts';
-import { selectionOf } from './selection.ts';
-import { consumerSettings, type Settings } from './settings.ts';
-import { Tenure, whenAborted } from './tenure.ts';
-import { transactionalOutlet } from './transactional-outlet.ts';
+import { createSelector } from './selection.ts';
+import { consumerSettings, DURABLE_COMMIT_INTERVAL_MS, type ConsumerSettings } from './settings.ts';
+import { transactionalCommitter } from './transactional-committer.ts';
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
+/** Leaving the group only speeds up the rebalance, so it may not delay the shutdown for long. */
 const LEAVE_WITHIN_MS = 1500;
+/** The drain is over by the time this wait begins, so a handler that has not ended yet is ignoring its signal. */
+const HANDLERS_END_WITHIN_MS = 100;
 
-async function takePart(member: Member, stopped: AbortSignal): Promise<void> {
-  const { settings, membership } = member;
-  let handlers: Promise<unknown> = Promise.resolve();
-  let tenure: Tenure | undefined;
-  const stop = whenAborted(stopped).then(() => tenure?.close('it was told to stop', settings.drainTimeoutMs));
+async function runSessions(consumer: ConsumerContext, stopped: AbortSignal): Promise<void> {
+  const { settings, membership } = consumer;
+  let handlersEnded: Promise<unknown> = Promise.resolve();
+  let session: GroupSession | undefined;
+  const stop = whenAborted(stopped).then(() => session?.close('it was told to stop', settings.drainTimeoutMs));
   try {
     while (!stopped.aborted) {
-      const seat = await Promise.race([membership.join(stopped), stop]);
-      if (!seat) break;
-      tenure = new Tenure(member, seat);
-      const served = tenure;
-      await served.serve(seat, handlers).finally(() => (handlers = handlers.then(() => served.idle())));
+      const assignment = await Promise.race([membership.join(stopped), stop]);
+      if (!assignment) break;
+      session = new GroupSession(consumer, assignment);
+      const current = session;
+      await current.serve(assignment, handlersEnded).finally(() => {
+        handlersEnded = handlersEnded.then(() => current.idle());
+      });
     }
   } catch (error) {
     if (error !== stopped.reason) throw error;
   } finally {
-    // While a handler runs on, its partitions are left to the session's end, by when the process should have gone.
+    // If a handler is still running, the member does not leave. Its partitions then move only when its session times
+    // out, and by then the process should have exited.
     const idle = await withinTimeout(
-      100,
-      handlers.then(() => true),
+      HANDLERS_END_WITHIN_MS,
+      handlersEnded.then(() => true),
     );
     if (idle && membership.identity.memberId)
       await withinTimeout(LEAVE_WITHIN_MS, membership.leave()).catch(() => undefined);
   }
 }
 
-async function run(handler: Handler, settings: Settings, makeOutlet: OutletMaker): Promise<void> {
+async function run(handler: Handler, settings: ConsumerSettings, createCommitter: CommitterFactory): Promise<void> {
   if (typeof handler !== 'function') throw new TypeError('the handler comes first, and the options second');
   const metrics = settings.metrics ? await consumerMetrics(settings.metrics, settings.groupId) : undefined;
-  const group = connect(settings, settings.pod);
-  const member: Member = {
+  const groupConnection = connect(settings, settings.pod);
+  const consumer: ConsumerContext = {
     settings,
-    makeOutlet,
+    createCommitter,
     metrics,
-    handler: settings.aroundHandler ? wrapped(handler, settings.aroundHandler, settings.log) : handler,
-    fetching: connect(settings, settings.pod),
-    membership: new Membership(group, settings),
-    select: selectionOf(settings),
+    handler: settings.aroundHandler ? withAroundHandler(handler, settings.aroundHandler, settings.log) : handler,
+    fetchConnection: connect(settings, settings.pod),
+    membership: new Membership(groupConnection, settings),
+    select: createSelector(settings),
     concurrency: new ConcurrencyLimit(settings.concurrency),
     heartbeatThread: new HeartbeatThread(settings),
   };
@@ -65,30 +74,38 @@ async function run(handler: Handler, settings: Settings, makeOutlet: OutletMaker
   const stop = () => signalled.abort();
   if (settings.handleSignals) for (const signal of SIGNALS) process.once(signal, stop);
   try {
-    await takePart(member, AbortSignal.any([signalled.signal, ...(settings.signal ? [settings.signal] : [])]));
+    await runSessions(consumer, AbortSignal.any([signalled.signal, ...(settings.signal ? [settings.signal] : [])]));
   } finally {
     for (const signal of SIGNALS) process.off(signal, stop);
-    for (const { cluster } of [group, member.fetching]) cluster.close();
-    member.concurrency.stop();
-    member.heartbeatThread.stop();
-    settings.health?.noteStopped();
+    for (const { cluster } of [groupConnection, consumer.fetchConnection]) cluster.close();
+    consumer.concurrency.stop();
+    consumer.heartbeatThread.stop();
+    settings.health?.recordStopped();
   }
 }
 
 /**
  * Calls the handler for each record, at least once and in the order of its key. Resolves once SIGTERM, SIGINT or
- * `options.signal` has stopped it and it has drained. Rejects on a fault that no retry can cure, such as a refused login.
+ * `options.signal` has stopped the consumer and its handlers have drained. Rejects on an error that no retry can cure,
+ * such as a refused login.
  */
 export async function consume(handler: Handler, options: ConsumerOptions = {}): Promise<void> {
   const settings = consumerSettings(options);
-  await run(handler, settings, plainOutlet(settings));
+  await run(handler, settings, offsetCommitter(settings));
 }
 
-/** Like `consume`, but the records that the handler returns are written with its offset in a transaction, so exactly once. */
+/**
+ * Works like `consume`, but writes the records that the handler returns in one transaction with the consumed offset, so
+ * they are written exactly once.
+ */
 export async function transform(
   handler: Handler<OutgoingRecord | OutgoingRecord[] | undefined>,
   options: ConsumerOptions = {},
 ): Promise<void> {
-  const settings = { ...consumerSettings(options), readCommitted: true, commitGapMs: 25 };
-  await run(handler, settings, transactionalOutlet(settings));
+  const settings = {
+    ...consumerSettings(options),
+    readCommitted: true,
+    minCommitIntervalMs: DURABLE_COMMIT_INTERVAL_MS,
+  };
+  await run(handler, settings, transactionalCommitter(settings));
 }

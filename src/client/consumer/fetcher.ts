@@ -1,4 +1,4 @@
-/** Fetches for the partitions that have room, with one request at a time to each broker. */
+/** Fetches records for the partitions whose buffers have space, with one request at a time to each broker. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrokerNode } from '../../kafka/cluster.ts';
 import { Code } from '../../kafka/codes.ts';
@@ -6,16 +6,27 @@ import { assertNoError, onTopic, rejection } from '../../kafka/errors.ts';
 import { byTopic, Fetch, FetchById, fetchRequest, ListOffsets } from '../../kafka/protocol.ts';
 import type { FetchedPartition } from '../../kafka/records/batches.ts';
 import { noTopicId } from '../../model/broker-facts.ts';
-import { isPassing, type Connection } from '../connection.ts';
-import type { Partition } from './partition.ts';
+import type { ClientConnection } from '../connection.ts';
+import { isRetriable } from '../retry.ts';
+import type { AssignedPartition } from './partition.ts';
 import { isSameLeadership, validate } from './validation.ts';
 
-const MOST_BYTES = 2 ** 20;
+/** The size limit of one fetch response. */
+const MAX_FETCH_BYTES = 2 ** 20;
 const RETRY_MS = 200;
-/** Deleting a topic, making it again and filling it past a consumer's position takes longer than this. */
-const TRUST_NAME_MS = 250;
+/** How long a broker may wait for records before it answers a fetch. */
+const LONG_POLL_MS = 500;
+/** Used while some partition's buffer is full. A long poll would delay that partition once it has space again. */
+const SHORT_POLL_MS = 50;
+/** In a ListOffsets request, this timestamp asks for the log start offset. */
+const EARLIEST_TIMESTAMP = -2;
+/**
+ * A topic's id is checked at most this often. Deleting a topic, recreating it and filling it past a consumer's position
+ * takes longer.
+ */
+const TOPIC_ID_CHECK_INTERVAL_MS = 250;
 
-export interface Feeding {
+export interface FetcherOptions {
   partitionBytes: number;
   readCommitted: boolean;
   signal: AbortSignal;
@@ -24,96 +35,105 @@ export interface Feeding {
 }
 
 export class Fetcher {
-  readonly #connection: Connection;
-  readonly #feeding: Feeding;
-  /** Longest unserved first: only the first in a request is sure to get a large batch. */
-  readonly #partitions: Set<Partition>;
-  readonly #fetching = new Set<Partition>();
-  readonly #busy = new Set<BrokerNode>();
+  readonly #connection: ClientConnection;
+  readonly #options: FetcherOptions;
+  /**
+   * The partition that has gone longest without records comes first, because only the first partition in a request is
+   * sure to get a large batch.
+   */
+  readonly #partitions: Set<AssignedPartition>;
+  readonly #fetching = new Set<AssignedPartition>();
+  readonly #busyBrokers = new Set<BrokerNode>();
   readonly #lookingUp = new Set<string>();
   readonly #idCheckedAt = new Map<string, number>();
   #scheduled = false;
 
-  constructor(connection: Connection, partitions: Partition[], feeding: Feeding) {
-    [this.#connection, this.#feeding, this.#partitions] = [connection, feeding, new Set(partitions)];
+  constructor(connection: ClientConnection, partitions: AssignedPartition[], options: FetcherOptions) {
+    this.#connection = connection;
+    this.#options = options;
+    this.#partitions = new Set(partitions);
   }
 
-  /** To be called whenever a partition may have become hungry. */
+  /** Schedules fetches. Call it whenever a partition may have come to need one. */
   wake(): void {
     if (this.#scheduled) return;
     this.#scheduled = true;
     setImmediate(() => {
       this.#scheduled = false;
-      if (!this.#feeding.signal.aborted) this.#dispatch();
+      if (!this.#options.signal.aborted) this.#dispatch();
     });
   }
 
   #dispatch(): void {
     const { topics } = this.#connection;
-    const hungry = [...this.#partitions].filter((it) => it.isHungry && !this.#fetching.has(it));
-    // A long wait for idle partitions would delay one that is about to have room.
-    const maxWaitMs = hungry.length + this.#fetching.size < this.#partitions.size ? 50 : 500;
-    for (const [node, partitions] of Map.groupBy(hungry, (it) => topics.knownLeader(it))) {
-      if (!node) for (const { topic } of partitions) void this.#lookUp(topic);
-      else if (!this.#busy.has(node)) void this.#serve(node, partitions, maxWaitMs);
+    const wanted = [...this.#partitions].filter((it) => it.needsFetch && !this.#fetching.has(it));
+    const isAnyFull = wanted.length + this.#fetching.size < this.#partitions.size;
+    const maxWaitMs = isAnyFull ? SHORT_POLL_MS : LONG_POLL_MS;
+    for (const [node, partitions] of Map.groupBy(wanted, (it) => topics.knownLeader(it))) {
+      if (!node) for (const { topic } of partitions) void this.#lookUpLeaders(topic);
+      else if (!this.#busyBrokers.has(node)) void this.#fetchFromBroker(node, partitions, maxWaitMs);
     }
   }
 
-  async #lookUp(topic: string): Promise<void> {
+  async #lookUpLeaders(topic: string): Promise<void> {
     if (this.#lookingUp.has(topic)) return;
     this.#lookingUp.add(topic);
-    await this.#connection.topics.find(topic).catch((error: unknown) => this.#note(error));
+    await this.#connection.topics.find(topic).catch((error: unknown) => this.#failUnlessRetriable(error));
     this.wake();
     await sleep(RETRY_MS);
     this.#lookingUp.delete(topic);
     this.wake();
   }
 
-  async #serve(node: BrokerNode, partitions: Partition[], maxWaitMs: number): Promise<void> {
-    this.#busy.add(node);
+  async #fetchFromBroker(node: BrokerNode, partitions: AssignedPartition[], maxWaitMs: number): Promise<void> {
+    this.#busyBrokers.add(node);
     for (const partition of partitions) this.#fetching.add(partition);
     try {
       await validate(this.#connection, node, partitions);
-      const ready = partitions.filter((it) => it.isHungry && this.#isValid(it));
-      await this.#findStarts(
+      const ready = partitions.filter((it) => it.needsFetch && this.#isValid(it));
+      await this.#findLogStartOffsets(
         node,
         ready.filter(({ next }) => next.offset < 0),
       );
       const fetched = await this.#fetch(node, ready, maxWaitMs);
-      const isServed = (it: Partition) => (fetched.has(it) ? this.#deliver(it, fetched.get(it)) : !it.isHungry);
-      const troubled = this.#feeding.signal.aborted ? [] : partitions.filter((it) => !isServed(it));
-      this.#feeding.onProgress();
-      if (troubled.length > 0) await this.#backOff(troubled);
+      const isServed = (it: AssignedPartition) =>
+        fetched.has(it) ? this.#deliver(it, fetched.get(it)) : !it.needsFetch;
+      const failed = this.#options.signal.aborted ? [] : partitions.filter((it) => !isServed(it));
+      this.#options.onProgress();
+      if (failed.length > 0) await this.#backOff(failed);
     } catch (error) {
-      this.#note(error);
+      this.#failUnlessRetriable(error);
       await this.#backOff(partitions);
     }
-    this.#busy.delete(node);
+    this.#busyBrokers.delete(node);
     for (const partition of partitions) this.#fetching.delete(partition);
     this.wake();
   }
 
-  #isValid(partition: Partition): boolean {
+  #isValid(partition: AssignedPartition): boolean {
     return isSameLeadership(partition.identity, this.#connection.topics.knownIdentity(partition));
   }
 
-  /** The broker refuses a partition whose leader epoch or topic id is not the one that it was checked for. */
+  /**
+   * The request carries the leader epoch and topic id for which each position was validated. The broker refuses a
+   * partition if either has changed.
+   */
   async #fetch(
     node: BrokerNode,
-    partitions: Partition[],
+    partitions: AssignedPartition[],
     maxWaitMs: number,
-  ): Promise<Map<Partition, FetchedPartition | undefined>> {
+  ): Promise<Map<AssignedPartition, FetchedPartition | undefined>> {
     if (partitions.length === 0) return new Map();
-    const { partitionBytes, readCommitted: committed } = this.#feeding;
-    const places = partitions.map(({ topic, index, next, identity }) => ({
+    const { partitionBytes, readCommitted: committed } = this.#options;
+    const topicPartitions = partitions.map(({ topic, index, next, identity }) => ({
       topic,
       index,
       offset: next.offset,
       ...identity,
     }));
-    const hasIds = places.every(({ topicId }) => topicId !== noTopicId);
+    const hasIds = topicPartitions.every(({ topicId }) => topicId !== noTopicId);
     const byId = hasIds && (await node.writes.offers(FetchById));
-    const request = fetchRequest(places, { maxBytes: MOST_BYTES, partitionBytes, maxWaitMs, committed });
+    const request = fetchRequest(topicPartitions, { maxBytes: MAX_FETCH_BYTES, partitionBytes, maxWaitMs, committed });
     const answer = await node.writes.send(byId ? FetchById : Fetch, request);
 
     const parts = new Map(
@@ -124,32 +144,39 @@ export class Fetcher {
     const fetched = new Map(
       partitions.map((it) => [it, parts.get(`${it.index} ${byId ? (it.identity?.topicId ?? '') : it.topic}`)]),
     );
-    if (hasIds && !byId) await this.#dropOtherTopics(fetched);
+    if (hasIds && !byId) await this.#discardRecreatedTopics(fetched);
     return fetched;
   }
 
-  /** A broker that has topic ids, but fetches by name, is asked afterwards whether the name still means the same topic. */
-  async #dropOtherTopics(fetched: Map<Partition, FetchedPartition | undefined>): Promise<void> {
+  /**
+   * Some brokers have topic ids but fetch only by name. After such a fetch, this checks that each name still means the
+   * same topic, and discards the records if it does not.
+   */
+  async #discardRecreatedTopics(fetched: Map<AssignedPartition, FetchedPartition | undefined>): Promise<void> {
     const now = performance.now();
-    const isDue = (topic: string) => now - (this.#idCheckedAt.get(topic) ?? -Infinity) > TRUST_NAME_MS;
+    const isDue = (topic: string) => now - (this.#idCheckedAt.get(topic) ?? -Infinity) > TOPIC_ID_CHECK_INTERVAL_MS;
     const names = new Set([...fetched].flatMap(([{ topic }, it]) => (it?.records.length && isDue(topic) ? topic : [])));
     await Promise.all(Array.from(names, (topic) => this.#connection.topics.find(topic)));
     for (const topic of names) this.#idCheckedAt.set(topic, now);
     for (const partition of fetched.keys()) if (!this.#isValid(partition)) fetched.set(partition, undefined);
   }
 
-  /** False if the partition must be tried again later. */
-  #deliver(partition: Partition, fetched: FetchedPartition | undefined): boolean {
+  /** Passes a fetch result to its partition. Returns false if the partition must be fetched again after a backoff. */
+  #deliver(partition: AssignedPartition, fetched: FetchedPartition | undefined): boolean {
     const { topic, index } = partition;
     const next = partition.next.offset;
     if (fetched?.errorCode === Code.None) {
-      partition.end = this.#feeding.readCommitted ? fetched.stable : fetched.end;
+      partition.end = this.#options.readCommitted ? fetched.stable : fetched.end;
       partition.receive(fetched);
-      if (partition.next.offset > next && this.#partitions.delete(partition)) this.#partitions.add(partition);
+      if (partition.next.offset > next) {
+        // The partition has received records, so it moves to the back of the order.
+        this.#partitions.delete(partition);
+        this.#partitions.add(partition);
+      }
       return true;
     }
     if (fetched?.errorCode !== Code.OffsetOutOfRange)
-      this.#note(rejection(fetched?.errorCode ?? Code.NotLeader, onTopic('read', topic, 'Read')));
+      this.#failUnlessRetriable(rejection(fetched?.errorCode ?? Code.NotLeader, onTopic('read', topic, 'Read')));
     else if (partition.isIdle) {
       this.#connection.log.warn(
         `offset ${next} of ${topic}[${index}] is not in the log: reading from the earliest one that is`,
@@ -159,25 +186,24 @@ export class Fetcher {
     return false;
   }
 
-  async #findStarts(node: BrokerNode, partitions: Partition[]): Promise<void> {
+  async #findLogStartOffsets(node: BrokerNode, partitions: AssignedPartition[]): Promise<void> {
     if (partitions.length === 0) return;
-    const topics = byTopic(partitions, ({ index }) => ({ index, leaderEpoch: -1, timestamp: -2 }));
-    for (const { name, partitions: found } of (
-      await node.writes.send(ListOffsets, { replicaId: -1, isolationLevel: 0, topics })
-    ).topics) {
+    const topics = byTopic(partitions, ({ index }) => ({ index, leaderEpoch: -1, timestamp: EARLIEST_TIMESTAMP }));
+    const answer = await node.writes.send(ListOffsets, { replicaId: -1, isolationLevel: 0, topics });
+    for (const { name, partitions: found } of answer.topics) {
       assertNoError(found, onTopic('read', name, 'Read'));
       for (const { index, offset } of found)
         partitions.find((it) => it.topic === name && it.index === index)?.restartAt({ offset, epoch: -1 });
     }
   }
 
-  async #backOff(partitions: Partition[]): Promise<void> {
+  async #backOff(partitions: AssignedPartition[]): Promise<void> {
     for (const { topic } of partitions) this.#connection.topics.leaders.forget(topic);
     await sleep(RETRY_MS);
   }
 
-  #note(error: unknown): undefined {
-    if (!isPassing(error)) this.#feeding.onFatal(error);
+  #failUnlessRetriable(error: unknown): undefined {
+    if (!isRetriable(error)) this.#options.onFatal(error);
     return undefined;
   }
 }

@@ -1,104 +1,111 @@
-/** A member of a classic consumer group. */
+/** Speaks the classic consumer group protocol for one member: joining, heartbeats, offsets and leaving. */
 import { randomBytes } from 'node:crypto';
-import * as protocol from '../../kafka/protocol.ts';
 import type { BrokerNode } from '../../kafka/cluster.ts';
 import { decode, encode } from '../../kafka/codec.ts';
 import { Code } from '../../kafka/codes.ts';
 import { Coordinators } from '../../kafka/coordinators.ts';
 import { assertNoError, hasCode, onGroup } from '../../kafka/errors.ts';
+import * as protocol from '../../kafka/protocol.ts';
 import { topicsIn } from '../../kafka/subscription.ts';
 import { BrokerError } from '../../model/broker-error.ts';
 import type { TopicFacts } from '../../model/broker-facts.ts';
-import { persist, type Connection } from '../connection.ts';
+import type { ClientConnection } from '../connection.ts';
+import { retry } from '../retry.ts';
 import { assign, ASSIGNOR_NAMES } from './assignor.ts';
-import type { Settings } from './settings.ts';
+import type { ConsumerSettings } from './settings.ts';
 
 const { byTopic, ConsumerAssignment, ConsumerSubscription, OwnAssignment, OwnSubscription } = protocol;
 
-/** The group has moved on, and the member must join again. */
-export const isDisplaced = (error: unknown) =>
+/** Whether the error means that the member's generation is over, so that it must join again. */
+export const needsRejoin = (error: unknown) =>
   hasCode(error, Code.RebalanceInProgress, Code.IllegalGeneration, Code.UnknownMember);
 
-export interface Position extends protocol.Place {
+export interface CommittedOffset extends protocol.Place {
   offset: number;
-  /** -1 if it is not known. */
+  /** The leader epoch is -1 if it is not known. */
   leaderEpoch: number;
   metadata: string;
 }
 
-export interface Identity {
+export interface MemberIdentity {
   groupId: string;
   generation: number;
   memberId: string;
   instanceId: string | null;
 }
 
-export interface Seat {
-  places: protocol.Place[];
-  /** The ids and partition counts of the topics that it was assigned by. */
-  layout: string;
-  /** By `performance.now()`: the broker heard from the member no earlier than this. */
-  heardAt: number;
+export interface Assignment {
+  topicPartitions: protocol.Place[];
+  /** The ids and partition counts of the topics at the time of the assignment. A change calls for a rebalance. */
+  topicFingerprint: string;
+  /** The coordinator heard from the member no earlier than this time, by `performance.now()`. */
+  lastContactAt: number;
 }
 
-export const offsetsOf = (positions: Position[]) =>
+export const offsetsOf = (positions: CommittedOffset[]) =>
   byTopic(positions, ({ index, offset, metadata, leaderEpoch }) => ({ index, offset, metadata, leaderEpoch }));
 
-type Found = Map<string, TopicFacts | undefined>;
+type TopicsByName = Map<string, TopicFacts | undefined>;
 
-const countsOf = (found: Found) => new Map(Array.from(found, ([name, topic]) => [name, topic?.partitions.length ?? 0]));
-const layoutOf = (found: Found) =>
+const partitionCountsOf = (found: TopicsByName) =>
+  new Map(Array.from(found, ([name, topic]) => [name, topic?.partitions.length ?? 0]));
+const fingerprintOf = (found: TopicsByName) =>
   Array.from(found, ([name, topic]) => [name, topic?.id, topic?.partitions.length]).join();
 
 export class Membership {
-  identity: Identity;
-  readonly #connection: Connection;
-  readonly #settings: Settings;
+  identity: MemberIdentity;
+  readonly #connection: ClientConnection;
+  readonly #settings: ConsumerSettings;
   readonly #coordinators: Coordinators;
 
-  constructor(connection: Connection, settings: Settings) {
-    [this.#connection, this.#settings] = [connection, settings];
+  constructor(connection: ClientConnection, settings: ConsumerSettings) {
+    this.#connection = connection;
+    this.#settings = settings;
     this.#coordinators = new Coordinators(connection.cluster);
     this.identity = { groupId: settings.groupId, generation: -1, memberId: '', instanceId: settings.instanceId };
   }
 
-  async join(signal: AbortSignal): Promise<Seat> {
-    // A static member that restarts is handed its old partitions without a rebalance, so it asks once more, for any new ones.
+  async join(signal: AbortSignal): Promise<Assignment> {
+    // A static member that restarts gets its old partitions back without a rebalance. Unless those are all the
+    // partitions, it joins once more, in case some were added meanwhile.
     let mayBeStale = this.identity.instanceId !== null;
     for (;;) {
       try {
-        const { seat, whole } = await persist(() => this.#join(), { signal });
-        if (whole || !mayBeStale) return seat;
+        const { assignment, hasAllPartitions } = await retry(() => this.#join(), { signal });
+        if (hasAllPartitions || !mayBeStale) return assignment;
         mayBeStale = false;
       } catch (error) {
         if (hasCode(error, Code.UnknownMember)) this.identity.memberId = '';
-        if (!isDisplaced(error) && !hasCode(error, Code.MemberIdRequired)) throw error;
+        if (!needsRejoin(error) && !hasCode(error, Code.MemberIdRequired)) throw error;
       }
     }
   }
 
-  async layout(): Promise<string> {
-    return layoutOf(await this.#find(this.#settings.topics));
+  async topicFingerprint(): Promise<string> {
+    return fingerprintOf(await this.#findTopics(this.#settings.topics));
   }
 
   heartbeat(): Promise<void> {
     return this.ask('stay in', async ({ reads }) => [await reads.send(protocol.Heartbeat, this.identity)]);
   }
 
-  commit(positions: Position[]): Promise<void> {
+  commit(positions: CommittedOffset[]): Promise<void> {
     const request = { ...this.identity, retentionMs: -1, topics: offsetsOf(positions) };
     return this.ask('commit for', async ({ writes }) =>
       (await writes.send(protocol.MemberCommit, request)).topics.flatMap((it) => it.partitions),
     );
   }
 
-  /** It waits for a transaction that holds offsets of these partitions. One that has none starts at -1. */
-  async committed(places: protocol.Place[]): Promise<Position[]> {
+  /**
+   * Reads the committed offsets. The read succeeds only once no open transaction includes offsets of these partitions.
+   * A partition without a committed offset gets -1.
+   */
+  async committed(topicPartitions: protocol.Place[]): Promise<CommittedOffset[]> {
     const request = {
-      groups: [{ id: this.identity.groupId, topics: byTopic(places, ({ index }) => index) }],
+      groups: [{ id: this.identity.groupId, topics: byTopic(topicPartitions, ({ index }) => index) }],
       requireStable: true,
     };
-    let positions: Position[] = [];
+    let positions: CommittedOffset[] = [];
     await this.ask('read the offsets of', async ({ reads }) => {
       const { groups } = await reads.send(protocol.OffsetFetch, request);
       const found = groups.flatMap(({ topics }) =>
@@ -107,7 +114,7 @@ export class Membership {
       positions = found;
       return [...groups, ...found];
     });
-    if (positions.length !== places.length)
+    if (positions.length !== topicPartitions.length)
       throw new BrokerError('Unavailable', 'Kafka left partitions out of its answer');
     return positions;
   }
@@ -127,29 +134,30 @@ export class Membership {
     );
   }
 
-  async #find(names: string[]): Promise<Found> {
+  async #findTopics(names: string[]): Promise<TopicsByName> {
     const find = async (name: string) => [name, await this.#connection.topics.find(name)] as const;
     return new Map(await Promise.all([...new Set(names)].map(find)));
   }
 
-  async #join(): Promise<{ seat: Seat; whole: boolean }> {
+  async #join(): Promise<{ assignment: Assignment; hasAllPartitions: boolean }> {
     const { topics, sessionTimeoutMs, rebalanceTimeoutMs } = this.#settings;
-    const found = await this.#find(topics);
-    const counts = countsOf(found);
+    const found = await this.#findTopics(topics);
+    const counts = partitionCountsOf(found);
     for (const [topic, count] of counts)
       if (count === 0) this.#connection.log.warn(`topic "${topic}" does not exist: waiting for it`);
-    // The broker rebalances for a member that it knows only if the subscription differs.
+    // The coordinator rebalances for a known member only if its subscription has changed, so each join carries random
+    // user data.
     const subscription = encode(OwnSubscription, { version: 0, topics, userData: randomBytes(4) }, false);
-    const terms = {
+    const joinOptions = {
       sessionTimeoutMs,
       rebalanceTimeoutMs,
       protocolType: 'consumer',
       protocols: ASSIGNOR_NAMES.map((name) => ({ name, subscription })),
     };
 
-    const seat: Seat = { places: [], layout: layoutOf(found), heardAt: 0 };
+    const assignment: Assignment = { topicPartitions: [], topicFingerprint: fingerprintOf(found), lastContactAt: 0 };
     await this.ask('join', async ({ writes }) => {
-      const joined = await writes.send(protocol.JoinGroup, { ...this.identity, ...terms });
+      const joined = await writes.send(protocol.JoinGroup, { ...this.identity, ...joinOptions });
       this.identity = {
         ...this.identity,
         generation: joined.generation,
@@ -158,15 +166,16 @@ export class Membership {
       if (joined.errorCode !== Code.None) return [joined];
 
       const assignments = joined.leader === joined.memberId ? await this.#assign(joined.members) : [];
-      seat.heardAt = performance.now();
+      assignment.lastContactAt = performance.now();
       const synced = await writes.send(protocol.SyncGroup, { ...this.identity, assignments });
-      const held = synced.assignment.length > 0 ? decode(ConsumerAssignment, synced.assignment, false).topics : [];
-      seat.places = held.flatMap(({ topic, partitions }) =>
+      const assigned = synced.assignment.length > 0 ? decode(ConsumerAssignment, synced.assignment, false).topics : [];
+      assignment.topicPartitions = assigned.flatMap(({ topic, partitions }) =>
         topics.includes(topic) ? partitions.map((index) => ({ topic, index })) : [],
       );
       return [synced];
     });
-    return { seat, whole: seat.places.length >= [...counts.values()].reduce((sum, count) => sum + count) };
+    const partitionCount = [...counts.values()].reduce((sum, count) => sum + count);
+    return { assignment, hasAllPartitions: assignment.topicPartitions.length >= partitionCount };
   }
 
   async #assign(joined: { id: string; subscription: Buffer }[]) {
@@ -174,9 +183,15 @@ export class Membership {
       id,
       topics: topicsIn(ConsumerSubscription, subscription),
     }));
-    const shares = assign(members, countsOf(await this.#find(members.flatMap(({ topics }) => topics))));
-    return Array.from(shares, ([id, places]) => {
-      const topics = byTopic(places, ({ index }) => index).map(({ name, partitions }) => ({ topic: name, partitions }));
+    const assignments = assign(
+      members,
+      partitionCountsOf(await this.#findTopics(members.flatMap(({ topics }) => topics))),
+    );
+    return Array.from(assignments, ([id, topicPartitions]) => {
+      const topics = byTopic(topicPartitions, ({ index }) => index).map(({ name, partitions }) => ({
+        topic: name,
+        partitions,
+      }));
       return { id, assignment: encode(OwnAssignment, { version: 0, topics, userData: Buffer.alloc(0) }, false) };
     });
   }

@@ -1,19 +1,25 @@
 /**
- * A commit names a partition only by its topic's name, so its metadata ends with the log that it speaks of: a digest of the
- * cluster id, the topic id, and the leader epoch under which its offsets were last known to be right.
+ * Records in a commit's metadata which log the offset belongs to, because the commit itself names its topic only by
+ * name.
+ *
+ * This origin ends the metadata. It consists of a digest of the cluster id, the topic id, and the leader epoch under
+ * which the offsets were last known to be valid.
  */
 import { hash } from 'node:crypto';
 import type { LogIdentity } from '../../kafka/topics.ts';
-import { noneFinished } from './finished.ts';
+import { metadataPrefix } from './finished.ts';
 
 const digestOf = (clusterId: string) => hash('sha256', clusterId, 'base64url').slice(0, 8);
 
 export const withOrigin = (offset: number, finished: string, { clusterId, topicId, leaderEpoch }: LogIdentity) =>
-  `${finished || noneFinished(offset)} ${digestOf(clusterId)}:${topicId}:${leaderEpoch}`;
+  `${finished || metadataPrefix(offset)} ${digestOf(clusterId)}:${topicId}:${leaderEpoch}`;
 
-/** Offsets that a tool has moved, or mirrored from another cluster, keep their metadata. It then says nothing. */
+/**
+ * Reads the origin from a commit's metadata. An offset that a tool has moved, or mirrored from another cluster, keeps
+ * its old metadata, so the origin is ignored in those cases.
+ */
 export function originIn(offset: number, metadata: string, clusterId: string): LogIdentity | undefined {
   const [cluster, topicId = '', leaderEpoch] = (metadata.split(' ')[3] ?? '').split(':');
-  const applies = metadata.startsWith(noneFinished(offset)) && cluster === digestOf(clusterId);
+  const applies = metadata.startsWith(metadataPrefix(offset)) && cluster === digestOf(clusterId);
   return applies ? { clusterId, topicId, leaderEpoch: Number(leaderEpoch) } : undefined;
 }

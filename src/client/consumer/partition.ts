@@ -1,96 +1,109 @@
-/** One assigned partition: what was fetched, what is unfinished, and so what may be committed. */
+/**
+ * The state of one assigned partition: which records were fetched, which are unfinished, and therefore which offset may
+ * be committed.
+ */
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import type { Place } from '../../kafka/protocol.ts';
 import { batchesIn, headerBytes, type FetchedPartition } from '../../kafka/records/batches.ts';
 import type { StoredRecord } from '../../kafka/records/read.ts';
 import { contentBytes } from '../../kafka/records/write.ts';
 import type { LogIdentity } from '../../kafka/topics.ts';
-import type { Addressed } from '../producer/parcel.ts';
+import type { AddressedRecord } from '../producer/pending-record.ts';
 import { BatchQueue } from './batch-queue.ts';
 import { decodeFinished, encodeFinished } from './finished.ts';
-import type { Position } from './membership.ts';
+import type { CommittedOffset } from './membership.ts';
 import { originIn, withOrigin } from './origin.ts';
 import { sizeOf, toConsumed, type ConsumedRecord } from './record.ts';
-import type { Selection } from './selection.ts';
+import type { RecordSelector } from './selection.ts';
 import type { UnpackBudget } from './unpack-budget.ts';
 
-export interface Job {
+/** A record on its way through the handler. */
+export interface RecordJob {
   record: ConsumedRecord;
-  partition: Partition;
+  partition: AssignedPartition;
   /** The leader epoch under which the record was written. */
   epoch: number;
   bytes: number;
   attempts: number;
-  /** Present once it is finished, where results are committed in a transaction. */
-  outputs?: Addressed[];
+  /** The records that the handler returned. They are set when the job finishes, and only under `transform`. */
+  outputs?: AddressedRecord[];
 }
 
-export interface Share {
+/** How much one partition may buffer. */
+export interface BufferLimits {
   records: number;
   bytes: number;
 }
 
-export interface Intake {
-  share: Share;
+export interface PartitionContext {
+  limits: BufferLimits;
   budget: UnpackBudget;
-  select: Selection;
-  take(job: Job): void;
-  /** The partition may be able to admit more. */
-  wake(partition: Partition): void;
+  select: RecordSelector;
+  submit(job: RecordJob): void;
+  /** Called when the partition may be able to admit more records. */
+  wake(partition: AssignedPartition): void;
 }
 
-/** An offset, with the leader epoch of the records that led up to it, or -1. */
+/** An offset, with the leader epoch of the records just before it. The epoch is -1 if it is not known. */
 export interface LogPoint {
   offset: number;
   epoch: number;
 }
 
-/** What a commit's metadata holds. A broker may allow too little for all of it. */
-export type Detail = 'finished' | 'origin' | 'nothing';
+/**
+ * How much a commit's metadata contains: the finished records and the origin, only the origin, or nothing. A broker's
+ * limit may be too low for all of it.
+ */
+export type MetadataDetail = 'finished' | 'origin' | 'nothing';
 
-/** `key` is the same for commits that say the same. */
-export type Progress = Position & { key: string };
+/** Two commits have the same `key` if they record the same progress. */
+export type PendingCommit = CommittedOffset & { key: string };
 
-const outputBytes = (outputs: Addressed[]) => outputs.reduce((sum, output) => sum + contentBytes(output), 0);
+const outputBytes = (outputs: AddressedRecord[]) => outputs.reduce((sum, output) => sum + contentBytes(output), 0);
 
-export class Partition implements Place {
+export class AssignedPartition implements Place {
   readonly topic: string;
   readonly index: number;
-  /** Where to fetch next. The offset is -1 for the earliest. */
+  /** Where to fetch next. The offset -1 means the start of the log. */
   next: LogPoint;
-  /** The log, and its leader's epoch, for which `next` is known to hold. */
+  /** The log and the leader epoch for which `next` is known to be valid. */
   identity: LogIdentity | undefined;
-  /** The record at which it has stopped, since nobody has been given its event type. */
+  /** The record at which the partition has stopped, because the spec gives its event type to no consumer. */
   unclaimed: { offset: number; eventType: string } | undefined;
-  /** As of the last fetch. */
+  /** The partition's end offset, as of the last fetch. */
   end: number | undefined;
-  readonly #start: Position;
-  readonly #intake: Intake;
+  readonly #start: CommittedOffset;
+  readonly #context: PartitionContext;
   readonly #batches: BatchQueue;
-  /** In the order of their offsets. A job leaves when it is finished or, if it has outputs, when those are taken. */
-  readonly #jobs = new Map<number, Job>();
+  /**
+   * The jobs, in offset order. A job is removed when it finishes or, if it has outputs, when a transaction takes those.
+   */
+  readonly #jobs = new Map<number, RecordJob>();
   #bytes = 0;
-  /** Every record before this has been looked at. */
+  /** Every record before this point has been admitted or skipped. */
   readonly #seen: LogPoint;
-  /** Where the broker's log parts from what was fetched. That is still handled, but never committed past this. */
+  /**
+   * The point at which the broker's log diverges from the fetched records, after a truncation. Records fetched beyond
+   * it are still handled, but no offset beyond it is committed.
+   */
   #divergence: LogPoint | undefined;
   #wasFinished: (offset: number) => boolean;
   #committedKey: string | undefined;
 
-  constructor(start: Position, intake: Intake) {
+  constructor(start: CommittedOffset, context: PartitionContext) {
     const { topic, index, offset, leaderEpoch: epoch, metadata } = start;
     this.topic = topic;
     this.index = index;
     this.next = { offset, epoch };
     this.#start = start;
-    this.#intake = intake;
-    this.#batches = new BatchQueue(intake.budget, () => intake.wake(this));
+    this.#context = context;
+    this.#batches = new BatchQueue(context.budget, () => context.wake(this));
     this.#seen = { offset, epoch };
     this.#wasFinished = decodeFinished(offset, metadata);
   }
 
-  get isHungry(): boolean {
-    return this.#batches.isRunningLow(this.#intake.share.bytes) && !this.#divergence;
+  get needsFetch(): boolean {
+    return this.#batches.isRunningLow(this.#context.limits.bytes) && !this.#divergence;
   }
 
   get isIdle(): boolean {
@@ -106,14 +119,14 @@ export class Partition implements Place {
     return this.end === undefined || offset < 0 ? undefined : Math.max(0, this.end - offset);
   }
 
-  /** The log that its position is known to come from. */
+  /** Returns the log that the partition's position is known to come from. */
   origin(clusterId: string): LogIdentity | undefined {
     return this.identity ?? originIn(this.#start.offset, this.#start.metadata, clusterId);
   }
 
-  /** Notes that its position holds for this log: wholly, or up to `divergence`. */
+  /** Records that the partition's position is valid in this log, either entirely or up to `divergence`. */
   confirm(identity: LogIdentity, divergence?: LogPoint): void {
-    // After an election, the offsets that a predecessor had finished may stand for other records.
+    // After a leader election, the offsets that the previous owner finished may belong to other records.
     const { leaderEpoch } = this.origin(identity.clusterId) ?? identity;
     if (divergence || leaderEpoch !== identity.leaderEpoch) this.#wasFinished = () => false;
     const isFirst = this.identity === undefined;
@@ -125,36 +138,39 @@ export class Partition implements Place {
 
   restartAt(point: LogPoint): void {
     this.next = point;
-    Object.assign(this.#seen, point);
+    this.#seen.offset = point.offset;
+    this.#seen.epoch = point.epoch;
     this.#divergence = undefined;
     this.#wasFinished = () => false;
   }
 
   receive({ records, aborted }: Pick<FetchedPartition, 'records' | 'aborted'>): void {
-    // A copy, since the answer holds other partitions too, and this part may wait for long.
+    // The bytes are copied, because the response also contains other partitions, and this part may be buffered for a
+    // long time.
     const batches = [...batchesIn({ records: Buffer.from(records), aborted })];
     if (batches.length === 0 && records.length >= headerBytes)
       throw new Error(
         `offset ${this.next.offset} of ${this.topic}[${this.index}] is damaged, or older than Kafka 0.11: move the group past it`,
       );
-    const whole = batches.filter(({ bytes }) => bytes);
-    const last = whole.at(-1);
+    const complete = batches.filter(({ bytes }) => bytes);
+    const last = complete.at(-1);
     if (last && last.end > this.next.offset) this.next = { offset: last.end, epoch: last.header.leaderEpoch };
-    this.#batches.add(whole);
+    this.#batches.add(complete);
     this.admit();
   }
 
-  /** Hands on records while there is room. Returns whether it got any further. */
+  /** Turns fetched records into jobs while the buffer has space. Returns whether the partition advanced. */
   admit(): boolean {
-    const { share } = this.#intake;
+    const { limits } = this.#context;
     const before = this.#seen.offset;
     for (let batch = this.#batches.current; batch; batch = this.#batches.current) {
-      const isFull = this.#jobs.size >= share.records || this.#bytes >= share.bytes;
+      const isFull = this.#jobs.size >= limits.records || this.#bytes >= limits.bytes;
       if (isFull && batch.end > this.#seen.offset) break;
-      // A fetch begins with the whole batch that holds its offset.
+      // A fetch returns the whole batch that contains its offset, so earlier records of that batch are skipped.
       const record = this.#batches.peek(this.#seen.offset);
       const { leaderEpoch } = batch.header;
-      if (record === 'wait' || (record !== 'end' && !this.#admit(record, leaderEpoch))) break;
+      if (record === 'wait') break;
+      if (record !== 'end' && !this.#admitRecord(record, leaderEpoch)) break;
       this.#seen.offset = record === 'end' ? Math.max(this.#seen.offset, batch.end) : record.offset + 1;
       this.#seen.epoch = leaderEpoch;
       if (record === 'end') this.#batches.dropCurrent();
@@ -163,17 +179,17 @@ export class Partition implements Place {
     return this.#seen.offset > before;
   }
 
-  /** False if the partition must stop at this record. */
-  #admit(record: StoredRecord, epoch: number): boolean {
+  /** Returns false if the partition must stop at this record. */
+  #admitRecord(record: StoredRecord, epoch: number): boolean {
     const { offset } = record;
     const eventType = record.headers[EVENT_TYPE_HEADER]?.toString();
-    const verdict = this.#wasFinished(offset) ? 'skip' : this.#intake.select(this.topic, eventType);
+    const verdict = this.#wasFinished(offset) ? 'skip' : this.#context.select(this.topic, eventType);
     this.unclaimed = verdict === 'unclaimed' ? { offset, eventType: eventType ?? '' } : undefined;
     if (verdict !== 'handle') return verdict === 'skip';
     const job = { record: toConsumed(this, record), partition: this, epoch, bytes: sizeOf(record), attempts: 0 };
     this.#jobs.set(offset, job);
     this.#bytes += job.bytes;
-    this.#intake.take(job);
+    this.#context.submit(job);
     return true;
   }
 
@@ -181,28 +197,31 @@ export class Partition implements Place {
     if (this.#divergence && this.isIdle) this.restartAt(this.#divergence);
   }
 
-  finish(job: Job, outputs: Addressed[] | undefined): void {
+  finish(job: RecordJob, outputs: AddressedRecord[] | undefined): void {
     if (!outputs) {
       this.#drop(job);
       return;
     }
-    const more = outputBytes(outputs);
+    const addedBytes = outputBytes(outputs);
     job.outputs = outputs;
-    job.bytes += more;
-    this.#bytes += more;
+    job.bytes += addedBytes;
+    this.#bytes += addedBytes;
   }
 
-  #drop(job: Job): void {
+  #drop(job: RecordJob): void {
     this.#jobs.delete(job.record.offset);
     this.#bytes -= job.bytes;
   }
 
-  /** Takes the outputs of the records before the first unfinished one, in their order, until `room` is used up. */
-  takeOutputs(room: { bytes: number }): Addressed[] {
-    const outputs: Addressed[][] = [];
+  /**
+   * Takes the outputs of the records before the first unfinished one, in offset order, and subtracts their size from
+   * `remaining` until that is used up.
+   */
+  takeOutputs(remaining: { bytes: number }): AddressedRecord[] {
+    const outputs: AddressedRecord[][] = [];
     for (const job of this.#jobs.values()) {
-      if (!job.outputs || room.bytes <= 0) break;
-      room.bytes -= outputBytes(job.outputs);
+      if (!job.outputs || remaining.bytes <= 0) break;
+      remaining.bytes -= outputBytes(job.outputs);
       outputs.push(job.outputs);
       this.#drop(job);
     }
@@ -215,8 +234,11 @@ export class Partition implements Place {
     return this.#divergence && this.#divergence.offset <= first.offset ? this.#divergence : first;
   }
 
-  /** What to commit, unless that was committed last, or its position is still to be found or checked. */
-  progress(detail: Detail): Progress | undefined {
+  /**
+   * Returns what to commit. It returns `undefined` if nothing has changed since the last commit, or if the position has
+   * yet to be found or validated.
+   */
+  progress(detail: MetadataDetail): PendingCommit | undefined {
     const { topic, index, identity } = this;
     const { offset, epoch: leaderEpoch } = this.#firstUnfinished();
     if (offset < 0 || !identity) return undefined;
@@ -228,7 +250,7 @@ export class Partition implements Place {
     return { topic, index, offset, leaderEpoch, metadata, key };
   }
 
-  noteCommit({ key }: Progress): void {
+  markCommitted({ key }: PendingCommit): void {
     this.#committedKey = key;
   }
 }

@@ -1,23 +1,34 @@
-/** Decides by the `event-type` header whether a record is this consumer's. It skips only what someone has given to others. */
+/**
+ * Decides from the `event-type` header whether this consumer handles a record. It skips a record only if the spec or
+ * the options say that the record is not for this consumer.
+ */
 import { acceptedBy, ANY_EVENT_TYPE, BARRIER_EVENT_TYPE } from '../../api/event-types-file.ts';
-import type { Settings } from './settings.ts';
+import type { ConsumerSettings } from './settings.ts';
 
-const MOST_TYPES_LOGGED = 20;
+/** Producers can send any number of event types, so only this many are logged and remembered. */
+const MAX_TYPES_LOGGED = 20;
 
-/** `unclaimed` is a type that nobody has been given. Skipping it could lose every record, over one name that differs. */
-export type Verdict = 'handle' | 'skip' | 'unclaimed';
+/**
+ * `unclaimed` means that no consumer has been given the event type. Skipping such records could lose all of them
+ * because of one misspelt name.
+ */
+export type SelectionVerdict = 'handle' | 'skip' | 'unclaimed';
 
-export type Selection = (topic: string, eventType: string | undefined) => Verdict;
+export type RecordSelector = (topic: string, eventType: string | undefined) => SelectionVerdict;
 
-export const quoted = (eventType: string) => JSON.stringify(eventType.slice(0, 100));
+/** A header can be of any length, so messages quote only its start. */
+const MAX_QUOTED_CHARACTERS = 100;
 
-export function selectionOf({ accepts, podEventType, pod, eventTypes, log }: Settings): Selection {
-  const own = new Set(accepts ?? [podEventType ?? ANY_EVENT_TYPE]);
+export const quoted = (eventType: string) => JSON.stringify(eventType.slice(0, MAX_QUOTED_CHARACTERS));
+
+export function createSelector({ accepts, podEventType, pod, eventTypes, log }: ConsumerSettings): RecordSelector {
+  const ownTypes = new Set(accepts ?? [podEventType ?? ANY_EVENT_TYPE]);
   const logged = new Set<string>();
 
-  function isOthers(topic: string, eventType: string): boolean {
+  function belongsToOthers(topic: string, eventType: string): boolean {
     const readers = pod.eventTypes().filter((it) => it.topics.includes(topic) && acceptedBy(it).includes(eventType));
-    // The file changes before the pods do. What it now gives to this event type is for this pod's successor.
+    // The file changes before the pods are replaced. A type that the file has newly given to this pod's event type must
+    // not be skipped, because this pod's replacement will handle it.
     const isOwnNow = pod
       .eventTypes()
       .some(
@@ -28,12 +39,12 @@ export function selectionOf({ accepts, podEventType, pod, eventTypes, log }: Set
 
   return (topic, eventType) => {
     if (eventType === BARRIER_EVENT_TYPE) return 'skip';
-    if (eventType === undefined || own.has(eventType) || own.has(ANY_EVENT_TYPE)) return 'handle';
-    if (accepts === undefined && !isOthers(topic, eventType)) return 'unclaimed';
-    if (logged.size < MOST_TYPES_LOGGED && !logged.has(eventType)) {
+    if (eventType === undefined || ownTypes.has(eventType) || ownTypes.has(ANY_EVENT_TYPE)) return 'handle';
+    if (accepts === undefined && !belongsToOthers(topic, eventType)) return 'unclaimed';
+    if (logged.size < MAX_TYPES_LOGGED && !logged.has(eventType)) {
       logged.add(eventType);
       log.info(
-        `skipping the records of event type ${quoted(eventType)}, since this consumer handles ${[...own].join(', ')}`,
+        `skipping the records of event type ${quoted(eventType)}, since this consumer handles ${[...ownTypes].join(', ')}`,
       );
     }
     return 'skip';

@@ -1,54 +1,72 @@
-/** Lays a consumer's options over what its pod says. */
+/**
+ * Resolves a consumer's settings from its options, its pod's configuration and its profile, in that order of
+ * precedence.
+ */
 import { CLIENT_PROFILES } from '../../api/client-profiles.ts';
 import { ANY_EVENT_TYPE } from '../../api/event-types-file.ts';
 import { ORDERINGS } from '../../api/names.ts';
-import { consumerChoices, missing, type ConsumerChoices, type ConsumerOptions } from '../options.ts';
+import {
+  parseConsumerOptions,
+  throwMissingOption,
+  type ConsumerOptions,
+  type ParsedConsumerOptions,
+} from '../options.ts';
 import { podOn } from '../pod.ts';
 
-/** The event types to handle, if the options or the spec have said so. All others are then skipped. */
-function statedTypes(
-  choices: ConsumerChoices,
+/** The Durable profile commits almost at once, so that a crash repeats few records. */
+export const DURABLE_COMMIT_INTERVAL_MS = 25;
+/** The Available profile commits at the default interval of Java and librdkafka. */
+const AVAILABLE_COMMIT_INTERVAL_MS = 5000;
+
+/** Returns the event types to handle, if the options or the spec list them. All other types are then skipped. */
+function acceptedTypes(
+  parsed: ParsedConsumerOptions,
   { OCG_ACCEPTS, OCG_EVENT_TYPE }: NodeJS.ProcessEnv,
 ): string[] | undefined {
-  const { accepts, eventType, skipOtherEventTypes } = choices;
+  const { accepts, eventType, skipOtherEventTypes } = parsed;
   if (skipOtherEventTypes === false) return [ANY_EVENT_TYPE];
   if (accepts) return accepts;
   if (eventType !== undefined && eventType !== OCG_EVENT_TYPE) return [eventType];
-  return OCG_ACCEPTS?.split(',') ?? (skipOtherEventTypes && OCG_EVENT_TYPE ? [OCG_EVENT_TYPE] : undefined);
+  if (OCG_ACCEPTS !== undefined) return OCG_ACCEPTS.split(',');
+  return skipOtherEventTypes && OCG_EVENT_TYPE ? [OCG_EVENT_TYPE] : undefined;
 }
 
 export function consumerSettings(options: ConsumerOptions) {
-  const choices = consumerChoices(options);
-  const pod = podOn(choices.bootstrapServers);
-  const topics = [choices.topic ?? pod.variables.OCG_TOPIC?.split(',') ?? missing('topic', 'OCG_TOPIC')].flat();
-  const groupId = choices.groupId ?? pod.variables.OCG_GROUP_ID ?? missing('groupId', 'OCG_GROUP_ID');
-  // A second consumer in the pod, on other topics or in another group, is not the pod's event type.
+  const parsed = parseConsumerOptions(options);
+  const pod = podOn(parsed.bootstrapServers);
+  const topics = [
+    parsed.topic ?? pod.variables.OCG_TOPIC?.split(',') ?? throwMissingOption('topic', 'OCG_TOPIC'),
+  ].flat();
+  const groupId = parsed.groupId ?? pod.variables.OCG_GROUP_ID ?? throwMissingOption('groupId', 'OCG_GROUP_ID');
+  // The pod's event type does not apply to a second consumer in the pod that reads other topics or uses another group.
   const { OCG_TOPIC = topics.join(), OCG_GROUP_ID = groupId, OCG_PROFILE } = pod.variables;
-  const own = OCG_TOPIC === topics.join() ? pod.variables : {};
+  const ownVariables = OCG_TOPIC === topics.join() ? pod.variables : {};
 
-  const ordering = ORDERINGS.find((it) => it === (choices.ordering ?? own.OCG_ORDERING ?? 'PerKey'));
+  const ordering = ORDERINGS.find((it) => it === (parsed.ordering ?? ownVariables.OCG_ORDERING ?? 'PerKey'));
   if (!ordering) throw new TypeError(`OCG_ORDERING must be one of ${ORDERINGS.join(', ')}`);
-  if (own.OCG_ORDERING === 'Global' && OCG_GROUP_ID === groupId && ordering !== 'Global')
+  if (ownVariables.OCG_ORDERING === 'Global' && OCG_GROUP_ID === groupId && ordering !== 'Global')
     throw new TypeError("options.ordering would break the order of this pod's Global event type: remove it");
-  if (choices.deadLetter && topics.includes(choices.deadLetter.topic))
+  if (parsed.deadLetter && topics.includes(parsed.deadLetter.topic))
     throw new TypeError('options.deadLetter.topic is also read: use another');
 
-  const durable = (choices.profile ?? OCG_PROFILE) !== 'Available';
+  const durable = (parsed.profile ?? OCG_PROFILE) !== 'Available';
   const { isolation, session, interval } = CLIENT_PROFILES[durable ? 'Durable' : 'Available'];
-  const file = choices.profile ? {} : pod.settings;
+  const fileSettings = parsed.profile ? {} : pod.settings;
   return {
-    ...choices,
-    ...{ pod, topics, groupId, ordering },
-    accepts: statedTypes(choices, own),
-    podEventType: own.OCG_EVENT_TYPE,
-    instanceId: (OCG_GROUP_ID === groupId ? own.OCG_GROUP_INSTANCE_ID : undefined) ?? null,
-    concurrency: ordering === 'Global' ? 1 : choices.concurrency,
-    readCommitted: (file['isolation.level'] ?? isolation) === 'read_committed',
-    sessionTimeoutMs: choices.sessionTimeoutMs ?? Number(file['session.timeout.ms'] ?? session),
-    rebalanceTimeoutMs: Number(file['max.poll.interval.ms'] ?? interval),
-    /** The least time between two commits. */
-    commitGapMs: durable ? 25 : 5000,
+    ...parsed,
+    pod,
+    topics,
+    groupId,
+    ordering,
+    accepts: acceptedTypes(parsed, ownVariables),
+    podEventType: ownVariables.OCG_EVENT_TYPE,
+    instanceId: (OCG_GROUP_ID === groupId ? ownVariables.OCG_GROUP_INSTANCE_ID : undefined) ?? null,
+    concurrency: ordering === 'Global' ? 1 : parsed.concurrency,
+    readCommitted: (fileSettings['isolation.level'] ?? isolation) === 'read_committed',
+    sessionTimeoutMs: parsed.sessionTimeoutMs ?? Number(fileSettings['session.timeout.ms'] ?? session),
+    rebalanceTimeoutMs: Number(fileSettings['max.poll.interval.ms'] ?? interval),
+    minCommitIntervalMs: durable ? DURABLE_COMMIT_INTERVAL_MS : AVAILABLE_COMMIT_INTERVAL_MS,
   };
 }
 
-export type Settings = ReturnType<typeof consumerSettings>;
+export type ConsumerSettings = ReturnType<typeof consumerSettings>;

@@ -1,22 +1,27 @@
 /**
- * Limits the bytes of compressed batches that are held unpacked, over all partitions. A partition holds its batch until
- * the last record has been admitted, which a stuck key can put off for ever. So partitions take turns, and one whose turn is
- * over unpacks its batch again later.
+ * Limits the memory that decompressed batches take, over all partitions.
+ *
+ * A partition keeps its decompressed batch until the last record has been admitted, and a stuck key can delay that for
+ * ever. So the partitions take turns, and a partition whose turn is over decompresses its batch again later.
  */
+
+/** A partition may keep its batch for this long while others wait. */
 const TURN_MS = 1000;
+/** While partitions wait, the budget checks this often whether a turn is over. */
+const RECHECK_MS = TURN_MS / 4;
 
 export interface Unpacker {
-  /** Drops its unpacked batch. */
+  /** Drops the decompressed batch. */
   evict(): void;
-  /** It may ask again. */
+  /** Called when the unpacker may call `mayUnpack` again. */
   wake(): void;
 }
 
 export class UnpackBudget {
   readonly #limit: number;
   readonly #signal: AbortSignal;
-  /** Oldest first. */
-  readonly #holders = new Map<Unpacker, { bytes: number; since: number }>();
+  /** The reservations, oldest first. */
+  readonly #reservations = new Map<Unpacker, { bytes: number; since: number }>();
   readonly #waiting = new Set<Unpacker>();
   #bytes = 0;
   #woken: Unpacker | undefined;
@@ -27,33 +32,33 @@ export class UnpackBudget {
     this.#signal = signal;
   }
 
-  /** If not, it is woken when its turn has come. */
+  /** Whether the unpacker may decompress a batch now. If it may not, its `wake` is called when its turn comes. */
   mayUnpack(unpacker: Unpacker): boolean {
     const isNext = this.#waiting.size === 0 || this.#woken === unpacker;
-    if (isNext && this.#makeRoom()) return true;
+    if (isNext && this.#freeSpace()) return true;
     this.#waiting.add(unpacker);
-    if (this.#timer === undefined) this.#wakeAfter(TURN_MS / 4);
+    if (this.#timer === undefined) this.#wakeAfter(RECHECK_MS);
     return false;
   }
 
-  hold(unpacker: Unpacker, bytes: number): void {
-    this.#holders.set(unpacker, { bytes, since: performance.now() });
+  reserve(unpacker: Unpacker, bytes: number): void {
+    this.#reservations.set(unpacker, { bytes, since: performance.now() });
     this.#bytes += bytes;
   }
 
   release(unpacker: Unpacker): void {
-    const held = this.#holders.get(unpacker);
-    if (!held) return;
-    this.#holders.delete(unpacker);
-    this.#bytes -= held.bytes;
+    const reservation = this.#reservations.get(unpacker);
+    if (!reservation) return;
+    this.#reservations.delete(unpacker);
+    this.#bytes -= reservation.bytes;
     if (this.#waiting.size > 0) this.#wakeAfter(0);
   }
 
-  #makeRoom(): boolean {
-    for (const [holder, { since }] of this.#holders) {
+  #freeSpace(): boolean {
+    for (const [unpacker, { since }] of this.#reservations) {
       if (this.#bytes < this.#limit || performance.now() - since < TURN_MS) break;
-      holder.evict();
-      this.release(holder);
+      unpacker.evict();
+      this.release(unpacker);
     }
     return this.#bytes < this.#limit;
   }
@@ -67,8 +72,8 @@ export class UnpackBudget {
     this.#timer = undefined;
     for (const unpacker of [...this.#waiting]) {
       if (this.#signal.aborted) return;
-      if (!this.#makeRoom()) {
-        this.#wakeAfter(TURN_MS / 4);
+      if (!this.#freeSpace()) {
+        this.#wakeAfter(RECHECK_MS);
         return;
       }
       this.#waiting.delete(unpacker);

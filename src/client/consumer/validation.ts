@@ -1,6 +1,6 @@
 /**
- * An offset means nothing in another log. Before a partition is fetched from a new leader, or under a new topic id, this finds
- * out whether its position still holds, as Java's client does (KIP-320).
+ * Detects log truncation and recreated topics, because an offset means nothing in another log. Before a partition is
+ * fetched from a new leader or under a new topic id, its position is validated, as in Java's client (KIP-320).
  */
 import type { BrokerNode } from '../../kafka/cluster.ts';
 import { Code } from '../../kafka/codes.ts';
@@ -8,31 +8,32 @@ import { onTopic, rejection } from '../../kafka/errors.ts';
 import { byTopic, OffsetForLeaderEpoch } from '../../kafka/protocol.ts';
 import type { LogIdentity } from '../../kafka/topics.ts';
 import { noTopicId } from '../../model/broker-facts.ts';
-import type { Connection } from '../connection.ts';
-import type { Partition } from './partition.ts';
+import type { ClientConnection } from '../connection.ts';
+import type { AssignedPartition } from './partition.ts';
 
 const START_OF_LOG = { offset: 0, epoch: -1 };
 
-interface Doubt {
+/** A partition whose position only its leader can validate. */
+interface PendingValidation {
   topic: string;
-  partition: Partition;
+  partition: AssignedPartition;
   identity: LogIdentity;
 }
 
-const nameOf = ({ topic, index }: Partition) => `${topic}[${index}]`;
+const nameOf = ({ topic, index }: AssignedPartition) => `${topic}[${index}]`;
 
-const isAnotherTopic = (known: LogIdentity | undefined, { topicId }: LogIdentity) =>
+const isRecreatedTopic = (known: LogIdentity | undefined, { topicId }: LogIdentity) =>
   known !== undefined && known.topicId !== topicId && ![known.topicId, topicId].includes(noTopicId);
 
-/** A broker that lags, or is cut off, still names a former leader. */
+/** Whether the metadata is out of date. A broker that lags or is cut off still names a former leader. */
 const isStale = ({ topicId, leaderEpoch }: LogIdentity, known: LogIdentity | undefined) =>
   topicId !== noTopicId && topicId === known?.topicId && leaderEpoch < known.leaderEpoch;
 
 export const isSameLeadership = (one: LogIdentity | undefined, other: LogIdentity | undefined) =>
   one !== undefined && one.topicId === other?.topicId && one.leaderEpoch === other.leaderEpoch;
 
-async function askLeader({ log }: Connection, node: BrokerNode, doubts: Doubt[]): Promise<void> {
-  const topics = byTopic(doubts, ({ partition, identity }) => ({
+async function askLeader({ log }: ClientConnection, node: BrokerNode, pending: PendingValidation[]): Promise<void> {
+  const topics = byTopic(pending, ({ partition, identity }) => ({
     index: partition.index,
     leaderEpoch: identity.leaderEpoch,
     epoch: partition.next.epoch,
@@ -41,7 +42,7 @@ async function askLeader({ log }: Connection, node: BrokerNode, doubts: Doubt[])
   const found = new Map(
     answer.topics.flatMap(({ name, partitions }) => partitions.map((it) => [`${it.index} ${name}`, it])),
   );
-  for (const { topic, partition, identity } of doubts) {
+  for (const { topic, partition, identity } of pending) {
     const { errorCode = Code.NotLeader, end = -1, epoch = -1 } = found.get(`${partition.index} ${topic}`) ?? {};
     if (errorCode !== Code.None) {
       const error = rejection(errorCode, onTopic('read', topic, 'Describe'));
@@ -49,33 +50,37 @@ async function askLeader({ log }: Connection, node: BrokerNode, doubts: Doubt[])
     } else if (end >= partition.next.offset) {
       partition.confirm(identity);
     } else {
-      // A leader that has never heard of the epoch has another log altogether.
+      // A leader that does not know the epoch has an entirely different log.
       const divergence = end < 0 ? START_OF_LOG : { offset: end, epoch };
-      log.warn(`the log of ${nameOf(partition)} was truncated: reading on from offset ${divergence.offset}`);
+      log.warn(`the log of ${nameOf(partition)} was truncated: continuing from offset ${divergence.offset}`);
       partition.confirm(identity, divergence);
     }
   }
 }
 
-/** Partitions that cannot be judged yet are left as they are. */
-export async function validate(connection: Connection, node: BrokerNode, partitions: Partition[]): Promise<void> {
-  const doubts: Doubt[] = [];
+/** Validates the positions of the partitions. A partition that cannot be validated yet is left unchanged. */
+export async function validate(
+  connection: ClientConnection,
+  node: BrokerNode,
+  partitions: AssignedPartition[],
+): Promise<void> {
+  const pending: PendingValidation[] = [];
   for (const partition of partitions) {
     const identity = connection.topics.knownIdentity(partition);
     if (!identity || isSameLeadership(partition.identity, identity)) continue;
     const { epoch } = partition.next;
     const origin = partition.origin(identity.clusterId);
     if (isStale(identity, origin)) continue;
-    if (isAnotherTopic(origin, identity)) {
-      connection.log.warn(`the topic of ${nameOf(partition)} was deleted and made again: reading it from the start`);
+    if (isRecreatedTopic(origin, identity)) {
+      connection.log.warn(`the topic of ${nameOf(partition)} was deleted and recreated: reading it from the start`);
       partition.confirm(identity, START_OF_LOG);
     } else if (epoch < 0 || identity.leaderEpoch < 0 || epoch === identity.leaderEpoch) {
       partition.confirm(identity);
     } else {
-      doubts.push({ topic: partition.topic, partition, identity });
+      pending.push({ topic: partition.topic, partition, identity });
     }
   }
-  if (doubts.length === 0) return;
-  if (await node.writes.offers(OffsetForLeaderEpoch)) await askLeader(connection, node, doubts);
-  else for (const { partition, identity } of doubts) partition.confirm(identity);
+  if (pending.length === 0) return;
+  if (await node.writes.offers(OffsetForLeaderEpoch)) await askLeader(connection, node, pending);
+  else for (const { partition, identity } of pending) partition.confirm(identity);
 }

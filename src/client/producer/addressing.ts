@@ -1,39 +1,45 @@
-/** Gives a record its topic, key and headers, by what its event type asks for. */
+/** Validates an outgoing record, and gives it the topic, key, headers and partition that its event type requires. */
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
-import type { Ordering, ProducerChoices } from '../options.ts';
+import type { ParsedProducerOptions, RecordOrdering } from '../options.ts';
 import { javaPartitioner } from '../partitioners.ts';
-import type { Pod } from '../pod.ts';
-import { listedRoute, skipperOf } from './listed-routes.ts';
-import { SendError, type Addressed } from './parcel.ts';
-import type { Route } from './route.ts';
+import type { PodConfig } from '../pod.ts';
+import { eventTypeSkippingOwnName, listedRoute } from './listed-routes.ts';
+import { SendError, type AddressedRecord } from './pending-record.ts';
+import type { RecordRoute } from './route.ts';
 
-type Content = string | Uint8Array | null;
+type RecordContent = string | Uint8Array | null;
 
 export interface OutgoingRecord {
   /** A number is sent as its digits. */
-  key?: Content | number | undefined;
-  value: Content;
-  headers?: Record<string, Content | number | undefined> | undefined;
+  key?: RecordContent | number | undefined;
+  value: RecordContent;
+  headers?: Record<string, RecordContent | number | undefined> | undefined;
   eventType?: string | undefined;
   topic?: string | undefined;
   partition?: number | undefined;
-  ordering?: Ordering | undefined;
+  ordering?: RecordOrdering | undefined;
   /** Milliseconds since 1970. */
   timestamp?: number | undefined;
 }
 
-/** `stated` is what the options say, which comes before what the pod's resource says. */
-export type UsualRoute = Route & { stated?: Pick<Route, 'topic' | 'ordering'> };
+/**
+ * The route of records that name no other. `explicit` contains what the options set, which takes precedence over the
+ * pod's resource.
+ */
+export type DefaultRoute = RecordRoute & { explicit?: Pick<RecordRoute, 'topic' | 'ordering'> };
 
-/** Where the key that a Global record came with goes. */
+/**
+ * A Global record is sent under its event type's static key. The key that the application gave it goes into this
+ * header.
+ */
 const OWN_KEY_HEADER = 'event-key';
 const FIELDS = new Set(['key', 'value', 'headers', 'eventType', 'topic', 'partition', 'ordering', 'timestamp']);
-/** Records without a key stay on one partition for this many, so that they still form batches. */
+/** This many consecutive records without a key go to the same partition, so that they still form batches. */
 const KEYLESS_RUN = 16;
 
-const refused = (why: string) => new SendError('Refused', why);
+const refused = (message: string) => new SendError('Refused', message);
 
-/** Always a copy, since the caller may reuse its buffer before the record is sent. */
+/** Always returns a copy, because the caller may reuse its buffer before the record is sent. */
 function bytesOf(field: string, content: unknown): Buffer | null {
   if (content === null || content === undefined) return null;
   if (typeof content === 'string') return Buffer.from(content);
@@ -43,46 +49,51 @@ function bytesOf(field: string, content: unknown): Buffer | null {
 }
 
 export class Addressing {
-  readonly #usual: Route;
-  readonly #known: Map<string | undefined, Route>;
-  readonly #stated: Pick<Route, 'topic' | 'ordering'> & { names: Set<string> };
-  readonly #pod: Pick<Pod, 'eventTypes'> | undefined;
+  readonly #defaultRoute: RecordRoute;
+  readonly #routesByName: Map<string | undefined, RecordRoute>;
+  readonly #explicit: Pick<RecordRoute, 'topic' | 'ordering'> & { names: Set<string> };
+  readonly #pod: Pick<PodConfig, 'eventTypes'> | undefined;
   readonly #partitioner;
-  #keyless = Math.floor(Math.random() * 2 ** 20);
+  /** Counts records without a key. It starts at random, so that producers do not all begin with the same partition. */
+  #keylessCount = Math.floor(Math.random() * 2 ** 20);
 
-  /** `usual` is for records that name neither another event type nor another topic. */
+  /** `defaultRoute` is for records that name neither another event type nor another topic. */
   constructor(
-    usual: UsualRoute,
-    { eventTypes, partitioner = javaPartitioner }: Pick<ProducerChoices, 'eventTypes' | 'partitioner'>,
-    pod?: Pick<Pod, 'eventTypes'>,
+    defaultRoute: DefaultRoute,
+    { eventTypes, partitioner = javaPartitioner }: Pick<ParsedProducerOptions, 'eventTypes' | 'partitioner'>,
+    pod?: Pick<PodConfig, 'eventTypes'>,
   ) {
-    this.#stated = { ...usual.stated, names: new Set(eventTypes.map(({ name }) => name)) };
+    this.#explicit = { ...defaultRoute.explicit, names: new Set(eventTypes.map(({ name }) => name)) };
     this.#pod = pod;
-    this.#known = new Map([usual, ...eventTypes].map((route) => [route.name, route]));
-    this.#usual = (usual.name === undefined ? undefined : this.#known.get(usual.name)) ?? usual;
+    this.#routesByName = new Map([defaultRoute, ...eventTypes].map((route) => [route.name, route]));
+    this.#defaultRoute =
+      (defaultRoute.name === undefined ? undefined : this.#routesByName.get(defaultRoute.name)) ?? defaultRoute;
     this.#partitioner = partitioner;
   }
 
-  #routeOf(record: Partial<OutgoingRecord>): Route {
+  #routeOf(record: Partial<OutgoingRecord>): RecordRoute {
     return this.#routeInResource(record) ?? this.#routeInOptions(record);
   }
 
-  #routeInResource({ eventType: name = this.#usual.name, topic = this.#stated.topic }: Partial<OutgoingRecord>) {
+  #routeInResource({
+    eventType: name = this.#defaultRoute.name,
+    topic = this.#explicit.topic,
+  }: Partial<OutgoingRecord>) {
     const listed = this.#pod?.eventTypes() ?? [];
-    if (listed.length === 0 || name === undefined || this.#stated.names.has(name)) return undefined;
-    const usual = this.#usual;
-    const isUsual = name === (usual.name ?? name) && (topic ?? usual.topic) === usual.topic;
-    return isUsual && this.#stated.ordering ? undefined : listedRoute(listed, name, topic, usual.topic);
+    if (listed.length === 0 || name === undefined || this.#explicit.names.has(name)) return undefined;
+    const defaultRoute = this.#defaultRoute;
+    const isDefault = name === (defaultRoute.name ?? name) && (topic ?? defaultRoute.topic) === defaultRoute.topic;
+    return isDefault && this.#explicit.ordering ? undefined : listedRoute(listed, name, topic, defaultRoute.topic);
   }
 
   #routeInOptions({
     eventType,
-    topic = this.#known.get(eventType)?.topic ?? this.#usual.topic,
-  }: Partial<OutgoingRecord>): Route {
-    const usual = this.#usual;
-    // Options that name no event type speak for every type on their topic.
-    const unnamed = usual.name === undefined ? { ...usual, name: eventType } : undefined;
-    const route = eventType === undefined ? usual : (this.#known.get(eventType) ?? unnamed);
+    topic = this.#routesByName.get(eventType)?.topic ?? this.#defaultRoute.topic,
+  }: Partial<OutgoingRecord>): RecordRoute {
+    const defaultRoute = this.#defaultRoute;
+    // Options that name no event type apply to every event type on their topic.
+    const unnamed = defaultRoute.name === undefined ? { ...defaultRoute, name: eventType } : undefined;
+    const route = eventType === undefined ? defaultRoute : (this.#routesByName.get(eventType) ?? unnamed);
     return route && topic === (route.topic ?? topic) ? { ...route, topic } : { name: eventType, topic };
   }
 
@@ -91,12 +102,13 @@ export class Addressing {
     const { eventType, ordering } = record;
     if (eventType === undefined || ordering !== undefined || this.#routeInResource(record)) return;
     const listed = this.#pod?.eventTypes() ?? [];
-    const { accepts } = (this.#stated.names.has(eventType) ? undefined : skipperOf(listed, eventType, topic)) ?? {};
+    const { accepts } =
+      (this.#explicit.names.has(eventType) ? undefined : eventTypeSkippingOwnName(listed, eventType, topic)) ?? {};
     if (accepts)
       throw refused(`event type "${eventType}" would skip the record: set eventType to one of ${accepts.join(', ')}`);
-    if (this.#known.has(eventType)) return;
+    if (this.#routesByName.has(eventType)) return;
     const onTopic = [
-      ...[...this.#known.values()].filter((it) => it.name !== undefined && it.topic === topic),
+      ...[...this.#routesByName.values()].filter((it) => it.name !== undefined && it.topic === topic),
       ...listed.filter((it) => it.topics.includes(topic)),
     ];
     const global = onTopic.find((it) => it.ordering === 'Global');
@@ -106,21 +118,26 @@ export class Addressing {
       );
   }
 
-  /** Records of one stream keep their order. One that is refused has its stream too, and one that needs no order has none. */
+  /**
+   * Returns the name of the stream within which the record must keep its order, or `undefined` if it needs no order. An
+   * invalid record has a stream too, so that its failure stops the later records of its key.
+   */
   streamOf(record: Partial<OutgoingRecord>): string | undefined {
-    const { topic = '', key: staticKey, ordering: usual } = this.#routeOf(record);
-    const ordering = record.ordering ?? usual;
+    const { topic = '', key: staticKey, ordering: routeOrdering } = this.#routeOf(record);
+    const ordering = record.ordering ?? routeOrdering;
     const key = ordering === 'Global' ? (staticKey ?? '') : record.key;
     if (ordering === 'None' || key === undefined || key === null) return undefined;
-    return `${topic} ${(typeof key === 'object' && ArrayBuffer.isView(key) ? Buffer.from(key) : Buffer.from(String(key))).toString('latin1')}`;
+    const keyBytes = typeof key === 'object' && ArrayBuffer.isView(key) ? Buffer.from(key) : Buffer.from(String(key));
+    return `${topic} ${keyBytes.toString('latin1')}`;
   }
 
-  /** Throws a `SendError` that names what is wrong. */
-  address(record: OutgoingRecord): Addressed {
-    const stray = Object.keys(record).find((field) => !FIELDS.has(field));
-    if (stray !== undefined) throw refused(`a record has no field "${stray}": use ${[...FIELDS].join(', ')}`);
-    const { name, topic, key: staticKey, ordering: usual = 'PerKey' } = this.#routeOf(record);
-    const { ordering = usual, partition, timestamp = Date.now() } = record;
+  /** Prepares a record for writing. If the record is invalid, it throws a `SendError` that says why. */
+  address(record: OutgoingRecord): AddressedRecord {
+    const unknownField = Object.keys(record).find((field) => !FIELDS.has(field));
+    if (unknownField !== undefined)
+      throw refused(`a record has no field "${unknownField}": use ${[...FIELDS].join(', ')}`);
+    const { name, topic, key: staticKey, ordering: routeOrdering = 'PerKey' } = this.#routeOf(record);
+    const { ordering = routeOrdering, partition, timestamp = Date.now() } = record;
     if (typeof topic !== 'string' || !/^[\w.-]{1,249}$/.test(topic))
       throw refused("the record needs a topic's name: set topic on it, or in the options");
     this.#assertKnown(record, topic);
@@ -135,12 +152,12 @@ export class Addressing {
     if (ordering === 'Global' && partition !== undefined)
       throw refused("a Global record goes where its event type's key does: remove partition");
     const key = ordering === 'Global' && staticKey !== undefined ? Buffer.from(staticKey) : ownKey;
-    const displaced = key !== ownKey && ownKey && !key?.equals(ownKey);
+    const isKeyReplaced = key !== ownKey && ownKey && !key?.equals(ownKey);
 
     const headers: NonNullable<OutgoingRecord['headers']> = {
       ...record.headers,
       ...(name && { [EVENT_TYPE_HEADER]: name }),
-      ...(displaced && { [OWN_KEY_HEADER]: ownKey }),
+      ...(isKeyReplaced && { [OWN_KEY_HEADER]: ownKey }),
     };
     return {
       topic,
@@ -150,23 +167,31 @@ export class Addressing {
       headers: Object.entries(headers).flatMap(([header, content]) =>
         content === undefined ? [] : [[Buffer.from(header), bytesOf(`headers.${header}`, content)]],
       ),
-      place:
+      choosePartition:
         ordering === 'Global'
-          ? (count) => placeGlobal(topic, staticKey, count)
-          : (count) => this.#place(topic, key, partition, count),
+          ? (count) => globalPartition(topic, staticKey, count)
+          : (count) => this.#choosePartition(topic, key, partition, count),
     };
   }
 
-  #place(topic: string, key: Buffer | null, chosen: number | undefined, count: number): number {
-    const partition =
-      chosen ?? (key ? this.#partitioner(key, count) : Math.floor(this.#keyless++ / KEYLESS_RUN) % count);
+  #nextKeylessPartition(count: number): number {
+    const run = Math.floor(this.#keylessCount / KEYLESS_RUN);
+    this.#keylessCount++;
+    return run % count;
+  }
+
+  #choosePartition(topic: string, key: Buffer | null, chosen: number | undefined, count: number): number {
+    const partition = chosen ?? (key ? this.#partitioner(key, count) : this.#nextKeylessPartition(count));
     if (Number.isInteger(partition) && partition >= 0 && partition < count) return partition;
     throw refused(`topic "${topic}" has no partition ${partition}: use 0 to ${count - 1}`);
   }
 }
 
-/** By Java's partitioner whatever the options say, since every producer must agree on it. */
-function placeGlobal(topic: string, key: string | undefined, count: number): number {
+/**
+ * A Global record always uses Java's partitioner, whatever the options say, because every producer must choose the same
+ * partition.
+ */
+function globalPartition(topic: string, key: string | undefined, count: number): number {
   if (key !== undefined) return javaPartitioner(Buffer.from(key), count);
   if (count > 1)
     throw refused(`topic "${topic}" has ${count} partitions, but Global order needs 1: set the event type's key`);

@@ -6,125 +6,145 @@ import type { Place } from '../../kafka/protocol.ts';
 import type { Compression } from '../../kafka/records/compression.ts';
 import { batchOf, type Stamp } from '../../kafka/records/write.ts';
 import { BrokerError } from '../../model/broker-error.ts';
-import { isPassing, persist } from '../connection.ts';
-import { asSendError, type Parcel } from './parcel.ts';
-import type { Sender } from './sender.ts';
+import { isRetriable, retry } from '../retry.ts';
+import { asSendError, type PendingRecord } from './pending-record.ts';
+import type { BatchSender } from './sender.ts';
 
-/** Half of what a broker takes by default. */
-const BATCH_BYTES = 512 * 1024;
-const TOO_LARGE = [Code.MessageTooLarge, Code.RecordListTooLarge];
-/** The broker refuses a whole batch for one record's sake. */
-const ABOUT_A_RECORD = [...TOO_LARGE, Code.InvalidRecord, Code.InvalidTimestamp];
-/** The broker has forgotten this producer. It stored nothing of the batch. */
-const FORGOTTEN = [Code.UnknownProducerId, Code.OutOfOrderSequence];
+/** This is half of the largest batch that a broker accepts by default. */
+const MAX_BATCH_BYTES = 512 * 1024;
+/** Sequence numbers are 32-bit signed integers that wrap around to 0. */
+const SEQUENCE_MODULUS = 2 ** 31;
+const TOO_LARGE_CODES = [Code.MessageTooLarge, Code.RecordListTooLarge];
+/**
+ * With these errors, the broker rejects a whole batch because of one record. The batch is halved until that record is
+ * alone.
+ */
+const BAD_RECORD_CODES = [...TOO_LARGE_CODES, Code.InvalidRecord, Code.InvalidTimestamp];
+/** With these errors, the broker has lost this producer's state, and has stored nothing of the batch. */
+const LOST_STATE_CODES = [Code.UnknownProducerId, Code.OutOfOrderSequence];
 
-interface Attempts {
+interface WriteAttempts {
+  /** Whether some attempt may have stored the batch. */
   inDoubt: boolean;
 }
 
-export interface Post {
-  sender: Sender;
+export interface WriterContext {
+  sender: BatchSender;
   signal: AbortSignal;
   compression: Compression;
 }
 
-/** gzip comes before zstd, since every client reads it. A record that is larger than a batch is never sent as it is. */
-function compressionsFor([first, ...others]: Parcel[], usual: Compression): Compression[] {
-  if (!first?.record.mustFit || others.length > 0) return [usual];
-  const plain = usual === 'none' && first.bytes > BATCH_BYTES ? [] : [usual];
+/**
+ * Returns the compressions to try, in order. gzip comes before zstd, because every client can read it. A record that
+ * must fit and is larger than a batch is never sent uncompressed.
+ */
+function compressionsFor([first, ...others]: PendingRecord[], configured: Compression): Compression[] {
+  if (!first?.record.mustFit || others.length > 0) return [configured];
+  const plain = configured === 'none' && first.bytes > MAX_BATCH_BYTES ? [] : [configured];
   return [...new Set<Compression>([...plain, 'gzip', 'zstd'])];
 }
 
 export class PartitionWriter {
-  /** What is not in the batch under way. */
-  #waiting: Parcel[] = [];
-  /** Present while it has records. */
+  /** The records that are not part of the batch in flight. */
+  #waiting: PendingRecord[] = [];
+  /** Resolves when all records are written. It is `undefined` while the writer is idle. */
   writing: Promise<void> | undefined;
-  readonly #place: Place;
-  readonly #post: Post;
+  readonly #topicPartition: Place;
+  readonly #context: WriterContext;
   #stamp: Stamp | undefined;
   #mustRestart = true;
-  #mostRecords = Infinity;
+  #maxRecords = Infinity;
 
-  constructor(place: Place, post: Post) {
-    [this.#place, this.#post] = [place, post];
+  constructor(topicPartition: Place, context: WriterContext) {
+    this.#topicPartition = topicPartition;
+    this.#context = context;
   }
 
-  add(parcel: Parcel): void {
-    this.#waiting.push(parcel);
+  add(pending: PendingRecord): void {
+    this.#waiting.push(pending);
     this.writing ??= this.#writeAll();
   }
 
   async #writeAll(): Promise<void> {
     // The sends of this tick become one batch.
     await setImmediate();
-    while (this.#waiting.length > 0) await this.#write(this.#take());
+    while (this.#waiting.length > 0) await this.#write(this.#takeBatch());
     this.writing = undefined;
   }
 
-  #take(): Parcel[] {
+  #takeBatch(): PendingRecord[] {
     let bytes = 0;
-    const tooMany = this.#waiting.findIndex((it, at) => (bytes += it.bytes) > BATCH_BYTES || at >= this.#mostRecords);
-    return this.#waiting.splice(0, tooMany < 0 ? Infinity : Math.max(1, tooMany)).filter((it) => {
-      const obstacle = it.ticket.obstacle();
-      if (obstacle) it.settle(obstacle);
-      return !obstacle;
+    const firstExcess = this.#waiting.findIndex((pending, index) => {
+      bytes += pending.bytes;
+      return bytes > MAX_BATCH_BYTES || index >= this.#maxRecords;
+    });
+    const count = firstExcess < 0 ? Infinity : Math.max(1, firstExcess);
+    return this.#waiting.splice(0, count).filter((pending) => {
+      const error = pending.ticket.blockingError();
+      if (error) pending.settle(error);
+      return !error;
     });
   }
 
-  async #write(parcels: Parcel[]): Promise<void> {
-    if (parcels.length === 0) return;
+  async #write(records: PendingRecord[]): Promise<void> {
+    if (records.length === 0) return;
     const attempts = { inDoubt: false };
     try {
-      const first = await this.#storeFitting(parcels, attempts, compressionsFor(parcels, this.#post.compression));
-      const { topic, index: partition } = this.#place;
-      parcels.forEach((it, at) => it.settle({ topic, partition, offset: first < 0 ? -1 : first + at }));
-      this.#mostRecords *= 2;
+      const first = await this.#storeFitting(records, attempts, compressionsFor(records, this.#context.compression));
+      const { topic, index: partition } = this.#topicPartition;
+      records.forEach((it, index) => it.settle({ topic, partition, offset: first < 0 ? -1 : first + index }));
+      this.#maxRecords *= 2;
     } catch (cause) {
-      if (hasCode(cause, ...ABOUT_A_RECORD) && parcels.length > 1) {
-        [this.#waiting, this.#mostRecords] = [parcels.concat(this.#waiting), Math.ceil(parcels.length / 2)];
+      if (hasCode(cause, ...BAD_RECORD_CODES) && records.length > 1) {
+        this.#waiting = records.concat(this.#waiting);
+        this.#maxRecords = Math.ceil(records.length / 2);
         return;
       }
-      const forgotten = hasCode(cause, ...FORGOTTEN) && this.#stamp?.sequence !== 0 && !attempts.inDoubt;
+      const hasLostState = hasCode(cause, ...LOST_STATE_CODES) && this.#stamp?.sequence !== 0 && !attempts.inDoubt;
       this.#mustRestart = true;
-      if (forgotten) this.#waiting = parcels.concat(this.#waiting);
-      else for (const it of parcels) it.settle(asSendError(cause, attempts.inDoubt ? 'InDoubt' : 'Refused'));
+      if (hasLostState) this.#waiting = records.concat(this.#waiting);
+      else for (const pending of records) pending.settle(asSendError(cause, attempts.inDoubt ? 'InDoubt' : 'Refused'));
     }
   }
 
   async #storeFitting(
-    parcels: Parcel[],
-    attempts: Attempts,
+    records: PendingRecord[],
+    attempts: WriteAttempts,
     [compression, ...stronger]: Compression[],
   ): Promise<number> {
     try {
-      return await this.#store(parcels, attempts, compression);
+      return await this.#store(records, attempts, compression);
     } catch (error) {
-      if (stronger.length === 0 || !hasCode(error, ...TOO_LARGE)) throw error;
-      return this.#storeFitting(parcels, attempts, stronger);
+      if (stronger.length === 0 || !hasCode(error, ...TOO_LARGE_CODES)) throw error;
+      return this.#storeFitting(records, attempts, stronger);
     }
   }
 
   /** Every attempt sends the same bytes, so the broker stores them once. */
-  async #store(parcels: Parcel[], attempts: Attempts, compression: Compression | undefined): Promise<number> {
-    const { sender, signal } = this.#post;
-    const until = () => ({ signal, forMs: (parcels.at(-1)?.deadline ?? 0) - performance.now() });
+  async #store(
+    records: PendingRecord[],
+    attempts: WriteAttempts,
+    compression: Compression | undefined,
+  ): Promise<number> {
+    const { sender, signal } = this.#context;
+    const until = () => ({ signal, forMs: (records.at(-1)?.deadline ?? 0) - performance.now() });
     const stamp =
-      !this.#mustRestart && this.#stamp ? this.#stamp : await persist(() => sender.restart(this.#stamp), until());
-    [this.#stamp, this.#mustRestart] = [stamp, false];
+      !this.#mustRestart && this.#stamp ? this.#stamp : await retry(() => sender.restart(this.#stamp), until());
+    this.#stamp = stamp;
+    this.#mustRestart = false;
 
     const batch = batchOf(
-      parcels.map(({ record }) => record),
+      records.map(({ record }) => record),
       stamp,
       compression,
     );
     const attempt = () =>
-      sender.store(this.#place, batch).catch((error: unknown) => {
-        attempts.inDoubt ||= isPassing(error) || !(error instanceof BrokerError);
+      sender.store(this.#topicPartition, batch).catch((error: unknown) => {
+        attempts.inDoubt ||= isRetriable(error) || !(error instanceof BrokerError);
         throw error;
       });
-    const first = await persist(attempt, until());
-    this.#stamp = { ...stamp, sequence: (stamp.sequence + parcels.length) % 2 ** 31 };
+    const first = await retry(attempt, until());
+    this.#stamp = { ...stamp, sequence: (stamp.sequence + records.length) % SEQUENCE_MODULUS };
     return first;
   }
 }

@@ -1,36 +1,50 @@
+/** The producer that applications use. It buffers records, and keeps the order of each key even when a send fails. */
 import { setMaxListeners } from 'node:events';
 import { ANY_EVENT_TYPE } from '../../api/event-types-file.ts';
 import { contentBytes } from '../../kafka/records/write.ts';
-import { connect, type Connection } from '../connection.ts';
-import { producerChoices, type Ordering, type ProducerChoices, type ProducerOptions } from '../options.ts';
-import { podOn, type Pod } from '../pod.ts';
-import { Addressing, type OutgoingRecord, type UsualRoute } from './addressing.ts';
-import { asSendError, SendError, type Addressed, type Receipt, type Ticket } from './parcel.ts';
-import { idempotentSender, type Sender } from './sender.ts';
-import { Streams } from './streams.ts';
+import { connect, type ClientConnection } from '../connection.ts';
+import {
+  parseProducerOptions,
+  type ParsedProducerOptions,
+  type ProducerOptions,
+  type RecordOrdering,
+} from '../options.ts';
+import { podOn, type PodConfig } from '../pod.ts';
+import { Addressing, type DefaultRoute, type OutgoingRecord } from './addressing.ts';
+import { KeyStreams } from './key-streams.ts';
+import { asSendError, SendError, type AddressedRecord, type OrderTicket, type Receipt } from './pending-record.ts';
+import { idempotentSender, type BatchSender } from './sender.ts';
 import { TopicWriter } from './topic-writer.ts';
 
-/** About what a waiting record costs beside its content. */
+/** The approximate memory that a buffered record takes in addition to its content. */
 const OVERHEAD_BYTES = 500;
 
-type Limits = Pick<ProducerChoices, 'maxBufferedBytes' | 'deliveryTimeoutMs' | 'compression'>;
+type ProducerLimits = Pick<ParsedProducerOptions, 'maxBufferedBytes' | 'deliveryTimeoutMs' | 'compression'>;
 
 export class Producer {
-  readonly #connection: Connection;
+  readonly #connection: ClientConnection;
   readonly #addressing: Addressing;
-  readonly #sender: Sender;
-  readonly #limits: Limits;
-  readonly #streams = new Streams();
+  readonly #sender: BatchSender;
+  readonly #limits: ProducerLimits;
+  readonly #streams = new KeyStreams();
   readonly #writers = new Map<string, TopicWriter>();
   readonly #ended = new AbortController();
-  #buffered = 0;
-  #room: PromiseWithResolvers<undefined> | undefined;
+  #bufferedBytes = 0;
+  #spaceAvailable: PromiseWithResolvers<undefined> | undefined;
   #emptied: PromiseWithResolvers<undefined> | undefined;
   #closing = false;
 
   /** Applications use `createProducer`. */
-  constructor(connection: Connection, addressing: Addressing, limits: Limits, sender = idempotentSender(connection)) {
-    [this.#connection, this.#addressing, this.#limits, this.#sender] = [connection, addressing, limits, sender];
+  constructor(
+    connection: ClientConnection,
+    addressing: Addressing,
+    limits: ProducerLimits,
+    sender = idempotentSender(connection),
+  ) {
+    this.#connection = connection;
+    this.#addressing = addressing;
+    this.#limits = limits;
+    this.#sender = sender;
     setMaxListeners(0, this.#ended.signal);
   }
 
@@ -39,7 +53,7 @@ export class Producer {
    * not. Rejects with a `SendError`, and then so does every later record of that key, until `resume`.
    */
   send(record: OutgoingRecord): Promise<Receipt> {
-    let ticket: Ticket | undefined;
+    let ticket: OrderTicket | undefined;
     try {
       if (typeof record !== 'object' || Array.isArray(record))
         throw new SendError('Refused', 'send takes one record: { key, value }');
@@ -51,12 +65,12 @@ export class Producer {
     }
   }
 
-  /** @internal For a record that has been checked already. */
-  async forward(record: Addressed): Promise<Receipt> {
+  /** @internal Sends a record that has already been validated and addressed. */
+  async forward(record: AddressedRecord): Promise<Receipt> {
     return this.#enqueue(record, this.#streams.admit(undefined));
   }
 
-  /** Lets the key of this record be sent again after a failure. Without a record, every key. */
+  /** Allows the key of this record to be sent again after a failure. Without a record, it allows every key. */
   resume(record?: Partial<OutgoingRecord>): void {
     const stream = record && this.#addressing.streamOf(record);
     if (!record || stream !== undefined) this.#streams.resume(stream);
@@ -64,37 +78,43 @@ export class Producer {
 
   /** Resolves when the buffer is at most half full. Await it between sends that are not awaited. */
   async ready(): Promise<void> {
-    if (this.#buffered > this.#limits.maxBufferedBytes / 2) await (this.#room ??= Promise.withResolvers()).promise;
+    if (this.#bufferedBytes > this.#limits.maxBufferedBytes / 2) {
+      this.#spaceAvailable ??= Promise.withResolvers();
+      await this.#spaceAvailable.promise;
+    }
   }
 
   /** Refuses new records, waits until each that was sent is stored or has failed, and disconnects. */
   async close(): Promise<void> {
     this.#closing = true;
-    if (this.#buffered > 0) await (this.#emptied ??= Promise.withResolvers()).promise;
+    if (this.#bufferedBytes > 0) {
+      this.#emptied ??= Promise.withResolvers();
+      await this.#emptied.promise;
+    }
     this.abandon();
   }
 
-  /** @internal Fails what still waits. */
+  /** @internal Disconnects at once, and fails the records that are still buffered. */
   abandon(): void {
     this.#closing = true;
     this.#ended.abort(new SendError('InDoubt', 'the producer was closed'));
     this.#connection.cluster.close();
   }
 
-  #enqueue(record: Addressed, ticket: Ticket): Promise<Receipt> {
+  #enqueue(record: AddressedRecord, ticket: OrderTicket): Promise<Receipt> {
     const { maxBufferedBytes, deliveryTimeoutMs, compression } = this.#limits;
     const bytes = contentBytes(record);
     if (this.#closing) throw new SendError('Refused', 'the producer is closed: create another');
-    if (this.#buffered + bytes + OVERHEAD_BYTES > maxBufferedBytes)
+    if (this.#bufferedBytes + bytes + OVERHEAD_BYTES > maxBufferedBytes)
       throw new SendError(
         'BufferFull',
         `more than ${maxBufferedBytes} bytes would wait: await ready() between sends, or raise maxBufferedBytes`,
       );
 
-    const post = { sender: this.#sender, signal: this.#ended.signal, compression };
-    const writer = this.#writers.get(record.topic) ?? new TopicWriter(record.topic, this.#connection, post);
+    const context = { sender: this.#sender, signal: this.#ended.signal, compression };
+    const writer = this.#writers.get(record.topic) ?? new TopicWriter(record.topic, this.#connection, context);
     this.#writers.set(record.topic, writer);
-    this.#buffered += bytes + OVERHEAD_BYTES;
+    this.#bufferedBytes += bytes + OVERHEAD_BYTES;
     return new Promise((resolve, reject) => {
       const settle = (outcome: Receipt | SendError) => {
         const failed = outcome instanceof SendError;
@@ -108,43 +128,52 @@ export class Producer {
   }
 
   #free(bytes: number): void {
-    this.#buffered -= bytes;
-    if (this.#buffered === 0) this.#emptied?.resolve(undefined);
-    if (this.#buffered > this.#limits.maxBufferedBytes / 2) return;
-    this.#room?.resolve(undefined);
-    this.#room = undefined;
+    this.#bufferedBytes -= bytes;
+    if (this.#bufferedBytes === 0) this.#emptied?.resolve(undefined);
+    if (this.#bufferedBytes > this.#limits.maxBufferedBytes / 2) return;
+    this.#spaceAvailable?.resolve(undefined);
+    this.#spaceAvailable = undefined;
   }
 }
 
-/** A record must not get a header that the pod's own consumer would skip. Of several, none can be chosen for it. */
-function usualName({ OCG_EVENT_TYPE = '', OCG_ACCEPTS = OCG_EVENT_TYPE }: Pod['variables']): string | undefined {
+/**
+ * Returns the event type for records that name none. It must be one that the pod's own consumer accepts. If the
+ * consumer accepts several other types, there is no default.
+ */
+function defaultEventType({
+  OCG_EVENT_TYPE = '',
+  OCG_ACCEPTS = OCG_EVENT_TYPE,
+}: PodConfig['variables']): string | undefined {
   const accepted = OCG_ACCEPTS.split(',');
   if (accepted.includes(OCG_EVENT_TYPE) || accepted.includes(ANY_EVENT_TYPE)) return OCG_EVENT_TYPE || undefined;
   return accepted.length === 1 ? accepted[0] : undefined;
 }
 
-/** The pod's event type is the usual one, unless the options name another topic or event type. */
-function usualRoute({ topic, eventType: name, ordering, key }: ProducerChoices, { variables }: Pod): UsualRoute {
+/** The pod's event type is the default, unless the options name another topic or event type. */
+function defaultRoute(
+  { topic, eventType: name, ordering, key }: ParsedProducerOptions,
+  { variables }: PodConfig,
+): DefaultRoute {
   const { OCG_TOPIC, OCG_EVENT_TYPE, OCG_ORDERING, OCG_KEY } = variables;
   const podTopic = OCG_TOPIC?.includes(',') ? undefined : OCG_TOPIC;
-  const isPods = (topic ?? podTopic) === podTopic && (name ?? OCG_EVENT_TYPE) === OCG_EVENT_TYPE;
+  const isPodEventType = (topic ?? podTopic) === podTopic && (name ?? OCG_EVENT_TYPE) === OCG_EVENT_TYPE;
   const route =
-    isPods && podTopic
+    isPodEventType && podTopic
       ? {
-          name: name ?? usualName(variables),
+          name: name ?? defaultEventType(variables),
           topic: podTopic,
-          ordering: ordering ?? (OCG_ORDERING as Ordering | undefined),
+          ordering: ordering ?? (OCG_ORDERING as RecordOrdering | undefined),
           key: key ?? OCG_KEY,
         }
       : { name, topic: topic ?? podTopic, ordering, key };
   if (key !== undefined && route.ordering !== 'Global')
     throw new TypeError("options.key is the one key of a Global event type: remove it, or set ordering to 'Global'");
-  return { ...route, stated: { topic, ordering } };
+  return { ...route, explicit: { topic, ordering } };
 }
 
-/** It connects at the first send. */
+/** Creates a producer, which connects at the first send. */
 export function createProducer(options: ProducerOptions = {}): Producer {
-  const choices = producerChoices(options);
-  const pod = podOn(choices.bootstrapServers);
-  return new Producer(connect(choices, pod), new Addressing(usualRoute(choices, pod), choices, pod), choices);
+  const parsed = parseProducerOptions(options);
+  const pod = podOn(parsed.bootstrapServers);
+  return new Producer(connect(parsed, pod), new Addressing(defaultRoute(parsed, pod), parsed, pod), parsed);
 }

@@ -1,22 +1,23 @@
-/** Under which identity batches are written: an idempotent producer's, or a transaction's. */
+/** Sends batches under a producer id and epoch, either as an idempotent producer or within a transaction. */
 import { batched, shared } from '../../kafka/batch.ts';
 import { assertNoError, onCluster } from '../../kafka/errors.ts';
 import { storer, type Store } from '../../kafka/produce.ts';
 import { InitProducerId, type Place } from '../../kafka/protocol.ts';
 import type { Stamp } from '../../kafka/records/write.ts';
 import type { Transactor } from '../../kafka/transactor.ts';
-import type { Connection } from '../connection.ts';
-import { SendError } from './parcel.ts';
+import type { ClientConnection } from '../connection.ts';
+import { SendError } from './pending-record.ts';
 
-export interface Sender {
-  /** For a partition's first batch, and for the next after one has failed. */
+export interface BatchSender {
+  /** Returns the producer id, epoch and sequence for a partition's first batch, or for the batch after a failed one. */
   restart(last: Stamp | undefined): Promise<Stamp>;
   store: Store;
 }
 
-const LAST_EPOCH = 0x7ffe;
+/** A producer epoch is a 16-bit signed integer. After this epoch, the producer takes a new id. */
+const MAX_EPOCH = 0x7ffe;
 
-export function idempotentSender({ cluster, topics }: Connection): Sender {
+export function idempotentSender({ cluster, topics }: ClientConnection): BatchSender {
   const newId = shared(async () => {
     const [answer] = await cluster.askAny(InitProducerId, {
       transactionalId: null,
@@ -30,27 +31,41 @@ export function idempotentSender({ cluster, topics }: Connection): Sender {
   let firstId: number | undefined;
   return {
     store: storer(topics, null),
-    // A broker keeps the epoch for each partition, and refuses an older one. So a batch in doubt cannot land after the next.
+    // A broker remembers the epoch for each partition and rejects older ones. So once the epoch is bumped, a batch in
+    // doubt cannot be stored after the next batch.
     async restart(last) {
-      if (last && last.epoch < LAST_EPOCH) return { ...last, epoch: last.epoch + 1, sequence: 0 };
-      const producerId = last ? await newId() : (firstId ??= await newId());
+      if (last && last.epoch < MAX_EPOCH) return { ...last, epoch: last.epoch + 1, sequence: 0 };
+      let producerId: number;
+      if (last) {
+        producerId = await newId();
+      } else {
+        firstId ??= await newId();
+        producerId = firstId;
+      }
       return { producerId, epoch: 0, sequence: 0, transactional: false };
     },
   };
 }
 
-/** `enrolled` must be cleared when a transaction ends. */
-export function transactionalSender({ topics }: Connection, transactor: Transactor, enrolled: Set<string>): Sender {
+/**
+ * `addedPartitions` contains the partitions of the open transaction. The caller must clear it when the transaction
+ * ends.
+ */
+export function transactionalSender(
+  { topics }: ClientConnection,
+  transactor: Transactor,
+  addedPartitions: Set<string>,
+): BatchSender {
   const store = storer(topics, transactor.identity.transactionalId);
-  const enrol = batched<Place, boolean>(Infinity, async (places) => {
-    await transactor.add(places);
-    return places.map(() => true);
+  const addToTransaction = batched<Place, boolean>(Infinity, async (topicPartitions) => {
+    await transactor.add(topicPartitions);
+    return topicPartitions.map(() => true);
   });
   return {
-    async store(place, batch) {
-      const id = `${place.index} ${place.topic}`;
-      if (!enrolled.has(id) && (await enrol(place))) enrolled.add(id);
-      return store(place, batch);
+    async store(topicPartition, batch) {
+      const id = `${topicPartition.index} ${topicPartition.topic}`;
+      if (!addedPartitions.has(id) && (await addToTransaction(topicPartition))) addedPartitions.add(id);
+      return store(topicPartition, batch);
     },
     restart: (last) =>
       last

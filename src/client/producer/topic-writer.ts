@@ -1,57 +1,70 @@
-/** Deals the records of one topic out to its partitions, in the order of the calls. */
-import { isPassing, persist, type Connection } from '../connection.ts';
-import { asSendError, type Parcel } from './parcel.ts';
-import { PartitionWriter, type Post } from './partition-writer.ts';
+/** Distributes the records of one topic to its partitions, in the order in which they were sent. */
+import type { ClientConnection } from '../connection.ts';
+import { isRetriable, retry } from '../retry.ts';
+import { PartitionWriter, type WriterContext } from './partition-writer.ts';
+import { asSendError, type PendingRecord } from './pending-record.ts';
 
-/** Well below any `producerRefresh`. */
-const RECOUNT_EVERY_MS = 5000;
+/**
+ * How often the partition count is read again. It is well below any `producerRefresh`, which is the time that the
+ * operator gives producers to notice new partitions.
+ */
+const METADATA_MAX_AGE_MS = 5000;
 
 export class TopicWriter {
   readonly #topic: string;
-  readonly #post: Post;
-  readonly #connection: Connection;
+  readonly #context: WriterContext;
+  readonly #connection: ClientConnection;
   readonly #partitions = new Map<number, PartitionWriter>();
-  /** Present while records wait for the partition count. */
-  #unplaced: Parcel[] | undefined;
-  #count = 0;
+  /** The records that wait for the partition count. It is `undefined` unless the count is being read. */
+  #awaitingCount: PendingRecord[] | undefined;
+  #partitionCount = 0;
   #countedAt = -Infinity;
 
-  constructor(topic: string, connection: Connection, post: Post) {
-    [this.#topic, this.#connection, this.#post] = [topic, connection, post];
+  constructor(topic: string, connection: ClientConnection, context: WriterContext) {
+    this.#topic = topic;
+    this.#connection = connection;
+    this.#context = context;
   }
 
-  add(parcel: Parcel): void {
-    if (this.#unplaced) this.#unplaced.push(parcel);
-    else if (performance.now() - this.#countedAt < RECOUNT_EVERY_MS) this.#place(parcel);
-    else void this.#recount((this.#unplaced = [parcel]), parcel.deadline);
-  }
-
-  async #recount(unplaced: Parcel[], deadline: number): Promise<void> {
-    try {
-      const until = { signal: this.#post.signal, forMs: deadline - performance.now() };
-      const count = (await persist(() => this.#connection.topics.existing(this.#topic), until)).partitions.length;
-      // A key that moves must not be written to its new partition while its old one still has records under way.
-      if (count !== this.#count)
-        await Promise.all([...this.#partitions.values()].flatMap(({ writing }) => writing ?? []));
-      [this.#count, this.#countedAt, this.#unplaced] = [count, performance.now(), undefined];
-      for (const parcel of unplaced) this.#place(parcel);
-    } catch (error) {
-      this.#unplaced = undefined;
-      const hasTime = ({ deadline: own }: Parcel) => isPassing(error) && own > deadline;
-      for (const parcel of unplaced)
-        if (hasTime(parcel)) this.add(parcel);
-        else parcel.settle(asSendError(error));
+  add(pending: PendingRecord): void {
+    if (this.#awaitingCount) {
+      this.#awaitingCount.push(pending);
+    } else if (performance.now() - this.#countedAt < METADATA_MAX_AGE_MS) {
+      this.#dispatch(pending);
+    } else {
+      this.#awaitingCount = [pending];
+      void this.#refreshPartitionCount(this.#awaitingCount, pending.deadline);
     }
   }
 
-  #place(parcel: Parcel): void {
+  async #refreshPartitionCount(waiting: PendingRecord[], deadline: number): Promise<void> {
     try {
-      const index = parcel.record.place(this.#count);
-      const writer = this.#partitions.get(index) ?? new PartitionWriter({ topic: this.#topic, index }, this.#post);
-      this.#partitions.set(index, writer);
-      writer.add(parcel);
+      const until = { signal: this.#context.signal, forMs: deadline - performance.now() };
+      const count = (await retry(() => this.#connection.topics.existing(this.#topic), until)).partitions.length;
+      // A key that moves must not be written to its new partition while its old one still has records in flight.
+      if (count !== this.#partitionCount)
+        await Promise.all([...this.#partitions.values()].flatMap(({ writing }) => writing ?? []));
+      this.#partitionCount = count;
+      this.#countedAt = performance.now();
+      this.#awaitingCount = undefined;
+      for (const pending of waiting) this.#dispatch(pending);
     } catch (error) {
-      parcel.settle(asSendError(error));
+      this.#awaitingCount = undefined;
+      const canRetry = ({ deadline: ownDeadline }: PendingRecord) => isRetriable(error) && ownDeadline > deadline;
+      for (const pending of waiting)
+        if (canRetry(pending)) this.add(pending);
+        else pending.settle(asSendError(error));
+    }
+  }
+
+  #dispatch(pending: PendingRecord): void {
+    try {
+      const index = pending.record.choosePartition(this.#partitionCount);
+      const writer = this.#partitions.get(index) ?? new PartitionWriter({ topic: this.#topic, index }, this.#context);
+      this.#partitions.set(index, writer);
+      writer.add(pending);
+    } catch (error) {
+      pending.settle(asSendError(error));
     }
   }
 }

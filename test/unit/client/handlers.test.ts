@@ -1,5 +1,9 @@
-import { wrapped } from '../../../src/client/consumer/attempt.ts';
-import { selectionOf } from '../../../src/client/consumer/selection.ts';
+/**
+ * Tests what surrounds a handler: decoders, permanent errors, the hook, the selection of records and the size of
+ * transactions.
+ */
+import { withAroundHandler } from '../../../src/client/consumer/attempt.ts';
+import { createSelector } from '../../../src/client/consumer/selection.ts';
 import { TransactionSize } from '../../../src/client/consumer/transaction-size.ts';
 import { decoded, json, PermanentError, testHandler, text } from '../../../src/client/index.ts';
 
@@ -31,7 +35,8 @@ test.each([
 });
 
 test("a hook cannot change a handler's outcome, or finish a record without it", async () => {
-  const run = (handler, hook) => testHandler(wrapped(handler, hook, { warn: () => undefined }), { value: '' });
+  const run = (handler, hook) =>
+    testHandler(withAroundHandler(handler, hook, { warn: () => undefined }), { value: '' });
   expect(
     await run(
       () => 7,
@@ -88,14 +93,14 @@ test.each([
     eventTypes: [],
     log: { info: () => undefined },
   };
-  expect(selectionOf(settings)('t', type)).toBe(verdict);
+  expect(createSelector(settings)('t', type)).toBe(verdict);
 });
 
 test('a transaction grows while it is quick, and shrinks to about a second of a slow link', () => {
   const size = new TransactionSize();
   const first = size.bytes;
-  size.note(first, 100);
+  size.adjust(first, 100);
   expect(size.bytes).toBe(2 * first);
-  size.note(500_000, 5000);
+  size.adjust(500_000, 5000);
   expect(size.bytes).toBe(100_000);
 });

@@ -1,12 +1,13 @@
+/** Tests the parts of the client library that need no broker. */
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { decodeFinished, encodeFinished } from '../../../src/client/consumer/finished.ts';
 import { withOrigin } from '../../../src/client/consumer/origin.ts';
-import { Partition } from '../../../src/client/consumer/partition.ts';
+import { AssignedPartition } from '../../../src/client/consumer/partition.ts';
 import { consume, createProducer, evenPartitioner, SendError } from '../../../src/client/index.ts';
 import { podOn } from '../../../src/client/pod.ts';
 import { Addressing } from '../../../src/client/producer/addressing.ts';
-import { Streams } from '../../../src/client/producer/streams.ts';
+import { KeyStreams } from '../../../src/client/producer/key-streams.ts';
 import { batchesIn } from '../../../src/kafka/records/batches.ts';
 import { recordsIn } from '../../../src/kafka/records/read.ts';
 import { batchOf } from '../../../src/kafka/records/write.ts';
@@ -14,8 +15,10 @@ import { batchOf } from '../../../src/kafka/records/write.ts';
 const RUNS = { seed: 1 };
 
 test.each(['', 'customer-'])('the even partitioner puts keys %s1 to 100 on one partition each', (prefix) => {
-  const places = Array.from({ length: 100 }, (_, index) => evenPartitioner(Buffer.from(`${prefix}${index + 1}`), 100));
-  expect(new Set(places).size).toBe(100);
+  const partitions = Array.from({ length: 100 }, (_, index) =>
+    evenPartitioner(Buffer.from(`${prefix}${index + 1}`), 100),
+  );
+  expect(new Set(partitions).size).toBe(100);
 });
 
 test('a batch reads back as it was written, and a flipped bit is noticed', () => {
@@ -52,14 +55,15 @@ test('nothing after a damaged batch is handed on or committed', () => {
     bytes.writeBigInt64BE(BigInt(offset));
     return bytes;
   };
-  const [damaged, taken] = [batchAt(0).fill(9, 66), []];
-  const intake = {
-    share: { records: 9, bytes: 999 },
+  const damaged = batchAt(0).fill(9, 66);
+  const taken = [];
+  const context = {
+    limits: { records: 9, bytes: 999 },
     select: () => 'handle',
     budget: { release: () => undefined },
-    take: (job) => taken.push(job),
+    submit: (job) => taken.push(job),
   };
-  const partition = new Partition({ topic: 't', index: 0, offset: 0, leaderEpoch: -1, metadata: '' }, intake);
+  const partition = new AssignedPartition({ topic: 't', index: 0, offset: 0, leaderEpoch: -1, metadata: '' }, context);
   partition.confirm({ clusterId: 'c', topicId: 't', leaderEpoch: 0 });
   expect(() => partition.receive({ records: Buffer.concat([damaged, batchAt(1)]), aborted: [] })).toThrow('checksum');
   expect(() => partition.admit()).toThrow('checksum');
@@ -97,9 +101,13 @@ test('a commit never calls an unfinished record finished, and fits the broker', 
 test('no record is stored after a failed one of its key, unless it was sent after a resume that followed the failure', () => {
   const step = fc.constantFrom('send', 'send', 'refuse', 'store', 'fail', 'resume');
   const property = fc.property(fc.array(step, { size: 'max', maxLength: 40 }), (steps) => {
-    const [streams, waiting, failures] = [new Streams(), [], []];
-    const fail = ({ ticket, sentAt }, now) =>
-      failures.push({ sentAt, now }) && ticket.settle(new SendError('Refused', 'no'));
+    const streams = new KeyStreams();
+    const waiting = [];
+    const failures = [];
+    const fail = ({ ticket, sentAt }, now) => {
+      failures.push({ sentAt, now });
+      ticket.settle(new SendError('Refused', 'no'));
+    };
     const overtakes = ({ sentAt }) =>
       failures.some((it) => it.sentAt < sentAt && !steps.slice(it.now, sentAt).includes('resume'));
     for (const [now, what] of steps.entries()) {
@@ -110,10 +118,10 @@ test('no record is stored after a failed one of its key, unless it was sent afte
         else fail({ ticket: streams.admit('k'), sentAt: now }, now);
       } else if (waiting.length > 0) {
         const next = waiting.shift();
-        const obstacle = next.ticket.obstacle();
-        expect(obstacle !== undefined).toBe(overtakes(next));
-        if (what === 'fail' && !obstacle) fail(next, now);
-        else next.ticket.settle(obstacle);
+        const blockingError = next.ticket.blockingError();
+        expect(blockingError !== undefined).toBe(overtakes(next));
+        if (what === 'fail' && !blockingError) fail(next, now);
+        else next.ticket.settle(blockingError);
       }
     }
   });

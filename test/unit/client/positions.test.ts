@@ -1,6 +1,6 @@
-/** What a commit says of the log that it came from, and what a successor makes of that. */
+/** Tests how a commit records the log that it came from, and how the partition's next owner uses that. */
 import { lz4Compress } from '@platformatic/wasm-utils';
-import { Partition } from '../../../src/client/consumer/partition.ts';
+import { AssignedPartition } from '../../../src/client/consumer/partition.ts';
 import { UnpackBudget } from '../../../src/client/consumer/unpack-budget.ts';
 import { validate } from '../../../src/client/consumer/validation.ts';
 import { decompressors } from '../../../src/kafka/records/compression.ts';
@@ -23,19 +23,22 @@ function batchAt(offset, count, compression = 'none') {
 
 function partitionAt(position, { records = 99, budget = new UnpackBudget(1e6, new AbortController().signal) } = {}) {
   const jobs = [];
-  const intake = {
-    share: { records, bytes: 1e6 },
+  const context = {
+    limits: { records, bytes: 1e6 },
     budget,
     select: () => 'handle',
-    take: (job) => jobs.push(job),
+    submit: (job) => jobs.push(job),
     wake: (it) => it.admit(),
   };
-  return Object.assign(new Partition({ topic: 't', index: 0, leaderEpoch: -1, metadata: '', ...position }, intake), {
-    jobs,
-  });
+  const partition = new AssignedPartition(
+    { topic: 't', index: 0, leaderEpoch: -1, metadata: '', ...position },
+    context,
+  );
+  partition.jobs = jobs;
+  return partition;
 }
 
-/** The leader says that the epoch ends at `end`. */
+/** Validates the partition against a leader which answers that the epoch ends at `end`. */
 async function check(partition, identity, end = undefined) {
   const answer = { topics: [{ name: 't', partitions: [{ errorCode: 0, index: 0, epoch: 3, end }] }] };
   const node = { writes: { offers: async () => true, send: async () => answer } };
@@ -43,7 +46,7 @@ async function check(partition, identity, end = undefined) {
   return partition;
 }
 
-/** Of offsets 0 to 9, all but 2 are finished. */
+/** Returns a partition that has finished offsets 0 to 9, except for offset 2. */
 async function predecessor() {
   const partition = await check(partitionAt({ offset: 0 }), LOG);
   partition.receive(batchAt(0, 10));
@@ -53,7 +56,7 @@ async function predecessor() {
 
 test.each([
   ['the same log', LOG, undefined, 2, [2]],
-  ['a topic that was made again', { ...LOG, topicId: 'second' }, undefined, 0, [0, 1, 2, 3, 4]],
+  ['a topic that was recreated', { ...LOG, topicId: 'second' }, undefined, 0, [0, 1, 2, 3, 4]],
   ['a mirror on another cluster', { ...LOG, clusterId: 'other', topicId: 'second' }, undefined, 2, [2]],
   ['a log that was cut among the finished records', { ...LOG, leaderEpoch: 4 }, 3, 2, [2, 3, 4]],
   ['a log that was cut below the commit', { ...LOG, leaderEpoch: 4 }, 1, 1, [1, 2, 3, 4]],
@@ -66,15 +69,15 @@ test.each([
 
 test('metadata that names a former leader moves no position', async () => {
   const partition = await check(await predecessor(), { ...LOG, leaderEpoch: 2 }, -1);
-  expect([partition.identity, partition.isHungry]).toEqual([LOG, true]);
+  expect([partition.identity, partition.needsFetch]).toEqual([LOG, true]);
 });
 
 test('what was fetched beyond a truncation is still handled, and never committed past', async () => {
   const partition = await check(await predecessor(), { ...LOG, leaderEpoch: 4 }, 1);
-  expect([partition.isHungry, partition.progress('finished').offset]).toEqual([false, 1]);
+  expect([partition.needsFetch, partition.progress('finished').offset]).toEqual([false, 1]);
   partition.finish(partition.jobs[2]);
   partition.admit();
-  expect([partition.isHungry, partition.next]).toEqual([true, { offset: 1, epoch: 3 }]);
+  expect([partition.needsFetch, partition.next]).toEqual([true, { offset: 1, epoch: 3 }]);
 });
 
 test('partitions unpack in turn, and one that is stuck makes way', async () => {

@@ -1,3 +1,4 @@
+/** Tests how a producer in a pod chooses the topic and key of a record. */
 import { Addressing } from '../../../src/client/producer/addressing.ts';
 
 const LISTED = [
@@ -8,8 +9,8 @@ const LISTED = [
 ];
 const POD = { name: 'view', topic: 'events', ordering: 'PerKey' };
 
-function address(usual, record) {
-  const addressing = new Addressing(usual, { eventTypes: [] }, { eventTypes: () => LISTED });
+function address(defaultRoute, record) {
+  const addressing = new Addressing(defaultRoute, { eventTypes: [] }, { eventTypes: () => LISTED });
   const { topic, key } = addressing.address({ key: 'own', value: '', ...record });
   return `${topic} ${key}`;
 }
@@ -22,10 +23,10 @@ test.each([
   [POD, { eventType: 'joined', topic: 'left' }, 'left own'],
   [{ name: 'login', topic: 'events' }, {}, 'events logins'],
   [{ ...POD, name: 'login' }, { eventType: 'login' }, 'events logins'],
-  [{ topic: 'other', stated: { topic: 'other' } }, { eventType: 'login' }, 'other own'],
+  [{ topic: 'other', explicit: { topic: 'other' } }, { eventType: 'login' }, 'other own'],
   [{}, { eventType: 'login', topic: 'events' }, 'events logins'],
-])('in a pod whose usual route is %j, %j goes to %s', (usual, record, expected) => {
-  expect(address(usual, record)).toBe(expected);
+])('in a pod whose default route is %j, %j goes to %s', (defaultRoute, record, expected) => {
+  expect(address(defaultRoute, record)).toBe(expected);
 });
 
 test.each([

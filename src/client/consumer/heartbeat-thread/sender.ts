@@ -1,17 +1,21 @@
+/** Sends heartbeats from the heartbeat thread, over a connection of its own. */
 import { Code } from '../../../kafka/codes.ts';
 import { Coordinators } from '../../../kafka/coordinators.ts';
 import { assertNoError, hasCode, onGroup } from '../../../kafka/errors.ts';
 import { Heartbeat } from '../../../kafka/protocol.ts';
-import { connect, type ConnectionChoices, type PodAccess } from '../../connection.ts';
-import type { Identity } from '../membership.ts';
+import { connect, type ClientConnectionOptions, type PodConnectionConfig } from '../../connection.ts';
+import type { MemberIdentity } from '../membership.ts';
 
 const ignore = () => undefined;
 
-/** The function that it gives resolves to whether the member is still in its group. Faults are left to the main thread. */
-export function heartbeatSender(choices: Omit<ConnectionChoices, 'log'>, pod: PodAccess) {
-  const { cluster } = connect({ ...choices, log: { info: ignore, warn: ignore, error: ignore } }, pod);
+/**
+ * Returns a function that sends one heartbeat, and resolves to whether the member is still in its group. Errors are
+ * left for the main thread to discover and report.
+ */
+export function heartbeatSender(options: Omit<ClientConnectionOptions, 'log'>, pod: PodConnectionConfig) {
+  const { cluster } = connect({ ...options, log: { info: ignore, warn: ignore, error: ignore } }, pod);
   const coordinators = new Coordinators(cluster);
-  return async (identity: Identity): Promise<boolean> => {
+  return async (identity: MemberIdentity): Promise<boolean> => {
     try {
       await coordinators.with(identity.groupId, async ({ reads }) =>
         assertNoError([await reads.send(Heartbeat, identity)], onGroup('stay in', identity.groupId, 'Read')),

@@ -1,11 +1,15 @@
-/** Like Java's client, it keeps the session alive from another thread. That one sends only while the event loop is blocked. */
+/**
+ * Starts and controls the heartbeat thread. As in Java's client, a second thread keeps the group session alive. That
+ * thread sends heartbeats only while the main event loop is blocked.
+ */
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { Identity } from '../membership.ts';
-import type { Settings } from '../settings.ts';
+import type { MemberIdentity } from '../membership.ts';
+import type { ConsumerSettings } from '../settings.ts';
 import { monotonicMs, SharedTimes } from './shared-times.ts';
 import type { WorkerData } from './worker.ts';
 
+/** How often the main thread shows that it is not blocked. It is well below the worker's `BLOCKED_AFTER_MS`. */
 const TICK_MS = 250;
 
 export class HeartbeatThread {
@@ -13,12 +17,12 @@ export class HeartbeatThread {
   readonly #timer = setInterval(() => this.#tick(), TICK_MS).unref();
   readonly #worker: Worker | undefined;
 
-  constructor({ bootstrapServers, tls, sasl, clientId, pod, rebalanceTimeoutMs, log }: Settings) {
+  constructor({ bootstrapServers, tls, sasl, clientId, pod, rebalanceTimeoutMs, log }: ConsumerSettings) {
     this.#tick();
     const workerData: WorkerData = {
       times: this.#times.buffer,
-      longestBlockMs: rebalanceTimeoutMs,
-      choices: { bootstrapServers, tls, sasl, clientId },
+      maxBlockMs: rebalanceTimeoutMs,
+      options: { bootstrapServers, tls, sasl, clientId },
       pod: { variables: { ...pod.variables }, settings: pod.settings, credentials: pod.credentials },
     };
     // A bundler may leave the thread's file out.
@@ -33,13 +37,19 @@ export class HeartbeatThread {
     }
   }
 
-  /** For how long the broker has not answered this thread. The monotonic clock stops while a machine is suspended. */
+  /**
+   * The time since the heartbeat thread's last successful heartbeat. The wall clock is checked too, because the
+   * monotonic clock stops while a machine is suspended.
+   */
   get silentMs(): number {
-    return Math.max(monotonicMs() - this.#times.get('heardAt'), Date.now() - this.#times.get('heardOn'));
+    return Math.max(
+      monotonicMs() - this.#times.get('lastContactAt'),
+      Date.now() - this.#times.get('lastContactWallClock'),
+    );
   }
 
-  /** With `undefined`, it sends nothing. */
-  standFor(identity: Identity | undefined): void {
+  /** Tells the thread for which member to send heartbeats. With `undefined`, the thread sends none. */
+  setIdentity(identity: MemberIdentity | undefined): void {
     this.#worker?.postMessage(identity);
   }
 

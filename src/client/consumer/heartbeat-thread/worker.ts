@@ -1,38 +1,44 @@
-/** The heartbeat thread. It loads the protocol only when it is first needed, so that it takes little memory until then. */
+/**
+ * The entry point of the heartbeat thread, which `thread.ts` starts by its path. It loads the Kafka protocol only when
+ * the first heartbeat is needed, so that it takes little memory until then.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import type { ConnectionChoices, PodAccess } from '../../connection.ts';
-import type { Identity } from '../membership.ts';
+import type { ClientConnectionOptions, PodConnectionConfig } from '../../connection.ts';
+import type { MemberIdentity } from '../membership.ts';
 import { monotonicMs, SharedTimes } from './shared-times.ts';
 
 export interface WorkerData {
   times: SharedArrayBuffer;
-  /** After this, the process is taken for hung, and its session is left to end. */
-  longestBlockMs: number;
-  choices: Omit<ConnectionChoices, 'log'>;
-  pod: PodAccess;
+  /** If the main thread is blocked for longer, the process counts as hung and its session is allowed to expire. */
+  maxBlockMs: number;
+  options: Omit<ClientConnectionOptions, 'log'>;
+  pod: PodConnectionConfig;
 }
 
+/** The main thread counts as blocked once it has missed several of its ticks. */
 const BLOCKED_AFTER_MS = 1000;
-const BEAT_EVERY_MS = 500;
+const HEARTBEAT_INTERVAL_MS = 500;
 
-const { times: buffer, longestBlockMs, choices, pod } = workerData as WorkerData;
+const { times: buffer, maxBlockMs, options, pod } = workerData as WorkerData;
 const times = new SharedTimes(buffer);
-const member: { identity?: Identity | undefined } = {};
-let beat: ((identity: Identity) => Promise<boolean>) | undefined;
+const member: { identity?: MemberIdentity | undefined } = {};
+let sendHeartbeat: ((identity: MemberIdentity) => Promise<boolean>) | undefined;
 
-parentPort?.on('message', (identity: Identity | undefined) => (member.identity = identity));
+parentPort?.on('message', (identity: MemberIdentity | undefined) => {
+  member.identity = identity;
+});
 
 for (;;) {
-  await sleep(BEAT_EVERY_MS);
+  await sleep(HEARTBEAT_INTERVAL_MS);
   const blockedMs = monotonicMs() - times.get('tickedAt');
   const { identity } = member;
-  if (!identity || blockedMs < BLOCKED_AFTER_MS || blockedMs > longestBlockMs) continue;
+  if (!identity || blockedMs < BLOCKED_AFTER_MS || blockedMs > maxBlockMs) continue;
 
-  beat ??= (await import('./sender.ts')).heartbeatSender(choices, pod);
+  sendHeartbeat ??= (await import('./sender.ts')).heartbeatSender(options, pod);
   const sentAt = monotonicMs();
-  const sentOn = Date.now();
-  if (!(await beat(identity))) continue;
-  times.set('heardAt', sentAt);
-  times.set('heardOn', sentOn);
+  const sentAtWallClock = Date.now();
+  if (!(await sendHeartbeat(identity))) continue;
+  times.set('lastContactAt', sentAt);
+  times.set('lastContactWallClock', sentAtWallClock);
 }
