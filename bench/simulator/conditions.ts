@@ -14,7 +14,7 @@ type Variant = Partial<Setup> & { name: string; shapes?: ShapeName[] };
 const SLOW_PODS = { start: 30, slowestStart: 90, warmUp: 60 };
 const REPEATING: ShapeName[] = ['every 5 minutes', 'every 15 minutes', 'every hour'];
 
-/** What real applications and clusters do. Each is laid over a base set-up. */
+/** Traits of real applications and clusters. Each variant overrides part of a base set-up. */
 const VARIANTS: Variant[] = [
   { name: 'ordinary' },
   { name: 'slow pods', ...SLOW_PODS, target: 120 },
@@ -61,7 +61,7 @@ const ON_REFERENCE = conditionsOf(
   1,
 );
 
-/** The scaler's constants were chosen on these, so no result on them is reported. */
+/** The scaler's constants were tuned on these conditions, so no result on them is reported. */
 export const TUNING = [
   ...ON_REFERENCE,
   ...conditionsOf(
@@ -75,7 +75,10 @@ const REPORTED_BASE: Setup = { ...REFERENCE, partitions: 15, capacity: 150, star
 const RANDOM_SETUPS = 8;
 const random = randomLcg(0.2236);
 
-/** Another base set-up with other traces, and set-ups drawn at random. Change no constant for the sake of these. */
+/**
+ * The conditions whose results are reported: another base set-up with other traces, and set-ups drawn at random. Do not
+ * tune any constant to these.
+ */
 export const REPORTED: Condition[] = [
   ...conditionsOf(REPORTED_BASE, VARIANTS, 301),
   ...Array.from({ length: RANDOM_SETUPS }, (_, index) => ({

@@ -7,19 +7,25 @@ import { canReactInTime, type Setup } from './setups.ts';
 import { simulate, type Policy } from './simulate.ts';
 import { tracesFor, type Trace } from './traces.ts';
 
-/** In points of all records. */
+/** The most extra late records that are acceptable, as a percentage of all records. */
 export const LATENESS_BOUND = 1;
 const RANDOM_SETTINGS = 300;
-/** A setting that misses the bound ranks below any that keeps it. If none keeps it, the closest stands in. */
-const PER_POINT_LATE = 1000;
+/**
+ * The penalty for each percentage point of lateness. It is so high that a setting which misses the bound ranks below
+ * any that keeps it. If no setting keeps the bound, the closest wins.
+ */
+const LATENESS_PENALTY = 1000;
 
 export interface Score {
   trace: string;
   /** The late records beyond those with the most pods throughout, as a percentage of all records. */
   extraLate: number;
-  /** Whether the bound applies. It does not to a sudden load that nothing foretells, if pods start too slowly for it. */
+  /**
+   * Whether the lateness bound applies. It does not apply to an unpredictable sudden load if pods start too slowly for
+   * it.
+   */
   isBound: boolean;
-  /** Pod-seconds over the floor. */
+  /** The pod-seconds used, divided by the pod-seconds that the work itself takes. */
   cost: number;
   rebalances: number;
 }
@@ -28,9 +34,10 @@ export type Scorer = (policy: Policy) => Score;
 
 export const meanCost = (scores: Score[]) => Math.exp(mean(scores, ({ cost }) => Math.log(cost)) ?? NaN);
 
-/** Everyone starts with a third more pods than the first second needs. */
+/** Every policy starts with a third more pods than the first second needs. */
+const INITIAL_MARGIN = 1.33;
 export const initialSize = ({ partitions }: Setup, { arrivals, capacity }: Trace) =>
-  Math.min(partitions, Math.max(1, Math.ceil((1.33 * sum(arrivals[0] ?? [])) / (capacity[0] ?? 1))));
+  Math.min(partitions, Math.max(1, Math.ceil((INITIAL_MARGIN * sum(arrivals[0] ?? [])) / (capacity[0] ?? 1))));
 
 export function scorer(setup: Setup, trace: Trace): Scorer {
   const judgedFrom = canReactInTime(setup) ? 0 : trace.foreseeableFrom;
@@ -60,7 +67,10 @@ export interface Trial {
 export const trialsFor = (scorers: Scorer[], ours: Score[]): Trial[] =>
   scorers.map((score, index) => ({ score, allowance: Math.max(LATENESS_BOUND, ours[index]?.extraLate ?? 0) }));
 
-/** A cost is hardly ever below the floor, so each trace only adds to a rank. The one that was last missed is tried first. */
+/**
+ * Ranks a setting over all trials. A cost is hardly ever below 1, so each trace only adds to the rank, and the sum can
+ * stop once it exceeds `toBeat`. The trace whose allowance was last missed is tried first.
+ */
 function rankOn(setup: Setup, trials: Trial[]): Rank {
   const order = new Set(trials);
   return (setting, toBeat) => {
@@ -68,8 +78,11 @@ function rankOn(setup: Setup, trials: Trial[]): Rank {
     for (const trial of [...order].reverse()) {
       const { extraLate, cost } = trial.score(keda(setup, setting));
       const excess = Math.max(0, extraLate - trial.allowance);
-      rank += PER_POINT_LATE * excess + Math.log(cost);
-      if (excess > 0 && order.delete(trial)) order.add(trial);
+      rank += LATENESS_PENALTY * excess + Math.log(cost);
+      if (excess > 0) {
+        order.delete(trial);
+        order.add(trial);
+      }
       if (rank > toBeat) break;
     }
     return rank;

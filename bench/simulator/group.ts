@@ -1,4 +1,7 @@
-/** A consumer group: a queue for each partition, pods that take time to start, and rebalances that stop all members. */
+/**
+ * Simulates a consumer group, with a queue for each partition, pods that take time to start, and rebalances that stop
+ * all members.
+ */
 import { range } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Sample } from '../../src/scaling/sample.ts';
@@ -7,17 +10,17 @@ import { commit, work, type Pod, type Queue } from './pod.ts';
 import type { Setup } from './setups.ts';
 import { setAllowances, TAIL_SECONDS } from './speed.ts';
 
-/** The default of the cluster autoscaler. */
+/** An unneeded node is removed after this long, which is the default of the cluster autoscaler. */
 const NODE_UNNEEDED_SECONDS = 600;
 const LONG_AGO = -3600;
 const UNSCHEDULABLE = { reason: 'Unschedulable' as const, message: 'a pod fits on no node' };
 
 export class Group {
   readonly queues: Queue[];
-  /** Oldest first. */
+  /** The pods, oldest first. */
   readonly pods: Pod[] = [];
   late = 0;
-  /** Those that a pod's coming or going has caused. */
+  /** Counts only the rebalances caused by a pod joining or leaving. */
   rebalances = 0;
   readonly #setup: Setup;
   readonly #random = randomLcg(1);
@@ -29,7 +32,7 @@ export class Group {
     this.#setup = setup;
     this.queues = range(setup.partitions).map(() => ({ end: 0, done: 0, committed: 0, due: 0 }));
     this.resize(size, LONG_AGO);
-    // The first pods have found their nodes waiting.
+    // The initial pods did not have to wait for nodes.
     for (const pod of this.pods) pod.createdAt = pod.scheduledAt;
     this.#members = [...this.pods];
     ASSIGNORS[setup.assignor](this.#members, this.queues);
@@ -82,14 +85,18 @@ export class Group {
     this.#pausedUntil = second + this.#setup.pause;
   }
 
-  #hasOtherMembers(second: number): boolean {
+  #haveMembersChanged(second: number): boolean {
     let index = 0;
-    for (const pod of this.pods) if (pod.joinsAt <= second && pod !== this.#members[index++]) return true;
+    for (const pod of this.pods) {
+      if (pod.joinsAt > second) continue;
+      if (pod !== this.#members[index]) return true;
+      index++;
+    }
     return index !== this.#members.length;
   }
 
   run(second: number, capacity: number): void {
-    if (this.#hasOtherMembers(second)) {
+    if (this.#haveMembersChanged(second)) {
       this.rebalance(second);
       this.rebalances++;
     }

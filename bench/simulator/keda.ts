@@ -1,4 +1,6 @@
-/** KEDA 2.20's Kafka scaler behind the HPA of Kubernetes 1.34, with at most one pod for each partition. */
+/**
+ * Models KEDA 2.20's Kafka scaler together with the HPA of Kubernetes 1.34, with at most one pod for each partition.
+ */
 import { range } from 'd3-array';
 import type { Setup } from './setups.ts';
 import type { Policy } from './simulate.ts';
@@ -27,34 +29,39 @@ export const KEDA_DEFAULT: KedaSetting = {
   limited: true,
 };
 
+/** The defaults of the HPA controller: its sync period in seconds, and the deviation that it ignores. */
 const HPA_PERIOD = 15;
 const HPA_TOLERANCE = 0.1;
 
 export function keda({ partitions }: Setup, { threshold, min, even, window, downEvery, limited }: KedaSetting): Policy {
   const factors = range(1, partitions + 1).filter((size) => partitions % size === 0);
-  /** Within the window, each wish that no later one has reached. The first is the highest. */
-  const wishes: { second: number; wish: number }[] = [];
-  let shrunkAt = -Infinity;
+  /** The desired sizes within the window that no later one has reached. The first is the highest. */
+  const history: { second: number; desired: number }[] = [];
+  let scaledDownAt = -Infinity;
   return (second, replicas, _, lag) => {
     if (second % HPA_PERIOD !== HPA_PERIOD - 1) return replicas;
     const pods = Math.min(lag / threshold, partitions);
     const metric = even ? (factors.find((factor) => factor >= pods) ?? partitions) : pods;
-    const wish = Math.abs(metric / replicas - 1) <= HPA_TOLERANCE ? replicas : Math.max(min, Math.ceil(metric));
-    while ((wishes.at(-1)?.wish ?? Infinity) <= wish) wishes.pop();
-    while ((wishes[0]?.second ?? Infinity) <= second - window) wishes.shift();
-    wishes.push({ second, wish });
-    if (wish > replicas) return Math.max(min, limited ? Math.min(wish, Math.max(2 * replicas, 4)) : wish);
+    const desired = Math.abs(metric / replicas - 1) <= HPA_TOLERANCE ? replicas : Math.max(min, Math.ceil(metric));
+    while ((history.at(-1)?.desired ?? Infinity) <= desired) history.pop();
+    while ((history[0]?.second ?? Infinity) <= second - window) history.shift();
+    history.push({ second, desired });
+    if (desired > replicas) return Math.max(min, limited ? Math.min(desired, Math.max(2 * replicas, 4)) : desired);
 
-    const allowed = downEvery === 0 ? 0 : replicas - Number(second - shrunkAt >= downEvery);
-    const size = Math.min(replicas, Math.max(allowed, wishes[0]?.wish ?? wish));
-    if (size < replicas) shrunkAt = second;
+    const removable = second - scaledDownAt >= downEvery ? 1 : 0;
+    const allowed = downEvery === 0 ? 0 : replicas - removable;
+    const size = Math.min(replicas, Math.max(allowed, history[0]?.desired ?? desired));
+    if (size < replicas) scaledDownAt = second;
     return Math.max(min, size);
   };
 }
 
 export type Choices = { [Key in keyof KedaSetting]: KedaSetting[Key][] };
 
-/** What a patient user would try. Thresholds run from a quarter of a second's work to two targets' worth. */
+/**
+ * The values that a thorough user would try. Thresholds range from a quarter of a second's work to the work of twice
+ * the target.
+ */
 export function kedaChoices({ partitions, capacity, target, commit }: Setup): Choices {
   const thresholds = new Set([KEDA_DEFAULT.threshold]);
   for (let seconds = 0.25; seconds <= 2 * target + commit; seconds *= 1.2)

@@ -1,22 +1,23 @@
 /** A simulated pod, and the partitions that it reads. */
+
 export interface Queue {
   end: number;
   done: number;
   committed: number;
-  /** Records up to here have waited for the target. */
+  /** The records before this offset have waited as long as the target allows. */
   due: number;
 }
 
 export interface Pod {
   createdAt: number;
-  /** When it has a node. */
+  /** When the pod gets a node. */
   scheduledAt: number;
   joinsAt: number;
-  /** The second within the commit interval in which it commits. */
+  /** The second of each commit interval in which the pod commits. */
   phase: number;
-  /** Where it is in the sequence of record costs, in busy seconds. */
+  /** The pod's position in the sequence of record costs, in seconds of work. */
   cursor: number;
-  /** The records that it can process in the present second. */
+  /** The records that the pod can process in the current second. */
   allowance: number;
   queues: Queue[];
 }
@@ -27,7 +28,10 @@ export function backlogOf({ queues }: Pod): number {
   return records;
 }
 
-/** A pod gives its partitions equal turns, and what one does not need goes to the others. Gives the records that were late. */
+/**
+ * Processes one second of records, and returns how many were late. A pod gives its partitions equal turns, and what one
+ * partition does not need goes to the others.
+ */
 export function work({ queues, allowance }: Pod): number {
   let left = allowance;
   let late = 0;

@@ -2,7 +2,10 @@
 import { randomLcg } from 'd3-random';
 import type { Choices, KedaSetting } from './keda.ts';
 
-/** Lower is better. It may give up, and return anything above `toBeat`, once it knows that the result is above that. */
+/**
+ * Ranks a setting, where lower is better. Once the result is certain to exceed `toBeat`, the function may stop early
+ * and return any value above that.
+ */
 export type Rank = (setting: KedaSetting, toBeat: number) => number;
 
 export interface Ranked {
@@ -23,7 +26,9 @@ function stepsFrom(setting: KedaSetting, choices: Choices, keys: (keyof KedaSett
   });
 }
 
-/** Another option often pays only with another threshold, so those two also change together. */
+/**
+ * Changing another option often pays only with a different threshold, so the neighbours include both changes together.
+ */
 function neighbours(setting: KedaSetting, choices: Choices): KedaSetting[] {
   const single = stepsFrom(setting, choices, Object.keys(choices) as (keyof KedaSetting)[]);
   const others = single.filter(({ threshold }) => threshold === setting.threshold);

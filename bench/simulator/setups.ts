@@ -1,18 +1,25 @@
-/** An application and its cluster. Times are in seconds. */
+/** Describes a simulated application and its cluster. Times are in seconds. */
+
 export interface Setup {
   name: string;
   partitions: number;
-  /** Records a second for one pod. */
+  /** The records per second that one pod can process. */
   capacity: number;
-  /** From the creation of a pod until it joins the group. With `slowestStart`, each pod takes a time between the two. */
+  /**
+   * The time from the creation of a pod until it joins the group. With `slowestStart`, each pod takes a random time
+   * between the two.
+   */
   start: number;
   slowestStart?: number;
   /** A new member begins at a third of its capacity, and reaches all of it after this long. */
   warmUp?: number;
-  /** A node holds so many pods. One more node takes so long to come. */
+  /** How many pods fit on a node, and how long a new node takes to start. */
   nodes?: { pods: number; seconds: number };
+  /** How long a rebalance stops the members. */
   pause: number;
+  /** The commit interval. */
   commit: number;
+  /** The target lag. */
   target: number;
   assignor: 'range' | 'round-robin' | 'sticky';
   /** The cost of a record follows a Pareto distribution with this shape. Otherwise all records cost the same. */

@@ -6,8 +6,10 @@ import { Group } from './group.ts';
 import type { Setup } from './setups.ts';
 import type { Trace } from './traces.ts';
 
-/** Gives the size. It may look at what the operator could see, or at the lag alone. */
-export type Policy = (second: number, replicas: number, look: () => Sample, lag: number) => number;
+/**
+ * Returns the size for the next second. A policy may take the sample that the operator would see, or use the lag alone.
+ */
+export type Policy = (second: number, replicas: number, takeSample: () => Sample, lag: number) => number;
 
 export interface Result {
   records: number;
@@ -16,7 +18,7 @@ export interface Result {
   /** The pod-seconds that the work itself takes. */
   floor: number;
   rebalances: number;
-  /** For each second. */
+  /** `replicas` and `backlogs` have one element for each second. */
   replicas: number[];
   backlogs: number[];
 }
@@ -42,7 +44,9 @@ export function simulate(setup: Setup, trace: Trace, policy: Policy, initial: nu
     const speed = capacity[second] ?? 1;
     let lag = 0;
     let arrived = 0;
-    for (let partition = 0, queue = queues[0]; queue; queue = queues[++partition]) {
+    for (let partition = 0; partition < queues.length; partition++) {
+      const queue = queues[partition];
+      if (!queue) break;
       queue.end += counts[partition] ?? 0;
       queue.due += overdue?.[partition] ?? 0;
       arrived += counts[partition] ?? 0;

@@ -1,24 +1,26 @@
-/** What slows a simulated pod down: a cold start, costly records, and a database that all pods share. */
+/** Models what slows a simulated pod down: a cold start, costly records, and a database that all pods share. */
 import { mean, sum } from 'd3-array';
 import { randomLcg, randomPareto } from 'd3-random';
 import { backlogOf, type Pod } from './pod.ts';
 import type { Setup } from './setups.ts';
 
+/** The fraction of its capacity that a pod has when it joins. */
 const COLD_SPEED = 1 / 3;
+/** The length of the precomputed sequence of record costs, which each pod enters at a random point. */
 export const TAIL_SECONDS = 20_000;
 /** A record takes at most this part of the target, as if the application had a timeout. */
-const LONGEST_RECORD = 0.5;
+const MAX_RECORD_FRACTION = 0.5;
 
 const tails = new WeakMap<Setup, number[]>();
 
-/** For each busy second of a pod, the records that it finishes, over their average. */
+/** Returns, for each second of work, the records that a pod finishes relative to the average. */
 function speedsUnderTail(setup: Setup, shape: number): number[] {
   const known = tails.get(setup);
   if (known) return known;
   const draw = randomPareto.source(randomLcg(shape / 10))(shape);
   const cheapest = (shape - 1) / shape / setup.capacity;
   const counts = new Array<number>(TAIL_SECONDS).fill(0);
-  for (let time = 0; time < TAIL_SECONDS; time += Math.min(cheapest * draw(), LONGEST_RECORD * setup.target))
+  for (let time = 0; time < TAIL_SECONDS; time += Math.min(cheapest * draw(), MAX_RECORD_FRACTION * setup.target))
     counts[Math.floor(time)] = (counts[Math.floor(time)] ?? 0) + 1;
   const average = mean(counts) ?? 1;
   const speeds = counts.map((count) => count / average);
@@ -26,7 +28,10 @@ function speedsUnderTail(setup: Setup, shape: number): number[] {
   return speeds;
 }
 
-/** Limits the pod to its next busy second, and moves it on by the time that its backlog takes. */
+/**
+ * Sets the pod's allowance from its next second of record costs, and advances its cursor by the time that its backlog
+ * takes.
+ */
 function applyTail(pod: Pod, speeds: number[]): void {
   const backlog = backlogOf(pod);
   const usual = pod.allowance;

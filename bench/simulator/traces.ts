@@ -1,4 +1,7 @@
-/** Hours of load, as a part of what one pod for each partition could process. */
+/**
+ * Generates hours of simulated load. A load is given as a fraction of what the group could process with one pod for
+ * each partition.
+ */
 import { range, shuffler, sum } from 'd3-array';
 import { randomLcg, randomNormal, randomPareto, randomPoisson } from 'd3-random';
 import type { Setup } from './setups.ts';
@@ -9,17 +12,17 @@ type Random = () => number;
 
 interface Shape {
   load: (second: number) => number;
-  /** Of partitions, in any unit. Even if absent. */
+  /** The partitions' relative shares of the load. They are equal by default. */
   weights?: number[];
-  /** Of a pod, as a part of the set-up's capacity. */
+  /** The speed of a pod, as a fraction of the set-up's capacity. */
   speed?: (second: number) => number;
   seconds?: number;
   /** From this second on, the load changes gradually or repeats itself, so even slow pods must keep up. */
   foreseeableFrom?: number;
 }
 
-/** A load that holds each level for a while. */
-function spells(next: (index: number) => [level: number, seconds: number]): Shape['load'] {
+/** Returns a load that stays at each level for a while. */
+function piecewise(next: (index: number) => [level: number, seconds: number]): Shape['load'] {
   const levels: number[] = [];
   for (let index = 0; levels.length < SECONDS; index++) {
     const [level, seconds] = next(index);
@@ -47,26 +50,32 @@ function repeating(random: Random, period: number): Shape {
   return { load: (second) => levels[second] ?? 0, seconds, foreseeableFrom: first + period };
 }
 
-/** Like requests to a web site: a slow wave of visitors, whose visits and absences have heavy tails. */
+/**
+ * Imitates requests to a web site, with a slow wave of visitors whose visits and absences have heavy-tailed lengths.
+ */
 function web(random: Random): Shape {
   const sources = 24;
   const lengthOf = randomPareto.source(random)(1.3);
-  const visitors = range(sources).map((source) => spells((index) => [(index + source) % 2, 15 * lengthOf()]));
+  const visitors = range(sources).map((source) => piecewise((index) => [(index + source) % 2, 15 * lengthOf()]));
   const tide = wave(random, 0.15, 0.5);
   return { load: (second) => (2 * tide(second) * sum(visitors, (isActive) => isActive(second))) / sources };
 }
 
 const SHAPES = {
-  steady: (random) => ({ load: spells(() => [0.15 + 0.45 * random(), SECONDS]), foreseeableFrom: 0 }),
-  steps: (random) => ({ load: spells(() => [0.05 + 0.65 * random(), 400 + 800 * random()]) }),
+  steady: (random) => ({ load: piecewise(() => [0.15 + 0.45 * random(), SECONDS]), foreseeableFrom: 0 }),
+  steps: (random) => ({ load: piecewise(() => [0.05 + 0.65 * random(), 400 + 800 * random()]) }),
   wave: (random) => ({ load: wave(random, 0.05, 0.7), foreseeableFrom: 0 }),
   bursts: (random) => ({
-    load: spells((index) => (index % 2 ? [0.5 + 0.3 * random(), 20 + 70 * random()] : [0.07, 200 + 500 * random()])),
+    load: piecewise((index) => (index % 2 ? [0.5 + 0.3 * random(), 20 + 70 * random()] : [0.07, 200 + 500 * random()])),
   }),
   walk(random) {
     const step = randomNormal.source(random)(0, 0.015);
     let level = 0.3;
-    return { load: spells(() => [(level = Math.min(0.75, Math.max(0.04, level + step()))), 10]), foreseeableFrom: 0 };
+    const load = piecewise(() => {
+      level = Math.min(0.75, Math.max(0.04, level + step()));
+      return [level, 10];
+    });
+    return { load, foreseeableFrom: 0 };
   },
   skewed(random, { partitions }) {
     const weights = shuffler(random)(range(partitions).map((rank) => (rank + 1) ** -0.8));
@@ -75,10 +84,10 @@ const SHAPES = {
     return { load: wave(random, peak / 4, peak), weights, foreseeableFrom: 0 };
   },
   idle: (random) => ({
-    load: spells((index) => (index % 2 ? [0.2 + 0.4 * random(), 300 + 500 * random()] : [0, 900 + 900 * random()])),
+    load: piecewise((index) => (index % 2 ? [0.2 + 0.4 * random(), 300 + 500 * random()] : [0, 900 + 900 * random()])),
   }),
   slowdown: (random) => ({
-    load: spells(() => [0.15 + 0.2 * random(), SECONDS]),
+    load: piecewise(() => [0.15 + 0.2 * random(), SECONDS]),
     speed: (second) => (second < SECONDS / 2 ? 1 : 0.5),
   }),
   web,

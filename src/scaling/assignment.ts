@@ -1,38 +1,47 @@
-/** Partitions are the unit of work, so a size is only as good as the way that it splits them. */
+/**
+ * Models how assignors distribute partitions among members. A partition cannot be divided, so the throughput of a group
+ * size depends on its assignment.
+ */
 import type { ScalingPolicy } from './sample.ts';
 import { sum, type Vector } from './vectors.ts';
 
-export interface Split {
+export interface GroupAssignment {
   /** For each partition, the index of its member, or -1. */
   owners: Vector;
   members: number;
-  /** The members work as one, which has the index 0. */
+  /** Whether all members share one backlog. They then count as a single owner, with the index 0. */
   pooled?: boolean;
 }
 
-/** How many members' worth of work one index does. */
-export const widthOf = ({ pooled, members }: Split) => (pooled ? members : 1);
+/** How many members each owner index stands for. */
+export const membersPerOwner = ({ pooled, members }: GroupAssignment) => (pooled ? members : 1);
 
-export type Assignor = (topics: ScalingPolicy['topics'], members: number) => Split;
+export type Assignor = (topics: ScalingPolicy['topics'], members: number) => GroupAssignment;
 
-/** The default of Java and librdkafka: each topic in blocks, the first of them one larger. */
+/**
+ * The default assignor of Java and librdkafka. It divides each topic into contiguous blocks, and the first blocks take
+ * the remainder.
+ */
 export const range: Assignor = (topics, members) => ({
   members,
   owners: topics.flatMap(({ partitions }) => {
-    const [size, larger] = [Math.floor(partitions / members), partitions % members];
-    const inLarger = larger * (size + 1);
+    const size = Math.floor(partitions / members);
+    const largerBlocks = partitions % members;
+    const partitionsInLargerBlocks = largerBlocks * (size + 1);
     return Array.from({ length: partitions }, (_, index) => {
       if (members === 0) return -1;
-      return index < inLarger ? Math.floor(index / (size + 1)) : larger + Math.floor((index - inLarger) / size);
+      return index < partitionsInLargerBlocks
+        ? Math.floor(index / (size + 1))
+        : largerBlocks + Math.floor((index - partitionsInLargerBlocks) / size);
     });
   }),
 });
 
-/** All partitions in blocks, as if they were of one topic. */
+/** Divides all partitions into contiguous blocks, as if they belonged to one topic. */
 export const blocks: Assignor = (topics, members) =>
   range([{ name: '', partitions: sum(topics.map(({ partitions }) => partitions)) }], members);
 
-/** The default of kafkajs. */
+/** The default assignor of kafkajs. */
 export const roundRobin: Assignor = (topics, members) => ({
   members,
   owners: range(topics, members).owners.map((owner, index) => (owner < 0 ? owner : index % members)),
@@ -40,30 +49,38 @@ export const roundRobin: Assignor = (topics, members) => ({
 
 export const pool: Assignor = (_, members) => ({ members, owners: [members > 0 ? 0 : -1], pooled: true });
 
-/** The same for two splits that differ only in how their members are numbered. */
-export function canonical({ owners, members }: Split): Split {
+/** Renumbers the members, so that two assignments that differ only in their numbering become equal. */
+export function canonical({ owners, members }: GroupAssignment): GroupAssignment {
   const numbers = new Map([[-1, -1]]);
   for (const owner of owners) if (!numbers.has(owner)) numbers.set(owner, numbers.size - 1);
   return { members, owners: owners.map((owner) => numbers.get(owner) ?? -1) };
 }
 
-export const isSameSplit = (one: Split, other: Split) =>
+export const isSameAssignment = (one: GroupAssignment, other: GroupAssignment) =>
   one.members === other.members && one.owners.every((owner, index) => owner === other.owners[index]);
 
 const BY_TOPIC = [range, roundRobin];
 const SPREADING = [blocks, roundRobin];
 const POOLED = [pool];
 
-/** The same list for the same kind of group. */
+/**
+ * Returns the assignors that the group might use. The same kind of group always gets the same array, so callers may
+ * compare by identity.
+ */
 export function possibleAssignors({ pooled, spreads, topics }: ScalingPolicy): Assignor[] {
   if (pooled) return POOLED;
   return spreads && topics.length > 1 ? SPREADING : BY_TOPIC;
 }
 
-/** The assignors that could have made a canonical split. A sticky one could do anything, so then both stand in for it. */
-export function suspects(goal: ScalingPolicy, split: Split, earlier: Assignor[]): Assignor[] {
-  const possible = possibleAssignors(goal);
-  const fitting = possible.filter((assignor) => isSameSplit(assignor(goal.topics, split.members), split));
+/**
+ * Returns the assignors that could have produced a canonical assignment. If both fit, the earlier conclusion stands. If
+ * neither fits, as with a sticky assignor, both are used to approximate it.
+ */
+export function matchingAssignors(policy: ScalingPolicy, assignment: GroupAssignment, earlier: Assignor[]): Assignor[] {
+  const possible = possibleAssignors(policy);
+  const fitting = possible.filter((assignor) =>
+    isSameAssignment(assignor(policy.topics, assignment.members), assignment),
+  );
   if (fitting.length === 2) return earlier;
   return fitting.length === 1 ? fitting : possible;
 }
@@ -75,15 +92,20 @@ export function usefulMembers({ pooled, spreads, topics }: ScalingPolicy): numbe
   return spreads ? sum(counts) : Math.max(...counts);
 }
 
-/** Beyond this, sizes a tenth apart are close enough. */
+/** Every size up to this one is compared. Beyond it, sizes that are a factor of `SIZE_STEP` apart are close enough. */
 const EVERY_SIZE_UP_TO = 32;
+const SIZE_STEP = 1.1;
+/** Where members have this few partitions, one more or less matters, so the smallest size for each count is compared. */
+const FEW_PARTITIONS_PER_MEMBER = 10;
 
-/** The sizes worth comparing, in rising order. Among large ones, those that divide the partitions well and a few more. */
+/** Returns the sizes that are worth comparing, in ascending order. */
 export function sizesBetween(min: number, max: number, topics: ScalingPolicy['topics']): number[] {
   const sizes = new Set([min, max]);
-  for (let size = min; size < max; size = size < EVERY_SIZE_UP_TO ? size + 1 : Math.ceil(size * 1.1)) sizes.add(size);
+  for (let size = min; size < max; size = size < EVERY_SIZE_UP_TO ? size + 1 : Math.ceil(size * SIZE_STEP))
+    sizes.add(size);
   const counts = topics.map((topic) => topic.partitions);
   for (const partitions of [Math.max(...counts), sum(counts)])
-    for (let each = 1; each <= 10; each++) sizes.add(Math.ceil(partitions / each));
+    for (let perMember = 1; perMember <= FEW_PARTITIONS_PER_MEMBER; perMember++)
+      sizes.add(Math.ceil(partitions / perMember));
   return [...sizes].filter((size) => size >= min && size <= max).sort((a, b) => a - b);
 }

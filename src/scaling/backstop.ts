@@ -1,35 +1,47 @@
 /**
- * The rule beneath the forecast. It goes by offsets and the clock alone, so no wrong estimate can hold the size for good.
- * If records stay late, more pods could take partitions, and no named cause explains it, the size doubles.
- * If nothing has waited for long, the size falls by a quarter.
+ * A fallback rule that overrides the forecast. It relies only on offsets and the clock, so that a wrong estimate cannot
+ * keep the size wrong for ever.
+ *
+ * The size doubles if records stay late, more pods could take partitions, and no diagnosed cause explains the lag. The
+ * size falls by a quarter if no record has waited for a long time.
  */
-import type { Decision } from './decide.ts';
+import type { SizeDecision } from './decide.ts';
 import { hotPartition } from './diagnose.ts';
 import type { ScalingInputs } from './inputs.ts';
 import { arePodsFailing, isOutage } from './pods.ts';
 import { sizeForRate } from './reserve.ts';
-import { isTight } from './timing.ts';
+import { startsTooSlowly } from './timing.ts';
 import { at, byOwner, type Vector } from './vectors.ts';
 
-/** Longer than any usual commit interval, and than it takes to name a stuck partition. */
+/** This is longer than any usual commit interval, and longer than it takes to diagnose a stuck partition. */
 export const RISE_AFTER_SECONDS = 120;
-/** The forecast tries a smaller size after ten minutes, and gets the first turn. */
+/** The forecast itself tries a smaller size after ten minutes. This is longer, so that the forecast acts first. */
 export const FALL_AFTER_SECONDS = 900;
-/** Each fall that has to be undone doubles the wait, up to this. */
-export const LONGEST_FALL_AFTER_SECONDS = 6 * 3600;
-/** The least wait where a fall looks wrong, or where pods start too slowly to undo it in time. With both, it is the longest. */
+/** Each scale-down that has to be undone doubles the wait, up to this limit. */
+export const MAX_FALL_AFTER_SECONDS = 6 * 3600;
+/**
+ * The minimum wait if a scale-down looks wrong, or if pods start too slowly to undo it in time. If both are true, the
+ * wait is `MAX_FALL_AFTER_SECONDS`.
+ */
 export const RISKY_FALL_AFTER_SECONDS = 3600;
-/** Under this part of the load at which a fall was undone, that says nothing any more. */
-const LOWER_LOAD = 0.75;
+/** A scale-down that was undone is forgotten once the load has fallen below this fraction of what it was then. */
+const LOWER_LOAD_FRACTION = 0.75;
+/** The load is averaged over this long, which smooths out batches. */
 const LOAD_SECONDS = 120;
-/** After a fall, the forecast must see the smaller size at work for this long before it may object. */
+/** Late records call for a large step, since the estimates cannot say how many pods are missing. */
+const RISE_FACTOR = 2;
+/** A scale-down removes only this fraction of the pods, since no estimate supports it. */
+const FALL_FRACTION = 1 / 4;
+/** A partition counts as behind, though not yet late, once a record has waited this fraction of the target. */
+const BEHIND_FRACTION = 1 / 2;
+/** After a scale-down, the forecast must watch the smaller size for this long before it may reverse the step. */
 const PROBATION_SECONDS = 60;
 
-/** For each partition, since when it has always had a record that has waited for a given time. */
-class Waits {
+/** Tracks, for each partition, since when it has continuously had a record that has waited at least a given time. */
+class WaitTracker {
   #since: Vector = [];
 
-  /** Gives the partitions of which that has been true for `lasting` seconds. */
+  /** Returns the partitions that have had a record older than `wait` seconds for at least `lasting` seconds. */
   update({ sample, arrivals, ignored, lagSeconds = Infinity }: ScalingInputs, wait: number, lasting: number): number[] {
     const due = lagSeconds >= wait ? arrivals.endsAt(sample.at - wait) : undefined;
     this.#since = (due ?? []).map((end, partition) => {
@@ -41,80 +53,80 @@ class Waits {
 }
 
 /** Whether a pod that is added could take work from the consumer of one of these partitions. */
-function couldBeRelieved(picture: ScalingInputs, late: number[]): boolean {
-  const { split, goal, sample, ceiling } = picture;
-  if (late.length === 0 || sample.replicas >= goal.max || ceiling !== undefined || arePodsFailing(picture))
+function couldBeRelieved(inputs: ScalingInputs, late: number[]): boolean {
+  const { assignment, policy, sample, saturationLimit } = inputs;
+  if (late.length === 0 || sample.replicas >= policy.max || saturationLimit !== undefined || arePodsFailing(inputs))
     return false;
-  // In a rebalance, it is not known who will have them.
-  if (goal.pooled || picture.rebalancing) return true;
-  const counts = byOwner(
-    split.owners.map(() => 1),
-    split.owners,
-    split.members,
+  // During a rebalance, it is not known which member will get the late partitions.
+  if (policy.pooled || inputs.rebalancing) return true;
+  const partitionCounts = byOwner(
+    assignment.owners.map(() => 1),
+    assignment.owners,
+    assignment.members,
   );
-  const hot = hotPartition(picture);
-  return late.some((partition) => partition !== hot && at(counts, at(split.owners, partition)) > 1);
+  const hot = hotPartition(inputs);
+  return late.some((partition) => partition !== hot && at(partitionCounts, at(assignment.owners, partition)) > 1);
 }
 
 export class Backstop {
-  readonly #late = new Waits();
-  readonly #behind = new Waits();
+  readonly #late = new WaitTracker();
+  readonly #behind = new WaitTracker();
   #size: { replicas: number; since: number } | undefined;
   #behindAt = -Infinity;
   #fallAfter = FALL_AFTER_SECONDS;
   /** The arrival rate when a fall was last undone. */
-  #undoneAt = 0;
+  #rateWhenUndone = 0;
   #last: { step: 'rise' | 'fall'; at: number } | undefined;
 
-  /** `floor` is the size that a fall must leave. */
-  over(decision: Decision, picture: ScalingInputs, floor: number): Decision {
-    const { sample, goal, lagSeconds = 0 } = picture;
+  /** Returns the decision, or overrides it. A scale-down never goes below `floor`. */
+  apply(decision: SizeDecision, inputs: ScalingInputs, floor: number): SizeDecision {
+    const { sample, policy, lagSeconds = 0 } = inputs;
     const { at: now, replicas } = sample;
-    const late = this.#late.update(picture, goal.targetSeconds, RISE_AFTER_SECONDS);
-    const behind = this.#behind.update(picture, goal.targetSeconds / 2, RISE_AFTER_SECONDS);
-    if (behind.length > 0 || isOutage(picture)) this.#behindAt = now;
-    const sizeSince = this.#noteSize(picture);
+    const late = this.#late.update(inputs, policy.targetSeconds, RISE_AFTER_SECONDS);
+    const behind = this.#behind.update(inputs, policy.targetSeconds * BEHIND_FRACTION, RISE_AFTER_SECONDS);
+    if (behind.length > 0 || isOutage(inputs)) this.#behindAt = now;
+    const sizeSince = this.#recordSize(inputs);
     const last = this.#last;
 
-    const isOnTrial = last?.step === 'fall' && now - last.at < PROBATION_SECONDS && !isTight(picture);
-    if (isOnTrial && lagSeconds < goal.targetSeconds / 2) {
+    const isOnProbation = last?.step === 'fall' && now - last.at < PROBATION_SECONDS && !startsTooSlowly(inputs);
+    if (isOnProbation && lagSeconds < policy.targetSeconds * BEHIND_FRACTION) {
       if (decision.replicas > Math.max(replicas, floor)) return { replicas, why: 'it is trying a smaller size' };
     }
     if (decision.replicas > replicas || replicas === 0) return decision;
-    if (now - sizeSince >= RISE_AFTER_SECONDS && couldBeRelieved(picture, late)) {
+    if (now - sizeSince >= RISE_AFTER_SECONDS && couldBeRelieved(inputs, late)) {
       this.#last = { step: 'rise', at: now };
-      return { replicas: Math.min(goal.max, 2 * replicas), why: 'records have stayed late' };
+      return { replicas: Math.min(policy.max, RISE_FACTOR * replicas), why: 'records have stayed late' };
     }
-    // The forecast was wrong about the need for these pods, so it may not take them away while the need lasts.
-    if (last?.step === 'rise' && picture.ceiling === undefined && late.length > 0)
+    // The forecast failed to see that these pods were needed, so it may not remove them while records are late.
+    if (last?.step === 'rise' && inputs.saturationLimit === undefined && late.length > 0)
       return { replicas, why: 'records are still late' };
 
-    const smaller = Math.max(floor, replicas - Math.ceil(replicas / 4));
+    const smaller = Math.max(floor, replicas - Math.ceil(replicas * FALL_FRACTION));
     const calmFor = now - Math.max(sizeSince, this.#behindAt);
     if (decision.replicas < replicas || smaller >= replicas || calmFor < FALL_AFTER_SECONDS) return decision;
-    if (calmFor < this.#waitBeforeFall(picture, smaller)) return decision;
+    if (calmFor < this.#waitBeforeFall(inputs, smaller)) return decision;
     this.#last = { step: 'fall', at: now };
-    return { replicas: smaller, why: 'nothing has waited for a long time' };
+    return { replicas: smaller, why: 'there has been no lasting backlog for a long time' };
   }
 
-  /** An estimate can put a fall off, where a wrong one would make records late, but it cannot prevent it. */
-  #waitBeforeFall(picture: ScalingInputs, smaller: number): number {
-    const { arrivals, measured } = picture;
+  /** The capacity estimate can postpone a scale-down that would make records late, but it cannot prevent one. */
+  #waitBeforeFall(inputs: ScalingInputs, smaller: number): number {
+    const { arrivals, measured } = inputs;
     const rate = arrivals.rate(LOAD_SECONDS);
-    if (rate < LOWER_LOAD * this.#undoneAt) this.#fallAfter = FALL_AFTER_SECONDS;
-    const looksTooSmall = measured && sizeForRate(picture, rate) > smaller;
-    if (looksTooSmall && isTight(picture)) return LONGEST_FALL_AFTER_SECONDS;
-    return Math.max(looksTooSmall || isTight(picture) ? RISKY_FALL_AFTER_SECONDS : 0, this.#fallAfter);
+    if (rate < LOWER_LOAD_FRACTION * this.#rateWhenUndone) this.#fallAfter = FALL_AFTER_SECONDS;
+    const looksTooSmall = measured && sizeForRate(inputs, rate) > smaller;
+    if (looksTooSmall && startsTooSlowly(inputs)) return MAX_FALL_AFTER_SECONDS;
+    return Math.max(looksTooSmall || startsTooSlowly(inputs) ? RISKY_FALL_AFTER_SECONDS : 0, this.#fallAfter);
   }
 
-  /** Gives the time since which the size has stood. */
-  #noteSize({ sample: { at: now, replicas }, arrivals }: ScalingInputs): number {
+  /** Records the current size, and returns the time since which it has been unchanged. */
+  #recordSize({ sample: { at: now, replicas }, arrivals }: ScalingInputs): number {
     if (this.#size?.replicas === replicas) return this.#size.since;
     const last = this.#last;
     if (last?.step === 'fall' && replicas > (this.#size?.replicas ?? Infinity)) {
       const wasWrong = now - last.at < FALL_AFTER_SECONDS;
-      this.#fallAfter = wasWrong ? Math.min(2 * this.#fallAfter, LONGEST_FALL_AFTER_SECONDS) : FALL_AFTER_SECONDS;
-      this.#undoneAt = arrivals.rate(LOAD_SECONDS);
+      this.#fallAfter = wasWrong ? Math.min(2 * this.#fallAfter, MAX_FALL_AFTER_SECONDS) : FALL_AFTER_SECONDS;
+      this.#rateWhenUndone = arrivals.rate(LOAD_SECONDS);
       this.#last = undefined;
     }
     this.#size = { replicas, since: now };

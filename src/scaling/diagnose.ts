@@ -1,11 +1,11 @@
-/** Says how an event type is doing, and names the cause of lag that pods cannot cure. */
+/** Works out the state that status shows for an event type, including the cause of lag that more pods cannot cure. */
 import type { EventTypeReason } from '../api/reasons/index.ts';
 import type { ConsumerState } from '../model/recommendation.ts';
 import type { ScalingInputs } from './inputs.ts';
-import { isTight } from './timing.ts';
+import { startsTooSlowly } from './timing.ts';
 import { at, sum } from './vectors.ts';
 
-/** States that more pods would not change. Each is worth a warning. */
+/** The states that more pods would not change. Each of them causes a warning event. */
 export const INCURABLE = new Set<EventTypeReason>([
   'StuckPartition',
   'HotPartition',
@@ -22,114 +22,124 @@ export const INCURABLE = new Set<EventTypeReason>([
 const LIBRDKAFKA_CURE =
   'with librdkafka, it must store the offset of each record after processing it (store_offsets), or else set enable.auto.offset.store to true in clientConfig.librdkafka, which can lose a record in a crash';
 
-/** Of the backlog. The two differ so that the state does not flicker. */
+/**
+ * A partition becomes hot when it has the `enter` share of the backlog, and stays hot down to the `leave` share. The two
+ * differ so that the state does not flap.
+ */
 const HOT_SHARE = { enter: 0.75, leave: 0.6 };
+/** A group that was behind keeps up again only below this fraction of the target, so that the state does not flap. */
+const CAUGHT_UP_FRACTION = 1 / 2;
 
-function nameOf({ goal }: ScalingInputs, index: number): string {
+function partitionName({ policy }: ScalingInputs, index: number): string {
   let partition = index;
-  for (const { name, partitions } of goal.topics) {
+  for (const { name, partitions } of policy.topics) {
     if (partition < partitions) return `partition ${partition} of topic "${name}"`;
     partition -= partitions;
   }
   return `partition ${index}`;
 }
 
-function stuck(picture: ScalingInputs): ConsumerState | undefined {
-  const { commits, sample } = picture;
-  // The first to stop is the likeliest cause of the others.
-  const [first] = picture.stuck;
-  if (first === undefined && !picture.overtaken) return undefined;
+function stuck(inputs: ScalingInputs): ConsumerState | undefined {
+  const { commits, sample } = inputs;
+  // The partition that stopped first is the likeliest cause of the others.
+  const [first] = inputs.stuck;
+  if (first === undefined && !inputs.isOldestOvertaken) return undefined;
   if (!commits) {
     const message =
       'records wait, but the group commits nothing: check that the application commits, and is not stuck on a record';
-    return { reason: 'NotCommitting', message: picture.goal.pooled ? message : `${message}; ${LIBRDKAFKA_CURE}` };
+    return { reason: 'NotCommitting', message: inputs.policy.pooled ? message : `${message}; ${LIBRDKAFKA_CURE}` };
   }
-  if (first === undefined || picture.goal.pooled) {
+  if (first === undefined || inputs.policy.pooled) {
     const message =
       'a record stays unacknowledged, which more pods cannot cure: see what its consumer does with the oldest one';
     return { reason: 'StuckPartition', message };
   }
-  const where = `${nameOf(picture, first)} is stuck at offset ${sample.positions[first]?.read ?? 0}`;
-  // Pods that never commit are also seen here, if the pods that they replaced did commit.
+  const where = `${partitionName(inputs, first)} is stuck at offset ${sample.positions[first]?.read ?? 0}`;
+  // The message mentions commits because pods that never commit also end up here, if their predecessors did commit.
   return {
     reason: 'StuckPartition',
     message: `${where}, which more pods cannot cure: see what its consumer does with the records there, and that it commits them (with librdkafka, by store_offsets)`,
   };
 }
 
-function notAssigned(picture: ScalingInputs): ConsumerState | undefined {
-  const { unassigned, sample } = picture;
+function notAssigned(inputs: ScalingInputs): ConsumerState | undefined {
+  const { unassigned, sample } = inputs;
   const waiting = unassigned.find(
     (partition) => sample.positions[partition]?.read !== sample.positions[partition]?.end,
   );
   if (waiting === undefined) return undefined;
   return {
     reason: 'NotAssigned',
-    message: `the group has members, but none is given ${nameOf(picture, waiting)}, which more pods cannot cure: check that the application subscribes to that topic, and give it a groupId that no other application uses`,
+    message: `the group has members, but none is given ${partitionName(inputs, waiting)}, which more pods cannot cure: check that the application subscribes to that topic, and give it a groupId that no other application uses`,
   };
 }
 
-/** The partition that holds most of the backlog that can be read, if one does. */
-export function hotPartition({ sample, goal, ignored }: ScalingInputs, share = HOT_SHARE.enter): number | undefined {
+/** Returns the partition that has most of the readable backlog, if there is such a partition. */
+export function hotPartition(
+  { sample, policy, ignored }: ScalingInputs,
+  minShare = HOT_SHARE.enter,
+): number | undefined {
   const backlog = sample.positions.map(({ read, end }, partition) => (ignored.has(partition) ? 0 : end - read));
   const largest = backlog.reduce((best, records, index) => (records > at(backlog, best) ? index : best), 0);
-  return backlog.length < 2 || goal.max < 2 || at(backlog, largest) < share * sum(backlog) ? undefined : largest;
+  return backlog.length < 2 || policy.max < 2 || at(backlog, largest) < minShare * sum(backlog) ? undefined : largest;
 }
 
-function hot(picture: ScalingInputs, before: ConsumerState | undefined): ConsumerState | undefined {
-  const largest = hotPartition(picture, before?.reason === 'HotPartition' ? HOT_SHARE.leave : HOT_SHARE.enter);
+function hot(inputs: ScalingInputs, previous: ConsumerState | undefined): ConsumerState | undefined {
+  const largest = hotPartition(inputs, previous?.reason === 'HotPartition' ? HOT_SHARE.leave : HOT_SHARE.enter);
   if (largest === undefined) return undefined;
-  const message = `${nameOf(picture, largest)} holds most of the backlog, and only one pod can read it: spread its keys, or make the consumer faster`;
+  const message = `${partitionName(inputs, largest)} holds most of the backlog, and only one pod can read it: spread its keys, or make the consumer faster`;
   return { reason: 'HotPartition', message };
 }
 
-/** Commits trail the work, so that much of the wait is not real. The way back is longer, so that the state does not flicker. */
-function isBehind({ lagSeconds = 0, commitSeconds, goal }: ScalingInputs, before: ConsumerState | undefined): boolean {
-  const wasBehind = before !== undefined && before.reason !== 'KeepingUp' && before.reason !== 'Asleep';
+/** Commits trail the work, so one commit interval of the measured wait does not count. */
+function isBehind(
+  { lagSeconds = 0, commitSeconds, policy }: ScalingInputs,
+  previous: ConsumerState | undefined,
+): boolean {
+  const wasBehind = previous !== undefined && previous.reason !== 'KeepingUp' && previous.reason !== 'Asleep';
   return wasBehind
-    ? lagSeconds > goal.targetSeconds / 2 + commitSeconds
-    : lagSeconds > goal.targetSeconds + commitSeconds;
+    ? lagSeconds > policy.targetSeconds * CAUGHT_UP_FRACTION + commitSeconds
+    : lagSeconds > policy.targetSeconds + commitSeconds;
 }
 
-function keepingUp(picture: ScalingInputs): ConsumerState {
-  const { goal } = picture;
+function keepingUp(inputs: ScalingInputs): ConsumerState {
+  const { policy } = inputs;
   const fact = 'no record is known to wait longer than targetLag';
   const caveat =
-    'but a pod takes too long to start for a first burst to be met in time; it holds a reserve after one, and minReplicas or scaling.schedules can provide for it';
-  const warns = goal.min < goal.max && picture.isStartKnown && isTight(picture);
+    'but a pod takes too long to start for a first burst to be met in time; spare pods are kept after a burst, and minReplicas or scaling.schedules can provide them for the first';
+  const warns = policy.min < policy.max && inputs.isStartKnown && startsTooSlowly(inputs);
   return { reason: 'KeepingUp', message: warns ? `${fact}, ${caveat}` : fact };
 }
 
-function cureAtMaximum({ goal, isCapped, membersPerPod }: ScalingInputs): string {
+function cureAtMaximum({ policy, isCapped, membersPerPod }: ScalingInputs): string {
   if (isCapped) return 'raise maxReplicas';
-  if (!goal.spreads && goal.topics.length > 1)
+  if (!policy.spreads && policy.topics.length > 1)
     return 'its assignor splits each topic on its own, so more pods would get nothing: make the consumer faster, or use the cooperative-sticky or round-robin assignor';
   return `it has a ${membersPerPod > 1 ? 'consumer' : 'pod'} for each partition, so make the consumer faster`;
 }
 
-export function diagnose(picture: ScalingInputs, before: ConsumerState | undefined): ConsumerState {
-  const { sample, goal, lag, ceiling, shorthanded } = picture;
-  if (sample.replicas === 0 && lag === 0 && !goal.external)
+export function diagnose(inputs: ScalingInputs, previous: ConsumerState | undefined): ConsumerState {
+  const { sample, policy, lag, saturationLimit, hasOverduePods } = inputs;
+  if (sample.replicas === 0 && lag === 0 && !policy.external)
     return { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' };
   if (sample.trouble && sample.ready < sample.replicas && lag > 0) return sample.trouble;
-  const blocked = notAssigned(picture) ?? stuck(picture);
+  const blocked = notAssigned(inputs) ?? stuck(inputs);
   if (blocked) return blocked;
-  if (ceiling !== undefined) {
+  if (saturationLimit !== undefined) {
     return {
       reason: 'SlowDownstream',
-      message: `more pods processed no more records: look ${goal.pooled ? 'for a hot key with kubectl ocg keys, or ' : ''}at what they share, such as a database`,
+      message: `more pods processed no more records: look ${policy.pooled ? 'for a hot key with kubectl ocg keys, or ' : ''}at what they share, such as a database`,
     };
   }
-  if (!isBehind(picture, before)) return keepingUp(picture);
-  if (shorthanded)
+  if (!isBehind(inputs, previous)) return keepingUp(inputs);
+  if (hasOverduePods)
     return {
       reason: 'WaitingForPods',
       message: 'records wait longer than targetLag, and some pods have not joined the group',
     };
-  return (
-    hot(picture, before) ??
-    (sample.replicas >= goal.max && !goal.external
-      ? { reason: 'AtMaximum', message: `records wait longer than targetLag: ${cureAtMaximum(picture)}` }
-      : { reason: 'Behind', message: 'records wait longer than targetLag' })
-  );
+  const hotState = hot(inputs, previous);
+  if (hotState) return hotState;
+  if (sample.replicas >= policy.max && !policy.external)
+    return { reason: 'AtMaximum', message: `records wait longer than targetLag: ${cureAtMaximum(inputs)}` };
+  return { reason: 'Behind', message: 'records wait longer than targetLag' };
 }

@@ -1,83 +1,95 @@
-/** Plays a size forward, and counts the records that it would leave unprocessed past their time. */
-import type { Arrivals } from './arrivals.ts';
-import type { Split } from './assignment.ts';
+/** Simulates a group size into the near future, and counts the records that it would process too late. */
+import type { ArrivalHistory } from './arrivals.ts';
+import type { GroupAssignment } from './assignment.ts';
 import { at, sum, type Vector } from './vectors.ts';
 
 /** The group as it is now. */
-export interface Present {
-  arrivals: Arrivals;
+export interface ForecastState {
+  arrivals: ArrivalHistory;
   position: Vector;
-  split: Split;
-  /** Records a second, for one member. */
+  assignment: GroupAssignment;
+  /** The records per second that one member can process. */
   capacity: number;
   /** Partitions that no size can help. */
   ignored: ReadonlySet<number>;
 }
 
-/** After `after` seconds, every record must be processed that has by then waited `limit`. */
-export interface Checkpoint {
+/** Requires that, `after` seconds from now, every record that has by then waited `limit` seconds is processed. */
+export interface ForecastDeadline {
   after: number;
   limit: number;
 }
 
-/** The present members work on for `delay` seconds, and then nobody does for `pause`. */
-export interface Change {
+/**
+ * In a resize, the current members keep working for `delay` seconds, and then the rebalance stops all of them for
+ * `pause` seconds.
+ */
+export interface ResizeTiming {
   delay: number;
   pause: number;
 }
 
-const ROUNDS = 12;
+/** Each round of `fairShare` passes on what quiet partitions leave over. The limit bounds the cost of a forecast. */
+const MAX_ROUNDS = 12;
+/** A member with less than this fraction of its capacity left counts as fully used. */
+const NEGLIGIBLE_FRACTION = 1e-3;
 
-export const NO_CHANGE: Change = { delay: 0, pause: 0 };
+export const NO_RESIZE: ResizeTiming = { delay: 0, pause: 0 };
 
 /**
- * What is done of each partition's work, if each member can do `possible`. A client takes its partitions in turn, so a
- * quiet one is done at once, and a busy one gets what is left.
+ * Returns how much of each partition's work gets done if each member can process `possible` records. A client serves
+ * its partitions in turn, so a quiet partition is finished at once, and the busy ones share what is left.
  */
-export function share(work: Vector, { owners, members, pooled }: Split, possible: number): number[] {
+export function fairShare(work: Vector, { owners, members, pooled }: GroupAssignment, possible: number): number[] {
   if (pooled) return work.map((records) => Math.min(records, members * possible));
-  const most = new Array<number>(members).fill(0);
-  for (let rising = true, round = 0; rising && round < ROUNDS; round++) {
-    const [left, open] = [new Array<number>(members).fill(possible), new Array<number>(members).fill(0)];
+  const quota = new Array<number>(members).fill(0);
+  for (let rising = true, round = 0; rising && round < MAX_ROUNDS; round++) {
+    const left = new Array<number>(members).fill(possible);
+    const unfinished = new Array<number>(members).fill(0);
     work.forEach((records, partition) => {
       const member = at(owners, partition);
       if (member < 0) return;
-      left[member] = at(left, member) - Math.min(records, at(most, member));
-      if (records > at(most, member)) open[member] = at(open, member) + 1;
+      left[member] = at(left, member) - Math.min(records, at(quota, member));
+      if (records > at(quota, member)) unfinished[member] = at(unfinished, member) + 1;
     });
     rising = false;
     for (let member = 0; member < members; member++) {
-      if (at(open, member) === 0 || at(left, member) <= 1e-3 * possible) continue;
-      most[member] = at(most, member) + at(left, member) / at(open, member);
+      if (at(unfinished, member) === 0 || at(left, member) <= NEGLIGIBLE_FRACTION * possible) continue;
+      quota[member] = at(quota, member) + at(left, member) / at(unfinished, member);
       rising = true;
     }
   }
-  return work.map((records, partition) => Math.min(records, at(most, at(owners, partition))));
+  return work.map((records, partition) => Math.min(records, at(quota, at(owners, partition))));
 }
 
-/** Gives a function that counts the overdue records under a split, summed over the checkpoints. */
-export function forecast(present: Present, rates: Vector, checkpoints: Checkpoint[], { delay, pause }: Change) {
-  const { arrivals, position, split, capacity, ignored } = present;
+/** Returns a function that counts the overdue records under an assignment, summed over the deadlines. */
+export function forecast(
+  state: ForecastState,
+  rates: Vector,
+  deadlines: ForecastDeadline[],
+  { delay, pause }: ResizeTiming,
+) {
+  const { arrivals, position, assignment, capacity, ignored } = state;
   const { at: now, ends } = arrivals.latest;
   const endsAfter = (seconds: number) => ends.map((end, index) => end + at(rates, index) * seconds);
   const between = (from: Vector, to: Vector = from) =>
     from.map((offset, index) => (ignored.has(index) ? 0 : Math.max(0, at(to, index) - offset)));
-  const demands = checkpoints.map(({ after, limit }) => {
+  const demands = deadlines.map(({ after, limit }) => {
     const early = Math.min(delay, after);
-    const from = share(between(position, endsAfter(early)), split, capacity * early).map(
+    const from = fairShare(between(position, endsAfter(early)), assignment, capacity * early).map(
       (done, index) => at(position, index) + done,
     );
     return {
       work: between(from, endsAfter(after)),
-      // What is due soon has arrived already, so it needs no guess.
+      // Records that are due soon have already arrived, so their number is known and not extrapolated.
       due: between(from, after <= limit ? arrivals.endsAt(now + after - limit) : endsAfter(after - limit)),
       possible: capacity * Math.max(0, after - delay - pause),
     };
   });
-  return (next: Split): number =>
+  return (next: GroupAssignment): number =>
     sum(
       demands.map(({ work, due, possible }) =>
-        sum(share(work, next, possible).map((done, index) => Math.max(0, at(due, index) - done))),
+        sum(fairShare(work, next, possible).map((done, index) => Math.max(0, at(due, index) - done))),
       ),
     );
 }

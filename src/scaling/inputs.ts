@@ -1,57 +1,68 @@
+/** Everything that the scaler has learned about an event type. Its decisions are pure functions of these inputs. */
 import type { Surge } from '../api/learned.ts';
 import type { Assignor } from './assignment.ts';
-import type { Change, Present } from './forecast.ts';
+import type { ForecastState, ResizeTiming } from './forecast.ts';
 import type { Sample, ScalingPolicy } from './sample.ts';
 
-/** All that has been learned of an event type. Decisions are pure functions of it. Times are in seconds. */
-export interface ScalingInputs extends Present {
-  /** Its `max` is no more than the pods that can have work. `isCapped` tells whether the user has set it lower than that. */
-  goal: ScalingPolicy;
+/** All times are in seconds. */
+export interface ScalingInputs extends ForecastState {
+  /** The user's policy, with `max` lowered to the number of pods that can have work. */
+  policy: ScalingPolicy;
+  /** Whether the user's maximum is below the number of pods that can have work. */
   isCapped: boolean;
   sample: Sample;
-  /** Records that are not committed, and how long the oldest has waited, if that is known. */
+  /** The number of records that are not committed. */
   lag: number;
+  /** How long the oldest of those records has waited, if that is known. */
   lagSeconds: number | undefined;
-  /** The oldest record has waited much longer than its place in the backlog explains. */
-  overtaken: boolean;
+  /** Whether the oldest record has waited much longer than its position in the backlog explains. */
+  isOldestOvertaken: boolean;
+  /** The assignors that the group may be using. */
   assignors: Assignor[];
   membersPerPod: number;
+  /** How long a new pod takes to join the group. It is a guess unless `isStartKnown` is true. */
   startSeconds: number;
-  /** Otherwise `startSeconds` is a guess. */
   isStartKnown: boolean;
+  /** How long a rebalance stops the members. */
   pauseSeconds: number;
+  /** The members' commit interval. */
   commitSeconds: number;
   /** When the members last changed. */
   steadySince: number;
   rebalancing: boolean;
-  /** The change that is under way, if any. */
-  pending: Change | undefined;
-  /** Pods have been missing from the group for much longer than they take to start. */
-  shorthanded: boolean;
-  /** The size has changed so lately that its pods may yet come. */
+  /** What is left of the resize that is under way, if there is one. */
+  pendingResize: ResizeTiming | undefined;
+  /** Whether pods have been missing from the group for much longer than they take to start. */
+  hasOverduePods: boolean;
+  /** Whether the size changed so recently that its new pods may still join. */
   awaitsNewPods: boolean;
-  /** The group has members, but none of them has any of the partitions. */
-  isUnread: boolean;
-  /** The partitions that no member has been given for a while, and those that do not move. Together they are `ignored`. */
+  /** Whether the group has members, but none of them has any of the partitions. */
+  hasNoAssignedPartitions: boolean;
+  /** The partitions that have had no owner for a while. They are part of `ignored`. */
   unassigned: number[];
+  /** The partitions whose committed offset does not move. They are the rest of `ignored`. */
   stuck: ReadonlySet<number>;
-  /** If `capacity` was never measured, it is a guess, and `proven` the safe figure. */
+  /** Whether `capacity` was measured. If it was not, it is a guess. */
   measured: boolean;
   capacityIsOld: boolean;
+  /** The highest rate that a member has been seen to reach, which is a safe lower bound of `capacity`. */
   proven: number;
-  /** The time that a member may lose at any moment, as on a costly record. */
+  /** The time that a member may lose at any moment, for example on a costly record. */
   hiccupSeconds: number;
-  /** Whether any member has been seen to commit, and whether one is late with it now. */
+  /** Whether any member has been seen to commit. */
   commits: boolean;
-  stalling: boolean;
-  /** Since there was last no lag, or no surge in arrivals. Infinity at first. */
-  surgeFor: number;
-  /** Past sudden rises of the load, oldest first, and how fast it rises between them. */
+  /** Whether a member is late with its commit now. */
+  isCommitOverdue: boolean;
+  /** The time since there was last either no lag or no jump in arrivals. It is Infinity at first. */
+  secondsSinceCalm: number;
+  /** The past sudden rises of the load, oldest first. */
   surges: Surge[];
+  /** By how many records per second the load has recently risen during one pod start, apart from surges. */
   drift: number;
-  /** The load has been rising for minutes. */
+  /** Whether the load has been rising for minutes. */
   isRising: boolean;
-  /** The most pods that have been seen to help, and whether the last step up has yet to show its worth. */
-  ceiling: number | undefined;
-  inDoubt: boolean;
+  /** The size beyond which more pods have been seen to process no more records. */
+  saturationLimit: number | undefined;
+  /** Whether the last scale-up has yet to show that it raised the throughput. */
+  isStepUnproven: boolean;
 }

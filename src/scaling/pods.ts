@@ -1,23 +1,33 @@
-/** Tells one odd pod, which the others can make up for, from pods that fail as a rule. */
+/** Tells a few broken pods, which more pods can make up for, from a failure that would hit every new pod too. */
 import type { ScalingInputs } from './inputs.ts';
 
-/** One pod may always be odd, and in a large group up to a quarter of them. */
-const isTooMany = (missing: number, replicas: number) => missing >= replicas || missing > Math.max(1, replicas / 4);
+/** One pod may always be broken by chance, and in a large group up to this fraction of the pods. */
+const TOLERATED_FRACTION = 1 / 4;
 
-/** The pods that have no member in the group. */
-export const missingPods = ({ sample, split, membersPerPod }: ScalingInputs) =>
-  Math.max(0, sample.replicas - Math.ceil(split.members / membersPerPod));
+const isTooMany = (missing: number, replicas: number) =>
+  missing >= replicas || missing > Math.max(1, replicas * TOLERATED_FRACTION);
 
-/** While some pod runs, one that waits for a node has not failed. */
-export function isKnownToFail({ sample: { trouble, replicas, ready }, isUnread }: ScalingInputs): boolean {
-  if (isUnread || !trouble) return isUnread;
+/** Counts the pods that have no member in the group. */
+export const missingPods = ({ sample, assignment, membersPerPod }: ScalingInputs) =>
+  Math.max(0, sample.replicas - Math.ceil(assignment.members / membersPerPod));
+
+/** A pod that waits for a node does not count as failed while some other pod runs. */
+export function isKnownToFail({
+  sample: { trouble, replicas, ready },
+  hasNoAssignedPartitions,
+}: ScalingInputs): boolean {
+  if (hasNoAssignedPartitions) return true;
+  if (!trouble) return false;
   return trouble.reason === 'Unschedulable' ? ready === 0 : isTooMany(replicas - ready, replicas);
 }
 
-/** If so, a new pod would fail too. */
-export const arePodsFailing = (picture: ScalingInputs) =>
-  isKnownToFail(picture) || (picture.shorthanded && isTooMany(missingPods(picture), picture.sample.replicas));
+/** Whether so many pods fail that a new pod would fail too. */
+export const arePodsFailing = (inputs: ScalingInputs) =>
+  isKnownToFail(inputs) || (inputs.hasOverduePods && isTooMany(missingPods(inputs), inputs.sample.replicas));
 
-/** Most partitions are stuck, as when a database is down, with more records than one pod could clear once it is back. */
-export const isOutage = ({ stuck, sample, lag, capacity, membersPerPod, goal }: ScalingInputs) =>
-  stuck.size > sample.positions.length / 2 && lag > capacity * membersPerPod * goal.targetSeconds;
+/**
+ * Whether most partitions are stuck, as when a database is down, with more records than one pod could clear in time
+ * afterwards.
+ */
+export const isOutage = ({ stuck, sample, lag, capacity, membersPerPod, policy }: ScalingInputs) =>
+  stuck.size > sample.positions.length / 2 && lag > capacity * membersPerPod * policy.targetSeconds;

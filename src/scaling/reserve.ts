@@ -1,77 +1,89 @@
-/** The pods that must be there before a surge, because new ones would come too late for it. */
+/** Works out how many pods must be running before a surge, when new pods would start too late for it. */
 import type { Surge } from '../api/learned.ts';
-import { sizesBetween, widthOf } from './assignment.ts';
+import { membersPerOwner, sizesBetween } from './assignment.ts';
 import type { ScalingInputs } from './inputs.ts';
-import { lengthOf, outlookOf, type Expected } from './rhythm.ts';
-import { allowedWait, isTight, secondsUntilHelp } from './timing.ts';
+import { durationOf, predictSurges, type ExpectedSurge } from './surge-prediction.ts';
+import { allowedWait, secondsUntilHelp, startsTooSlowly } from './timing.ts';
 import { byOwner, sum } from './vectors.ts';
 
-/** An irregular surge is provided for this long, which is enough to see the second of an hourly job. */
-const HOLD_SECONDS = 75 * 60;
+/** A reserve is kept this long after an irregular surge, which is enough to see the second run of an hourly job. */
+const RESERVE_SECONDS = 75 * 60;
 /** A surge that is due may be this much higher than the last. A standing reserve lasts too long to afford such a margin. */
-const GROWTH = 1.15;
-/** Pods come this many of their start times before a surge is due. The excess lets them warm up. */
-const LEAD = 1.5;
-/** A sleeping event type is sampled this rarely. */
+const SURGE_GROWTH_MARGIN = 1.15;
+/** Pods are added this many start times before a surge is due. The extra time lets them warm up. */
+const LEAD_IN_STARTS = 1.5;
+/** An event type that is scaled to zero is sampled only this often. */
 const IDLE_SAMPLE_SECONDS = 15;
-/** Chance makes the shares of a thin load uneven, so each partition is credited with this many more records. */
-const EVEN_RECORDS = 100;
-/** The partitions' shares of a surge are taken from this long. */
+/**
+ * Chance makes the partitions' shares of a light load uneven, so each partition is credited with this many extra
+ * records.
+ */
+const SMOOTHING_RECORDS = 100;
+/** The partitions' shares of a surge are estimated from the arrivals of this period. */
 const SHARES_SECONDS = 120;
 
 export interface Reserve {
   /** Records a second that the group must be able to process. */
   rate: number;
   why: string;
-  /** It is for a surge that is due now, and not for one that might come. */
+  /** Whether the reserve is for a surge that is due now, rather than for one that might come. */
   isDue: boolean;
 }
 
 /** The rate at which the records of a surge's first `seconds` must be processed. */
-function rateFor(picture: ScalingInputs, surge: Surge, seconds: number): number {
-  const span = Math.min(seconds, lengthOf(surge));
-  return (surge.rate * span) / (span + allowedWait(picture));
+function rateFor(inputs: ScalingInputs, surge: Surge, seconds: number): number {
+  const span = Math.min(seconds, durationOf(surge));
+  return (surge.rate * span) / (span + allowedWait(inputs));
 }
 
-/** Even where pods start within the target, they may leave too little of it for a large batch. */
-function needsHeadStart(picture: ScalingInputs, surge: Surge): boolean {
-  const { goal, capacity, membersPerPod } = picture;
-  const secondsLeft = lengthOf(surge) + allowedWait(picture) - secondsUntilHelp(picture);
-  return isTight(picture) || surge.records > goal.max * membersPerPod * capacity * secondsLeft;
+/**
+ * Whether pods must start before the surge. Even pods that start within the target may leave too little time for a
+ * large batch.
+ */
+function needsHeadStart(inputs: ScalingInputs, surge: Surge): boolean {
+  const { policy, capacity, membersPerPod } = inputs;
+  const secondsLeft = durationOf(surge) + allowedWait(inputs) - secondsUntilHelp(inputs);
+  return startsTooSlowly(inputs) || surge.records > policy.max * membersPerPod * capacity * secondsLeft;
 }
 
-export function reserveOf(picture: ScalingInputs): Reserve | undefined {
-  const { sample, surges, startSeconds, pauseSeconds } = picture;
-  if (!surges.some((surge) => needsHeadStart(picture, surge))) return undefined;
-  const { expected, irregular } = outlookOf(surges, sample.at, HOLD_SECONDS);
-  const lead = LEAD * startSeconds + pauseSeconds + (sample.replicas === 0 ? IDLE_SAMPLE_SECONDS : 0);
-  const isDue = ({ surge, jitter }: Expected) =>
-    sample.at >= surge.at - jitter - lead && needsHeadStart(picture, surge);
-  const due = Math.max(0, ...expected.filter(isDue).map(({ surge }) => GROWTH * rateFor(picture, surge, Infinity)));
-  // Only the records that would be late before help comes need pods that are there already.
-  const unaided = Math.max(0, secondsUntilHelp(picture) - allowedWait(picture));
-  const standing = Math.max(0, ...irregular.map((surge) => rateFor(picture, surge, unaided)));
-  if (due > 0) return { rate: Math.max(due, standing), isDue: true, why: 'a load that repeats is due' };
-  const why = 'it holds a reserve for a recent surge, since new pods would come too late for the next';
+export function reserveOf(inputs: ScalingInputs): Reserve | undefined {
+  const { sample, surges, startSeconds, pauseSeconds } = inputs;
+  if (!surges.some((surge) => needsHeadStart(inputs, surge))) return undefined;
+  const { expected, irregular } = predictSurges(surges, sample.at, RESERVE_SECONDS);
+  const lead = LEAD_IN_STARTS * startSeconds + pauseSeconds + (sample.replicas === 0 ? IDLE_SAMPLE_SECONDS : 0);
+  const isDue = ({ surge, jitter }: ExpectedSurge) =>
+    sample.at >= surge.at - jitter - lead && needsHeadStart(inputs, surge);
+  const due = Math.max(
+    0,
+    ...expected.filter(isDue).map(({ surge }) => SURGE_GROWTH_MARGIN * rateFor(inputs, surge, Infinity)),
+  );
+  // Only the records that would be late before new pods join need pods that are already running.
+  const unaided = Math.max(0, secondsUntilHelp(inputs) - allowedWait(inputs));
+  const standing = Math.max(0, ...irregular.map((surge) => rateFor(inputs, surge, unaided)));
+  if (due > 0) return { rate: Math.max(due, standing), isDue: true, why: 'a recurring surge is due' };
+  const why = 'spare pods are kept after a recent surge, since new pods would start too late for the next one';
   return standing > 0 ? { rate: standing, isDue: false, why } : undefined;
 }
 
-/** The fewest pods among which the rate can be split so that none has too much, or else that split it best. */
+/**
+ * Returns the fewest pods that can share the rate without overloading any member. If no size can, it returns the
+ * smallest size that spreads the rate best.
+ */
 export function sizeForRate(
-  { goal, arrivals, assignors, capacity, membersPerPod }: ScalingInputs,
+  { policy, arrivals, assignors, capacity, membersPerPod }: ScalingInputs,
   rate: number,
 ): number {
   const seen = arrivals.spread(rate, SHARES_SECONDS);
-  const weight = 1 / (1 + (EVEN_RECORDS * seen.length) / (arrivals.rate(SHARES_SECONDS) * SHARES_SECONDS));
+  const weight = 1 / (1 + (SMOOTHING_RECORDS * seen.length) / (arrivals.rate(SHARES_SECONDS) * SHARES_SECONDS));
   const rates = seen.map((it) => weight * it + ((1 - weight) * rate) / seen.length);
   const busiest = (size: number) =>
     Math.max(
       ...assignors.map((assignor) => {
-        const split = assignor(goal.topics, size * membersPerPod);
-        return Math.max(...byOwner(rates, split.owners, split.members)) / widthOf(split);
+        const assignment = assignor(policy.topics, size * membersPerPod);
+        return Math.max(...byOwner(rates, assignment.owners, assignment.members)) / membersPerOwner(assignment);
       }),
     );
-  const enough = Math.max(capacity, busiest(Math.max(1, goal.max)));
+  const enough = Math.max(capacity, busiest(Math.max(1, policy.max)));
   const fewest = Math.max(1, Math.floor(sum(rates) / (enough * membersPerPod)));
-  return sizesBetween(fewest, goal.max, goal.topics).find((size) => busiest(size) <= enough) ?? goal.max;
+  return sizesBetween(fewest, policy.max, policy.topics).find((size) => busiest(size) <= enough) ?? policy.max;
 }

@@ -1,4 +1,7 @@
-/** What the scaler is told. Times are in seconds, and partitions are numbered through all topics, in one fixed order. */
+/**
+ * The scaler's input: samples of a group, and the policy to scale it by. Times are in seconds. Partitions are numbered
+ * consecutively across all topics, in a fixed order.
+ */
 import type { PartitionPosition } from '../model/position.ts';
 import type { ConsumerState } from '../model/recommendation.ts';
 
@@ -7,19 +10,19 @@ export interface MembershipSample {
   /** For each partition, the index of its member, or -1. */
   owners: number[];
   members: number;
-  /** Members of the same group that read none of its topics. */
+  /** The number of members of the same group that read none of the event type's topics. */
   others?: number;
 }
 
 export interface Sample {
   at: number;
   positions: PartitionPosition[];
-  /** The size that was chosen, and the pods that are ready. */
+  /** `replicas` is the desired number of pods, and `ready` is the number that are ready. */
   replicas: number;
   ready: number;
-  /** Absent if the group was not described this time. */
+  /** The membership is absent if the group was not described for this sample. */
   membership?: MembershipSample;
-  /** How long each ready pod took to become so. */
+  /** How long each ready pod took to become ready. */
   podStarts?: number[] | undefined;
   /** Why some pod does not run, if Kubernetes knows. */
   trouble?: ConsumerState | undefined;
@@ -29,16 +32,19 @@ export interface ScalingPolicy {
   min: number;
   max: number;
   targetSeconds: number;
-  /** A step down waits until fewer pods would have done for this long. */
+  /** A scale-down waits until fewer pods would have been enough for this long. */
   downAfterSeconds?: number | undefined;
-  /** Someone else decides the size. */
+  /** Whether something else, such as an HPA, decides the size. */
   external?: boolean;
   topics: { name: string; partitions: number }[];
-  /** The assignor deals out the partitions of all topics together. Otherwise it splits each topic on its own. */
+  /** Whether the assignor distributes the partitions of all topics together, rather than each topic separately. */
   spreads?: boolean | undefined;
-  /** All members draw on one backlog, which is then the only position. Its `since` is always that of the oldest record. */
+  /**
+   * Whether all members share one backlog. The sample then has a single position, whose `since` is always the time of
+   * the oldest record.
+   */
   pooled?: boolean;
 }
 
 /** After a longer gap between samples, it is not known when a member committed, or when a pod joined. */
-export const LONGEST_GAP_SECONDS = 5;
+export const MAX_SAMPLE_GAP_SECONDS = 5;

@@ -1,83 +1,114 @@
-/** The members that have a backlog, and what they process together in a second. */
-export interface Load {
+/**
+ * Detects that more pods did not process more records, as when they share a slow database, and limits the group to the
+ * size that was enough.
+ */
+
+/** The number of members that have a backlog, and the records per second that they process together. */
+export interface BusyLoad {
   busy: number;
   total: number;
-  /** What the fastest member processes. Infinity if one keeps up. */
+  /** The rate of the fastest member. It is Infinity if any member keeps up. */
   fastest: number;
 }
 
-/** A slow database often recovers within minutes. Each try that fails doubles the wait, since it costs two rebalances. */
-const FIRST_HOLD_SECONDS = 300;
-const LONGEST_HOLD_SECONDS = 3600;
+/**
+ * How long a limit lasts. A slow database often recovers within minutes. Each failed try doubles the wait, because it
+ * costs two rebalances.
+ */
+const INITIAL_BACKOFF_SECONDS = 300;
+const MAX_BACKOFF_SECONDS = 3600;
 /** How long more pods get to warm up before they are judged. */
 const TRIAL_SECONDS = 20;
 
 /** More pods have helped if they bring this part of the gain that their number promises. */
-const USEFUL_GAIN = 1 / 3;
+const USEFUL_GAIN_FRACTION = 1 / 3;
 /** Totals that differ by less than this factor are the same, within the error of measuring. */
-const SAME = 1.12;
-/** A step that makes fewer members busy than this many times as before is too small to judge. */
-const CLEAR_STEP = 1.3;
+const SAME_RATE_FACTOR = 1.12;
+/** A step is too small to judge unless it multiplies the number of busy members by at least this factor. */
+const MIN_STEP_FACTOR = 1.3;
 /** A member that keeps this part of its speed is not slowed by the others. */
-const UNSLOWED = 0.85;
+const UNSLOWED_FRACTION = 0.85;
 /** A total that rises by this factor at one size shows that the bottleneck has eased. */
-const EASED = 1.35;
-/** Partitions split unevenly, so pods that brought some gain keep this many times the number that it is worth. */
-const UNEVEN = 2;
+const EASED_FACTOR = 1.35;
+/**
+ * If more pods brought some gain, the limit is this many times the size that the gain is worth, because partitions
+ * divide unevenly.
+ */
+const UNEVEN_MARGIN = 2;
 
-/** Notices that more pods did not process more, as when they share a slow database, and keeps to the size that was enough. */
 export class SaturationDetector {
-  /** The most pods that help. It is lifted from time to time, to try again. */
+  /** The most pods that help. The limit is lifted from time to time, to try a larger size again. */
   replicas: number | undefined;
-  /** At the size before the last step up. */
-  #before: (Load & { replicas: number }) | undefined;
-  #doubtSince: number | undefined;
-  /** What the group processed with more pods, and below what it would show that they had helped. */
-  #total = 0;
-  #least = 0;
-  #until = 0;
-  #holdSeconds = FIRST_HOLD_SECONDS;
+  /** The load at the size before the last scale-up. */
+  #before: (BusyLoad & { replicas: number }) | undefined;
+  #unprovenSince: number | undefined;
+  /** The throughput that the group had with more pods than the limit. */
+  #saturatedTotal = 0;
+  /** A throughput below this, at the limit, shows that the extra pods had helped after all. */
+  #minTotal = 0;
+  #limitedUntil = 0;
+  #backoffSeconds = INITIAL_BACKOFF_SECONDS;
 
-  /** Whether the last step up has yet to show its worth. */
-  get inDoubt(): boolean {
-    return this.#doubtSince !== undefined;
+  /** Whether the last scale-up has yet to show that it raised the throughput. */
+  get isStepUnproven(): boolean {
+    return this.#unprovenSince !== undefined;
   }
 
-  /** `load` is `undefined` until the members have been measured at this size. `capacity` follows a change sooner than it. */
-  update(now: number, replicas: number, load: Load | undefined, capacity: number): void {
-    if (now > this.#until) this.replicas = undefined;
+  /**
+   * `load` is `undefined` until the members have been measured at this size. `capacity` is passed too, because it
+   * follows a change sooner than `load` does.
+   */
+  update(now: number, replicas: number, load: BusyLoad | undefined, capacity: number): void {
+    if (now > this.#limitedUntil) this.replicas = undefined;
     if (!load) {
-      this.#doubtSince = undefined;
+      this.#unprovenSince = undefined;
     } else if (load.busy === 0) {
-      [this.replicas, this.#before, this.#doubtSince] = [undefined, undefined, undefined];
-      this.#holdSeconds = FIRST_HOLD_SECONDS;
+      this.replicas = undefined;
+      this.#before = undefined;
+      this.#unprovenSince = undefined;
+      this.#backoffSeconds = INITIAL_BACKOFF_SECONDS;
     } else if (this.replicas === undefined) {
       this.#judge(now, replicas, load, capacity);
-    } else if (replicas <= this.replicas && (load.total < this.#least || load.total > EASED * this.#total)) {
+    } else if (
+      replicas <= this.replicas &&
+      (load.total < this.#minTotal || load.total > EASED_FACTOR * this.#saturatedTotal)
+    ) {
       // Fewer pods do less after all, or the bottleneck has eased.
-      [this.replicas, this.#before] = [undefined, { ...load, replicas }];
+      this.replicas = undefined;
+      this.#before = { ...load, replicas };
     }
   }
 
-  #judge(now: number, replicas: number, load: Load, capacity: number): void {
+  #judge(now: number, replicas: number, load: BusyLoad, capacity: number): void {
     const before = this.#before;
     const grown = before !== undefined && replicas > before.replicas;
-    const helped = grown && load.total - before.total > USEFUL_GAIN * before.total * (load.busy / before.busy - 1);
-    // Too small a step is judged with the next. If some member is as fast as before, the others are only warming up.
+    const helped =
+      grown && load.total - before.total > USEFUL_GAIN_FRACTION * before.total * (load.busy / before.busy - 1);
+    // A step that is too small is judged together with the next one. If some member is as fast as before, the others
+    // are only warming up.
     if (
       grown &&
-      (load.busy < CLEAR_STEP * before.busy || (!helped && load.fastest > (UNSLOWED * before.total) / before.busy))
+      (load.busy < MIN_STEP_FACTOR * before.busy ||
+        (!helped && load.fastest > (UNSLOWED_FRACTION * before.total) / before.busy))
     ) {
-      this.#doubtSince = undefined;
+      this.#unprovenSince = undefined;
     } else if (!grown || helped) {
       this.#before = { ...load, replicas, total: Math.min(load.total, load.busy * capacity) };
-      this.#doubtSince = undefined;
-    } else if (now - (this.#doubtSince ??= now) >= TRIAL_SECONDS) {
-      const gain = load.total / before.total;
-      this.replicas = gain < SAME ? before.replicas : Math.min(replicas, Math.ceil(UNEVEN * gain * before.replicas));
-      this.#least = load.total * Math.min(1 / SAME, (1 + this.replicas / replicas) / 2);
-      [this.#total, this.#until, this.#doubtSince] = [load.total, now + this.#holdSeconds, undefined];
-      this.#holdSeconds = Math.min(2 * this.#holdSeconds, LONGEST_HOLD_SECONDS);
+      this.#unprovenSince = undefined;
+    } else {
+      this.#unprovenSince ??= now;
+      if (now - this.#unprovenSince >= TRIAL_SECONDS) this.#setLimit(now, replicas, load, before);
     }
+  }
+
+  #setLimit(now: number, replicas: number, load: BusyLoad, before: BusyLoad & { replicas: number }): void {
+    const gain = load.total / before.total;
+    this.replicas =
+      gain < SAME_RATE_FACTOR ? before.replicas : Math.min(replicas, Math.ceil(UNEVEN_MARGIN * gain * before.replicas));
+    this.#minTotal = load.total * Math.min(1 / SAME_RATE_FACTOR, (1 + this.replicas / replicas) / 2);
+    this.#saturatedTotal = load.total;
+    this.#limitedUntil = now + this.#backoffSeconds;
+    this.#unprovenSince = undefined;
+    this.#backoffSeconds = Math.min(2 * this.#backoffSeconds, MAX_BACKOFF_SECONDS);
   }
 }

@@ -1,87 +1,131 @@
-/** How many pods the load needs. */
-import { sizesBetween, widthOf } from './assignment.ts';
-import { forecast, NO_CHANGE, type Change, type Checkpoint } from './forecast.ts';
+/**
+ * Uses the forecast to find how many pods the load needs, when scaling up and when scaling down.
+ *
+ * The budget is how long a record may wait before the scaler must act. The reaction time is the start of a pod plus the
+ * pause of a rebalance.
+ */
+import { membersPerOwner, sizesBetween } from './assignment.ts';
+import { forecast, NO_RESIZE, type ForecastDeadline, type ResizeTiming } from './forecast.ts';
 import type { ScalingInputs } from './inputs.ts';
-import { isTight, LEAST_BUDGET, NOTICE_SECONDS, SAFE } from './timing.ts';
+import { MIN_BUDGET_FRACTION, NOTICE_SECONDS, SAFE_TARGET_FRACTION, startsTooSlowly } from './timing.ts';
 import { at, byOwner, sum, type Vector } from './vectors.ts';
 
-/** The part of `targetLag` that may build up before more pods come. */
-const SPENT = 0.9;
-/** The part of it that is kept for a hiccup. More would cost pods all the time, to spare the few records behind one. */
-const MOST_FOR_HICCUP = 0.2;
-/** A member's place between two commits is known to about this part of their interval. */
-const RECKONING_ERROR = 0.1;
+/** The fraction of `targetLag` that a wait may reach before more pods join. The rest is a safety margin. */
+const BUDGET_FRACTION = 0.9;
 /**
- * Under a rising load, only this part of the budget is used. The step will be needed anyway, and may bring too little
- * spare capacity to work off a backlog.
+ * At most this fraction of `targetLag` is set aside for a hiccup. More would cost pods all the time, only to spare the
+ * few records behind a hiccup.
  */
-const RISING = 0.25;
-/** Under a rising load, or where a step down cannot be undone in time, it must allow for this many times the present rate. */
-const SPARE = 1.15;
+const MAX_HICCUP_FRACTION = 0.2;
+/** A member's position between two commits is known to about this fraction of the commit interval. */
+const POSITION_ERROR_FRACTION = 0.1;
+/**
+ * Under a rising load, only this fraction of the budget is used. The scale-up will be needed anyway, and it may add too
+ * little spare capacity to work off a backlog.
+ */
+const RISING_BUDGET_FRACTION = 0.25;
+/**
+ * Under a rising load, or if a scale-down cannot be undone in time, the smaller size must handle this many times the
+ * current rate.
+ */
+const SPARE_RATE_FACTOR = 1.15;
 /** A size must last this many times as long as a change takes, to be worth its rebalance. */
-const STAY = 3;
-/** Below this part of the pods, a step down that saves half as much must last four times as long, since small steps come often. */
+const MIN_STAY_FACTOR = 3;
+/**
+ * A scale-down that saves less than this fraction of the pods must last four times as long for half the saving, because
+ * small steps would otherwise come often.
+ */
 const LARGE_SAVING = 0.5;
 /** A rebalance disturbs more than its pause shows, so no change counts as quicker than this. */
-const CHEAPEST_CHANGE_SECONDS = 10;
-/** A lower rate must have held this long, which is four of the usual commit intervals. */
+const MIN_CHANGE_SECONDS = 10;
+/** A lower rate must have lasted this long, which is four of the usual commit intervals. */
 const CALM_SECONDS = 20;
 /** A drop by this factor is no noise, so it is believed in half that time. */
-const SHARP_DROP = 3;
-/** A step down takes the partitions' shares of the load from this long. */
+const SHARP_DROP_FACTOR = 3;
+/** A scale-down estimates the partitions' shares of the load from the arrivals of this period. */
 const SHARES_SECONDS = 120;
 /** A rate from fewer records than this is mostly chance. */
 const COUNTED_RECORDS = 20;
 /** A rise is looked for over these spans. The shortest is the noisiest, so only this part of its rate is believed. */
 const RATE_SPANS = { long: 15, short: 5, shortest: 1, trustInShortest: 0.95 };
-/** A step up takes the shares from the usual span, or from the short one if the rate in that is higher by this factor. */
+/**
+ * A scale-up estimates the partitions' shares from the usual span, or from the short span if the rate in that is higher
+ * by this factor.
+ */
 const NEW_SHARES = { usualSeconds: 30, shortSeconds: 10, factor: 1.2 };
-/** Where no size is on time, a gain of less than this part of one pod's work is none. */
-const NO_GAIN = 0.1;
-/** Where a partition is too much even for a pod of its own, each further pod must gain this part of its work. */
+/** If no size is on time, a gain of less than this fraction of one pod's work does not count. */
+const NEGLIGIBLE_GAIN = 0.1;
+/** If a partition is too busy even for a pod of its own, each further pod must gain this fraction of one pod's work. */
 const GAIN_BESIDE_HOT = 0.25;
 /** A trial leaves at most this part of the pods, so that few trials find a much higher capacity. */
-const TRIAL_KEEPS = 0.75;
-/** Between two trials of a smaller size. It takes that long for a small shortfall to show as a backlog. */
+const TRIAL_FRACTION = 0.75;
+/** The time between two trials of a smaller size. A small shortfall takes that long to show as a backlog. */
 const TRIAL_EVERY_SECONDS = 120;
+/** A rise must be noticed quickly, so its spans may count only this fraction of `COUNTED_RECORDS`. */
+const RISE_COUNTING_FRACTION = 1 / 4;
+/** Even a member that keeps up has about this much work in flight, so that much is no backlog. */
+const DRAINED_SECONDS = 2;
+/** A smaller size must last at least this many commit intervals, because only commits can show that it is too small. */
+const COMMITS_TO_NOTICE = 2;
 
-const reactionOf = ({ startSeconds, pauseSeconds }: ScalingInputs) => startSeconds + pauseSeconds;
+const reactionSeconds = ({ startSeconds, pauseSeconds }: ScalingInputs) => startSeconds + pauseSeconds;
 
-const stayOf = (picture: ScalingInputs) => STAY * Math.max(reactionOf(picture), CHEAPEST_CHANGE_SECONDS);
+const minStaySeconds = (inputs: ScalingInputs) =>
+  MIN_STAY_FACTOR * Math.max(reactionSeconds(inputs), MIN_CHANGE_SECONDS);
 
-/** The rest of the target is for the rebalance, for the error in reckoning between commits, and for a hiccup. */
-function budgetOf({ goal: { targetSeconds }, pauseSeconds, commitSeconds, hiccupSeconds }: ScalingInputs): number {
+/**
+ * The budget leaves part of the target for the rebalance, for the error of the estimated positions, and for a hiccup.
+ */
+function budgetSeconds({
+  policy: { targetSeconds },
+  pauseSeconds,
+  commitSeconds,
+  hiccupSeconds,
+}: ScalingInputs): number {
   const margin =
-    pauseSeconds + RECKONING_ERROR * commitSeconds + Math.min(hiccupSeconds, MOST_FOR_HICCUP * targetSeconds);
-  return Math.max(LEAST_BUDGET * targetSeconds, SPENT * targetSeconds - margin);
+    pauseSeconds +
+    POSITION_ERROR_FRACTION * commitSeconds +
+    Math.min(hiccupSeconds, MAX_HICCUP_FRACTION * targetSeconds);
+  return Math.max(MIN_BUDGET_FRACTION * targetSeconds, BUDGET_FRACTION * targetSeconds - margin);
 }
 
-/** Where it is not known how partitions would be split, the worse split counts. */
-function overdueBySize(picture: ScalingInputs, rates: Vector, checkpoints: Checkpoint[], change: Change) {
-  const { assignors, goal, membersPerPod } = picture;
-  const overdue = forecast(picture, rates, checkpoints, change);
+/**
+ * Returns a function that counts the overdue records at a size. If the assignor is not known, the worse assignment
+ * counts.
+ */
+function overdueBySize(inputs: ScalingInputs, rates: Vector, deadlines: ForecastDeadline[], change: ResizeTiming) {
+  const { assignors, policy, membersPerPod } = inputs;
+  const overdue = forecast(inputs, rates, deadlines, change);
   return (replicas: number) =>
-    Math.max(...assignors.map((assignor) => overdue(assignor(goal.topics, replicas * membersPerPod))));
+    Math.max(...assignors.map((assignor) => overdue(assignor(policy.topics, replicas * membersPerPod))));
 }
 
-function overdueAsItIs(picture: ScalingInputs, rates: Vector, checkpoints: Checkpoint[]): number {
-  const { pending, split, sample } = picture;
-  return pending
-    ? overdueBySize(picture, rates, checkpoints, pending)(sample.replicas)
-    : forecast(picture, rates, checkpoints, NO_CHANGE)(split);
+function overdueAtCurrentSize(inputs: ScalingInputs, rates: Vector, deadlines: ForecastDeadline[]): number {
+  const { pendingResize, assignment, sample } = inputs;
+  return pendingResize
+    ? overdueBySize(inputs, rates, deadlines, pendingResize)(sample.replicas)
+    : forecast(inputs, rates, deadlines, NO_RESIZE)(assignment);
 }
 
-/** Where a record takes seconds, it takes a longer span to count enough of them. */
+/**
+ * Returns the span that a rate needs. If a record takes seconds to process, it takes longer to count enough records.
+ */
 const countingSeconds = ({ capacity }: ScalingInputs) => Math.min(SHARES_SECONDS, COUNTED_RECORDS / capacity);
 
-/** Where pods start in time, a rise can be answered once it has come. Otherwise there must be room for it. */
-export const headroom = (picture: ScalingInputs) => (isTight(picture) ? picture.drift : 0);
+/**
+ * Returns the extra rate to allow for. If pods start in time, none is needed, because a rise can be answered when it
+ * comes.
+ */
+export const headroom = (inputs: ScalingInputs) => (startsTooSlowly(inputs) ? inputs.drift : 0);
 
-/** Two spans in a row make a rate. One alone is a batch, which counts as backlog. */
-export function risingRate(picture: ScalingInputs): number {
-  const { arrivals } = picture;
+/**
+ * Returns the arrival rate to scale up for. A rate counts only if it lasts for two spans in a row. A single busy span
+ * is a batch, which counts as backlog.
+ */
+export function risingRate(inputs: ScalingInputs): number {
+  const { arrivals } = inputs;
   const lasting = (span: number) => {
-    const seconds = Math.max(span, countingSeconds(picture) / 4);
+    const seconds = Math.max(span, countingSeconds(inputs) * RISE_COUNTING_FRACTION);
     return Math.min(arrivals.rate(2 * seconds, seconds), arrivals.rate(seconds));
   };
   return Math.max(
@@ -91,95 +135,114 @@ export function risingRate(picture: ScalingInputs): number {
   );
 }
 
-/** The fewest pods that keep every record on time, if the present ones would not until more could come. */
-export function grownSize(picture: ScalingInputs, rate: number): number {
-  const { goal, sample, arrivals, capacity, startSeconds, pauseSeconds } = picture;
-  const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
+/**
+ * Returns the fewest pods that keep every record on time. It returns the current size if that can keep records on time
+ * until more pods could join.
+ */
+export function scaleUpSize(inputs: ScalingInputs, rate: number): number {
+  const { policy, sample, arrivals, capacity, startSeconds, pauseSeconds } = inputs;
+  const reaction = reactionSeconds(inputs);
+  const budget = budgetSeconds(inputs);
   // A new load may fall on other partitions than the old.
   const { usualSeconds, shortSeconds, factor } = NEW_SHARES;
   const isNew = arrivals.rate(shortSeconds) > factor * arrivals.rate(usualSeconds);
-  const rates = arrivals.spread(rate, Math.max(countingSeconds(picture), isNew ? shortSeconds : usualSeconds));
-  const tolerated = picture.isRising ? Math.min(budget, Math.max(RISING * budget, picture.commitSeconds)) : budget;
+  const rates = arrivals.spread(rate, Math.max(countingSeconds(inputs), isNew ? shortSeconds : usualSeconds));
+  const tolerated = inputs.isRising
+    ? Math.min(budget, Math.max(RISING_BUDGET_FRACTION * budget, inputs.commitSeconds))
+    : budget;
   const alarms = [budget, reaction + NOTICE_SECONDS].map((after) => ({ after, limit: tolerated }));
-  if (overdueAsItIs(picture, rates, alarms) < 1) return sample.replicas;
+  if (overdueAtCurrentSize(inputs, rates, alarms) < 1) return sample.replicas;
 
-  const limit = SAFE * goal.targetSeconds;
-  const horizon = Math.max(limit, reaction) + stayOf(picture);
+  const limit = SAFE_TARGET_FRACTION * policy.targetSeconds;
+  const horizon = Math.max(limit, reaction) + minStaySeconds(inputs);
   const soon = [reaction, (reaction + limit) / 2, limit, limit + reaction].filter((after) => after >= reaction);
-  const checkpoints = [...soon.map((after) => ({ after, limit })), { after: horizon, limit: tolerated }];
-  const overdueWith = overdueBySize(picture, rates, checkpoints, { delay: startSeconds, pause: pauseSeconds });
+  const deadlines = [...soon.map((after) => ({ after, limit })), { after: horizon, limit: tolerated }];
+  const overdueWith = overdueBySize(inputs, rates, deadlines, { delay: startSeconds, pause: pauseSeconds });
   const options: { size: number; overdue: number }[] = [];
-  for (const size of sizesBetween(sample.replicas, goal.max, goal.topics)) {
-    const overdue = size === sample.replicas ? overdueAsItIs(picture, rates, checkpoints) : overdueWith(size);
+  for (const size of sizesBetween(sample.replicas, policy.max, policy.topics)) {
+    const overdue = size === sample.replicas ? overdueAtCurrentSize(inputs, rates, deadlines) : overdueWith(size);
     if (overdue < 1) return size;
     options.push({ size, overdue });
   }
   // No size is on time, so it takes the fewest pods that come close to the best.
-  const podsWork = capacity * sum(checkpoints.map(({ after }) => after - reaction));
-  const price = !goal.pooled && rates.some((it) => it >= capacity) ? GAIN_BESIDE_HOT * podsWork : 0;
+  const workOfOnePod = capacity * sum(deadlines.map(({ after }) => after - reaction));
+  const price = !policy.pooled && rates.some((it) => it >= capacity) ? GAIN_BESIDE_HOT * workOfOnePod : 0;
   const costs = options.map(({ size, overdue }) => overdue + price * size);
-  const least = Math.min(...costs);
-  return options.find((_, index) => at(costs, index) <= least + NO_GAIN * podsWork)?.size ?? sample.replicas;
+  const lowestCost = Math.min(...costs);
+  return (
+    options.find((_, index) => at(costs, index) <= lowestCost + NEGLIGIBLE_GAIN * workOfOnePod)?.size ?? sample.replicas
+  );
 }
 
-/** Whether no member has more than two seconds' work in hand. */
-export function isDrained({ arrivals, position, split, capacity, ignored }: ScalingInputs): boolean {
+/** Whether no member has more than `DRAINED_SECONDS` of work waiting. */
+export function isDrained({ arrivals, position, assignment, capacity, ignored }: ScalingInputs): boolean {
   const backlog = arrivals.latest.ends.map((end, index) => (ignored.has(index) ? 0 : end - at(position, index)));
-  return Math.max(...byOwner(backlog, split.owners, split.members)) <= Math.max(1, 2 * capacity * widthOf(split));
+  return (
+    Math.max(...byOwner(backlog, assignment.owners, assignment.members)) <=
+    Math.max(1, DRAINED_SECONDS * capacity * membersPerOwner(assignment))
+  );
 }
 
-export function fallingRate(picture: ScalingInputs): number {
-  const { arrivals } = picture;
+/** Returns the arrival rate to scale down for, which is the higher rate of two spans in a row. */
+export function fallingRate(inputs: ScalingInputs): number {
+  const { arrivals } = inputs;
   const rateOver = (span: number) => {
-    const seconds = Math.max(span, countingSeconds(picture));
+    const seconds = Math.max(span, countingSeconds(inputs));
     return Math.max(arrivals.rate(seconds, seconds / 2), arrivals.rate(seconds / 2));
   };
   const latest = rateOver(CALM_SECONDS / 2);
   const earlier = rateOver(CALM_SECONDS);
-  return SHARP_DROP * latest < earlier ? latest : earlier;
+  return SHARP_DROP_FACTOR * latest < earlier ? latest : earlier;
 }
 
-/** Tells whether a smaller size would stay within the budget for `stay` seconds, and at least until it could be undone. */
-function endurance(picture: ScalingInputs): (size: number, stay: number) => boolean {
-  const { arrivals, capacity, membersPerPod, pauseSeconds, commitSeconds, ignored } = picture;
-  const [reaction, budget] = [reactionOf(picture), budgetOf(picture)];
-  const limit = Math.max(picture.isRising ? RISING * budget : budget, pauseSeconds + 1);
+/**
+ * Returns a function that tells whether a smaller size would keep within the budget for `stay` seconds, and at least
+ * until the step could be undone.
+ */
+function lastsAtSize(inputs: ScalingInputs): (size: number, stay: number) => boolean {
+  const { arrivals, capacity, membersPerPod, pauseSeconds, commitSeconds, ignored } = inputs;
+  const reaction = reactionSeconds(inputs);
+  const budget = budgetSeconds(inputs);
+  const limit = Math.max(inputs.isRising ? RISING_BUDGET_FRACTION * budget : budget, pauseSeconds + 1);
   const rates = arrivals
     .spread(
-      (picture.isRising || isTight(picture) ? SPARE : 1) * fallingRate(picture) + headroom(picture),
+      (inputs.isRising || startsTooSlowly(inputs) ? SPARE_RATE_FACTOR : 1) * fallingRate(inputs) + headroom(inputs),
       SHARES_SECONDS,
     )
     .map((rate, partition) => (ignored.has(partition) ? 0 : rate));
   return (size, stay) => {
-    const horizon = reaction + Math.max(2 * commitSeconds + stay, budget);
+    const horizon = reaction + Math.max(COMMITS_TO_NOTICE * commitSeconds + stay, budget);
     if (sum(rates) * (horizon - limit) > size * membersPerPod * capacity * horizon) return false;
-    const checkpoints = [pauseSeconds, budget, horizon].map((after) => ({ after, limit }));
-    return overdueBySize(picture, rates, checkpoints, { delay: 0, pause: pauseSeconds })(size) < 1;
+    const deadlines = [pauseSeconds, budget, horizon].map((after) => ({ after, limit }));
+    return overdueBySize(inputs, rates, deadlines, { delay: 0, pause: pauseSeconds })(size) < 1;
   };
 }
 
-function smallerSizes(picture: ScalingInputs): number[] {
-  const { goal, sample, arrivals } = picture;
-  const fewest = Math.max(1, goal.min);
-  return arrivals.span < CALM_SECONDS ? [] : sizesBetween(fewest, sample.replicas - 1, goal.topics);
+function smallerSizes(inputs: ScalingInputs): number[] {
+  const { policy, sample, arrivals } = inputs;
+  const fewest = Math.max(1, policy.min);
+  return arrivals.span < CALM_SECONDS ? [] : sizesBetween(fewest, sample.replicas - 1, policy.topics);
 }
 
 /**
- * The fewest pods that would last for a worthwhile stay: the less it saves, the longer. They may slowly fall behind, since
- * that is what the target is for.
+ * Returns the fewest pods that would last long enough to be worth the rebalances. The less a step saves, the longer it
+ * must last. The pods may slowly fall behind, since the target allows for that.
  */
-export function shrunkSize(picture: ScalingInputs): number | undefined {
-  const lasts = endurance(picture);
-  const stayFor = (saving: number) => (stayOf(picture) / saving) * Math.max(1, LARGE_SAVING / saving);
-  return smallerSizes(picture).find((size) => lasts(size, stayFor(1 - size / picture.sample.replicas)));
+export function scaleDownSize(inputs: ScalingInputs): number | undefined {
+  const lasts = lastsAtSize(inputs);
+  const stayFor = (saving: number) => (minStaySeconds(inputs) / saving) * Math.max(1, LARGE_SAVING / saving);
+  return smallerSizes(inputs).find((size) => lasts(size, stayFor(1 - size / inputs.sample.replicas)));
 }
 
-/** Only a backlog can show that pods have become faster. So now and then a size is tried that may prove too small. */
-export function trialSize(picture: ScalingInputs): number | undefined {
-  const { sample, capacityIsOld, steadySince, ignored } = picture;
-  if (!capacityIsOld || isTight(picture) || ignored.size > 0 || sample.at - steadySince < TRIAL_EVERY_SECONDS)
+/**
+ * Only a backlog can show that pods have become faster. So from time to time, this returns a size to try that may prove
+ * too small.
+ */
+export function trialSize(inputs: ScalingInputs): number | undefined {
+  const { sample, capacityIsOld, steadySince, ignored } = inputs;
+  if (!capacityIsOld || startsTooSlowly(inputs) || ignored.size > 0 || sample.at - steadySince < TRIAL_EVERY_SECONDS)
     return undefined;
-  const lasts = endurance(picture);
-  const sizes = smallerSizes(picture).filter((size) => lasts(size, 0));
-  return sizes.findLast((size) => size <= TRIAL_KEEPS * sample.replicas) ?? sizes[0];
+  const lasts = lastsAtSize(inputs);
+  const sizes = smallerSizes(inputs).filter((size) => lasts(size, 0));
+  return sizes.findLast((size) => size <= TRIAL_FRACTION * sample.replicas) ?? sizes[0];
 }

@@ -1,10 +1,13 @@
-/** Tells the sudden rises of the load from its drift, and remembers both. */
+/** Detects surges, which are sudden rises of the load, and measures drift, which is its gradual rise. */
 import type { Learned, Surge } from '../api/learned.ts';
-import type { Arrivals } from './arrivals.ts';
+import type { ArrivalHistory } from './arrivals.ts';
 
-/** A surge is half as much again as the usual load. Smaller rises count as drift. */
-const SUDDEN = 1.5;
-/** It must also exceed the usual count by this many standard deviations of a Poisson process, which chance does not. */
+/** A surge is at least this many times the usual load. Smaller rises count as drift. */
+const SURGE_FACTOR = 1.5;
+/**
+ * A surge must also exceed the usual count by this many standard deviations of a Poisson process, which rules out
+ * chance.
+ */
 const DEVIATIONS = 5;
 /** The short span finds a large surge quickly, and the long one finds a surge of few records. */
 const SHORT_SECONDS = 5;
@@ -12,27 +15,31 @@ const LONG_SECONDS = 20;
 /** The usual load is the average over about this long. */
 const USUAL_SECONDS = 120;
 /** A load that stays high for longer is the new usual one. */
-const LONGEST_SURGE_SECONDS = 600;
-/** A trend is a difference between the averages over these two spans, of more than this part and more than chance. */
-const TREND = { recentSeconds: 60, earlierSeconds: 300, part: 0.03 };
+const MAX_SURGE_SECONDS = 600;
+/**
+ * The load is rising if its averages over these two spans differ by more than this fraction, and by more than chance
+ * explains.
+ */
+const TREND = { recentSeconds: 60, earlierSeconds: 300, fraction: 0.03 };
 /** A rise is forgotten slowly, so that the calm half hours of a restless load do not hide it. */
 const DRIFT_FADES_IN_SECONDS = 1800;
-/** Enough to find a rhythm among a few stray surges, and few enough for status. */
-const REMEMBERED = 8;
-/** A little more than a day, so that yesterday's surges are known. */
+/** This many surges are enough to find a period among a few stray ones, and few enough to keep in status. */
+const REMEMBERED_SURGES = 8;
+/** Surges are kept for a little more than a day, so that yesterday's are known. */
 const FORGOTTEN_AFTER_SECONDS = 25 * 3600;
-/** Surges of one rhythm differ by much less than this factor. */
-const DWARFS = 2;
+/** A surge dwarfs another if it is this many times as large. The surges of one recurring job differ by much less. */
+const DWARFING_FACTOR = 2;
 
-const towards = (value: number, goal: number, seconds: number, span: number) =>
-  goal + (value - goal) * Math.exp(-seconds / span);
+/** Moves an exponential moving average with the time constant `span` towards `target`, for `seconds`. */
+const towards = (value: number, target: number, seconds: number, span: number) =>
+  target + (value - target) * Math.exp(-seconds / span);
 
 const noiseOf = (rate: number, seconds: number) => (DEVIATIONS * Math.sqrt(rate * seconds + 1)) / seconds;
 
-export class Surges {
-  /** Oldest first. */
+export class SurgeDetector {
+  /** The surges that have ended, oldest first. */
   past: Surge[];
-  /** The one that is under way. */
+  /** The surge that is under way. */
   current: Surge | undefined;
   /** By how many records a second the load has lately risen, without a surge, in the time that a pod takes to start. */
   drift: number;
@@ -49,20 +56,23 @@ export class Surges {
 
   get isRising(): boolean {
     const { recent, earlier } = this.#averages;
-    return !this.current && recent - earlier > Math.max(TREND.part * earlier, noiseOf(earlier, TREND.earlierSeconds));
+    return (
+      !this.current && recent - earlier > Math.max(TREND.fraction * earlier, noiseOf(earlier, TREND.earlierSeconds))
+    );
   }
 
-  update(arrivals: Arrivals, startSeconds: number): void {
+  update(arrivals: ArrivalHistory, startSeconds: number): void {
     const { at: now, total } = arrivals.latest;
     const seconds = now - this.#last.at;
     const records = total - this.#last.total;
     this.#last = { at: now, total };
     if (arrivals.span < LONG_SECONDS) return;
     const rate = arrivals.rate(LONG_SECONDS);
-    if (this.#usual === undefined) this.#settleAt(rate);
+    if (this.#usual === undefined) this.#resetAverages(rate);
     const usual = this.#usual ?? rate;
 
-    const isSudden = (span: number) => arrivals.rate(span) > Math.max(SUDDEN * usual, usual + noiseOf(usual, span));
+    const isSudden = (span: number) =>
+      arrivals.rate(span) > Math.max(SURGE_FACTOR * usual, usual + noiseOf(usual, span));
     if (!this.current && (isSudden(SHORT_SECONDS) || isSudden(LONG_SECONDS)))
       this.current = { at: now, rate: 0, records: Math.max(0, arrivals.rate(SHORT_SECONDS) * SHORT_SECONDS - records) };
     if (this.current) {
@@ -77,30 +87,33 @@ export class Surges {
     if (now - (this.past[0]?.at ?? now) > FORGOTTEN_AFTER_SECONDS) this.past = this.past.slice(1);
   }
 
-  #follow(surge: Surge, records: number, usual: number, arrivals: Arrivals): void {
+  #follow(surge: Surge, records: number, usual: number, arrivals: ArrivalHistory): void {
     const lasted = arrivals.latest.at - surge.at;
     const rate = arrivals.rate(LONG_SECONDS);
     surge.records += records;
     surge.rate = Math.max(surge.rate, arrivals.rate(SHORT_SECONDS));
-    // It is over once the load is nearer to the usual one than to the surge's own average.
+    // A surge is over once the load is nearer to the usual load than to the surge's own average.
     const hasEnded = lasted >= LONG_SECONDS && rate <= (usual + surge.records / lasted) / 2;
-    if (!hasEnded && lasted < LONGEST_SURGE_SECONDS) return;
+    if (!hasEnded && lasted < MAX_SURGE_SECONDS) return;
     this.current = undefined;
-    this.#settleAt(rate);
+    this.#resetAverages(rate);
     this.#remember(surge);
   }
 
-  #settleAt(rate: number): void {
+  #resetAverages(rate: number): void {
     this.#usual = rate;
     this.#trailing = rate;
     this.#averages = { recent: rate, earlier: rate };
   }
 
-  /** Of too many, the oldest goes, except for one that dwarfs all the others, such as a daily job among small ones. */
+  /**
+   * If there are too many surges, the oldest is dropped, unless it dwarfs all the others, as a daily job does among
+   * small ones.
+   */
   #remember(surge: Surge): void {
     const all = [...this.past, surge];
     const [oldest = surge, ...others] = all;
-    const staysKnown = others.every(({ records }) => DWARFS * records < oldest.records);
-    this.past = all.length > REMEMBERED ? all.toSpliced(staysKnown ? 1 : 0, 1) : all;
+    const staysKnown = others.every(({ records }) => DWARFING_FACTOR * records < oldest.records);
+    this.past = all.length > REMEMBERED_SURGES ? all.toSpliced(staysKnown ? 1 : 0, 1) : all;
   }
 }

@@ -1,19 +1,20 @@
-import type { Capacity } from './capacity.ts';
+/** Keeps the slow start of new pods from lowering the capacity estimate for good. */
+import type { CapacityEstimator } from './capacity.ts';
 
-/** New pods are taken to be slow for this many of their start times, and for a minute at least, as a JVM is. */
+/** New pods are assumed to be slow for this many start times, and for at least a minute, as a JVM is. */
 const WARM_UP = { starts: 1.5, seconds: 60 };
-/** A measurement this recent is of pods that are warm by now. */
+/** A measurement this recent was made on pods that had warmed up. */
 const CURRENT_SECONDS = 10;
 
 /**
- * New pods are often slow at first, and catch up before they reach their full speed. No backlog is left then to show that
- * speed, so what was measured before they came is taken up again.
+ * New pods are often slow at first, and catch up before they reach their full speed. No backlog is then left to show
+ * that speed, so the capacity from before they joined is restored.
  */
 export class WarmUp {
   #members = Infinity;
   #before: { capacity: number; until: number } | undefined;
 
-  update(now: number, members: number, startSeconds: number, capacity: Capacity): void {
+  update(now: number, members: number, startSeconds: number, capacity: CapacityEstimator): void {
     const known = this.#before?.capacity ?? capacity.measured;
     if (members > this.#members && known !== undefined)
       this.#before = { capacity: known, until: now + Math.max(WARM_UP.seconds, WARM_UP.starts * startSeconds) };

@@ -1,4 +1,6 @@
-/** To two significant digits, which is all that an estimate has. */
+/** Formats numbers for the scaler's messages and for status. */
+
+/** Rounds to two significant digits, which is all the precision that an estimate has. */
 export const figure = (value: number) => Number(value.toPrecision(2));
 
-export const records = (count: number) => (count === 1 ? '1 record is' : `${count} records are`);
+export const recordsAre = (count: number) => (count === 1 ? '1 record is' : `${count} records are`);

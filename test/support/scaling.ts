@@ -1,3 +1,4 @@
+/** Runs the real scaler against the simulated consumer group. */
 import { range } from 'd3-array';
 import { REFERENCE } from '../../bench/simulator/setups.ts';
 import { simulate } from '../../bench/simulator/simulate.ts';
@@ -6,31 +7,37 @@ import { Scaler } from '../../src/scaling/scaler.ts';
 export const evenly = (rate) => () => rate / 12;
 
 /**
- * Plays `load(second)(partition)` to the simulated group, under the real scaler. `alter` changes a sample, or drops it.
- * The operator restarts in each second of `restarts`, and keeps what status would.
+ * Plays `load(second)(partition)` to the simulated group. `alter` changes a sample, or drops it by returning nothing.
+ * The operator restarts at each second listed in `restarts`, and keeps only what status would keep.
  */
 export function play(seconds, load, options = {}) {
   const { setup = REFERENCE, initial = 1, min = 1, alter = (it) => it, disturb, restarts = [], judgedFrom } = options;
   const { partitions, target, capacity } = setup;
   const arrivals = range(seconds).map((second) => range(partitions).map((it) => Math.round(load(second)(it))));
-  const goal = { min, max: partitions, targetSeconds: target, topics: [{ name: 't', partitions }], ...options.goal };
+  const policy = {
+    min,
+    max: partitions,
+    targetSeconds: target,
+    topics: [{ name: 't', partitions }],
+    ...options.policy,
+  };
   const states = [];
   let scaler = new Scaler(options.learned);
-  let advice;
+  let recommendation;
   let group;
-  const policy = (second, replicas, look) => {
+  const chooseSize = (second, replicas, takeSample) => {
     if (restarts.includes(second)) scaler = new Scaler(JSON.parse(JSON.stringify(scaler.learned)));
-    const sample = alter(look(), group);
+    const sample = alter(takeSample(), group);
     if (!sample) return replicas;
-    advice = scaler.recommend(sample, goal);
-    states[second] = advice.state;
-    return advice.replicas;
+    recommendation = scaler.recommend(sample, policy);
+    states[second] = recommendation.state;
+    return recommendation.replicas;
   };
-  const watch = (it, second) => {
-    group = it;
-    disturb?.(it, second);
+  const watch = (simulated, second) => {
+    group = simulated;
+    disturb?.(simulated, second);
   };
   const trace = { arrivals, capacity: arrivals.map(() => capacity) };
-  const result = simulate(setup, trace, policy, initial, { disturb: watch, judgedFrom });
-  return { ...result, advice, states, scaler };
+  const result = simulate(setup, trace, chooseSize, initial, { disturb: watch, judgedFrom });
+  return { ...result, recommendation, states, scaler };
 }

@@ -1,4 +1,4 @@
-/** The rule beneath the forecast holds whatever has happened to the group, and whatever the scaler believes. */
+/** Tests that the backstop works whatever has happened to the group, and whatever the scaler has estimated. */
 import fc from 'fast-check';
 import { REFERENCE } from '../../../bench/simulator/setups.ts';
 import { FALL_AFTER_SECONDS, RISE_AFTER_SECONDS, RISKY_FALL_AFTER_SECONDS } from '../../../src/scaling/backstop.ts';
@@ -8,15 +8,15 @@ import { play } from '../../support/scaling.ts';
 const KINDS = ['rebalance', 'restart', 'dead pod', 'gap', 'reset back', 'reset forward', 'rollout'];
 const EVENTFUL_SECONDS = 900;
 
-const stories = fc.record({
+const scenarios = fc.record({
   partitions: fc.integer({ min: 2, max: 12 }),
   commit: fc.constantFrom(1, 5, 20),
   start: fc.constantFrom(3, 10, 20),
   assignor: fc.constantFrom('range', 'round-robin', 'sticky'),
-  /** As a part of what a pod for each partition can process. */
+  /** The load, as a fraction of what one pod for each partition can process. */
   load: fc.double({ min: 0.3, max: 0.8, noNaN: true }),
   /** What an earlier operator had measured, which may be far from the truth. */
-  belief: fc.constantFrom(undefined, 1, 100, 1e5),
+  storedCapacity: fc.constantFrom(undefined, 1, 100, 1e5),
   events: fc.array(
     fc.record({
       kind: fc.constantFrom(...KINDS),
@@ -28,7 +28,7 @@ const stories = fc.record({
   ),
 });
 
-function happen({ kind, at, seconds, choice }, group, second, start) {
+function applyEvent({ kind, at, seconds, choice }, group, second, start) {
   const { pods, queues } = group;
   // Each pod in turn is replaced by a new one.
   const replaced = kind === 'rollout' && second >= at && pods[(second - at) / (start + 1)];
@@ -42,62 +42,65 @@ function happen({ kind, at, seconds, choice }, group, second, start) {
   }
 }
 
-/** `sees` may change every sample. */
-function tell({ load, belief, events, ...fields }, seconds, loadAt, { initial, sees = (it) => it }) {
+/** Plays a scenario. `sees` may change each sample before the scaler gets it. */
+function playScenario({ load, storedCapacity, events, ...fields }, seconds, loadAt, { initial, sees = (it) => it }) {
   const setup = { ...REFERENCE, ...fields };
   const isInGap = (second) => events.some((it) => it.kind === 'gap' && second >= it.at && second < it.at + it.seconds);
   const lateness = [];
   const result = play(seconds, (second) => () => 100 * loadAt(second, load), {
     setup,
     initial,
-    learned: { consumerCapacity: belief },
+    learned: { consumerCapacity: storedCapacity },
     restarts: events.filter(({ kind }) => kind === 'restart').map(({ at }) => at),
     alter: (sample) => (isInGap(sample.at) ? undefined : sees(sample)),
     disturb(group, second) {
-      for (const event of events) happen(event, group, second, setup.start);
+      for (const event of events) applyEvent(event, group, second, setup.start);
       lateness[second] = group.queues.some(({ due, done }) => done < due - 1);
     },
   });
   return { ...result, lateness };
 }
 
-/** The members never come to rest, as far as the scaler can see, so it measures nothing. */
+/** Makes the group appear to rebalance for ever, so that the scaler measures nothing. */
 const blind = (sample) => ({ ...sample, membership: { ...sample.membership, rebalancing: sample.at > 5 } });
-const SIGHT = [
+const FORECASTS = [
   ['the forecast works', undefined],
   ['the forecast is blind', blind],
 ];
 
-test.each(SIGHT)('if records stay late and nothing explains it, the size rises, where %s', (_how, sees) => {
-  // A gap or a restart begins the rule's wait again, so this counts from the last of them.
+test.each(FORECASTS)('if records stay late and nothing explains it, the size rises, where %s', (_how, sees) => {
+  // A gap or a restart starts the backstop's wait again, so the bound counts from the last of them.
   const bound = 2 * RISE_AFTER_SECONDS + 60;
-  const property = fc.property(stories, (story) => {
+  const property = fc.property(scenarios, (scenario) => {
     const rising = (second, load) => load * Math.min(1, second / 600);
-    const { replicas, lateness, states } = tell(story, 2400, rising, { initial: 1, sees });
+    const { replicas, lateness, states } = playScenario(scenario, 2400, rising, { initial: 1, sees });
     let stuckFor = 0;
     for (let second = 1; second < replicas.length; second++) {
       const isExcused =
         !states[second] ||
         INCURABLE.has(states[second].reason) ||
-        story.events.some(({ kind, at }) => kind === 'restart' && at === second);
+        scenario.events.some(({ kind, at }) => kind === 'restart' && at === second);
       const isStuck = lateness[second] && !isExcused && replicas[second] <= replicas[second - 1];
-      stuckFor = isStuck && replicas[second] < story.partitions ? stuckFor + 1 : 0;
+      stuckFor = isStuck && replicas[second] < scenario.partitions ? stuckFor + 1 : 0;
       if (stuckFor > bound) throw new Error(`at ${second} s, it has been stuck at ${replicas[second]} pods`);
     }
-    // No cause that was named on the way may stand for good.
-    const hasRoom = lateness.at(-1) && replicas.at(-1) < story.partitions;
-    expect(hasRoom && INCURABLE.has(states.at(-1).reason)).toBe(false);
+    // A cause that was diagnosed along the way must not remain for ever.
+    const couldScaleUp = lateness.at(-1) && replicas.at(-1) < scenario.partitions;
+    expect(couldScaleUp && INCURABLE.has(states.at(-1).reason)).toBe(false);
   });
   fc.assert(property, { seed: 7, numRuns: 25, endOnFailure: true });
 });
 
-test.each(SIGHT)('if nothing has waited for long, the size falls, where %s', (_how, sees) => {
-  const property = fc.property(stories, (story) => {
+test.each(FORECASTS)('if nothing has waited for long, the size falls, where %s', (_how, sees) => {
+  const property = fc.property(scenarios, (scenario) => {
     const calmFrom = EVENTFUL_SECONDS + 600;
     const trickle = (second, load) => (second < EVENTFUL_SECONDS ? load : 0.01);
     // A wrong belief in a low capacity makes the fall look risky, which puts it off.
-    const seconds = calmFrom + (story.belief === 1 ? RISKY_FALL_AFTER_SECONDS : 2 * FALL_AFTER_SECONDS) + 60;
-    const { replicas } = tell({ ...story, start: 3 }, seconds, trickle, { initial: story.partitions, sees });
+    const seconds = calmFrom + (scenario.storedCapacity === 1 ? RISKY_FALL_AFTER_SECONDS : 2 * FALL_AFTER_SECONDS) + 60;
+    const { replicas } = playScenario({ ...scenario, start: 3 }, seconds, trickle, {
+      initial: scenario.partitions,
+      sees,
+    });
     expect(Math.min(...replicas.slice(calmFrom))).toBeLessThan(Math.max(2, replicas[calmFrom]));
   });
   fc.assert(property, { seed: 8, numRuns: 25, endOnFailure: true });
@@ -109,7 +112,7 @@ test('a size that the load needs is not questioned again and again', () => {
   expect(rebalances).toBeLessThanOrEqual(10);
 });
 
-test('a wish for fewer pods that keeps changing is granted in the end', () => {
+test('a recommendation of fewer pods that keeps changing is followed in the end', () => {
   const waves = (second) => (second % 70 < 25 ? 96 : 0);
   const batches = (second) => (second % 40 === 0 ? 250 : 0);
   expect(play(3000, (second) => () => (second < 600 ? waves : batches)(second)).replicas.at(-1)).toBeLessThan(6);

@@ -1,4 +1,7 @@
-/** The scaler against the simulated group: 12 partitions, 100 records a second for a pod, a target of 30 s. */
+/**
+ * Tests the scaler against a simulated group with 12 partitions, 100 records a second for each pod, and a target of 30
+ * s.
+ */
 import { range } from 'd3-array';
 import fc from 'fast-check';
 import { scorer } from '../../../bench/simulator/contest.ts';
@@ -23,20 +26,22 @@ function run(
   const setup = { ...REFERENCE, commit };
   const arrivals = range(seconds).map((second) => range(12).map((partition) => Math.round(load(second)(partition))));
   const capacity = arrivals.map(() => 100);
-  const goal = { min, max, downAfterSeconds, targetSeconds: 30, topics: [{ name: 't', partitions: 12 }] };
-  const [changes, states] = [[], new Set()];
-  let [scaler, advice] = [new Scaler()];
-  const policy = (second, replicas, look) => {
+  const policy = { min, max, downAfterSeconds, targetSeconds: 30, topics: [{ name: 't', partitions: 12 }] };
+  const changes = [];
+  const states = new Set();
+  let scaler = new Scaler();
+  let recommendation;
+  const chooseSize = (second, replicas, takeSample) => {
     if (second === restartAt) scaler = new Scaler();
-    const sample = look();
+    const sample = takeSample();
     if (speed) capacity[second + 1] = speed(sample.ready, second);
-    advice = scaler.recommend(alter(sample), goal);
-    states.add(advice.state.reason);
-    if (advice.replicas !== replicas) changes.push({ second, ...advice });
-    return advice.replicas;
+    recommendation = scaler.recommend(alter(sample), policy);
+    states.add(recommendation.state.reason);
+    if (recommendation.replicas !== replicas) changes.push({ second, ...recommendation });
+    return recommendation.replicas;
   };
-  const { late } = simulate(setup, { arrivals, capacity }, policy, initial);
-  return { late, changes, sizes: changes.map(({ replicas }) => replicas), states, advice, scaler };
+  const { late } = simulate(setup, { arrivals, capacity }, chooseSize, initial);
+  return { late, changes, sizes: changes.map(({ replicas }) => replicas), states, recommendation, scaler };
 }
 
 const burstAt = (moment, records) => (second) => (second === moment ? evenly(records) : evenly(0));
@@ -53,10 +58,10 @@ test.each([1, 5, 60])('the saw-tooth of a commit every %d s is not lag', (commit
   expect([sizes, [...states]]).toEqual([[], ['KeepingUp']]);
 });
 
-test('it adds no pod that cannot lighten the busiest, and reaches the maximum when that is needed', () => {
+test('it adds a pod only if that relieves the busiest member, and reaches the maximum when that is needed', () => {
   expect(run(300, from(100, evenly(480))).sizes).toEqual([6]);
   expect(run(300, from(100, evenly(960))).sizes.at(-1)).toBe(12);
-  expect(run(300, from(100, evenly(1200)), { max: 11 }).advice).toMatchObject({
+  expect(run(300, from(100, evenly(1200)), { max: 11 }).recommendation).toMatchObject({
     replicas: 11,
     state: { reason: 'AtMaximum' },
   });
@@ -73,7 +78,7 @@ test('it does not shrink in mid-drain, and then shrinks in one step', () => {
   expect(changes.at(-1).lag).toBeLessThan(1200);
 });
 
-test('it sleeps when drained, and wakes for the first records', () => {
+test('it scales to zero when drained, and up again for the first records', () => {
   const { changes, states } = run(130, burstAt(100, 12), { min: 0 });
   expect(changes).toMatchObject([{ replicas: 0 }, { replicas: 1, second: 100 }]);
   expect(states).toContain('Asleep');
@@ -88,11 +93,11 @@ test.each([5, 60])('a restart changes nothing under steady load, with a commit e
 
 describe('lag that pods cannot cure gets none, and is named:', () => {
   test('one hot partition', () => {
-    const { sizes, advice } = run(
+    const { sizes, recommendation } = run(
       400,
       from(100, (partition) => (partition === 7 ? 150 : 1)),
     );
-    expect([sizes, advice.state]).toEqual([
+    expect([sizes, recommendation.state]).toEqual([
       [],
       { reason: 'HotPartition', message: expect.stringMatching(/^partition 7 of topic "t"/) },
     ]);
@@ -108,9 +113,9 @@ describe('lag that pods cannot cure gets none, and is named:', () => {
         partitions.includes(index) ? { ...it, read: Math.min(it.read, 6000) } : it,
       ),
     });
-    const { changes, advice } = run(900, from(100, evenly(360)), { alter });
+    const { changes, recommendation } = run(900, from(100, evenly(360)), { alter });
     expect(changes.map(({ replicas }) => replicas)).toEqual([4]);
-    expect(advice.state).toEqual({
+    expect(recommendation.state).toEqual({
       reason: 'StuckPartition',
       message: expect.stringMatching(/^partition 3 of topic "t" is stuck at offset 6000/),
     });
@@ -118,22 +123,24 @@ describe('lag that pods cannot cure gets none, and is named:', () => {
 
   test.each(['CrashLoop', 'Unschedulable'])('pods in %s', (reason) => {
     const nobody = { ready: 0, membership: { rebalancing: false, members: 0, owners: [] } };
-    const { sizes, advice } = run(300, from(100, evenly(960)), {
+    const { sizes, recommendation } = run(300, from(100, evenly(960)), {
       alter: (it) => ({ ...it, ...nobody, trouble: { reason, message: '' } }),
     });
-    expect([sizes, advice.state.reason]).toEqual([[], reason]);
+    expect([sizes, recommendation.state.reason]).toEqual([[], reason]);
   });
 
   test('consumers that all stop dead', () => {
-    const { sizes, advice } = run(900, from(100, evenly(360)), { speed: (_, second) => (second < 302 ? 100 : 0) });
-    expect([sizes, advice.state.reason]).toEqual([[4], 'StuckPartition']);
+    const { sizes, recommendation } = run(900, from(100, evenly(360)), {
+      speed: (_, second) => (second < 302 ? 100 : 0),
+    });
+    expect([sizes, recommendation.state.reason]).toEqual([[4], 'StuckPartition']);
   });
 
   test('a slow database, after one step has shown that; and pods follow once it is fast again', () => {
     const speed = (pods, second) => (second < 400 ? 100 / pods : 100);
     const slow = run(399, from(100, evenly(300)), { speed });
-    expect(slow.advice).toMatchObject({ replicas: 1, state: { reason: 'SlowDownstream' } });
-    expect(run(900, from(100, evenly(300)), { speed }).advice.state.reason).toBe('KeepingUp');
+    expect(slow.recommendation).toMatchObject({ replicas: 1, state: { reason: 'SlowDownstream' } });
+    expect(run(900, from(100, evenly(300)), { speed }).recommendation.state.reason).toBe('KeepingUp');
   });
 });
 
@@ -145,21 +152,21 @@ test('it keeps its size between the batches of a periodic producer', () => {
 test('offsets that skip ahead are not taken for speed', () => {
   const skip = ({ read, end }, at) => ({ read: read + (at >= 300 ? 1e6 : 0), end: end + (at >= 300 ? 1e6 : 0) });
   const alter = (sample) => ({ ...sample, positions: sample.positions.map((it) => skip(it, sample.at)) });
-  const { advice } = run(320, from(100, evenly(360)), { alter });
-  expect(advice.capacity).toBeLessThan(150);
+  const { recommendation } = run(320, from(100, evenly(360)), { alter });
+  expect(recommendation.capacity).toBeLessThan(150);
 });
 
 test('a higher capacity is found, though no backlog would show it', () => {
   const speed = (_, second) => (second < 300 ? 100 : 400);
-  expect(run(3600, from(50, evenly(540)), { speed }).advice.replicas).toBeLessThanOrEqual(2);
+  expect(run(3600, from(50, evenly(540)), { speed }).recommendation.replicas).toBeLessThanOrEqual(2);
 });
 
 test('it learns rates and capacity from offsets alone', () => {
-  const { advice, scaler } = run(
+  const { recommendation, scaler } = run(
     300,
     from(50, (partition) => (partition === 0 ? 40 : 20)),
   );
-  expect(advice.capacity / 100).toBeCloseTo(1, 0.7);
+  expect(recommendation.capacity / 100).toBeCloseTo(1, 0.7);
   expect(scaler.rates).toEqual({
     arrival: expect.closeTo(260),
     processing: expect.closeTo(260, -2),
@@ -168,10 +175,10 @@ test('it learns rates and capacity from offsets alone', () => {
 });
 
 test('the wait of a backlog that was there before the first sample is unknown, until a timestamp tells it', () => {
-  const goal = { min: 1, max: 1, targetSeconds: 30, topics: [{ name: 't', partitions: 1 }] };
-  const advise = (since) =>
-    new Scaler().recommend({ at: 1000, positions: [{ read: 0, end: 9, since }], replicas: 1, ready: 1 }, goal);
-  expect([advise(undefined).lagSeconds, advise(400).lagSeconds]).toEqual([undefined, 600]);
+  const policy = { min: 1, max: 1, targetSeconds: 30, topics: [{ name: 't', partitions: 1 }] };
+  const recommend = (since) =>
+    new Scaler().recommend({ at: 1000, positions: [{ read: 0, end: 9, since }], replicas: 1, ready: 1 }, policy);
+  expect([recommend(undefined).lagSeconds, recommend(400).lagSeconds]).toEqual([undefined, 600]);
 });
 
 test('whatever it is shown, its size is in range and its figures are numbers', () => {
@@ -226,7 +233,8 @@ test('on the traces of the benchmark, no more than 1% more records are late than
 
 test('scaleDownAfter keeps pods through a shorter lull, and delays neither a step up nor a later step down for good', () => {
   const load = (second) => evenly((second >= 100 && second < 400) || (second >= 700 && second < 1000) ? 500 : 48);
-  const [eager, patient] = [run(2400, load), run(2400, load, { downAfterSeconds: 600 })];
+  const eager = run(2400, load);
+  const patient = run(2400, load, { downAfterSeconds: 600 });
   expect(eager.sizes).toEqual([6, 1, 6, 1]);
   expect(patient.changes[0]).toEqual(eager.changes[0]);
   expect(patient.changes[1].second).toBeGreaterThanOrEqual(700 + 600);

@@ -1,6 +1,9 @@
-/** Pods that take longer to start than the scaler first assumes, and loads that must be met before they come. */
+/**
+ * Tests pods that take longer to start than the scaler first assumes, and loads that need pods before new ones could
+ * join.
+ */
 import { REFERENCE } from '../../../bench/simulator/setups.ts';
-import { outlookOf } from '../../../src/scaling/rhythm.ts';
+import { predictSurges } from '../../../src/scaling/surge-prediction.ts';
 import { evenly, play } from '../../support/scaling.ts';
 
 const SLOW = { ...REFERENCE, start: 80 };
@@ -10,16 +13,16 @@ const burstsAt =
     evenly(starts.some((start) => second >= start && second < start + 90) ? 480 : 60);
 
 test('the start time is learned from the pods that exist, before the first step', () => {
-  const { advice, rebalances } = play(10, () => evenly(48), { setup: SLOW });
-  expect([advice.state.message, rebalances]).toEqual([expect.stringMatching(/too long to start/), 0]);
+  const { recommendation, rebalances } = play(10, () => evenly(48), { setup: SLOW });
+  expect([recommendation.state.message, rebalances]).toEqual([expect.stringMatching(/too long to start/), 0]);
 });
 
 test.each([
   ['a pod that once failed its probe', (it) => ({ ...it, podStarts: [480] })],
   ['a gap in the samples', (it) => (it.replicas > it.ready || (it.at > 215 && it.at < 500) ? undefined : it)],
 ])('%s is not taken for a slow start', (_what, alter) => {
-  const { advice } = play(1500, burstsAt(200, 800), { alter });
-  expect(advice).toMatchObject({ replicas: 1, state: { message: expect.not.stringMatching(/too long/) } });
+  const { recommendation } = play(1500, burstsAt(200, 800), { alter });
+  expect(recommendation).toMatchObject({ replicas: 1, state: { message: expect.not.stringMatching(/too long/) } });
 });
 
 test('a size that a steady load needs is not put to the test, where a wrong step would make records late', () => {
@@ -40,7 +43,7 @@ test('where pods start too slowly for the target, status says so, and a reserve 
   expect([late, replicas[100], replicas[1600], replicas.at(-1)]).toEqual([0, 1, 4, 1]);
 });
 
-test('where they start in time, no reserve is held', () => {
+test('where they start in time, no reserve is kept', () => {
   const { replicas, states } = play(900, burstsAt(200));
   expect([replicas.at(-1), states.at(-1).message]).toEqual([1, 'no record is known to wait longer than targetLag']);
 });
@@ -61,7 +64,7 @@ describe.each([
 
 test('a pod that is slow to warm up does not lower the capacity for good', () => {
   const load = (second) => evenly(second < 100 ? 120 : 300);
-  expect(play(900, load, { setup: { ...REFERENCE, warmUp: 40 } }).advice.capacity).toBeGreaterThan(85);
+  expect(play(900, load, { setup: { ...REFERENCE, warmUp: 40 } }).recommendation.capacity).toBeGreaterThan(85);
 });
 
 test('records whose cost has a heavy tail are not taken for slow pods', () => {
@@ -69,26 +72,26 @@ test('records whose cost has a heavy tail are not taken for slow pods', () => {
   expect(podSeconds / floor).toBeLessThan(1.8);
 });
 
-describe('the outlook', () => {
+describe('the prediction of surges', () => {
   const DAY = 86_400;
-  const outlook = (times, now) =>
-    outlookOf(
+  const predict = (times, now) =>
+    predictSurges(
       times.map((at) => ({ at, rate: 10, records: 100 })),
       now,
       4500,
     );
-  const dueTimes = (...args) => outlook(...args).expected.map(({ surge }) => surge.at);
+  const dueTimes = (...args) => predict(...args).expected.map(({ surge }) => surge.at);
 
   test('expects a single surge again a day later', () => expect(dueTimes([100], 5000)).toEqual([100 + DAY]));
 
-  test('finds a rhythm around a stray surge, which stays irregular', () => {
+  test('finds a period around a stray surge, which stays irregular', () => {
     expect(dueTimes([0, 600, 750, 1200], 1300)).toContain(1800);
-    expect(outlook([0, 600, 750, 1200], 1300).irregular.map(({ at }) => at)).toEqual([750]);
+    expect(predict([0, 600, 750, 1200], 1300).irregular.map(({ at }) => at)).toEqual([750]);
   });
 
   test('goes by two surges that lie too far apart for a reserve', () => {
     expect(dueTimes([0, 21_600], 22_000)).toContain(43_200);
   });
 
-  test('drops a rhythm whose surge has stayed away', () => expect(dueTimes([0, 600, 1200], 1900)).not.toContain(2400));
+  test('drops a period whose surge did not come', () => expect(dueTimes([0, 600, 1200], 1900)).not.toContain(2400));
 });

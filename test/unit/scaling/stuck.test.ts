@@ -1,4 +1,6 @@
-/** Everyday events that must not stop the scaler. A pod processes 100 records a second, and the target is 30 s. */
+/**
+ * Tests everyday events that must not stop the scaler. A pod processes 100 records a second, and the target is 30 s.
+ */
 import { range, sum } from 'd3-array';
 import { REFERENCE } from '../../../bench/simulator/setups.ts';
 import { Scaler } from '../../../src/scaling/scaler.ts';
@@ -21,24 +23,31 @@ describe('after a rebalance that ends in the same assignment', () => {
   });
 });
 
-test('a failing pod that the workload does not need holds nothing up', () => {
+test('a failing pod that the workload does not need does not block scaling', () => {
   const { replicas, states } = play(300, () => evenly(360), { alter: (it) => ({ ...it, trouble: CRASH }) });
   expect(replicas.at(-1)).toBe(4);
   expect(states.at(-1).reason).toBe('KeepingUp');
 });
 
 test('one pod that never runs is named, and made up for', () => {
-  const disturb = (group, second) => second === 100 && (group.pods[0].joinsAt = Infinity);
+  const disturb = (group, second) => {
+    if (second === 100) group.pods[0].joinsAt = Infinity;
+  };
   const alter = (it) => ({ ...it, trouble: it.at >= 100 ? CRASH : undefined });
-  const { states, advice } = play(900, () => evenly(360), { initial: 4, min: 4, disturb, alter });
+  const { states, recommendation } = play(900, () => evenly(360), { initial: 4, min: 4, disturb, alter });
   expect(states).toContainEqual(CRASH);
-  expect(advice.lagSeconds).toBeLessThan(30);
+  expect(recommendation.lagSeconds).toBeLessThan(30);
 });
 
-test('pods that all fail get no company', () => {
-  const disturb = (group) => group.pods.forEach((pod) => (pod.joinsAt = Infinity));
-  const { replicas, advice } = play(900, () => evenly(360), { disturb, alter: (it) => ({ ...it, trouble: CRASH }) });
-  expect([Math.max(...replicas), advice.state]).toEqual([1, CRASH]);
+test('no pods are added while all pods fail', () => {
+  const disturb = (group) => {
+    for (const pod of group.pods) pod.joinsAt = Infinity;
+  };
+  const { replicas, recommendation } = play(900, () => evenly(360), {
+    disturb,
+    alter: (it) => ({ ...it, trouble: CRASH }),
+  });
+  expect([Math.max(...replicas), recommendation.state]).toEqual([1, CRASH]);
 });
 
 describe('with a poison record in one of three partitions', () => {
@@ -47,8 +56,8 @@ describe('with a poison record in one of three partitions', () => {
 
   test('it shrinks once the others have drained', () => {
     const load = (second) => () => (second < 300 ? 80 : 0);
-    const { replicas, advice } = play(600, load, { setup: THREE, initial: 3, alter: poisoned });
-    expect([replicas[90], replicas.at(-1), advice.state.reason]).toEqual([3, 1, 'StuckPartition']);
+    const { replicas, recommendation } = play(600, load, { setup: THREE, initial: 3, alter: poisoned });
+    expect([replicas[90], replicas.at(-1), recommendation.state.reason]).toEqual([3, 1, 'StuckPartition']);
   });
 
   test('it shrinks with poison records in two of them too', () => {
@@ -65,12 +74,16 @@ describe('with a poison record in one of three partitions', () => {
     const disturb = (group) => {
       const owner = group.pods.find(({ queues }) => queues.includes(group.queues[0]));
       if (group.queues[0].done < 8000) return;
-      for (const queue of owner?.queues ?? []) queue.done = queue.committed = queue.held ??= queue.committed;
-      for (const queue of group.queues) if (!owner?.queues.includes(queue)) queue.held = undefined;
+      for (const queue of owner?.queues ?? []) {
+        queue.frozenAt ??= queue.committed;
+        queue.committed = queue.frozenAt;
+        queue.done = queue.frozenAt;
+      }
+      for (const queue of group.queues) if (!owner?.queues.includes(queue)) queue.frozenAt = undefined;
     };
     const alter = (sample, group) => ({
       ...sample,
-      positions: sample.positions.map((it, index) => stopAt(group.queues[index].held ?? Infinity)(it)),
+      positions: sample.positions.map((it, index) => stopAt(group.queues[index].frozenAt ?? Infinity)(it)),
     });
     const { replicas } = play(1500, load, { setup: THREE, initial: 3, disturb, alter });
     expect(Math.min(...replicas)).toBeLessThan(3);
@@ -81,14 +94,14 @@ describe('with a poison record in one of three partitions', () => {
 describe('three topics of one partition each', () => {
   const topics = ['a', 'b', 'c'].map((name) => ({ name, partitions: 1 }));
   const run = (spreads) =>
-    play(400, () => () => 80, { setup: { ...THREE, assignor: 'sticky' }, goal: { topics, spreads } });
+    play(400, () => () => 80, { setup: { ...THREE, assignor: 'sticky' }, policy: { topics, spreads } });
 
   test('get three pods from an assignor that spreads them', () => {
-    expect(run(true).advice).toMatchObject({ replicas: 3, state: { reason: 'KeepingUp' } });
+    expect(run(true).recommendation).toMatchObject({ replicas: 3, state: { reason: 'KeepingUp' } });
   });
 
   test('get one from the range assignor, and status names the cure', () => {
-    expect(run(false).advice).toMatchObject({
+    expect(run(false).recommendation).toMatchObject({
       replicas: 1,
       state: { reason: 'AtMaximum', message: expect.stringContaining('cooperative-sticky') },
     });
@@ -98,7 +111,7 @@ describe('three topics of one partition each', () => {
 /** A group that reads `rate` records a second of each partition, where 200 arrive. */
 function overloaded(partitions, replicas, membership, rate) {
   const scaler = new Scaler();
-  const goal = { min: 1, max: partitions, targetSeconds: 30, topics: [{ name: 't', partitions }] };
+  const policy = { min: 1, max: partitions, targetSeconds: 30, topics: [{ name: 't', partitions }] };
   return range(900).map((at) => {
     const positions = range(partitions).map((partition) => ({
       read: rate(partition) * at,
@@ -107,36 +120,44 @@ function overloaded(partitions, replicas, membership, rate) {
     const sample = { at, positions, replicas, ready: replicas, membership: { rebalancing: false, ...membership } };
     return scaler.recommend(
       { ...sample, positions: positions.map((it) => ({ ...it, read: Math.min(it.read, it.end) })) },
-      goal,
+      policy,
     );
   });
 }
 
 test('with three consumers in each pod and every partition taken, it is at its maximum', () => {
-  const advice = overloaded(6, 2, { members: 6, owners: range(6) }, () => 100);
-  expect(new Set(advice.map(({ replicas }) => replicas))).toEqual(new Set([2]));
-  expect(advice.at(-1).state).toEqual({ reason: 'AtMaximum', message: expect.stringMatching(/a consumer for each/) });
+  const recommendation = overloaded(6, 2, { members: 6, owners: range(6) }, () => 100);
+  expect(new Set(recommendation.map(({ replicas }) => replicas))).toEqual(new Set([2]));
+  expect(recommendation.at(-1).state).toEqual({
+    reason: 'AtMaximum',
+    message: expect.stringMatching(/a consumer for each/),
+  });
 });
 
 test.each([
   ['its members are given nothing', { members: 1, others: 2 }],
   ['no member subscribes to its topic', { members: 0, others: 3 }],
 ])('a shared group gets no pods if %s, and that is named', (_how, members) => {
-  const advice = overloaded(6, 1, { ...members, owners: range(6).fill(-1) }, () => 0);
-  expect(sum(advice, ({ replicas }) => replicas - 1)).toBe(0);
-  expect(advice.at(-1).state).toEqual({ reason: 'NotAssigned', message: expect.stringMatching(/topic "t".*groupId/) });
+  const recommendation = overloaded(6, 1, { ...members, owners: range(6).fill(-1) }, () => 0);
+  expect(sum(recommendation, ({ replicas }) => replicas - 1)).toBe(0);
+  expect(recommendation.at(-1).state).toEqual({
+    reason: 'NotAssigned',
+    message: expect.stringMatching(/topic "t".*groupId/),
+  });
 });
 
 test('a partition that nobody is given does not keep pods from the others', () => {
-  const advice = overloaded(6, 1, { members: 1, owners: [0, 0, 0, 0, 0, -1] }, (partition) => (partition < 5 ? 20 : 0));
-  expect(advice.at(-1).replicas).toBeGreaterThan(1);
+  const recommendation = overloaded(6, 1, { members: 1, owners: [0, 0, 0, 0, 0, -1] }, (partition) =>
+    partition < 5 ? 20 : 0,
+  );
+  expect(recommendation.at(-1).replicas).toBeGreaterThan(1);
 });
 
-test('a sleeping group with three consumers in each pod wakes to no more pods than can have work', () => {
+test('a group with three consumers in each pod scales up from zero to no more pods than can have work', () => {
   const scaler = new Scaler({ consumerCapacity: 100, consumersPerPod: 3 });
-  const goal = { min: 0, max: 12, targetSeconds: 30, topics: [{ name: 't', partitions: 12 }] };
-  const advise = (at, end) =>
-    scaler.recommend({ at, replicas: 0, ready: 0, positions: range(12).map(() => ({ read: 0, end })) }, goal);
-  advise(0, 0);
-  expect(advise(1, 9000).replicas).toBe(4);
+  const policy = { min: 0, max: 12, targetSeconds: 30, topics: [{ name: 't', partitions: 12 }] };
+  const recommend = (at, end) =>
+    scaler.recommend({ at, replicas: 0, ready: 0, positions: range(12).map(() => ({ read: 0, end })) }, policy);
+  recommend(0, 0);
+  expect(recommend(1, 9000).replicas).toBe(4);
 });

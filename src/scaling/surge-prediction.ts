@@ -1,25 +1,29 @@
-/** Foretells surges from the times of earlier ones. */
+/** Predicts surges from the times of earlier ones. */
 import type { Surge } from '../api/learned.ts';
 
 /** A scheduled job starts a few seconds early or late, and takes longer to reach its full rate on some days. */
 const JITTER = { seconds: 15, ofPeriod: 0.01 };
-/** The commonest period that is too long to hold pods for. */
+/**
+ * A day is the most common period that is too long to keep a reserve for, so every surge is expected again a day later.
+ */
 const DAY_SECONDS = 24 * 3600;
+/** Any two surges suggest a period, so it takes a third to confirm it. */
+const SURGES_TO_CONFIRM = 3;
 
-export interface Expected {
-  /** Its `at` is when it is due. */
+export interface ExpectedSurge {
+  /** The predicted surge, whose `at` is the time at which it is due. */
   surge: Surge;
-  /** By how many seconds it may be early or late. */
+  /** By how many seconds the surge may be early or late. */
   jitter: number;
 }
 
-export interface Outlook {
-  expected: Expected[];
-  /** Surges that follow no rhythm, and so may return at any time. */
+export interface SurgePrediction {
+  expected: ExpectedSurge[];
+  /** The surges that follow no period, and so may return at any time. */
   irregular: Surge[];
 }
 
-export const lengthOf = ({ records, rate }: Surge) => (rate > 0 ? records / rate : 0);
+export const durationOf = ({ records, rate }: Surge) => (rate > 0 ? records / rate : 0);
 
 const jitterOf = (period: number) => Math.max(JITTER.seconds, JITTER.ofPeriod * period);
 
@@ -41,23 +45,24 @@ function chainOf(surges: Surge[], last: Surge, period: number): Surge[] {
 }
 
 /**
- * Two surges suggest a period, and three confirm it. A rhythm ends when a surge stays away.
- * `past` is oldest first, and `horizon` is how long an irregular surge counts.
+ * Finds the periods among the `past` surges, which are ordered oldest first. A period ends when a surge fails to come.
+ * `horizon` is how long an irregular surge counts. The last two surges are enough for a prediction if they are further
+ * apart than that.
  */
-export function outlookOf(past: Surge[], now: number, horizon: number): Outlook {
-  const isAhead = ({ surge, jitter }: Expected) => now <= surge.at + jitter + lengthOf(surge);
-  const hasBeen = ({ surge, jitter }: Expected) => past.some(({ at }) => Math.abs(at - surge.at) <= jitter);
+export function predictSurges(past: Surge[], now: number, horizon: number): SurgePrediction {
+  const isUpcoming = ({ surge, jitter }: ExpectedSurge) => now <= surge.at + jitter + durationOf(surge);
+  const hasOccurred = ({ surge, jitter }: ExpectedSurge) => past.some(({ at }) => Math.abs(at - surge.at) <= jitter);
   const regular = new Set<Surge>();
-  const expected: Expected[] = [];
+  const expected: ExpectedSurge[] = [];
   for (const [index, last] of [...past.entries()].reverse()) {
     for (const before of past.slice(0, index).reverse()) {
       if (regular.has(last)) break;
       const period = last.at - before.at;
       const chain = chainOf(past, last, period);
       const next = { surge: largestOf(chain, last.at + period), jitter: jitterOf(period) };
-      const isConfirmed = chain.length >= 3;
+      const isConfirmed = chain.length >= SURGES_TO_CONFIRM;
       const isSuggested = index === past.length - 1 && before === past.at(-2) && period > horizon;
-      if (!isAhead(next) || hasBeen(next) || !(isConfirmed || isSuggested)) continue;
+      if (!isUpcoming(next) || hasOccurred(next) || !(isConfirmed || isSuggested)) continue;
       expected.push(next);
       if (isConfirmed) chain.forEach((surge) => regular.add(surge));
     }
@@ -65,7 +70,7 @@ export function outlookOf(past: Surge[], now: number, horizon: number): Outlook 
   const others = past.filter((surge) => !regular.has(surge));
   const tomorrow = others.map((it) => ({ surge: { ...it, at: it.at + DAY_SECONDS }, jitter: jitterOf(DAY_SECONDS) }));
   return {
-    expected: [...expected, ...tomorrow.filter((it) => isAhead(it) && !hasBeen(it))],
-    irregular: others.filter((it) => now - it.at <= horizon + lengthOf(it)),
+    expected: [...expected, ...tomorrow.filter((it) => isUpcoming(it) && !hasOccurred(it))],
+    irregular: others.filter((it) => now - it.at <= horizon + durationOf(it)),
   };
 }
