@@ -1,7 +1,15 @@
-/** On an older Node, the libraries crash as they load, so each entry point calls this before it loads them. */
+/** Checks the version of Node, for both the operator and the kubectl plugin. */
+
+const MIN_MAJOR = 22;
+const MIN_MINOR = 15;
+
+/**
+ * Exits with a clear message if Node is too old. Our dependencies crash while they load on an older Node, so each entry
+ * point calls this before it imports them.
+ */
 export function requireNode(): void {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major > 22 || (major === 22 && minor >= 15)) return;
-  console.error(`this is Node ${process.version}: use 22.15 or later`);
+  if (major > MIN_MAJOR || (major === MIN_MAJOR && minor >= MIN_MINOR)) return;
+  console.error(`this is Node ${process.version}: use ${MIN_MAJOR}.${MIN_MINOR} or later`);
   process.exit(2);
 }

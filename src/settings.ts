@@ -1,3 +1,4 @@
+/** Reads and validates the operator's own settings, which come from the `OCG_*` environment variables. */
 import { z } from 'zod';
 import { addressRule } from './api/allowed-addresses.ts';
 import { NAMESPACE_PATTERN } from './api/tenancy.ts';
@@ -7,8 +8,9 @@ const namespace = z.string().regex(/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/, 'must
 
 const namespacePattern = z
   .string()
-  .regex(NAMESPACE_PATTERN, 'must be the name of a namespace, or its beginning and a *');
+  .regex(NAMESPACE_PATTERN, 'must be the name of a namespace, or a prefix followed by *');
 
+/** A list whose items are separated by commas or white space. Duplicates are dropped. */
 const list = z
   .string()
   .default('')
@@ -40,9 +42,9 @@ const schema = z.object({
   OCG_LOG_LEVEL: z.enum(logLevels).default('info'),
   OCG_HTTP_HOST: z.string().optional(),
   OCG_HTTP_PORT: z.coerce.number().int().min(0).max(65_535).default(8080),
-  OCG_REPLICATION_THROTTLE: z.coerce.number('must be a number of bytes a second').int().min(0).default(50_000_000),
+  OCG_REPLICATION_THROTTLE: z.coerce.number('must be a number of bytes per second').int().min(0).default(50_000_000),
   OCG_ALLOWED_ADDRESSES: addresses.default(''),
-  // An empty list would allow every address.
+  // Each namespace must list at least one address, because an empty list would allow every address.
   OCG_ALLOWED_ADDRESSES_BY_NAMESPACE: json
     .pipe(z.record(namespacePattern, z.array(addresses.regex(/[^\s,]/)).min(1, 'must list an address')))
     .default({}),
@@ -50,7 +52,7 @@ const schema = z.object({
 
 export type OperatorSettings = z.output<typeof schema>;
 
-/** The operator's own settings. Throws an error that names each bad variable. */
+/** Throws an error that names each invalid variable. */
 export function readSettings(env: NodeJS.ProcessEnv): OperatorSettings {
   const { data, error } = schema.safeParse(env);
   if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));

@@ -1,33 +1,49 @@
-/** The flags that every command takes. */
+/** The flags that every command of the plugin takes, and the parsers for flag values. */
 import { InvalidArgumentError, Option } from 'commander';
 import { SERVER_LIST } from '../api/address.ts';
 import { ADMIN_URL } from '../api/brokers/pulsar.ts';
 
-export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+/** Collects the values of a flag that may be given several times. */
+export const collectValues = (value: string, earlier: string[] = []) => [...earlier, value];
 
-export const wholeNumber = (most: number) => (text: string) => {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
-  throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+export const wholeNumberUpTo = (max: number) => (text: string) => {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= max) return Number(text);
+  throw new InvalidArgumentError(`It must be a whole number from 1 to ${max}.`);
 };
 
-const matching = (pattern: string, what: string) => (text: string) => {
+const textMatching = (pattern: string, description: string) => (text: string) => {
   if (new RegExp(pattern).test(text)) return text;
-  throw new InvalidArgumentError(`It must be ${what}.`);
+  throw new InvalidArgumentError(`It must be ${description}.`);
 };
 
-const RARE = ['cluster', 'user', 'token', 'as', 'as-group', 'as-uid', 'request-timeout', 'cache-dir']
-  .concat('certificate-authority', 'client-certificate', 'client-key', 'tls-server-name')
-  .map((name) => `--${name} <value>`)
-  .concat('-s, --server <url>', '-v, --v <level>', '--insecure-skip-tls-verify <boolean>');
+/** kubectl's less common connection flags. They are accepted, but left out of the help to keep it short. */
+const HIDDEN_KUBECTL_FLAGS = [
+  '--cluster <value>',
+  '--user <value>',
+  '--token <value>',
+  '--as <value>',
+  '--as-group <value>',
+  '--as-uid <value>',
+  '--request-timeout <value>',
+  '--cache-dir <value>',
+  '--certificate-authority <value>',
+  '--client-certificate <value>',
+  '--client-key <value>',
+  '--tls-server-name <value>',
+  '-s, --server <url>',
+  '-v, --v <level>',
+  '--insecure-skip-tls-verify <boolean>',
+];
 
-/** Passed on to kubectl as they are. */
+/** These flags are passed on to kubectl unchanged. */
 export const kubectlOptions = [
-  new Option('-n, --namespace <name>', 'the namespace'),
-  new Option('--context <name>', 'the kubeconfig context'),
-  new Option('--kubeconfig <file>', "the kubeconfig; kubectl's other flags for connecting work too"),
-  ...RARE.map((flags) => new Option(flags).hideHelp()),
-].map((option) => option.argParser(repeated));
+  new Option('-n, --namespace <name>', 'the namespace to use'),
+  new Option('--context <name>', 'the kubeconfig context to use'),
+  new Option('--kubeconfig <file>', "the kubeconfig file to use; kubectl's other connection flags work too"),
+  ...HIDDEN_KUBECTL_FLAGS.map((flags) => new Option(flags).hideHelp()),
+].map((option) => option.argParser(collectValues));
 
+/** Turns the parsed values of `kubectlOptions` back into arguments for kubectl. */
 export function kubectlFlags(values: Record<string, unknown>): string[] {
   return kubectlOptions.flatMap((option) => {
     const given = (values[option.attributeName()] ?? []) as string[];
@@ -35,17 +51,20 @@ export function kubectlFlags(values: Record<string, unknown>): string[] {
   });
 }
 
-export const ownOptions = [
-  new Option('-o, --output <format>', 'print JSON').choices(['json']),
-  new Option('--bootstrap-server <host:port>', "reach Kafka here, in place of the resource's address").argParser(
-    matching(SERVER_LIST, 'host:port, or several separated by commas'),
+export const pluginOptions = [
+  new Option('-o, --output <format>', 'print the result as JSON').choices(['json']),
+  new Option('--bootstrap-server <host:port>', "connect to Kafka at this address instead of the resource's").argParser(
+    textMatching(SERVER_LIST, 'host:port, or several separated by commas'),
   ),
-  new Option('--admin-url <url>', 'the same for Pulsar').argParser(
-    matching(ADMIN_URL, 'a URL such as http://localhost:8080'),
+  new Option('--admin-url <url>', "connect to Pulsar at this URL instead of the resource's").argParser(
+    textMatching(ADMIN_URL, 'a URL such as http://localhost:8080'),
   ),
-  new Option('--plaintext', "connect without the resource's TLS and login"),
+  new Option('--plaintext', "connect without the resource's TLS settings and credentials"),
 ];
 
-/** kubectl takes `-n=shop` for `-n shop`, and a bare switch for `=true`. */
-export const asKubectlReads = (argument: string) =>
+/**
+ * Rewrites two forms that kubectl accepts and commander does not: `-n=shop` for `-n shop`, and a boolean flag without a
+ * value for `=true`.
+ */
+export const normalizeArgument = (argument: string) =>
   argument.replace(/^(-[a-z])=/, '$1').replace(/^--insecure-skip-tls-verify$/, '$&=true');

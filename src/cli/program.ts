@@ -1,107 +1,145 @@
-/** The commands, their flags, and how their reports are printed. */
+/** Defines the plugin's commands with their flags and help, runs the chosen command, and prints its reports. */
 import { Command, CommanderError, Option } from 'commander';
 import { ORDERINGS } from '../api/names.ts';
-import { Brokers, type Route } from './brokers.ts';
+import { PluginAdminClients, type ConnectionFlags } from './admin-clients.ts';
+import type { CommandContext, CommandReport } from './command.ts';
 import { doctor } from './doctor.ts';
-import { asKubectlReads, kubectlFlags, kubectlOptions, ownOptions, repeated, wholeNumber } from './flags.ts';
+import { combineExitCodes, CommandError, ExitCode } from './exit.ts';
+import {
+  collectValues,
+  kubectlFlags,
+  kubectlOptions,
+  normalizeArgument,
+  pluginOptions,
+  wholeNumberUpTo,
+} from './flags.ts';
 import { importConsumers } from './import/command.ts';
 import { keys } from './keys/command.ts';
 import { Kubectl } from './kubectl.ts';
-import { Exit, Failure, worstOf, type Report } from './outcome.ts';
 import { plan } from './plan/command.ts';
-import type { Session } from './session.ts';
 import { status } from './status/command.ts';
 import { printable } from './text.ts';
 
-const EXIT_CODES = `
+const EXIT_CODES_HELP = `
 Exit codes:
-  0  all is well
-  1  something is wrong: not ready, refused, or a finding
-  2  a flag, a name or a file is wrong
-  3  Kubernetes or the broker could not be asked`;
+  0  no problem was found
+  1  a problem was found, such as a resource that is not ready or a change that would be refused
+  2  a flag, a name or a file is invalid
+  3  the check could not be made, because Kubernetes or the broker did not answer or denied access`;
 
-type Handler = (session: Session, options: never) => Promise<Report[]>;
-type Flags = Route & Record<string, unknown>;
+const DEFAULT_SAMPLE_RECORDS = 10_000;
+const MAX_SAMPLE_RECORDS = 1_000_000;
 
-async function execute(handler: Handler, flags: Flags): Promise<Exit> {
+/** Each command declares its own type of options, and `never` is the parameter type that fits all of them. */
+type CommandHandler = (context: CommandContext, options: never) => Promise<CommandReport[]>;
+type ParsedFlags = ConnectionFlags & Record<string, unknown>;
+
+function outputLines(reports: CommandReport[], format: unknown): string[] {
+  if (format === 'json') return JSON.stringify({ items: reports.map(({ data }) => data) }, null, 2).split('\n');
+  // An empty line separates one report from the next.
+  return reports.flatMap((report, index) => (index > 0 ? ['', ...report.lines] : report.lines));
+}
+
+async function execute(handler: CommandHandler, flags: ParsedFlags): Promise<ExitCode> {
   const kubectl = new Kubectl(kubectlFlags(flags));
-  const brokers = new Brokers(kubectl, flags);
+  const admins = new PluginAdminClients(kubectl, flags);
   try {
-    const reports = await handler({ kubectl, brokers }, flags as never);
-    const lines =
-      flags.output === 'json'
-        ? JSON.stringify({ items: reports.map(({ data }) => data) }, null, 2).split('\n')
-        : reports.flatMap((report, index) => (index > 0 ? ['', ...report.lines] : report.lines));
-    process.stdout.write(printable(lines));
-    process.stderr.write(printable(reports.flatMap(({ remarks = [] }) => remarks)));
-    return worstOf(reports.map(({ exit }) => exit));
+    const reports = await handler({ kubectl, admins }, flags as never);
+    process.stdout.write(printable(outputLines(reports, flags.output)));
+    process.stderr.write(printable(reports.flatMap(({ stderrLines = [] }) => stderrLines)));
+    return combineExitCodes(reports.map(({ exitCode }) => exitCode));
   } catch (error) {
-    process.stderr.write(printable(`error: ${brokers.excuse(error)}`.split('\n')));
-    return error instanceof Failure ? error.exit : Exit.unchecked;
+    process.stderr.write(printable(`error: ${admins.messageOrRethrow(error)}`.split('\n')));
+    return error instanceof CommandError ? error.exitCode : ExitCode.unchecked;
   } finally {
-    await brokers.close();
+    await admins.close();
   }
 }
 
-const choosing = (command: Command) =>
+function addFilterFlags(command: Command): void {
   command
-    .argument('[name]', 'a resource; all in the namespace if omitted')
+    .argument('[name]', 'the name of a resource; if omitted, all resources in the namespace')
     .option('-A, --all-namespaces', 'look in every namespace')
     .option('-l, --selector <labels>', 'only resources with these labels');
+}
 
-const reading = (command: Command) =>
+function addFileFlags(command: Command): void {
   command
-    .option('-f, --filename <path>', 'a file, a folder, or - for standard input; may be repeated', repeated)
-    .option('-R, --recursive', 'read the folders inside a folder too')
-    .option('-k, --kustomize <folder>', 'a kustomization');
+    .option('-f, --filename <path>', 'a file, a folder, or - for standard input; may be repeated', collectValues)
+    .option('-R, --recursive', 'also read the subfolders of a folder')
+    .option('-k, --kustomize <folder>', 'a folder with a kustomization to build');
+}
 
-export async function run(args: string[]): Promise<Exit> {
-  // A reader such as `head` may leave early.
+function addImportFlags(command: Command): void {
+  const ordering = new Option('--ordering <order>', 'the ordering of the event type');
+  command
+    .argument('[name]', 'a Deployment or its ScaledObject; if omitted, every ScaledObject with a Kafka trigger')
+    .addOption(ordering.choices(ORDERINGS).default('PerKey'))
+    .option('--key <key>', 'the record key of a Global event type')
+    .option('--group-id <id>', "use this consumer group instead of the trigger's")
+    .option('--topic <name>', "use this topic instead of the trigger's; may be repeated", collectValues)
+    .option('--keep-workload', 'scale the existing Deployment instead of replacing it')
+    .option('--take-topics', "also manage the topics, with the settings of Strimzi's KafkaTopics")
+    .option(
+      '--topics-cluster <name>',
+      "the Strimzi cluster of the KafkaTopics, if the brokers' address does not show it",
+    )
+    .option('--topics-namespace <name>', "the namespace of the KafkaTopics, if it is not that of the brokers' address");
+}
+
+function addKeysFlags(command: Command): void {
+  const sampleSize = wholeNumberUpTo(MAX_SAMPLE_RECORDS);
+  command
+    .argument('[name]', 'the name of a resource or a topic; if omitted, all resources in the namespace')
+    .option('--topic <name>', 'only this topic; with --bootstrap-server and no name, Kubernetes is not needed')
+    .option('--sample <records>', 'how many of the newest records to read', sampleSize, DEFAULT_SAMPLE_RECORDS);
+}
+
+export async function run(args: string[]): Promise<ExitCode> {
+  // A reader such as `head` may close the pipe before all output is written, which is not an error.
   process.stdout.on('error', () => undefined);
-  let exit: Exit = Exit.fine;
+  let exitCode: ExitCode = ExitCode.ok;
   const program = new Command('kubectl ocg')
-    .description('Looks into OrderedConsumerGroups. It changes nothing.')
+    .description('Inspects OrderedConsumerGroups. No command changes anything.')
     .configureHelp({ showGlobalOptions: true })
-    .addHelpText('afterAll', EXIT_CODES)
+    .addHelpText('afterAll', EXIT_CODES_HELP)
     .exitOverride();
-  for (const option of [...ownOptions, ...kubectlOptions]) program.addOption(option);
+  for (const option of [...pluginOptions, ...kubectlOptions]) program.addOption(option);
 
-  function command(title: string, description: string, handler: Handler): Command {
-    const it = program.command(title).description(description);
-    return it.action(async () => {
-      exit = await execute(handler, { ...it.optsWithGlobals(), name: it.args[0] });
+  function addCommand(name: string, handler: CommandHandler, description: string): Command {
+    const command = program.command(name).description(description);
+    return command.action(async () => {
+      exitCode = await execute(handler, { ...command.optsWithGlobals(), name: command.args[0] });
     });
   }
 
-  choosing(command('status', 'event types, pods, partitions and lag, with the reason for each size', status)).option(
-    '--no-broker',
-    'show only what Kubernetes knows',
+  const statusCommand = addCommand('status', status, 'show event types, pods, partitions, lag and scaling decisions');
+  addFilterFlags(statusCommand);
+  statusCommand.option('--no-broker', 'do not connect to the broker, and show only what Kubernetes knows');
+
+  const planCommand = addCommand('plan', plan, 'show what applying the files would do to topics, pods and order');
+  addFileFlags(planCommand);
+
+  const importCommand = addCommand('import', importConsumers, 'print a resource for a Deployment that KEDA scales');
+  addFileFlags(importCommand);
+  addImportFlags(importCommand);
+
+  const keysCommand = addCommand(
+    'keys',
+    keys,
+    "show how a topic's keys are spread, and how many consumers can be busy",
   );
-  reading(command('plan', 'what applying files would do to topics, pods and order', plan));
-  reading(command('import', 'writes a resource for a Deployment that KEDA scales', importConsumers))
-    .argument('[name]', 'a Deployment or its ScaledObject; all with a Kafka trigger if omitted')
-    .addOption(new Option('--ordering <order>', 'the order to keep').choices(ORDERINGS).default('PerKey'))
-    .option('--key <key>', 'the key of a Global event type')
-    .option('--group-id <id>', "the group, in place of the trigger's")
-    .option('--topic <name>', "a topic, in place of the trigger's; may be repeated", repeated)
-    .option('--keep-workload', 'scale the Deployment, and make none')
-    .option('--take-topics', "manage the topics too, as Strimzi's KafkaTopics declare them")
-    .option('--topics-cluster <name>', "their Strimzi cluster, if the brokers' address does not tell")
-    .option('--topics-namespace <name>', "where those are, if not in the namespace of the brokers' address");
-  command('keys', 'how the keys of a topic spread, and how many consumers can be busy', keys)
-    .argument('[name]', 'a resource, or a topic; all resources in the namespace if omitted')
-    .option('--topic <name>', 'only this topic; with --bootstrap-server and no name, Kubernetes is not asked')
-    .option('--sample <records>', 'how many of the newest records to read', wholeNumber(1_000_000), 10_000);
-  choosing(command('doctor', 'compares topics and brokers with the profile', doctor)).option(
-    '--strict',
-    'fail on warnings too',
-  );
+  addKeysFlags(keysCommand);
+
+  const doctorCommand = addCommand('doctor', doctor, "check topic and broker settings against the resource's profile");
+  addFilterFlags(doctorCommand);
+  doctorCommand.option('--strict', 'fail on warnings too');
 
   try {
-    await program.parseAsync(args.map(asKubectlReads), { from: 'user' });
-    return exit;
+    await program.parseAsync(args.map(normalizeArgument), { from: 'user' });
+    return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.fine : Exit.usage;
-    throw error;
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? ExitCode.ok : ExitCode.usage;
   }
 }

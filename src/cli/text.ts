@@ -1,32 +1,43 @@
-/** Lays out text for a terminal. */
+/** Formats the plugin's output for a terminal: trees, tables, numbers and the escaping of control characters. */
 
-/** What could move the cursor, recolour, hide or reverse the text around it. */
+/** Matches the characters that could move the cursor, or recolour, hide or reverse the text around them. */
 export const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
-const escaped = (character: string) =>
+/** Writes each UTF-16 code unit of a character as `\uXXXX`. */
+const escapeCharacter = (character: string) =>
   character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** Everything that the plugin prints passes here. The escapes are JSON's, so JSON stays valid and keeps its meaning. */
-export const printable = (lines: string[]) => lines.map((line) => `${line.replace(UNPRINTABLE, escaped)}\n`).join('');
+/**
+ * Joins lines into text that is safe to print. Everything that the plugin prints goes through this function. It uses
+ * JSON's escapes, so JSON output stays valid and keeps its meaning.
+ */
+export const printable = (lines: string[]) =>
+  lines.map((line) => `${line.replace(UNPRINTABLE, escapeCharacter)}\n`).join('');
 
-export interface Branch {
+export interface TreeNode {
   text: string;
-  branches?: Branch[];
+  children?: TreeNode[];
 }
 
-export function tree({ text, branches = [] }: Branch): string[] {
-  const below = branches.flatMap((branch, index) => {
-    const [joint, stem] = index === branches.length - 1 ? ['└─ ', '   '] : ['├─ ', '│  '];
-    return tree(branch).map((line, at) => (at === 0 ? joint : stem) + line);
+export function formatTree({ text, children = [] }: TreeNode): string[] {
+  const childLines = children.flatMap((child, index) => {
+    const isLast = index === children.length - 1;
+    const firstPrefix = isLast ? '└─ ' : '├─ ';
+    const laterPrefix = isLast ? '   ' : '│  ';
+    return formatTree(child).map((line, lineIndex) => (lineIndex === 0 ? firstPrefix : laterPrefix) + line);
   });
-  return [text, ...below];
+  return [text, ...childLines];
 }
 
-/** Pads every column but the last, which alone may hold wide characters. */
-export function columns(rows: string[][]): string[] {
-  const widths = (rows[0] ?? []).map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0));
-  return rows.map((row) => `  ${row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ')}`.trimEnd());
+/** Aligns rows in columns. Padding goes by string length, so only the last column may contain wide characters. */
+export function formatTable(rows: string[][]): string[] {
+  const widthOf = (column: number) => rows.reduce((max, row) => Math.max(max, row[column]?.length ?? 0), 0);
+  const widths = (rows[0] ?? []).map((_, column) => widthOf(column));
+  return rows.map((row) => {
+    const cells = row.map((cell, column) => cell.padEnd(widths[column] ?? 0));
+    return `  ${cells.join('  ')}`.trimEnd();
+  });
 }
 
-export const grouped = (count: number) => count.toLocaleString('en-US');
-export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+export const formatCount = (count: number) => count.toLocaleString('en-US');
+export const formatPercent = (share: number) => `${(100 * share).toFixed(1)}%`;

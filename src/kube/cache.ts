@@ -1,65 +1,73 @@
+/**
+ * An informer, as in client-go: an in-memory copy of the selected objects of one kind, which a watch keeps current
+ * through any outage. It calls a handler for each change.
+ */
 import type { KubeObject } from '../api/kubernetes.ts';
 import type { Logger } from '../telemetry/log.ts';
-import type { KubeClient, Selection, WatchEvent } from './client.ts';
-import { follow } from './follow.ts';
+import type { KubeClient, ListOptions, WatchEvent } from './client.ts';
 import type { Kind } from './kinds.ts';
-import { Store, versionOf, type Change } from './store.ts';
+import { runReflector } from './reflector.ts';
+import { ObjectStore, resourceVersionOf, type ObjectChange } from './store.ts';
 
-export interface CacheOptions<T> extends Selection {
-  /** Cuts an object down to what is read. It must keep the name, namespace, uid and resourceVersion. */
+export interface InformerOptions<T> extends ListOptions {
+  /**
+   * Reduces an object to the fields that are read, before it is stored. The result must keep the name, namespace, uid
+   * and resourceVersion.
+   */
   trim?: (object: T) => T;
-  /** The keys under which `indexed` finds an object. */
+  /** Returns the index keys under which `byIndex` finds an object. */
   index?: (object: T) => string[];
-  /** Called for each change that the watch shows, our own writes included, once reads see it. */
+  /** Called for each change that the watch delivers, including our own writes, after the store has been updated. */
   onChange: (before: T | undefined, after: T | undefined) => void;
   log: Logger;
-  /** The longest that one watch request lasts. A silent connection is given up a quarter later. */
+  /** The maximum duration of one watch request. A connection that stays silent a quarter longer is abandoned. */
   watchSeconds?: number;
 }
 
+const DEFAULT_WATCH_SECONDS = 40;
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
-/**
- * A copy of the selected objects of one kind, kept current through any outage.
- * Objects are shared between readers, who must not change them.
- */
+/** All readers share the cached objects, so they must not modify them. */
 export class WatchCache<T extends KubeObject> {
   readonly #client: KubeClient;
   readonly #kind: Kind<T>;
-  readonly #options: CacheOptions<T>;
+  readonly #options: InformerOptions<T>;
   readonly #log: Logger;
-  readonly #store: Store<T>;
+  readonly #store: ObjectStore<T>;
   readonly #stop = new AbortController();
-  readonly #refusal = Promise.withResolvers<undefined>();
-  /** Resolves if the API server ever refuses the list for lack of rights. The cache keeps trying. */
-  readonly forbidden = this.#refusal.promise;
+  readonly #forbidden = Promise.withResolvers<undefined>();
+  /** Resolves if the API server ever answers with 403 Forbidden. The informer keeps retrying all the same. */
+  readonly forbidden = this.#forbidden.promise;
   #started: Promise<void> | undefined;
   #synced = false;
 
-  constructor(client: KubeClient, kind: Kind<T>, options: CacheOptions<T>) {
+  constructor(client: KubeClient, kind: Kind<T>, options: InformerOptions<T>) {
     this.#client = client;
     this.#kind = kind;
     this.#options = options;
     this.#log = options.log.child({ kind: kind.kind, namespace: options.namespace });
-    this.#store = new Store((object) => this.#guard('index', object, () => options.index?.(object)) ?? []);
+    this.#store = new ObjectStore((object) => this.#callSafely('index', object, () => options.index?.(object)) ?? []);
   }
 
-  /** Resolves at the first complete list, however long that takes, or on `stop`, with `synced` still false. */
+  /**
+   * Resolves when the first complete list has arrived, however long that takes. If `stop` is called before then, it
+   * resolves with `hasSynced` still false.
+   */
   start(): Promise<void> {
-    const { namespace, labelSelector, watchSeconds = 40 } = this.#options;
+    const { namespace, labelSelector, watchSeconds = DEFAULT_WATCH_SECONDS } = this.#options;
     this.#started ??= new Promise((resolve) => {
-      void follow(this.#client, this.#kind, {
-        selection: { namespace, labelSelector },
+      void runReflector(this.#client, this.#kind, {
+        listOptions: { namespace, labelSelector },
         watchSeconds,
-        slim: (object) => this.#slim(object),
+        transform: (object) => this.#transform(object),
         onList: (objects, version) => {
           const changes = this.#store.replace(objects, version);
           this.#synced = true;
-          this.#report(changes);
+          this.#notify(changes);
           resolve();
         },
-        onEvent: (event) => this.#observe(event),
-        onForbidden: () => this.#refusal.resolve(undefined),
+        onEvent: (event) => this.#handleEvent(event),
+        onForbidden: () => this.#forbidden.resolve(undefined),
         signal: this.#stop.signal,
         log: this.#log,
       }).then(resolve);
@@ -67,7 +75,7 @@ export class WatchCache<T extends KubeObject> {
     return this.#started;
   }
 
-  /** Ends the watch for good. What was cached can still be read. */
+  /** Ends the watch permanently. The cached objects can still be read. */
   stop(): void {
     this.#stop.abort();
   }
@@ -86,35 +94,35 @@ export class WatchCache<T extends KubeObject> {
   }
 
   indexed(key: string): T[] {
-    return this.#store.indexed(key);
+    return this.#store.byIndex(key);
   }
 
   /**
-   * Lets reads see the result of our own write at once, unless something newer is known, a deletion included.
-   * `onChange` is called later, when the watch shows the write.
+   * Makes the result of our own write visible to reads at once, unless a newer version or a deletion is already known.
+   * `onChange` is called later, when the watch delivers the write.
    */
   remember(object: T): void {
-    this.#store.remember(this.#slim(object));
+    this.#store.recordWrite(this.#transform(object));
   }
 
-  #observe({ type, object }: WatchEvent<T>): void {
-    if (type === 'BOOKMARK') this.#store.advance(versionOf(object));
-    else this.#report(this.#store.observe(object, type === 'DELETED'));
+  #handleEvent({ type, object }: WatchEvent<T>): void {
+    if (type === 'BOOKMARK') this.#store.applyBookmark(resourceVersionOf(object));
+    else this.#notify(this.#store.applyEvent(object, type === 'DELETED'));
   }
 
-  #report(changes: Change<T>[]): void {
+  #notify(changes: ObjectChange<T>[]): void {
     for (const [before, after] of changes) {
-      this.#guard('onChange', after ?? before, () => this.#options.onChange(before, after));
+      this.#callSafely('onChange', after ?? before, () => this.#options.onChange(before, after));
     }
   }
 
-  #slim(object: T): T {
-    const bare = withoutBookkeeping(object);
-    return this.#guard('trim', bare, () => this.#options.trim?.(bare)) ?? bare;
+  #transform(object: T): T {
+    const stripped = withoutBookkeeping(object);
+    return this.#callSafely('transform', stripped, () => this.#options.trim?.(stripped)) ?? stripped;
   }
 
-  /** An object that a callback cannot handle must not stop the watch for all the others. */
-  #guard<Result>(callback: string, object: T | undefined, call: () => Result): Result | undefined {
+  /** Logs an error that a callback throws, so that one bad object does not stop the watch for all the others. */
+  #callSafely<Result>(callback: string, object: T | undefined, call: () => Result): Result | undefined {
     try {
       return call();
     } catch (error) {
@@ -128,14 +136,14 @@ export class WatchCache<T extends KubeObject> {
   }
 }
 
-/** These two are often larger than the rest of the object. */
+/** Drops `managedFields` and kubectl's last-applied annotation, which are often larger than the rest of the object. */
 function withoutBookkeeping<T extends KubeObject>(object: T): T {
   const metadata = without(object.metadata, 'managedFields');
   if (metadata.annotations) metadata.annotations = without(metadata.annotations, LAST_APPLIED);
   return { ...object, metadata };
 }
 
-/** Copies, because `delete` would turn the object into a hash table several times its size. */
+/** Returns a copy, because after a `delete` V8 would store the object as a hash table of several times the size. */
 function without<T extends object>(object: T, omitted: string): T {
   return Object.fromEntries(Object.entries(object).filter(([name]) => name !== omitted)) as T;
 }

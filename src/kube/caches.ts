@@ -1,18 +1,21 @@
+/** Caches one kind either across the whole cluster or in a list of namespaces, with one informer for each namespace. */
 import type { KubeObject } from '../api/kubernetes.ts';
-import { WatchCache, type CacheOptions } from './cache.ts';
+import { WatchCache, type InformerOptions } from './cache.ts';
 import type { KubeClient } from './client.ts';
 import type { Kind } from './kinds.ts';
 
-/** One kind, cached across the cluster or in each of some namespaces. */
 export class Caches<T extends KubeObject> {
+  /** The key `undefined` stands for all namespaces. */
   readonly #byNamespace: Map<string | undefined, WatchCache<T>>;
-  readonly #all: WatchCache<T>[];
+  readonly #informers: WatchCache<T>[];
 
-  /** No namespaces means all. */
-  constructor(client: KubeClient, kind: Kind<T>, namespaces: string[], options: CacheOptions<T>) {
+  /** An empty list of namespaces selects the whole cluster. */
+  constructor(client: KubeClient, kind: Kind<T>, namespaces: string[], options: InformerOptions<T>) {
     const scopes = namespaces.length > 0 ? namespaces : [undefined];
-    this.#byNamespace = new Map(scopes.map((it) => [it, new WatchCache(client, kind, { ...options, namespace: it })]));
-    this.#all = [...this.#byNamespace.values()];
+    this.#byNamespace = new Map(
+      scopes.map((namespace) => [namespace, new WatchCache(client, kind, { ...options, namespace })]),
+    );
+    this.#informers = [...this.#byNamespace.values()];
   }
 
   in(namespace: string | undefined): WatchCache<T> | undefined {
@@ -20,11 +23,11 @@ export class Caches<T extends KubeObject> {
   }
 
   list(): T[] {
-    return this.#all.flatMap((cache) => cache.list());
+    return this.#informers.flatMap((informer) => informer.list());
   }
 
   indexed(key: string): T[] {
-    return this.#all.flatMap((cache) => cache.indexed(key));
+    return this.#informers.flatMap((informer) => informer.indexed(key));
   }
 
   remember(object: T): void {

@@ -1,27 +1,34 @@
+/**
+ * A client for the Kubernetes API: get, list, watch, create, apply, patch, replace and delete. It works on raw JSON, so
+ * unknown fields are preserved and timestamps stay strings.
+ */
 import type { V1APIResourceList } from '@kubernetes/client-node';
 import type { KubeObject } from '../api/kubernetes.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
-import { KubeError, type Status } from './error.ts';
+import { KubeError, type KubeStatus } from './error.ts';
 import type { Kind, Scale } from './kinds.ts';
 import type { KubeConfig } from './kubeconfig.ts';
-import { collectionPath, groupPath, objectPath, type Ref } from './paths.ts';
-import { Transport, type Request, type TransportOptions } from './transport.ts';
+import { collectionPath, groupPath, objectPath, type ObjectKey } from './paths.ts';
+import { KubeTransport, type KubeRequest, type KubeTransportOptions } from './transport.ts';
 
-export { KubeError, type Ref };
+export { KubeError, type ObjectKey };
 
 export const FIELD_MANAGER = 'ordered-consumer-operator';
 
-const AS_OURS = { fieldManager: FIELD_MANAGER };
+const FIELD_MANAGER_QUERY = { fieldManager: FIELD_MANAGER };
 const PAGE_SIZE = 250;
+/** A watch counts as dead once it has been silent for a quarter longer than its timeout, plus one second. */
+const SILENCE_MS_PER_TIMEOUT_SECOND = 1250;
+const SILENCE_MARGIN_MS = 1000;
 const PATCH_TYPES = {
   merge: 'application/merge-patch+json',
   json: 'application/json-patch+json',
 };
 
-export interface Selection {
+export interface ListOptions {
   namespace?: string | undefined;
   labelSelector?: string | undefined;
-  /** For a list: the API server may answer from its cache. */
+  /** Lets the API server answer a list from its watch cache, which may be out of date. */
   stale?: true;
 }
 
@@ -31,20 +38,20 @@ export interface PatchOptions {
 }
 
 export interface DeleteOptions {
-  /** With `uid` or `resourceVersion`, an object that differs is kept, and the call fails with 409. */
+  /** `uid` and `resourceVersion` are preconditions. If the object differs, it is kept and the call fails with 409. */
   uid?: string | undefined;
   resourceVersion?: string | undefined;
   propagationPolicy?: 'Background' | 'Foreground' | 'Orphan';
   gracePeriodSeconds?: number;
 }
 
-export interface Page<T> {
+export interface ListPage<T> {
   items: T[];
-  /** The same for every page of a list: they are one snapshot. */
+  /** Every page of a list has the same version, because the pages come from one snapshot. */
   resourceVersion: string;
 }
 
-export interface WatchOptions extends Selection {
+export interface WatchOptions extends ListOptions {
   resourceVersion: string;
   /** The server ends the watch after this long, so a watch that is silent for much longer is dead. */
   timeoutSeconds: number;
@@ -57,71 +64,71 @@ export interface WatchEvent<T> {
   object: T;
 }
 
-interface List<T> {
+interface ListResponse<T> {
   metadata: { resourceVersion: string; continue?: string };
   items: T[] | null;
 }
 
-/**
- * The API server's verbs, on raw JSON: no field is dropped, and times stay strings.
- * A write returns the object as stored. A refusal is a KubeError.
- */
+/** A write returns the object as it was stored. An error response from the API server is thrown as a KubeError. */
 export class KubeClient {
-  readonly #transport: Transport;
+  readonly #transport: KubeTransport;
 
-  constructor(config: KubeConfig, metrics: Metrics, options: TransportOptions = {}) {
-    this.#transport = new Transport(config, metrics, options);
+  constructor(config: KubeConfig, metrics: Metrics, options: KubeTransportOptions = {}) {
+    this.#transport = new KubeTransport(config, metrics, options);
   }
 
-  async get<T>(kind: Kind<T>, ref: Ref): Promise<T | undefined> {
-    return this.#call<T>({ method: 'GET', path: objectPath(kind, ref) }).catch(unlessNotFound);
+  async get<T>(kind: Kind<T>, ref: ObjectKey): Promise<T | undefined> {
+    return this.#call<T>({ method: 'GET', path: objectPath(kind, ref) }).catch(ignoreNotFound);
   }
 
-  async getScale(kind: Kind<unknown>, ref: Ref): Promise<Scale | undefined> {
-    return this.#call<Scale>({ method: 'GET', path: objectPath(kind, ref, 'scale') }).catch(unlessNotFound);
+  async getScale(kind: Kind<unknown>, ref: ObjectKey): Promise<Scale | undefined> {
+    return this.#call<Scale>({ method: 'GET', path: objectPath(kind, ref, 'scale') }).catch(ignoreNotFound);
   }
 
-  /** `undefined` unless the kind exists, lives in namespaces, and can be scaled. */
+  /** Looks a kind up by discovery. Returns `undefined` unless it exists, is namespaced and has a scale subresource. */
   async scalableKind(apiVersion: string, kind: string): Promise<Kind<unknown> | undefined> {
     const group = this.#call<V1APIResourceList>({ method: 'GET', path: groupPath(apiVersion) });
-    const resources = (await group.catch(unlessNotFound))?.resources ?? [];
-    const found = resources.find(
-      (it) => it.kind === kind && it.namespaced && resources.some(({ name }) => name === `${it.name}/scale`),
-    );
+    const resources = (await group.catch(ignoreNotFound))?.resources ?? [];
+    const hasScale = (plural: string) => resources.some(({ name }) => name === `${plural}/scale`);
+    const found = resources.find((it) => it.kind === kind && it.namespaced && hasScale(it.name));
     return found && { apiVersion, kind, plural: found.name, namespaced: true };
   }
 
-  async list<T>(kind: Kind<T>, selection: Selection = {}): Promise<T[]> {
+  async list<T>(kind: Kind<T>, options: ListOptions = {}): Promise<T[]> {
     const items: T[] = [];
-    for await (const page of this.pages(kind, selection)) items.push(...page.items);
+    for await (const page of this.pages(kind, options)) items.push(...page.items);
     return items;
   }
 
   /** Yields at least one page. Items get the `apiVersion` and `kind` that lists of built-in objects leave out. */
-  async *pages<T>(kind: Kind<T>, selection: Selection, signal?: AbortSignal): AsyncGenerator<Page<T>> {
-    const { namespace, labelSelector } = selection;
+  async *pages<T>(kind: Kind<T>, options: ListOptions, signal?: AbortSignal): AsyncGenerator<ListPage<T>> {
+    const { namespace, labelSelector } = options;
     const path = collectionPath(kind, namespace);
-    let next: string | undefined;
+    let continueToken: string | undefined;
     do {
       const query = {
         labelSelector,
         limit: PAGE_SIZE,
-        continue: next,
-        resourceVersion: selection.stale && !next ? 0 : undefined,
+        continue: continueToken,
+        resourceVersion: options.stale && !continueToken ? 0 : undefined,
       };
-      const { items, metadata } = await this.#call<List<T>>({ method: 'GET', path, query, signal });
-      yield { items: (items ?? []).map((item) => typed(kind, item)), resourceVersion: metadata.resourceVersion };
-      next = metadata.continue;
-    } while (next);
+      const { items, metadata } = await this.#call<ListResponse<T>>({ method: 'GET', path, query, signal });
+      yield { items: (items ?? []).map((item) => withTypeMeta(kind, item)), resourceVersion: metadata.resourceVersion };
+      continueToken = metadata.continue;
+    } while (continueToken);
   }
 
-  /** One watch request. It returns when the server ends it, and throws on a cut, on silence and on an ERROR event. */
+  /**
+   * Makes one watch request, and returns when the server ends it. Throws if the connection breaks or stays silent, or
+   * if the server sends an ERROR event.
+   */
   async *watch<T>(kind: Kind<T>, options: WatchOptions): AsyncGenerator<WatchEvent<T>> {
     const { namespace, signal, ...rest } = options;
     const query = { ...rest, watch: true, allowWatchBookmarks: true };
     const request = { method: 'GET', path: collectionPath(kind, namespace), query, signal } as const;
-    for await (const line of this.#transport.lines(request, options.timeoutSeconds * 1250 + 1000)) {
-      const event = line as WatchEvent<T> | { type: 'ERROR'; object: Status };
+    const maxSilenceMs = options.timeoutSeconds * SILENCE_MS_PER_TIMEOUT_SECOND + SILENCE_MARGIN_MS;
+    for await (const line of this.#transport.streamJson(request, maxSilenceMs)) {
+      const event = line as WatchEvent<T> | { type: 'ERROR'; object: KubeStatus };
       if (event.type === 'ERROR') throw KubeError.fromStatus(event.object);
       yield event;
     }
@@ -129,23 +136,26 @@ export class KubeClient {
 
   async create<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
     const path = collectionPath(kind, object.metadata.namespace);
-    return this.#call({ method: 'POST', path, query: AS_OURS, body: typed(kind, object) });
+    return this.#call({ method: 'POST', path, query: FIELD_MANAGER_QUERY, body: withTypeMeta(kind, object) });
   }
 
-  /** Server-side apply. It takes over contested fields, and removes those that this manager set before and now omits. */
+  /**
+   * Makes a forced server-side apply. It takes over fields that another manager owns, and removes the fields that this
+   * manager set before and now omits.
+   */
   async apply<T>(kind: Kind<T>, object: KubeObject | (NoInfer<T> & KubeObject)): Promise<T> {
     return this.#call({
       method: 'PATCH',
       path: objectPath(kind, object.metadata),
-      query: { ...AS_OURS, force: true },
+      query: { ...FIELD_MANAGER_QUERY, force: true },
       contentType: 'application/apply-patch+yaml',
-      body: typed(kind, object),
+      body: withTypeMeta(kind, object),
     });
   }
 
-  async patch<T>(kind: Kind<T>, ref: Ref, body: unknown, { type, subresource }: PatchOptions): Promise<T> {
+  async patch<T>(kind: Kind<T>, ref: ObjectKey, body: unknown, { type, subresource }: PatchOptions): Promise<T> {
     const path = objectPath(kind, ref, subresource);
-    return this.#call({ method: 'PATCH', path, query: AS_OURS, contentType: PATCH_TYPES[type], body });
+    return this.#call({ method: 'PATCH', path, query: FIELD_MANAGER_QUERY, contentType: PATCH_TYPES[type], body });
   }
 
   /** Fails with 409 if the object carries a resourceVersion that is no longer the stored one. */
@@ -153,33 +163,33 @@ export class KubeClient {
     return this.#call({
       method: 'PUT',
       path: objectPath(kind, object.metadata),
-      query: AS_OURS,
-      body: typed(kind, object),
+      query: FIELD_MANAGER_QUERY,
+      body: withTypeMeta(kind, object),
     });
   }
 
   /** Succeeds if the object is already gone. */
-  async delete(kind: Kind<unknown>, ref: Ref, options: DeleteOptions = {}): Promise<void> {
+  async delete(kind: Kind<unknown>, ref: ObjectKey, options: DeleteOptions = {}): Promise<void> {
     const { uid, resourceVersion, ...rest } = options;
     const body = { apiVersion: 'v1', kind: 'DeleteOptions', preconditions: { uid, resourceVersion }, ...rest };
-    await this.#call({ method: 'DELETE', path: objectPath(kind, ref), body }).catch(unlessNotFound);
+    await this.#call({ method: 'DELETE', path: objectPath(kind, ref), body }).catch(ignoreNotFound);
   }
 
-  /** Fails the requests that are under way, and frees the connections. */
+  /** Fails the requests that are in flight, and closes the connections. */
   close(): void {
     this.#transport.close();
   }
 
-  #call<T>(request: Request): Promise<T> {
-    return this.#transport.json(request) as Promise<T>;
+  #call<T>(request: KubeRequest): Promise<T> {
+    return this.#transport.requestJson(request) as Promise<T>;
   }
 }
 
-function typed<T>({ apiVersion, kind }: Kind<unknown>, object: T): T {
+function withTypeMeta<T>({ apiVersion, kind }: Kind<unknown>, object: T): T {
   return { apiVersion, kind, ...object };
 }
 
-function unlessNotFound(error: unknown): undefined {
+function ignoreNotFound(error: unknown): undefined {
   if (error instanceof KubeError && error.status === 404) return undefined;
   throw error;
 }

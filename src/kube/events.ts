@@ -1,3 +1,4 @@
+/** Writes the Kubernetes events that `kubectl describe` shows, in the background and without repeating itself. */
 import { randomBytes } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { KubeObject } from '../api/kubernetes.ts';
@@ -11,18 +12,23 @@ export interface EventContent {
   message: string;
 }
 
+/** An identical event is suppressed for this long. */
 const REPEAT_AFTER_MS = 10 * 60_000;
-const MOST_REMEMBERED = 4096;
-const MOST_UNSENT = 4096;
-const MOST_REASON_BYTES = 128;
-const MOST_MESSAGE_BYTES = 1024;
+/** These two limits bound the recorder's memory, also while the API server does not answer. */
+const MAX_REMEMBERED_EVENTS = 4096;
+const MAX_PENDING_EVENTS = 4096;
+const MAX_REASON_BYTES = 128;
+const MAX_MESSAGE_BYTES = 1024;
+const MAX_CONCURRENT_WRITES = 4;
+/** An event's name starts with the object's name, and must leave room for a suffix within 253 characters. */
+const MAX_NAME_PREFIX_LENGTH = 200;
 
-/** Writes the events that `kubectl describe` shows. They are best effort: one that cannot be written is logged. */
+/** Events are best effort: an event that cannot be written is logged and dropped. */
 export class EventRecorder {
   readonly #client: Pick<KubeClient, 'create'>;
   readonly #log: Logger;
-  readonly #limit = pLimit(4);
-  readonly #unsent = new Set<Promise<void>>();
+  readonly #limit = pLimit(MAX_CONCURRENT_WRITES);
+  readonly #pending = new Set<Promise<void>>();
   /** The last event for each object and reason, oldest first. */
   readonly #latest = new Map<string, EventContent & { at: number }>();
 
@@ -31,36 +37,45 @@ export class EventRecorder {
     this.#log = log;
   }
 
-  /** Returns at once and never throws. Says nothing if it said the same for this object and reason last time, lately. */
+  /**
+   * Returns at once and never throws. The event is skipped if it is identical to the last event for this object and
+   * reason, and that one is recent.
+   */
   record(object: KubeObject, { type, reason, message }: EventContent): void {
-    const notice = {
+    const content = {
       type,
-      reason: truncate(reason, MOST_REASON_BYTES),
-      message: truncate(message, MOST_MESSAGE_BYTES),
+      reason: truncate(reason, MAX_REASON_BYTES),
+      message: truncate(message, MAX_MESSAGE_BYTES),
     };
     const { uid, namespace, name } = object.metadata;
-    const key = `${uid ?? `${namespace ?? ''}/${name}`}/${notice.reason}`;
-    if (this.#isRepeat(key, notice)) return;
-    const lost = (error: unknown) => {
+    const key = `${uid ?? `${namespace ?? ''}/${name}`}/${content.reason}`;
+    if (this.#isRepeat(key, content)) return;
+    const onFailure = (error: unknown) => {
       this.#latest.delete(key);
-      this.#log.warn('could not record an event', { namespace, name, reason, note: notice.message, error });
+      this.#log.warn('could not record an event', { namespace, name, reason, note: content.message, error });
     };
-    if (this.#unsent.size >= MOST_UNSENT) {
-      lost('too many events are waiting');
+    if (this.#pending.size >= MAX_PENDING_EVENTS) {
+      onFailure('too many events are waiting');
       return;
     }
-    this.#remember(key, notice);
-    const event = toEvent(object, notice);
-    const sent: Promise<void> = this.#limit(() => this.#client.create(events, event))
-      .then(() => undefined, lost)
-      .finally(() => this.#unsent.delete(sent));
-    this.#unsent.add(sent);
+    this.#remember(key, content);
+    const event = toEvent(object, content);
+    const write: Promise<void> = this.#limit(() => this.#client.create(events, event))
+      .then(() => undefined, onFailure)
+      .finally(() => this.#pending.delete(write));
+    this.#pending.add(write);
   }
 
-  /** Resolves when what was recorded has been written, or after `limitMs`: a dead API server must not hold up a stop. */
-  async flush(limitMs = 3000): Promise<void> {
+  /**
+   * Resolves when the recorded events have been written, or after `timeoutMs`, so that an API server that is down
+   * cannot delay a shutdown.
+   */
+  async flush(timeoutMs = 3000): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
-    await Promise.race([Promise.all(this.#unsent), new Promise((resolve) => (timer = setTimeout(resolve, limitMs)))]);
+    const timeout = new Promise((resolve) => {
+      timer = setTimeout(resolve, timeoutMs);
+    });
+    await Promise.race([Promise.all(this.#pending), timeout]);
     clearTimeout(timer);
   }
 
@@ -69,24 +84,25 @@ export class EventRecorder {
     return last?.type === type && last.message === message && Date.now() - last.at < REPEAT_AFTER_MS;
   }
 
-  #remember(key: string, notice: EventContent): void {
+  #remember(key: string, content: EventContent): void {
+    // Deleting the key first moves it to the end of the map, so the first key is always the oldest.
     this.#latest.delete(key);
-    this.#latest.set(key, { ...notice, at: Date.now() });
-    if (this.#latest.size > MOST_REMEMBERED) this.#latest.delete(this.#latest.keys().next().value as string);
+    this.#latest.set(key, { ...content, at: Date.now() });
+    if (this.#latest.size > MAX_REMEMBERED_EVENTS) this.#latest.delete(this.#latest.keys().next().value as string);
   }
 }
 
-function toEvent({ apiVersion, kind, metadata }: KubeObject, notice: EventContent): KubeEvent {
+function toEvent({ apiVersion, kind, metadata }: KubeObject, content: EventContent): KubeEvent {
   const { namespace, name, uid, resourceVersion } = metadata;
   const now = new Date();
-  const prefix = name.slice(0, 200).replace(/[.-]+$/, '');
+  const prefix = name.slice(0, MAX_NAME_PREFIX_LENGTH).replace(/[.-]+$/, '');
   return {
     metadata: {
       namespace: namespace ?? 'default',
       name: `${prefix}.${now.getTime().toString(16)}${randomBytes(4).toString('hex')}`,
     },
     involvedObject: { apiVersion, kind, namespace, name, uid, resourceVersion },
-    ...notice,
+    ...content,
     source: { component: FIELD_MANAGER },
     reportingComponent: FIELD_MANAGER,
     firstTimestamp: now.toISOString(),
@@ -95,9 +111,9 @@ function toEvent({ apiVersion, kind, metadata }: KubeObject, notice: EventConten
   };
 }
 
-/** Cuts between characters, never inside one. */
-function truncate(text: string, mostBytes: number): string {
-  if (Buffer.byteLength(text) <= mostBytes) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(mostBytes - '...'.length));
+/** Shortens text to at most `maxBytes` of UTF-8, without splitting a character. */
+function truncate(text: string, maxBytes: number): string {
+  if (Buffer.byteLength(text) <= maxBytes) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - '...'.length));
   return `${text.slice(0, read)}...`;
 }

@@ -1,3 +1,4 @@
+/** The built-in Kubernetes kinds that the operator reads or writes, with what is needed to build their URLs. */
 import type { CoreV1Event, V1Lease, V1Scale } from '@kubernetes/client-node';
 import type { Json } from '../api/json.ts';
 import type {
@@ -11,13 +12,13 @@ import type {
   StatefulSet,
 } from '../api/kubernetes.ts';
 
-/** Where the API server keeps objects of type `T`. */
+/** Identifies the API resource whose objects have the type `T`. */
 export interface Kind<T> {
   readonly apiVersion: string;
   readonly kind: string;
   readonly plural: string;
   readonly namespaced: boolean;
-  /** Never set: it only carries `T`. */
+  /** This field is never set. It exists so that TypeScript can infer `T`. */
   readonly object?: T;
 }
 

@@ -1,67 +1,77 @@
+/**
+ * A work queue of keys, as in controller-runtime: it merges duplicates, limits concurrency and retries with backoff.
+ */
 import type { Metrics } from '../telemetry/metrics.ts';
 
-export interface QueueOptions {
+export interface WorkQueueOptions {
   concurrency: number;
   work: (key: string) => Promise<void>;
-  /** Told of each failure. Must not throw. */
+  /** Called for each failure of `work`. It must not throw. */
   onError: (key: string, error: unknown) => void;
-  /** For the one queue that the loop's metrics speak of. */
+  /** Set only for the reconcile queue, which is the queue that the workqueue and reconcile metrics describe. */
   metrics?: Metrics;
 }
 
-const FIRST_RETRY_MS = 50;
-const LONGEST_RETRY_MS = 10_000;
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const INITIAL_BACKOFF_MS = 50;
+const MAX_BACKOFF_MS = 10_000;
+/** The longest delay that `setTimeout` supports. Node fires a timer with a longer delay immediately. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
- * Runs `work` for each key, first come first served. After `add(key)`, a run of that key will begin;
- * many adds may share one run, and a key never runs twice at once. A key that fails is retried with back-off.
+ * Runs `work` for each key in the order of arrival. Every `add(key)` is followed by a new run of that key, though
+ * several adds may share one run. A key never runs twice at the same time. A key that fails is retried with exponential
+ * backoff.
  */
 export class WorkQueue {
-  readonly #options: QueueOptions;
+  readonly #options: WorkQueueOptions;
   readonly #waiting = new Set<string>();
-  /** A Set's iterator sees later additions, and a new one would have to step over every deleted entry. */
-  readonly #next = this.#waiting.values();
+  /**
+   * One iterator serves for the life of the queue. A Set's iterator also sees later additions, whereas a new iterator
+   * would have to step over every deleted entry.
+   */
+  readonly #waitingIterator = this.#waiting.values();
   readonly #running = new Map<string, Promise<void>>();
   readonly #addedWhileRunning = new Set<string>();
   readonly #delayed = new Map<string, { due: number; timer: NodeJS.Timeout }>();
   readonly #failures = new Map<string, number>();
   #state: 'new' | 'started' | 'stopped' = 'new';
-  #waking = false;
+  #dispatchScheduled = false;
 
-  constructor(options: QueueOptions) {
+  constructor(options: WorkQueueOptions) {
     this.#options = options;
   }
 
-  /** Does not wait out a back-off: what changed may be the cure. */
+  /**
+   * Queues the key even while it is in backoff, because the change that is being reported may have fixed the failure.
+   */
   add(key: string): void {
     if (this.#state === 'stopped' || this.#waiting.has(key) || this.#addedWhileRunning.has(key)) return;
-    this.#options.metrics?.queued();
-    (this.#running.has(key) ? this.#addedWhileRunning : this.#waiting).add(key);
-    this.#wake();
+    this.#options.metrics?.recordQueueAdd();
+    if (this.#running.has(key)) this.#addedWhileRunning.add(key);
+    else this.#waiting.add(key);
+    this.#scheduleDispatch();
   }
 
-  /** Adds the key after a delay. A key has one such timer, and the earliest wins. */
+  /** Adds the key after a delay. Each key has at most one timer, and the earliest deadline wins. */
   addAfter(key: string, ms: number): void {
     const due = performance.now() + ms;
-    const present = this.#delayed.get(key);
-    if (this.#state === 'stopped' || (present && present.due <= due)) return;
-    clearTimeout(present?.timer);
+    const existing = this.#delayed.get(key);
+    if (this.#state === 'stopped' || (existing && existing.due <= due)) return;
+    clearTimeout(existing?.timer);
     const fire = () => {
       this.#delayed.delete(key);
       this.add(key);
     };
-    this.#delayed.set(key, { due, timer: setTimeout(fire, Math.min(Math.max(ms, 0), LONGEST_TIMER_MS)) });
+    this.#delayed.set(key, { due, timer: setTimeout(fire, Math.min(Math.max(ms, 0), MAX_TIMER_MS)) });
   }
 
-  /** Keys added earlier have waited for this. A queue that was stopped stays stopped. */
+  /** Starts the workers. Keys that were added earlier run now. A stopped queue cannot be started again. */
   start(): void {
     if (this.#state === 'new') this.#state = 'started';
-    this.#wake();
+    this.#scheduleDispatch();
   }
 
-  /** Begins nothing more, and resolves when the work that is running has ended. */
+  /** Starts no more work, and resolves when the running work has finished. */
   async stop(): Promise<void> {
     this.#state = 'stopped';
     for (const { timer } of this.#delayed.values()) clearTimeout(timer);
@@ -69,12 +79,15 @@ export class WorkQueue {
     await Promise.all(this.#running.values());
   }
 
-  /** Work begins on a later turn of the event loop, so a burst of adds is one run, and a busy key cannot starve I/O. */
-  #wake(): void {
-    if (this.#waking) return;
-    this.#waking = true;
+  /**
+   * Work starts on a later turn of the event loop, so that a burst of adds results in one run, and a busy key cannot
+   * starve I/O.
+   */
+  #scheduleDispatch(): void {
+    if (this.#dispatchScheduled) return;
+    this.#dispatchScheduled = true;
     setImmediate(() => {
-      this.#waking = false;
+      this.#dispatchScheduled = false;
       this.#dispatch();
     });
   }
@@ -82,18 +95,18 @@ export class WorkQueue {
   #dispatch(): void {
     const { concurrency, metrics } = this.#options;
     while (this.#state === 'started' && this.#waiting.size > 0 && this.#running.size < concurrency) {
-      const key = this.#next.next().value as string;
+      const key = this.#waitingIterator.next().value as string;
       this.#waiting.delete(key);
-      // Deferred, so that the key counts as running before `work` can add it again.
+      // The run is deferred so that the key counts as running before `work` can add it again.
       const run = Promise.resolve().then(() => this.#run(key));
       this.#running.set(key, run);
     }
-    metrics?.queueDepth(this.#waiting.size);
+    metrics?.setQueueDepth(this.#waiting.size);
   }
 
   async #run(key: string): Promise<void> {
     const { work, onError, metrics } = this.#options;
-    const began = performance.now();
+    const startedAt = performance.now();
     let result: 'success' | 'error' = 'success';
     try {
       await work(key);
@@ -103,17 +116,17 @@ export class WorkQueue {
       this.#retry(key);
       onError(key, error);
     } finally {
-      metrics?.reconciled(result, (performance.now() - began) / 1000);
+      metrics?.recordReconcile(result, (performance.now() - startedAt) / 1000);
       this.#running.delete(key);
       if (this.#addedWhileRunning.delete(key)) this.#waiting.add(key);
-      this.#wake();
+      this.#scheduleDispatch();
     }
   }
 
   #retry(key: string): void {
     const failures = this.#failures.get(key) ?? 0;
     this.#failures.set(key, failures + 1);
-    this.#options.metrics?.retried();
-    this.addAfter(key, Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS));
+    this.#options.metrics?.recordRetry();
+    this.addAfter(key, Math.min(INITIAL_BACKOFF_MS * 2 ** failures, MAX_BACKOFF_MS));
   }
 }

@@ -1,23 +1,24 @@
+/** The operator's structured logger, which writes one JSON object on each line. */
 import type { Writable } from 'node:stream';
 import winston from 'winston';
 
 export const logLevels = ['debug', 'info', 'warn', 'error'] as const;
 export type LogLevel = (typeof logLevels)[number];
 
-export type Fields = Record<string, unknown>;
+export type LogFields = Record<string, unknown>;
 
 export interface Logger {
-  debug(message: string, fields?: Fields): void;
-  info(message: string, fields?: Fields): void;
-  warn(message: string, fields?: Fields): void;
-  error(message: string, fields?: Fields): void;
-  /** A logger that adds these fields to every line. */
-  child(fields: Fields): Logger;
+  debug(message: string, fields?: LogFields): void;
+  info(message: string, fields?: LogFields): void;
+  warn(message: string, fields?: LogFields): void;
+  error(message: string, fields?: LogFields): void;
+  /** Returns a logger that adds these fields to every line. */
+  child(fields: LogFields): Logger;
 }
 
 /**
- * Writes one JSON object a line. No field can replace `timestamp`, `level` or `message`.
- * An Error among the fields is written as its message, since its properties may hold credentials.
+ * No field can overwrite `timestamp`, `level` or `message`.
+ * An Error among the fields is written as its message, since its properties may contain credentials.
  */
 export function createLogger(level: LogLevel, stream: Writable = process.stdout): Logger {
   const sink = winston.createLogger({
@@ -29,26 +30,26 @@ export function createLogger(level: LogLevel, stream: Writable = process.stdout)
   return withFields(sink, {});
 }
 
-function withFields(sink: winston.Logger, inherited: Fields): Logger {
-  const at = (level: LogLevel) => (message: string, fields?: Fields) => {
+function withFields(sink: winston.Logger, inherited: LogFields): Logger {
+  const methodFor = (level: LogLevel) => (message: string, fields?: LogFields) => {
     if (!sink.isLevelEnabled(level)) return;
-    const head = { timestamp: new Date().toISOString(), level, message };
-    const rest = Object.entries({ ...inherited, ...fields })
-      .filter(([name]) => !Object.hasOwn(head, name))
-      .map(([name, value]) => [name, value instanceof Error ? describe(value) : value] as const);
-    sink.log({ ...head, ...Object.fromEntries(rest) });
+    const standardFields = { timestamp: new Date().toISOString(), level, message };
+    const otherFields = Object.entries({ ...inherited, ...fields })
+      .filter(([name]) => !Object.hasOwn(standardFields, name))
+      .map(([name, value]) => [name, value instanceof Error ? messageOf(value) : value] as const);
+    sink.log({ ...standardFields, ...Object.fromEntries(otherFields) });
   };
   return {
-    debug: at('debug'),
-    info: at('info'),
-    warn: at('warn'),
-    error: at('error'),
+    debug: methodFor('debug'),
+    info: methodFor('info'),
+    warn: methodFor('warn'),
+    error: methodFor('error'),
     child: (fields) => withFields(sink, { ...inherited, ...fields }),
   };
 }
 
-/** A failed connection to a name with several addresses is an AggregateError with no message of its own. */
-function describe(error: Error): string {
+/** A failed connection to a host name with several addresses gives an AggregateError with no message of its own. */
+function messageOf(error: Error): string {
   if (error.message !== '') return error.message;
   return error instanceof AggregateError ? error.errors.map(String).join('; ') : error.name;
 }

@@ -1,26 +1,30 @@
+/** The operator's Prometheus registry, with the standard metrics of a controller and of a Node process. */
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
-export type Labels<Name extends string> = Record<Name, string | number>;
+export type MetricLabels<Name extends string> = Record<Name, string | number>;
 
-export interface Series<Name extends string> {
-  labels: Labels<Name>;
+export interface GaugeSample<Name extends string> {
+  labels: MetricLabels<Name>;
   value: number;
 }
 
-/** prom-client always samples event-loop delay, by default every 10 ms. This is the longest period a timer takes. */
-const NEVER_MS = 2 ** 31 - 1;
-const SAMPLED_LAG = ['min', 'max', 'mean', 'stddev', 'p50', 'p90', 'p99'];
+/**
+ * prom-client always samples the event loop's delay, by default every 10 ms, and that cannot be turned off. We set the
+ * period to the longest that a timer supports, and remove the metrics that depend on those samples.
+ */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const EVENT_LOOP_LAG_STATISTICS = ['min', 'max', 'mean', 'stddev', 'p50', 'p90', 'p99'];
 
 const RECONCILE_BUCKETS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60];
 
 /**
- * The metrics of one operator. Nothing here wakes the process between scrapes.
- * The loop's metrics have controller-runtime's names and labels, so its dashboards work.
+ * Nothing here runs between scrapes. The reconcile and work queue metrics have controller-runtime's names and labels,
+ * so dashboards that were made for controller-runtime work.
  */
 export class Metrics {
   readonly #registry = new Registry();
-  readonly #controller = { controller: 'orderedconsumergroup' };
-  readonly #queue = { name: 'orderedconsumergroup', ...this.#controller };
+  readonly #controllerLabels = { controller: 'orderedconsumergroup' };
+  readonly #queueLabels = { name: 'orderedconsumergroup', ...this.#controllerLabels };
 
   readonly #reconciles = this.counter('controller_runtime_reconcile_total', 'Reconciles, by result.', [
     'controller',
@@ -44,9 +48,11 @@ export class Metrics {
   readonly #requests = this.counter('rest_client_requests_total', 'Requests to the API server.', ['method', 'code']);
 
   constructor() {
-    collectDefaultMetrics({ register: this.#registry, eventLoopMonitoringPrecision: NEVER_MS });
-    for (const figure of SAMPLED_LAG) this.#registry.removeSingleMetric(`nodejs_eventloop_lag_${figure}_seconds`);
-    this.queueDepth(0);
+    collectDefaultMetrics({ register: this.#registry, eventLoopMonitoringPrecision: MAX_TIMER_MS });
+    for (const statistic of EVENT_LOOP_LAG_STATISTICS) {
+      this.#registry.removeSingleMetric(`nodejs_eventloop_lag_${statistic}_seconds`);
+    }
+    this.setQueueDepth(0);
   }
 
   /** Registers a counter, and returns the function that adds one to it. */
@@ -54,17 +60,17 @@ export class Metrics {
     name: string,
     help: string,
     labelNames: readonly Name[],
-  ): (labels: Labels<Name>) => void {
+  ): (labels: MetricLabels<Name>) => void {
     const counter = new Counter({ name, help, labelNames, registers: [this.#registry] });
     return (labels) => counter.inc(labels);
   }
 
-  /** Registers a gauge that is read at each scrape. A series that `collect` no longer yields is gone. */
+  /** Registers a gauge that is read at each scrape. A series that `collect` no longer yields disappears. */
   gauge<const Name extends string>(
     name: string,
     help: string,
     labelNames: readonly Name[],
-    collect: () => Iterable<Series<NoInfer<Name>>>,
+    collect: () => Iterable<GaugeSample<NoInfer<Name>>>,
   ): void {
     new Gauge({
       name,
@@ -78,25 +84,25 @@ export class Metrics {
     });
   }
 
-  reconciled(result: 'success' | 'error', seconds: number): void {
-    this.#reconciles({ ...this.#controller, result });
-    this.#reconcileTime.observe(this.#controller, seconds);
+  recordReconcile(result: 'success' | 'error', seconds: number): void {
+    this.#reconciles({ ...this.#controllerLabels, result });
+    this.#reconcileTime.observe(this.#controllerLabels, seconds);
   }
 
-  queueDepth(depth: number): void {
-    this.#depth.set(this.#queue, depth);
+  setQueueDepth(depth: number): void {
+    this.#depth.set(this.#queueLabels, depth);
   }
 
-  queued(): void {
-    this.#adds(this.#queue);
+  recordQueueAdd(): void {
+    this.#adds(this.#queueLabels);
   }
 
-  retried(): void {
-    this.#retries(this.#queue);
+  recordRetry(): void {
+    this.#retries(this.#queueLabels);
   }
 
-  /** `status` is absent when no answer came. */
-  requested(method: string, status: number | undefined): void {
+  /** Counts a request to the API server. `status` is undefined if no response arrived. */
+  recordRequest(method: string, status: number | undefined): void {
     this.#requests({ method, code: status ?? '<error>' });
   }
 
@@ -104,7 +110,7 @@ export class Metrics {
     return this.#registry.contentType;
   }
 
-  /** Everything, in Prometheus' text format. */
+  /** Returns all metrics in Prometheus' text format. */
   render(): Promise<string> {
     return this.#registry.metrics();
   }

@@ -1,12 +1,13 @@
+/** The operator's HTTP server, for Prometheus and for the kubelet's liveness and readiness probes. */
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Metrics } from './metrics.ts';
 
-export interface ServerOptions {
-  /** Omitted: every interface, IPv6 too where the machine has it. */
+export interface TelemetryServerOptions {
+  /** If omitted, the server listens on every interface, including IPv6 where the machine has it. */
   host?: string;
-  /** 0 takes a free port. */
+  /** Port 0 picks a free port. */
   port: number;
   metrics: Metrics;
   ready: () => boolean;
@@ -17,17 +18,17 @@ export interface TelemetryServer {
   close(): Promise<void>;
 }
 
-interface Answer {
+interface TelemetryResponse {
   status: number;
   body: string;
   type?: string;
 }
 
 /** Serves /metrics, /healthz and /readyz. Rejects if the port is taken. `close` does not wait for scrapers. */
-export async function serve(options: ServerOptions): Promise<TelemetryServer> {
+export async function serve(options: TelemetryServerOptions): Promise<TelemetryServer> {
   const server = createServer((request, response) => {
-    void answer(request.url?.split('?')[0], options)
-      .catch((error: unknown): Answer => ({ status: 500, body: `${String(error)}\n` }))
+    void respondTo(request.url?.split('?')[0], options)
+      .catch((error: unknown): TelemetryResponse => ({ status: 500, body: `${String(error)}\n` }))
       .then(({ status, body, type = 'text/plain' }) => response.writeHead(status, { 'content-type': type }).end(body));
   });
   await once(server.listen({ host: options.host, port: options.port }), 'listening');
@@ -41,7 +42,10 @@ export async function serve(options: ServerOptions): Promise<TelemetryServer> {
   };
 }
 
-async function answer(path: string | undefined, { metrics, ready }: ServerOptions): Promise<Answer> {
+async function respondTo(
+  path: string | undefined,
+  { metrics, ready }: TelemetryServerOptions,
+): Promise<TelemetryResponse> {
   switch (path) {
     case '/metrics':
       return { status: 200, body: await metrics.render(), type: metrics.contentType };

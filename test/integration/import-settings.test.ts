@@ -1,4 +1,4 @@
-/** Each setting of a KEDA set-up is carried over, or is harmless, or is named and fails the import. */
+/** `kubectl ocg import` must carry each KEDA setting over, drop it as harmless, or report it and exit with 1. */
 import { deployment, imported, scaled, secured, TRIGGER } from '../support/import.ts';
 import { podOf } from '../support/manifests.ts';
 import { autoscalerOf, deploymentOf, kafkaTopicOf, objectOf, scaledObjectOf } from '../support/their-setup.ts';
@@ -15,8 +15,11 @@ function annotated(name, value) {
   return object;
 }
 
-/** Every field of KEDA 2.20's two Kafka scalers and of its ScaledObject, apart from those that other tests see carried over. */
-const PLACES = {
+/**
+ * Every field of KEDA 2.20's two Kafka scalers and of its ScaledObject, apart from those that other tests see carried
+ * over.
+ */
+const MANIFESTS_WITH = {
   metadata: (field, value) => [deployment, scaled({ [field]: value })],
   authentication: (field, value) => secured({ [field]: value }),
   trigger: (field, value) => [deployment, scaled({}, {}, { [field]: value })],
@@ -47,7 +50,7 @@ const HARMLESS = {
   },
   annotation: { paused: 'False' },
 };
-const NAMED = {
+const REPORTED = {
   metadata: { partitionLimitation: '1-3', unsafeSsl: 'true', awsRegion: 'eu-west-1', aFutureSetting: 'x' },
   authentication: {
     keyPassword: 'x',
@@ -71,12 +74,12 @@ const rowsOf = (table) =>
   Object.entries(table).flatMap(([place, fields]) => Object.entries(fields).map((field) => [place, ...field]));
 
 test.concurrent.each(rowsOf(HARMLESS))('%s: %s is harmless', async (place, field, value) => {
-  const { exitCode, eventType } = await imported(PLACES[place](field, value));
+  const { exitCode, eventType } = await imported(MANIFESTS_WITH[place](field, value));
   expect([exitCode, eventType.scaling, eventType.paused]).toEqual([0, { minReplicas: 0 }, undefined]);
 });
 
-test.concurrent.each(rowsOf(NAMED))('%s: %s is named, and fails the import', async (place, field, value) => {
-  const { exitCode, stderr } = await imported(PLACES[place](field, value));
+test.concurrent.each(rowsOf(REPORTED))('%s: %s is reported, and fails the import', async (place, field, value) => {
+  const { exitCode, stderr } = await imported(MANIFESTS_WITH[place](field, value));
   expect([exitCode, stderr.split('Not carried over:')[1]]).toEqual([1, expect.stringContaining(field)]);
 });
 
@@ -90,8 +93,8 @@ test.concurrent.each([
 });
 
 test.concurrent('a paused ScaledObject keeps its size, or is paused if that is not known', async () => {
-  const held = await imported([deploymentOf('orders', podOf(), 4), annotated('paused', 'true')]);
-  expect([held.eventType.scaling, held.exitCode]).toEqual([{ minReplicas: 4, maxReplicas: 4 }, 1]);
+  const paused = await imported([deploymentOf('orders', podOf(), 4), annotated('paused', 'true')]);
+  expect([paused.eventType.scaling, paused.exitCode]).toEqual([{ minReplicas: 4, maxReplicas: 4 }, 1]);
   expect((await imported([annotated('paused', 'true')])).eventType.paused).toBe(true);
   expect(await imported([deployment, annotated('paused-replicas', '0')])).toMatchObject({
     exitCode: 0,
@@ -99,7 +102,7 @@ test.concurrent('a paused ScaledObject keeps its size, or is paused if that is n
   });
 });
 
-test.concurrent("an HPA's bounds are carried over, and its metrics are named", async () => {
+test.concurrent("an HPA's bounds are carried over, and its metrics are reported", async () => {
   const flags = ['orders', '--bootstrap-server=kafka:9092', '--topic=orders', '--group-id=billing'];
   const { eventType, exitCode, stderr } = await imported([deployment, autoscalerOf('theirs', 'orders')], ...flags);
   expect([eventType.scaling, exitCode]).toEqual([{ minReplicas: 1, maxReplicas: 10 }, 1]);
@@ -122,7 +125,7 @@ test.concurrent.each([
   expect([exitCode, stdout.includes('<fill in>')]).toEqual([code, code === 1]);
 });
 
-test.concurrent("the pod's TLS is missed neither behind a sidecar nor beside the trigger's SASL", async () => {
+test.concurrent("the pod's TLS is detected behind a sidecar, and also when the trigger has SASL", async () => {
   const pod = podOf({ env: [{ name: 'KAFKA_SECURITY_PROTOCOL', value: 'SASL_SSL' }] });
   pod.spec.containers.unshift({ name: 'sidecar', image: 'proxy' });
   const [, ...keda] = secured({ ...LOGIN, sasl: 'plaintext' });
@@ -141,7 +144,7 @@ test.concurrent("KEDA's login reaches the pods only if they have its Secret alre
 });
 
 test.concurrent(
-  'a password is allowed in the clear only if KEDA is known to send it so, and that is said',
+  'a password is allowed in the clear only if KEDA is known to send it that way, and the user is told',
   async () => {
     const objects = secured({ username: 'u', password: 'p' }, { sasl: 'plaintext' });
     const missing = await imported(objects.slice(0, 2));
@@ -170,7 +173,7 @@ describe('with KafkaTopics of one name in two Strimzi clusters', () => {
     expect([resource.spec.topics, exitCode]).toEqual([expected, expected ? 0 : 1]);
   });
 
-  test.concurrent("one in a namespace is not taken while the consumer's is unknown", async () => {
+  test.concurrent("a KafkaTopic with a namespace is not taken while the consumer's namespace is unknown", async () => {
     const staging = { ...topics[1], metadata: { ...topics[1].metadata, namespace: 'staging' } };
     const objects = [deployment, scaled({ bootstrapServers: 'prod-kafka-bootstrap:9092' }), staging];
     expect(await imported(objects, '--take-topics')).toMatchObject({
@@ -179,7 +182,7 @@ describe('with KafkaTopics of one name in two Strimzi clusters', () => {
     });
   });
 
-  test.concurrent('an address in a Secret counts if it can be read, and takes none otherwise', async () => {
+  test.concurrent('an address in a Secret identifies the cluster only if the Secret can be read', async () => {
     const env = [{ name: 'SERVERS', valueFrom: { secretKeyRef: { name: 'kafka', key: 'list' } } }];
     const trigger = { ...TRIGGER, bootstrapServers: undefined, bootstrapServersFromEnv: 'SERVERS' };
     const objects = [deploymentOf('orders', podOf({ env })), scaledObjectOf('orders', trigger), ...topics];

@@ -1,3 +1,4 @@
+/** `kubectl ocg import`, run through kubectl on the manifests of a KEDA set-up. */
 import { parse, stringify } from 'yaml';
 import { deployment, imported, scaled, secured, TRIGGER } from '../support/import.ts';
 import { podOf } from '../support/manifests.ts';
@@ -7,8 +8,8 @@ import { deploymentOf, kafkaTopicOf, objectOf, scaledObjectOf } from '../support
 const dryRun = (scene, input) => scene.kubectl(['create', '--dry-run=server', '-f', '-', '-o', 'json'], { input });
 
 sceneTest.concurrent('the group, the bounds and the pod are kept, and the rest is listed', async (scene) => {
-  const env = ['no', '1e3', '0o17', 'a\n  b\n', '\u001b[2J\ttab\u202e', '$(A) #x'].map((value, at) => ({
-    name: `V${at}`,
+  const env = ['no', '1e3', '0o17', 'a\n  b\n', '\u001b[2J\ttab\u202e', '$(A) #x'].map((value, index) => ({
+    name: `V${index}`,
     value,
   }));
   const own = deploymentOf('orders', podOf({ env }));
@@ -59,8 +60,12 @@ sceneTest.concurrent('credentials stay in their Secrets', async (scene) => {
     admin: {
       tls: { client: { secretName: 'login', certKey: 'cert', keyKey: 'key' } },
       sasl: {
-        ...{ mechanism: 'OAUTHBEARER', usernameFrom: from('username'), password: from('password') },
-        ...{ tokenUrl: 'https://login/token', scope: 'a b', extensions: { pool: 'p=1' } },
+        mechanism: 'OAUTHBEARER',
+        usernameFrom: from('username'),
+        password: from('password'),
+        tokenUrl: 'https://login/token',
+        scope: 'a b',
+        extensions: { pool: 'p=1' },
       },
     },
   });
@@ -88,7 +93,7 @@ sceneTest.concurrent(
   },
 );
 
-test.concurrent('variables are followed as the kubelet would, and a group is never guessed', async () => {
+test.concurrent('variables are resolved as the kubelet would, and a group is never guessed', async () => {
   const env = [
     { name: 'STAGE', value: 'live' },
     { name: 'GROUP', value: '$(APP_NAME)-$(STAGE)' },
@@ -119,20 +124,23 @@ test.concurrent('variables are followed as the kubelet would, and a group is nev
   expect((await imported(objects, '--group-id', 'given')).eventType.groupId).toBe('given');
 });
 
-test.concurrent('triggers of one group are joined, and a workload with other work never sleeps', async () => {
-  const kafka = (metadata) => ({ type: 'kafka', metadata: { ...TRIGGER, ...metadata } });
-  const triggers = [
-    kafka(),
-    kafka({ topic: 'refunds' }),
-    kafka({ topic: 'audit', consumerGroup: 'other' }),
-    { type: 'cpu' },
-  ];
-  const { eventType, stderr } = await imported([deployment, scaled({}, { triggers })]);
-  expect([eventType.topics, eventType.scaling?.minReplicas ?? 1]).toEqual([['orders', 'refunds'], 1]);
-  expect(stderr).toMatch(/the cpu trigger.*\n.*the trigger on topic audit/);
-});
+test.concurrent(
+  'triggers of one group are joined, and a workload with other triggers never scales to zero',
+  async () => {
+    const kafka = (metadata) => ({ type: 'kafka', metadata: { ...TRIGGER, ...metadata } });
+    const triggers = [
+      kafka(),
+      kafka({ topic: 'refunds' }),
+      kafka({ topic: 'audit', consumerGroup: 'other' }),
+      { type: 'cpu' },
+    ];
+    const { eventType, stderr } = await imported([deployment, scaled({}, { triggers })]);
+    expect([eventType.topics, eventType.scaling?.minReplicas ?? 1]).toEqual([['orders', 'refunds'], 1]);
+    expect(stderr).toMatch(/the cpu trigger.*\n.*the trigger on topic audit/);
+  },
+);
 
-test.concurrent('cron triggers become schedules, and one that cannot is named', async () => {
+test.concurrent('cron triggers become schedules, and an invalid one is reported', async () => {
   const window = { start: '0 6 * * 1-5', end: '0 20 * * 1-5' };
   const cron = (fields) => ({
     type: 'cron',
@@ -147,7 +155,7 @@ test.concurrent('cron triggers become schedules, and one that cannot is named', 
   expect(stderr).toMatch(/a cron trigger: end is no cron expression/);
 });
 
-test.concurrent('a workload that stays is scaled by a manifest with fewer lines than its ScaledObject', async () => {
+test.concurrent('a workload that is kept is scaled by a manifest with fewer lines than its ScaledObject', async () => {
   const theirs = scaled(
     { lagThreshold: '50', offsetResetPolicy: 'earliest' },
     { scaleTargetRef: { kind: 'deployment', name: 'orders' }, minReplicaCount: 1 },
@@ -180,7 +188,7 @@ test.concurrent("a topic is taken once, and only from its own cluster's KafkaTop
   ).toHaveLength(1);
 });
 
-test.concurrent('bad input gets its field and its cure', async () => {
+test.concurrent('the error for bad input names the field and says how to fix it', async () => {
   for (const [objects, flags, message] of [
     [[deployment], [], 'no ScaledObject with a Kafka trigger'],
     ['---\rkind: Secret\rstringData: { password: hunter2 }\r', [], /separator: put --- on a line of its own.*CRLF$/],

@@ -1,3 +1,4 @@
+/** Tests the informer against a real API server, through a proxy that can break the connection. */
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { eventually } from '../../sandbox/wait.ts';
@@ -17,11 +18,11 @@ async function startProxy() {
   const { hostname, port } = new URL(sandbox.controlPlane.credentials.server);
   const sockets = new Set();
   let open = true;
-  const server = createServer((near) => {
-    if (!open) return near.destroy();
-    const far = connect(port, hostname);
-    for (const socket of [near, far]) sockets.add(socket.on('error', () => {}));
-    near.pipe(far).pipe(near);
+  const server = createServer((downstream) => {
+    if (!open) return downstream.destroy();
+    const upstream = connect(port, hostname);
+    for (const socket of [downstream, upstream]) sockets.add(socket.on('error', () => {}));
+    downstream.pipe(upstream).pipe(downstream);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const cut = () => {
@@ -32,7 +33,9 @@ async function startProxy() {
   return {
     server: `https://127.0.0.1:${server.address().port}`,
     cut,
-    mend: () => (open = true),
+    restore() {
+      open = true;
+    },
     silence: () => sockets.forEach((socket) => socket.unpipe()),
   };
 }
@@ -42,14 +45,15 @@ async function setUp(kind = configMaps, options = {}) {
   await sandbox.api.create('/api/v1/namespaces', { metadata: { name: namespace } });
   const proxy = await startProxy();
   const client = adminClient(proxy.server);
-  const [changes, logged] = [[], []];
-  const note = (message, { error }) => logged.push(`${message}: ${error?.message}`);
-  const log = { child: () => log, debug: note, warn: note, error: note };
+  const changes = [];
+  const logged = [];
+  const record = (message, { error }) => logged.push(`${message}: ${error?.message}`);
+  const log = { child: () => log, debug: record, warn: record, error: record };
   const show = (object) => (object ? `${object.metadata.name}=${object.data.value}` : 'none');
   const onChange = (before, after) => changes.push(`${show(before)} -> ${show(after)}`);
-  const cache = new WatchCache(client, kind, { namespace, labelSelector: 'watched', onChange, log, ...options });
+  const informer = new WatchCache(client, kind, { namespace, labelSelector: 'watched', onChange, log, ...options });
   cleanUps.unshift(
-    () => cache.stop(),
+    () => informer.stop(),
     () => client.close(),
   );
   const put = (name, value, labels = { watched: '' }) => {
@@ -57,8 +61,8 @@ async function setUp(kind = configMaps, options = {}) {
     return admin.apply(kind, { metadata: { namespace, name, labels, annotations }, data: { value } });
   };
   const remove = (name) => admin.delete(kind, { namespace, name });
-  const sees = (...expected) => eventually(() => expect(changes).toEqual(expected));
-  return { cache, proxy, namespace, logged, put, remove, sees };
+  const expectChanges = (...expected) => eventually(() => expect(changes).toEqual(expected));
+  return { informer, proxy, namespace, logged, put, remove, expectChanges };
 }
 
 /** A kind of our own, so that its storage can be restarted without disturbing other tests. */
@@ -78,24 +82,24 @@ function customKind(kind) {
   return { kind: { apiVersion: 'cache.test/v1', kind, plural, namespaced: true }, install };
 }
 
-test('the cache follows additions, changes, deletions, and objects that leave the selection', async () => {
-  const { cache, put, remove, sees } = await setUp(configMaps, { index: (object) => [object.data.value] });
+test('the informer follows additions, changes, deletions, and objects that stop matching the selector', async () => {
+  const { informer, put, remove, expectChanges } = await setUp(configMaps, { index: (object) => [object.data.value] });
   await put('a', '1');
-  await cache.start();
+  await informer.start();
   await put('b', '1');
   await put('a', '2');
   await put('c', '1');
   await put('c', '1', {});
   await remove('a');
-  await sees('none -> a=1', 'none -> b=1', 'a=1 -> a=2', 'none -> c=1', 'c=1 -> none', 'a=2 -> none');
-  expect(cache.indexed('1').map((object) => object.metadata.name)).toEqual(['b']);
+  await expectChanges('none -> a=1', 'none -> b=1', 'a=1 -> a=2', 'none -> c=1', 'c=1 -> none', 'a=2 -> none');
+  expect(informer.indexed('1').map((object) => object.metadata.name)).toEqual(['b']);
 });
 
-test('objects are kept without their bookkeeping, and trimmed', async () => {
-  const { cache, namespace, put } = await setUp(configMaps, { trim: (object) => ({ ...object, data: {} }) });
+test('objects are stored transformed, and without managedFields or the last-applied annotation', async () => {
+  const { informer, namespace, put } = await setUp(configMaps, { trim: (object) => ({ ...object, data: {} }) });
   await put('a', '1');
-  await cache.start();
-  const { kind, metadata, data } = cache.get(namespace, 'a');
+  await informer.start();
+  const { kind, metadata, data } = informer.get(namespace, 'a');
   expect([kind, metadata.managedFields, metadata.annotations, data]).toEqual([
     'ConfigMap',
     undefined,
@@ -105,53 +109,53 @@ test('objects are kept without their bookkeeping, and trimmed', async () => {
 });
 
 test('an event of many chunks arrives whole', async () => {
-  const { cache, namespace, put } = await setUp();
-  await cache.start();
+  const { informer, namespace, put } = await setUp();
+  await informer.start();
   const value = '😀é'.repeat(50_000);
   await put('a', value);
-  await eventually(() => expect(cache.get(namespace, 'a').data.value === value).toBe(true));
+  await eventually(() => expect(informer.get(namespace, 'a').data.value === value).toBe(true));
 });
 
-test('after a cut, the watch resumes and misses no step', async () => {
-  const { cache, proxy, namespace, put, sees } = await setUp();
-  await cache.start();
+test('after a broken connection, the watch resumes and misses no change', async () => {
+  const { informer, proxy, namespace, put, expectChanges } = await setUp();
+  await informer.start();
   proxy.cut();
   await put('a', '1');
-  cache.remember(await put('a', '2'));
-  expect(cache.get(namespace, 'a').data.value).toBe('2');
-  proxy.mend();
-  await sees('none -> a=1', 'a=1 -> a=2');
+  informer.remember(await put('a', '2'));
+  expect(informer.get(namespace, 'a').data.value).toBe('2');
+  proxy.restore();
+  await expectChanges('none -> a=1', 'a=1 -> a=2');
 });
 
-test('a connection that falls silent is given up', async () => {
-  const { cache, proxy, logged, put, sees } = await setUp(configMaps, { watchSeconds: 1 });
-  await cache.start();
+test('a connection that falls silent is abandoned', async () => {
+  const { informer, proxy, logged, put, expectChanges } = await setUp(configMaps, { watchSeconds: 1 });
+  await informer.start();
   proxy.silence();
   await put('a', '1');
-  await sees('none -> a=1');
+  await expectChanges('none -> a=1');
   expect(logged).toContainEqual(expect.stringContaining('no answer for'));
 });
 
 test('the start waits for the API server, and then for the CRD', async () => {
   const { kind, install } = customKind('Latecomer');
-  const { cache, proxy, logged } = await setUp(kind);
+  const { informer, proxy, logged } = await setUp(kind);
   proxy.cut();
-  const started = cache.start();
+  const started = informer.start();
   await eventually(() => expect(logged).toContainEqual(expect.stringContaining('watch failed')));
-  proxy.mend();
+  proxy.restore();
   await eventually(() => expect(logged).toContainEqual(expect.stringContaining('install the CRD')));
-  expect(cache.synced).toBe(false);
+  expect(informer.synced).toBe(false);
   await install();
   await started;
-  expect(cache.synced).toBe(true);
+  expect(informer.synced).toBe(true);
 });
 
 test('after a 410, a new list reports the differences, and a new uid as a deletion and an addition', async () => {
   const { kind, install } = customKind('Straggler');
   await install();
-  const { cache, proxy, namespace, logged, put, remove, sees } = await setUp(kind);
+  const { informer, proxy, namespace, logged, put, remove, expectChanges } = await setUp(kind);
   for (const name of ['changed', 'deleted', 'recreated', 'same']) await eventually(() => put(name, '1'));
-  await cache.start();
+  await informer.start();
   proxy.cut();
   const { resourceVersion } = (await put('changed', '2')).metadata;
   await Promise.all([remove('deleted'), remove('recreated')]);
@@ -160,8 +164,8 @@ test('after a 410, a new list reports the differences, and a new uid as a deleti
   await install('changed');
   const watchFromBefore = () => admin.watch(kind, { namespace, resourceVersion, timeoutSeconds: 1 });
   await eventually(() => expect(Array.fromAsync(watchFromBefore())).rejects.toMatchObject({ status: 410 }));
-  proxy.mend();
-  await sees(
+  proxy.restore();
+  await expectChanges(
     ...['changed', 'deleted', 'recreated', 'same'].map((name) => `none -> ${name}=1`),
     ...[
       'changed=1 -> changed=2',

@@ -9,7 +9,7 @@ const client = adminClient();
 beforeAll(() => sandbox.kubectl(['create', 'namespace', namespace]));
 afterAll(() => client.close());
 
-test('applying takes over contested fields, drops what it no longer sets, and leaves the rest', async () => {
+test('applying takes over conflicting fields, drops what it no longer sets, and leaves the rest', async () => {
   const metadata = { namespace, name: 'applied' };
   await client.apply(configMaps, { metadata, data: { ours: '1', dropped: '1' } });
   await sandbox.api.patch(`/api/v1/namespaces/${namespace}/configmaps/applied`, { data: { ours: '2', theirs: '2' } });
@@ -42,7 +42,7 @@ test('each kind of patch works, on an object and on a subresource', async () => 
   await client.delete(deployments, metadata);
 });
 
-test('a list of several pages is whole', async () => {
+test('a list of several pages is complete', async () => {
   for (let index = 0; index < 260; index++) {
     await client.create(configMaps, { metadata: { namespace, name: `n${index}`, labels: { many: '' } } });
   }

@@ -1,3 +1,4 @@
+/** `kubectl ocg plan`, run through kubectl as a user would. */
 import { stringify } from 'yaml';
 import { describeTopic, topicExists } from '../support/kafka.ts';
 import { globalType, perKeyType, podOf } from '../support/manifests.ts';
@@ -12,7 +13,7 @@ const base = ({ topic }, changes = {}, fields = {}) => ({
 });
 
 sceneTest.concurrent(
-  'a new resource is planned the same however its file was saved, and nothing is made',
+  'a new resource is planned the same however its file was saved, and nothing is created',
   async (scene) => {
     const foreign = { apiVersion: 'kafka.strimzi.io/v1', kind: 'KafkaUser', metadata: { name: 'other' } };
     const clean = await plan(scene, scene.manifest(base(scene)));
@@ -29,43 +30,46 @@ sceneTest.concurrent(
   },
 );
 
-sceneTest.concurrent('changes to topics, pods and order are told, and refusals fail', async (scene) => {
-  await scene.apply(base(scene));
-  await scene.ready();
-  await scene.send([{ key: 'a', value: '' }]);
-  const { topic } = scene;
-  const cases = [
-    [base(scene), 0, /no change/],
-    [
-      base(scene, { config: { 'retention.ms': 86400000 }, replicationFactor: 2 }),
-      0,
-      /retention.ms .* to 86400000[^]*from 3 to 2 replicas/,
-    ],
-    [base(scene, { partitions: 4, growth: 'Unordered' }), 0, /grow .* from 2 to 4[^]*order +keys .* may overtake/],
-    [base(scene, {}, { template: podOf({ image: 'app:2' }) }), 0, /replace the pods of "login": the old one ends/],
-    [
-      base(scene, {}, { eventTypes: [perKeyType(topic, { name: 'login', groupId: topic })] }),
-      0,
-      /stop every pod.*reads up to 1 record[^]*gives up Global[^]*remove the pods of "view"/,
-    ],
-    [base(scene, { config: { 'retention.ms': 1 } }), 1, /REFUSED +RecordsAtRisk.*the command that status will give/],
-    [base(scene, { partitions: 4 }), 1, /REFUSED +GrowthRefused/],
-    [base(scene, { config: { 'retention.mss': 1 } }), 1, /REFUSED +BrokerRefused.*retention.mss/],
-    [base(scene, { partitons: 4 }), 1, /unknown field "spec.topics\[0\].partitons"/],
-    [base(scene, {}, { eventTypes: [globalType(topic)] }), 1, /Global order needs 1/],
-    [base(scene, {}, { template: podOf({ name: 'Not_A_Name' }) }), 1, /WorkloadRefused.*containers\[0\].name/],
-  ];
-  for (const [spec, exitCode, said] of cases) {
-    const { stdout, stderr, ...result } = await plan(scene, scene.manifest(spec));
-    expect([result.exitCode, stdout + stderr]).toEqual([exitCode, expect.stringMatching(said)]);
-  }
-  expect((await scene.get()).metadata.generation).toBe(1);
-  expect(await describeTopic(topic)).toMatchObject({
-    partitions: 2,
-    replicas: 3,
-    config: expect.not.objectContaining({ 'retention.ms': '86400000' }),
-  });
-});
+sceneTest.concurrent(
+  'changes to topics, pods and order are listed, and a refused change fails the command',
+  async (scene) => {
+    await scene.apply(base(scene));
+    await scene.ready();
+    await scene.send([{ key: 'a', value: '' }]);
+    const { topic } = scene;
+    const cases = [
+      [base(scene), 0, /no change/],
+      [
+        base(scene, { config: { 'retention.ms': 86400000 }, replicationFactor: 2 }),
+        0,
+        /retention.ms .* to 86400000[^]*from 3 to 2 replicas/,
+      ],
+      [base(scene, { partitions: 4, growth: 'Unordered' }), 0, /grow .* from 2 to 4[^]*order +keys .* may overtake/],
+      [base(scene, {}, { template: podOf({ image: 'app:2' }) }), 0, /replace the pods of "login": the old one ends/],
+      [
+        base(scene, {}, { eventTypes: [perKeyType(topic, { name: 'login', groupId: topic })] }),
+        0,
+        /stop every pod.*reads up to 1 record[^]*gives up Global[^]*remove the pods of "view"/,
+      ],
+      [base(scene, { config: { 'retention.ms': 1 } }), 1, /REFUSED +RecordsAtRisk.*the command that status will give/],
+      [base(scene, { partitions: 4 }), 1, /REFUSED +GrowthRefused/],
+      [base(scene, { config: { 'retention.mss': 1 } }), 1, /REFUSED +BrokerRefused.*retention.mss/],
+      [base(scene, { partitons: 4 }), 1, /unknown field "spec.topics\[0\].partitons"/],
+      [base(scene, {}, { eventTypes: [globalType(topic)] }), 1, /Global order needs 1/],
+      [base(scene, {}, { template: podOf({ name: 'Not_A_Name' }) }), 1, /WorkloadRefused.*containers\[0\].name/],
+    ];
+    for (const [spec, exitCode, output] of cases) {
+      const { stdout, stderr, ...result } = await plan(scene, scene.manifest(spec));
+      expect([result.exitCode, stdout + stderr]).toEqual([exitCode, expect.stringMatching(output)]);
+    }
+    expect((await scene.get()).metadata.generation).toBe(1);
+    expect(await describeTopic(topic)).toMatchObject({
+      partitions: 2,
+      replicas: 3,
+      config: expect.not.objectContaining({ 'retention.ms': '86400000' }),
+    });
+  },
+);
 
 sceneTest.concurrent(
   'two resources in the files may conflict, also in a namespace that comes with them',
@@ -86,7 +90,7 @@ sceneTest.concurrent(
 );
 
 sceneTest.concurrent(
-  'a file that cannot be read, or that holds no resource, is an error that quotes no Secret',
+  'a file that cannot be read, or that contains no resource, is an error that quotes no Secret',
   async (scene) => {
     for (const input of [
       'a: [',
@@ -102,7 +106,7 @@ sceneTest.concurrent(
 );
 
 sceneTest.concurrent(
-  'a resource is judged by the topics of the others in the files, and by what it does to those that run',
+  'a resource is checked against the topics of other resources in the files, and for its effect on running resources',
   async (scene) => {
     const reader = scene.manifest({ eventTypes: [globalType(scene.topic)] }, 'reader');
     expect((await plan(scene, reader, scene.manifest(base(scene)))).stdout).toMatch(

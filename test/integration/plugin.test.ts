@@ -6,7 +6,7 @@ import { afterPolls, sceneTest } from '../support/scene.ts';
 import { eventually, PATIENT } from '../../sandbox/wait.ts';
 
 const records = (count, keyOf) => Array.from({ length: count }, (_, index) => ({ key: keyOf(index), value: 'x' }));
-const direct = (scene, ...flags) =>
+const keysWithoutKubernetes = (scene, ...flags) =>
   scene.ocg([
     'keys',
     '--topic',
@@ -38,8 +38,8 @@ sceneTest.concurrent('status shows pods, partitions, lag and the reason for each
   const { stdout, exitCode } = await scene.ocg(['status', 'ocg/app']);
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/app {2}Ready=True {2}Ordered=True/);
-  expect(stdout).toMatch(/├─ 1 pod, because a Global event type has one pod\n.*pod app-login-\w+-0 {2}Ready/);
-  expect(stdout).toMatch(/0 pods, because it is paused\n.*no reader\n.*\n.*partition 1 {2}2 behind/);
+  expect(stdout).toMatch(/├─ scaled to 1 pod, because a Global event type has one pod\n.*pod app-login-\w+-0 {2}Ready/);
+  expect(stdout).toMatch(/0 pods, because it is paused\n.*no consumer assigned\n.*\n.*partition 1 {2}2 behind/);
   expect(reportOf(await scene.ocg(['status', '-o', 'json'])).eventTypes[1].partitions[1]).toEqual({
     topic: scene.topic,
     partition: 1,
@@ -72,33 +72,36 @@ sceneTest.concurrent('status fails on a stuck partition, although the resource i
   });
 });
 
-sceneTest.concurrent('exit codes tell a fault, a mistake and a broker that cannot be asked', async (scene) => {
-  const { port } = new URL(sandbox.operator.url);
-  const dead = ['--bootstrap-server', `127.0.0.1:${port}`];
-  await scene.apply({ topics: [{ name: scene.topic }], eventTypes: [perKeyType(scene.topic)] });
-  await scene.notReady('PartitionsRequired');
-  const expectations = [
-    [['status', ...dead], 1, /PartitionsRequired: .*set its partitions[^]*partitions are not shown/],
-    [['status', 'other'], 2, /no OrderedConsumerGroup "other"/],
-    [['status', '--outpt'], 2, /unknown option/],
-    [['status', '--as', 'nobody', '--token', 'hidden'], 3, /^error: (?![^]*hidden)/],
-    [['keys', '--sample', '0'], 2, /whole number/],
-    [['keys', 'app'], 2, /does not exist/],
-    [['doctor', ...dead], 3, /not checked/],
-    [['plan', '--help'], 0, /--filename[^]*--namespace[^]*Exit codes/],
-  ];
-  for (const [args, exitCode, said] of expectations) {
-    const result = await scene.ocg(args);
-    expect({ args, exitCode: result.exitCode, said: result.stdout + result.stderr }).toEqual({
-      args,
-      exitCode,
-      said: expect.stringMatching(said),
-    });
-  }
-});
+sceneTest.concurrent(
+  'exit codes distinguish a problem, a usage error and a broker that cannot be reached',
+  async (scene) => {
+    const { port } = new URL(sandbox.operator.url);
+    const notABroker = ['--bootstrap-server', `127.0.0.1:${port}`];
+    await scene.apply({ topics: [{ name: scene.topic }], eventTypes: [perKeyType(scene.topic)] });
+    await scene.notReady('PartitionsRequired');
+    const expectations = [
+      [['status', ...notABroker], 1, /PartitionsRequired: .*set its partitions[^]*partitions are not shown/],
+      [['status', 'other'], 2, /no OrderedConsumerGroup "other"/],
+      [['status', '--outpt'], 2, /unknown option/],
+      [['status', '--as', 'nobody', '--token', 'hidden'], 3, /^error: (?![^]*hidden)/],
+      [['keys', '--sample', '0'], 2, /whole number/],
+      [['keys', 'app'], 2, /does not exist/],
+      [['doctor', ...notABroker], 3, /not checked/],
+      [['plan', '--help'], 0, /--filename[^]*--namespace[^]*Exit codes/],
+    ];
+    for (const [args, exitCode, output] of expectations) {
+      const result = await scene.ocg(args);
+      expect({ args, exitCode: result.exitCode, output: result.stdout + result.stderr }).toEqual({
+        args,
+        exitCode,
+        output: expect.stringMatching(output),
+      });
+    }
+  },
+);
 
 sceneTest.concurrent(
-  'two customers on ten partitions keep at most two consumers busy, and no group is touched',
+  'two customers on ten partitions keep at most two consumers busy, and sampling touches no consumer group',
   async (scene) => {
     await scene.apply({
       topics: [{ name: scene.topic, partitions: 10 }],
@@ -124,22 +127,26 @@ sceneTest.concurrent(
   },
 );
 
-sceneTest.concurrent('keys finds hot, null and split keys in a sample, and prints none as an escape', async (scene) => {
-  await createTopic(scene.topic, { partitions: 4 });
-  const evil = '\u001b[2J\u009b31m\u202e\n';
-  await scene.send([
-    ...records(6000, (index) => (index % 3 === 0 ? `user-${index % 500}` : evil)),
-    ...[0, 3].map((partition) => ({ key: Buffer.from([0xff, 0x1b]), partition, value: '' })),
-    { value: 'no key' },
-  ]);
-  const [text, json] = [await direct(scene, '--sample=1000'), await direct(scene, '--sample=1000', '-ojson')];
-  for (const { stdout } of [text, json]) expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
-  expect(text.stdout).toContain('0xff1b is in 0, 3');
-  const { findings, hottestKeys, sampled } = reportOf(json);
-  expect(findings.map(({ reason }) => reason)).toEqual(['SplitKeys', 'NullKeys', 'HotKey']);
-  expect(hottestKeys[0]).toMatchObject({ key: evil, share: expect.closeTo(0.667, 1) });
-  expect(sampled).toBeLessThan(1010);
-});
+sceneTest.concurrent(
+  'keys finds hot, null and split keys in a sample, and escapes their control characters',
+  async (scene) => {
+    await createTopic(scene.topic, { partitions: 4 });
+    const controlCharacters = '\u001b[2J\u009b31m\u202e\n';
+    await scene.send([
+      ...records(6000, (index) => (index % 3 === 0 ? `user-${index % 500}` : controlCharacters)),
+      ...[0, 3].map((partition) => ({ key: Buffer.from([0xff, 0x1b]), partition, value: '' })),
+      { value: 'no key' },
+    ]);
+    const text = await keysWithoutKubernetes(scene, '--sample=1000');
+    const json = await keysWithoutKubernetes(scene, '--sample=1000', '-ojson');
+    for (const { stdout } of [text, json]) expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+    expect(text.stdout).toContain('0xff1b is in 0, 3');
+    const { findings, hottestKeys, sampled } = reportOf(json);
+    expect(findings.map(({ reason }) => reason)).toEqual(['SplitKeys', 'NullKeys', 'HotKey']);
+    expect(hottestKeys[0]).toMatchObject({ key: controlCharacters, share: expect.closeTo(0.667, 1) });
+    expect(sampled).toBeLessThan(1010);
+  },
+);
 
 sceneTest.concurrent(
   "keys reads every compression of Java's client and of librdkafka, and finds keys that never repeat",
@@ -164,7 +171,7 @@ for codec in sys.argv[3:]:
     for index in range(25): producer.produce(sys.argv[2], "v" * 4000, f"c-{codec}-{index}")
     producer.flush()`;
     await execa(await sandbox.programs.python(), ['-c', script, sandbox.kafka.bootstrap, scene.topic, ...codecs]);
-    expect(reportOf(await direct(scene, '-o', 'json'))).toMatchObject({
+    expect(reportOf(await keysWithoutKubernetes(scene, '-o', 'json'))).toMatchObject({
       sampled: 200,
       distinctKeys: 200,
       findings: [{ reason: 'KeysNeverRepeat', cure: expect.stringContaining('headers') }],

@@ -1,9 +1,10 @@
-/** A HorizontalPodAutoscaler of the user's own that scales the workload. */
+/** Finds the user's own HorizontalPodAutoscalers for a workload, and converts their bounds into `scaling`. */
 import { z } from 'zod';
-import { checked, type Inventory } from './inventory.ts';
-import type { Notes } from './notes.ts';
+import type { KubeObject } from '../../api/kubernetes.ts';
+import type { ImportNotes } from './notes.ts';
+import { parseObject, type ObjectFinder } from './object-finder.ts';
 
-const autoscaler = z.object({
+const autoscalerSchema = z.object({
   metadata: z.object({ name: z.string() }),
   spec: z.object({
     minReplicas: z.int().min(0).default(1),
@@ -14,28 +15,29 @@ const autoscaler = z.object({
   }),
 });
 
-interface Target {
+interface ImportedWorkloadRef {
   kind: string;
   name: string;
   namespace: string | undefined;
 }
 
-/** Leaves out the one that KEDA makes for a ScaledObject. */
-export async function autoscalersOf(inventory: Inventory, { kind, name, namespace }: Target) {
-  const all: ({ spec?: { scaleTargetRef?: Partial<Target> | null } | null } & Parameters<typeof checked>[1])[] =
-    await inventory.list('HorizontalPodAutoscaler', namespace);
+type UnparsedAutoscaler = KubeObject & { spec?: { scaleTargetRef?: Partial<ImportedWorkloadRef> | null } | null };
+
+/** Leaves out the HPA that KEDA creates for a ScaledObject, which is recognised by its owner or by its name. */
+export async function findAutoscalers(finder: ObjectFinder, { kind, name, namespace }: ImportedWorkloadRef) {
+  const all: UnparsedAutoscaler[] = await finder.list('HorizontalPodAutoscaler', namespace);
   return all
     .filter(({ spec }) => spec?.scaleTargetRef?.kind === kind && spec.scaleTargetRef.name === name)
     .filter(({ metadata }) => !metadata.ownerReferences?.some((owner) => owner.kind === 'ScaledObject'))
-    .map((it) => checked(autoscaler, it))
+    .map((it) => parseObject(autoscalerSchema, it))
     .filter(({ metadata }) => !metadata.name.startsWith('keda-hpa-'));
 }
 
-export function boundsOf({ metadata, spec }: z.output<typeof autoscaler>, { lost }: Notes) {
-  const window = spec.behavior?.scaleDown?.stabilizationWindowSeconds;
-  lost.add(
-    `the metrics and policies of HorizontalPodAutoscaler ${metadata.name}: only lag decides the size; to leave that to it, set scaling.mode to External`,
+export function convertAutoscaler({ metadata, spec }: z.output<typeof autoscalerSchema>, { notCarried }: ImportNotes) {
+  notCarried.add(
+    `the metrics and policies of HorizontalPodAutoscaler ${metadata.name}: the operator scales by lag only; to keep using the HPA, set scaling.mode to External`,
   );
   const { minReplicas, maxReplicas } = spec;
-  return { scaling: { minReplicas, maxReplicas, scaleDownAfter: window ? `${window}s` : undefined } };
+  const windowSeconds = spec.behavior?.scaleDown?.stabilizationWindowSeconds;
+  return { scaling: { minReplicas, maxReplicas, scaleDownAfter: windowSeconds ? `${windowSeconds}s` : undefined } };
 }

@@ -1,117 +1,91 @@
-/** `kubectl ocg import`: resources go to standard output, and what a person must know to standard error. */
-import { Document, Scalar, visit } from 'yaml';
+/**
+ * `kubectl ocg import`: generates an OrderedConsumerGroup for each consumer that runs as a Deployment with KEDA. The
+ * resources go to standard output, and the notes for the user to standard error.
+ */
 import type { KubeObject } from '../../api/kubernetes.ts';
-import { readObjects, type Sources } from '../files.ts';
-import { Exit, Failure, type Report } from '../outcome.ts';
-import type { Session } from '../session.ts';
-import { UNPRINTABLE } from '../text.ts';
-import { convert, targetOf, type Subject, type Wishes } from './convert.ts';
-import { checked, inCluster, inFiles, type Inventory } from './inventory.ts';
-import { isKafka, scaledObject } from './keda.ts';
-import { StrimziTopics, type TopicsPlace } from './topics.ts';
+import type { CommandContext, CommandReport } from '../command.ts';
+import { CommandError, usageError } from '../exit.ts';
+import { readObjects, type FileFlags } from '../files.ts';
+import { convert, scaleTargetOf, type ConversionFlags, type ExistingConsumer } from './convert.ts';
+import { isKafkaTrigger, scaledObjectSchema } from './keda.ts';
+import { clusterFinder, fileFinder, parseObject, type ObjectFinder } from './object-finder.ts';
+import { importReport } from './report.ts';
+import { StrimziTopics, type StrimziFlags } from './strimzi.ts';
 
-type Options = Sources & Wishes & TopicsPlace & { name?: string | undefined; takeTopics?: boolean };
+type ImportOptions = FileFlags & ConversionFlags & StrimziFlags & { name?: string | undefined; takeTopics?: boolean };
 
-/** Go reads more as a number than either version of YAML does. */
-const NUMERIC = /^[-+]?[\d.][\da-fox_.+-]*$/i;
-const needsQuotes = (text: string) => NUMERIC.test(text) || text.replaceAll('\n', '').search(UNPRINTABLE) >= 0;
-
-/** kubectl reads YAML 1.1, where a bare `no` is false. Only within double quotes does an escaped character keep its meaning. */
-function yamlOf(resource: object): string[] {
-  const document = new Document(resource, { version: '1.1', aliasDuplicateObjects: false });
-  visit(document, {
-    Scalar(_, node) {
-      if (typeof node.value === 'string' && needsQuotes(node.value)) node.type = Scalar.QUOTE_DOUBLE;
-    },
-  });
-  return ['---', ...document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).slice(0, -1).split('\n')];
+/** A ScaledObject whose triggers are malformed passes too, so that parsing it reports the mistake. */
+function mayHaveKafkaTrigger({ spec }: KubeObject & { spec?: { triggers?: unknown } | null }): boolean {
+  return !Array.isArray(spec?.triggers) || spec.triggers.some((it: object | null) => it && isKafkaTrigger(it));
 }
 
-const section = (title: string, items: string[]) =>
-  items.length > 0 ? [`  ${title}`, ...items.map((it) => `    ${it}`)] : [];
+async function findConsumers(finder: ObjectFinder, nameArgument: string | undefined): Promise<ExistingConsumer[]> {
+  // The argument may start with a kind, as in `deployment/orders`.
+  const name = nameArgument?.replace(/^.*\//, '');
+  const listed = await finder.list('ScaledObject');
+  const distinct = new Map(listed.map((it) => [JSON.stringify(it), it]));
+  const scaledObjects = [...distinct.values()]
+    .filter((it) => name !== undefined || mayHaveKafkaTrigger(it))
+    .map((it) => parseObject(scaledObjectSchema, it))
+    .filter((it) => name === undefined || [it.metadata.name, scaleTargetOf(it).name].includes(name));
 
-function reportOf(data: Awaited<ReturnType<typeof convert>>): Report {
-  const remarks = [
-    `${data.resource.metadata.name}:`,
-    ...section('Fill in before you apply it:', data.toFillIn),
-    ...section('Not carried over:', data.notCarried),
-    ...section('Take note:', data.remarks),
-    ...section('Remove once the resource has taken over:', data.toRemove),
-    ...section(
-      'Deleting a KafkaTopic deletes its topic, until Strimzi has let go of it. With GitOps, commit the annotation alone first, and wait. Otherwise run:',
-      data.handOver,
-    ),
-    ...(data.handOver.length > 0
-      ? ['  Strimzi reports Unmanaged only from 0.44. If the wait times out, keep the KafkaTopic.']
-      : []),
-  ];
-  const isWhole = data.toFillIn.length + data.notCarried.length === 0;
-  return { data, lines: yamlOf(data.resource), remarks, exit: isWhole ? Exit.fine : Exit.findings };
-}
-
-async function subjectsIn(inventory: Inventory, given: string | undefined): Promise<Subject[]> {
-  const name = given?.replace(/^.*\//, '');
-  const hasKafka = ({ spec }: KubeObject & { spec?: { triggers?: unknown } | null }) =>
-    !Array.isArray(spec?.triggers) || spec.triggers.some((it: object | null) => it && isKafka(it));
-  const distinct = new Map((await inventory.list('ScaledObject')).map((it) => [JSON.stringify(it), it]));
-  const all = [...distinct.values()]
-    .filter((it) => name !== undefined || hasKafka(it))
-    .map((it) => checked(scaledObject, it));
-  const chosen = all.filter((it) => name === undefined || [it.metadata.name, targetOf(it).name].includes(name));
-
-  const byTarget = Map.groupBy(chosen, (it) => `${it.metadata.namespace ?? ''} ${targetOf(it).name}`);
-  const [rivals] = [...byTarget.values()].filter((it) => it.length > 1);
-  if (rivals)
-    throw new Failure(
-      Exit.usage,
-      `the ScaledObjects ${rivals.map((it) => it.metadata.name).join(' and ')} scale one workload: name one, or only its file`,
-    );
-  if (chosen.length > 0) return chosen;
+  const byTarget = Map.groupBy(scaledObjects, (it) => `${it.metadata.namespace ?? ''} ${scaleTargetOf(it).name}`);
+  const conflicting = [...byTarget.values()].find((it) => it.length > 1);
+  if (conflicting) {
+    const names = conflicting.map((it) => it.metadata.name).join(' and ');
+    throw usageError(`the ScaledObjects ${names} scale the same workload: name one of them, or pass only its file`);
+  }
+  if (scaledObjects.length > 0) return scaledObjects;
   if (name !== undefined) return [name];
   const cure =
     'check the path or the namespace, or name a Deployment and pass --bootstrap-server, --topic and --group-id';
-  throw new Failure(Exit.usage, `no ScaledObject with a Kafka trigger is in ${inventory.place}: ${cure}`);
+  throw usageError(`no ScaledObject with a Kafka trigger is in ${finder.location}: ${cure}`);
 }
 
-export async function importConsumers({ kubectl }: Session, options: Options): Promise<Report[]> {
+/** A consumer that cannot be converted gets a report of its own, so that the others are still printed. */
+function failureReport(consumer: ExistingConsumer, error: unknown): CommandReport {
+  if (!(error instanceof CommandError)) throw error;
+  const { name } = scaleTargetOf(consumer);
+  return {
+    data: { name, error: error.message },
+    lines: [],
+    stderrLines: [`error: ${name}: ${error.message}`],
+    exitCode: error.exitCode,
+  };
+}
+
+export async function importConsumers({ kubectl }: CommandContext, options: ImportOptions): Promise<CommandReport[]> {
   const { ordering, key, keepWorkload, filename, kustomize, groupId, topic } = options;
-  if (ordering === 'Global' && keepWorkload)
-    throw new Failure(
-      Exit.usage,
-      'only a workload that the operator makes can be kept to one pod: remove --keep-workload',
+  if (ordering === 'Global' && keepWorkload) {
+    throw usageError(
+      'the operator can guarantee a single pod only in a workload that it creates: remove --keep-workload',
     );
-  if (ordering !== 'Global' && key !== undefined)
-    throw new Failure(Exit.usage, '--key is for --ordering Global: add that, or remove it');
-
-  const inventory = (filename ?? kustomize) ? inFiles(await readObjects(kubectl, options)) : inCluster(kubectl);
-  const subjects = await subjectsIn(inventory, options.name);
-  if (subjects.length > 1 && (groupId ?? topic ?? key) !== undefined)
-    throw new Failure(
-      Exit.usage,
-      `--group-id, --topic and --key are for one consumer, but there are ${subjects.length}: name one`,
-    );
-  const strimzi = options.takeTopics ? new StrimziTopics(inventory, options) : undefined;
-
-  const reports: Report[] = [];
-  // In turn, so that it is always the first reader that takes a topic.
-  for (const subject of subjects) {
-    const report = await convert(subject, options, inventory, strimzi).then(reportOf, (error: unknown) => {
-      if (!(error instanceof Failure)) throw error;
-      const { name } = targetOf(subject);
-      return {
-        data: { name, error: error.message },
-        lines: [],
-        remarks: [`error: ${name}: ${error.message}`],
-        exit: error.exit,
-      };
-    });
-    reports.push(report);
   }
-  if (kustomize)
-    reports
-      .at(-1)
-      ?.remarks?.push(
-        'Images and names are as Kustomize built them, so they will not follow it: for a resource inside the kustomization, import its base with -f.',
-      );
+  if (ordering !== 'Global' && key !== undefined) {
+    throw usageError('--key applies only to Global ordering: add --ordering Global, or remove --key');
+  }
+
+  const readsFiles = Boolean(filename ?? kustomize);
+  const finder = readsFiles ? fileFinder(await readObjects(kubectl, options)) : clusterFinder(kubectl);
+  const consumers = await findConsumers(finder, options.name);
+  const hasSingleConsumerFlag = [groupId, topic, key].some((flag) => flag !== undefined);
+  if (consumers.length > 1 && hasSingleConsumerFlag) {
+    throw usageError(
+      `--group-id, --topic and --key apply to one consumer, but ${consumers.length} were found: name one`,
+    );
+  }
+  const strimzi = options.takeTopics ? new StrimziTopics(finder, options) : undefined;
+
+  const reports: CommandReport[] = [];
+  // The consumers are converted one at a time, so that a shared topic always goes to the first of its consumers.
+  for (const consumer of consumers) {
+    const conversion = convert(consumer, options, finder, strimzi);
+    reports.push(await conversion.then(importReport, (error: unknown) => failureReport(consumer, error)));
+  }
+  if (kustomize) {
+    const warning =
+      'Images and names are copied as Kustomize built them, and will not follow later changes to the kustomization. For a resource that goes inside the kustomization, import its base with -f.';
+    reports.at(-1)?.stderrLines?.push(warning);
+  }
   return reports;
 }

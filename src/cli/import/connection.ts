@@ -1,13 +1,21 @@
-/** Turns a trigger's address and login into `spec.kafka`. Credentials stay in their Secrets. */
+/**
+ * Converts the address, TLS and SASL settings of a KEDA trigger into `spec.kafka`. Credentials stay in their Secrets,
+ * and the resource only refers to them.
+ */
 import { SERVER_LIST } from '../../api/address.ts';
 import type { SaslSpec } from '../../api/security.ts';
-import { MISSING_AUTHENTICATION, take, type Parameters, type Surroundings } from './keda.ts';
-import { canRead, type OwnSettings } from './own-settings.ts';
-import type { Value } from './values.ts';
+import type { AppSettings } from './app-settings.ts';
+import type { ImportContext } from './context.ts';
+import { MISSING_AUTHENTICATION, takeParameter, type TriggerParameters } from './parameters.ts';
+import type { ResolvedValue } from './value-resolver.ts';
+import { canReadSecret } from './workload.ts';
 
-/** Stands for what could not be found. The API server refuses it in every field where it is put. */
-export const UNKNOWN = '<fill in>';
+/** Marks a value that could not be found. The API server rejects it in every field where it is used. */
+const PLACEHOLDER = '<fill in>';
+/** The CRD rejects a longer `bootstrapServers`. */
+const MAX_SERVER_LIST_LENGTH = 2048;
 
+/** Maps KEDA's names for SASL mechanisms, without the `sasl_` prefix of KEDA 1, to the resource's names. */
 const MECHANISMS = new Map<string, SaslSpec['mechanism']>([
   ['plaintext', 'PLAIN'],
   ['ssl', 'PLAIN'],
@@ -17,124 +25,161 @@ const MECHANISMS = new Map<string, SaslSpec['mechanism']>([
   ['oauthbearer', 'OAUTHBEARER'],
 ]);
 
-export class Connection {
-  /** What the user must fill in. */
-  readonly gaps: string[] = [];
-  readonly #parameters: Parameters;
-  readonly #around: Surroundings;
+export class ConnectionConverter {
+  /** A message for each field that the user must fill in. */
+  readonly toFillIn: string[] = [];
+  readonly #parameters: TriggerParameters;
+  readonly #context: ImportContext;
 
-  constructor(parameters: Parameters, around: Surroundings) {
+  constructor(parameters: TriggerParameters, context: ImportContext) {
     this.#parameters = parameters;
-    this.#around = around;
+    this.#context = context;
   }
 
-  spec(bootstrapServer: string | undefined, { tlsBy, saslBy }: OwnSettings) {
-    const isForPods = { sasl: this.#podsHave('password'), client: this.#podsHave('key') };
-    const missing = take(this.#parameters, MISSING_AUTHENTICATION);
-    const mode = take(this.#parameters, 'sasl', 'authMode') ?? missing;
-    // What was not found may turn TLS on, so no password may be allowed in the clear.
-    const given = this.#tls(missing !== undefined || (mode?.text?.trim().startsWith('sasl_ssl') ?? false));
-    const logsIn = mode && mode.text?.trim() !== 'none';
-    const sasl = logsIn ? this.#sasl(mode, given !== undefined || tlsBy !== undefined) : undefined;
-    const doubts = [
-      missing && `${missing.origin} was not found, and may hold its settings`,
-      tlsBy && !given && `the application uses TLS by its own setting ${tlsBy}`,
-      saslBy && !sasl && `the application uses SASL by its own setting ${saslBy}`,
-    ].filter((doubt) => typeof doubt === 'string');
-    for (const doubt of doubts) this.gaps.push(`kafka.tls and kafka.sasl: ${doubt}: write them as the brokers need`);
-    const ca = doubts.length > 0 ? { secretName: UNKNOWN } : given?.ca;
+  /** Removes the parameters that it uses from the trigger's parameters. */
+  convert(bootstrapServer: string | undefined, { tlsSetting, saslSetting }: AppSettings) {
+    const podsHavePassword = this.#podsCanRead('password');
+    const podsHaveClientKey = this.#podsCanRead('key');
+    const missingAuthentication = this.#take(MISSING_AUTHENTICATION);
+    const saslMode = this.#take('sasl', 'authMode') ?? missingAuthentication;
+    // A TriggerAuthentication that was not found may turn TLS on. TLS is assumed, so that no password is sent in the
+    // clear.
+    const impliesTls = missingAuthentication !== undefined || (saslMode?.text?.trim().startsWith('sasl_ssl') ?? false);
+    const tls = this.#tls(impliesTls);
+    const usesSasl = saslMode && saslMode.text?.trim() !== 'none';
+    const sasl = usesSasl ? this.#sasl(saslMode, tls !== undefined || tlsSetting !== undefined) : undefined;
 
-    // KEDA's login often has more rights than the application's, so the pods get only one that they have already.
-    const client = given?.client;
+    const doubts: string[] = [];
+    if (missingAuthentication)
+      doubts.push(`${missingAuthentication.origin} was not found, and may contain these settings`);
+    if (tlsSetting && !tls) doubts.push(`the application uses TLS according to its setting ${tlsSetting}`);
+    if (saslSetting && !sasl) doubts.push(`the application uses SASL according to its setting ${saslSetting}`);
+    for (const doubt of doubts)
+      this.toFillIn.push(`kafka.tls and kafka.sasl: ${doubt}: set them as the brokers require`);
+    // The placeholder keeps the resource from being applied until the user has checked these settings.
+    const ca = doubts.length > 0 ? { secretName: PLACEHOLDER } : tls?.ca;
+
+    // KEDA's credentials often have more permissions than the application's. The pods therefore get them only if they
+    // can already read them. Otherwise the credentials go under `admin`, which only the operator uses.
+    const client = tls?.client;
     const admin = {
-      tls: client && !isForPods.client ? { client } : undefined,
-      sasl: isForPods.sasl ? undefined : sasl,
+      tls: client && !podsHaveClientKey ? { client } : undefined,
+      sasl: podsHavePassword ? undefined : sasl,
     };
     return {
       ...this.#address(bootstrapServer),
-      tls: (given ?? ca) && { ca, client: isForPods.client ? client : undefined },
-      sasl: isForPods.sasl ? sasl : undefined,
-      admin: (admin.tls ?? admin.sasl) && admin,
+      tls: tls || ca ? { ca, client: podsHaveClientKey ? client : undefined } : undefined,
+      sasl: podsHavePassword ? sasl : undefined,
+      admin: admin.tls || admin.sasl ? admin : undefined,
     };
   }
 
-  #podsHave(parameter: string): boolean {
-    const { secret, shared } = { ...this.#parameters.get(parameter) };
-    const { deployment } = this.#around;
-    return secret !== undefined && !shared && deployment !== undefined && canRead(deployment, secret);
+  #take(...names: string[]): ResolvedValue | undefined {
+    return takeParameter(this.#parameters, ...names);
+  }
+
+  #podsCanRead(parameter: string): boolean {
+    const value = this.#parameters.get(parameter);
+    const { deployment } = this.#context;
+    if (!value?.secret || value.inKedaNamespace || !deployment) return false;
+    return canReadSecret(deployment, value.secret);
   }
 
   #address(bootstrapServer: string | undefined) {
-    const servers = take(this.#parameters, 'bootstrapServers', 'brokerList');
+    const servers = this.#take('bootstrapServers', 'brokerList');
     if (bootstrapServer === undefined && servers?.secret) return { bootstrapServersFrom: servers.secret };
     const list = bootstrapServer ?? servers?.text?.trim() ?? '';
-    const usable = list.length <= 2048 && new RegExp(SERVER_LIST).test(list);
-    return { bootstrapServers: usable ? list : this.#gap('bootstrapServers', servers, 'host:port') };
+    const isValid = list.length <= MAX_SERVER_LIST_LENGTH && new RegExp(SERVER_LIST).test(list);
+    return { bootstrapServers: isValid ? list : this.#placeholderFor('bootstrapServers', servers, 'host:port') };
   }
 
-  #gap(field: string, value: Value | undefined, wanted: string): string {
-    const fact = value?.text === undefined ? 'was not found' : `is not ${wanted}`;
-    this.gaps.push(`kafka.${field}: ${value ? `${value.origin} ${fact}` : 'the trigger does not give it'}`);
-    return UNKNOWN;
+  #askToFillIn(field: string, value: ResolvedValue | undefined, problem: string): void {
+    const reason = value ? `${value.origin} ${problem}` : 'the trigger does not set it';
+    this.toFillIn.push(`kafka.${field}: ${reason}`);
   }
 
-  #inSecret(field: string, value: Value | undefined) {
+  #placeholderFor(field: string, value: ResolvedValue | undefined, expected: string): string {
+    this.#askToFillIn(field, value, value?.text === undefined ? 'was not found' : `is not ${expected}`);
+    return PLACEHOLDER;
+  }
+
+  #secretRef(field: string, value: ResolvedValue | undefined) {
     if (value?.secret) return value.secret;
-    this.gaps.push(`kafka.${field}: ${value ? `${value.origin} is not in a Secret` : 'the trigger does not give it'}`);
-    return { secretName: UNKNOWN, key: undefined };
+    this.#askToFillIn(field, value, 'is not in a Secret');
+    return { secretName: PLACEHOLDER, key: undefined };
   }
 
-  /** A switch that cannot be read is taken as on, so that no password is sent in the clear by mistake. */
-  #tls(implied: boolean) {
-    const [mode, ca, cert, key] = ['tls', 'ca', 'cert', 'key'].map((name) => take(this.#parameters, name));
-    if (mode && mode.text === undefined)
-      this.gaps.push(`kafka.tls: ${mode.origin} was not found: remove tls if that is not "enable"`);
-    if (mode ? /^\s*(disable|false)\s*$/.test(mode.text ?? '') : !implied) return undefined;
-    const client = () => {
-      const [own, secret] = [this.#inSecret('tls.client', cert), this.#inSecret('tls.client', key)];
-      const apart = own.secretName !== secret.secretName;
-      if (apart) this.gaps.push('kafka.tls.client: the certificate and its key must be in one Secret');
-      return { secretName: apart ? UNKNOWN : own.secretName, certKey: own.key, keyKey: secret.key };
-    };
-    return { ca: ca && this.#inSecret('tls.ca', ca), client: (cert ?? key) && client() };
-  }
-
-  #sasl(mode: Value, encrypted: boolean) {
-    const [user, password] = [take(this.#parameters, 'username'), take(this.#parameters, 'password')];
-    const provider = take(this.#parameters, 'saslTokenProvider');
-    const cause = provider && provider.text?.trim() !== 'bearer' ? provider : mode;
-    const mechanism = MECHANISMS.get(cause.text?.trim().replace(/^sasl_/, '') ?? '');
-    const oauth = mechanism === 'OAUTHBEARER' ? this.#oauth() : undefined;
-    const shows = (!encrypted && (mechanism === 'PLAIN' || oauth)) || oauth?.tokenUrl.startsWith('http:');
-    if (shows)
-      this.#around.notes.remarks.add(
-        'allowCleartext is set, since KEDA too sends this secret without TLS: turn TLS on',
-      );
+  /**
+   * If KEDA's `tls` setting cannot be read, TLS counts as enabled, so that no password is sent in the clear by mistake.
+   */
+  #tls(isImplied: boolean) {
+    const mode = this.#take('tls');
+    const ca = this.#take('ca');
+    const cert = this.#take('cert');
+    const key = this.#take('key');
+    if (mode && mode.text === undefined) {
+      this.toFillIn.push(`kafka.tls: ${mode.origin} was not found: remove tls unless its value is "enable"`);
+    }
+    const isEnabled = mode ? !/^\s*(disable|false)\s*$/.test(mode.text ?? '') : isImplied;
+    if (!isEnabled) return undefined;
     return {
-      mechanism: mechanism ?? this.#gap('sasl.mechanism', cause, 'PLAIN, SCRAM or OAUTHBEARER with client credentials'),
-      ...(user?.text !== undefined && !user.secret
-        ? { username: user.text.trim() }
-        : { usernameFrom: this.#inSecret('sasl.usernameFrom', user) }),
-      password: this.#inSecret('sasl.password', password),
-      ...oauth,
-      allowCleartext: shows ? true : undefined,
+      ca: ca && this.#secretRef('tls.ca', ca),
+      client: cert || key ? this.#clientCertificate(cert, key) : undefined,
     };
+  }
+
+  #clientCertificate(cert: ResolvedValue | undefined, key: ResolvedValue | undefined) {
+    const certRef = this.#secretRef('tls.client', cert);
+    const keyRef = this.#secretRef('tls.client', key);
+    const inOneSecret = certRef.secretName === keyRef.secretName;
+    if (!inOneSecret) this.toFillIn.push('kafka.tls.client: the certificate and its key must be in one Secret');
+    return { secretName: inOneSecret ? certRef.secretName : PLACEHOLDER, certKey: certRef.key, keyKey: keyRef.key };
+  }
+
+  #sasl(mode: ResolvedValue, usesTls: boolean) {
+    const user = this.#take('username');
+    const password = this.#take('password');
+    const provider = this.#take('saslTokenProvider');
+    // A token provider other than the default, such as AWS IAM, decides the mechanism.
+    const setting = provider && provider.text?.trim() !== 'bearer' ? provider : mode;
+    const mechanism = MECHANISMS.get(setting.text?.trim().replace(/^sasl_/, '') ?? '');
+    const oauth = mechanism === 'OAUTHBEARER' ? this.#oauth() : undefined;
+    const sendsSecretToBroker = mechanism === 'PLAIN' || mechanism === 'OAUTHBEARER';
+    const isCleartext = (sendsSecretToBroker && !usesTls) || oauth?.tokenUrl.startsWith('http:');
+    if (isCleartext) {
+      this.#context.notes.remarks.add(
+        'allowCleartext is set, because KEDA also sends this secret without TLS: turn TLS on',
+      );
+    }
+    const supported = 'PLAIN, SCRAM or OAUTHBEARER with client credentials';
+    return {
+      mechanism: mechanism ?? this.#placeholderFor('sasl.mechanism', setting, supported),
+      ...this.#username(user),
+      password: this.#secretRef('sasl.password', password),
+      ...oauth,
+      allowCleartext: isCleartext ? true : undefined,
+    };
+  }
+
+  #username(user: ResolvedValue | undefined) {
+    if (user?.text !== undefined && !user.secret) return { username: user.text.trim() };
+    return { usernameFrom: this.#secretRef('sasl.usernameFrom', user) };
   }
 
   #oauth() {
-    const [url, scopes, extensions] = ['oauthTokenEndpointUri', 'scopes', 'oauthExtensions'].map((name) =>
-      take(this.#parameters, name),
-    );
-    const list = (field: string, value: Value | undefined) => {
-      if (value && value.text === undefined) this.#gap(`sasl.${field}`, value, 'a list');
+    const url = this.#take('oauthTokenEndpointUri');
+    const scopes = this.#take('scopes');
+    const extensions = this.#take('oauthExtensions');
+    const itemsOf = (field: string, value: ResolvedValue | undefined) => {
+      if (value && value.text === undefined) this.#askToFillIn(`sasl.${field}`, value, 'was not found');
       return value?.text?.match(/[^,\s]+/g) ?? undefined;
     };
-    const pairs = list('extensions', extensions)?.map((pair) => pair.split(/=(.*)/, 2) as [string, string]);
-    // A login or a query may be a secret.
-    const [plain] = /^https?:[^@?\s]+$/.exec(url?.text?.trim() ?? '') ?? [];
+    const pairs = itemsOf('extensions', extensions)?.map((pair) => pair.split(/=(.*)/, 2) as [string, string]);
+    // A URL with credentials or a query is not copied, because either may be secret.
+    const safeUrl = /^https?:[^@?\s]+$/.exec(url?.text?.trim() ?? '')?.[0];
     return {
-      tokenUrl: plain ?? this.#gap('sasl.tokenUrl', url, 'a URL without a login or a query'),
-      scope: list('scope', scopes)?.join(' '),
+      tokenUrl: safeUrl ?? this.#placeholderFor('sasl.tokenUrl', url, 'a URL without credentials or a query'),
+      scope: itemsOf('scope', scopes)?.join(' '),
       extensions: pairs && Object.fromEntries(pairs),
     };
   }

@@ -1,108 +1,150 @@
-/** Makes one resource of a workload and its ScaledObject. */
+/** Converts one workload, with its ScaledObject if it has one, into an OrderedConsumerGroup. */
 import { API_VERSION, KIND } from '../../api/names.ts';
 import type { Ordering } from '../../api/spec.ts';
-import { Exit, Failure } from '../outcome.ts';
-import { autoscalersOf, boundsOf } from './autoscaler.ts';
-import { checked, type Inventory } from './inventory.ts';
+import { usageError } from '../exit.ts';
+import { convertAutoscaler, findAutoscalers } from './autoscaler.ts';
 import type { ScaledObject } from './keda.ts';
-import { Notes } from './notes.ts';
-import { scalingOf } from './scaling.ts';
-import { readSource, type Overrides } from './source.ts';
-import type { StrimziTopics } from './topics.ts';
-import { containerIn, deployment, managedFrom, type Deployment } from './workload.ts';
+import { ImportNotes } from './notes.ts';
+import { parseObject, type ObjectFinder } from './object-finder.ts';
+import { convertScaling } from './scaling.ts';
+import type { StrimziTopics } from './strimzi.ts';
+import { convertTriggers, type TriggerOverrides } from './triggers.ts';
+import { convertDeployment, deploymentSchema, findContainer, type ImportedDeployment } from './workload.ts';
 
-export interface Wishes extends Overrides {
+/** The names of a resource and of an event type are each limited to the length of a Kubernetes label value. */
+const MAX_NAME_LENGTH = 63;
+
+export interface ConversionFlags extends TriggerOverrides {
   ordering: Ordering;
   key?: string | undefined;
   keepWorkload?: boolean | undefined;
 }
 
-/** A Deployment that nothing scales is known by its name alone. */
-export type Subject = ScaledObject | string;
+/** A consumer is given by its ScaledObject, or by the name of its Deployment if it has no ScaledObject. */
+export type ExistingConsumer = ScaledObject | string;
 
-export function targetOf(subject: Subject) {
-  const ref = typeof subject === 'string' ? { name: subject } : subject.spec.scaleTargetRef;
+/** The result has `apiVersion` and `kind` only if the workload is not an `apps/v1` Deployment. */
+export function scaleTargetOf(consumer: ExistingConsumer) {
+  const ref = typeof consumer === 'string' ? { name: consumer } : consumer.spec.scaleTargetRef;
   const { name = ref.deploymentName ?? '', apiVersion, kind } = ref;
-  // KEDA takes a kind in any case.
-  const usual = /^(deployment)?$/i.test(kind ?? '') && (apiVersion ?? 'apps/v1') === 'apps/v1';
-  const named = usual
-    ? {}
-    : {
-        apiVersion,
-        kind: kind?.replace(/^statefulset$/i, 'StatefulSet').replace(/^./, (first) => first.toUpperCase()),
-      };
-  return { ...named, name, container: ref.envSourceContainerName ?? ref.containerName };
+  const isDeployment = /^(deployment)?$/i.test(kind ?? '') && (apiVersion ?? 'apps/v1') === 'apps/v1';
+  const type = isDeployment ? {} : { apiVersion, kind: capitalizeKind(kind) };
+  return { ...type, name, container: ref.envSourceContainerName ?? ref.containerName };
 }
 
-const shortened = (name: string) => name.slice(0, 63).replace(/^[^A-Za-z0-9]+|[^A-Za-z0-9]+$/g, '');
+/** KEDA accepts a kind in upper or lower case, but the resource needs its exact spelling. */
+const capitalizeKind = (kind: string | undefined) =>
+  kind?.replace(/^statefulset$/i, 'StatefulSet').replace(/^./, (first) => first.toUpperCase());
 
-const fixedSize = ({ spec: { replicas = 1 } }: Deployment) =>
-  replicas === 0 ? { paused: true, scaling: undefined } : { scaling: { minReplicas: replicas, maxReplicas: replicas } };
+const toValidName = (name: string) => name.slice(0, MAX_NAME_LENGTH).replace(/^[^A-Za-z0-9]+|[^A-Za-z0-9]+$/g, '');
 
+/** An event type with one topic is named after that topic. */
+function nameAndTopics(topics: string[]) {
+  if (topics.length !== 1) return { name: 'consumer', topics };
+  const [topic = ''] = topics;
+  return { name: toValidName(topic) || 'consumer', topic };
+}
+
+/** A Deployment that nothing scales keeps its number of replicas. */
+function fixedScaling(deployment: ImportedDeployment | undefined) {
+  if (!deployment) return undefined;
+  const { replicas = 1 } = deployment.spec;
+  if (replicas === 0) return { paused: true, scaling: undefined };
+  return { scaling: { minReplicas: replicas, maxReplicas: replicas } };
+}
+
+/** Finds the consumer's Deployment, and converts its pod template unless the user wants to keep the workload. */
+async function readWorkload(
+  consumer: ExistingConsumer,
+  flags: ConversionFlags,
+  finder: ObjectFinder,
+  notes: ImportNotes,
+) {
+  const scaledObject = typeof consumer === 'string' ? undefined : consumer;
+  const { container, ...target } = scaleTargetOf(consumer);
+  const { name, kind = 'Deployment' } = target;
+  const stored = kind === 'Deployment' ? await finder.get(kind, name, scaledObject?.metadata.namespace) : undefined;
+  const deployment = stored && parseObject(deploymentSchema, stored);
+  if (!scaledObject && !deployment) {
+    throw usageError(
+      `no Deployment or ScaledObject of that name is in ${finder.location}: check the name and the namespace`,
+    );
+  }
+
+  const managed = deployment && !flags.keepWorkload ? convertDeployment(deployment, container, notes) : undefined;
+  const whyNoTemplate =
+    kind === 'Deployment' ? `Deployment ${name} is not in ${finder.location}` : `${name} is a ${kind}`;
+  if (flags.ordering === 'Global' && !managed) {
+    throw usageError(`Global needs a Deployment's pod template, but ${whyNoTemplate}: add one, or use PerKey`);
+  }
+  if (!deployment && !flags.keepWorkload) {
+    notes.remarks.add(`the pod template is left out: ${whyNoTemplate}, so the resource only scales it`);
+  }
+  return { scaledObject, target, kind, container, deployment, managed };
+}
+
+/** The result is also what `-o json` prints, so its keys must not change. */
 export async function convert(
-  subject: Subject,
-  wishes: Wishes,
-  inventory: Inventory,
+  consumer: ExistingConsumer,
+  flags: ConversionFlags,
+  finder: ObjectFinder,
   strimzi: StrimziTopics | undefined,
 ) {
-  const scaled = typeof subject === 'string' ? undefined : subject;
-  const { container, ...target } = targetOf(subject);
-  const { name, kind = 'Deployment' } = target;
-  const stored = kind === 'Deployment' ? await inventory.get(kind, name, scaled?.metadata.namespace) : undefined;
-  const found = stored && checked(deployment, stored);
-  if (!scaled && !found)
-    throw new Failure(
-      Exit.usage,
-      `no Deployment or ScaledObject of that name is in ${inventory.place}: check the name and the namespace`,
-    );
+  const notes = new ImportNotes();
+  const workload = await readWorkload(consumer, flags, finder, notes);
+  const { scaledObject, target, kind, deployment, managed } = workload;
+  const { name } = target;
+  const namespace = scaledObject?.metadata.namespace ?? deployment?.metadata.namespace;
+  const isGlobal = flags.ordering === 'Global';
 
-  const namespace = scaled?.metadata.namespace ?? found?.metadata.namespace;
-  const notes = new Notes();
-  const managed = found && !wishes.keepWorkload ? managedFrom(found, container, notes) : undefined;
-  const absence = kind === 'Deployment' ? `Deployment ${name} is not in ${inventory.place}` : `${name} is a ${kind}`;
-  const global = wishes.ordering === 'Global';
-  if (global && !managed)
-    throw new Failure(Exit.usage, `Global needs a Deployment's pod template, but ${absence}: add one, or use PerKey`);
-  if (!found && !wishes.keepWorkload)
-    notes.remarks.add(`the pod template is left out: ${absence}, so the resource only scales it`);
+  const container = (containerName = workload.container) => deployment && findContainer(deployment, containerName);
+  const context = { finder, namespace, notes, deployment, container };
+  const source = await convertTriggers(scaledObject?.spec.triggers ?? [], flags, context);
+  const { kafka, topics, hasOtherTriggers } = source;
+  if (isGlobal && topics.length > 1) {
+    throw usageError(`there is no Global order across the topics ${topics.join(', ')}: use PerKey`);
+  }
 
-  const containerOf = (it = container) => found && containerIn(found, it);
-  const around = { inventory, namespace, notes, deployment: found, container: containerOf };
-  const { kafka, address, gaps, groupId, startFrom, topics, otherWork } = await readSource(
-    scaled?.spec.triggers ?? [],
-    wishes,
-    around,
-  );
-  if (global && topics.length > 1)
-    throw new Failure(Exit.usage, `there is no Global order across the topics ${topics.join(', ')}: use PerKey`);
-  const autoscalers = await autoscalersOf(inventory, { kind, name, namespace });
-  const [bounds] = autoscalers.map((it) => boundsOf(it, notes));
-  const present = found?.spec.replicas;
-  const size = scaled ? scalingOf(scaled, { otherWork, present }, notes) : (bounds ?? (found && fixedSize(found)));
-  if (global && (scaled ?? bounds)) notes.remarks.add('the number of pods is left out: a Global event type has one');
-  const taken = await strimzi?.takeFor({ name, namespace, servers: address }, topics, notes);
+  const autoscalers = await findAutoscalers(finder, { kind, name, namespace });
+  // Every HPA gets a note, but only the bounds of the first are used.
+  const [hpaScaling] = autoscalers.map((it) => convertAutoscaler(it, notes));
+  const scaling = scaledObject
+    ? convertScaling(scaledObject, { hasOtherTriggers, replicas: deployment?.spec.replicas }, notes)
+    : (hpaScaling ?? fixedScaling(deployment));
+  if (isGlobal && (scaledObject || hpaScaling)) {
+    notes.remarks.add('the scaling settings are left out: a Global event type always has one pod');
+  }
+  const taken = await strimzi?.takeOver({ name, namespace, servers: source.address }, topics, notes);
 
   const eventType = {
-    name: (topics.length === 1 && shortened(topics.join())) || 'consumer',
-    ...(topics.length === 1 ? { topic: topics[0] } : { topics }),
-    ...{ ordering: wishes.ordering, key: wishes.key, groupId, startFrom, ...size },
-    ...(global && { scaling: undefined }),
+    ...nameAndTopics(topics),
+    ordering: flags.ordering,
+    key: flags.key,
+    groupId: source.groupId,
+    startFrom: source.startFrom,
+    ...scaling,
+    ...(isGlobal && { scaling: undefined }),
     scaleTargetRef: managed ? undefined : target,
   };
   return {
     resource: {
-      ...{ apiVersion: API_VERSION, kind: KIND, metadata: { name: shortened(name), namespace } },
+      apiVersion: API_VERSION,
+      kind: KIND,
+      metadata: { name: toValidName(name), namespace },
       spec: { kafka, topics: taken?.topics.length ? taken.topics : undefined, eventTypes: [eventType], ...managed },
     },
-    toFillIn: gaps,
-    notCarried: [...notes.lost],
+    toFillIn: source.toFillIn,
+    notCarried: [...notes.notCarried],
     remarks: [...notes.remarks],
     /** The objects that the resource replaces. */
     toRemove: [
-      ...(scaled ? [`ScaledObject ${scaled.metadata.name}`] : []),
+      ...(scaledObject ? [`ScaledObject ${scaledObject.metadata.name}`] : []),
       ...autoscalers.map(({ metadata }) => `HorizontalPodAutoscaler ${metadata.name}`),
       ...(managed ? [`Deployment ${name}`] : []),
     ],
-    handOver: taken?.handOver ?? [],
+    /** The commands that remove the KafkaTopics without deleting their topics. */
+    handOver: taken?.commands ?? [],
   };
 }
+
+export type ImportResult = Awaited<ReturnType<typeof convert>>;

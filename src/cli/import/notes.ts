@@ -1,7 +1,8 @@
-/** What a person must know of an import, beside the resource. */
-export class Notes {
-  /** Settings that matter, and that the resource lacks. */
-  readonly lost = new Set<string>();
-  /** Settings that the operator makes needless, and choices that were made. */
+/** Collects the messages that `kubectl ocg import` prints beside a generated resource. */
+
+export class ImportNotes {
+  /** Settings that affect the consumer and that the resource lacks. Any entry here makes the command exit with 1. */
+  readonly notCarried = new Set<string>();
+  /** Settings that the operator makes unnecessary, and choices that the import made. */
   readonly remarks = new Set<string>();
 }

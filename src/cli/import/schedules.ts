@@ -1,10 +1,9 @@
-/** Turns KEDA's cron triggers into `scaling.schedules`. */
+/** Converts KEDA's cron triggers into `scaling.schedules`. */
 import { z } from 'zod';
 import { CRON_EXPRESSION, MOST_SCHEDULES } from '../../api/schedule.ts';
 import { scheduleFault } from '../../plan/schedules.ts';
-import type { Trigger } from './keda.ts';
-
-export const isCron = ({ type }: Trigger) => type === 'cron';
+import { isCronTrigger, type KedaTrigger } from './keda.ts';
+import type { ImportNotes } from './notes.ts';
 
 const expression = z.string().trim().regex(new RegExp(CRON_EXPRESSION));
 
@@ -15,23 +14,27 @@ const metadataSchema = z.object({
   desiredReplicas: z.coerce.number().int().min(1),
 });
 
-/** Gives the schedule, or why the trigger has none. */
-function scheduleOf({ metadata }: Trigger) {
+/** Returns the schedule, or a string that says why the trigger cannot be converted. */
+function scheduleOf({ metadata }: KedaTrigger) {
   const { data, error } = metadataSchema.safeParse(metadata);
-  if (!data) return `its ${error.issues[0]?.path.join('.') ?? 'metadata'} is missing or wrong`;
+  if (!data) return `its ${error.issues[0]?.path.join('.') ?? 'metadata'} is missing or invalid`;
   const { start, end, timezone, desiredReplicas } = data;
+  if (start === end) return 'its start and end are the same';
   const schedule = { start, end, timeZone: timezone || 'UTC', minReplicas: desiredReplicas };
-  return start === end ? 'its start and end are the same' : (scheduleFault(schedule, Date.now()) ?? schedule);
+  return scheduleFault(schedule, Date.now()) ?? schedule;
 }
 
-export function schedulesOf(triggers: Trigger[], notes: Set<string>) {
-  const schedules = triggers.filter(isCron).flatMap((trigger) => {
+export function convertCronTriggers(triggers: KedaTrigger[], { notCarried }: ImportNotes) {
+  const schedules = triggers.filter(isCronTrigger).flatMap((trigger) => {
     const schedule = scheduleOf(trigger);
     if (typeof schedule !== 'string') return schedule;
-    notes.add(`a cron trigger: ${schedule}; write it under scaling.schedules`);
+    notCarried.add(`a cron trigger: ${schedule}; add it to scaling.schedules by hand`);
     return [];
   });
-  if (schedules.length > MOST_SCHEDULES)
-    notes.add(`the cron triggers after the first ${MOST_SCHEDULES}: scaling.schedules holds no more, so merge some`);
+  if (schedules.length > MOST_SCHEDULES) {
+    notCarried.add(
+      `the cron triggers after the first ${MOST_SCHEDULES}: scaling.schedules allows no more, so merge some`,
+    );
+  }
   return schedules.slice(0, MOST_SCHEDULES);
 }

@@ -1,9 +1,10 @@
-/** Turns a Deployment into `template` and `workload`. */
+/** Reads the consumer's existing Deployment, and converts it into the resource's `template` and `workload`. */
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Container } from '../../api/kubernetes.ts';
 import { DEFAULT_CONTAINER_ANNOTATION } from '../../api/names.ts';
-import type { Notes } from './notes.ts';
+import type { SecretEntry } from '../../api/security.ts';
+import type { ImportNotes } from './notes.ts';
 
 const strings = z.record(z.string(), z.string()).default({});
 const meta = { labels: strings, annotations: strings };
@@ -32,7 +33,7 @@ const volumes = z.array(
   }),
 );
 
-export const deployment = z.object({
+export const deploymentSchema = z.object({
   metadata: z.object({ name: z.string(), namespace: z.string().optional(), ...meta }),
   spec: z.looseObject({
     replicas: z.int().min(0).optional(),
@@ -47,61 +48,110 @@ export const deployment = z.object({
   }),
 });
 
-export type Deployment = z.output<typeof deployment>;
+export type ImportedDeployment = z.output<typeof deploymentSchema>;
 
-export const containerIn = ({ spec }: Deployment, name: string | undefined): Container | undefined =>
+/** Without a name, this returns the first container. */
+export const findContainer = ({ spec }: ImportedDeployment, name: string | undefined): Container | undefined =>
   spec.template.spec.containers.find((it) => name === undefined || it.name === name);
 
-/** By these a tool knows its own objects, and it would prune the operator's workload as one of them. */
-const OF_TOOLS =
+/** Whether the Deployment's pods can already read that key of that Secret, through a variable or a volume. */
+export function canReadSecret({ spec: { template } }: ImportedDeployment, { secretName, key }: SecretEntry): boolean {
+  const { containers, initContainers = [], volumes = [] } = template.spec;
+  const allContainers: Container[] = [...containers, ...initContainers];
+  const keyRefs = allContainers.flatMap(({ env = [] }) => env.map(({ valueFrom }) => valueFrom?.secretKeyRef));
+  if (keyRefs.some((it) => it?.name === secretName && it.key === key)) return true;
+
+  const envSources = allContainers.flatMap(({ envFrom = [] }) => envFrom);
+  if (envSources.some(({ secretRef }) => secretRef?.name === secretName)) return true;
+
+  const mounted = volumes.flatMap(({ secret, projected }) => [
+    secret,
+    ...(projected?.sources ?? []).map((it) => it.secret),
+  ]);
+  return mounted.some((volume) => {
+    if ((volume?.secretName ?? volume?.name) !== secretName) return false;
+    // A volume without `items` mounts every key.
+    return volume?.items?.some((item) => item.key === key) ?? true;
+  });
+}
+
+/**
+ * Matches the labels and annotations by which tools such as Helm and Argo CD recognise their own objects. If they were
+ * copied, the tool would take the operator's workload for one of its own and prune it.
+ */
+const TOOL_METADATA =
   /^(app\.kubernetes\.io\/(instance|managed-by)|(kubectl|deployment|applyset|config|internal\.config)\.kubernetes\.io\/.*|kubernetes\.io\/change-cause|([a-z.]+\.)?(helm\.sh|argoproj\.io|fluxcd\.io|keda\.sh|k14s\.io)\/.*|config\.k8s\.io\/.*)$/;
 
-/** What the API server fills in. */
-const DEFAULTS = new Map<string, unknown>([
-  ...Object.entries({ dnsPolicy: 'ClusterFirst', restartPolicy: 'Always', schedulerName: 'default-scheduler' }),
-  ...Object.entries({ terminationGracePeriodSeconds: 30, securityContext: {}, resources: {} }),
-  ...Object.entries({ terminationMessagePath: '/dev/termination-log', terminationMessagePolicy: 'File' }),
-  ...Object.entries({ revisionHistoryLimit: 10, progressDeadlineSeconds: 600 }),
+/** The defaults that the API server fills in. A field with its default value is left out of the resource. */
+const SERVER_DEFAULTS = new Map<string, unknown>([
+  ['dnsPolicy', 'ClusterFirst'],
+  ['restartPolicy', 'Always'],
+  ['schedulerName', 'default-scheduler'],
+  ['terminationGracePeriodSeconds', 30],
+  ['securityContext', {}],
+  ['resources', {}],
+  ['terminationMessagePath', '/dev/termination-log'],
+  ['terminationMessagePolicy', 'File'],
+  ['revisionHistoryLimit', 10],
+  ['progressDeadlineSeconds', 600],
   ['strategy', { type: 'RollingUpdate', rollingUpdate: { maxSurge: '25%', maxUnavailable: '25%' } }],
 ]);
 
-function kept<T>(map: Record<string, T>, keeps: (key: string, value: T) => boolean): Record<string, T> | undefined {
-  const entries = Object.entries(map).filter(([key, value]) => keeps(key, value));
+/** Returns `undefined` if no entry is left, so that the YAML has no empty field. */
+function filterEntries<T>(
+  map: Record<string, T>,
+  keep: (key: string, value: T) => boolean,
+): Record<string, T> | undefined {
+  const entries = Object.entries(map).filter(([key, value]) => keep(key, value));
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-const chosen = (fields: Record<string, unknown>) =>
-  kept(fields, (key, value) => !isDeepStrictEqual(DEFAULTS.get(key), value));
-const unlessEmpty = (fields: Record<string, unknown>) => kept(fields, (_, value) => value !== undefined);
+const withoutDefaults = (fields: Record<string, unknown>) =>
+  filterEntries(fields, (key, value) => !isDeepStrictEqual(SERVER_DEFAULTS.get(key), value));
+const unlessEmpty = (fields: Record<string, unknown>) => filterEntries(fields, (_, value) => value !== undefined);
+const isUserMetadata = (key: string) => !TOOL_METADATA.test(key);
 
-export function managedFrom({ metadata, spec }: Deployment, consumer: string | undefined, { lost, remarks }: Notes) {
-  for (const field of Object.keys(chosen(spec) ?? {}))
-    if (['revisionHistoryLimit', 'progressDeadlineSeconds'].includes(field))
-      remarks.add(`${field} of the Deployment is not needed: the resource's status tells of a rollout`);
-    else if (!['replicas', 'selector', 'template'].includes(field))
-      lost.add(`${field} of the Deployment: the operator decides how pods are replaced`);
-  const ofUser = (key: string) => !OF_TOOLS.test(key);
-  const claims = Object.keys(metadata.labels).filter((key) => !ofUser(key));
-  if (claims.length > 0)
+function noteDroppedFields({ metadata, spec }: ImportedDeployment, { notCarried, remarks }: ImportNotes): void {
+  for (const field of Object.keys(withoutDefaults(spec) ?? {})) {
+    if (['revisionHistoryLimit', 'progressDeadlineSeconds'].includes(field)) {
+      remarks.add(`${field} of the Deployment is not needed: the resource's status reports on rollouts`);
+    } else if (!['replicas', 'selector', 'template'].includes(field)) {
+      notCarried.add(`${field} of the Deployment: the operator decides how pods are replaced`);
+    }
+  }
+  const toolLabels = Object.keys(metadata.labels).filter((key) => !isUserMetadata(key));
+  if (toolLabels.length > 0) {
     remarks.add(
-      `the Deployment's labels ${claims.join(', ')} are left out: a tool would take the new workload for its own`,
+      `the Deployment's labels ${toolLabels.join(', ')} are left out: the tool that set them would treat the new workload as its own`,
     );
+  }
+}
 
-  const {
-    metadata: { labels, annotations },
-    spec: pod,
-  } = spec.template;
-  const named: Record<string, string> =
-    consumer === undefined || consumer === pod.containers[0]?.name ? {} : { [DEFAULT_CONTAINER_ANNOTATION]: consumer };
+/** `containerName` names the consumer's container, if the ScaledObject says which one that is. */
+export function convertDeployment(
+  deployment: ImportedDeployment,
+  containerName: string | undefined,
+  notes: ImportNotes,
+) {
+  noteDroppedFields(deployment, notes);
+  const { metadata } = deployment;
+  const { metadata: podMetadata, spec: podSpec } = deployment.spec.template;
+  // Unless this annotation names another, the first container counts as the consumer.
+  const isFirst = containerName === undefined || containerName === podSpec.containers[0]?.name;
+  const containerAnnotation: Record<string, string> = isFirst ? {} : { [DEFAULT_CONTAINER_ANNOTATION]: containerName };
+  const podAnnotations = { ...containerAnnotation, ...podMetadata.annotations };
   return {
-    workload: unlessEmpty({ labels: kept(metadata.labels, ofUser), annotations: kept(metadata.annotations, ofUser) }),
+    workload: unlessEmpty({
+      labels: filterEntries(metadata.labels, isUserMetadata),
+      annotations: filterEntries(metadata.annotations, isUserMetadata),
+    }),
     template: {
       metadata: unlessEmpty({
-        labels: unlessEmpty(labels),
-        annotations: kept({ ...named, ...annotations }, (key) => key !== 'kubectl.kubernetes.io/restartedAt'),
+        labels: unlessEmpty(podMetadata.labels),
+        annotations: filterEntries(podAnnotations, (key) => key !== 'kubectl.kubernetes.io/restartedAt'),
       }),
-      // An init container's `restartPolicy: Always` is no default: it makes a sidecar.
-      spec: { ...chosen(pod), containers: pod.containers.map(chosen) },
+      // Init containers are copied unchanged. For them `restartPolicy: Always` is not a default, but makes a sidecar.
+      spec: { ...withoutDefaults(podSpec), containers: podSpec.containers.map(withoutDefaults) },
     },
   };
 }

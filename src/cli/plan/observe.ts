@@ -1,4 +1,4 @@
-/** Makes the observation that the operator would make of a proposed resource, with kubectl as its source. */
+/** Builds the planner's input for a proposed resource as the operator would, but reads Kubernetes through kubectl. */
 import type { KubeObject } from '../../api/kubernetes.ts';
 import { targetId, type TargetRef } from '../../api/own-workload.ts';
 import type { Resource } from '../../api/resource.ts';
@@ -12,36 +12,40 @@ import { buildObservation, readPrerequisites, type Prerequisites } from '../../o
 import { claimantsOf, neighboursOf, type ObjectIndex } from '../../observe/related-objects.ts';
 import type { Sources } from '../../observe/sources.ts';
 import { grantOf } from '../../plan/group/claimants.ts';
-import { unless, unlessUnknownKind, type Kubectl } from '../kubectl.ts';
-import type { Session } from '../session.ts';
+import type { CommandContext } from '../command.ts';
+import { ignoreNotFound, ignoreUnknownKind, type Kubectl } from '../kubectl.ts';
 
-/** A workload that is in the files counts as existing. Its pods play no part in a preview. */
+/**
+ * Reads the workload that a `scaleTargetRef` names. A workload in the user's files counts as existing. Its pods are not
+ * read, because a preview does not depend on them.
+ */
 async function readTarget(
   kubectl: Kubectl,
   namespace: string,
   ref: TargetRef,
-  inFiles: KubeObject[],
+  fileObjects: KubeObject[],
 ): Promise<Checked<ScaleTarget>> {
   const [group = ''] = targetId(ref).split('/');
   const scale = await kubectl
-    .in(namespace)
+    .inNamespace(namespace)
     .json<{ spec: { replicas?: number } }>(['get', '--subresource=scale', '--', `${ref.kind}.${group}`, ref.name])
-    .catch(unless('NotFound'))
-    .catch(unlessUnknownKind);
-  const isInFiles = inFiles.some(
+    .catch(ignoreNotFound)
+    .catch(ignoreUnknownKind);
+  const isInFiles = fileObjects.some(
     ({ metadata, ...object }) =>
       (metadata.namespace ?? namespace) === namespace && targetId({ ...object, name: metadata.name }) === targetId(ref),
   );
-  return scale || isInFiles ? { value: { replicas: scale?.spec.replicas ?? 0, ready: 0 } } : missingTarget(ref);
+  if (!scale && !isInFiles) return missingTarget(ref);
+  return { value: { replicas: scale?.spec.replicas ?? 0, ready: 0 } };
 }
 
-function sourcesOf({ kubectl, brokers }: Session, objects: ObjectIndex, inFiles: KubeObject[]): Sources {
+function sourcesOf({ kubectl, admins }: CommandContext, objects: ObjectIndex, fileObjects: KubeObject[]): Sources {
   return {
     objects,
-    readSecrets: async (resource, names) => ({ value: await brokers.secretsOf(resource, names) }),
+    readSecrets: async (resource, names) => ({ value: await admins.readSecrets(resource, names) }),
     async readTargets({ metadata, spec }) {
       const read = async (name: string, ref: TargetRef) =>
-        [name, await readTarget(kubectl, metadata.namespace, ref, inFiles)] as const;
+        [name, await readTarget(kubectl, metadata.namespace, ref, fileObjects)] as const;
       const reads = spec.eventTypes.flatMap(({ name, scaleTargetRef }) =>
         scaleTargetRef ? [read(name, scaleTargetRef)] : [],
       );
@@ -57,8 +61,8 @@ function withoutCredentials(prerequisites: Prerequisites): Prerequisites {
 }
 
 /**
- * The plugin cannot see what the operator remembers. It assumes that the operator has just started, except that it has
- * written the workloads in the namespaces of the resource's neighbours.
+ * The plugin cannot see the operator's in-memory state. It assumes the state of an operator that has just started,
+ * except that the workloads in the namespaces of related resources count as written by the operator.
  */
 function assumedState(objects: ObjectIndex, resource: Resource): ReconcileState {
   const namespaces = new Set(neighboursOf(objects, resource).map(({ metadata }) => metadata.namespace));
@@ -75,23 +79,24 @@ function assumedState(objects: ObjectIndex, resource: Resource): ReconcileState 
 }
 
 export async function observe(
-  session: Session,
+  context: CommandContext,
   proposed: Resource,
   objects: ObjectIndex,
-  inFiles: KubeObject[],
+  fileObjects: KubeObject[],
 ): Promise<Observation> {
-  const { brokers } = session;
-  const sources = sourcesOf(session, objects, inFiles);
+  const { admins } = context;
+  const sources = sourcesOf(context, objects, fileObjects);
   const read = await readPrerequisites(proposed, sources);
-  const prerequisites = brokers.route.plaintext ? withoutCredentials(read) : read;
+  const prerequisites = admins.flags.plaintext ? withoutCredentials(read) : read;
   const { resource, adminCredentials } = prerequisites;
   const admin: Checked<AdminClient> = adminCredentials.finding
     ? adminCredentials
-    : { value: await brokers.of(resource) };
+    : { value: await admins.forResource(resource) };
   const broker = await readBroker(admin, resource, sources, false);
   return buildObservation(prerequisites, broker, objects, {
     now: Date.now(),
-    // Only the operator knows which namespaces the chart trusts. If it blocks a change that the preview allowed, nothing is harmed.
+    // Only the operator knows which namespaces the chart trusts. Assuming trust is safe: at worst, the operator blocks
+    // a change that the preview allowed.
     isTrusted: true,
     throttleRate: 0,
     memory: assumedState(objects, resource),

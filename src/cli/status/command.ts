@@ -1,4 +1,4 @@
-/** `kubectl ocg status`: gathers what Kubernetes and the broker know of each resource. */
+/** `kubectl ocg status`: reads the state of each resource from Kubernetes and from the broker. */
 import type { Pod } from '../../api/kubernetes.ts';
 import { GROUP_LABEL } from '../../api/names.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
@@ -6,21 +6,22 @@ import type { EventTypeSpec } from '../../api/spec.ts';
 import { driverOf } from '../../drivers/index.ts';
 import type { AdminClient } from '../../model/admin-client.ts';
 import { labelledKey } from '../../observe/index-keys.ts';
-import type { Choice } from '../kubectl.ts';
-import { Exit } from '../outcome.ts';
-import { reportOnEach, type Session } from '../session.ts';
-import { tree } from '../text.ts';
-import { branchOf } from './tree.ts';
-import { viewOf, type Reading } from './view.ts';
+import { reportOnEach, type CommandContext } from '../command.ts';
+import { ExitCode } from '../exit.ts';
+import type { ResourceFilter } from '../kubectl.ts';
+import { formatTree } from '../text.ts';
+import { statusTree } from './tree.ts';
+import { statusView, type LiveBrokerState, type LiveGroupState } from './view.ts';
 
-async function read(broker: AdminClient, resource: Resource, eventType: EventTypeSpec): Promise<Reading> {
-  const [groupId, names] = [groupIdOf(resource, eventType), topicsOf(eventType)];
-  const found = await Promise.all(names.map((name) => broker.topic(name)));
-  const existing = names.filter((_, at) => found[at]);
+async function readGroup(admin: AdminClient, resource: Resource, eventType: EventTypeSpec): Promise<LiveGroupState> {
+  const groupId = groupIdOf(resource, eventType);
+  const names = topicsOf(eventType);
+  const found = await Promise.all(names.map((name) => admin.topic(name)));
+  const existing = names.filter((_, index) => found[index]);
   const [{ members }, { topics }, deliveries] = await Promise.all([
-    broker.group(groupId, existing),
-    broker.progress(groupId, existing, driverOf(resource.spec).readsCommitted(resource.spec)),
-    broker.model === 'Subscriptions' ? broker.deliveries(groupId, existing) : undefined,
+    admin.group(groupId, existing),
+    admin.progress(groupId, existing, driverOf(resource.spec).readsCommitted(resource.spec)),
+    admin.model === 'Subscriptions' ? admin.deliveries(groupId, existing) : undefined,
   ]);
   const partitions = topics.flatMap(({ name: topic, positions }) =>
     positions.map((it, partition) => ({ topic, partition, behind: it && it.end - it.read })),
@@ -28,25 +29,32 @@ async function read(broker: AdminClient, resource: Resource, eventType: EventTyp
   return { members, partitions, deliveries };
 }
 
-export async function status(session: Session, options: Choice & { broker: boolean }) {
-  const { kubectl, brokers } = session;
+/** A broker that cannot be read does not fail the command, because what Kubernetes knows is still worth showing. */
+async function readBrokerState({ admins }: CommandContext, resource: Resource): Promise<LiveBrokerState> {
+  try {
+    const admin = await admins.forResource(resource);
+    const reads = resource.spec.eventTypes.map(async (it) => [it.name, await readGroup(admin, resource, it)] as const);
+    return { groups: new Map(await Promise.all(reads)) };
+  } catch (error) {
+    return { brokerError: admins.messageOrRethrow(error) };
+  }
+}
+
+export async function status(context: CommandContext, options: ResourceFilter & { broker: boolean }) {
+  const { kubectl } = context;
   const [resources, pods] = await Promise.all([
-    kubectl.resources(options),
+    kubectl.findResources(options),
     kubectl.list<Pod>('pods', { allNamespaces: options.allNamespaces, selector: GROUP_LABEL }),
   ]);
   const podsByResource = Map.groupBy(pods, labelledKey);
 
-  async function readAll(resource: Resource) {
-    const broker = await brokers.of(resource);
-    const each = resource.spec.eventTypes.map(async (it) => [it.name, await read(broker, resource, it)] as const);
-    return { readings: new Map(await Promise.all(each)) };
-  }
-
-  return reportOnEach(session, resources, keyOf, async (resource) => {
-    const live = options.broker
-      ? await readAll(resource).catch((error: unknown) => ({ brokerError: brokers.excuse(error) }))
-      : {};
-    const view = viewOf(resource, podsByResource.get(keyOf(resource)) ?? [], live);
-    return { data: view, lines: tree(branchOf(view)), exit: view.healthy ? Exit.fine : Exit.findings };
+  return reportOnEach(context, resources, keyOf, async (resource) => {
+    const live = options.broker ? await readBrokerState(context, resource) : {};
+    const view = statusView(resource, podsByResource.get(keyOf(resource)) ?? [], live);
+    return {
+      data: view,
+      lines: formatTree(statusTree(view)),
+      exitCode: view.healthy ? ExitCode.ok : ExitCode.findings,
+    };
   });
 }

@@ -1,92 +1,120 @@
-/** Draws the view of a resource. */
+/** Arranges the status of a resource as the tree that `kubectl ocg status` prints. */
 import { counted, ranges } from '../../model/wording.ts';
 import { leftBehindMessage } from '../../plan/topics/left-behind.ts';
-import { grouped, percent, type Branch } from '../text.ts';
-import type { View } from './view.ts';
+import { formatCount, formatPercent, type TreeNode } from '../text.ts';
+import type { StatusView } from './view.ts';
 
-type EventType = View['eventTypes'][number];
-type Partitions = NonNullable<EventType['partitions']>;
+type EventTypeRow = StatusView['eventTypes'][number];
+type PartitionRows = NonNullable<EventTypeRow['partitions']>;
 
-/** Partitions with a backlog get a line each, up to this many for a member. */
-const MOST_LISTED = 10;
+/** Each partition with a backlog gets its own line, up to this many for one consumer and topic. */
+const MAX_LISTED_PARTITIONS = 10;
 
-const line = (...parts: (string | false | undefined)[]): Branch => ({ text: parts.filter(Boolean).join('  ') });
+/** Makes a node of the parts that are present. */
+const leaf = (...parts: (string | false | undefined)[]): TreeNode => ({ text: parts.filter(Boolean).join('  ') });
 
-function partitionBranches(all: Partitions): Branch[] {
+function partitionNodes(all: PartitionRows): TreeNode[] {
   return [...Map.groupBy(all, ({ topic }) => topic)].map(([topic, partitions]) => {
-    const late = partitions.filter(({ behind }) => behind !== 0).sort((a, b) => (b.behind ?? 0) - (a.behind ?? 0));
-    const branches = late
-      .slice(0, MOST_LISTED)
+    const lagging = partitions.filter(({ behind }) => behind !== 0).sort((a, b) => (b.behind ?? 0) - (a.behind ?? 0));
+    const children = lagging
+      .slice(0, MAX_LISTED_PARTITIONS)
       .map(({ partition, behind }) =>
-        line(`partition ${partition}`, behind ? `${grouped(behind)} behind` : 'no leader'),
+        leaf(`partition ${partition}`, behind ? `${formatCount(behind)} behind` : 'no leader'),
       );
-    if (late.length > MOST_LISTED) branches.push(line(`and ${late.length - MOST_LISTED} more`));
-    const held = `${topic} [${ranges(partitions.map(({ partition }) => partition))}]`;
-    return { ...line(held, late.length === 0 && 'up to date'), branches };
+    if (lagging.length > MAX_LISTED_PARTITIONS)
+      children.push(leaf(`and ${lagging.length - MAX_LISTED_PARTITIONS} more`));
+    const assignment = `${topic} [${ranges(partitions.map(({ partition }) => partition))}]`;
+    return { ...leaf(assignment, lagging.length === 0 && 'up to date'), children };
   });
 }
 
-const shareOf = (members: { share: number | undefined }[]) =>
-  members.some(({ share }) => share !== undefined) &&
-  `${percent(members.reduce((sum, { share = 0 }) => sum + share, 0))} of the deliveries`;
-
-function readerBranches({ pods, members = [], partitions = [], sharesPartitions }: EventType): Branch[] {
-  const byMember = Map.groupBy(partitions, ({ member }) => member);
-  const heldBy = (ids: (string | undefined)[]) => partitionBranches(ids.flatMap((id) => byMember.get(id) ?? []));
-  return [
-    ...pods.map(({ name, state, node }) => ({
-      ...line(`pod ${name}`, state, node && `on ${node}`, shareOf(members.filter(({ pod }) => pod === name))),
-      branches: heldBy(members.filter(({ pod }) => pod === name).map(({ id }) => id)),
-    })),
-    ...members
-      .filter(({ pod }) => pod === undefined)
-      .map((it) => ({ ...line(`member ${it.client} at ${it.host}`, shareOf([it])), branches: heldBy([it.id]) })),
-    ...(byMember.has(undefined)
-      ? [{ text: sharesPartitions ? 'backlog' : 'no reader', branches: heldBy([undefined]) }]
-      : []),
-  ];
+/** Members have a share of the deliveries only where several of them read the same partition, as on Pulsar. */
+function describeShare(members: { share: number | undefined }[]): string | undefined {
+  if (members.every(({ share }) => share === undefined)) return undefined;
+  const total = members.reduce((sum, { share = 0 }) => sum + share, 0);
+  return `${formatPercent(total)} of the deliveries`;
 }
 
-function eventTypeBranch(it: EventType): Branch {
-  const { name, ordering, replicas = 0, readyReplicas = 0, lag, lagSeconds, reason, message = '', sizeReason } = it;
-  const waiting = lag === undefined ? 'lag unknown' : `lag ${grouped(lag)}${lagSeconds ? ` (${lagSeconds} s)` : ''}`;
+/** Lists the pods, then the members that match no pod, and then the partitions that are assigned to no member. */
+function consumerNodes({ pods, members = [], partitions = [], sharesPartitions }: EventTypeRow): TreeNode[] {
+  const byMember = Map.groupBy(partitions, ({ member }) => member);
+  const assignedTo = (ids: (string | undefined)[]) => partitionNodes(ids.flatMap((id) => byMember.get(id) ?? []));
+
+  const nodes: TreeNode[] = pods.map(({ name, state, node }) => {
+    const podMembers = members.filter(({ pod }) => pod === name);
+    return {
+      ...leaf(`pod ${name}`, state, node && `on ${node}`, describeShare(podMembers)),
+      children: assignedTo(podMembers.map(({ id }) => id)),
+    };
+  });
+  for (const member of members.filter(({ pod }) => pod === undefined)) {
+    nodes.push({
+      ...leaf(`member ${member.client} at ${member.host}`, describeShare([member])),
+      children: assignedTo([member.id]),
+    });
+  }
+  if (byMember.has(undefined)) {
+    nodes.push({ text: sharesPartitions ? 'backlog' : 'no consumer assigned', children: assignedTo([undefined]) });
+  }
+  return nodes;
+}
+
+function describeLag({ lag, lagSeconds }: EventTypeRow): string {
+  if (lag === undefined) return 'lag unknown';
+  return lagSeconds ? `lag ${formatCount(lag)} (${lagSeconds} s)` : `lag ${formatCount(lag)}`;
+}
+
+function eventTypeNode(eventType: EventTypeRow): TreeNode {
+  const { name, ordering, groupId, replicas = 0, readyReplicas = 0, reason, message = '', sizeReason } = eventType;
+  const explanations: TreeNode[] = [];
+  if (reason) explanations.push(leaf(`${reason}: ${message}`));
+  if (sizeReason) explanations.push(leaf(`scaled to ${counted(replicas, 'pod')}, because ${sizeReason}`));
+  const pods = `${readyReplicas}/${replicas} pods`;
   return {
-    ...line(`event type ${name}`, ordering, `${readyReplicas}/${replicas} pods`, waiting, `group ${it.groupId}`),
-    branches: [
-      ...(reason ? [line(`${reason}: ${message}`)] : []),
-      ...(sizeReason ? [line(`${counted(replicas, 'pod')}, because ${sizeReason}`)] : []),
-      ...readerBranches(it),
-    ],
+    ...leaf(`event type ${name}`, ordering, pods, describeLag(eventType), `group ${groupId}`),
+    children: [...explanations, ...consumerNodes(eventType)],
   };
 }
 
-export function branchOf({ name, current, troubled, conditions, brokerError, topics, eventTypes }: View): Branch {
-  const headline = conditions.filter(({ type }) => type === 'Ready' || type === 'Ordered');
-  const stalled = conditions.some(({ type, status }) => type === 'Stalled' && status === 'True');
-  const troubles = headline.filter(({ status }) => status !== 'True').map((it) => `${it.reason}: ${it.message}`);
-  // While a condition is false, its message already tells why the command fails.
-  const states = troubles.length > 0 ? [] : troubled.map((it) => `event type ${it.name} is ${it.reason}`);
-  const notes = [
-    ...(current
-      ? []
-      : ['the operator has not seen this spec yet: if that lasts, check that it runs, and serves this namespace']),
-    ...new Set(troubles),
-    ...states,
-    ...topics.flatMap((it) => it.leftBehind?.map((group) => leftBehindMessage(it.name, group)) ?? []),
-    ...(brokerError ? [`partitions are not shown: ${brokerError}`] : []),
-  ];
+function topicNode({ name, partitions, replicationFactor = 0, growth }: StatusView['topics'][number]): TreeNode {
+  return leaf(
+    `topic ${name}`,
+    partitions
+      ? `${counted(partitions, 'partition')}, ${counted(replicationFactor, 'replica')}`
+      : 'not seen on the broker',
+    growth && `growing from ${growth.from} to ${growth.to} partitions: ${growth.phase}`,
+  );
+}
+
+const mainConditions = ({ conditions }: StatusView) =>
+  conditions.filter(({ type }) => type === 'Ready' || type === 'Ordered');
+
+function warningsOf(view: StatusView): string[] {
+  const { current, troubled, topics, brokerError } = view;
+  const warnings: string[] = [];
+  if (!current) {
+    warnings.push(
+      'the operator has not seen this spec yet: if this persists, check that it is running and watches this namespace',
+    );
+  }
+  const failing = mainConditions(view).filter(({ status }) => status !== 'True');
+  warnings.push(...new Set(failing.map((it) => `${it.reason}: ${it.message}`)));
+  // While a condition is not true, its message already explains why the command fails.
+  if (failing.length === 0) warnings.push(...troubled.map((it) => `event type ${it.name} is ${it.reason}`));
+  warnings.push(...topics.flatMap((it) => it.leftBehind?.map((group) => leftBehindMessage(it.name, group)) ?? []));
+  if (brokerError) warnings.push(`partitions are not shown: ${brokerError}`);
+  return warnings;
+}
+
+export function statusTree(view: StatusView): TreeNode {
+  const conditions = mainConditions(view).map(({ type, status }) => `${type}=${status}`);
+  const isStalled = view.conditions.some(({ type, status }) => type === 'Stalled' && status === 'True');
   return {
-    ...line(name, ...headline.map(({ type, status }) => `${type}=${status}`), stalled && 'Stalled=True'),
-    branches: [
-      ...notes.map((note) => line(`! ${note}`)),
-      ...topics.map(({ name: topic, partitions, replicationFactor = 0, growth }) =>
-        line(
-          `topic ${topic}`,
-          partitions ? `${counted(partitions, 'partition')}, ${counted(replicationFactor, 'replica')}` : 'not seen',
-          growth && `growing from ${growth.from} to ${growth.to}: ${growth.phase}`,
-        ),
-      ),
-      ...eventTypes.map(eventTypeBranch),
+    ...leaf(view.name, ...conditions, isStalled && 'Stalled=True'),
+    children: [
+      ...warningsOf(view).map((warning) => leaf(`! ${warning}`)),
+      ...view.topics.map(topicNode),
+      ...view.eventTypes.map(eventTypeNode),
     ],
   };
 }

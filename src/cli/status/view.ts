@@ -1,4 +1,7 @@
-/** Joins a resource's status, its pods and its groups' members. */
+/**
+ * Combines a resource's status, its pods and the members of its consumer groups into one view. With `-o json`,
+ * `kubectl ocg status` prints this view as it is, so its keys must not change.
+ */
 import { isIPv6, SocketAddress } from 'node:net';
 import type { Pod } from '../../api/kubernetes.ts';
 import type { EventTypeReason } from '../../api/reasons/index.ts';
@@ -10,96 +13,103 @@ import { eventTypeOf } from '../../plan/children/naming.ts';
 import { isLeaving, isReady, troubleOf } from '../../plan/pods.ts';
 import { sum } from '../../scaling/vectors.ts';
 
-/** What the broker says of one event type. `behind` counts offsets. */
-export interface Reading {
+/** The consumer group of one event type, as the broker reports it now. */
+export interface LiveGroupState {
   members: GroupMember[];
-  /** By member id, where members share partitions. */
+  /** The deliveries to each member, by member id. It is set only where members share partitions, as on Pulsar. */
   deliveries: Map<string, number> | undefined;
+  /** `behind` counts offsets, not records. It is undefined for a partition without a leader. */
   partitions: { topic: string; partition: number; behind: number | undefined }[];
+}
+
+/** Both fields are absent with `--no-broker`. */
+export interface LiveBrokerState {
+  /** The groups, by the name of their event type. */
+  groups?: Map<string, LiveGroupState>;
+  /** Why the broker could not be read. */
+  brokerError?: string;
 }
 
 /**
  * The states of an event type that need nobody to act. `Behind` is among them because pods are being added. Every other
  * state makes the command fail, even while the resource is Ready.
  */
-const UNTROUBLED = new Set<EventTypeReason>(['Active', 'KeepingUp', 'Asleep', 'Paused', 'Behind', 'LagUnknown']);
+const HEALTHY_STATES = new Set<EventTypeReason>(['Active', 'KeepingUp', 'Asleep', 'Paused', 'Behind', 'LagUnknown']);
 
-function stateOf(pod: Pod): string {
+function podStateOf(pod: Pod): string {
   if (isLeaving(pod)) return 'Terminating';
   return isReady(pod) ? 'Ready' : (troubleOf(pod)?.reason ?? 'Starting');
 }
 
 /** Java writes an IPv6 address in full, and Kubernetes in its shortest form. */
-function canonical(address: string): string {
+function canonicalAddress(address: string): string {
   return isIPv6(address) ? new SocketAddress({ address, family: 'ipv6' }).address : address;
 }
 
 /** A dual-stack pod may reach the broker from either of its addresses. */
 function hasAddress({ status }: Pod, host: string): boolean {
   const addresses = [status?.podIP, ...(status?.podIPs ?? []).map(({ ip }) => ip)];
-  return addresses.some((address) => address !== undefined && canonical(address) === canonical(host));
+  return addresses.some((address) => address !== undefined && canonicalAddress(address) === canonicalAddress(host));
 }
 
-/** A member behind a translated address cannot be matched. */
+/**
+ * Finds a member's pod by its client id, its static instance id or its IP address. A member behind NAT cannot be
+ * matched by its address.
+ */
 function podOf({ host, instanceId, clientId }: GroupMember, pods: Pod[], { metadata }: Resource): string | undefined {
   if (pods.some((it) => it.metadata.name === clientId)) return clientId;
-  const matching = instanceId?.includes(metadata.uid) ? pods : pods.filter((pod) => hasAddress(pod, host));
-  return matching.length === 1 ? matching[0]?.metadata.name : undefined;
+  const candidates = instanceId?.includes(metadata.uid) ? pods : pods.filter((pod) => hasAddress(pod, host));
+  return candidates.length === 1 ? candidates[0]?.metadata.name : undefined;
 }
 
-function eventTypeView(resource: Resource, eventType: EventTypeSpec, pods: Pod[], reading: Reading | undefined) {
+function eventTypeView(resource: Resource, eventType: EventTypeSpec, pods: Pod[], group: LiveGroupState | undefined) {
   const { name, ordering } = eventType;
-  const owners = new Map(
-    reading?.members.flatMap(({ id, assignment }) =>
+  const assignees = new Map(
+    group?.members.flatMap(({ id, assignment }) =>
       assignment.flatMap(({ topic, partitions }) => partitions.map((index) => [`${index} ${topic}`, id] as const)),
     ),
   );
-  const delivered = Math.max(1, sum([...(reading?.deliveries?.values() ?? [])]));
+  const totalDeliveries = Math.max(1, sum([...(group?.deliveries?.values() ?? [])]));
   return {
-    sharesPartitions: reading?.deliveries && true,
+    sharesPartitions: group?.deliveries ? true : undefined,
     ...storedEventType(resource.status, name),
-    ...{ name, ordering, topics: topicsOf(eventType), groupId: groupIdOf(resource, eventType) },
-    pods: pods.map((pod) => ({ name: pod.metadata.name, state: stateOf(pod), node: pod.spec?.nodeName })),
-    members: reading?.members.map((it) => ({
-      id: it.id,
-      client: it.clientId,
-      host: it.host,
-      share: reading.deliveries && (reading.deliveries.get(it.id) ?? 0) / delivered,
-      pod: podOf(it, pods, resource),
+    name,
+    ordering,
+    topics: topicsOf(eventType),
+    groupId: groupIdOf(resource, eventType),
+    pods: pods.map((pod) => ({ name: pod.metadata.name, state: podStateOf(pod), node: pod.spec?.nodeName })),
+    members: group?.members.map((member) => ({
+      id: member.id,
+      client: member.clientId,
+      host: member.host,
+      share: group.deliveries && (group.deliveries.get(member.id) ?? 0) / totalDeliveries,
+      pod: podOf(member, pods, resource),
     })),
-    partitions: reading?.partitions.map((it) => ({ ...it, member: owners.get(`${it.partition} ${it.topic}`) })),
+    partitions: group?.partitions.map((it) => ({ ...it, member: assignees.get(`${it.partition} ${it.topic}`) })),
   };
 }
 
-export function viewOf(
-  resource: Resource,
-  pods: Pod[],
-  live: { readings?: Map<string, Reading>; brokerError?: string },
-) {
+export function statusView(resource: Resource, pods: Pod[], live: LiveBrokerState) {
   const { metadata, spec, status } = resource;
   const current = status.observedGeneration === metadata.generation;
   const conditions = status.conditions ?? [];
-  const holds = (type: string) => conditions.some((it) => it.type === type && it.status === 'True');
+  const isTrue = (type: string) => conditions.some((it) => it.type === type && it.status === 'True');
   const troubled = (status.eventTypes ?? [])
-    .filter(({ reason }) => !UNTROUBLED.has(reason))
+    .filter(({ reason }) => !HEALTHY_STATES.has(reason))
     .map(({ name, reason }) => ({ name, reason }));
   return {
     name: keyOf(resource),
-    healthy: current && holds('Ready') && holds('Ordered') && troubled.length === 0,
+    healthy: current && isTrue('Ready') && isTrue('Ordered') && troubled.length === 0,
     current,
     troubled,
     conditions,
     brokerError: live.brokerError,
     topics: status.topics ?? [],
-    eventTypes: spec.eventTypes.map((it) =>
-      eventTypeView(
-        resource,
-        it,
-        pods.filter((pod) => eventTypeOf(pod) === it.name),
-        live.readings?.get(it.name),
-      ),
-    ),
+    eventTypes: spec.eventTypes.map((eventType) => {
+      const eventTypePods = pods.filter((pod) => eventTypeOf(pod) === eventType.name);
+      return eventTypeView(resource, eventType, eventTypePods, live.groups?.get(eventType.name));
+    }),
   };
 }
 
-export type View = ReturnType<typeof viewOf>;
+export type StatusView = ReturnType<typeof statusView>;

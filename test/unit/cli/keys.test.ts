@@ -1,5 +1,5 @@
-import { findingsOf } from '../../../src/cli/keys/findings.ts';
-import { spreadOf } from '../../../src/cli/keys/spread.ts';
+import { keyDistribution } from '../../../src/cli/keys/distribution.ts';
+import { findKeyProblems } from '../../../src/cli/keys/findings.ts';
 
 const times = (count, keyOf) => Array.from({ length: count }, (_, index) => keyOf(index));
 const partitionOf = (keys, fields = {}) => ({
@@ -8,40 +8,52 @@ const partitionOf = (keys, fields = {}) => ({
   records: keys.map((key) => ({ key: key === null ? null : Buffer.from(key), eventType: fields.eventType })),
   ...fields,
 });
-const many = (prefix, fields = {}) =>
+const distinctKeys = (prefix, fields = {}) =>
   partitionOf(
     times(60, (index) => `${prefix}${index}`),
     fields,
   );
-const one = (key, count = 60) => partitionOf(times(count, () => key));
-const [none, login] = [{ ordering: 'None' }, { name: 'login', ordering: 'Global', key: 'k' }];
+const singleKey = (key, count = 60) => partitionOf(times(count, () => key));
+const unordered = { ordering: 'None' };
+const login = { name: 'login', ordering: 'Global', key: 'k' };
 
 test.each([
-  ['keys that spread', [many('a'), many('b')], {}, []],
-  ['one key for each partition', [one('a'), one('b'), one('c')], {}, []],
-  ['too few records to judge', [one('a', 3), partitionOf([])], {}, []],
+  ['keys that spread', [distinctKeys('a'), distinctKeys('b')], {}, []],
+  ['one key for each partition', [singleKey('a'), singleKey('b'), singleKey('c')], {}, []],
+  ['too few records to judge', [singleKey('a', 3), partitionOf([])], {}, []],
   ['keys that share a partition', [partitionOf(times(60, (i) => `${i % 2}`)), partitionOf([])], {}, ['CollidingKeys']],
-  ['null keys that need no order', [one(null), one(null)], { readers: [none] }, []],
-  ['null keys on one partition', [one(null)], {}, []],
-  ["a Global type's key, which is hot by design", [one('k', 900), many('a')], { readers: [login, none] }, []],
+  ['null keys that need no order', [singleKey(null), singleKey(null)], { readers: [unordered] }, []],
+  ['null keys on one partition', [singleKey(null)], {}, []],
+  [
+    "a Global type's key, which is hot by design",
+    [singleKey('k', 900), distinctKeys('a')],
+    { readers: [login, unordered] },
+    [],
+  ],
   [
     'a Global record with another key',
-    [one('k'), many('a', { eventType: 'login' })],
+    [singleKey('k'), distinctKeys('a', { eventType: 'login' })],
     { readers: [login] },
     ['GlobalKeyMissing'],
   ],
-  ['keys that compaction has made unique', [many('a', { thinned: true })], { compacted: true }, []],
-  ['keys that never repeat', [many('a')], { compacted: true }, ['KeysNeverRepeat']],
-])('%s', (_, samples, context, reasons) => {
-  const findings = findingsOf({ samples, spread: spreadOf(samples), readers: [], compacted: false, ...context });
+  ['keys that compaction has made unique', [distinctKeys('a', { thinned: true })], { compacted: true }, []],
+  ['keys that never repeat', [distinctKeys('a')], { compacted: true }, ['KeysNeverRepeat']],
+])('the findings for %s', (_, samples, context, reasons) => {
+  const findings = findKeyProblems({
+    samples,
+    distribution: keyDistribution(samples),
+    readers: [],
+    compacted: false,
+    ...context,
+  });
   expect(findings.map(({ reason }) => reason)).toEqual(reasons);
 });
 
-test('a share is that of the topic, not of the sample', () => {
-  const spread = spreadOf([
-    { ...one('big', 20), held: 900 },
-    { ...one('small', 20), held: 100 },
+test("a key's share is estimated for the whole topic, not for the sample", () => {
+  const distribution = keyDistribution([
+    { ...singleKey('big', 20), held: 900 },
+    { ...singleKey('small', 20), held: 100 },
   ]);
-  expect(spread.hottestKeys[0]).toMatchObject({ key: 'big', share: expect.closeTo(0.9) });
-  expect(spread).toMatchObject({ maxConsumers: 2, busyConsumers: 1.1 });
+  expect(distribution.hottestKeys[0]).toMatchObject({ key: 'big', share: expect.closeTo(0.9) });
+  expect(distribution).toMatchObject({ maxConsumers: 2, busyConsumers: 1.1 });
 });

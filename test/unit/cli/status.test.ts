@@ -1,5 +1,5 @@
-import { branchOf } from '../../../src/cli/status/tree.ts';
-import { viewOf } from '../../../src/cli/status/view.ts';
+import { statusTree } from '../../../src/cli/status/tree.ts';
+import { statusView } from '../../../src/cli/status/view.ts';
 import { perKeyType } from '../../support/manifests.ts';
 import { resourceOf } from '../../support/resource.ts';
 
@@ -13,8 +13,8 @@ const resourceIn = (reason) => ({
   },
 });
 
-test.each(['Active', 'KeepingUp', 'Asleep', 'Paused', 'Behind', 'LagUnknown'])('%s is no failure', (reason) => {
-  expect(viewOf(resourceIn(reason), [], {}).healthy).toBe(true);
+test.each(['Active', 'KeepingUp', 'Asleep', 'Paused', 'Behind', 'LagUnknown'])('%s counts as healthy', (reason) => {
+  expect(statusView(resourceIn(reason), [], {}).healthy).toBe(true);
 });
 
 test.each([
@@ -26,9 +26,9 @@ test.each([
   'WaitingForPods',
   'CrashLoop',
   'AStateOfALaterOperator',
-])('%s is a failure although the resource is Ready, and the first note says so', (reason) => {
-  const view = viewOf(resourceIn(reason), [], {});
-  expect([view.healthy, branchOf(view).branches[0].text]).toEqual([false, `! event type view is ${reason}`]);
+])('%s is a failure although the resource is Ready, and the first warning says so', (reason) => {
+  const view = statusView(resourceIn(reason), [], {});
+  expect([view.healthy, statusTree(view).children[0].text]).toEqual([false, `! event type view is ${reason}`]);
 });
 
 test.each([
@@ -43,6 +43,6 @@ test.each([
     status: { podIP: `10.0.0.${index + 1}`, podIPs: [{ ip: `10.0.0.${index + 1}` }, { ip: `fd00::${index + 1}` }] },
   }));
   const members = [{ id: 'member', clientId: 'app', host, assignment: [] }];
-  const readings = new Map([['view', { members, partitions: [] }]]);
-  expect(viewOf(resourceIn('KeepingUp'), pods, { readings }).eventTypes[0].members[0].pod).toBe(expected);
+  const groups = new Map([['view', { members, partitions: [] }]]);
+  expect(statusView(resourceIn('KeepingUp'), pods, { groups }).eventTypes[0].members[0].pod).toBe(expected);
 });

@@ -1,4 +1,4 @@
-/** What a real API server cannot be made to do on demand, played by a small HTTP server. */
+/** Tests the client against a small HTTP server, for the faults that a real API server cannot produce on demand. */
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { KubeConfig } from '@kubernetes/client-node';
@@ -20,12 +20,12 @@ const ok = json({});
 const silence = () => {};
 const throttled = (seconds) => json({}, 429, { 'retry-after': seconds });
 
-/** The server gives these answers in turn, and then none. */
-async function setUp(answers, { user = {}, deadlineMs = 10_000 } = {}) {
+/** The server sends these responses in order, and leaves later requests unanswered. */
+async function setUp(responses, { user = {}, deadlineMs = 10_000 } = {}) {
   const requests = [];
   const server = createServer(({ url, headers, socket }, response) => {
     requests.push({ url, token: headers.authorization, socket, at: performance.now() });
-    answers.shift()?.(response);
+    responses.shift()?.(response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const config = new KubeConfig();
@@ -52,7 +52,7 @@ test.each(['', '..', 'a/status'])('the name "%s" is refused before it can addres
   await expect(client.delete(pods, { ...ref, name })).rejects.toThrow('cannot be the name');
 });
 
-test('a 429 is tried again after Retry-After, unless that is past the deadline', async () => {
+test('a 429 is retried after Retry-After, unless that is past the deadline', async () => {
   const { client, requests } = await setUp([throttled(1), ok, throttled(60)]);
   await client.get(pods, ref);
   expect(requests[1].at - requests[0].at).toBeGreaterThan(990);
@@ -61,13 +61,13 @@ test('a 429 is tried again after Retry-After, unless that is past the deadline',
 
 test.each([
   ['never answers', silence],
-  ['stops in mid-answer', (response) => response.write('{')],
+  ['stops in the middle of a response', (response) => response.write('{')],
 ])('a request to a server that %s fails at the deadline', async (_fault, answer) => {
   const { client } = await setUp([answer], { deadlineMs: 100 });
   await expect(client.get(pods, ref)).rejects.toThrow(/GET http.*pods\/a: no answer for 0.1 s/);
 });
 
-test('closing fails the requests under way, and later ones', async () => {
+test('closing fails the requests in flight, and later ones', async () => {
   const { client } = await setUp([() => client.close()]);
   await expect(client.get(pods, ref)).rejects.toThrow('closed');
   await expect(client.get(pods, ref)).rejects.toThrow('closed');
@@ -86,15 +86,15 @@ test("the kubeconfig's exec plugin supplies the token", async () => {
   expect(requests[0].token).toBe('Bearer from-plugin');
 });
 
-describe('a watch cache', () => {
+describe('an informer', () => {
   const pod = (name, resourceVersion) => ({ metadata: { ...ref, name, uid: name, resourceVersion } });
   const page = (items, more) => json({ metadata: { resourceVersion: '5', continue: more }, items });
   const log = { child: () => log, debug: silence, warn: silence, error: silence };
 
-  function cacheOn(client, onChange = silence) {
-    const cache = new WatchCache(client, pods, { onChange, log });
-    cleanUps.unshift(() => cache.stop());
-    return cache;
+  function informerOn(client, onChange = silence) {
+    const informer = new WatchCache(client, pods, { onChange, log });
+    cleanUps.unshift(() => informer.stop());
+    return informer;
   }
 
   test('keeps nothing of a list that failed half way', async () => {
@@ -104,33 +104,33 @@ describe('a watch cache', () => {
       json({}, 410),
       page([pod('a', '2')]),
     ]);
-    const cache = cacheOn(client);
-    await cache.start();
-    expect(cache.list()).toEqual([{ apiVersion: 'v1', kind: 'Pod', ...pod('a', '2') }]);
+    const informer = informerOn(client);
+    await informer.start();
+    expect(informer.list()).toEqual([{ apiVersion: 'v1', kind: 'Pod', ...pod('a', '2') }]);
   });
 
   test('resumes at the last bookmark after a 429, when the server allows', async () => {
     const bookmark = (response) => response.end(`${JSON.stringify({ type: 'BOOKMARK', object: pod('', '9') })}\n`);
     const { client, requests } = await setUp([page([]), bookmark, throttled(1)]);
-    await cacheOn(client).start();
+    await informerOn(client).start();
     await eventually(() => expect(requests[3].url).toContain('resourceVersion=9'));
     expect(requests[3].at - requests[2].at).toBeGreaterThan(990);
   });
 
-  test('goes on when onChange throws', async () => {
+  test('keeps running when onChange throws', async () => {
     const { client } = await setUp([page([pod('a', '1'), pod('b', '2')])]);
     const seen = [];
-    await cacheOn(client, (_before, after) => {
+    await informerOn(client, (_before, after) => {
       seen.push(after.metadata.name);
       throw new Error('broken');
     }).start();
     expect(seen).toEqual(['a', 'b']);
   });
 
-  test('that is stopped before its first list resolves its start, unsynced', async () => {
-    const { client } = await setUp([() => cache.stop()]);
-    const cache = cacheOn(client);
-    await cache.start();
-    expect(cache.synced).toBe(false);
+  test('that is stopped before its first list resolves `start` without having synced', async () => {
+    const { client } = await setUp([() => informer.stop()]);
+    const informer = informerOn(client);
+    await informer.start();
+    expect(informer.synced).toBe(false);
   });
 });

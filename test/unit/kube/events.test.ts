@@ -6,10 +6,18 @@ afterEach(() => jest.useRealTimers());
 const object = (uid = '1') => ({ apiVersion: 'v1', kind: 'Pod', metadata: { namespace: 'a', name: 'users', uid } });
 const scaled = (message) => ({ type: 'Normal', reason: 'Scaled', message });
 
-function setUp(answer = async () => {}) {
-  const [sent, warn] = [[], jest.fn()];
-  const recorder = new EventRecorder({ create: (_kind, event) => (sent.push(event), answer()) }, { warn });
-  const messages = async () => (await recorder.flush(), sent.map((event) => event.message));
+function setUp(respond = async () => {}) {
+  const sent = [];
+  const warn = jest.fn();
+  function create(_kind, event) {
+    sent.push(event);
+    return respond();
+  }
+  const recorder = new EventRecorder({ create }, { warn });
+  async function messages() {
+    await recorder.flush();
+    return sent.map((event) => event.message);
+  }
   return { recorder, messages, warn };
 }
 
@@ -35,7 +43,7 @@ test('a long message is cut to 1,024 bytes, between characters', async () => {
   expect(await messages()).toEqual([`${'😀'.repeat(255)}...`]);
 });
 
-test('an event that was lost is logged, and does not suppress the next', async () => {
+test('an event that could not be written is logged, and does not suppress the next', async () => {
   const { recorder, messages, warn } = setUp(() => Promise.reject(new Error('forbidden')));
   recorder.record(object(), scaled('up'));
   await recorder.flush();
@@ -44,7 +52,7 @@ test('an event that was lost is logged, and does not suppress the next', async (
   expect(await messages()).toEqual(['up', 'up']);
 });
 
-test('a silent API server neither fills memory nor holds up a flush', async () => {
+test('a silent API server neither fills memory nor blocks a flush', async () => {
   const { recorder, warn } = setUp(() => new Promise(() => {}));
   for (let uid = 0; uid < 4100; uid++) recorder.record(object(String(uid)), scaled('up'));
   await recorder.flush(10);

@@ -5,13 +5,15 @@ import { loadKubeconfig } from '../../../src/kube/kubeconfig.ts';
 
 const env = process.env;
 let home;
-beforeEach(() => (home = mkdtempSync(join(tmpdir(), 'kubeconfig-'))));
+beforeEach(() => {
+  home = mkdtempSync(join(tmpdir(), 'kubeconfig-'));
+});
 afterEach(() => {
   process.env = env;
   rmSync(home, { recursive: true });
 });
 
-test('with nothing configured it says so, and guesses no address', () => {
+test('loading fails if nothing is configured, and does not fall back to localhost', () => {
   process.env = { HOME: home };
   expect(loadKubeconfig).toThrow('set KUBECONFIG, create ~/.kube/config, or run in a pod');
 });

@@ -14,22 +14,22 @@ const get = (path) => fetch(`http://127.0.0.1:${server.port}${path}`);
 const status = async (path) => (await get(path)).status;
 const scrape = async () => (await get('/metrics')).text();
 
-test('the operator is healthy at once, and ready only when it says so', async () => {
+test('the operator is healthy at once, and ready only once its readiness check passes', async () => {
   expect([await status('/healthz'), await status('/readyz'), await status('/other')]).toEqual([200, 503, 404]);
   ready = true;
   expect(await status('/readyz?verbose')).toBe(200);
 });
 
-test("the loop's metrics have controller-runtime's names", async () => {
-  metrics.reconciled('error', 0.2);
-  metrics.requested('GET', undefined);
+test("the reconcile metrics have controller-runtime's names", async () => {
+  metrics.recordReconcile('error', 0.2);
+  metrics.recordRequest('GET', undefined);
   const text = await scrape();
   expect(text).toContain('controller_runtime_reconcile_total{controller="orderedconsumergroup",result="error"} 1');
   expect(text).toContain('controller_runtime_reconcile_time_seconds_sum{controller="orderedconsumergroup"} 0.2');
   expect(text).toContain('rest_client_requests_total{method="GET",code="<error>"} 1');
 });
 
-test('process metrics are served, but for those that need constant sampling', async () => {
+test('process metrics are served, except those that need constant sampling', async () => {
   const text = await scrape();
   expect(text).toContain('process_resident_memory_bytes');
   expect(text).not.toContain('nodejs_eventloop_lag_p99_seconds');
@@ -50,7 +50,7 @@ test('a gauge that throws fails the scrape, not the process', async () => {
   expect([await status('/metrics'), await status('/healthz')]).toEqual([500, 200]);
 });
 
-test('a port that is taken is an error', async () => {
+test('starting on a port that is in use fails', async () => {
   const second = serve({ host: '127.0.0.1', port: server.port, metrics, ready: () => true });
   await expect(second).rejects.toMatchObject({ code: 'EADDRINUSE' });
 });
