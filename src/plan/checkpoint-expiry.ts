@@ -1,8 +1,8 @@
-/** Decides when the checkpoint of a deleted resource is removed. */
+/** Decides when the checkpoint of a deleted resource (the ConfigMap with a copy of its status) is removed. */
 import type { FilesObject } from '../api/kubernetes.ts';
 import { ORPHANED_ANNOTATION } from '../api/names.ts';
 
-/** Long enough for a resource that was deleted by mistake to be applied again. */
+/** A day is long enough for a resource that was deleted by mistake to be applied again. */
 const KEEP_ORPHAN_MS = 24 * 3600_000;
 
 export type CheckpointExpiry = { do: 'MarkOrphaned' } | { do: 'Wait'; ms: number } | { do: 'Delete' };

@@ -1,6 +1,7 @@
 /**
- * A backup tool and `kubectl replace --force` both drop status. So what status knows that could not be found out again is
- * also kept in a ConfigMap without an owner. An ordered growth is not in it: the broker keeps that.
+ * Writes and reads the checkpoint: a ConfigMap without an owner that has a copy of those parts of status that could not
+ * be found out again. It exists because a backup tool and `kubectl replace --force` both drop status. An ordered growth
+ * that is under way is not part of it, because the broker stores that.
  */
 import { z } from 'zod';
 import { eventTypeStateSchema, type Input } from '../api/event-type-state.ts';
@@ -14,9 +15,10 @@ import { claimOf } from './claim.ts';
 import { variableOf } from './pods.ts';
 
 const FILE = 'checkpoint.json';
+/** Existing checkpoints are found by their names, so this length must never change. */
+const NAME_DIGEST_LENGTH = 16;
 
-const { topics: topicList } = statusSchema.shape;
-const topicSchema = topicList.unwrap().element.pick({
+const topicSchema = statusSchema.shape.topics.unwrap().element.pick({
   name: true,
   id: true,
   acceptedPartitions: true,
@@ -26,7 +28,7 @@ const topicSchema = topicList.unwrap().element.pick({
   throttledBrokers: true,
 });
 
-/** Whoever may write ConfigMaps may write this one, so it never says where to connect or with which Secret. */
+/** Whoever may write ConfigMaps may write a checkpoint, so it never says where to connect or with which Secret. */
 const eventTypeSchema = eventTypeStateSchema.extend({
   name: z.string(),
   handOver: eventTypeStateSchema.shape.handOver.unwrap().omit({ connection: true }).optional(),
@@ -35,13 +37,15 @@ const eventTypeSchema = eventTypeStateSchema.extend({
 const checkpointSchema = statusSchema.pick({ clusterId: true, servers: true, incidents: true, accepted: true }).extend({
   topics: z.array(topicSchema).default([]),
   eventTypes: z.array(eventTypeSchema).default([]),
-  /** The UID of the ConfigMap itself, which tells one that has lasted from an old copy out of a backup. */
+  /**
+   * The UID of the ConfigMap itself. An old copy that was restored from a backup has another UID than it states here.
+   */
   writtenTo: z.string().optional(),
 });
 
-export const checkpointName = (resourceName: string) => `ocg-checkpoint-${digest(resourceName, 16)}`;
+export const checkpointName = (resourceName: string) => `ocg-checkpoint-${digest(resourceName, NAME_DIGEST_LENGTH)}`;
 
-/** A copy of a topic's history that is recalled must lose to any other. */
+/** The copy of a topic's history with the highest serial wins, and the checkpoint's copy must lose to any other. */
 const withLowestSerial = ({ history, ...topic }: z.output<typeof topicSchema>) => ({
   ...topic,
   history: history?.boundary && { ...history, serial: -1 },
@@ -53,16 +57,16 @@ export function durablePart(status: Status) {
   return { ...part, topics: part.topics.map(withLowestSerial) };
 }
 
-/** The ConfigMap to write, unless `present` says all that it should. */
+/** The ConfigMap to write, or `undefined` if `existing` is up to date or the cluster has never been reached. */
 export function checkpointFor(
   { metadata }: Resource,
   status: Status,
-  present: FilesObject | undefined,
+  existing: FilesObject | undefined,
 ): FilesObject | undefined {
   const part = durablePart(status);
-  const hasStopped = part.eventTypes.some(({ stoppedAt }) => stoppedAt);
-  const text = JSON.stringify({ ...part, writtenTo: hasStopped ? present?.metadata.uid : undefined });
-  if (part.clusterId === undefined || present?.data?.[FILE] === text) return undefined;
+  const hasStoppedGroup = part.eventTypes.some(({ stoppedAt }) => stoppedAt);
+  const text = JSON.stringify({ ...part, writtenTo: hasStoppedGroup ? existing?.metadata.uid : undefined });
+  if (part.clusterId === undefined || existing?.data?.[FILE] === text) return undefined;
   const labels = { [GROUP_LABEL]: metadata.name, [CHECKPOINT_LABEL]: 'true' };
   return {
     apiVersion: 'v1',
@@ -81,16 +85,16 @@ const blankEntry = (name: string): EventTypeStatus => ({
   message: '',
 });
 
-/** Text that is not ours counts as none. */
-function statusIn({ metadata, data }: FilesObject): Status | undefined {
+/** Returns `undefined` for a ConfigMap whose text is not a valid checkpoint. */
+function statusInCheckpoint({ metadata, data }: FilesObject): Status | undefined {
   try {
     const { writtenTo, eventTypes, ...rest } = checkpointSchema.parse(JSON.parse(data?.[FILE] ?? ''));
-    // Since a backup was made, its stopped groups have read on.
-    const hasLasted = writtenTo === metadata.uid;
-    const entries = eventTypes.map((it) => ({
-      ...blankEntry(it.name),
-      ...it,
-      stoppedAt: hasLasted ? it.stoppedAt : undefined,
+    // In a copy from a backup, the offsets of stopped groups are out of date: those groups may have read on since.
+    const isOriginal = writtenTo === metadata.uid;
+    const entries = eventTypes.map((entry) => ({
+      ...blankEntry(entry.name),
+      ...entry,
+      stoppedAt: isOriginal ? entry.stoppedAt : undefined,
     }));
     return { observedGeneration: -1, ...rest, eventTypes: entries, topics: rest.topics.map(withLowestSerial) };
   } catch {
@@ -98,6 +102,7 @@ function statusIn({ metadata, data }: FilesObject): Status | undefined {
   }
 }
 
+/** What a workload's pods read, according to its claim and their environment variables. */
 export function inputOfWorkload(workload: Workload): Input | undefined {
   const claim = claimOf(workload);
   if (!claim) return undefined;
@@ -105,29 +110,32 @@ export function inputOfWorkload(workload: Workload): Input | undefined {
   const pod = workload.spec?.template.spec;
   const key = variableOf(pod, 'OCG_KEY');
   const accepts = variableOf(pod, 'OCG_ACCEPTS')?.split(',');
-  const shared = variableOf(pod, 'OCG_ORDERING') === 'None' ? 'None' : 'PerKey';
-  const ordering = alone ? 'Global' : shared;
+  const sharedOrdering = variableOf(pod, 'OCG_ORDERING') === 'None' ? 'None' : 'PerKey';
+  const ordering = alone ? 'Global' : sharedOrdering;
   return { cluster, group, topics, ordering, ...(key !== undefined && { key }), ...(accepts && { accepts }) };
 }
 
-/** Where status does not say what an event type reads, its workload does. */
-function withInputs(status: Status, children: Child[]): Status {
+/** Fills in what an event type reads from its workload, wherever status does not say. */
+function withInputsFromWorkloads(status: Status, children: Child[]): Status {
   const entries = new Map(status.eventTypes?.map((it) => [it.name, it]));
   for (const workload of children.filter(isWorkload).filter(({ metadata }) => !metadata.deletionTimestamp)) {
     const name = eventTypeOf(workload) ?? '';
-    // A status that has no entry for it has seen the event type go.
+    // If status has been written and has no entry for the workload, its event type was removed and must not come back.
     const entry = entries.get(name) ?? (status.topics ? undefined : blankEntry(name));
     if (entry && !entry.reads) entries.set(name, { ...entry, reads: inputOfWorkload(workload) });
   }
   return entries.size > 0 ? { ...status, eventTypes: [...entries.values()] } : status;
 }
 
-/** The resource as the planner must see it: with a lost status recalled, and with its event types as they run. */
+/** The resource as the planner must see it: with a lost status recovered, and with its event types as they now run. */
 export function withRecoveredStatus(
   resource: Resource,
   checkpoint: FilesObject | undefined,
   children: Child[],
 ): Resource {
-  const recalled = resource.status.topics === undefined && checkpoint ? statusIn(checkpoint) : undefined;
-  return withRunningInputs({ ...resource, status: withInputs({ ...resource.status, ...recalled }, children) });
+  const recovered = resource.status.topics === undefined && checkpoint ? statusInCheckpoint(checkpoint) : undefined;
+  return withRunningInputs({
+    ...resource,
+    status: withInputsFromWorkloads({ ...resource.status, ...recovered }, children),
+  });
 }

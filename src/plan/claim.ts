@@ -1,4 +1,8 @@
-/** Workloads and pods state what they read, so that two never share a group where one of them must be alone. */
+/**
+ * A claim is an annotation on a workload and its pods that says which cluster, consumer group and topics they read, and
+ * whether they must be the only consumer there (`alone`, for Global ordering). The operator compares claims so that it
+ * never starts a second consumer beside one that must be alone.
+ */
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { KubeObject } from '../api/kubernetes.ts';
@@ -20,7 +24,7 @@ export function claimFor(resource: Resource, eventType: EventTypeSpec, cluster: 
   return { cluster, group: groupIdOf(resource, eventType), topics, alone: eventType.ordering === 'Global' };
 }
 
-/** Anyone can write an annotation, so one that is not ours counts as none. */
+/** Anyone can write an annotation, so one that is not a valid claim is ignored. */
 export function claimOf({ metadata }: KubeObject): Claim | undefined {
   try {
     return claimSchema.parse(JSON.parse(metadata.annotations?.[CLAIM_ANNOTATION] ?? ''));
@@ -37,10 +41,14 @@ export function hasClaim(object: KubeObject, claim: Claim): boolean {
   return stated !== undefined && isDeepStrictEqual(withSortedTopics(stated), withSortedTopics(claim));
 }
 
-/** The pods' revision is a digest of this. Any change to it would replace every pod. */
+/**
+ * The pods' revision includes a digest of this object, so any change to its keys or their order would replace every
+ * pod.
+ */
 export const storedClaim = ({ cluster, group, topics, alone }: Claim) => ({ cluster, group, topics, alone });
 
+/** Whether two claims are for the same group on the same cluster, and have a topic in common. */
 export function overlaps(one: Claim, other: Claim): boolean {
-  const shared = one.topics.some((topic) => other.topics.includes(topic));
-  return one.cluster === other.cluster && one.group === other.group && shared;
+  const shareTopic = one.topics.some((topic) => other.topics.includes(topic));
+  return one.cluster === other.cluster && one.group === other.group && shareTopic;
 }

@@ -1,3 +1,6 @@
+/**
+ * Gathers the part of an observation that concerns one event type. Every decision about an event type starts from it.
+ */
 import { isWorkload, type FilesObject, type Pod, type Workload } from '../api/kubernetes.ts';
 import { groupIdOf, topicsOf, type EventType } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
@@ -18,43 +21,49 @@ import { scheduledAt } from './schedules.ts';
 import { replicaLimitsOf, type ReplicaLimits } from './size.ts';
 import { Timers } from './timers.ts';
 
-/** What the broker shows of one event type. */
-export interface Source {
+/** The topics and the consumer group that one event type reads, as the broker shows them. */
+export interface ObservedInput {
   claim: Claim;
   topics: Map<string, TopicView>;
   group: GroupView;
-  census: MemberOwnership;
-  room: ReplicaLimits;
+  ownership: MemberOwnership;
+  limits: ReplicaLimits;
 }
 
-/** The part of an observation that concerns one event type. */
 export interface EventTypeContext {
   observed: Observation;
-  /** Paused, if it is stopped for a growth. */
+  /** The event type as it runs. It is marked as paused while it is stopped for an ordered growth of its topic. */
   eventType: EventType;
+  /** The event type's entry in the stored status. */
   stored: EventTypeStatus | undefined;
-  stoppedFor: Finding | undefined;
-  source: Checked<Source>;
+  stoppedForGrowth: Finding | undefined;
+  input: Checked<ObservedInput>;
+  /** The Deployment or StatefulSet that the operator has made for it. */
   workload: Workload | undefined;
-  /** In place of a workload, for `scaleTargetRef`. */
+  /** The user's own workload, if the event type has `scaleTargetRef`. */
   target: Checked<ScaleTarget> | undefined;
+  /** The ConfigMaps and Secrets with its client files. */
   files: FilesObject[];
   pods: Pod[];
-  advice: Recommendation | undefined;
+  recommendation: Recommendation | undefined;
   timers: Timers;
-  /** The whole resource's. */
+  /** The incidents of the whole resource, not only of this event type. */
   incidents: Incidents;
+  /** Set when the plan is made for `kubectl ocg plan`, before the operator has seen the edit. */
+  isPreview?: boolean;
 }
 
-export function sourceOf(observed: Observation, eventType: EventTypeSpec): Checked<Source> {
+export function observedInputOf(observed: Observation, eventType: EventTypeSpec): Checked<ObservedInput> {
   const { resource, broker } = observed;
-  // The API server compares the group ids that are written out, but cannot know the derived ones.
+  // The API server rejects equal group ids that are written out, but it cannot know the ones that the operator derives.
   const owner = resource.spec.eventTypes.find((it) => !it.groupId && groupIdOf(resource, it) === eventType.groupId);
-  if (owner)
+  if (owner) {
     return { finding: stalled('InvalidSpec', `its groupId is that of event type "${owner.name}": give it its own`) };
+  }
   if (broker.finding) return broker;
   const conflict = groupConflict(observed, broker.value.cluster.id, eventType);
   if (conflict) return { finding: conflict };
+
   const topics = new Map<string, TopicView>();
   for (const name of topicsOf(eventType)) {
     const topic = broker.value.topics.get(name);
@@ -62,23 +71,27 @@ export function sourceOf(observed: Observation, eventType: EventTypeSpec): Check
     if (!topic?.value) return { finding: waiting('WaitingForTopic', `waiting for topic "${name}"`) };
     topics.set(name, topic.value);
   }
+
   const group = broker.value.groups.get(groupIdOf(resource, eventType));
   if (!group) throw new Error(`the group of "${eventType.name}" was not observed`);
   if (!group.known) return { finding: findingOfFailedRead(group.problem) };
+
   const claim = claimFor(resource, eventType, broker.value.cluster.id);
   const counts = [...topics.values()].map(({ partitions }) => partitions.length);
   const scheduled = scheduledAt(eventType, observed.now).minReplicas;
-  const room = { ...replicaLimitsOf(observed.driver, counts, group.value.spreads), scheduled };
-  return {
-    value: { room, claim, topics, group: group.value, census: memberOwnershipOf(observed, claim, group.value) },
-  };
+  const limits = { ...replicaLimitsOf(observed.driver, counts, group.value.spreads), scheduled };
+  const ownership = memberOwnershipOf(observed, claim, group.value);
+  return { value: { limits, claim, topics, group: group.value, ownership } };
 }
 
-/** Two event types never share a group, even while one of them is about to leave it. */
-function groupInHandOver({ resource }: Observation, eventType: EventType): Finding | undefined {
+/**
+ * Two event types never share a group, so one that takes over a group waits until the other's hand-over has left it.
+ */
+function waitForGroup({ resource }: Observation, eventType: EventType): Finding | undefined {
+  if (eventType.next) return undefined;
   const groupId = groupIdOf(resource, eventType);
-  const holder = eventType.next ? undefined : resource.spec.eventTypes.find((it) => it.next && it.groupId === groupId);
-  return holder && waiting('HandingOver', `waiting for event type "${holder.name}" to leave group "${groupId}"`);
+  const leaving = resource.spec.eventTypes.find((it) => it.next && it.groupId === groupId);
+  return leaving && waiting('HandingOver', `waiting for event type "${leaving.name}" to leave group "${groupId}"`);
 }
 
 export function eventTypeContextOf(
@@ -90,31 +103,41 @@ export function eventTypeContextOf(
   const timers = new Timers(observed, eventType.name);
   const stored = storedEventType(observed.resource.status, eventType.name);
   const cluster = observed.broker.value?.cluster.id;
-  const isElsewhere = cluster !== undefined && (stored?.reads?.cluster ?? cluster) !== cluster;
-  const obstacle = isElsewhere
+  const readsOldCluster = cluster !== undefined && (stored?.reads?.cluster ?? cluster) !== cluster;
+  const obstacle = readsOldCluster
     ? waiting('HandingOver', 'its pods still read the old cluster')
-    : groupInHandOver(observed, eventType);
-  const stoppedFor = isElsewhere ? undefined : stopFor(observed, eventType, timers);
+    : waitForGroup(observed, eventType);
+  const stoppedForGrowth = readsOldCluster ? undefined : stopFor(observed, eventType, timers);
   return {
     observed,
-    eventType: stoppedFor ? { ...eventType, paused: true } : eventType,
+    eventType: stoppedForGrowth ? { ...eventType, paused: true } : eventType,
     stored,
-    stoppedFor,
+    stoppedForGrowth,
     incidents,
-    source: obstacle ? { finding: obstacle } : sourceOf(observed, eventType),
+    input: obstacle ? { finding: obstacle } : observedInputOf(observed, eventType),
     workload: children.find(isWorkload),
     target: observed.targets.get(eventType.name),
     files: children.filter((child) => !isWorkload(child)),
     pods: observed.pods.filter((pod) => eventTypeOf(pod) === eventType.name),
-    advice: observed.recommendations.get(eventType.name),
+    recommendation: observed.recommendations.get(eventType.name),
     timers,
   };
 }
 
-export const partitionCounts = ({ topics }: Source) => [...topics.values()].map(({ partitions }) => partitions.length);
+export const partitionCounts = ({ topics }: ObservedInput) =>
+  [...topics.values()].map(({ partitions }) => partitions.length);
 
-/** Whether any pod of the event type runs, or has been asked for. */
-export const hasPods = ({ workload, target, pods }: EventTypeContext) =>
-  Boolean(workload?.spec?.replicas) ||
-  pods.some(mayRun) ||
-  (target !== undefined && (!target.value || target.value.replicas + target.value.ready > 0));
+/**
+ * Whether any pod of the event type runs or has been asked for. A user's workload that cannot be read may have pods.
+ */
+export function hasPods({ workload, target, pods }: EventTypeContext): boolean {
+  if (workload?.spec?.replicas || pods.some(mayRun)) return true;
+  if (target === undefined) return false;
+  return !target.value || target.value.replicas + target.value.ready > 0;
+}
+
+/** Whether the scaler has found that records are waiting and the consumers do not get past them. */
+export function isStuck({ recommendation }: EventTypeContext): boolean {
+  const reason = recommendation?.state.reason;
+  return reason === 'StuckPartition' || reason === 'NotCommitting';
+}

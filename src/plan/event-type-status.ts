@@ -1,21 +1,24 @@
+/** Builds one event type's entry in `status.eventTypes`: its pods, its lag, and its state in a word and a sentence. */
 import { groupIdOf } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus } from '../api/status.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Recommendation } from '../model/recommendation.ts';
 import { figure } from '../scaling/wording.ts';
-import { replicasOf, sizeReasonOf } from './children/workload.ts';
+import { replicasOf } from './children/workload.ts';
 import { partitionCounts, type EventTypeContext } from './event-type-context.ts';
 import { isReady } from './pods.ts';
+import { describeSizeCause, storedSizeCause } from './size-cause.ts';
 
-function stateOf({ eventType, advice }: EventTypeContext): Pick<EventTypeStatus, 'reason' | 'message'> {
+/** The state of an event type about which the plan has no finding. */
+function stateOf({ eventType, recommendation }: EventTypeContext): Pick<EventTypeStatus, 'reason' | 'message'> {
   if (eventType.paused) return { reason: 'Paused', message: 'paused in the spec; its offsets stay' };
   if (eventType.ordering !== 'Global') {
-    return advice?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
+    return recommendation?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
   }
-  if (!advice) return { reason: 'LagUnknown', message: 'its lag is not known, so it may be late' };
+  if (!recommendation) return { reason: 'LagUnknown', message: 'its lag is not known, so it may be late' };
   // The scaler's messages speak of adding pods, which is no cure for a Global event type.
-  switch (advice.state.reason) {
+  switch (recommendation.state.reason) {
     case 'KeepingUp':
     case 'Asleep':
       return { reason: 'Active', message: 'one pod reads every record in order' };
@@ -34,41 +37,47 @@ function stateOf({ eventType, advice }: EventTypeContext): Pick<EventTypeStatus,
           'records wait longer than targetLag, and Global order allows only one pod: make the consumer faster, or raise scaling.targetLag',
       };
     default:
-      return advice.state;
+      return recommendation.state;
   }
 }
 
-function partitionOf({ observed, eventType, source }: EventTypeContext): number | undefined {
-  const [count] = source.value ? partitionCounts(source.value) : [];
+/** The partition that a Global event type's records go to, if that can be told. */
+function globalPartitionOf({ observed, eventType, input }: EventTypeContext): number | undefined {
+  const [count] = input.value ? partitionCounts(input.value) : [];
   if (eventType.ordering !== 'Global' || count === undefined) return undefined;
   if (count === 1) return 0;
   return eventType.key === undefined ? undefined : observed.driver.partitionOf(eventType.key, count);
 }
 
-/** The wait of a paused event type's records grows by itself, and storing it would never end. */
+/**
+ * `lagSeconds` is left out while the event type is paused: it then grows by itself, and status would be written without
+ * end.
+ */
 export function lagFigures({ paused }: EventTypeSpec, { lag, lagSeconds }: Recommendation) {
   return { lag, lagSeconds: paused || lagSeconds === undefined ? undefined : Math.round(lagSeconds) };
 }
 
-export const estimates = ({ capacity, learned }: Recommendation) => ({
+/** What the scaler has measured and learned. Status stores it so that it survives a restart of the operator. */
+export const scalerEstimates = ({ capacity, learned }: Recommendation) => ({
   capacity: capacity === undefined ? undefined : figure(capacity),
   learned,
 });
 
-export function eventTypeStatus(situation: EventTypeContext, finding: Finding | undefined): EventTypeStatus {
-  const { observed, eventType, workload, target, pods, advice } = situation;
+export function eventTypeStatus(context: EventTypeContext, finding: Finding | undefined): EventTypeStatus {
+  const { observed, eventType, workload, target, pods, recommendation } = context;
   const { kind, name } = eventType.scaleTargetRef ?? { kind: workload?.kind, name: workload?.metadata.name };
-  const { reason, message } = finding ?? stateOf(situation);
+  const { reason, message } = finding ?? stateOf(context);
+  const sizeCause = storedSizeCause(workload);
   return {
     name: eventType.name,
     groupId: groupIdOf(observed.resource, eventType),
     workload: kind && `${kind}/${name ?? ''}`,
     replicas: target?.value?.replicas ?? replicasOf(workload),
-    sizeReason: sizeReasonOf(workload),
+    sizeReason: sizeCause && describeSizeCause(sizeCause),
     readyReplicas: target?.value?.ready ?? pods.filter(isReady).length,
-    ...(advice && lagFigures(eventType, advice)),
-    ...(advice && estimates(advice)),
-    partition: partitionOf(situation),
+    ...(recommendation && lagFigures(eventType, recommendation)),
+    ...(recommendation && scalerEstimates(recommendation)),
+    partition: globalPartitionOf(context),
     reason,
     message,
   };

@@ -1,7 +1,9 @@
-/** Brings the children of one event type to what the spec asks, never by way of a second consumer. */
+/**
+ * Plans the workload of one event type: creates, updates, scales or deletes it to match the spec. No step ever lets a
+ * second consumer run beside one that must be alone.
+ */
 import { isDeepStrictEqual } from 'node:util';
 import type { Workload } from '../api/kubernetes.ts';
-import { targetId } from '../api/own-workload.ts';
 import { normalEvent, type Action, type Step } from '../model/action.ts';
 import { sharesPartitions } from '../model/broker-model.ts';
 import { waiting, type Finding } from '../model/finding.ts';
@@ -12,203 +14,240 @@ import {
   desiredWorkload,
   replicasOf,
   type DesiredWorkload,
-  type Size,
+  type WorkloadSize,
 } from './children/workload.ts';
 import { claimOf, hasClaim, type Claim } from './claim.ts';
-import type { EventTypeContext, Source } from './event-type-context.ts';
-import { dropOldFiles, restoreFiles, writeFiles } from './files.ts';
-import { admit, predecessor } from './group/gate.ts';
-import { faultOfInput } from './input-faults.ts';
-import { isLeaving, isReady, mayRun, refusalOf, revisionOf, rollout, slowStart, troubleOf } from './pods.ts';
-import type { Restraints } from './restraints.ts';
+import type { EventTypeContext, ObservedInput } from './event-type-context.ts';
+import { deleteUnusedFiles, restoreFiles, writeFiles } from './files.ts';
+import { globalTopicProblem } from './global-topic-problems.ts';
+import { conflictingClaimant, prepareStart } from './group/before-start.ts';
+import { autoscalerConflict, otherAutoscalerOf } from './other-autoscaler.ts';
+import { isLeaving, isReady, mayRun, revisionOf, troubleOf } from './pods.ts';
+import { podsRefused, slowStart, unfinishedRollout } from './rollout.ts';
 import { scheduledAt } from './schedules.ts';
+import { describeSizeCause, type SizeCause } from './size-cause.ts';
 import {
+  constrainSize,
   externalSize,
   isExternal,
   NO_REPLICAS,
   rangeOf,
-  resizing,
-  restrained,
+  resizeEvent,
   sizeOf,
-  withStandingReason,
+  withStoredCause,
 } from './size.ts';
-import { autoscalerOf, planTarget } from './target.ts';
+import { planTarget } from './target.ts';
+import type { WorkloadConstraints } from './workload-constraints.ts';
 
-function resize({ eventType }: EventTypeContext, workload: Workload, size: Size): Action[] {
+function resize({ eventType }: EventTypeContext, workload: Workload, size: WorkloadSize): Action[] {
   const { replicas } = size;
   if (replicasOf(workload) === replicas && chosenReplicas(workload) === replicas) return [];
-  return [
-    {
-      do: 'Scale',
-      observed: workload,
-      ...withStandingReason(size, workload),
-      note: resizing(eventType.name, workload, size),
-    },
-  ];
+  const why = describeSizeCause(withStoredCause(size, workload).cause);
+  return [{ do: 'Scale', observed: workload, replicas, why, note: resizeEvent(eventType.name, workload, size) }];
 }
 
-/** A Global workload is never given up to one. */
-function rivalOf(situation: EventTypeContext): Finding | undefined {
-  const { workload } = situation;
-  return workload?.kind === 'Deployment'
-    ? autoscalerOf(situation, targetId({ ...workload, name: workload.metadata.name }))
-    : undefined;
+function isSizedByAutoscaler(context: EventTypeContext): boolean {
+  if (context.workload?.kind === 'StatefulSet') return false;
+  return isExternal(context.eventType) || otherAutoscalerOf(context) !== undefined;
 }
 
-const isLeftToOthers = (situation: EventTypeContext) =>
-  situation.workload?.kind !== 'StatefulSet' && (isExternal(situation.eventType) || rivalOf(situation) !== undefined);
-
-/** The old cluster's members cannot be listed, so only other workloads and pods can hold back a pod that must drain it. */
-function mustDrainOldCluster(situation: EventTypeContext, workload: Workload, { needsPod }: Restraints): boolean {
+/**
+ * Whether a pod must start to finish the records on a cluster that the spec has left. The group's members on that
+ * cluster cannot be listed, so only another workload or pod with the same claim can block the start.
+ */
+function mustDrainOldCluster(
+  context: EventTypeContext,
+  workload: Workload,
+  { needsPod }: WorkloadConstraints,
+): boolean {
   const claim = claimOf(workload);
-  const cluster = situation.observed.broker.value?.cluster.id;
+  const cluster = context.observed.broker.value?.cluster.id;
   if (!needsPod || !claim || cluster === undefined || claim.cluster === cluster) return false;
-  return predecessor(situation, claim) === undefined;
+  return conflictingClaimant(context, claim) === undefined;
 }
 
-/** The size of a workload that cannot be brought up to date. A Global one grows here only to drain an old cluster. */
-function heldSize(situation: EventTypeContext, workload: Workload, restraints: Restraints): Size {
-  const { eventType, source, advice } = situation;
-  if (isLeftToOthers(situation)) return externalSize(eventType, workload);
+/**
+ * The size of a workload that cannot be brought up to date. A Global one is scaled up here only to drain an old
+ * cluster.
+ */
+function sizeWhileBlocked(
+  context: EventTypeContext,
+  workload: Workload,
+  constraints: WorkloadConstraints,
+): WorkloadSize {
+  const { eventType, input, recommendation } = context;
+  if (isSizedByAutoscaler(context)) return externalSize(eventType, workload);
   const chosen = chosenReplicas(workload);
   if (eventType.paused) return sizeOf(eventType, NO_REPLICAS, chosen);
-  const why = 'its size stays until the rest of its spec can be carried out';
+  const cause: SizeCause = { kind: 'SpecBlocked' };
   if (workload.kind === 'StatefulSet') {
-    const single = { replicas: Math.min(1, replicasOf(workload), chosen), why };
-    return mustDrainOldCluster(situation, workload, restraints) ? restrained(single, eventType, restraints) : single;
+    const atMostOne = { replicas: Math.min(1, replicasOf(workload), chosen), cause };
+    const mustDrain = mustDrainOldCluster(context, workload, constraints);
+    return mustDrain ? constrainSize(atMostOne, eventType, constraints) : atMostOne;
   }
   const size =
-    source.value && hasClaim(workload, source.value.claim)
-      ? sizeOf(eventType, source.value.room, chosen, advice)
-      : { replicas: chosen, why };
-  return restrained(size, eventType, restraints);
+    input.value && hasClaim(workload, input.value.claim)
+      ? sizeOf(eventType, input.value.limits, chosen, recommendation)
+      : { replicas: chosen, cause };
+  return constrainSize(size, eventType, constraints);
 }
 
-/** Leaves the consumers running as they are. */
-function hold(situation: EventTypeContext, finding: Finding | undefined, restraints: Restraints): Step[] {
-  const { workload, observed } = situation;
+/**
+ * Leaves the pod template as it is, and reports `finding`. The workload is still scaled, and still keeps its client
+ * files.
+ */
+function keepTemplate(
+  context: EventTypeContext,
+  finding: Finding | undefined,
+  constraints: WorkloadConstraints,
+): Step[] {
+  const { workload, observed } = context;
   if (!workload || isLeaving(workload)) return [{ finding }];
-  const size = heldSize(situation, workload, restraints);
-  const staysDown = restraints.startBlockedBy && chosenReplicas(workload) === 0 && size.replicas > 0;
-  const actions = resize(situation, workload, staysDown ? { replicas: 0, why: 'its start is held' } : size);
-  // Where the address is in a Secret, the files of another cluster would have the same name.
+  const size = sizeWhileBlocked(context, workload, constraints);
+  const staysAtZero = constraints.startBlockedBy && chosenReplicas(workload) === 0 && size.replicas > 0;
+  const actions = resize(context, workload, staysAtZero ? { replicas: 0, cause: { kind: 'StartBlocked' } } : size);
+
+  // If the brokers' address is in a Secret, the files for another cluster have the same name as the ones in use.
+  // Writing them would move the running pods to that cluster.
   const cluster = observed.broker.value?.cluster.id;
-  const isElsewhere = cluster !== undefined && claimOf(workload)?.cluster !== cluster;
-  const mayMove = cluster === undefined && observed.resource.spec.kafka?.bootstrapServersFrom !== undefined;
-  const files = restoreFiles(situation).filter((it) => !isElsewhere && !(mayMove && it.do === 'Update'));
+  const readsOldCluster = cluster !== undefined && claimOf(workload)?.cluster !== cluster;
+  const clusterMayDiffer = cluster === undefined && observed.resource.spec.kafka?.bootstrapServersFrom !== undefined;
+  const files = restoreFiles(context).filter((it) => !readsOldCluster && !(clusterMayDiffer && it.do === 'Update'));
   return [{ actions, finding }, { actions: files }];
 }
 
-/** During a hand-over the old pods scale, and may start through the gate, but they keep their template. */
-function freeze(situation: EventTypeContext, source: Source, workload: Workload, restraints: Restraints): Step[] {
-  const resumes = workload.kind === 'StatefulSet' && !situation.eventType.paused && replicasOf(workload) === 0;
-  const finding = situation.pods.map(troubleOf).find(Boolean);
-  if (!resumes || restraints.startBlockedBy) return hold(situation, finding, restraints);
-  const admission = admit(situation, source);
-  if (admission.finding) return hold(situation, admission.finding, restraints);
-  const start = resize(situation, workload, sizeOf(situation.eventType, source.room, 0));
-  return [{ actions: [...restoreFiles(situation), ...admission.value, ...start] }];
+/**
+ * During a hand-over the old pods keep their template. They are still scaled, and a Global pod may start if it is safe
+ * to.
+ */
+function freezeWorkload(
+  context: EventTypeContext,
+  input: ObservedInput,
+  workload: Workload,
+  constraints: WorkloadConstraints,
+): Step[] {
+  const startsGlobalPod = workload.kind === 'StatefulSet' && !context.eventType.paused && replicasOf(workload) === 0;
+  const finding = context.pods.map(troubleOf).find(Boolean);
+  if (!startsGlobalPod || constraints.startBlockedBy) return keepTemplate(context, finding, constraints);
+  const preparation = prepareStart(context, input);
+  if (preparation.finding) return keepTemplate(context, preparation.finding, constraints);
+  const start = resize(context, workload, sizeOf(context.eventType, input.limits, 0));
+  return [{ actions: [...restoreFiles(context), ...preparation.value, ...start] }];
 }
 
-function writeWorkload(situation: EventTypeContext, wanted: DesiredWorkload, size: Size): Action[] {
-  const { workload, eventType, observed } = situation;
-  const child = wanted.workload(withStandingReason(size, workload));
+function writeWorkload(context: EventTypeContext, desired: DesiredWorkload, size: WorkloadSize): Action[] {
+  const { workload, eventType, observed } = context;
+  const child = desired.workload(withStoredCause(size, workload));
   if (!workload) {
-    const note = normalEvent('WorkloadCreated', `Created ${child.kind} ${child.metadata.name} for "${eventType.name}"`);
-    return [{ do: 'Create', child, note }];
+    const event = normalEvent(
+      'WorkloadCreated',
+      `Created ${child.kind} ${child.metadata.name} for "${eventType.name}"`,
+    );
+    return [{ do: 'Create', child, note: event }];
   }
   const applied = observed.memory.applied.get(workload.metadata.uid ?? '');
-  const intact =
-    isDeepStrictEqual(applied, { revision: appliedMark(child), generation: workload.metadata.generation }) &&
-    replicasOf(workload) === size.replicas &&
-    chosenReplicas(workload) === size.replicas;
-  return intact ? [] : [{ do: 'Update', child, observed: workload, note: resizing(eventType.name, workload, size) }];
+  const isApplied = isDeepStrictEqual(applied, {
+    revision: appliedMark(child),
+    generation: workload.metadata.generation,
+  });
+  const hasSize = replicasOf(workload) === size.replicas && chosenReplicas(workload) === size.replicas;
+  if (isApplied && hasSize) return [];
+  return [{ do: 'Update', child, observed: workload, note: resizeEvent(eventType.name, workload, size) }];
 }
 
 /** Some versions of Kubernetes never replace a StatefulSet's pod that is not ready, even once its template is fixed. */
 function replaceStuckPod({ pods }: EventTypeContext, workload: Workload, revision: string): Action[] {
-  if (workload.kind !== 'StatefulSet' || workload.status?.observedGeneration !== workload.metadata.generation)
+  if (workload.kind !== 'StatefulSet' || workload.status?.observedGeneration !== workload.metadata.generation) {
     return [];
+  }
   return pods
     .filter((pod) => mayRun(pod) && !isLeaving(pod) && !isReady(pod) && revisionOf(pod) !== revision)
     .map((observed) => ({ do: 'DeletePod', observed, force: false }));
 }
 
-function converge(
-  situation: EventTypeContext,
-  source: Source,
-  wanted: DesiredWorkload,
-  restraints: Restraints,
+/** The usual case, in which nothing keeps the workload from following the spec. */
+function updateWorkload(
+  context: EventTypeContext,
+  input: ObservedInput,
+  desired: DesiredWorkload,
+  constraints: WorkloadConstraints,
 ): Step[] {
-  const { eventType, stored, workload, advice, pods, timers } = situation;
-  const present = workload ? chosenReplicas(workload) : (stored?.replicas ?? 0);
-  const size = isLeftToOthers(situation)
+  const { eventType, stored, workload, recommendation, pods, timers } = context;
+  const current = workload ? chosenReplicas(workload) : (stored?.replicas ?? 0);
+  const size = isSizedByAutoscaler(context)
     ? externalSize(eventType, workload)
-    : restrained(sizeOf(eventType, source.room, present, advice), eventType, restraints);
-  // A workload that someone has raised from zero has not passed the gate either.
+    : constrainSize(sizeOf(eventType, input.limits, current, recommendation), eventType, constraints);
+  // A workload that someone else has scaled up from zero counts as starting too, since its start has not been checked.
   const starts = !workload || (Math.min(replicasOf(workload), chosenReplicas(workload)) === 0 && size.replicas > 0);
-  if (starts && restraints.startBlockedBy) return hold(situation, restraints.startBlockedBy, restraints);
-  const admission = starts ? admit(situation, source) : { value: [] };
-  if (admission.finding) return hold(situation, admission.finding, { startBlockedBy: admission.finding });
+  if (starts && constraints.startBlockedBy) return keepTemplate(context, constraints.startBlockedBy, constraints);
+  const preparation = starts ? prepareStart(context, input) : { value: [] };
+  if (preparation.finding) return keepTemplate(context, preparation.finding, { startBlockedBy: preparation.finding });
 
-  const replicas = !workload && wanted.claim.alone ? 0 : size.replicas;
-  const writes = writeWorkload(situation, wanted, { ...size, replicas });
-  const actions = [...admission.value, ...writeFiles(situation, wanted.files), ...writes];
+  // A Global workload is created without pods. `conflictingClaimant` says why.
+  const replicas = !workload && desired.claim.alone ? 0 : size.replicas;
+  const writes = writeWorkload(context, desired, { ...size, replicas });
+  const actions = [...preparation.value, ...writeFiles(context, desired.files), ...writes];
   if (!workload) return [{ actions, finding: waiting('Starting', 'creating its workload') }];
-  const unfinished = rollout(
-    workload,
-    pods,
-    wanted.revision,
-    Math.min(size.replicas, rangeOf(eventType, { ...source.room, scheduled: 0 }).min),
-  );
-  // A group that may sleep needs no pod to be complete, but one that asks for pods must get one.
+
+  const minReplicas = rangeOf(eventType, { ...input.limits, scheduled: 0 }).min;
+  const unfinished = unfinishedRollout(workload, pods, desired.revision, Math.min(size.replicas, minReplicas));
+  // A workload that may scale to zero finishes a rollout without any pod, but once it asks for pods it must get one.
   const lacksPods = unfinished !== undefined || !pods.some(isReady);
-  const refusal = lacksPods ? refusalOf(workload, pods, timers) : undefined;
+  const refusal = lacksPods ? podsRefused(workload, pods, timers) : undefined;
   const finding = refusal ?? unfinished ?? slowStart(size.replicas, pods.filter(isReady).length, timers);
-  const tidying = unfinished
-    ? replaceStuckPod(situation, workload, wanted.revision)
-    : dropOldFiles(situation, wanted.files);
-  return [{ actions: writes.length > 0 ? actions : [...actions, ...tidying], finding }];
+  const cleanup = unfinished
+    ? replaceStuckPod(context, workload, desired.revision)
+    : deleteUnusedFiles(context, desired.files);
+  return [{ actions: writes.length > 0 ? actions : [...actions, ...cleanup], finding }];
 }
 
-function remove(workload: Workload | undefined, finding: Finding): Step[] {
-  return [{ actions: !workload || isLeaving(workload) ? [] : [{ do: 'Delete', observed: workload }], finding }];
+function deleteWorkload(workload: Workload | undefined, finding: Finding): Step[] {
+  if (!workload || isLeaving(workload)) return [{ actions: [], finding }];
+  return [{ actions: [{ do: 'Delete', observed: workload }], finding }];
 }
 
-/** Where consumers share partitions, the first to attach decides on the ordering, so two orderings cannot run side by side. */
-function readsAnother({ observed, eventType }: EventTypeContext, workload: Workload, claim: Claim): boolean {
-  const isReordered = sharesPartitions(observed.driver) && inputOfWorkload(workload)?.ordering !== eventType.ordering;
-  return !hasClaim(workload, claim) || isReordered;
+/**
+ * Whether the workload reads something else than the event type should. Where consumers share partitions, as on Pulsar,
+ * the first one to attach decides the ordering. Two orderings cannot run side by side there, so a change of ordering
+ * counts too.
+ */
+function readsOtherInput({ observed, eventType }: EventTypeContext, workload: Workload, claim: Claim): boolean {
+  const hasOtherOrdering =
+    sharesPartitions(observed.driver) && inputOfWorkload(workload)?.ordering !== eventType.ordering;
+  return !hasClaim(workload, claim) || hasOtherOrdering;
 }
 
-function stepsFor(situation: EventTypeContext, restraints: Restraints): Step[] {
-  const { observed, eventType, source, workload } = situation;
-  if (eventType.scaleTargetRef) return planTarget(situation, eventType.scaleTargetRef, restraints);
-  if (source.finding?.reason === 'GroupConflict') return remove(workload, source.finding);
-  if (source.finding) return hold(situation, source.finding, restraints);
-  const { claim } = source.value;
+function workloadSteps(context: EventTypeContext, constraints: WorkloadConstraints): Step[] {
+  const { observed, eventType, input, workload } = context;
+  if (eventType.scaleTargetRef) return planTarget(context, eventType.scaleTargetRef, constraints);
+  if (input.finding?.reason === 'GroupConflict') return deleteWorkload(workload, input.finding);
+  if (input.finding) return keepTemplate(context, input.finding, constraints);
+  const { claim } = input.value;
 
-  const fault = faultOfInput(observed, eventType, source.value);
-  const isCurrent = workload !== undefined && !isLeaving(workload) && !readsAnother(situation, workload, claim);
-  if (fault?.stopsPod && isCurrent) {
-    const stop = { replicas: 0, why: fault.finding.message };
-    return [{ actions: resize(situation, workload, stop), finding: fault.finding }];
+  const problem = globalTopicProblem(observed, eventType, input.value);
+  const isCurrent = workload !== undefined && !isLeaving(workload) && !readsOtherInput(context, workload, claim);
+  if (problem?.stopsPod && isCurrent) {
+    const stop: WorkloadSize = { replicas: 0, cause: { kind: 'Finding', finding: problem.finding } };
+    return [{ actions: resize(context, workload, stop), finding: problem.finding }];
   }
-  if (fault?.refusesStart && !isCurrent) return hold(situation, fault.finding, restraints);
-  const standing = { finding: fault?.finding ?? rivalOf(situation) };
-  if (restraints.frozenBy && isCurrent) return [standing, ...freeze(situation, source.value, workload, restraints)];
+  if (problem?.refusesStart && !isCurrent) return keepTemplate(context, problem.finding, constraints);
+  const report = { finding: problem?.finding ?? autoscalerConflict(context) };
+  if (constraints.frozenBy && isCurrent)
+    return [report, ...freezeWorkload(context, input.value, workload, constraints)];
 
-  const wanted = desiredWorkload(observed, eventType, claim);
-  if (wanted.finding) return [standing, ...hold(situation, wanted.finding, restraints)];
+  const desired = desiredWorkload(observed, eventType, claim);
+  if (desired.finding) return [report, ...keepTemplate(context, desired.finding, constraints)];
   // A workload is never pointed at another group or topic while it runs: in a rollout, two groups would read each key.
   if (workload && !isCurrent) {
-    return remove(workload, waiting('HandingOver', `waiting for ${workload.kind} ${workload.metadata.name} to go`));
+    const message = `waiting for ${workload.kind} ${workload.metadata.name} to go`;
+    return deleteWorkload(workload, waiting('HandingOver', message));
   }
-  return [standing, ...converge(situation, source.value, wanted.value, restraints)];
+  return [report, ...updateWorkload(context, input.value, desired.value, constraints)];
 }
 
-export function planWorkload(situation: EventTypeContext, restraints: Restraints = {}): Step[] {
-  const { finding, changesAt } = scheduledAt(situation.eventType, situation.observed.now);
-  situation.timers.reached(changesAt);
-  return [...(finding ? [{ finding }] : []), ...stepsFor(situation, restraints)];
+export function planWorkload(context: EventTypeContext, constraints: WorkloadConstraints = {}): Step[] {
+  const { finding, changesAt } = scheduledAt(context.eventType, context.observed.now);
+  context.timers.planAgainAt(changesAt);
+  const steps = workloadSteps(context, constraints);
+  return finding ? [{ finding }, ...steps] : steps;
 }

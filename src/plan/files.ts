@@ -1,4 +1,4 @@
-/** Keeps the client files that an event type's pods need, and no others. */
+/** Writes the ConfigMaps and Secrets with the client files that an event type's pods mount, and deletes unused ones. */
 import { EVENT_TYPES_FILE } from '../api/event-types-file.ts';
 import type { Child } from '../api/kubernetes.ts';
 import type { Action } from '../model/action.ts';
@@ -6,33 +6,37 @@ import { clientFiles, filesNameOf, type ClientFiles } from './children/client-fi
 import type { EventTypeContext } from './event-type-context.ts';
 import { mayRun } from './pods.ts';
 
-/** A Secret is found by its ConfigMap, so it must be deleted first. */
-export const secretsFirst = <T extends Child>(children: T[]) =>
-  children.toSorted((a, b) => Number(b.kind === 'Secret') - Number(a.kind === 'Secret'));
+/** The operator finds a Secret only through the ConfigMap of the same name, so the Secret must be deleted first. */
+export function secretsFirst<T extends Child>(children: T[]): T[] {
+  const secrets = children.filter(({ kind }) => kind === 'Secret');
+  const others = children.filter(({ kind }) => kind !== 'Secret');
+  return [...secrets, ...others];
+}
+
+const containsAll = (actual: Record<string, string> = {}, desired: Record<string, string> = {}) =>
+  Object.entries(desired).every(([key, value]) => actual[key] === value);
 
 export function writeFiles({ files }: EventTypeContext, { name, objects }: ClientFiles): Action[] {
   return objects.flatMap((child): Action[] => {
-    const present = files.find(({ kind, metadata }) => kind === child.kind && metadata.name === name);
-    if (!present) return [{ do: 'Create', child }];
-    const holdsAll = (wanted: Record<string, string> = {}, actual: Record<string, string> = {}) =>
-      Object.entries(wanted).every(([key, value]) => actual[key] === value);
-    const intact =
-      holdsAll(child.data, present.data) &&
-      child.data?.[EVENT_TYPES_FILE] === present.data?.[EVENT_TYPES_FILE] &&
-      holdsAll(child.metadata.annotations, present.metadata.annotations);
-    return intact ? [] : [{ do: 'Update', child, observed: present }];
+    const existing = files.find(({ kind, metadata }) => kind === child.kind && metadata.name === name);
+    if (!existing) return [{ do: 'Create', child }];
+    const isUpToDate =
+      containsAll(existing.data, child.data) &&
+      child.data?.[EVENT_TYPES_FILE] === existing.data?.[EVENT_TYPES_FILE] &&
+      containsAll(existing.metadata.annotations, child.metadata.annotations);
+    return isUpToDate ? [] : [{ do: 'Update', child, observed: existing }];
   });
 }
 
-/** For a workload that cannot be brought up to date. Without its files, no lost pod could be replaced. */
-export function restoreFiles(situation: EventTypeContext): Action[] {
-  const { observed, eventType, workload } = situation;
-  const wanted = clientFiles(observed, eventType).value;
-  return workload && wanted && filesNameOf(workload) === wanted.name ? writeFiles(situation, wanted) : [];
+/** Keeps the files of a workload that cannot be brought up to date. Without them, a lost pod could not be replaced. */
+export function restoreFiles(context: EventTypeContext): Action[] {
+  const { observed, eventType, workload } = context;
+  const desired = clientFiles(observed, eventType).value;
+  return workload && desired && filesNameOf(workload) === desired.name ? writeFiles(context, desired) : [];
 }
 
-export function dropOldFiles({ files, pods }: EventTypeContext, wanted: ClientFiles): Action[] {
-  const used = new Set([wanted.name, ...pods.filter(mayRun).map(filesNameOf)]);
+export function deleteUnusedFiles({ files, pods }: EventTypeContext, desired: ClientFiles): Action[] {
+  const used = new Set([desired.name, ...pods.filter(mayRun).map(filesNameOf)]);
   const unused = files.filter(({ metadata }) => !used.has(metadata.name));
   return secretsFirst(unused).map((observed) => ({ do: 'Delete', observed }));
 }

@@ -1,4 +1,7 @@
-/** Harm that the operator could not prevent. Its evidence passes, so status keeps it until a person accepts it. */
+/**
+ * An incident is a loss or reordering of records that the operator could not prevent. The evidence for it soon
+ * disappears from the broker, so status keeps the incident until a person accepts it.
+ */
 import type { Incident } from '../api/event-type-state.ts';
 import type { Resource } from '../api/resource.ts';
 import { breaksOrder, stalled, type Finding } from '../model/finding.ts';
@@ -6,6 +9,7 @@ import type { Observation } from '../model/observation.ts';
 import { acceptCommand, isAccepted } from './acceptance.ts';
 import { timestamp } from './conditions.ts';
 
+/** The open incidents of one resource during one plan: those in status, and those that the plan raises. */
 export class Incidents {
   readonly #open: Map<string, Incident>;
   readonly #resource: Resource;
@@ -26,10 +30,13 @@ export class Incidents {
     return this.all.filter((it) => it.eventType === eventType);
   }
 
-  /** One that is open already is brought up to date if it has grown. */
+  /**
+   * Opens an incident, unless it has been accepted. An open incident is updated only if it now concerns more records.
+   */
   raise(incident: Omit<Incident, 'time'>): void {
+    if (isAccepted(this.#resource, incident.id)) return;
     const known = this.#open.get(incident.id);
-    if (isAccepted(this.#resource, incident.id) || (known && known.records >= incident.records)) return;
+    if (known && known.records >= incident.records) return;
     this.#open.set(incident.id, { ...incident, time: timestamp(this.#now) });
   }
 
@@ -37,11 +44,15 @@ export class Incidents {
     this.#open.delete(id);
   }
 
-  /** Whether this plan has found harm that status has yet to store. A write might erase its evidence. */
+  /**
+   * Whether this plan has raised an incident that status has yet to store. Until then, any action might erase its
+   * evidence.
+   */
   hasUnstored(eventType: string): boolean {
     return this.of(eventType).some(({ id }) => !this.#resource.status.incidents?.some((it) => it.id === id));
   }
 
+  /** An incident's message ends in "run", and the command that accepts it is appended here. */
   findingOf({ id, reason, message }: Incident): Finding {
     return breaksOrder(stalled(reason, `${message} ${acceptCommand(this.#resource, id)}`));
   }

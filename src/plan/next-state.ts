@@ -1,30 +1,33 @@
-/** Decides what the operator remembers of a plan, and which of its memories have lapsed. */
+/**
+ * Decides what the operator keeps in memory from one plan for the next, and which of the things in memory are out of
+ * date.
+ */
 import { isWorkload } from '../api/kubernetes.ts';
 import { groupIdOf, topicsOf } from '../api/resource.ts';
 import type { Observation } from '../model/observation.ts';
 import type { ReconcileState } from '../model/reconcile-state.ts';
 import { grantOf } from './group/claimants.ts';
-import { SELF_ASSIGNED } from './group/self-assigned.ts';
+import { SELF_ASSIGNED_PREFIX } from './group/self-assigned.ts';
 import type { Plan } from './plan.ts';
 
 /**
- * A plan that cannot see a group drops the event type's timers. The timers that say that its consumer uses `assign()` are
- * kept all the same, because an idle consumer gives no new evidence of that.
+ * A plan that cannot see a group drops the event type's timers. The timers that say that its consumer uses `assign()`
+ * are kept all the same, because an idle consumer gives no new evidence of that.
  */
 export function timersAfter({ resource, broker, memory }: Observation, { since }: Plan): ReconcileState['since'] {
   const timers = new Map(since);
   for (const eventType of resource.spec.eventTypes) {
     if (broker.value?.groups.get(groupIdOf(resource, eventType))?.known) continue;
     const previous = [...(memory.since.get(eventType.name) ?? [])];
-    const lasting = previous.filter(([state]) => state.startsWith(SELF_ASSIGNED));
-    timers.set(eventType.name, new Map([...(since.get(eventType.name) ?? []), ...lasting]));
+    const selfAssigned = previous.filter(([state]) => state.startsWith(SELF_ASSIGNED_PREFIX));
+    timers.set(eventType.name, new Map([...(since.get(eventType.name) ?? []), ...selfAssigned]));
   }
   return timers;
 }
 
 /**
- * The groups in which no member reads the event type's topics. Only for those does the last renewal of offsets still count,
- * because a consumer that joins may change the group's protocol, and with it how offsets expire.
+ * The groups in which no member reads the event type's topics. Only for those does the last renewal of offsets still
+ * count, because a consumer that joins may change the group's protocol, and with it how offsets expire.
  */
 export function idleGroups({ resource, broker }: Observation): string[] {
   return resource.spec.eventTypes.flatMap((eventType) => {
@@ -35,7 +38,10 @@ export function idleGroups({ resource, broker }: Observation): string[] {
   });
 }
 
-/** The claims for which this plan writes a workload, as `grantOf` names them. */
+/**
+ * The groups for which this plan writes a workload, as `namespacedGroupOf` names them. Claims on those are then
+ * trusted.
+ */
 export function grantsIn({ tasks }: Plan): string[] {
   return tasks
     .flatMap(({ actions }) => actions)

@@ -1,28 +1,32 @@
+/**
+ * The entry point of the planner. `plan` is a pure function from an observation of one resource to the actions that
+ * bring the cluster closer to the spec, and to what status should say.
+ */
 import type { Incident } from '../api/event-type-state.ts';
-import { isWorkload } from '../api/kubernetes.ts';
+import { isWorkload, type Child } from '../api/kubernetes.ts';
 import { followedTopics, type EventType } from '../api/resource.ts';
 import type { EventTypeStatus, TopicStatus } from '../api/status.ts';
-import { normalEvent, type Step, type Task } from '../model/action.ts';
+import { normalEvent, type Action, type Step, type Task } from '../model/action.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Observation } from '../model/observation.ts';
 import type { MemberProcesses, ReconcileState } from '../model/reconcile-state.ts';
-import { adopt, dropOrphanedPod } from './adoption.ts';
+import { adoptOrphans, deleteOrphanedPod } from './adoption.ts';
 import { eventTypeOf } from './children/naming.ts';
-import { eventTypeContextOf } from './event-type-context.ts';
+import { eventTypeContextOf, type EventTypeContext } from './event-type-context.ts';
 import { eventTypeStatus } from './event-type-status.ts';
 import { planWorkload } from './event-type.ts';
 import { secretsFirst } from './files.ts';
-import { restorePositions } from './group/gate.ts';
-import { keepOffsets } from './group/idle-offsets.ts';
-import { sightingsKey } from './group/member-ownership.ts';
-import { membership } from './group/membership.ts';
-import { nodeLoss } from './group/node-loss.ts';
-import { onceMarked } from './hand-over/hand-over.ts';
+import { restorePositions } from './group/before-start.ts';
+import { renewIdleOffsets } from './group/idle-offsets.ts';
+import { memberProcessesKey } from './group/member-ownership.ts';
+import { planMembership } from './group/membership.ts';
+import { planNodeLoss } from './group/node-loss.ts';
+import { postponeTopicCreation } from './hand-over/marks.ts';
 import { Incidents } from './incidents.ts';
-import { safeguard } from './safeguards.ts';
+import { runSafetyChecks } from './safety-checks.ts';
 import { releaseTargets } from './target.ts';
 import { storedTopic } from './topics/topic-context.ts';
-import { planTopic, remembered, type TopicPlan } from './topics/topic.ts';
+import { planTopic, rememberedStatus, type TopicPlan } from './topics/topic.ts';
 
 export interface Plan {
   tasks: Task[];
@@ -30,94 +34,106 @@ export interface Plan {
   incidents: Incident[];
   topics: TopicStatus[];
   eventTypes: EventTypeStatus[];
-  /** For the next observation. */
+  /** The timers of each event type. The next observation gets them back. */
   since: ReconcileState['since'];
+  /** For each claim, the process that each group member was seen with. The next observation gets these back too. */
   sightings: [key: string, MemberProcesses][];
-  /** When to plan again though nothing has changed; Infinity for never. */
+  /** When to plan again even if nothing has changed, or Infinity for never. */
   reviewAt: number;
 }
 
 const tasksOf = (steps: Step[], eventType?: string): Task[] =>
   steps.flatMap(({ actions = [] }) => (actions.length > 0 ? [{ eventType, actions }] : []));
+
 const findingsOf = (steps: Step[]) => steps.flatMap(({ finding }) => finding ?? []);
 
-/** The children of event types that the spec no longer has, or that now scale a workload of the user's. Their topics and offsets stay. */
-function leftovers({ resource, children }: Observation): Step[] {
-  const wanted = new Set(resource.spec.eventTypes.flatMap(({ name, scaleTargetRef }) => (scaleTargetRef ? [] : name)));
-  const left = children.filter((child) => !wanted.has(eventTypeOf(child) ?? '') && !child.metadata.deletionTimestamp);
-  return [...Map.groupBy(secretsFirst(left), ({ metadata }) => metadata.name).values()].map((namesakes) => ({
-    actions: namesakes.map((child) => {
-      const message = `Deleted ${child.kind} ${child.metadata.name} of "${eventTypeOf(child) ?? ''}"; its topics and offsets stay`;
-      return {
-        do: 'Delete',
-        observed: child,
-        note: isWorkload(child) ? normalEvent('WorkloadDeleted', message) : undefined,
-      };
-    }),
-  }));
-}
-
-function planEventType(observed: Observation, eventType: EventType, incidents: Incidents) {
-  const situation = eventTypeContextOf(observed, eventType, incidents);
-  const source = situation.source.value;
-  const guards = safeguard(situation);
-  const steps = [
-    nodeLoss(situation),
-    { finding: situation.stoppedFor },
-    ...guards.steps,
-    dropOrphanedPod(situation),
-    ...planWorkload(situation, guards.restraints),
-    ...(source
-      ? [...membership(situation, source), keepOffsets(situation, source), restorePositions(situation, source)]
-      : []),
-    ...guards.warnings,
-  ];
-  const findings = findingsOf(steps);
-  const named = (it: Finding) => ({ ...it, message: `event type "${eventType.name}": ${it.message}` });
-  // These only repeat what is said of the broker or the topic.
-  const repeats = (it: Finding) => it === observed.broker.finding || it.reason === 'WaitingForTopic';
-  const sightings: Plan['sightings'] = source ? [[sightingsKey(source.claim), source.census.sightings]] : [];
-  // A workload that status has no entry for is taken for a leftover, so an edit that followed at once would go unguarded.
-  const isUnrecorded = observed.resource.status.topics !== undefined && situation.stored === undefined;
+function deleteChild(child: Child): Action {
+  const message = `Deleted ${child.kind} ${child.metadata.name} of "${eventTypeOf(child) ?? ''}"; its topics and offsets stay`;
   return {
-    tasks: incidents.hasUnstored(eventType.name) || isUnrecorded ? [] : tasksOf(steps, eventType.name),
-    findings: findings.filter((it) => !repeats(it)).map(named),
-    status: { ...eventTypeStatus(situation, findings[0]), ...guards.state, name: guards.name },
-    timers: situation.timers,
-    sightings,
+    do: 'Delete',
+    observed: child,
+    note: isWorkload(child) ? normalEvent('WorkloadDeleted', message) : undefined,
   };
 }
 
-/** What to do next, and what stands between the world and the spec. Any prefix of any task is safe to stop after. */
+/**
+ * Deletes the children of event types that the spec no longer has, or that now scale a workload of the user's. Their
+ * topics and offsets stay. Children with the same name are deleted in one task, so that a Secret goes before its
+ * ConfigMap.
+ */
+function deleteUnusedChildren({ resource, children }: Observation): Step[] {
+  const inUse = new Set(resource.spec.eventTypes.flatMap(({ name, scaleTargetRef }) => (scaleTargetRef ? [] : name)));
+  const unused = children.filter((child) => !inUse.has(eventTypeOf(child) ?? '') && !child.metadata.deletionTimestamp);
+  const byName = Map.groupBy(secretsFirst(unused), ({ metadata }) => metadata.name);
+  return [...byName.values()].map((sameName) => ({ actions: sameName.map(deleteChild) }));
+}
+
+function planGroup(context: EventTypeContext): Step[] {
+  const input = context.input.value;
+  if (!input) return [];
+  return [...planMembership(context, input), renewIdleOffsets(context, input), restorePositions(context, input)];
+}
+
+function planEventType(observed: Observation, eventType: EventType, incidents: Incidents) {
+  const context = eventTypeContextOf(observed, eventType, incidents);
+  const input = context.input.value;
+  const safety = runSafetyChecks(context);
+  const steps = [
+    planNodeLoss(context),
+    { finding: context.stoppedForGrowth },
+    ...safety.steps,
+    deleteOrphanedPod(context),
+    ...planWorkload(context, safety.constraints),
+    ...planGroup(context),
+    ...safety.warnings,
+  ];
+  const findings = findingsOf(steps);
+  const withName = (it: Finding) => ({ ...it, message: `event type "${eventType.name}": ${it.message}` });
+  // The conditions already report a problem with the broker or a topic, and need not repeat it for each event type.
+  const isRepeat = (it: Finding) => it === observed.broker.finding || it.reason === 'WaitingForTopic';
+  const memberProcesses: [string, MemberProcesses][] = [];
+  if (input) memberProcesses.push([memberProcessesKey(input.claim), input.ownership.processes]);
+  // Nothing is done for an event type until status has an entry for it. A workload without an entry is taken for
+  // unused, so an edit that followed its creation at once would skip the hand-over.
+  const isUnrecorded = observed.resource.status.topics !== undefined && context.stored === undefined;
+  return {
+    tasks: incidents.hasUnstored(eventType.name) || isUnrecorded ? [] : tasksOf(steps, eventType.name),
+    findings: findings.filter((it) => !isRepeat(it)).map(withName),
+    status: { ...eventTypeStatus(context, findings[0]), ...safety.state, name: safety.name },
+    timers: context.timers,
+    memberProcesses,
+  };
+}
+
+/** Says what to do next, and how the cluster differs from the spec. It is safe to stop after any action of any task. */
 export function plan(observed: Observation): Plan {
   const { resource, broker } = observed;
-  const topics = followedTopics(resource).map((name): TopicPlan =>
-    broker.value
-      ? planTopic(observed, broker.value, name)
-      : { steps: [], status: remembered(name, storedTopic(resource, name)) },
-  );
+  const topics = followedTopics(resource).map((name): TopicPlan => {
+    if (broker.value) return planTopic(observed, broker.value, name);
+    return { steps: [], status: rememberedStatus(name, storedTopic(resource, name)) };
+  });
   const steps = [
-    ...leftovers(observed),
+    ...deleteUnusedChildren(observed),
     ...releaseTargets(observed),
     { finding: broker.finding },
-    ...topics.flatMap((it) => it.steps).map((step) => onceMarked(observed, step)),
+    ...topics.flatMap((it) => it.steps).map((step) => postponeTopicCreation(observed, step)),
   ];
   const incidents = new Incidents(observed);
   const eventTypes = resource.spec.eventTypes.map((eventType) => planEventType(observed, eventType, incidents));
-  const ofFormerTypes = incidents.all
+  const ofRemovedEventTypes = incidents.all
     .filter((it) => !resource.spec.eventTypes.some(({ name }) => name === it.eventType))
     .map((it) => incidents.findingOf({ ...it, message: `event type "${it.eventType}": ${it.message}` }));
-  // Until its children are its own again, nothing else is done to them.
-  const adoption = adopt(observed.children);
+  // While any child has yet to be adopted, the plan does nothing else.
+  const adoption = adoptOrphans(observed.children);
   const tasks = [...tasksOf(steps), ...eventTypes.flatMap((it) => it.tasks)];
   return {
     tasks: adoption.actions ? tasksOf([adoption]) : tasks,
-    findings: [...findingsOf([adoption, ...steps]), ...ofFormerTypes, ...eventTypes.flatMap((it) => it.findings)],
+    findings: [...findingsOf([adoption, ...steps]), ...ofRemovedEventTypes, ...eventTypes.flatMap((it) => it.findings)],
     incidents: incidents.all,
     topics: topics.map(({ status }) => status),
     eventTypes: eventTypes.map(({ status }) => status),
     since: new Map(eventTypes.map(({ status, timers }) => [status.name, timers.since])),
-    sightings: eventTypes.flatMap((it) => it.sightings),
+    sightings: eventTypes.flatMap((it) => it.memberProcesses),
     reviewAt: Math.min(
       ...eventTypes.map(({ timers }) => timers.reviewAt),
       ...topics.map(({ reviewAt = Infinity }) => reviewAt),

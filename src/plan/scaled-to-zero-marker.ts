@@ -1,6 +1,7 @@
 /**
- * While a workload of the user's is at zero by the operator's doing, a ConfigMap without an owner says so. It outlives the event
- * type and the resource, so the workload can be woken once those have gone, with no finalizer.
+ * While the operator keeps a user's own workload at zero replicas, a ConfigMap without an owner records that. This
+ * marker outlives the event type and the resource, so the workload can be scaled up again after they are deleted, with
+ * no finalizer.
  */
 import { z } from 'zod';
 import type { ConfigMap, FilesObject } from '../api/kubernetes.ts';
@@ -10,48 +11,54 @@ import { groupIdOf, type Resource } from '../api/resource.ts';
 import type { Action } from '../model/action.ts';
 import { digest } from './children/naming.ts';
 
-const sleeper = scaleTargetRef.extend({ groupId: z.string() });
-type Sleeper = z.output<typeof sleeper>;
+/** A marker is written over the one with the same name, so this length must never change. */
+const NAME_DIGEST_LENGTH = 16;
 
-/** Anyone can write an annotation, so one that is not ours counts as none. */
-export function targetOfMarker({ metadata }: ConfigMap): Sleeper | undefined {
+const markedTargetSchema = scaleTargetRef.extend({ groupId: z.string() });
+type MarkedTarget = z.output<typeof markedTargetSchema>;
+
+/** Anyone can write an annotation, so one that is not a valid marker is ignored. */
+export function targetOfMarker({ metadata }: ConfigMap): MarkedTarget | undefined {
   try {
-    return sleeper.parse(JSON.parse(metadata.annotations?.[ASLEEP_ANNOTATION] ?? ''));
+    return markedTargetSchema.parse(JSON.parse(metadata.annotations?.[ASLEEP_ANNOTATION] ?? ''));
   } catch {
     return undefined;
   }
 }
 
-export function scaledToZeroMarker({ metadata: { namespace, name } }: Resource, it: Sleeper): FilesObject {
+export function scaledToZeroMarker({ metadata: { namespace, name } }: Resource, target: MarkedTarget): FilesObject {
   const metadata = {
     namespace,
-    name: `ocg-asleep-${digest(`${name} ${targetId(it)}`, 16)}`,
+    name: `ocg-asleep-${digest(`${name} ${targetId(target)}`, NAME_DIGEST_LENGTH)}`,
     labels: { [GROUP_LABEL]: name },
-    annotations: { [ASLEEP_ANNOTATION]: JSON.stringify(it) },
+    annotations: { [ASLEEP_ANNOTATION]: JSON.stringify(target) },
   };
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata };
 }
 
-export function isFor(note: FilesObject, ref: TargetRef | undefined): boolean {
-  const it = targetOfMarker(note);
-  return ref !== undefined && it !== undefined && targetId(it) === targetId(ref);
+export function isMarkerFor(marker: FilesObject, ref: TargetRef | undefined): boolean {
+  const target = targetOfMarker(marker);
+  return ref !== undefined && target !== undefined && targetId(target) === targetId(ref);
 }
 
-/** It sleeps on while its group is paused or has other pods, beside which it would be a second consumer. */
-export function mustStayAtZero(note: FilesObject, resources: Resource[]): boolean {
-  const groupId = targetOfMarker(note)?.groupId;
+/**
+ * The workload stays at zero while an event type with its group is paused or uses another workload. In the second case,
+ * scaling it up would add a second consumer to the group.
+ */
+export function mustStayAtZero(marker: FilesObject, resources: Resource[]): boolean {
+  const groupId = targetOfMarker(marker)?.groupId;
   return resources
-    .filter(({ metadata }) => metadata.namespace === note.metadata.namespace && !metadata.deletionTimestamp)
+    .filter(({ metadata }) => metadata.namespace === marker.metadata.namespace && !metadata.deletionTimestamp)
     .flatMap((resource) => resource.spec.eventTypes.filter((it) => groupIdOf(resource, it) === groupId))
-    .some(({ paused, scaleTargetRef: ref }) => paused || !isFor(note, ref));
+    .some(({ paused, scaleTargetRef: ref }) => paused || !isMarkerFor(marker, ref));
 }
 
-export function waking(note: FilesObject): Action[] {
-  const ref = targetOfMarker(note);
-  return ref
-    ? [
-        { do: 'Wake', namespace: note.metadata.namespace ?? '', ref },
-        { do: 'Delete', observed: note },
-      ]
-    : [];
+/** Scales the marked workload up from zero, and then deletes the marker. */
+export function scaleUpFromZero(marker: FilesObject): Action[] {
+  const ref = targetOfMarker(marker);
+  if (!ref) return [];
+  return [
+    { do: 'Wake', namespace: marker.metadata.namespace ?? '', ref },
+    { do: 'Delete', observed: marker },
+  ];
 }

@@ -1,3 +1,7 @@
+/**
+ * Chooses the number of replicas of an event type's workload, from the scaler's recommendation and the limits that the
+ * spec, the schedules and the partitions set.
+ */
 import type { Workload } from '../api/kubernetes.ts';
 import { scalingSchema, type EventTypeSpec } from '../api/spec.ts';
 import { normalEvent, warningEvent, type PlannedEvent } from '../model/action.ts';
@@ -6,92 +10,120 @@ import type { DriverPolicy } from '../model/driver-policy.ts';
 import type { Recommendation } from '../model/recommendation.ts';
 import { counted } from '../model/wording.ts';
 import { sum } from '../scaling/vectors.ts';
-import { chosenReplicas, replicasOf, sizeReasonOf, type Size } from './children/workload.ts';
-import type { Restraints } from './restraints.ts';
+import { chosenReplicas, replicasOf, type WorkloadSize } from './children/workload.ts';
+import { describeSizeCause, storedSizeCause } from './size-cause.ts';
+import type { WorkloadConstraints } from './workload-constraints.ts';
 
 const DEFAULT_SCALING = scalingSchema.parse({});
 
 export const scalingOf = (eventType: EventTypeSpec) => eventType.scaling ?? DEFAULT_SCALING;
 
+/** Whether the spec leaves the number of replicas to an autoscaler of the user's. */
 export const isExternal = (eventType: EventTypeSpec) => scalingOf(eventType).mode === 'External';
 
-const PAUSED = 'it is paused';
-const USUAL_SHARERS = 10;
+/** Where consumers share partitions, the partition count sets no limit, so the default maximum is at least this. */
+const DEFAULT_MAX_SHARED_CONSUMERS = 10;
 
 export interface ReplicaLimits {
-  /** How many pods may have work, and how many are sure to. They differ while the group's assignor is unknown. */
-  most: number;
-  sure: number;
-  /** How many there may be unless the spec says. */
+  /** How many pods may get work from the group's assignor. */
+  mayHaveWork: number;
+  /** How many pods are sure to get work. This is less than `mayHaveWork` only while the assignor is unknown. */
+  sureToHaveWork: number;
+  /** The maximum that applies if the spec sets no `maxReplicas`. */
   usual: number;
-  /** What an open schedule asks for. */
+  /** The minimum that an open schedule window asks for. */
   scheduled?: number;
 }
 
-export const NO_REPLICAS: ReplicaLimits = { most: 0, sure: 0, usual: 0 };
+export const NO_REPLICAS: ReplicaLimits = { mayHaveWork: 0, sureToHaveWork: 0, usual: 0 };
 
-/** Unless the assignor `spreads` the partitions of all topics, the largest topic is what limits the useful pods. */
+/**
+ * Unless the assignor `spreads` the partitions of all topics together, the largest topic limits the number of useful
+ * pods.
+ */
 export function replicaLimitsOf(driver: DriverPolicy, partitionCounts: number[], spreads?: boolean): ReplicaLimits {
   const largest = Math.max(...partitionCounts);
-  if (sharesPartitions(driver)) return { most: Infinity, sure: Infinity, usual: Math.max(USUAL_SHARERS, largest) };
-  const most = spreads === false ? largest : sum(partitionCounts);
-  return { most, sure: spreads ? most : largest, usual: most };
+  if (sharesPartitions(driver))
+    return { mayHaveWork: Infinity, sureToHaveWork: Infinity, usual: Math.max(DEFAULT_MAX_SHARED_CONSUMERS, largest) };
+  const mayHaveWork = spreads === false ? largest : sum(partitionCounts);
+  return { mayHaveWork, sureToHaveWork: spreads ? mayHaveWork : largest, usual: mayHaveWork };
 }
 
-export function rangeOf(eventType: EventTypeSpec, room: ReplicaLimits): { min: number; max: number } {
+export function rangeOf(eventType: EventTypeSpec, limits: ReplicaLimits): { min: number; max: number } {
   if (eventType.paused) return { min: 0, max: 0 };
   if (eventType.ordering === 'Global') return { min: 1, max: 1 };
   const { minReplicas, maxReplicas } = scalingOf(eventType);
-  const least = Math.max(minReplicas, room.scheduled ?? 0);
-  const max = Math.min(maxReplicas ?? Math.max(room.usual, least), room.most);
-  return { min: Math.min(least, max, room.sure), max };
+  const requestedMin = Math.max(minReplicas, limits.scheduled ?? 0);
+  const max = Math.min(maxReplicas ?? Math.max(limits.usual, requestedMin), limits.mayHaveWork);
+  return { min: Math.min(requestedMin, max, limits.sureToHaveWork), max };
 }
 
-/** Without advice the size stays: unknown lag never scales anything. */
-export function sizeOf(eventType: EventTypeSpec, room: ReplicaLimits, present: number, advice?: Recommendation): Size {
-  if (eventType.paused) return { replicas: 0, why: PAUSED };
-  if (eventType.ordering === 'Global') return { replicas: 1, why: 'a Global event type has one pod' };
-  const { min, max } = rangeOf(eventType, room);
-  // Advice on a size that has changed since could undo that change.
-  const wish = advice?.from === present ? advice.replicas : present;
-  const replicas = Math.max(min, Math.min(max, wish));
-  if (replicas === min && min > present && min > scalingOf(eventType).minReplicas)
-    return { replicas, why: 'a window of scaling.schedules is open' };
-  return { replicas, why: advice && replicas === wish ? advice.why : `its range is ${min} to ${counted(max, 'pod')}` };
+/** Without a recommendation the size stays as it is, within its range: an unknown lag never scales anything. */
+export function sizeOf(
+  eventType: EventTypeSpec,
+  limits: ReplicaLimits,
+  current: number,
+  recommendation?: Recommendation,
+): WorkloadSize {
+  if (eventType.paused) return { replicas: 0, cause: { kind: 'Paused' } };
+  if (eventType.ordering === 'Global') return { replicas: 1, cause: { kind: 'Global' } };
+  const { min, max } = rangeOf(eventType, limits);
+  // A recommendation that was made for another size is ignored, because it could undo the change since then.
+  const desired = recommendation?.from === current ? recommendation.replicas : current;
+  const replicas = Math.max(min, Math.min(max, desired));
+  const isRaisedBySchedule = replicas === min && min > current && min > scalingOf(eventType).minReplicas;
+  if (isRaisedBySchedule) return { replicas, cause: { kind: 'Schedule' } };
+  if (recommendation && replicas === desired) return { replicas, cause: { kind: 'Recommended', recommendation } };
+  return { replicas, cause: { kind: 'Range', min, max } };
 }
 
-export function restrained(size: Size, eventType: EventTypeSpec, { needsPod, cannotShare }: Restraints): Size {
-  if (size.replicas === 0 && needsPod && !eventType.paused)
-    return { replicas: 1, why: 'it must finish what it used to read' };
-  const most = Math.max(1, scalingOf(eventType).minReplicas);
-  if (cannotShare && size.replicas > most)
-    return { replicas: most, why: 'its consumer does not join the group, so more pods would read the same records' };
+export function constrainSize(
+  size: WorkloadSize,
+  eventType: EventTypeSpec,
+  constraints: WorkloadConstraints,
+): WorkloadSize {
+  if (size.replicas === 0 && constraints.needsPod && !eventType.paused) {
+    return { replicas: 1, cause: { kind: 'Draining' } };
+  }
+  const max = Math.max(1, scalingOf(eventType).minReplicas);
+  if (constraints.isSelfAssigned && size.replicas > max) return { replicas: max, cause: { kind: 'SelfAssigned' } };
   return size;
 }
 
-/** For a workload that an HPA scales. That does nothing at zero, so the operator ends any stop that was its own doing. */
-export function externalSize(eventType: EventTypeSpec, workload: Workload | undefined): Size {
-  if (eventType.paused) return { replicas: 0, why: PAUSED };
-  const why = 'an autoscaler of yours decides';
-  const starts = !workload || (replicasOf(workload) + chosenReplicas(workload) === 0 && sizeReasonOf(workload) !== why);
-  return { replicas: starts ? Math.max(1, scalingOf(eventType).minReplicas) : replicasOf(workload), why };
+/**
+ * The size of a workload that an HPA scales. An HPA does nothing to a workload at zero, so if the operator scaled it to
+ * zero, the operator must scale it up again.
+ */
+export function externalSize(eventType: EventTypeSpec, workload: Workload | undefined): WorkloadSize {
+  if (eventType.paused) return { replicas: 0, cause: { kind: 'Paused' } };
+  const starts = !workload || wasScaledToZeroByOperator(workload);
+  const replicas = starts ? Math.max(1, scalingOf(eventType).minReplicas) : replicasOf(workload);
+  return { replicas, cause: { kind: 'External' } };
 }
 
-/** A size that stays keeps the reason for which it was chosen. */
-export function withStandingReason(size: Size, workload: Workload | undefined): Size {
-  const standing = workload && chosenReplicas(workload) === size.replicas ? sizeReasonOf(workload) : undefined;
-  return { ...size, why: standing ?? size.why };
+function wasScaledToZeroByOperator(workload: Workload): boolean {
+  const isAtZero = replicasOf(workload) === 0 && chosenReplicas(workload) === 0;
+  return isAtZero && storedSizeCause(workload)?.kind !== 'External';
 }
 
-/** The event for bringing a workload to a size, if that is a change. */
-export function resizing(eventType: string, workload: Workload, { replicas, why }: Size): PlannedEvent | undefined {
-  const [chosen, actual] = [chosenReplicas(workload), replicasOf(workload)];
+/** While the number of replicas stays the same, it keeps the cause for which it was first chosen. */
+export function withStoredCause(size: WorkloadSize, workload: Workload | undefined): WorkloadSize {
+  if (!workload || chosenReplicas(workload) !== size.replicas) return size;
+  return { ...size, cause: storedSizeCause(workload) ?? size.cause };
+}
+
+/** The event for bringing a workload to a size, or `undefined` if it has that size already. */
+export function resizeEvent(
+  eventType: string,
+  workload: Workload,
+  { replicas, cause }: WorkloadSize,
+): PlannedEvent | undefined {
+  const actual = replicasOf(workload);
   if (actual === replicas) return undefined;
-  if (actual !== chosen) {
-    const what = `${workload.kind} ${workload.metadata.name}`;
-    const message = `Someone scaled ${what} to ${actual}; it is back at ${replicas}. To change the size of "${eventType}", edit the resource`;
+  if (actual !== chosenReplicas(workload)) {
+    const message = `Someone scaled ${workload.kind} ${workload.metadata.name} to ${actual}; it is back at ${replicas}. To change the size of "${eventType}", edit the resource`;
     return warningEvent('ScaleUndone', message);
   }
-  const reason = replicas > actual ? 'ScaledUp' : 'ScaledDown';
-  return normalEvent(reason, `Scaled "${eventType}" from ${actual} to ${counted(replicas, 'pod')}: ${why}`);
+  const message = `Scaled "${eventType}" from ${actual} to ${counted(replicas, 'pod')}: ${describeSizeCause(cause)}`;
+  return normalEvent(replicas > actual ? 'ScaledUp' : 'ScaledDown', message);
 }

@@ -1,13 +1,14 @@
+/** Decides which Kubernetes events to record when the status of a resource changes. */
 import type { ConditionReason } from '../api/reasons/index.ts';
 import { topicsOf, type Resource } from '../api/resource.ts';
 import { storedEventType, type Condition, type Status } from '../api/status.ts';
 import { normalEvent, warningEvent, type PlannedEvent } from '../model/action.ts';
 import { INCURABLE } from '../scaling/diagnose.ts';
 import { leftBehindMessage } from './topics/left-behind.ts';
-import { staysOn, storedTopic } from './topics/topic-context.ts';
+import { isSameCluster, storedTopic } from './topics/topic-context.ts';
 
-/** Waits that are part of any rollout, and so no cause for a warning. */
-export const ROUTINE = new Set<ConditionReason>([
+/** These reasons are part of any rollout or change, so they cause no warning. */
+export const ROUTINE_REASONS = new Set<ConditionReason>([
   'CreatingTopic',
   'Starting',
   'RollingOut',
@@ -18,50 +19,66 @@ export const ROUTINE = new Set<ConditionReason>([
   'Growing',
 ]);
 
-const find = (status: Status, type: Condition['type']) => status.conditions?.find((it) => it.type === type);
+const conditionIn = (status: Status, type: Condition['type']) => status.conditions?.find((it) => it.type === type);
 
-/** Partitions that others have added where no condition tells of it, since the resource reads the topic in no order. */
-function topicNews(resource: Resource, after: Status): PlannedEvent[] {
-  if (!staysOn(resource, after.clusterId)) return [];
+/**
+ * Warns of partitions that someone else has added to a topic that the resource reads in no order. No condition reports
+ * those.
+ */
+function addedPartitionEvents(resource: Resource, after: Status): PlannedEvent[] {
+  if (!isSameCluster(resource, after.clusterId)) return [];
   const { topics, eventTypes } = resource.spec;
   return (after.topics ?? []).flatMap(({ name, id, acceptedPartitions: count = 0, history }) => {
-    const was = storedTopic(resource, name);
-    const isSized = topics.some((it) => it.name === name && it.partitions !== undefined);
+    const before = storedTopic(resource, name);
+    const hasGrown = before?.id === id && count > (before?.acceptedPartitions ?? count);
+    if (!hasGrown || history?.boundary?.ordered) return [];
+    const hasDeclaredCount = topics.some((it) => it.name === name && it.partitions !== undefined);
     const isReadInOrder = eventTypes.some((it) => it.ordering !== 'None' && topicsOf(it).includes(name));
-    const grown = was?.id === id && count > (was?.acceptedPartitions ?? count) && !history?.boundary?.ordered;
+    if (hasDeclaredCount || isReadInOrder) return [];
     const message = `Topic "${name}" has grown to ${count} partitions, so the new records of a key may overtake its old ones`;
-    return grown && !isSized && !isReadInOrder ? [warningEvent('PartitionsAdded', message)] : [];
+    return [warningEvent('PartitionsAdded', message)];
   });
 }
 
-const leftBehindNews = (resource: Resource, after: Status) =>
+const leftBehindEvents = (resource: Resource, after: Status) =>
   (after.topics ?? []).flatMap(({ name, leftBehind = [] }) =>
     leftBehind
       .filter((group) => !storedTopic(resource, name)?.leftBehind?.includes(group))
       .map((group) => warningEvent('SubscriptionLeftBehind', leftBehindMessage(name, group))),
   );
 
-/** Lag that pods cannot cure. What `Ready` already tells of is left to it. */
-function lagNews(before: Status, after: Status): PlannedEvent[] {
+/**
+ * Warns of lag that more pods cannot cure, unless the Ready condition has the same reason and so gets an event of its
+ * own.
+ */
+function lagEvents(before: Status, after: Status): PlannedEvent[] {
   return (after.eventTypes ?? []).flatMap(({ name, reason, message }) => {
     const isNew = storedEventType(before, name)?.reason !== reason;
-    return isNew && INCURABLE.has(reason) && find(after, 'Ready')?.reason !== reason
-      ? [warningEvent(reason, `event type "${name}": ${message}`)]
-      : [];
+    if (!isNew || !INCURABLE.has(reason) || conditionIn(after, 'Ready')?.reason === reason) return [];
+    return [warningEvent(reason, `event type "${name}": ${message}`)];
   });
 }
 
-/** The events for a change of status. */
+/** The new condition of this type, if its status or message has changed. */
+function changedCondition(before: Status, after: Status, type: Condition['type']): Condition | undefined {
+  const previous = conditionIn(before, type);
+  const current = conditionIn(after, type);
+  return current?.status === previous?.status && current?.message === previous?.message ? undefined : current;
+}
+
 export function eventsForStatusChange(resource: Resource, after: Status): PlannedEvent[] {
   const before = resource.status;
-  const changed = (type: Condition['type']) => {
-    const [was, is] = [find(before, type), find(after, type)];
-    return is?.status === was?.status && is?.message === was?.message ? undefined : is;
-  };
-  const [ready, ordered] = [changed('Ready'), changed('Ordered')];
-  const notes = [...topicNews(resource, after), ...leftBehindNews(resource, after), ...lagNews(before, after)];
-  if (ready?.status === 'True') notes.push(normalEvent(ready.reason, ready.message));
-  if (ready?.status === 'False' && !ROUTINE.has(ready.reason)) notes.push(warningEvent(ready.reason, ready.message));
-  if (ordered?.status === 'False') notes.push(warningEvent('OrderBroken', ordered.message));
-  return notes;
+  const events = [
+    ...addedPartitionEvents(resource, after),
+    ...leftBehindEvents(resource, after),
+    ...lagEvents(before, after),
+  ];
+  const ready = changedCondition(before, after, 'Ready');
+  if (ready?.status === 'True') events.push(normalEvent(ready.reason, ready.message));
+  if (ready?.status === 'False' && !ROUTINE_REASONS.has(ready.reason)) {
+    events.push(warningEvent(ready.reason, ready.message));
+  }
+  const ordered = changedCondition(before, after, 'Ordered');
+  if (ordered?.status === 'False') events.push(warningEvent('OrderBroken', ordered.message));
+  return events;
 }

@@ -1,6 +1,8 @@
+/**
+ * Builds the status to store for a resource. Lag figures change all the time, so they are updated at a limited rate.
+ */
 import { isDeepStrictEqual } from 'node:util';
 import { addressOf, clusterSpecOf } from '../api/brokers/index.ts';
-import type { FindingReason } from '../api/reasons/index.ts';
 import type { Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import { storedEventType, type EventTypeStatus, type Status } from '../api/status.ts';
@@ -10,10 +12,13 @@ import type { Recommendation } from '../model/recommendation.ts';
 import { sum } from '../scaling/vectors.ts';
 import { acceptedIds } from './acceptance.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
-import { estimates, lagFigures } from './event-type-status.ts';
+import { lagFigures, scalerEstimates } from './event-type-status.ts';
 import type { Plan } from './plan.ts';
 
-/** Half a minute, and the second that the stored time may have lost. */
+/**
+ * The least time between two updates of the lag figures: half a minute, plus the second that the stored time may have
+ * lost.
+ */
 const LAG_INTERVAL_MS = 31_000;
 
 /** A task that could not be carried out. */
@@ -25,54 +30,72 @@ export interface ActionFailure {
 const lagOf = (eventType: EventTypeStatus | undefined) => ({ lag: eventType?.lag, lagSeconds: eventType?.lagSeconds });
 
 const storedLag = (status: Status, name: string) => lagOf(storedEventType(status, name));
+
 const mayUpdateLag = ({ lagUpdateTime = timestamp(0) }: Status, now: number) =>
   now - Date.parse(lagUpdateTime) >= LAG_INTERVAL_MS;
 
 /** Whether it is time to store new lag figures. */
-export function lagIsDue(status: Status, eventType: EventTypeSpec, advice: Recommendation, now: number): boolean {
+export function lagIsDue(
+  status: Status,
+  eventType: EventTypeSpec,
+  recommendation: Recommendation,
+  now: number,
+): boolean {
   return (
-    mayUpdateLag(status, now) && !isDeepStrictEqual(storedLag(status, eventType.name), lagFigures(eventType, advice))
+    mayUpdateLag(status, now) &&
+    !isDeepStrictEqual(storedLag(status, eventType.name), lagFigures(eventType, recommendation))
   );
 }
 
-/** Between two updates the figures stay as they were, unless they have become known or unknown. */
-function withCalmLag(fresh: EventTypeStatus[], before: Status, now: number) {
-  const earlier = (name: string) => storedLag(before, name);
-  const due = mayUpdateLag(before, now);
-  const calm = fresh.map((it) =>
-    due || it.lag === undefined || earlier(it.name).lag === undefined ? it : { ...it, ...earlier(it.name) },
+/** Between two updates the lag figures stay as they are stored, unless they have just become known or unknown. */
+function withThrottledLag(fresh: EventTypeStatus[], before: Status, now: number) {
+  const isDue = mayUpdateLag(before, now);
+  const throttled = fresh.map((entry) => {
+    const stored = storedLag(before, entry.name);
+    return isDue || entry.lag === undefined || stored.lag === undefined ? entry : { ...entry, ...stored };
+  });
+  const changed = throttled.some(
+    (it) => it.lag !== undefined && !isDeepStrictEqual(lagOf(it), storedLag(before, it.name)),
   );
-  const changed = calm.some((it) => it.lag !== undefined && !isDeepStrictEqual(lagOf(it), earlier(it.name)));
-  // An estimate is never worth a write of its own, and outlives a restart.
-  const eventTypes = calm.map((it) => {
-    const stored = storedEventType(before, it.name);
-    const latest = changed ? it : undefined;
-    return { ...it, capacity: latest?.capacity ?? stored?.capacity, learned: latest?.learned ?? stored?.learned };
+  // The scaler's estimates are not worth a write of their own, so they change only together with the lag. The stored
+  // ones stay while there are no new ones, as after a restart of the operator.
+  const eventTypes = throttled.map((entry) => {
+    const stored = storedEventType(before, entry.name);
+    const latest = changed ? entry : undefined;
+    return { ...entry, capacity: latest?.capacity ?? stored?.capacity, learned: latest?.learned ?? stored?.learned };
   });
   const lags = eventTypes.flatMap(({ lag }) => lag ?? []);
   const lag = lags.length > 0 && lags.length === eventTypes.length ? sum(lags) : undefined;
   return { eventTypes, lag, lagUpdateTime: changed ? timestamp(now) : before.lagUpdateTime };
 }
 
-/** Drops what is undefined, as storing it will. */
+/**
+ * Drops the keys whose value is undefined, as storing will, so that the result can be compared with the stored status.
+ */
 const asStored = (status: Status) => JSON.parse(JSON.stringify(status)) as Status;
 
-/** The stored status with new lag figures, which need no plan. */
-export function withNewLag({ spec, status }: Resource, advised: Observation['recommendations'], now: number): Status {
-  const fresh = (status.eventTypes ?? []).map((it) => {
-    const [eventType, advice] = [spec.eventTypes.find(({ name }) => name === it.name), advised.get(it.name)];
-    return eventType && advice ? { ...it, ...lagFigures(eventType, advice), ...estimates(advice) } : it;
+/** The stored status with new lag figures. Updating those needs no plan. */
+export function withNewLag(
+  { spec, status }: Resource,
+  recommendations: Observation['recommendations'],
+  now: number,
+): Status {
+  const fresh = (status.eventTypes ?? []).map((entry) => {
+    const eventType = spec.eventTypes.find(({ name }) => name === entry.name);
+    const recommendation = recommendations.get(entry.name);
+    if (!eventType || !recommendation) return entry;
+    return { ...entry, ...lagFigures(eventType, recommendation), ...scalerEstimates(recommendation) };
   });
-  return asStored({ ...status, ...withCalmLag(fresh, status, now) });
+  return asStored({ ...status, ...withThrottledLag(fresh, status, now) });
 }
 
 /** The status to store. It equals the stored one unless something has changed. */
 export function statusOf({ resource, broker, now }: Observation, plan: Plan, failures: ActionFailure[]): Status {
-  const fresh = plan.eventTypes.map((it) => {
-    const finding = failures.find(({ eventType }) => eventType === it.name)?.finding;
-    return finding ? { ...it, reason: finding.reason, message: finding.message } : it;
+  const fresh = plan.eventTypes.map((entry) => {
+    const finding = failures.find(({ eventType }) => eventType === entry.name)?.finding;
+    return finding ? { ...entry, reason: finding.reason, message: finding.message } : entry;
   });
-  const { eventTypes, ...lag } = withCalmLag(fresh, resource.status, now);
+  const { eventTypes, ...lag } = withThrottledLag(fresh, resource.status, now);
   const status: Status = {
     observedGeneration: resource.metadata.generation,
     conditions: conditionsOf(resource, [...failures.map(({ finding }) => finding), ...plan.findings], now),
@@ -80,7 +103,7 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
     clusterId: broker.value?.cluster.id ?? resource.status.clusterId,
     servers: broker.value ? addressOf(resource.spec) : resource.status.servers,
     connection: broker.value ? JSON.stringify(clusterSpecOf(resource.spec)) : resource.status.connection,
-    pods: `${sum(eventTypes.map((it) => it.readyReplicas))}/${sum(eventTypes.map((it) => it.replicas))}`,
+    pods: `${sum(eventTypes.map((entry) => entry.readyReplicas))}/${sum(eventTypes.map((entry) => entry.replicas))}`,
     ...lag,
     topics: plan.topics,
     eventTypes,
@@ -90,16 +113,22 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
   return asStored(status);
 }
 
-/** The status to store when no plan could be made or carried out. What was known stays, but nothing is vouched for. */
-export function failedStatus(resource: Resource, finding: Finding, now: number): Status {
-  const { conditions = [] } = resource.status;
+/** The finding behind a stored condition `Ordered: False`, if there is one. */
+function storedBrokenOrder({ conditions = [] }: Status): Finding[] {
   const broken = conditions.find(({ type, status }) => type === 'Ordered' && status === 'False');
-  const standing = broken
-    ? [breaksOrder({ kind: 'Stalled', reason: broken.reason as FindingReason, message: broken.message })]
-    : [];
+  // Only a healthy condition has one of these two reasons.
+  if (!broken || broken.reason === 'Ready' || broken.reason === 'Ordered') return [];
+  return [breaksOrder({ kind: 'Stalled', reason: broken.reason, message: broken.message })];
+}
+
+/**
+ * The status to store when no plan could be made or carried out. What status knew stays, including a broken order.
+ * Otherwise the Ordered condition becomes Unknown.
+ */
+export function failedStatus(resource: Resource, finding: Finding, now: number): Status {
   return asStored({
     ...resource.status,
     observedGeneration: resource.metadata.generation,
-    conditions: conditionsOf(resource, [{ ...finding, order: 'Unknown' }, ...standing], now),
+    conditions: conditionsOf(resource, [{ ...finding, order: 'Unknown' }, ...storedBrokenOrder(resource.status)], now),
   });
 }

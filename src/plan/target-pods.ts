@@ -1,3 +1,4 @@
+/** Finds the pods of a user's own workload, which an event type names in `scaleTargetRef`. */
 import type { Pod } from '../api/kubernetes.ts';
 import type { TargetRef } from '../api/own-workload.ts';
 import { controllerOf } from './children/naming.ts';
@@ -5,18 +6,19 @@ import { controllerOf } from './children/naming.ts';
 /** A Deployment and an Argo Rollout each name a ReplicaSet after themselves and the hash in one of these labels. */
 const HASH_LABELS = ['pod-template-hash', 'rollouts-pod-template-hash'];
 
-function belongsTo({ kind, name }: TargetRef, pod: Pod): boolean {
+function isPodOf({ kind, name }: TargetRef, pod: Pod): boolean {
   const owner = controllerOf(pod);
   if (owner?.kind === kind) return owner.name === name;
-  const isOwnSet = (label: string) => owner?.name === `${name}-${pod.metadata.labels?.[label] ?? ''}`;
-  return owner?.kind === 'ReplicaSet' && HASH_LABELS.some(isOwnSet);
+  const isOwnReplicaSet = (label: string) => owner?.name === `${name}-${pod.metadata.labels?.[label] ?? ''}`;
+  return owner?.kind === 'ReplicaSet' && HASH_LABELS.some(isOwnReplicaSet);
 }
 
 /**
- * Of the pods that a workload's selector matches, its own. Another workload's may have the same labels.
- * If it claims to have pods and none can be traced to it, it owns them in a way of its own, and all count.
+ * Picks the workload's own pods from those that its selector matches, since another workload's pods may have the same
+ * labels. If the workload reports replicas but no pod can be traced to it, it must own them in some other way, and all
+ * of them count.
  */
-export function podsOfTarget(ref: TargetRef, matching: Pod[], claimed: number): Pod[] {
-  const own = matching.filter((pod) => belongsTo(ref, pod));
-  return own.length === 0 && claimed > 0 ? matching : own;
+export function podsOfTarget(ref: TargetRef, matching: Pod[], reportedReplicas: number): Pod[] {
+  const own = matching.filter((pod) => isPodOf(ref, pod));
+  return own.length === 0 && reportedReplicas > 0 ? matching : own;
 }

@@ -1,38 +1,51 @@
+/**
+ * Lets a pure plan make decisions that depend on time. Each question about time also records when the answer will
+ * change, so that the controller plans again then.
+ */
+import type { EventTypeReason } from '../api/reasons/index.ts';
 import { storedEventType } from '../api/status.ts';
 import type { Observation } from '../model/observation.ts';
 
-const CLOSEST_LOOK_MS = 500;
+/** Polling never asks for plans more often than this. */
+const MIN_POLL_INTERVAL_MS = 500;
 
-/** The decisions of one event type that depend on time, over one plan. */
+/** The timers of one event type, during one plan. */
 export class Timers {
-  /** When each state that was asked about began. The next plan gets it back. */
+  /** When each state that this plan has asked about began. The next plan gets this map back. */
   readonly since = new Map<string, number>();
-  /** When to plan again though nothing has changed. */
+  /** When to plan again even if nothing has changed. */
   reviewAt = Infinity;
   readonly #now: number;
-  readonly #earlier: ReadonlyMap<string, number> | undefined;
-  readonly #reported: string | undefined;
+  readonly #previous: ReadonlyMap<string, number> | undefined;
+  readonly #storedReason: EventTypeReason | undefined;
 
   constructor({ now, memory, resource }: Observation, eventType: string) {
     this.#now = now;
-    this.#earlier = memory.since.get(eventType);
-    this.#reported = storedEventType(resource.status, eventType)?.reason;
+    this.#previous = memory.since.get(eventType);
+    this.#storedReason = storedEventType(resource.status, eventType)?.reason;
   }
 
-  reached(time: number): boolean {
+  /** Asks for another plan at `time`, if that is in the future. */
+  planAgainAt(time: number): void {
     if (time > this.#now) this.reviewAt = Math.min(this.reviewAt, time);
+  }
+
+  /** Whether `time` has come. If it has not, this asks for another plan at that time. */
+  hasReached(time: number): boolean {
+    this.planAgainAt(time);
     return time <= this.#now;
   }
 
   /**
-   * Whether every plan for `ms` has asked about this state. One that status gives as the reason has lasted already, so
-   * a restart of the operator takes nothing back. Looking `closely` asks for plans meanwhile, at growing intervals.
+   * Whether every plan of the last `ms` milliseconds has asked about this state. A state that status already gives as
+   * the event type's reason counts as having lasted, so a restart of the operator does not withdraw the report. With
+   * `poll`, this also asks for plans in the meantime, at growing intervals.
    */
-  lasted(state: string, ms: number, looking: 'closely' | 'at the end' = 'at the end'): boolean {
-    const since = this.#earlier?.get(state) ?? (this.#reported === state ? this.#now - ms : this.#now);
+  hasLasted(state: string, ms: number, { poll = false } = {}): boolean {
+    const since = this.#previous?.get(state) ?? (this.#storedReason === state ? this.#now - ms : this.#now);
     this.since.set(state, since);
-    if (this.reached(since + ms)) return true;
-    if (looking === 'closely') this.reached(this.#now + Math.max(CLOSEST_LOOK_MS, (this.#now - since) / 2));
+    if (this.hasReached(since + ms)) return true;
+    if (poll) this.planAgainAt(this.#now + Math.max(MIN_POLL_INTERVAL_MS, (this.#now - since) / 2));
     return false;
   }
 }

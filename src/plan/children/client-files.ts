@@ -1,3 +1,7 @@
+/**
+ * Builds the ConfigMap, and with credentials also the Secret, from which an event type's pods mount their client
+ * configuration.
+ */
 import { securityOf } from '../../api/brokers/index.ts';
 import { EVENT_TYPES_FILE, type ListedEventType } from '../../api/event-types-file.ts';
 import type { FilesObject, KubeObject } from '../../api/kubernetes.ts';
@@ -11,6 +15,9 @@ import { childMeta, digest } from './naming.ts';
 
 export const CONFIG_DIR = '/etc/ocg';
 
+/** The length of the digest that ends the name of the ConfigMap and the Secret. */
+const NAME_DIGEST_LENGTH = 8;
+
 export const filesNameOf = ({ metadata }: KubeObject) => metadata.annotations?.[FILES_ANNOTATION];
 
 export function certificateFiles({ tls }: Credentials): Record<string, string> {
@@ -23,26 +30,29 @@ export function certificateFiles({ tls }: Credentials): Record<string, string> {
 export interface ClientFiles {
   name: string;
   /**
-   * A ConfigMap. With credentials, also a Secret of the same name with the complete files, which pods mount instead.
-   * Secrets are never listed, so the ConfigMap is how it is found again.
+   * A ConfigMap and, if there are credentials, a Secret of the same name with the complete files. Pods then mount the
+   * Secret instead. The operator never lists Secrets, so it finds the Secret again through the ConfigMap.
    */
   objects: FilesObject[];
 }
 
-/** The pod of a resource's only event type learns all that it needs from its variables. */
+/**
+ * The file that lists all event types. A resource with only one needs none, since its pods learn enough from their
+ * variables.
+ */
 function eventTypesFile({ spec: { eventTypes } }: Resource): Record<string, string> {
   if (eventTypes.length < 2) return {};
-  const listed = eventTypes.map((it): ListedEventType => {
-    const { name, ordering, key, accepts } = it;
-    return { name, topics: topicsOf(it), ordering, key, accepts };
+  const listed = eventTypes.map((eventType): ListedEventType => {
+    const { name, ordering, key, accepts } = eventType;
+    return { name, topics: topicsOf(eventType), ordering, key, accepts };
   });
   return { [EVENT_TYPES_FILE]: `${JSON.stringify(listed)}\n` };
 }
 
 /**
- * The name is a digest of what the spec says, so pods of an older template keep the files that they are known to work
- * with. What a Secret holds is no part of it, and nor are the other event types, so a change to those
- * rewrites the files in place and replaces no pod.
+ * The objects' name contains a digest of what the spec says, so pods of an older template keep the files that they are
+ * known to work with. The digest covers neither the content of Secrets nor the other event types. A change to those
+ * therefore rewrites the files in place, and replaces no pod.
  */
 export function clientFiles(
   { resource, driver, credentials }: Observation,
@@ -54,7 +64,7 @@ export function clientFiles(
   const { tls, sasl, token, bootstrapServersFrom } = securityOf(resource.spec);
 
   const meta = childMeta(resource, eventType.name);
-  const name = `${meta.name}-${digest(JSON.stringify([data, tls, sasl ?? token, bootstrapServersFrom]), 8)}`;
+  const name = `${meta.name}-${digest(JSON.stringify([data, tls, sasl ?? token, bootstrapServersFrom]), NAME_DIGEST_LENGTH)}`;
   const metadata = { ...meta, name };
   const list = eventTypesFile(resource);
   const configMap: FilesObject = { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { ...data, ...list } };
@@ -63,6 +73,6 @@ export function clientFiles(
   const encoded = Object.fromEntries(
     Object.entries({ ...complete, ...list }).map(([file, text]) => [file, Buffer.from(text).toString('base64')]),
   );
-  const marked = { ...configMap, metadata: { ...metadata, annotations: { [HAS_SECRET_ANNOTATION]: 'true' } } };
-  return { value: { name, objects: [marked, { apiVersion: 'v1', kind: 'Secret', metadata, data: encoded }] } };
+  const annotated = { ...configMap, metadata: { ...metadata, annotations: { [HAS_SECRET_ANNOTATION]: 'true' } } };
+  return { value: { name, objects: [annotated, { apiVersion: 'v1', kind: 'Secret', metadata, data: encoded }] } };
 }

@@ -6,18 +6,18 @@ import { isOrphanOf } from '../adoption.ts';
 import { controllerOf } from './naming.ts';
 
 export type NameConflictOutcome =
-  /** It was ours, and has lost its owner. */
+  /** The object was ours, and has lost its owner reference. */
   | { do: 'Adopt' }
-  /** It is ours, and the cache missed it, as it does when someone removes our labels. */
+  /** The object is ours, but is not in the cache. That happens when someone removes our labels. */
   | { do: 'Relabel' }
   | { do: 'Report'; finding: Finding };
 
-export function resolveNameConflict(resource: Resource, wanted: Child, present: Child): NameConflictOutcome {
-  if (isOrphanOf(resource, present)) return { do: 'Adopt' };
-  const owner = controllerOf(present);
+export function resolveNameConflict(resource: Resource, desired: Child, existing: Child): NameConflictOutcome {
+  if (isOrphanOf(resource, existing)) return { do: 'Adopt' };
+  const owner = controllerOf(existing);
   if (owner?.uid === resource.metadata.uid) return { do: 'Relabel' };
 
-  const what = `${wanted.kind} ${wanted.metadata.name}`;
+  const what = `${desired.kind} ${desired.metadata.name}`;
   const belongsToPredecessor = owner?.kind === resource.kind && owner?.name === resource.metadata.name;
   const finding = belongsToPredecessor
     ? waiting('HandingOver', `waiting for ${what} of the deleted resource to go`)

@@ -1,52 +1,65 @@
-type Fields = Record<string, unknown>;
+/** Merges an event type's pod template over the template that the whole resource shares. */
 
-const isMap = (value: unknown): value is Fields => typeof value === 'object' && value !== null && !Array.isArray(value);
-const isNamedList = (value: unknown): value is Fields[] =>
+type TemplateFields = Record<string, unknown>;
+
+const isMap = (value: unknown): value is TemplateFields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const isNamedList = (value: unknown): value is TemplateFields[] =>
   Array.isArray(value) && value.every((item) => isMap(item) && typeof item.name === 'string');
 
-/** Fields of which Kubernetes allows only one, so that setting one must drop the others. */
-const ALTERNATIVES = [
+/**
+ * In each of these sets Kubernetes allows only one field, so setting one in the overlay must drop the others from the
+ * base.
+ */
+const MUTUALLY_EXCLUSIVE = [
   ['value', 'valueFrom'],
   ['fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef'],
   ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'],
 ];
 
-/** Maps whose keys are the user's own words, and so never alternatives. */
+/** The keys of these maps are chosen by the user, so they never exclude each other, whatever they are called. */
 const FREE_FORM = new Set(['labels', 'annotations', 'nodeSelector', 'matchLabels']);
 
-function displaced(key: string, top: Fields, field: string): boolean {
+/**
+ * Whether the base's `key` must be dropped because `top` sets an alternative to it. `field` names the map or list they
+ * are in.
+ */
+function isDisplaced(key: string, top: TemplateFields, field: string): boolean {
   if (key in top || FREE_FORM.has(field)) return false;
   // Beside its name, a volume has exactly one field: its source.
   if (field === 'volumes') return Object.keys(top).length > 1;
-  return ALTERNATIVES.some((keys) => keys.includes(key) && keys.some((other) => other in top));
+  return MUTUALLY_EXCLUSIVE.some((keys) => keys.includes(key) && keys.some((other) => other in top));
 }
 
-function overlayMap(base: Fields, top: Fields, field: string): Fields {
-  const merged = new Map(Object.entries(base).filter(([key]) => !displaced(key, top, field)));
+function overlayMap(base: TemplateFields, top: TemplateFields, field: string): TemplateFields {
+  const merged = new Map(Object.entries(base).filter(([key]) => !isDisplaced(key, top, field)));
   for (const [key, value] of Object.entries(top)) merged.set(key, overlayValue(merged.get(key), value, key));
   return Object.fromEntries(merged);
 }
 
-/** The kubelet expands `$(NAME)` only from earlier variables, and an overlaid value may name a later one. */
-function inOrderOfUse(variables: Map<unknown, Fields>): Fields[] {
-  const left = new Map(variables);
-  const take = (name: unknown): Fields[] => {
-    const variable = left.get(name);
+/**
+ * Sorts environment variables so that each comes after those that its value refers to. The kubelet expands `$(NAME)`
+ * only from earlier variables, and a value from the overlay may name a later one.
+ */
+function inDependencyOrder(variables: Map<unknown, TemplateFields>): TemplateFields[] {
+  const remaining = new Map(variables);
+  const take = (name: unknown): TemplateFields[] => {
+    const variable = remaining.get(name);
     if (!variable) return [];
-    left.delete(name);
-    const used = typeof variable.value === 'string' ? [...variable.value.matchAll(/\$\(([^$()]+)\)/g)] : [];
-    return [...used.flatMap(([, other]) => take(other)), variable];
+    remaining.delete(name);
+    const references = typeof variable.value === 'string' ? [...variable.value.matchAll(/\$\(([^$()]+)\)/g)] : [];
+    return [...references.flatMap(([, other]) => take(other)), variable];
   };
   return [...variables.keys()].flatMap(take);
 }
 
-function overlayList(base: Fields[], top: Fields[], field: string): Fields[] {
-  // One volume may be mounted in several places.
-  const repeats = (list: Fields[]) => new Set(list.map(({ name }) => name)).size < list.length;
-  const key = field === 'volumeMounts' && (repeats(base) || repeats(top)) ? 'mountPath' : 'name';
+function overlayList(base: TemplateFields[], top: TemplateFields[], field: string): TemplateFields[] {
+  // One volume may be mounted in several places, and then its mounts are matched by path.
+  const repeatsName = (list: TemplateFields[]) => new Set(list.map(({ name }) => name)).size < list.length;
+  const key = field === 'volumeMounts' && (repeatsName(base) || repeatsName(top)) ? 'mountPath' : 'name';
   const merged = new Map(base.map((item) => [item[key], item]));
   for (const item of top) merged.set(item[key], overlayMap(merged.get(item[key]) ?? {}, item, field));
-  return field === 'env' ? inOrderOfUse(merged) : [...merged.values()];
+  return field === 'env' ? inDependencyOrder(merged) : [...merged.values()];
 }
 
 function overlayValue(base: unknown, top: unknown, field: string): unknown {
@@ -54,7 +67,7 @@ function overlayValue(base: unknown, top: unknown, field: string): unknown {
   return isNamedList(base) && isNamedList(top) ? overlayList(base, top, field) : top;
 }
 
-/** Maps merge, lists of named items merge by name, and all else is replaced. Neither argument is changed. */
+/** Maps are merged, lists of named items are merged by name, and all else is replaced. Neither argument is changed. */
 export function overlay<T extends object>(base: T, top: T): T {
   return overlayValue(base, top, '') as T;
 }

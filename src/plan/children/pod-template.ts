@@ -1,3 +1,7 @@
+/**
+ * Builds the pod template of an event type from the user's templates, and gives its consumer the variables and client
+ * files.
+ */
 import type { Container, PodTemplate } from '../../api/kubernetes.ts';
 import { DEFAULT_CONTAINER_ANNOTATION } from '../../api/names.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
@@ -11,13 +15,14 @@ import { overlay } from './overlay.ts';
 
 const CONFIG_VOLUME = 'ocg-config';
 
+/** The consumer is the container that kubectl's default-container annotation names, or else the first one. */
 function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
   const name = metadata?.annotations?.[DEFAULT_CONTAINER_ANNOTATION];
-  const { containers = [] } = { ...spec };
+  const containers = spec?.containers ?? [];
   return name === undefined ? containers[0] : containers.find((container) => container.name === name);
 }
 
-function variables({ resource, driver }: Observation, eventType: EventTypeSpec, secret: string) {
+function consumerVariables({ resource, driver }: Observation, eventType: EventTypeSpec, secretName: string) {
   const values: EnvVariables = {
     ...driver.variables(resource, eventType),
     OCG_TOPIC: topicsOf(eventType).join(','),
@@ -34,39 +39,42 @@ function variables({ resource, driver }: Observation, eventType: EventTypeSpec, 
   return Object.entries(values).map(([name, value]) =>
     typeof value === 'string'
       ? { name, value: value.replaceAll('$', '$$$$') }
-      : { name, valueFrom: { secretKeyRef: { name: secret, key: value.file } } },
+      : { name, valueFrom: { secretKeyRef: { name: secretName, key: value.file } } },
   );
 }
 
-/** The user's two templates merged, with the variables and the client files given to the consumer alone. */
+/**
+ * Merges the resource's template with the event type's. Only the consumer's container gets the variables and the client
+ * files.
+ */
 export function podTemplate(observed: Observation, eventType: EventTypeSpec, files: ClientFiles): Checked<PodTemplate> {
   const { resource } = observed;
-  const invalid = (fault: string) => ({
-    finding: stalled('InvalidSpec', `the template of event type "${eventType.name}" ${fault}`),
+  const invalid = (problem: string) => ({
+    finding: stalled('InvalidSpec', `the template of event type "${eventType.name}" ${problem}`),
   });
   const template = overlay(resource.spec.template ?? {}, eventType.template ?? {});
   const { metadata, spec } = template;
   const consumer = consumerOf(template);
   if (!spec || !consumer) {
-    const wanted = metadata?.annotations?.[DEFAULT_CONTAINER_ANNOTATION];
-    return wanted === undefined
+    const named = metadata?.annotations?.[DEFAULT_CONTAINER_ANNOTATION];
+    return named === undefined
       ? invalid('has no container: add one under template.spec.containers')
-      : invalid(`has no container "${wanted}": correct the annotation ${DEFAULT_CONTAINER_ANNOTATION}`);
+      : invalid(`has no container "${named}": correct the annotation ${DEFAULT_CONTAINER_ANNOTATION}`);
   }
-  const imageless = spec.containers.find(({ image }) => !image);
-  if (imageless) return invalid(`has no image for container "${imageless.name}": set it, or correct the name`);
-  const env = variables(observed, eventType, files.name);
-  const taken = consumer.env?.find((own) => env.some(({ name }) => name === own.name));
-  if (taken) return invalid(`sets ${taken.name}, which comes from the spec: remove it from env`);
+  const withoutImage = spec.containers.find(({ image }) => !image);
+  if (withoutImage) return invalid(`has no image for container "${withoutImage.name}": set it, or correct the name`);
+  const env = consumerVariables(observed, eventType, files.name);
+  const reserved = consumer.env?.find((own) => env.some(({ name }) => name === own.name));
+  if (reserved) return invalid(`sets ${reserved.name}, which comes from the spec: remove it from env`);
   if (spec.volumes?.some(({ name }) => name === CONFIG_VOLUME)) {
     return invalid(`has a volume "${CONFIG_VOLUME}", which is the name of the operator's own: rename it`);
   }
-  const equipped = {
+  const configuredConsumer = {
     ...consumer,
     env: [...env, ...(consumer.env ?? [])],
     volumeMounts: [...(consumer.volumeMounts ?? []), { name: CONFIG_VOLUME, mountPath: CONFIG_DIR, readOnly: true }],
   };
-  const source = files.objects.some(({ kind }) => kind === 'Secret')
+  const volumeSource = files.objects.some(({ kind }) => kind === 'Secret')
     ? { secret: { secretName: files.name } }
     : { configMap: { name: files.name } };
   return {
@@ -77,8 +85,8 @@ export function podTemplate(observed: Observation, eventType: EventTypeSpec, fil
       },
       spec: {
         ...spec,
-        containers: spec.containers.map((container) => (container === consumer ? equipped : container)),
-        volumes: [...(spec.volumes ?? []), { name: CONFIG_VOLUME, ...source }],
+        containers: spec.containers.map((container) => (container === consumer ? configuredConsumer : container)),
+        volumes: [...(spec.volumes ?? []), { name: CONFIG_VOLUME, ...volumeSource }],
       },
     },
   };

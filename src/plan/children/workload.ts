@@ -1,3 +1,7 @@
+/**
+ * Builds the workload of an event type: a StatefulSet for Global ordering, and otherwise a Deployment. Its annotations
+ * record what it reads, and how many replicas the operator chose and why.
+ */
 import { isWorkload, type PodTemplate, type Workload } from '../../api/kubernetes.ts';
 import {
   CLAIM_ANNOTATION,
@@ -11,16 +15,21 @@ import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Checked } from '../../model/finding.ts';
 import type { Observation } from '../../model/observation.ts';
 import { hasClaim, storedClaim, type Claim } from '../claim.ts';
+import { describeSizeCause, type SizeCause } from '../size-cause.ts';
 import { clientFiles, type ClientFiles } from './client-files.ts';
 import { childMeta, digest, selectorOf } from './naming.ts';
 import { podTemplate } from './pod-template.ts';
 
-export interface Size {
+/** The length of the digests that identify a pod template and a workload. Changing it would replace every pod. */
+const REVISION_LENGTH = 16;
+
+export interface WorkloadSize {
   replicas: number;
-  why: string;
+  cause: SizeCause;
 }
 
-export const sizeAnnotations = ({ replicas, why }: Size) => ({
+/** `why` is the cause of the size, as `describeSizeCause` words it. */
+export const sizeAnnotations = ({ replicas, why }: { replicas: number; why: string }) => ({
   [REPLICAS_ANNOTATION]: String(replicas),
   [SIZE_REASON_ANNOTATION]: why,
 });
@@ -28,16 +37,20 @@ export const sizeAnnotations = ({ replicas, why }: Size) => ({
 /** The children that an event type should have. */
 export interface DesiredWorkload {
   claim: Claim;
+  /** A digest of the pod template and the claim. */
   revision: string;
   files: ClientFiles;
-  workload(size: Size): Workload;
+  workload(size: WorkloadSize): Workload;
 }
 
-/** A claim that says the same keeps its text, since any change to the pod template would replace the pods. */
+/**
+ * A stored claim with the same meaning keeps its exact text, since any change to the pod template would replace the
+ * pods.
+ */
 function claimText({ children }: Observation, name: string, claim: Claim): string {
-  const present = children.filter(isWorkload).find((it) => it.metadata.name === name && hasClaim(it, claim));
-  const stored = present?.spec?.template.metadata?.annotations?.[CLAIM_ANNOTATION];
-  const isIntact = stored !== undefined && stored === present?.metadata.annotations?.[CLAIM_ANNOTATION];
+  const existing = children.filter(isWorkload).find((it) => it.metadata.name === name && hasClaim(it, claim));
+  const stored = existing?.spec?.template.metadata?.annotations?.[CLAIM_ANNOTATION];
+  const isIntact = stored !== undefined && stored === existing?.metadata.annotations?.[CLAIM_ANNOTATION];
   return isIntact ? stored : JSON.stringify(storedClaim(claim));
 }
 
@@ -53,36 +66,39 @@ export function desiredWorkload(
   if (pod.finding) return pod;
 
   const meta = childMeta(resource, eventType.name);
-  const reads = { [CLAIM_ANNOTATION]: claimText(observed, meta.name, claim), [FILES_ANNOTATION]: files.value.name };
-  const revision = digest(JSON.stringify([pod.value, storedClaim(claim)]), 16);
-  const annotations = { ...pod.value.metadata?.annotations, ...reads, [REVISION_ANNOTATION]: revision };
+  const inputAnnotations = {
+    [CLAIM_ANNOTATION]: claimText(observed, meta.name, claim),
+    [FILES_ANNOTATION]: files.value.name,
+  };
+  const revision = digest(JSON.stringify([pod.value, storedClaim(claim)]), REVISION_LENGTH);
+  const annotations = { ...pod.value.metadata?.annotations, ...inputAnnotations, [REVISION_ANNOTATION]: revision };
   const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
-  const own = (part: 'labels' | 'annotations') =>
+  const fromSpec = (part: 'labels' | 'annotations') =>
     withoutOurKeys({ ...resource.spec.workload?.[part], ...eventType.workload?.[part] });
 
-  function workload(size: Size): Workload {
+  function workload({ replicas, cause }: WorkloadSize): Workload {
+    const size = sizeAnnotations({ replicas, why: describeSizeCause(cause) });
     const metadata = {
       ...meta,
-      labels: { ...own('labels'), ...meta.labels },
-      annotations: { ...own('annotations'), ...reads, ...sizeAnnotations(size) },
+      labels: { ...fromSpec('labels'), ...meta.labels },
+      annotations: { ...fromSpec('annotations'), ...inputAnnotations, ...size },
     };
-    const spec = { replicas: size.replicas, selector: { matchLabels: selectorOf(resource, eventType.name) }, template };
+    const spec = { replicas, selector: { matchLabels: selectorOf(resource, eventType.name) }, template };
     if (!claim.alone) return { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec };
     // A StatefulSet reuses its pod's name, so the API server itself refuses a successor while the old pod exists.
-    // Under the default policy it would never replace a pod that has never been ready.
-    const single = { serviceName: meta.name, podManagementPolicy: 'Parallel', ordinals: { start: 0 } };
-    return { apiVersion: 'apps/v1', kind: 'StatefulSet', metadata, spec: { ...spec, ...single } };
+    // The policy is Parallel because, under the default one, a pod that has never been ready would never be replaced.
+    const statefulSetFields = { serviceName: meta.name, podManagementPolicy: 'Parallel', ordinals: { start: 0 } };
+    return { apiVersion: 'apps/v1', kind: 'StatefulSet', metadata, spec: { ...spec, ...statefulSetFields } };
   }
 
   return { value: { claim, revision, files: files.value, workload } };
 }
 
-/** Differs whenever anything but the size does. */
-export const appliedMark = ({ metadata: { labels, annotations = {} }, spec }: Workload) =>
-  digest(
-    JSON.stringify([spec?.template.metadata?.annotations?.[REVISION_ANNOTATION], labels, withoutOurKeys(annotations)]),
-    16,
-  );
+/** A digest that changes whenever anything that the operator sets on the workload does, except its size. */
+export function appliedMark({ metadata: { labels, annotations = {} }, spec }: Workload): string {
+  const revision = spec?.template.metadata?.annotations?.[REVISION_ANNOTATION];
+  return digest(JSON.stringify([revision, labels, withoutOurKeys(annotations)]), REVISION_LENGTH);
+}
 
 export const replicasOf = (workload: Workload | undefined) => workload?.spec?.replicas ?? 0;
 
@@ -91,6 +107,3 @@ export function chosenReplicas(workload: Workload): number {
   const chosen = workload.metadata.annotations?.[REPLICAS_ANNOTATION] ?? '';
   return /^\d+$/.test(chosen) ? Number(chosen) : replicasOf(workload);
 }
-
-export const sizeReasonOf = (workload: Workload | undefined) =>
-  workload?.metadata.annotations?.[SIZE_REASON_ANNOTATION];

@@ -1,47 +1,50 @@
-/** Kafka drops a group's offsets on a topic that no member has read for `offsets.retention.minutes`, by default seven days. */
+/**
+ * Renews the offsets of an idle group so that they do not expire. Kafka deletes a group's offsets on a topic that no
+ * member has read for `offsets.retention.minutes`, which is seven days by default.
+ */
 import type { Step } from '../../model/action.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
-import { digest } from '../children/naming.ts';
+import { shortDigest } from '../children/naming.ts';
 import { replicasOf } from '../children/workload.ts';
-import type { EventTypeContext, Source } from '../event-type-context.ts';
+import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { mayRun } from '../pods.ts';
 import { sizeOf } from '../size.ts';
+import { membersOnClaim } from './member-ownership.ts';
 
 /**
- * A pod may be about to join, or commit without being a member, and must not be raced. One that does neither for this
- * long may go on so for days, as in a crash loop, and its offsets must outlast that.
+ * While there are pods, offsets are renewed only after they have not moved for this long. A pod may be about to join,
+ * or may commit without being a member, and the renewal must not race with it. But a pod that does neither for this
+ * long may go on like that for days, as in a crash loop, and its offsets must outlast that.
  */
-const STILL_FOR_MS = 30_000;
-/** Only the renewal tells when the next is due, so one more plan must follow it to set that timer. */
+const UNMOVED_FOR_MS = 30_000;
+/** The time of the next renewal is known only after this one, so another plan must follow to set that timer. */
 const FOLLOW_UP_MS = 5000;
 
-/** Whether it has no pod and is not about to get one. A growth moves the offsets of the readers that it has stopped. */
-function isAtRest(
-  { eventType, pods, workload, target, advice, stoppedFor }: EventTypeContext,
-  { room }: Source,
+/**
+ * Whether the event type has no pod and is not about to get one. One that is stopped for a growth does not count,
+ * because the growth moves its offsets.
+ */
+function staysAtZero(
+  { eventType, pods, workload, target, recommendation, stoppedForGrowth }: EventTypeContext,
+  { limits }: ObservedInput,
 ): boolean {
   const replicas = target?.value?.replicas ?? replicasOf(workload);
-  if (stoppedFor || replicas > 0 || pods.some(mayRun) || target?.value?.ready) return false;
-  return sizeOf(eventType, room, 0, advice).replicas === 0;
+  if (stoppedForGrowth || replicas > 0 || pods.some(mayRun) || target?.value?.ready) return false;
+  return sizeOf(eventType, limits, 0, recommendation).replicas === 0;
 }
 
-export function keepOffsets(situation: EventTypeContext, source: Source): Step {
-  const { observed, timers } = situation;
-  const { claim, group } = source;
+export function renewIdleOffsets(context: EventTypeContext, input: ObservedInput): Step {
+  const { observed, timers } = context;
+  const { claim, group } = input;
   const offsets = claim.topics.flatMap((topic) => group.committed.get(topic) ?? []);
   if (!hasOffsets(observed.driver) || offsets.length === 0) return {};
-  // A member whose topics a rebalance hides may be on ours.
-  const isRead = group.members.some(
-    ({ topics }) => topics.length === 0 || topics.some((topic) => claim.topics.includes(topic)),
-  );
-  if (isRead) return {};
+  if (membersOnClaim(claim, group).length > 0) return {};
 
   // Kafka counts the retention differently once the group has members, so their coming or going calls for a renewal.
-  const mark = digest(JSON.stringify([claim.cluster, claim.topics, group.members.length > 0]), 12);
-  const kept = observed.memory.kept.get(claim.group);
-  const unmoved = `Unmoved ${digest(JSON.stringify(offsets), 12)}`;
-  if (kept?.mark === mark && !timers.reached(kept.renewAt)) return {};
-  if (!isAtRest(situation, source) && !timers.lasted(unmoved, STILL_FOR_MS)) return {};
-  timers.reached(observed.now + FOLLOW_UP_MS);
-  return { actions: [{ do: 'KeepOffsets', groupId: claim.group, topics: claim.topics, mark }] };
+  const fingerprint = shortDigest([claim.cluster, claim.topics, group.members.length > 0]);
+  const lastRenewal = observed.memory.kept.get(claim.group);
+  if (lastRenewal?.mark === fingerprint && !timers.hasReached(lastRenewal.renewAt)) return {};
+  if (!staysAtZero(context, input) && !timers.hasLasted(`Unmoved ${shortDigest(offsets)}`, UNMOVED_FOR_MS)) return {};
+  timers.planAgainAt(observed.now + FOLLOW_UP_MS);
+  return { actions: [{ do: 'KeepOffsets', groupId: claim.group, topics: claim.topics, mark: fingerprint }] };
 }

@@ -1,141 +1,64 @@
 /**
- * Offsets can be moved or deleted only while a group has no members. So status remembers where a stopped group was, and no
- * pod starts on offsets that would make it skip records.
+ * Keeps a pod from starting on offsets that someone has moved past unread records. Offsets can be moved or deleted only
+ * while a group has no members, so status remembers in `stoppedAt` where the group was when its pods stopped.
  */
 import type { EventTypeState, TopicOffsets } from '../../api/event-type-state.ts';
-import { warningEvent, type Step } from '../../model/action.ts';
-import { noTopicId, type GroupOffsets, type PartitionOffsets } from '../../model/broker-facts.ts';
+import type { Step } from '../../model/action.ts';
+import { noTopicId } from '../../model/broker-facts.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
 import { counted } from '../../model/wording.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
 import { hasClaim } from '../claim.ts';
-import { hasPods, type EventTypeContext, type Source } from '../event-type-context.ts';
+import { hasPods, type EventTypeContext, type ObservedInput } from '../event-type-context.ts';
 import { activeGrowth } from '../growth/history.ts';
 import { isExternal } from '../size.ts';
 import { lostOffsets } from './lost-offsets.ts';
-import { dueOffsets } from './start-offsets.ts';
+import { NO_OFFSET, offsetsByTopic, partitionProgressOf, type PartitionProgress } from './partition-progress.ts';
+import { repairOffsets } from './repair-offsets.ts';
+import { handOverStarts } from './start-offsets.ts';
 
-/** A pod's last commit may land after the offsets were read, and before the pod was seen to be gone. */
+/**
+ * Offsets are remembered only after they have stayed the same for this long. A pod's last commit may land after the
+ * offsets were read, and before the pod was seen to be gone.
+ */
 const SETTLE_MS = 2000;
-/** Status must stay far below the size limit of an object. */
-const MOST_PARTITIONS = 1200;
+/**
+ * Offsets are not remembered for more partitions than this, because status must stay far below the size limit of an
+ * object.
+ */
+const MAX_PARTITIONS = 1200;
 
+/** While pods run, status remembers no offsets. */
 const RUNNING = { stoppedAt: undefined, movedBy: undefined };
 
 export interface OffsetsPlan extends Step {
+  /** These fields replace those that status has stored. A field that is absent stays as it is. */
   state: Pick<EventTypeState, 'stoppedAt' | 'movedBy' | 'rewindTime'>;
   startBlockedBy?: Finding | undefined;
 }
 
-interface Partition {
-  topic: string;
-  index: number;
-  bounds: PartitionOffsets;
-  committed: number | undefined;
-  /** Where the group was when its pods stopped. */
-  stoppedAt: number | undefined;
-}
-
-/** `undefined` if the bounds of any partition are not known. */
-function partitionsOf({ stored }: EventTypeContext, { topics, group }: Source): Partition[] | undefined {
-  const partitions: Partition[] = [];
-  for (const [topic, { id, bounds }] of topics) {
-    if (!bounds.known) return undefined;
-    // Without topic ids, offsets that are gone may have gone with their topic, and must not be put back on its successor.
-    const mayBeAnother = id === noTopicId && !group.committed.has(topic);
-    const remembered =
-      stored?.stoppedAt?.find((it) => it.topic === topic && it.id === id && !mayBeAnother)?.offsets ?? [];
-    for (const [index, own] of bounds.value.entries()) {
-      if (!own) return undefined;
-      const stoppedAt = (remembered[index] ?? -1) >= 0 ? remembered[index] : undefined;
-      partitions.push({ topic, index, bounds: own, committed: group.committed.get(topic)?.[index], stoppedAt });
-    }
-  }
-  return partitions;
-}
-
-function offsetsOf(partitions: Partition[], pick: (partition: Partition) => number | undefined): GroupOffsets {
-  const offsets: GroupOffsets = new Map();
-  for (const partition of partitions) {
-    const list = offsets.get(partition.topic) ?? [];
-    while (list.length < partition.index) list.push(undefined);
-    list[partition.index] = pick(partition);
-    offsets.set(partition.topic, list);
-  }
-  return offsets;
-}
-
-/** Where an autoscaler of the user's starts pods, the operator may not see that one has run. */
-function isStopped(situation: EventTypeContext, { claim }: Source): boolean {
-  const { observed, eventType, stored } = situation;
-  if (!stored?.reads || hasPods(situation) || (isExternal(eventType) && !eventType.paused)) return false;
+/**
+ * Whether the event type has read before and is sure to have no pods now. Under an autoscaler of the user's that is
+ * never sure unless it is paused, because a pod may come and go without the operator seeing it.
+ */
+function isStopped(context: EventTypeContext, { claim }: ObservedInput): boolean {
+  const { observed, eventType, stored } = context;
+  if (!stored?.reads || hasPods(context) || (isExternal(eventType) && !eventType.paused)) return false;
   return !claim.topics.some((topic) => activeGrowth(observed, topic));
 }
 
-/** The operator itself joins an idle group for a moment, and takes no partition. */
-const hasReader = ({ census }: Source) => census.present.some(({ assignment }) => assignment.length > 0);
+/** Only a member with partitions counts. The operator itself joins an idle group for a moment, but takes none. */
+const hasReader = ({ ownership }: ObservedInput) => ownership.live.some(({ assignment }) => assignment.length > 0);
 
-const isBeyondEnd = ({ committed = 0, bounds }: Partition) => committed > bounds.end;
-const canGoBack = ({ stoppedAt = Infinity, bounds }: Partition) => stoppedAt <= bounds.end;
+/** Skipped records that retention has since deleted still count, because nothing else would report them. */
+const skippedIn = ({ committed = 0, stoppedAt = Infinity }: PartitionProgress) => Math.max(0, committed - stoppedAt);
 
-/** Such an offset is from another log, as after mirroring, so nobody knows which of these records were handled. */
-function reportBeyondEnd(
-  { eventType, incidents }: EventTypeContext,
-  { claim, topics }: Source,
-  beyond: Partition[],
-): void {
-  const records = beyond.reduce((total, { bounds }) => total + bounds.end - bounds.start, 0);
-  const [first] = beyond;
-  if (!first || records === 0) return;
-  const { topic, index, committed = 0 } = first;
-  // A consumer may commit several such offsets before it finds out.
-  const earlier = incidents.of(eventType.name).find(({ reason }) => reason === 'OffsetOutOfRange');
-  incidents.raise({
-    id: earlier?.id ?? occurrenceId(claim.group, topics.get(topic)?.id, index, committed),
-    reason: 'OffsetOutOfRange',
-    eventType: eventType.name,
-    records,
-    message: `group "${claim.group}" was at offset ${committed}, past the end of partition ${index} of topic "${topic}", so it reads again from the start, and may repeat records: check where that offset came from, then run`,
-  });
-}
-
-/** Puts back offsets that are gone, or that lie beyond the end of the log, where a group would sleep through records. */
-function repair(situation: EventTypeContext, source: Source, partitions: Partition[]): Step | undefined {
-  const { claim, group, census } = source;
-  const beyond = partitions.filter(isBeyondEnd);
-  const broken = [...beyond, ...partitions.filter((it) => it.committed === undefined && canGoBack(it))];
-  if (broken.length === 0) return undefined;
-  reportBeyondEnd(
-    situation,
-    source,
-    beyond.filter((it) => !canGoBack(it)),
-  );
-
-  // A consumer that runs finds out by itself.
-  if (census.present.length > 0) return undefined;
-  if (group.members.length > 0) {
-    const message = `the offsets of group "${claim.group}" are gone or out of range, and cannot be put back while it has other members: stop them once`;
-    return { finding: waiting('GroupInUse', message) };
-  }
-  const offsets = offsetsOf(
-    broken.toSorted((a, b) => a.index - b.index),
-    (it) => (canGoBack(it) ? it.stoppedAt : it.bounds.start),
-  );
-  const message = `Put back ${counted(broken.length, 'offset')} of group "${claim.group}" that had gone, or lay past the end of the log`;
-  return {
-    actions: [{ do: 'Commit', groupId: claim.group, offsets, note: warningEvent('OffsetsRestored', message) }],
-    finding: waiting('Starting', `putting back the offsets of group "${claim.group}"`),
-  };
-}
-
-/** Records that retention has deleted since then still count: nothing else would report them. */
-const skippedIn = ({ committed = 0, stoppedAt = Infinity }: Partition) => Math.max(0, committed - stoppedAt);
-
+/** Raises an incident if the offsets have moved forward, and returns it unless it has been accepted. */
 function reportSkipped(
   { observed, eventType, incidents }: EventTypeContext,
-  { claim }: Source,
-  partitions: Partition[],
+  { claim }: ObservedInput,
+  partitions: PartitionProgress[],
 ) {
   const moved = partitions.filter((it) => skippedIn(it) > 0);
   const id = occurrenceId(
@@ -156,80 +79,100 @@ function reportSkipped(
   return incidents.all.find((it) => it.id === id);
 }
 
-/** Some tools move offsets by joining the group. What one has done is judged once it has left, and no pod starts before. */
-function besideVisitor({ stored }: EventTypeContext, { claim }: Source, partitions: Partition[]): OffsetsPlan {
+/**
+ * Some tools move offsets by joining the group. What such a client has done is judged only after it has left. Until
+ * then, no pod starts if the offsets have moved.
+ */
+function whileOtherClientReads(
+  { stored }: EventTypeContext,
+  { claim }: ObservedInput,
+  partitions: PartitionProgress[],
+): OffsetsPlan {
   const message = `another client is in group "${claim.group}", and its offsets have moved since the pods stopped: stop that client`;
-  // A move back is judged only then too, since that is what withdraws the report.
+  // A move back also waits until the client has left, since only then is the incident withdrawn.
   const hasMoved = stored?.movedBy !== undefined || partitions.some((it) => skippedIn(it) > 0);
   return { state: {}, startBlockedBy: hasMoved ? waiting('GroupInUse', message) : undefined };
 }
 
-function remembered({ topics }: Source, partitions: Partition[]): TopicOffsets[] {
-  return Array.from(
-    offsetsOf(partitions, ({ committed }) => committed),
-    ([topic, offsets]) => ({ topic, id: topics.get(topic)?.id ?? '', offsets: offsets.map((offset) => offset ?? -1) }),
-  );
+/** The committed offsets, in the form that status stores. */
+function offsetsToStore({ topics }: ObservedInput, partitions: PartitionProgress[]): TopicOffsets[] {
+  const byTopic = offsetsByTopic(partitions, ({ committed }) => committed);
+  return Array.from(byTopic, ([topic, offsets]) => ({
+    topic,
+    id: topics.get(topic)?.id ?? '',
+    offsets: offsets.map((offset) => offset ?? NO_OFFSET),
+  }));
 }
 
-/** After a hand-over, offsets that someone has set before the first pod are held against where it was to start. */
-function withDueOffsets(situation: EventTypeContext, { claim, group, topics }: Source): EventTypeContext {
-  const { stored, workload } = situation;
-  if (workload && hasClaim(workload, claim)) return situation;
-  const due = (dueOffsets(situation).value ?? []).flatMap(({ topic, id, offsets, unset }) => {
+/**
+ * After a hand-over, someone may set the new group's offsets before its first pod starts. To catch a skip there too,
+ * this treats the place where the group was meant to start as the place where it stopped.
+ */
+function withHandOverStarts(context: EventTypeContext, { claim, group, topics }: ObservedInput): EventTypeContext {
+  const { stored, workload } = context;
+  if (workload && hasClaim(workload, claim)) return context;
+  const starts = (handOverStarts(context).value ?? []).flatMap(({ topic, id, offsets, unset }) => {
     const view = topics.get(topic);
     const committed = group.committed.get(topic);
-    if (!unset || !view || !committed || ![view.id, ''].includes(id)) return [];
+    if (!unset || !committed) return [];
+    if (!view || ![view.id, ''].includes(id)) return [];
     if (stored?.stoppedAt?.some((it) => it.topic === topic)) return [];
-    return [{ topic, id: view.id, offsets: committed.map((it = -1, at) => Math.min(it, offsets[at] ?? 0)) }];
+    const earliest = committed.map((offset = NO_OFFSET, partition) => Math.min(offset, offsets[partition] ?? 0));
+    return [{ topic, id: view.id, offsets: earliest }];
   });
-  if (!stored || due.length === 0) return situation;
-  return { ...situation, stored: { ...stored, stoppedAt: [...(stored.stoppedAt ?? []), ...due] } };
+  if (!stored || starts.length === 0) return context;
+  return { ...context, stored: { ...stored, stoppedAt: [...(stored.stoppedAt ?? []), ...starts] } };
 }
 
-export const guardOffsets = (situation: EventTypeContext, source: Source) =>
-  guard(withDueOffsets(situation, source), source);
-
-function guard(situation: EventTypeContext, source: Source): OffsetsPlan {
-  const { observed, stored, incidents, timers } = situation;
-  const all = hasOffsets(observed.driver) ? partitionsOf(situation, source) : [];
-  if (!all) {
-    const unknown = waiting('NoLeader', 'its offsets cannot be checked while a partition has no leader');
-    const mustCheck = stored?.stoppedAt !== undefined && !hasPods(situation);
-    return mustCheck ? { state: {}, startBlockedBy: unknown } : { state: RUNNING };
-  }
-  const stopped = isStopped(situation, source) && all.length > 0 && all.length <= MOST_PARTITIONS;
-  const partitions = stopped ? all : all.map((it) => ({ ...it, stoppedAt: undefined }));
-  // A growth parks offsets and puts them back itself.
-  const outsideGrowth = partitions.filter(({ topic }) => !activeGrowth(observed, topic));
-  const repairing = repair(situation, source, outsideGrowth);
-  if (repairing) return { ...repairing, state: stopped ? {} : RUNNING, startBlockedBy: repairing.finding };
-  if (!stopped) return { state: RUNNING };
-  if (hasReader(source)) return besideVisitor(situation, source, partitions);
-
-  const present = remembered(source, partitions);
-  const cannotPutBack = !stored?.stoppedAt || [...source.topics.values()].some(({ id }) => id === noTopicId);
-  const lost = cannotPutBack ? lostOffsets(situation, source) : undefined;
+/** Remembers the offsets of a group that has stopped, or compares them with those that status remembers. */
+function checkStoppedGroup(
+  context: EventTypeContext,
+  input: ObservedInput,
+  partitions: PartitionProgress[],
+): OffsetsPlan {
+  const { observed, stored, incidents, timers } = context;
+  const current = offsetsToStore(input, partitions);
+  const cannotRestore = !stored?.stoppedAt || [...input.topics.values()].some(({ id }) => id === noTopicId);
+  const lost = cannotRestore ? lostOffsets(context, input) : undefined;
   if (lost) return { state: {}, finding: lost, startBlockedBy: lost };
   if (!stored?.stoppedAt) {
-    return { state: { stoppedAt: timers.lasted(occurrenceId(present), SETTLE_MS) ? present : undefined } };
+    const hasSettled = timers.hasLasted(occurrenceId(current), SETTLE_MS);
+    return { state: { stoppedAt: hasSettled ? current : undefined } };
   }
 
-  const skipped = reportSkipped(situation, source, partitions);
-  // Nothing is lost until a pod starts, so moving the offsets back withdraws the report.
-  const isSameInput = stored.stoppedAt.every(({ topic }) => source.topics.has(topic));
+  const skipped = reportSkipped(context, input, partitions);
+  // Nothing is lost until a pod starts, so moving the offsets back withdraws the incident.
+  const isSameInput = stored.stoppedAt.every(({ topic }) => input.topics.has(topic));
   if (isSameInput && stored.movedBy !== undefined && stored.movedBy !== skipped?.id) incidents.withdraw(stored.movedBy);
-  if (skipped)
+  if (skipped) {
     return {
       state: { stoppedAt: stored.stoppedAt, movedBy: skipped.id },
       startBlockedBy: incidents.findingOf(skipped),
     };
+  }
 
-  const rewound = partitions.some(({ committed = Infinity, stoppedAt = 0 }) => committed < stoppedAt);
-  return {
-    state: {
-      stoppedAt: present,
-      movedBy: undefined,
-      ...(rewound && { rewindTime: new Date(observed.now).toISOString() }),
-    },
-  };
+  const state: OffsetsPlan['state'] = { stoppedAt: current, movedBy: undefined };
+  const wasRewound = partitions.some(({ committed = Infinity, stoppedAt = 0 }) => committed < stoppedAt);
+  if (wasRewound) state.rewindTime = new Date(observed.now).toISOString();
+  return { state };
+}
+
+export function checkOffsets(original: EventTypeContext, input: ObservedInput): OffsetsPlan {
+  const context = withHandOverStarts(original, input);
+  const { observed, stored } = context;
+  const all = hasOffsets(observed.driver) ? partitionProgressOf(context, input) : [];
+  if (!all) {
+    const unknown = waiting('NoLeader', 'its offsets cannot be checked while a partition has no leader');
+    const mustCheck = stored?.stoppedAt !== undefined && !hasPods(context);
+    return mustCheck ? { state: {}, startBlockedBy: unknown } : { state: RUNNING };
+  }
+  const stopped = isStopped(context, input) && all.length > 0 && all.length <= MAX_PARTITIONS;
+  const partitions = stopped ? all : all.map((it) => ({ ...it, stoppedAt: undefined }));
+  // An ordered growth moves offsets on purpose, and puts them back itself.
+  const outsideGrowth = partitions.filter(({ topic }) => !activeGrowth(observed, topic));
+  const repair = repairOffsets(context, input, outsideGrowth);
+  if (repair) return { ...repair, state: stopped ? {} : RUNNING, startBlockedBy: repair.finding };
+  if (!stopped) return { state: RUNNING };
+  if (hasReader(input)) return whileOtherClientReads(context, input, partitions);
+  return checkStoppedGroup(context, input, partitions);
 }

@@ -1,32 +1,42 @@
-/** Recognises a consumer that chooses its partitions with `assign()`. It never joins its group, and shows only by its commits. */
+/**
+ * Recognises a consumer that chooses its partitions with `assign()`. It never joins its group, and shows only by its
+ * commits.
+ */
 import { storedEventType } from '../../api/status.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import { stalled, type Finding } from '../../model/finding.ts';
-import { digest } from '../children/naming.ts';
-import type { EventTypeContext, Source } from '../event-type-context.ts';
+import { shortDigest } from '../children/naming.ts';
+import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { isReady } from '../pods.ts';
 
-/** An application without a readiness probe is called ready while it starts. */
+/**
+ * How long a ready pod is given to join. An application without a readiness probe counts as ready while it is still
+ * starting.
+ */
 export const JOIN_WITHIN_MS = 45_000;
 
-/** The timers' states begin with these. The first is followed by the claim, and the second by the offsets. */
-export const SELF_ASSIGNED = 'SelfAssigned ';
-const COMMITTED = 'Committed ';
+/** A timer with this prefix and a digest of the claim records that the consumer is self-assigned. */
+export const SELF_ASSIGNED_PREFIX = 'SelfAssigned ';
+/** A timer with this prefix and a digest of the offsets records since when those have been the group's offsets. */
+const COMMITTED_PREFIX = 'Committed ';
 
-const selfAssignedState = ({ claim }: Source) =>
-  SELF_ASSIGNED + digest(JSON.stringify([claim.cluster, claim.group, claim.topics]), 12);
+const selfAssignedTimer = ({ claim }: ObservedInput) =>
+  SELF_ASSIGNED_PREFIX + shortDigest([claim.cluster, claim.group, claim.topics]);
 
-const offsetsState = ({ claim, group }: Source) =>
-  COMMITTED + digest(JSON.stringify(claim.topics.map((topic) => group.committed.get(topic))), 12);
+const offsetsTimer = ({ claim, group }: ObservedInput) =>
+  COMMITTED_PREFIX + shortDigest(claim.topics.map((topic) => group.committed.get(topic)));
 
 export const hasReadyPods = ({ pods, target }: EventTypeContext) => pods.some(isReady) || Boolean(target?.value?.ready);
 
-/** Whether the offsets have stayed as they are, under ready pods, for as long as a pod is given to join. */
-export const hasStoppedCommitting = ({ timers }: EventTypeContext, source: Source) =>
-  timers.lasted(offsetsState(source), JOIN_WITHIN_MS);
+/** Whether the offsets have stayed the same, with pods ready, for as long as a pod is given to join. */
+export const hasStoppedCommitting = ({ timers }: EventTypeContext, input: ObservedInput) =>
+  timers.hasLasted(offsetsTimer(input), JOIN_WITHIN_MS);
 
-/** After a restart of the operator: its predecessor would have reported these pods by now, had it seen no commit. */
-function wasAccepted({ observed, eventType }: EventTypeContext, { group }: Source): boolean {
+/**
+ * Whether status shows that the operator had recognised the consumer before it restarted. If it had seen no commit, it
+ * would have reported these pods as `NotJoined` by now.
+ */
+function wasRecognisedBeforeRestart({ observed, eventType }: EventTypeContext, { group }: ObservedInput): boolean {
   const { status } = observed.resource;
   const stored = storedEventType(status, eventType.name);
   const ready = status.conditions?.find(({ type }) => type === 'Ready');
@@ -35,9 +45,12 @@ function wasAccepted({ observed, eventType }: EventTypeContext, { group }: Sourc
   return observed.now - Date.parse(ready.lastTransitionTime) > JOIN_WITHIN_MS;
 }
 
-/** The operator's own first offsets are at the log's start, unless `startFrom` is `Latest`. So a consumer has moved these. */
-function hasReadEverything({ eventType, advice }: EventTypeContext, { group, topics }: Source): boolean {
-  if (!group.neverJoined || eventType.startFrom === 'Latest' || advice?.lag !== 0) return false;
+/**
+ * Whether a group that nobody has joined has read everything. The offsets that the operator commits are at the start of
+ * the log, unless `startFrom` is `Latest`, so only a consumer can have moved them further.
+ */
+function hasReadEverything({ eventType, recommendation }: EventTypeContext, { group, topics }: ObservedInput): boolean {
+  if (!group.neverJoined || eventType.startFrom === 'Latest' || recommendation?.lag !== 0) return false;
   return [...topics].some(
     ([name, { bounds }]) =>
       bounds.known && bounds.value.some((it, index) => it && (group.committed.get(name)?.[index] ?? 0) > it.start),
@@ -46,26 +59,30 @@ function hasReadEverything({ eventType, advice }: EventTypeContext, { group, top
 
 /**
  * Whether the event type's consumers commit without joining. Once seen, that is remembered through idle times and new
- * pods, until a member joins. It must be asked in every plan, since timers forget what they are not asked.
+ * pods, until a member joins. Every plan must call this, because a timer that a plan does not use is dropped.
  */
-export function isSelfAssigned(situation: EventTypeContext, source: Source): boolean {
-  const { observed, eventType, timers } = situation;
-  if (!hasOffsets(observed.driver) || source.census.present.length > 0) return false;
-  const earlier = observed.memory.since.get(eventType.name);
-  const offsets = offsetsState(source);
-  const isWatched = hasReadyPods(situation) && source.census.dead.length === 0 && source.group.committed.size > 0;
-  if (isWatched) timers.since.set(offsets, earlier?.get(offsets) ?? observed.now);
-  const hasMoved = isWatched && [...(earlier?.keys() ?? [])].some((it) => it.startsWith(COMMITTED) && it !== offsets);
+export function isSelfAssigned(context: EventTypeContext, input: ObservedInput): boolean {
+  const { observed, eventType, timers } = context;
+  if (!hasOffsets(observed.driver) || input.ownership.live.length > 0) return false;
+  const previous = observed.memory.since.get(eventType.name);
+  const currentOffsets = offsetsTimer(input);
+  const isWatched = hasReadyPods(context) && input.ownership.dead.length === 0 && input.group.committed.size > 0;
+  if (isWatched) timers.since.set(currentOffsets, previous?.get(currentOffsets) ?? observed.now);
+  const hasMoved = [...(previous?.keys() ?? [])].some((it) => it.startsWith(COMMITTED_PREFIX) && it !== currentOffsets);
+  const hasCommitted = isWatched && (hasMoved || hasReadEverything(context, input));
 
-  const state = selfAssignedState(source);
-  const isKnown = earlier ? earlier.has(state) : wasAccepted(situation, source);
-  if (!isKnown && !hasMoved && !(isWatched && hasReadEverything(situation, source))) return false;
-  timers.since.set(state, earlier?.get(state) ?? observed.now);
+  const timer = selfAssignedTimer(input);
+  const isKnown = previous ? previous.has(timer) : wasRecognisedBeforeRestart(context, input);
+  if (!isKnown && !hasCommitted) return false;
+  timers.since.set(timer, previous?.get(timer) ?? observed.now);
   return true;
 }
 
-/** What the spec asks for that takes a member. One Global pod needs none, since its StatefulSet keeps it alone. */
-export function needsMembership({ eventType, pods }: EventTypeContext): Finding | undefined {
+/**
+ * Reports what the spec asks for that works only if the consumer joins its group. A single Global pod need not join,
+ * since its StatefulSet already keeps it alone.
+ */
+export function selfAssignmentProblem({ eventType, pods }: EventTypeContext): Finding | undefined {
   const fact = 'its consumer commits without joining the group';
   if (eventType.failoverAfter !== undefined) {
     const message = `${fact}, so failoverAfter cannot tell whether it still runs: use subscribe() in place of assign(), or remove failoverAfter`;

@@ -1,4 +1,4 @@
-/** The event types that read a topic. */
+/** Finds the event types that read a topic, in this resource and in the other resources on the same cluster. */
 import { allVersions, groupIdOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Observation } from '../../model/observation.ts';
@@ -11,28 +11,27 @@ export interface TopicReader {
   groupId: string;
 }
 
-export const onCluster = ({ resource, neighbours }: Neighbourhood, clusterId: string | undefined) => [
+export const resourcesOnCluster = ({ resource, neighbours }: Neighbourhood, clusterId: string | undefined) => [
   resource,
   ...neighbours.filter(({ status }) => status.clusterId === clusterId),
 ];
 
-/** In any resource on this cluster. */
-export function readersOf(around: Neighbourhood, clusterId: string, topic: string): TopicReader[] {
-  return onCluster(around, clusterId).flatMap((resource) =>
+export function readersOf(resources: Neighbourhood, clusterId: string, topic: string): TopicReader[] {
+  return resourcesOnCluster(resources, clusterId).flatMap((resource) =>
     resource.spec.eventTypes
       .filter((eventType) => topicsOf(eventType).includes(topic))
       .map((eventType) => ({ resource, eventType, groupId: groupIdOf(resource, eventType) })),
   );
 }
 
-/** Nobody knows what reads an output topic, so that is taken to need order. Another resource can only add to the need. */
-export function needsOrder(around: Neighbourhood, clusterId: string, topic: string): boolean {
+/**
+ * Whether the order of the topic's records matters. A topic that this resource does not read is an output with unknown
+ * readers, and is assumed to need order. Another resource can add a need for order, but never remove one.
+ */
+export function needsOrder(resources: Neighbourhood, clusterId: string, topic: string): boolean {
   const readersIn = ({ spec }: Resource) => allVersions(spec).filter((it) => topicsOf(it).includes(topic));
-  const isOutput = readersIn(around.resource).length === 0;
-  return (
-    isOutput ||
-    onCluster(around, clusterId)
-      .flatMap(readersIn)
-      .some(({ ordering }) => ordering !== 'None')
-  );
+  const isOutput = readersIn(resources.resource).length === 0;
+  if (isOutput) return true;
+  const readers = resourcesOnCluster(resources, clusterId).flatMap(readersIn);
+  return readers.some(({ ordering }) => ordering !== 'None');
 }

@@ -1,142 +1,184 @@
-/** What the old pods must finish before a hand-over, for each kind of change. */
+/**
+ * Decides what the old pods must finish before a hand-over is complete, for each kind of change: of cluster, topic,
+ * group, ordering, key or accepted event types. A topic's `marks` in status are its end offsets at the time of the
+ * edit.
+ */
 import { hasOffsets } from '../../model/broker-model.ts';
 import { findingOfBrokerProblem, stalled, waiting } from '../../model/finding.ts';
 import type { FormerCluster } from '../../model/inquiry.ts';
 import { claimFor, hasClaim } from '../claim.ts';
 import { activeGrowth } from '../growth/history.ts';
 import { isLeaving } from '../pods.ts';
-import { changeKey, checkOrderingChange } from './key-change.ts';
-import { changeSelection, dropsTypes } from './selection-change.ts';
-import { awaitUnread, commandToAbandon, QUIET_MS, type Transfer, type Wait } from './transfer.ts';
+import { dropsAcceptedTypes, waitForDroppedTypes } from './accepts-change.ts';
+import { commandToAbandon, QUIET_MS, waitForUnread, type HandOverBlocker, type HandOverContext } from './context.ts';
+import { checkOrderingChange, waitForOldKey } from './key-change.ts';
 
-const LOOK_EVERY_MS = 2000;
+/** A commit does not trigger a plan, so a hand-over that waits checks the offsets this often. */
+const POLL_INTERVAL_MS = 2000;
 
-const markOf = ({ record }: Transfer, topic: string) => record.marks.find((it) => it.topic === topic)?.offsets;
+const marksOf = ({ status }: HandOverContext, topic: string) => status.marks.find((it) => it.topic === topic)?.offsets;
 
-function cannotSeeOldCluster(transfer: Transfer, why: string): Wait {
-  const message = `the spec now means another cluster, and records may wait on the old one, ${transfer.from.cluster}, which the operator cannot check (${why}): its pods read on there, so once they have finished, run ${commandToAbandon(transfer)}`;
+function cannotSeeOldCluster(handOver: HandOverContext, why: string): HandOverBlocker {
+  const message = `the spec now means another cluster, and records may wait on the old one, ${handOver.from.cluster}, which the operator cannot check (${why}): its pods read on there, so once they have finished, run ${commandToAbandon(handOver)}`;
   return { finding: stalled('HandOverBlocked', message), needsPod: true };
 }
 
-/** The topic must be read to its end, and producers must have left it. */
-function leaveTopic(transfer: Transfer, topic: string, former?: FormerCluster): Wait | undefined {
-  const { situation, from } = transfer;
-  const backlog = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, former });
-  if (!backlog.known)
-    return former
-      ? cannotSeeOldCluster(transfer, backlog.problem.message)
-      : { finding: findingOfBrokerProblem(backlog.problem) };
+/**
+ * Before the event type leaves a topic, it must have read the topic to its end, and producers must have stopped writing
+ * to it.
+ */
+function leaveTopic(handOver: HandOverContext, topic: string, former?: FormerCluster): HandOverBlocker | undefined {
+  const { context, from } = handOver;
+  const backlog = context.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, former });
+  if (!backlog.known) {
+    if (former) return cannotSeeOldCluster(handOver, backlog.problem.message);
+    return { finding: findingOfBrokerProblem(backlog.problem) };
+  }
 
   const { records, written } = backlog.value;
-  const isQuiet = written === 0 || situation.timers.lasted(`${topic} ends at ${written}`, QUIET_MS);
+  // The timer's name includes the end of the topic, so each new record starts the wait again.
+  const isQuiet = written === 0 || context.timers.hasLasted(`${topic} ends at ${written}`, QUIET_MS);
   if (records === 0 && isQuiet) return undefined;
   const where = `topic "${topic}"${former ? ' on the old cluster' : ''}`;
-  const wait = awaitUnread(transfer, `the records of ${where}, until none has arrived for ${QUIET_MS / 1000} s`);
-  return records > 0 ? wait : { finding: { ...wait.finding, kind: 'Waiting', reason: 'Draining' } };
+  const blocker = waitForUnread(handOver, `the records of ${where}, until none has arrived for ${QUIET_MS / 1000} s`);
+  if (records > 0) return blocker;
+  // Only the quiet time is left to wait for. That needs no pod, and passes even while the event type is paused.
+  return { finding: { ...blocker.finding, kind: 'Waiting', reason: 'Draining' } };
 }
 
-function blockedOnOldCluster(transfer: Transfer, why: string): Wait {
-  const message = `the spec now means another cluster, but ${why}: set the address back, change it again once the resource is ready, or run ${commandToAbandon(transfer)}`;
+function blockedOnOldCluster(handOver: HandOverContext, why: string): HandOverBlocker {
+  const message = `the spec now means another cluster, but ${why}: set the address back, change it again once the resource is ready, or run ${commandToAbandon(handOver)}`;
   return { finding: stalled('HandOverBlocked', message) };
 }
 
-/** The operator makes workloads and drives growths only on the cluster that the spec names. */
-function leaveCluster(transfer: Transfer, topic: string, former: FormerCluster): Wait | undefined {
-  const { situation, from } = transfer;
-  const { observed, eventType, workload } = situation;
+/**
+ * The operator creates workloads and carries out growths only on the cluster that the spec names. So the hand-over is
+ * blocked if the old cluster still needs either.
+ */
+function leaveCluster(handOver: HandOverContext, topic: string, former: FormerCluster): HandOverBlocker | undefined {
+  const { context, from } = handOver;
+  const { observed, eventType, workload } = context;
   const history = observed.inquiries.ask({ ask: 'History', topic, former });
-  if (!history.known && history.problem.kind !== 'Denied')
-    return cannotSeeOldCluster(transfer, history.problem.message);
+  if (!history.known && history.problem.kind !== 'Denied') {
+    return cannotSeeOldCluster(handOver, history.problem.message);
+  }
   const growth = history.known ? history.value?.growth : undefined;
-  if (growth && growth.phase !== 'Failed')
-    return blockedOnOldCluster(transfer, `topic "${topic}" is still growing on the old one`);
+  if (growth && growth.phase !== 'Failed') {
+    return blockedOnOldCluster(handOver, `topic "${topic}" is still growing on the old one`);
+  }
 
-  const wait = leaveTopic(transfer, topic, former);
+  const blocker = leaveTopic(handOver, topic, former);
+  const mustDrain = blocker?.needsPod && blocker.finding.reason === 'Draining';
+  if (!mustDrain || eventType.scaleTargetRef) return blocker;
   const claim = claimFor(observed.resource, eventType, from.cluster);
-  const canDrain = eventType.scaleTargetRef ?? (workload && !isLeaving(workload) && hasClaim(workload, claim));
-  return wait?.needsPod && wait.finding.reason === 'Draining' && !canDrain
-    ? blockedOnOldCluster(transfer, `records wait in topic "${topic}" on the old one, where it has no workload yet`)
-    : wait;
+  if (workload && !isLeaving(workload) && hasClaim(workload, claim)) return blocker;
+  return blockedOnOldCluster(handOver, `records wait in topic "${topic}" on the old one, where it has no workload yet`);
 }
 
-function readUpTo(transfer: Transfer, topic: string, to: number[], unread: string): Wait | undefined {
-  const { situation, from } = transfer;
-  if (hasOffsets(situation.observed.driver) && to.every((offset) => offset <= 0)) return undefined;
-  const backlog = situation.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, to });
+/** Waits until the old group has read the topic up to the offsets `to`. */
+function readUpTo(handOver: HandOverContext, topic: string, to: number[], unread: string): HandOverBlocker | undefined {
+  const { context, from } = handOver;
+  if (hasOffsets(context.observed.driver) && to.every((offset) => offset <= 0)) return undefined;
+  const backlog = context.observed.inquiries.ask({ ask: 'Backlog', groupId: from.group, topic, to });
   if (!backlog.known) return { finding: findingOfBrokerProblem(backlog.problem) };
-  return backlog.value.records > 0 ? awaitUnread(transfer, unread) : undefined;
+  return backlog.value.records > 0 ? waitForUnread(handOver, unread) : undefined;
 }
 
-/** The new group may start further on than the old one has come. */
-function changeGroup(transfer: Transfer, topic: string): Wait | undefined {
-  const { from, to, next, target } = transfer;
+/**
+ * The new group may start further on than the old group has read, so the old group must first read up to that place.
+ */
+function changeGroup(handOver: HandOverContext, topic: string): HandOverBlocker | undefined {
+  const { from, to, next, nextInput } = handOver;
   if (from.group === to.group) return undefined;
-  const committed = target.group.committed.get(topic)?.map((offset) => offset ?? 0);
-  const start = committed ?? (next.startFrom === 'Latest' ? markOf(transfer, topic) : undefined);
-  return (
-    start && readUpTo(transfer, topic, start, `the records of topic "${topic}" that group "${to.group}" would skip`)
-  );
+  const committed = nextInput.group.committed.get(topic)?.map((offset) => offset ?? 0);
+  const start = committed ?? (next.startFrom === 'Latest' ? marksOf(handOver, topic) : undefined);
+  if (!start) return undefined;
+  return readUpTo(handOver, topic, start, `the records of topic "${topic}" that group "${to.group}" would skip`);
 }
 
-/** What was written for one ordering lies in other partitions than the next one needs. */
-function changeOrdering(transfer: Transfer, topic: string): Wait | undefined {
-  const { from, to, record } = transfer;
-  const marks = markOf(transfer, topic) ?? [];
+/**
+ * Records that were written for the old ordering lie in other partitions than the new ordering needs, so they are read
+ * first.
+ */
+function changeOrdering(handOver: HandOverContext, topic: string): HandOverBlocker | undefined {
+  const { from, to, status } = handOver;
+  const marks = marksOf(handOver, topic) ?? [];
   const leavesKey = from.key !== undefined && to.ordering === 'PerKey';
   const gainsKey = from.ordering === 'PerKey' && to.key !== undefined;
   const gainsOrder = from.ordering === 'None' && to.ordering !== 'None';
   if (!(leavesKey || gainsKey || gainsOrder) || marks.length < 2) return undefined;
-  const wait = readUpTo(transfer, topic, marks, `what topic "${topic}" held when its ordering changed`);
-  if (gainsOrder || !hasOffsets(transfer.situation.observed.driver)) return wait;
+  const blocker = readUpTo(handOver, topic, marks, `what topic "${topic}" held when its ordering changed`);
+  if (gainsOrder || !hasOffsets(handOver.context.observed.driver)) return blocker;
 
-  const overlap = checkOrderingChange(transfer, topic, marks);
-  if (overlap.finding) return { finding: overlap.finding, oldKeyWaits: record.oldKeyWaits };
-  return wait && { ...wait, oldKeyWaits: overlap.value.oldKeyWaits };
+  const overlap = checkOrderingChange(handOver, topic, marks);
+  if (overlap.finding) return { finding: overlap.finding, oldKeyWaits: status.oldKeyWaits };
+  return blocker && { ...blocker, oldKeyWaits: overlap.value.oldKeyWaits };
 }
 
-/** Where headers cannot be searched, a narrower `accepts` waits for the whole backlog. */
-function narrowSelection(transfer: Transfer, topic: string): Wait | undefined {
-  const { situation, from, to } = transfer;
-  if (!dropsTypes(transfer)) return undefined;
-  const marks = markOf(transfer, topic) ?? [];
-  if (hasOffsets(situation.observed.driver)) return changeSelection(transfer, topic, marks);
+/**
+ * A change of `accepts` that drops a type must wait for that type's records, or for all records if headers cannot be
+ * searched.
+ */
+function narrowAccepts(handOver: HandOverContext, topic: string): HandOverBlocker | undefined {
+  const { context, from, to } = handOver;
+  if (!dropsAcceptedTypes(handOver)) return undefined;
+  const marks = marksOf(handOver, topic) ?? [];
+  if (hasOffsets(context.observed.driver)) return waitForDroppedTypes(handOver, topic, marks);
   const isStated = from.accepts !== undefined || to.accepts !== undefined;
-  return isStated ? readUpTo(transfer, topic, marks, `what topic "${topic}" held when accepts changed`) : undefined;
+  return isStated ? readUpTo(handOver, topic, marks, `what topic "${topic}" held when accepts changed`) : undefined;
 }
 
-function keepTopic(transfer: Transfer, topic: string): Wait | undefined {
-  const { situation, from, to, target } = transfer;
-  const partitions = target.topics.get(topic)?.partitions.length ?? 1;
-  const changesKey = from.key !== undefined && to.key !== undefined && from.key !== to.key && partitions > 1;
-  const byKey = changesKey && (hasOffsets(situation.observed.driver) ? changeKey : leaveTopic)(transfer, topic);
-  return byKey || (changeGroup(transfer, topic) ?? changeOrdering(transfer, topic) ?? narrowSelection(transfer, topic));
+/** Where the records of one key cannot be searched for, a change of key waits for the whole topic. */
+function changeGlobalKey(handOver: HandOverContext, topic: string): HandOverBlocker | undefined {
+  const { context, from, to, nextInput } = handOver;
+  const partitions = nextInput.topics.get(topic)?.partitions.length ?? 1;
+  const changesKey = from.key !== undefined && to.key !== undefined && from.key !== to.key;
+  if (!changesKey || partitions <= 1) return undefined;
+  return hasOffsets(context.observed.driver) ? waitForOldKey(handOver, topic) : leaveTopic(handOver, topic);
 }
 
-function waitsOf(transfer: Transfer): (Wait | undefined)[] {
-  const { broker, from, to, record } = transfer;
+/**
+ * The checks for a topic that the event type reads both before and after the edit. The first that blocks is reported.
+ */
+function keepTopic(handOver: HandOverContext, topic: string): HandOverBlocker | undefined {
+  for (const check of [changeGlobalKey, changeGroup, changeOrdering, narrowAccepts]) {
+    const blocker = check(handOver, topic);
+    if (blocker) return blocker;
+  }
+  return undefined;
+}
+
+function blockersByTopic(handOver: HandOverContext): (HandOverBlocker | undefined)[] {
+  const { broker, from, to, status } = handOver;
   if (from.cluster !== to.cluster) {
-    const { connection } = record;
-    if (connection === undefined) return [cannotSeeOldCluster(transfer, 'its address is no longer known')];
-    return from.topics.map((topic) => leaveCluster(transfer, topic, { cluster: from.cluster, connection }));
+    const { connection } = status;
+    if (connection === undefined) return [cannotSeeOldCluster(handOver, 'its address is no longer known')];
+    return from.topics.map((topic) => leaveCluster(handOver, topic, { cluster: from.cluster, connection }));
   }
   return from.topics.map((topic) => {
     const view = broker.topics.get(topic);
     if (view?.known && !view.value) return undefined;
-    return to.topics.includes(topic) ? keepTopic(transfer, topic) : leaveTopic(transfer, topic);
+    return to.topics.includes(topic) ? keepTopic(handOver, topic) : leaveTopic(handOver, topic);
   });
 }
 
-/** With `abandoned`, a person has accepted whatever is left unread. */
-export function drain(transfer: Transfer, abandoned: boolean): Wait | undefined {
-  const { observed, timers } = transfer.situation;
-  // During a growth, a group's offsets may be parked past records that it has not read.
-  const { from, to } = transfer;
+/**
+ * Why the hand-over must wait, if it must. `abandoned` means that a person has accepted the loss of whatever is unread.
+ */
+export function drainBlocker(handOver: HandOverContext, abandoned: boolean): HandOverBlocker | undefined {
+  const { context, from, to } = handOver;
+  const { observed, timers } = context;
+  // During a growth, a group's offsets may be parked past records that it has not read, so they prove nothing.
   const growing = from.topics.find((topic) => from.cluster === to.cluster && activeGrowth(observed, topic));
-  if (growing !== undefined)
+  if (growing !== undefined) {
     return { finding: waiting('Growing', `what it reads changes once topic "${growing}" has grown`) };
+  }
   if (abandoned) return undefined;
 
-  const waits = waitsOf(transfer).filter((it) => it !== undefined);
-  if (waits.length > 0) timers.reached(observed.now + LOOK_EVERY_MS);
-  return waits.find(({ needsPod }) => needsPod) ?? waits.find(({ finding }) => finding.kind === 'Stalled') ?? waits[0];
+  const blockers = blockersByTopic(handOver).filter((it) => it !== undefined);
+  if (blockers.length > 0) timers.planAgainAt(observed.now + POLL_INTERVAL_MS);
+  // A blocker that needs a pod comes first, so that the pod keeps running. Next comes one on which a person must act.
+  const needingPod = blockers.find(({ needsPod }) => needsPod);
+  const needingPerson = blockers.find(({ finding }) => finding.kind === 'Stalled');
+  return needingPod ?? needingPerson ?? blockers[0];
 }

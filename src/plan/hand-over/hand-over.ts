@@ -1,117 +1,65 @@
 /**
- * A change of what an event type reads is a hand-over. The old pods run on, untouched, until nothing can be lost or
- * overtaken by the change. Then status records the new input, and the next plan replaces the workload.
+ * A hand-over is a change of what an event type reads: its cluster, group, topics, ordering, key or accepted types. The
+ * old pods run on, untouched, until the change can neither lose nor reorder records. Then status records the new input,
+ * and the next plan replaces the workload.
  */
-import type { EventTypeState, HandOverStatus, Input, TopicOffsets } from '../../api/event-type-state.ts';
+import type { EventTypeState, Input } from '../../api/event-type-state.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import { inputOf } from '../../api/running-inputs.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
-import { storedEventType } from '../../api/status.ts';
 import type { Step } from '../../model/action.ts';
 import type { GroupOffsets } from '../../model/broker-facts.ts';
 import { hasOffsets, positionsWhileRunning } from '../../model/broker-model.ts';
-import type { BrokerView } from '../../model/broker-view.ts';
-import {
-  findingOfBrokerProblem,
-  leaderless,
-  stalled,
-  waiting,
-  type Checked,
-  type Finding,
-} from '../../model/finding.ts';
-import type { Observation } from '../../model/observation.ts';
+import { stalled, waiting, type Checked, type Finding } from '../../model/finding.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
 import { desiredWorkload } from '../children/workload.ts';
-import { sourceOf, type EventTypeContext, type Source } from '../event-type-context.ts';
+import { observedInputOf, type EventTypeContext, type ObservedInput } from '../event-type-context.ts';
+import { globalTopicProblem } from '../global-topic-problems.ts';
 import { startOffsets } from '../group/start-offsets.ts';
-import { faultOfInput } from '../input-faults.ts';
-import { staysOn } from '../topics/topic-context.ts';
-import { drain } from './drain.ts';
-import { retiredBy } from './retired.ts';
-import type { Transfer, Wait } from './transfer.ts';
+import { isSameCluster } from '../topics/topic-context.ts';
+import type { HandOverBlocker, HandOverContext } from './context.ts';
+import { drainBlocker } from './drain.ts';
+import { handOverStatusOf } from './marks.ts';
+import { retiredAfterSwitch } from './retired.ts';
 
-export interface HandOverPlan extends Step, Omit<Wait, 'finding'> {
+export interface HandOverPlan extends Step, Omit<HandOverBlocker, 'finding'> {
   /** The name under which status stores the event type. */
   name: string;
-  /** Laid over what status has stored. */
+  /** These fields replace those that status has stored. */
   state: EventTypeState;
-  /** Status now says that it reads something else, so nothing else that is known of its group holds any more. */
+  /** This plan records the new input in status, so what was known of the old group may no longer apply. */
   switched?: boolean;
 }
 
 const SWITCHING = 'switching to what the spec asks it to read';
 
-/** Only what has started is recorded, so that a mistake in a new resource can simply be corrected. */
-function firstInput({ observed, eventType, source, workload }: EventTypeContext): Input | undefined {
-  if (!source.value) return undefined;
-  const { claim, group } = source.value;
+/**
+ * An input is recorded only once reading has started, so that a mistake in a new resource can be corrected without a
+ * hand-over.
+ */
+function firstInput({ observed, eventType, input, workload }: EventTypeContext): Input | undefined {
+  if (!input.value) return undefined;
+  const { claim, group } = input.value;
   const hasStarted = eventType.scaleTargetRef
     ? claim.topics.every((topic) => group.committed.has(topic))
     : workload !== undefined;
   return hasStarted ? inputOf(observed.resource, eventType, claim.cluster) : undefined;
 }
 
-/** Another cluster answers at the same address, so there is no old one to drain. Its topics are reported as lost. */
+/**
+ * Whether another cluster answers at the same address. There is then no old cluster to drain, and its topics are
+ * reported as lost.
+ */
 function wasRebuilt({ observed: { resource } }: EventTypeContext, from: Input, cluster: string): boolean {
   const addressIsSecret = resource.spec.kafka?.bootstrapServersFrom !== undefined;
-  return resource.status.clusterId === from.cluster && staysOn(resource, cluster) && !addressIsSecret;
+  return resource.status.clusterId === from.cluster && isSameCluster(resource, cluster) && !addressIsSecret;
 }
 
-function endsOf(broker: BrokerView, names: string[]): Checked<TopicOffsets[]> {
-  const marks: TopicOffsets[] = [];
-  for (const topic of new Set(names)) {
-    const view = broker.topics.get(topic);
-    if (view?.known === false) return { finding: findingOfBrokerProblem(view.problem) };
-    if (!view?.value) {
-      marks.push({ topic, id: '', offsets: [] });
-      continue;
-    }
-    const { id, bounds } = view.value;
-    if (!bounds.known) return { finding: findingOfBrokerProblem(bounds.problem) };
-    const offsets = bounds.value.flatMap((it) => it?.stable ?? []);
-    if (offsets.length < bounds.value.length) return { finding: leaderless(topic) };
-    marks.push({ topic, id, offsets });
-  }
-  return { value: marks };
-}
-
-/** Each further edit begins the hand-over anew. */
-function recordOf(situation: EventTypeContext, broker: BrokerView, from: Input, next: EventTypeSpec) {
-  const { observed, stored } = situation;
-  const { status } = observed.resource;
-  const to = occurrenceId(next.name, inputOf(observed.resource, next, broker.cluster.id));
-  const isOldCluster = status.clusterId === from.cluster && from.cluster !== broker.cluster.id;
-  const connection = isOldCluster ? status.connection : stored?.handOver?.connection;
-  if (stored?.handOver?.to === to) return { record: stored.handOver };
-
-  const { value: marks = [], finding } = endsOf(broker, topicsOf(next));
-  // How the old cluster was reached must be recorded now, even if the marks cannot be.
-  const unmarked = { to: '', startTime: new Date(observed.now).toISOString(), marks, ...stored?.handOver, connection };
-  if (finding) return { record: unmarked, finding };
-  const earlier = ({ topic, id }: TopicOffsets) =>
-    unmarked.marks.find((it) => it.topic === topic && [id, ''].includes(it.id));
-  // A topic that an earlier edit named too has been due since then.
-  const isReadNow = ({ topic }: TopicOffsets) => from.cluster === broker.cluster.id && from.topics.includes(topic);
-  const kept = marks.map((mark) => (isReadNow(mark) ? mark : (earlier(mark) ?? mark)));
-  const record: HandOverStatus = { to, startTime: new Date(observed.now).toISOString(), marks: kept, connection };
-  return { record };
-}
-
-/** Holds back the creation of a topic until the hand-over has recorded that it was missing, so that all its records are due. */
-export function onceMarked({ resource, broker }: Observation, step: Step): Step {
-  const topic = step.actions?.find((it) => it.do === 'CreateTopic')?.topic.name;
-  if (topic === undefined) return step;
-  const isUnmarked = resource.spec.eventTypes.some((eventType) => {
-    const { reads, handOver } = storedEventType(resource.status, eventType.name) ?? {};
-    const next = eventType.next ?? eventType;
-    const isHandedOver = reads && (eventType.next !== undefined || reads.cluster !== broker.value?.cluster.id);
-    return isHandedOver && topicsOf(next).includes(topic) && !handOver?.marks.some((it) => it.topic === topic);
-  });
-  return isUnmarked ? { finding: step.finding } : step;
-}
-
-/** A group id that nobody wrote changes with the name, and a new group would read the whole topic again, or skip its backlog. */
-function unaskedGroup(
+/**
+ * A group id that the spec does not state is derived from the event type's name, and so changes with it. The new group
+ * would read the whole topic again or skip its backlog, so the user must say which group is meant.
+ */
+function implicitGroupChange(
   { observed, eventType }: EventTypeContext,
   from: Input,
   next: EventTypeSpec,
@@ -124,55 +72,61 @@ function unaskedGroup(
   return stalled('GroupIdRequired', message);
 }
 
-/** The old pods stop only for new ones that could start. */
-function viableSource(situation: EventTypeContext, next: EventTypeSpec): Checked<Source> {
-  const { observed } = situation;
-  const source = sourceOf(observed, next);
-  if (source.finding || next.scaleTargetRef) return source;
-  const fault = faultOfInput(observed, next, source.value);
-  const finding =
-    (fault?.refusesStart ? fault.finding : undefined) ?? desiredWorkload(observed, next, source.value.claim).finding;
-  return finding ? { finding: { ...finding, order: undefined } } : source;
+/**
+ * The new input, or why the new pods could not start on it. The old pods are stopped only for new ones that can start.
+ */
+function startableInput({ observed }: EventTypeContext, next: EventTypeSpec): Checked<ObservedInput> {
+  const input = observedInputOf(observed, next);
+  if (input.finding || next.scaleTargetRef) return input;
+  const problem = globalTopicProblem(observed, next, input.value);
+  const finding = problem?.refusesStart ? problem.finding : desiredWorkload(observed, next, input.value.claim).finding;
+  // The old pods still keep their order, so the finding says nothing about order.
+  return finding ? { finding: { ...finding, order: undefined } } : input;
 }
 
-/** Where a position cannot be set to a past moment, `Latest` must be made real at the edit. */
-function earlyPositions({ situation, next, target, record }: Transfer): Step {
-  const { claim, topics, group } = target;
+/** Sets the new group's position at the time of the edit, in the two cases where that cannot wait for the switch. */
+function commitEarlyOffsets({ context, next, nextInput, status }: HandOverContext): Step {
+  const { claim, topics, group } = nextInput;
   const commit = (offsets: GroupOffsets | undefined, besideMembers = false): Step =>
     offsets?.size ? { actions: [{ do: 'Commit', groupId: claim.group, offsets, besideMembers }] } : {};
-  if (positionsWhileRunning(situation.observed.driver))
+  // Where a position cannot be set to a past moment later on, as on Pulsar, `Latest` must take effect now.
+  if (positionsWhileRunning(context.observed.driver)) {
     return next.startFrom === 'Latest' ? commit(startOffsets('Latest', topics, group, false).value) : {};
+  }
   if (!next.scaleTargetRef) return {};
 
-  // The user's workload moves when the user rolls it out, so its first offsets cannot wait for the switch.
+  // A user's own workload starts on the new input whenever the user rolls it out, which may be before the switch.
   const isUnread = ([topic]: [string, unknown]) =>
     !group.committed.has(topic) && !group.members.some((it) => it.topics.includes(topic));
   const unread = new Map([...topics].filter(isUnread));
-  return commit(startOffsets(next.startFrom, unread, group, true, record.marks).value, group.members.length > 0);
+  return commit(startOffsets(next.startFrom, unread, group, true, status.marks).value, group.members.length > 0);
 }
 
-/** The new pods owe what has arrived since the edit and, unless that was abandoned, what the old group has left unread. */
-function dueFrom(
-  { situation, from, to, next, target, record }: Transfer,
+/**
+ * Where the new pods must start. They must read what has arrived since the edit and also, unless a person has abandoned
+ * it, what the old group has left unread.
+ */
+function startAtAfterSwitch(
+  { context, from, to, next, nextInput, status }: HandOverContext,
   abandoned: boolean,
 ): EventTypeState['startAt'] {
-  const { observed, source, stored } = situation;
+  const { observed, input, stored } = context;
   if (!hasOffsets(observed.driver)) return undefined;
-  return record.marks.map((mark) => {
+  return status.marks.map((mark) => {
     const isSameLog = from.cluster === to.cluster && from.topics.includes(mark.topic);
-    const isKept = isSameLog && !abandoned;
+    const keepsBacklog = isSameLog && !abandoned;
     const earlier = stored?.startAt?.find(({ topic }) => topic === mark.topic)?.offsets;
-    const position = isKept ? (source.value?.group.committed.get(mark.topic) ?? earlier) : undefined;
-    const offsets = mark.offsets.map((offset, at) => Math.min(offset, position?.[at] ?? offset));
+    const position = keepsBacklog ? (input.value?.group.committed.get(mark.topic) ?? earlier) : undefined;
+    const offsets = mark.offsets.map((offset, partition) => Math.min(offset, position?.[partition] ?? offset));
     const formerGroup = isSameLog && from.group !== to.group ? from.group : undefined;
     const isOldPosition = isSameLog && from.group === to.group;
-    const unset = !isOldPosition && !next.scaleTargetRef && !target.group.committed.has(mark.topic);
+    const unset = !isOldPosition && !next.scaleTargetRef && !nextInput.group.committed.has(mark.topic);
     return { ...mark, offsets, formerGroup, unset: unset || undefined };
   });
 }
 
-function switchOver(transfer: Transfer, abandoned: boolean): HandOverPlan {
-  const { to, next } = transfer;
+function switchOver(handOver: HandOverContext, abandoned: boolean): HandOverPlan {
+  const { to, next } = handOver;
   return {
     name: next.name,
     switched: true,
@@ -180,41 +134,42 @@ function switchOver(transfer: Transfer, abandoned: boolean): HandOverPlan {
     state: {
       reads: to,
       handOver: undefined,
-      startAt: dueFrom(transfer, abandoned),
-      retired: retiredBy(transfer, abandoned),
+      startAt: startAtAfterSwitch(handOver, abandoned),
+      retired: retiredAfterSwitch(handOver, abandoned),
     },
   };
 }
 
-export function planHandOver(situation: EventTypeContext): HandOverPlan {
-  const { observed, eventType, stored } = situation;
+export function planHandOver(context: EventTypeContext): HandOverPlan {
+  const { observed, eventType, stored } = context;
   const { name } = eventType;
   const broker = observed.broker.value;
   const from = stored?.reads;
-  if (!from) return { name, state: { reads: firstInput(situation) } };
+  if (!from) return { name, state: { reads: firstInput(context) } };
   if (!broker) return { name, state: {} };
 
   const cluster = broker.cluster.id;
   if (!eventType.next && from.cluster === cluster) return { name, state: { handOver: undefined } };
-  if (from.cluster !== cluster && wasRebuilt(situation, from, cluster)) {
+  if (from.cluster !== cluster && wasRebuilt(context, from, cluster)) {
     const state = { reads: { ...from, cluster }, handOver: undefined, startAt: undefined };
     return { name, state, switched: true, finding: waiting('HandingOver', SWITCHING) };
   }
 
   const next = eventType.next ?? eventType;
-  const { record, finding: unmarked } = recordOf(situation, broker, from, next);
-  const target = viableSource(situation, next);
-  const obstacle = unaskedGroup(situation, from, next) ?? target.finding ?? unmarked;
-  if (obstacle || !target.value) return { name, state: { handOver: record }, finding: obstacle };
+  const { status, finding: marksUnknown } = handOverStatusOf(context, broker, from, next);
+  const nextInput = startableInput(context, next);
+  const obstacle = implicitGroupChange(context, from, next) ?? nextInput.finding ?? marksUnknown;
+  if (obstacle || !nextInput.value) return { name, state: { handOver: status }, finding: obstacle };
 
   const to = inputOf(observed.resource, next, cluster);
-  const id = occurrenceId(from, record.to, record.startTime);
-  const transfer = { situation, broker, from, to, next, target: target.value, record, id };
-  const { actions } = earlyPositions(transfer);
-  if (actions) return { name, state: { handOver: record }, actions, finding: waiting('HandingOver', SWITCHING) };
+  const acceptanceId = occurrenceId(from, status.to, status.startTime);
+  const handOver = { context, broker, from, to, next, nextInput: nextInput.value, status, acceptanceId };
+  const { actions } = commitEarlyOffsets(handOver);
+  if (actions) return { name, state: { handOver: status }, actions, finding: waiting('HandingOver', SWITCHING) };
 
-  const abandoned = isAccepted(observed.resource, id);
-  const { oldKeyWaits, ...wait } = drain(transfer, abandoned) ?? {};
-  if ('finding' in wait) return { ...wait, name, state: { handOver: { ...record, oldKeyWaits } } };
-  return switchOver(transfer, abandoned);
+  const abandoned = isAccepted(observed.resource, acceptanceId);
+  const blocker = drainBlocker(handOver, abandoned);
+  if (!blocker) return switchOver(handOver, abandoned);
+  const { oldKeyWaits, ...blocked } = blocker;
+  return { ...blocked, name, state: { handOver: { ...status, oldKeyWaits } } };
 }

@@ -1,4 +1,8 @@
-/** After a hand-over, a producer that has not followed writes records that nobody reads, or that are read out of order. */
+/**
+ * Watches the topics and keys that an event type read before a hand-over, which status lists as `retired`. A producer
+ * that has not followed the change still writes there, and its records are then read by nobody, or read out of order.
+ * Such records are reported as `StrayRecords`.
+ */
 import type { EventTypeState, Retired } from '../../api/event-type-state.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import type { BrokerView, TopicView } from '../../model/broker-view.ts';
@@ -7,101 +11,128 @@ import { isAccepted, occurrenceId } from '../acceptance.ts';
 import { timestamp } from '../conditions.ts';
 import type { EventTypeContext } from '../event-type-context.ts';
 import { readersOf } from '../growth/readers.ts';
-import { movesKey, recordsWithKey } from './key-change.ts';
-import type { Transfer } from './transfer.ts';
+import type { HandOverContext } from './context.ts';
+import { keyChangesPartition, recordsWithKey } from './key-change.ts';
 
-/** As long as Kafka keeps records by default. */
+/** A retired topic is watched for as long as Kafka keeps records by default. */
 const WATCH_TOPIC_MS = 7 * 24 * 3600_000;
-/** Watching for a key means reading all that arrives in its partition. */
+/** A retired key is watched for a shorter time, because that means reading everything that arrives in its partition. */
 const WATCH_KEY_MS = 3600_000;
-/** Each new count is a write of status, which brings the next plan. */
+/**
+ * Stray records are counted at most this often, because each new count is a write of status, which triggers the next
+ * plan.
+ */
 const RECOUNT_AFTER_MS = 5000;
-const MOST_RETIRED = 64;
+/** Status must stay small, so it keeps only the newest entries. */
+const MAX_RETIRED = 64;
 
 function viewOf(broker: BrokerView, topic: string): TopicView | undefined {
   const view = broker.topics.get(topic);
   return view?.known ? view.value : undefined;
 }
 
-const endsOf = ({ bounds }: TopicView) => (bounds.known ? bounds.value.map((it) => it?.end ?? 0) : []);
+const endOffsetsOf = ({ bounds }: TopicView) => (bounds.known ? bounds.value.map((it) => it?.end ?? 0) : []);
 
-/** What must be watched once this hand-over is complete. What a person has abandoned is not. */
-export function retiredBy(transfer: Transfer, abandoned: boolean): Retired[] | undefined {
-  const { situation, broker, from, to } = transfer;
+const newestOf = (retired: Retired[]) => (retired.length > 0 ? retired.slice(-MAX_RETIRED) : undefined);
+
+/**
+ * What must be watched once this hand-over is complete. An input whose records a person has abandoned is not watched.
+ */
+export function retiredAfterSwitch(handOver: HandOverContext, abandoned: boolean): Retired[] | undefined {
+  const { context, broker, from, to } = handOver;
   if (from.cluster !== to.cluster) return undefined;
-  const left = (abandoned ? [] : from.topics).flatMap((topic): Retired[] => {
+  const added = (abandoned ? [] : from.topics).flatMap((topic): Retired[] => {
     const view = viewOf(broker, topic);
-    const key = to.topics.includes(topic) ? from.key : undefined;
-    if (!view || (to.topics.includes(topic) && !movesKey(transfer, view))) return [];
-    const until = timestamp(situation.observed.now + (key === undefined ? WATCH_TOPIC_MS : WATCH_KEY_MS));
-    // The group's own offsets say where its unread records begin, until they expire.
-    const committed = situation.source.value?.group.committed.get(topic);
-    const offsets = endsOf(view).map((end, partition) => Math.min(end, committed?.[partition] ?? end));
+    const keepsTopic = to.topics.includes(topic);
+    if (!view || (keepsTopic && !keyChangesPartition(handOver, view))) return [];
+    const key = keepsTopic ? from.key : undefined;
+    const until = timestamp(context.observed.now + (key === undefined ? WATCH_TOPIC_MS : WATCH_KEY_MS));
+    // The group's offsets say where its unread records begin. They are copied to status, because they will expire.
+    const committed = context.input.value?.group.committed.get(topic);
+    const offsets = endOffsetsOf(view).map((end, partition) => Math.min(end, committed?.[partition] ?? end));
     return [{ topic, id: view.id, group: from.group, key, offsets, until }];
   });
   const isReadAgain = ({ topic, key }: Retired) => to.topics.includes(topic) && (key === undefined || key === to.key);
-  const retired = [...(situation.stored?.retired ?? []).filter((it) => !isReadAgain(it)), ...left];
-  return retired.length > 0 ? retired.slice(-MOST_RETIRED) : undefined;
+  const kept = (context.stored?.retired ?? []).filter((it) => !isReadAgain(it));
+  return newestOf([...kept, ...added]);
 }
 
-/** Producers may already have followed an edit that was undone, or replaced by another, before its hand-over was complete. */
-export function retiredUnread({ observed, stored }: EventTypeContext, state: EventTypeState): Retired[] | undefined {
+/**
+ * Adds the topics of an edit that was undone, or replaced by another, before its hand-over was complete. Producers may
+ * already have moved to those topics.
+ */
+export function retiredAfterCancelledEdit(
+  { observed, stored }: EventTypeContext,
+  state: EventTypeState,
+): Retired[] | undefined {
   const { reads, handOver, retired = [] } = state;
   if (!stored?.handOver || !reads || stored.handOver.to === handOver?.to) return state.retired;
-  const known = [...reads.topics, ...[...(handOver?.marks ?? []), ...retired].map(({ topic }) => topic)];
+  const watched = [...(handOver?.marks ?? []), ...retired].map(({ topic }) => topic);
+  const dropped = stored.handOver.marks.filter(
+    ({ topic }) => !reads.topics.includes(topic) && !watched.includes(topic),
+  );
   const until = timestamp(observed.now + WATCH_TOPIC_MS);
-  const dropped = stored.handOver.marks.filter(({ topic }) => !known.includes(topic));
-  const all = [...retired, ...dropped.map((it) => ({ ...it, group: reads.group, until }))];
-  return all.length > 0 ? all.slice(-MOST_RETIRED) : undefined;
+  return newestOf([...retired, ...dropped.map((it) => ({ ...it, group: reads.group, until }))]);
 }
 
-function countStrays(situation: EventTypeContext, { topic, group, key, offsets }: Retired, view: TopicView): number {
+function countStrayRecords(
+  context: EventTypeContext,
+  { topic, group, key, offsets }: Retired,
+  view: TopicView,
+): number {
   const found =
     key === undefined
-      ? situation.observed.inquiries.ask({ ask: 'Backlog', groupId: group, topic, from: offsets })
-      : recordsWithKey(situation, topic, view, key, offsets);
+      ? context.observed.inquiries.ask({ ask: 'Backlog', groupId: group, topic, from: offsets })
+      : recordsWithKey(context, topic, view, key, offsets);
   return found.known ? found.value.records : 0;
 }
 
-/** Gives the entry as status must store it, or nothing once there is no more to watch. */
-function watch(situation: EventTypeContext, broker: BrokerView, retired: Retired): Retired[] {
-  const { observed, eventType, incidents, timers } = situation;
+/**
+ * Reports stray records on one retired input. Returns the entry as status must store it, or nothing once the watch has
+ * ended.
+ */
+function watch(context: EventTypeContext, broker: BrokerView, retired: Retired): Retired[] {
+  const { observed, eventType, incidents, timers } = context;
   const { resource } = observed;
   const { topic, group, key, until } = retired;
   if (broker.topics.get(topic)?.known === false) return [retired];
   const view = viewOf(broker, topic);
+  const isSameTopic = view !== undefined && [view.id, ''].includes(retired.id);
+  if (!isSameTopic) return [];
   const isReadAgain =
     key === undefined
       ? readersOf(observed, broker.cluster.id, topic).some(({ groupId }) => groupId === group)
       : eventType.key === undefined || eventType.next?.key === key;
-  if (!view || ![view.id, ''].includes(retired.id) || isReadAgain || timers.reached(Date.parse(until))) return [];
+  if (isReadAgain || timers.hasReached(Date.parse(until))) return [];
 
+  // Accepting `id` accepts the records so far. Accepting `endWatchId` also accepts all that come later.
   const id = occurrenceId(retired);
-  const forGood = occurrenceId(topic, group, key, until);
-  if (isAccepted(resource, forGood)) {
+  const endWatchId = occurrenceId(topic, group, key, until);
+  if (isAccepted(resource, endWatchId)) {
     incidents.withdraw(id);
     return [];
   }
-  // Pulsar's positions cannot say where the accepted records end.
-  if (isAccepted(resource, id)) return hasOffsets(observed.driver) ? [{ ...retired, offsets: endsOf(view) }] : [];
+  // Pulsar's positions cannot say where the accepted records end, so there the watch ends in either case.
+  if (isAccepted(resource, id)) return hasOffsets(observed.driver) ? [{ ...retired, offsets: endOffsetsOf(view) }] : [];
 
   const known = incidents.all.find((it) => it.id === id);
-  const records = countStrays(situation, retired, view);
+  const records = countStrayRecords(context, retired, view);
   if (records <= (known?.records ?? 0)) return [retired];
-  if (known && !timers.reached(Date.parse(known.time) + RECOUNT_AFTER_MS)) return [retired];
+  if (known && !timers.hasReached(Date.parse(known.time) + RECOUNT_AFTER_MS)) return [retired];
   const what =
     key === undefined
       ? `arrived on topic "${topic}" after the spec had left it, and nobody reads them: send them again to its present topic`
       : `with its old key arrived on topic "${topic}" after the change, and are read in no order with the others: check what was processed`;
-  const message = `${counted(records, 'record')} ${what}, and correct their producer. If they are meant for other consumers, accept the id ${forGood} instead, which ends the watch. Then run`;
+  const message = `${counted(records, 'record')} ${what}, and correct their producer. If they are meant for other consumers, accept the id ${endWatchId} instead, which ends the watch. Then run`;
   incidents.raise({ id, reason: 'StrayRecords', eventType: eventType.name, records, message });
   return [retired];
 }
 
-export function watchRetired(situation: EventTypeContext): Retired[] | undefined {
-  const { observed, stored } = situation;
+/** Checks every retired input of the event type, and returns those that status must keep. */
+export function watchRetired(context: EventTypeContext): Retired[] | undefined {
+  const { observed, stored } = context;
   const broker = observed.broker.value;
   if (!broker || broker.cluster.id !== stored?.reads?.cluster) return stored?.retired;
-  const retired = (stored.retired ?? []).flatMap((it) => watch(situation, broker, it));
+  const retired = (stored.retired ?? []).flatMap((it) => watch(context, broker, it));
   return retired.length > 0 ? retired : undefined;
 }

@@ -1,6 +1,7 @@
-/** What would happen to the pods of an event type, and to its order. */
+/** Describes what applying a resource would do to the pods of one event type, and to its order. */
 import { isDeepStrictEqual } from 'node:util';
 import { REVISION_ANNOTATION } from '../../api/names.ts';
+import type { TargetRef } from '../../api/own-workload.ts';
 import { isWeaker, type EventTypeSpec } from '../../api/spec.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import { nameOfTarget } from '../../model/scale-target.ts';
@@ -8,74 +9,92 @@ import { counted } from '../../model/wording.ts';
 import { sum } from '../../scaling/vectors.ts';
 import { chosenReplicas, desiredWorkload } from '../children/workload.ts';
 import { hasClaim } from '../claim.ts';
-import type { EventTypeContext, Source } from '../event-type-context.ts';
-import { externalSize, isExternal, rangeOf, sizeOf } from '../size.ts';
-import { toOrder, toPods, type PreviewedChange } from './change.ts';
+import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
+import { describeSizeCause } from '../size-cause.ts';
+import { externalSize, isExternal, rangeOf, sizeOf, type ReplicaLimits } from '../size.ts';
+import { orderChange, podsChange, type PreviewedChange } from './change.ts';
 
-function position({ observed, eventType: { startFrom } }: EventTypeContext, { claim, group, topics }: Source): string {
-  if (claim.topics.every((topic) => group.committed.has(topic)))
+/** Says where new pods would start to read. */
+function describeStart({ observed, eventType }: EventTypeContext, { claim, group, topics }: ObservedInput): string {
+  if (claim.topics.every((topic) => group.committed.has(topic))) {
     return `group "${claim.group}" carries on from its offsets`;
+  }
   const unread = [...topics].flatMap(([name, { bounds }]) =>
     bounds.known && !group.committed.has(name) ? bounds.value : [],
   );
   const records = sum(unread.map((it) => (it ? it.stable - it.start : 0)));
-  const backlog = `${startFrom === 'Earliest' ? 'reads' : 'skips'} ${hasOffsets(observed.driver) ? `up to ${counted(records, 'record')}` : 'what is'} already there`;
-  return `group "${claim.group}" has no offsets yet${records > 0 ? `, and ${backlog}` : ''}`;
+  const verb = eventType.startFrom === 'Earliest' ? 'reads' : 'skips';
+  const amount = hasOffsets(observed.driver) ? `up to ${counted(records, 'record')}` : 'what is';
+  const backlog = records > 0 ? `, and ${verb} ${amount} already there` : '';
+  return `group "${claim.group}" has no offsets yet${backlog}`;
 }
 
-function order({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | undefined): PreviewedChange[] {
+function describeRange(eventType: EventTypeSpec, limits: ReplicaLimits): string {
+  if (isExternal(eventType)) return 'as many pods as its autoscaler wants';
+  const { min, max } = rangeOf(eventType, limits);
+  return min === max ? counted(max, 'pod') : `${min} to ${counted(max, 'pod')}, by lag`;
+}
+
+function orderChanges({ name, ordering, key }: EventTypeSpec, before: EventTypeSpec | undefined): PreviewedChange[] {
   if (!before) return [];
-  if (isWeaker(ordering, before.ordering))
-    return [toOrder(`"${name}" gives up ${before.ordering} order, for ${ordering}`)];
-  const rekeyed = key !== undefined && before.key !== undefined && key !== before.key;
-  return rekeyed
-    ? [
-        toOrder(
-          `"${name}" changes its key: producers must not use the new one until the records with the old one are finished`,
-        ),
-      ]
-    : [];
+  if (isWeaker(ordering, before.ordering)) {
+    return [orderChange(`"${name}" gives up ${before.ordering} order, for ${ordering}`)];
+  }
+  if (key === undefined || before.key === undefined || key === before.key) return [];
+  const message = `"${name}" changes its key: producers must not use the new one until the records with the old one are finished`;
+  return [orderChange(message)];
 }
 
-export function previewPods(situation: EventTypeContext, before: EventTypeSpec | undefined): PreviewedChange[] {
-  const { observed, eventType, workload } = situation;
-  const source = situation.source.value;
-  const ref = eventType.scaleTargetRef;
-  if (ref)
-    return isDeepStrictEqual(eventType, before)
-      ? []
-      : [
-          toPods(
-            `${isExternal(eventType) ? 'watch' : 'scale'} ${nameOfTarget(ref)} for "${eventType.name}"${workload ? ', and remove the pods that the operator made' : ''}`,
-          ),
-          ...order(eventType, before),
-        ];
-  const wanted = source && desiredWorkload(observed, eventType, source.claim).value;
-  if (!wanted) return [];
+/** Describes a change to an event type that scales a user's own workload. */
+function describeTarget({ eventType, workload }: EventTypeContext, ref: TargetRef): string {
+  const verb = isExternal(eventType) ? 'watch' : 'scale';
+  const removal = workload ? ', and remove the pods that the operator made' : '';
+  return `${verb} ${nameOfTarget(ref)} for "${eventType.name}"${removal}`;
+}
 
+/** Describes the changes to a workload that the operator makes. `revision` is that of the new pod template. */
+function describeWorkload(
+  context: EventTypeContext,
+  input: ObservedInput,
+  revision: string,
+  before: EventTypeSpec | undefined,
+): string[] {
+  const { eventType, workload } = context;
   const { name, ordering } = eventType;
-  const present = workload ? chosenReplicas(workload) : 0;
-  const size = isExternal(eventType) ? externalSize(eventType, workload) : sizeOf(eventType, source.room, present);
-  const { min, max } = rangeOf(eventType, source.room);
-  const range = isExternal(eventType)
-    ? 'as many pods as its autoscaler wants'
-    : min === max
-      ? counted(max, 'pod')
-      : `${min} to ${counted(max, 'pod')}, by lag`;
-  const result = (...messages: string[]) => [...messages.map(toPods), ...order(eventType, before)];
+  const range = describeRange(eventType, input.limits);
+  if (!workload) return [`start "${name}" (${ordering}) with ${range}; ${describeStart(context, input)}`];
+  if (!hasClaim(workload, input.claim)) {
+    return [`stop every pod of "${name}", then start ${range}; ${describeStart(context, input)}`];
+  }
 
-  if (!workload) return result(`start "${name}" (${ordering}) with ${range}; ${position(situation, source)}`);
-  if (!hasClaim(workload, source.claim))
-    return result(`stop every pod of "${name}", then start ${range}; ${position(situation, source)}`);
+  const current = chosenReplicas(workload);
+  const { replicas, cause } = isExternal(eventType)
+    ? externalSize(eventType, workload)
+    : sizeOf(eventType, input.limits, current);
+  const messages: string[] = [];
+  if (replicas !== current) {
+    messages.push(`scale "${name}" from ${current} to ${counted(replicas, 'pod')}: ${describeSizeCause(cause)}`);
+  } else if (before && !isDeepStrictEqual(rangeOf(before, input.limits), rangeOf(eventType, input.limits))) {
+    messages.push(`let "${name}" have ${range}`);
+  }
+  const hasNewTemplate = workload.spec?.template.metadata?.annotations?.[REVISION_ANNOTATION] !== revision;
+  if (hasNewTemplate && current > 0 && replicas > 0) {
+    const manner = input.claim.alone ? 'the old one ends before the new one starts' : 'a few at a time';
+    messages.push(`replace the pods of "${name}": ${manner}`);
+  }
+  return messages;
+}
 
-  const replaced = workload.spec?.template.metadata?.annotations?.[REVISION_ANNOTATION] !== wanted.revision;
-  const manner = source.claim.alone ? 'the old one ends before the new one starts' : 'a few at a time';
-  const reranged = before && JSON.stringify(rangeOf(before, source.room)) !== JSON.stringify({ min, max });
-  return result(
-    ...(size.replicas !== present
-      ? [`scale "${name}" from ${present} to ${counted(size.replicas, 'pod')}: ${size.why}`]
-      : []),
-    ...(size.replicas === present && reranged ? [`let "${name}" have ${range}`] : []),
-    ...(replaced && present > 0 && size.replicas > 0 ? [`replace the pods of "${name}": ${manner}`] : []),
-  );
+/** `before` is the event type as it is in the cluster now, if it exists there. */
+export function previewPods(context: EventTypeContext, before: EventTypeSpec | undefined): PreviewedChange[] {
+  const { observed, eventType } = context;
+  if (eventType.scaleTargetRef) {
+    if (isDeepStrictEqual(eventType, before)) return [];
+    return [podsChange(describeTarget(context, eventType.scaleTargetRef)), ...orderChanges(eventType, before)];
+  }
+  const input = context.input.value;
+  const desired = input && desiredWorkload(observed, eventType, input.claim).value;
+  if (!desired) return [];
+  const messages = describeWorkload(context, input, desired.revision, before);
+  return [...messages.map(podsChange), ...orderChanges(eventType, before)];
 }

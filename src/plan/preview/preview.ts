@@ -1,5 +1,9 @@
-/** What applying a resource would lead to, once the operator has made all its passes. */
+/**
+ * Works out, for `kubectl ocg plan`, what applying a resource would lead to once the operator has finished reconciling
+ * it.
+ */
 import type { Workload } from '../../api/kubernetes.ts';
+import type { FindingReason } from '../../api/reasons/index.ts';
 import { keyOf, topicNames, type EventType, type Resource } from '../../api/resource.ts';
 import type { Action } from '../../model/action.ts';
 import { keepsRecordsForGroups } from '../../model/broker-model.ts';
@@ -9,146 +13,162 @@ import type { Observation } from '../../model/observation.ts';
 import { desiredWorkload } from '../children/workload.ts';
 import { claimFor } from '../claim.ts';
 import { groupConflict, topicConflict } from '../conflicts.ts';
-import { eventTypeContextOf, sourceOf } from '../event-type-context.ts';
+import { eventTypeContextOf, observedInputOf, type EventTypeContext } from '../event-type-context.ts';
 import { planWorkload } from '../event-type.ts';
-import { safeguard } from '../safeguards.ts';
-import { ROUTINE } from '../status-events.ts';
-import { planTopic } from '../topics/topic.ts';
-import { toPods, toTopic, type PreviewedChange } from './change.ts';
+import { otherAutoscalerOf } from '../other-autoscaler.ts';
+import { runSafetyChecks } from '../safety-checks.ts';
+import { ROUTINE_REASONS } from '../status-events.ts';
+import { planTopic, type TopicPlan } from '../topics/topic.ts';
+import { podsChange, topicChange, type PreviewedChange } from './change.ts';
 import { previewPods } from './pods.ts';
 import { previewTopic } from './topics.ts';
 
 export interface Preview {
   changes: PreviewedChange[];
-  /** What would stall it, and what it would wait for beyond a routine rollout. */
+  /** What would stall the resource, and what it would wait for beyond a routine rollout. */
   findings: Finding[];
-  /** What would be sent, for the broker and the API server to try. */
+  /** The actions on topics, for a dry run on the broker. */
   actions: Action[];
+  /** The workloads, for a dry run on the API server. */
   workloads: Workload[];
 }
 
-/** These tell of the pods that run now, which the change may well cure. */
-const OF_PRESENT_PODS = new Set(['PodsRefused', 'CrashLoop', 'Unschedulable', 'PodCannotStart', 'WaitingForTopic']);
+/** These reasons describe the pods that run now. The change may well cure them, so a preview leaves them out. */
+const CURRENT_POD_REASONS = new Set<FindingReason>([
+  'PodsRefused',
+  'CrashLoop',
+  'Unschedulable',
+  'PodCannotStart',
+  'WaitingForTopic',
+]);
 
-/** The id of a hand-over, or of a held config, depends on when the operator sees the edit, so a preview cannot know it. */
-const withoutCommand = ({ message }: Finding) =>
-  message.replace(/run kubectl annotate .*/, 'run the command that status will give');
+/** KEDA names the HPA of a ScaledObject with this prefix. */
+const KEDA_HPA_PREFIX = 'keda-hpa-';
 
-function dropped({ resource: { spec }, driver }: Observation, before: Resource | undefined): PreviewedChange[] {
-  const gone = (was: { name: string }[] = [], is: { name: string }[]) =>
-    was.filter(({ name }) => !is.some((it) => it.name === name));
+/** Describes the topics and event types that the new spec no longer has. */
+function removals({ resource: { spec }, driver }: Observation, before: Resource | undefined): PreviewedChange[] {
+  const removed = (previous: { name: string }[] = [], current: { name: string }[]) =>
+    previous.filter(({ name }) => !current.some((it) => it.name === name));
+  const topics = removed(before?.spec.topics, spec.topics);
+  const eventTypes = removed(before?.spec.eventTypes, spec.eventTypes);
+  const whatStays = keepsRecordsForGroups(driver) ? 'subscription stays, and its backlog grows' : 'offsets stay';
   return [
-    ...gone(before?.spec.topics, spec.topics).map(({ name }) => toTopic(`stop managing "${name}"; it stays as it is`)),
-    ...gone(before?.spec.eventTypes, spec.eventTypes).map(({ name }) =>
-      toPods(
-        `remove the pods of "${name}"; its ${keepsRecordsForGroups(driver) ? 'subscription stays, and its backlog grows' : 'offsets stay'}`,
-      ),
-    ),
+    ...topics.map(({ name }) => topicChange(`stop managing "${name}"; it stays as it is`)),
+    ...eventTypes.map(({ name }) => podsChange(`remove the pods of "${name}"; its ${whatStays}`)),
   ];
 }
 
-/** A resource that is older wins, so a change to it can stall a newer one that runs. */
-function harmToOthers(observed: Observation, before: Resource | undefined): Finding[] {
+/** The older of two resources wins a conflict, so a change to it can stall a newer resource that is running. */
+function newConflictsOfOthers(observed: Observation, before: Resource | undefined): Finding[] {
   const clusterId = observed.broker.value?.cluster.id;
-  const conflictsOf = (victim: Resource, winner: Resource | undefined) => {
-    if (!winner || clusterId === undefined || victim.status.clusterId !== clusterId) return [];
-    const around = { ...observed, resource: victim, neighbours: [winner] };
+  const conflictsOf = (other: Resource, winner: Resource | undefined) => {
+    if (!winner || clusterId === undefined || other.status.clusterId !== clusterId) return [];
+    const asOther = { ...observed, resource: other, neighbours: [winner] };
     return [
-      ...victim.spec.topics.flatMap(({ name }) => topicConflict(around, clusterId, name) ?? []),
-      ...victim.spec.eventTypes.flatMap((it) => groupConflict(around, clusterId, it) ?? []),
+      ...other.spec.topics.flatMap(({ name }) => topicConflict(asOther, clusterId, name) ?? []),
+      ...other.spec.eventTypes.flatMap((it) => groupConflict(asOther, clusterId, it) ?? []),
     ];
   };
   return observed.neighbours
     .filter(({ status }) => status.observedGeneration > 0)
-    .flatMap((victim) =>
-      conflictsOf(victim, observed.resource)
-        .filter(({ message }) => !conflictsOf(victim, before).some((old) => old.message === message))
-        .map((it) => ({ ...it, message: `it would stall ${keyOf(victim)}: ${it.message}` })),
+    .flatMap((other) =>
+      conflictsOf(other, observed.resource)
+        .filter(({ message }) => !conflictsOf(other, before).some((old) => old.message === message))
+        .map((it) => ({ ...it, message: `it would stall ${keyOf(other)}: ${it.message}` })),
     );
 }
 
-function planTopics(observed: Observation) {
+function planTopics(observed: Observation): TopicPlan[] {
   const broker = observed.broker.value;
-  return broker ? topicNames(observed.resource.spec).map((name) => planTopic(observed, broker, name)) : [];
+  if (!broker) return [];
+  return topicNames(observed.resource.spec).map((name) => planTopic(observed, broker, name, { isPreview: true }));
 }
 
-/** By cluster id and name. */
-export type Coming = Map<string, TopicView>;
-const comingKey = ({ broker }: Observation, topic: string) => `${broker.value?.cluster.id ?? ''} ${topic}`;
+/** Topics as they will be after the change, by `futureTopicKey`. */
+export type FutureTopics = Map<string, TopicView>;
 
-/** The topics that a resource manages, as they will be. Those of resources that are applied together count for each. */
-export function topicsToCome(observed: Observation): Coming {
-  return new Map(
-    planTopics(observed).flatMap((it) => {
-      const { after } = previewTopic(it);
-      return after ? [[comingKey(observed, it.status.name), after] as const] : [];
-    }),
-  );
+const futureTopicKey = ({ broker }: Observation, topic: string) => `${broker.value?.cluster.id ?? ''} ${topic}`;
+
+/**
+ * The topics that a resource manages, as they will be. When resources are applied together, each is previewed with
+ * those of all.
+ */
+export function topicsToCome(observed: Observation): FutureTopics {
+  const future: FutureTopics = new Map();
+  for (const topicPlan of planTopics(observed)) {
+    const { after } = previewTopic(topicPlan);
+    if (after) future.set(futureTopicKey(observed, topicPlan.status.name), after);
+  }
+  return future;
 }
 
-function withTopics(observed: Observation, coming: Coming, names: string[]): Observation {
+/** The observation as it would be if the named topics had already been created or changed. */
+function withFutureTopics(observed: Observation, future: FutureTopics, names: string[]): Observation {
   const broker = observed.broker.value;
   const topics = new Map(broker?.topics);
   for (const name of names) {
-    const value = coming.get(comingKey(observed, name));
+    const value = future.get(futureTopicKey(observed, name));
     if (value) topics.set(name, { known: true, value });
   }
   return broker ? { ...observed, broker: { value: { ...broker, topics } } } : observed;
 }
 
-function previewEventType(observed: Observation, eventType: EventType, before: Resource | undefined) {
-  const situation = eventTypeContextOf(observed, eventType);
-  const declared = eventType.next ?? eventType;
-  // A fault of the template shows even while the topic or the broker is missing.
-  const { value: wanted, finding: unusable } = declared.scaleTargetRef
-    ? {}
-    : desiredWorkload(observed, declared, claimFor(observed.resource, declared, ''));
-  const guards = safeguard(situation);
-  const steps = [...guards.steps, ...planWorkload(situation, guards.restraints)];
-  const { frozenBy } = guards.restraints;
-  const told = (it: Finding | undefined) => (it && it === frozenBy ? { ...it, message: withoutCommand(it) } : it);
-  const findings = [...steps.map(({ finding }) => told(finding)), unusable];
-
-  const afterwards = { ...situation, eventType: declared, source: sourceOf(observed, declared) };
-  const earlier = before?.spec.eventTypes.find(({ name }) => name === eventType.name);
-  const changes = [
-    ...(frozenBy?.reason === 'Draining'
-      ? [toPods(`"${eventType.name}" is handed over: ${withoutCommand(frozenBy)}`)]
-      : []),
-    ...(frozenBy?.kind === 'Stalled' ? [] : previewPods(frozenBy ? afterwards : situation, earlier)),
-  ];
-  return { findings, changes, workload: wanted?.workload({ replicas: 1, why: '' }) };
+/**
+ * An HPA of KEDA's is only waited for, because the commit that adds the resource usually removes its ScaledObject too.
+ */
+function waitingIfKeda(context: EventTypeContext, finding: Finding | undefined): Finding | undefined {
+  if (finding?.reason !== 'OtherAutoscaler') return finding;
+  return otherAutoscalerOf(context)?.startsWith(KEDA_HPA_PREFIX) ? { ...finding, kind: 'Waiting' } : finding;
 }
 
-export function preview(observed: Observation, before: Resource | undefined, coming: Coming): Preview {
+function previewEventType(observed: Observation, eventType: EventType, before: Resource | undefined) {
+  const context = { ...eventTypeContextOf(observed, eventType), isPreview: true };
+  const declared = eventType.next ?? eventType;
+  // The workload is built with no cluster id, so that an invalid template shows even while the topic or the broker is
+  // missing.
+  const claim = claimFor(observed.resource, declared, '');
+  const desired = declared.scaleTargetRef ? undefined : desiredWorkload(observed, declared, claim);
+  const safety = runSafetyChecks(context);
+  const steps = [...safety.steps, ...planWorkload(context, safety.constraints)];
+  const findings = [...steps.map(({ finding }) => waitingIfKeda(context, finding)), desired?.finding];
+
+  const { frozenBy } = safety.constraints;
+  const afterHandOver = { ...context, eventType: declared, input: observedInputOf(observed, declared) };
+  const previous = before?.spec.eventTypes.find(({ name }) => name === eventType.name);
+  const changes: PreviewedChange[] = [];
+  if (frozenBy?.reason === 'Draining')
+    changes.push(podsChange(`"${eventType.name}" is handed over: ${frozenBy.message}`));
+  if (frozenBy?.kind !== 'Stalled') changes.push(...previewPods(frozenBy ? afterHandOver : context, previous));
+  // The workload is only for a dry run, so it needs no real size or cause.
+  const workload = desired?.value?.workload({ replicas: 1, cause: { kind: 'Stored', text: '' } });
+  return { findings, changes, workload };
+}
+
+/** `before` is the resource as it is in the cluster now, if it exists there. */
+export function preview(observed: Observation, before: Resource | undefined, future: FutureTopics): Preview {
   const { resource } = observed;
   const names = topicNames(resource.spec);
-  const unlisted = names.filter((name) => !resource.spec.topics.some((it) => it.name === name));
-  const plans = planTopics(withTopics(observed, coming, unlisted));
-  const topics = plans.map(previewTopic);
-  const later = withTopics(observed, coming, names);
-
-  const eventTypes = resource.spec.eventTypes.map((eventType) => previewEventType(later, eventType, before));
+  const unmanaged = names.filter((name) => !resource.spec.topics.some((it) => it.name === name));
+  const topicPlans = planTopics(withFutureTopics(observed, future, unmanaged));
+  const topics = topicPlans.map(previewTopic);
+  const withAllTopics = withFutureTopics(observed, future, names);
+  const eventTypes = resource.spec.eventTypes.map((eventType) => previewEventType(withAllTopics, eventType, before));
 
   const findings = [
     observed.broker.finding,
-    ...plans
-      .flatMap(({ steps }) => steps.map(({ finding }) => finding))
-      .map((it) => (it?.reason === 'RecordsAtRisk' ? { ...it, message: withoutCommand(it) } : it)),
+    ...topicPlans.flatMap(({ steps }) => steps.map(({ finding }) => finding)),
     ...eventTypes.flatMap((it) => it.findings),
-    ...harmToOthers(observed, before),
+    ...newConflictsOfOthers(observed, before),
   ].filter((it) => it !== undefined);
-  const worthTelling = findings.filter(({ reason }) => !ROUTINE.has(reason) && !OF_PRESENT_PODS.has(reason));
-  // The ScaledObject behind an HPA is usually removed by the same commit.
-  for (const it of worthTelling)
-    if (it.reason === 'OtherAutoscaler' && it.message.includes(' keda-hpa-')) it.kind = 'Waiting';
+  const notable = findings.filter(({ reason }) => !ROUTINE_REASONS.has(reason) && !CURRENT_POD_REASONS.has(reason));
+  const distinct = notable.filter((it, index) => notable.findIndex(({ message }) => message === it.message) === index);
   return {
     changes: [
       ...topics.flatMap(({ changes }) => changes),
       ...eventTypes.flatMap(({ changes }) => changes),
-      ...dropped(observed, before),
+      ...removals(observed, before),
     ],
-    findings: worthTelling.filter((it, at) => worthTelling.findIndex(({ message }) => message === it.message) === at),
+    findings: distinct,
     actions: topics.flatMap(({ actions }) => actions),
     workloads: eventTypes.flatMap(({ workload }) => workload ?? []),
   };

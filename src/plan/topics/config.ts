@@ -10,7 +10,7 @@ import { readSettings } from '../settings.ts';
 
 export const declaredConfig = ({ name, config }: TopicSpec) => readSettings(`topics["${name}"].config`, config);
 
-/** The keys that a plan for this topic looks at. */
+/** The config keys that must be read from the broker to plan this topic. */
 export const configKeys = (driver: DriverPolicy, topic: TopicSpec) => [
   ...new Set([...driver.configKeys, ...Object.keys(declaredConfig(topic).value ?? {})]),
 ];
@@ -18,7 +18,9 @@ export const configKeys = (driver: DriverPolicy, topic: TopicSpec) => [
 export const valuesOf = (config: TopicConfig): ConfigValues =>
   Object.fromEntries(Object.entries(config).map(([key, { value }]) => [key, value]));
 
-/** A majority, but never all replicas: that would stop producers whenever one broker restarts. */
+/**
+ * A majority of the replicas, but not all of several, because that would stop producers whenever one broker restarts.
+ */
 export function majorityOf(replicationFactor: number): number {
   return Math.max(1, Math.min(Math.floor(replicationFactor / 2) + 1, replicationFactor - 1));
 }
@@ -30,22 +32,23 @@ function normalised(value: string): string {
   return /^(true|false)$/i.test(value) ? value.toLowerCase() : value.replace(/\s*,\s*/g, ',');
 }
 
-export function differing(config: TopicConfig, wanted: ConfigValues): ConfigValues {
+/** The entries of `desired` that the topic's config does not have yet. */
+export function differing(config: TopicConfig, desired: ConfigValues): ConfigValues {
   const differs = ([key, value]: [string, string]) =>
     !config[key] || normalised(config[key].value) !== normalised(value);
-  return Object.fromEntries(Object.entries(wanted).filter(differs));
+  return Object.fromEntries(Object.entries(desired).filter(differs));
 }
 
-/** All of the keys change together: half of a change to retention and clean-up could delete data. */
-export function change({ topic: { name } }: ManagedTopic, config: TopicConfig, wanted: ConfigValues): Step {
-  const changes = differing(config, wanted);
+/** All keys change in one request, because applying half of a change to retention and clean-up could delete data. */
+export function change({ topic: { name } }: ManagedTopic, config: TopicConfig, desired: ConfigValues): Step {
+  const changes = differing(config, desired);
   const what = Object.entries(changes)
     .map(([key, value]) => `${key} from ${config[key]?.value || 'unset'} to ${value || 'unset'}`)
     .join(', ');
   if (what === '') return {};
-  const note = normalEvent('TopicConfigured', `Changed topic "${name}": ${what}`);
+  const event = normalEvent('TopicConfigured', `Changed topic "${name}": ${what}`);
   return {
-    actions: [{ do: 'Configure', topic: name, changes, note }],
+    actions: [{ do: 'Configure', topic: name, changes, note: event }],
     finding: waiting('ChangingTopic', `changing the config of topic "${name}"`),
   };
 }

@@ -1,3 +1,4 @@
+/** Plans the creation of a topic that the spec lists and the broker does not have. */
 import { allVersions, topicsOf } from '../../api/resource.ts';
 import type { TopicSpec } from '../../api/spec.ts';
 import { normalEvent, type Step } from '../../model/action.ts';
@@ -9,16 +10,21 @@ import type { Observation } from '../../model/observation.ts';
 import { counted } from '../../model/wording.ts';
 import { compactedGlobalKey } from './retention.ts';
 
+/** The replication factor if neither the spec nor the driver gives one. */
 const DEFAULT_REPLICATION = 3;
 
+/**
+ * A finding if the cluster has fewer hosts than the topic needs replicas. `hostNoun` is "broker" or "bookie", for the
+ * message.
+ */
 export function tooFewStores(
-  store: string,
+  hostNoun: string,
   { brokers: { length }, hidden }: ClusterFacts,
   name: string,
   replicas: number,
 ): Finding | undefined {
   if (hidden) return findingOfBrokerProblem(hidden);
-  const message = `topic "${name}" needs ${replicas} replicas, but the cluster has ${counted(length, store)}: add ${store}s, or set its replicationFactor to ${length}`;
+  const message = `topic "${name}" needs ${replicas} replicas, but the cluster has ${counted(length, hostNoun)}: add ${hostNoun}s, or set its replicationFactor to ${length}`;
   return replicas > length ? stalled('TooFewBrokers', message) : undefined;
 }
 
@@ -36,23 +42,23 @@ export function create(observed: Observation, cluster: ClusterFacts, topic: Topi
     const message = `topic "${name}" does not exist yet, so it needs a size: set its partitions`;
     return { finding: stalled('PartitionsRequired', message) };
   }
-  const finding =
-    tooFewStores(driver.replicaHost, cluster, name, driver.replicaHostsFor(declared, replicationFactor)) ??
-    driver.faultOf(topic, declared, replicationFactor) ??
-    compactedGlobalKey(observed, name, declared);
-  if (finding) return { finding };
+
+  const tooFewHosts = tooFewStores(
+    driver.replicaHost,
+    cluster,
+    name,
+    driver.replicaHostsFor(declared, replicationFactor),
+  );
+  if (tooFewHosts) return { finding: tooFewHosts };
+  const invalid = driver.faultOf(topic, declared, replicationFactor) ?? compactedGlobalKey(observed, name, declared);
+  if (invalid) return { finding: invalid };
+
   const config = { ...driver.topicDefaults(spec, replicationFactor), ...declared };
+  const newTopic = { name, partitions, ...(unpartitioned && { unpartitioned }), replicationFactor, config };
   const size = `${counted(partitions, 'partition')} and ${counted(replicationFactor, 'replica')}`;
-  const note = normalEvent('TopicCreated', `Created topic "${name}" with ${size}`);
+  const event = normalEvent('TopicCreated', `Created topic "${name}" with ${size}`);
   return {
-    actions: [
-      {
-        do: 'CreateTopic',
-        topic: { name, partitions, ...(unpartitioned && { unpartitioned }), replicationFactor, config },
-        declared,
-        note,
-      },
-    ],
+    actions: [{ do: 'CreateTopic', topic: newTopic, declared, note: event }],
     finding: waiting('CreatingTopic', `creating topic "${name}"`),
   };
 }

@@ -1,4 +1,7 @@
-/** Where a broker keeps records for every group, one that no event type reads any more fills the disk. */
+/**
+ * Tracks the Pulsar subscriptions that an event type once used and that nothing reads any more, which status lists as
+ * `leftBehind`. Pulsar keeps records for every subscription, so such a subscription fills the disk.
+ */
 import { allVersions, groupIdOf, topicsOf } from '../../api/resource.ts';
 import type { TopicStatus } from '../../api/status.ts';
 import type { BrokerView, TopicView } from '../../model/broker-view.ts';
@@ -6,7 +9,7 @@ import type { Observation } from '../../model/observation.ts';
 import { readersOf } from '../growth/readers.ts';
 import { storedTopic } from './topic-context.ts';
 
-export function groupsOn(
+export function subscriptionStatusOf(
   observed: Observation,
   broker: BrokerView,
   name: string,
@@ -16,13 +19,13 @@ export function groupsOn(
   const own = allVersions(resource.spec)
     .filter((it) => topicsOf(it).includes(name))
     .map((it) => groupIdOf(resource, it));
-  const read = readersOf(observed, broker.cluster.id, name).map(({ groupId }) => groupId);
-  const former = (storedTopic(resource, name)?.groups ?? []).filter((id) => !read.includes(id) && !own.includes(id));
+  const inUse = readersOf(observed, broker.cluster.id, name).map(({ groupId }) => groupId);
+  const former = (storedTopic(resource, name)?.groups ?? []).filter((id) => !inUse.includes(id) && !own.includes(id));
   const existing = (actual?.groups ?? []).filter(({ id }) => own.includes(id) || former.includes(id));
-  const orNone = (groups: { id: string }[]) => (groups.length > 0 ? groups.map(({ id }) => id) : undefined);
+  const idsOf = (groups: { id: string }[]) => (groups.length > 0 ? groups.map(({ id }) => id) : undefined);
   return {
-    groups: orNone(existing),
-    leftBehind: orNone(existing.filter(({ id, attached }) => former.includes(id) && !attached)),
+    groups: idsOf(existing),
+    leftBehind: idsOf(existing.filter(({ id, attached }) => former.includes(id) && !attached)),
   };
 }
 

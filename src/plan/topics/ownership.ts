@@ -1,6 +1,7 @@
 /**
- * A broker that asks for no login lets anyone change any topic, and is protected only by who can reach it. The operator can
- * reach it, so it must not make a topic keep less on behalf of a namespace that has not shown a right to that topic.
+ * Keeps one team from using the operator to weaken another team's topic. A broker that asks for no login lets anyone
+ * change any topic, and is protected only by who can reach it. The operator can reach it, so it must not make a topic
+ * keep less (for a shorter time, or in fewer copies) on behalf of a namespace that has not shown a right to that topic.
  */
 import { addressOf, securityOf } from '../../api/brokers/index.ts';
 import type { Action, Step } from '../../model/action.ts';
@@ -11,9 +12,11 @@ import type { Observation } from '../../model/observation.ts';
 import { valuesOf } from './config.ts';
 import { storedTopic, type TopicContext } from './topic-context.ts';
 
-/** Limits of time, size and copies, on Kafka, on the services that speak its protocol, and on Pulsar. */
-const LIMIT = /retention|compaction\.lag|^min\.insync\.replicas$|^messageTTL$|^bookkeeper(Write|Ack)Quorum$/;
-/** Switches, with the value that keeps more. */
+/**
+ * The config keys that limit time, size or copies: on Kafka, on the services that speak its protocol, and on Pulsar.
+ */
+const LIMIT_KEYS = /retention|compaction\.lag|^min\.insync\.replicas$|^messageTTL$|^bookkeeper(Write|Ack)Quorum$/;
+/** The config keys that are switches, each with the value that keeps more. */
 const SAFE_VALUES = new Map([
   ['unclean.leader.election.enable', 'false'],
   ['remote.storage.enable', 'true'],
@@ -25,7 +28,10 @@ const SAFE_VALUES = new Map([
   ['deleteWhileInactive', 'false'],
 ]);
 
-/** Java reads digits of any script, so a value that is no plain number is `NaN`, and is never taken for more. */
+/**
+ * A limit as a number, with Infinity for no limit. Java reads digits of any script, so a value that is no plain number
+ * gives `NaN`, and is never taken for a higher limit.
+ */
 function limitOf(key: string, value: string): number {
   const number = /^[+-]?\d+$/.test(value) ? Number(value) : NaN;
   return number < 0 || (key === 'messageTTL' && number === 0) ? Infinity : number;
@@ -36,52 +42,56 @@ const policiesIn = (list: string) => new Set(list.match(/[^,\s]+/g));
 function keepsLess(key: string, before: string | undefined, after: string): boolean {
   if (key === 'cleanup.policy') return !policiesIn(after).isSubsetOf(policiesIn(before ?? ''));
   if (SAFE_VALUES.has(key)) return after.toLowerCase() !== SAFE_VALUES.get(key);
-  if (!LIMIT.test(key)) return false;
+  if (!LIMIT_KEYS.test(key)) return false;
   const limit = limitOf(key, after);
   return limit !== Infinity && !(limit >= limitOf(key, before ?? '-1'));
 }
 
-/** The fields by which the action makes the topic keep less. */
-function weakenedBy(action: Action, { actual }: TopicContext): string[] {
+/** The names of the fields by which the action makes the topic keep less. */
+function weakenedFields(action: Action, { actual }: TopicContext): string[] {
   if (action.do === 'Reassign') {
     const isFewer = ({ index, replicas }: (typeof action.assignments)[number]) =>
       replicas.length < (actual.partitions[index]?.replicas.length ?? 0);
     return action.assignments.some(isFewer) ? ['replicationFactor'] : [];
   }
   if (action.do !== 'Configure') return [];
-  const present: ConfigValues = actual.config?.known ? valuesOf(actual.config.value) : {};
+  const current: ConfigValues = actual.config?.known ? valuesOf(actual.config.value) : {};
   return Object.entries(action.changes).flatMap(([key, value]) =>
-    keepsLess(key, present[key], value ?? '') ? key : [],
+    keepsLess(key, current[key], value ?? '') ? key : [],
   );
 }
 
-/** `undefined` if the broker itself decides who may change the topic. */
-function lackOfRight({ observed, topic }: TopicContext, fields: string[]): Finding | undefined {
+/** The finding that refuses the change, or `undefined` if the broker itself decides who may change the topic. */
+function refusalWithoutLogin({ observed, topic }: TopicContext, fields: string[]): Finding | undefined {
   const { resource, inquiries } = observed;
   const { sasl, token, tls, admin } = securityOf(resource.spec);
   if (sasl ?? admin?.sasl) return undefined;
-  // A broker that asks for no token or certificate accepts any.
-  if (token ?? tls?.client ?? admin?.token ?? admin?.tls?.client) {
-    const open = inquiries.ask({ ask: 'OpenToAll', topic: topic.name });
-    if (!open.known) return findingOfBrokerProblem(open.problem);
-    if (!open.value) return undefined;
+  // A broker that asks for no token or certificate accepts any, so having one proves nothing until the broker is asked.
+  const hasTokenOrCertificate = [token, tls?.client, admin?.token, admin?.tls?.client].some(Boolean);
+  if (hasTokenOrCertificate) {
+    const openToAll = inquiries.ask({ ask: 'OpenToAll', topic: topic.name });
+    if (!openToAll.known) return findingOfBrokerProblem(openToAll.problem);
+    if (!openToAll.value) return undefined;
   }
   const message = `changing ${fields.join(', ')} would make topic "${topic.name}" keep less, and neither a login nor its creation by this resource shows a right to that: undo the change, make it with the broker's own tools, or have namespace ${resource.metadata.namespace} added to the chart's trustedNamespaces`;
   return stalled('TopicNotOwned', message);
 }
 
-/** A tenant's own broker could claim the ids of another cluster and its topic, so this holds only at the same address. */
+/**
+ * Whether this resource created the topic. That counts only at the same broker address, because a tenant's own broker
+ * could report the ids of another cluster and its topic.
+ */
 export function hasCreated({ resource, memory }: Observation, name: string, { id }: TopicView): boolean {
   const address = addressOf(resource.spec);
   const isRecorded = storedTopic(resource, name)?.createdId === id && resource.status.servers === address;
   return isRecorded || memory.created.get(name) === address;
 }
 
-/** Passes the step on, unless it would weaken a topic that may be another team's. */
-export function unlessForeign(subject: TopicContext, step: Step): Step {
-  const { observed, actual, topic } = subject;
+/** Returns the step, or a finding in its place if it would weaken a topic that may be another team's. */
+export function unlessForeign(context: TopicContext, step: Step): Step {
+  const { observed, actual, topic } = context;
   if (observed.isTrusted || hasCreated(observed, topic.name, actual)) return step;
-  const fields = (step.actions ?? []).flatMap((action) => weakenedBy(action, subject));
-  const finding = fields.length > 0 ? lackOfRight(subject, fields) : undefined;
+  const fields = (step.actions ?? []).flatMap((action) => weakenedFields(action, context));
+  const finding = fields.length > 0 ? refusalWithoutLogin(context, fields) : undefined;
   return finding ? { finding } : step;
 }

@@ -1,4 +1,8 @@
-/** More partitions move keys, so a key's new records overtake its old ones. */
+/**
+ * Brings a topic to the partition count in the spec. Adding partitions moves keys, so that a key's new records can
+ * overtake its old ones. The topic's `growth` field says whether that is refused, allowed, or prevented by an ordered
+ * growth.
+ */
 import { normalEvent, warningEvent, type Step } from '../../model/action.ts';
 import {
   findingOfBrokerProblem,
@@ -12,7 +16,7 @@ import { counted } from '../../model/wording.ts';
 import { acceptCommand, isAccepted } from '../acceptance.ts';
 import { beginGrowth, movedGlobalKey } from '../growth/begin.ts';
 import { needsOrder, readersOf } from '../growth/readers.ts';
-import { additionId } from './added-partitions.ts';
+import { addedPartitionsId } from './added-partitions.ts';
 import { isSettled, type TopicContext } from './topic-context.ts';
 
 const eventTypesOn = ({ observed, broker, topic }: TopicContext) =>
@@ -24,56 +28,62 @@ function wasWritten({ topic, actual: { bounds } }: TopicContext): Checked<boolea
   return bounds.value.includes(undefined) ? { finding: leaderless(topic.name) } : { value: false };
 }
 
-/** Whether growing to `wanted` would move keys that need their order, or why it is refused. */
-export function movesKeys(subject: TopicContext, wanted: number): Checked<boolean> {
-  const { name, growth } = subject.topic;
-  const count = subject.actual.partitions.length;
+/** Whether growing to `desired` partitions would move keys whose order matters, or why the growth is refused. */
+export function growthMovesKeys(context: TopicContext, desired: number): Checked<boolean> {
+  const { observed, broker, actual } = context;
+  const { name, growth } = context.topic;
+  const count = actual.partitions.length;
   const refused = (why: string) => ({
     finding: stalled('GrowthRefused', `topic "${name}" has ${counted(count, 'partition')}, and ${why}`),
   });
 
-  if (subject.actual.unpartitioned)
+  if (actual.unpartitioned) {
     return refused('it was made without partitions, so it cannot get more: remove partitions, or use a new topic');
-  const keyless = eventTypesOn(subject).find(({ ordering, key }) => ordering === 'Global' && key === undefined);
+  }
+  const keyless = eventTypesOn(context).find(({ ordering, key }) => ordering === 'Global' && key === undefined);
   if (keyless) return refused(`Global event type "${keyless.name}" reads it without a key: set partitions to ${count}`);
-  const moves = needsOrder(subject.observed, subject.broker.cluster.id, name) ? wasWritten(subject) : { value: false };
-  const movedKey = moves.value && growth === 'Unordered' ? movedGlobalKey(subject, name, wanted) : undefined;
-  const { resource } = subject.observed;
-  const id = additionId(subject.actual, wanted);
-  if (movedKey !== undefined && !isAccepted(resource, id))
-    return refused(`${movedKey}. To grow it anyway, run ${acceptCommand(resource, id)}`);
-  return moves.value && growth === 'Refuse'
-    ? refused(
-        `${wanted} would reorder its keys: set partitions to ${count}, or set growth to ${subject.broker.growths ? 'Ordered or ' : ''}Unordered`,
-      )
-    : moves;
+  if (!needsOrder(observed, broker.cluster.id, name)) return { value: false };
+  const written = wasWritten(context);
+  if (!written.value) return written;
+
+  if (growth === 'Refuse') {
+    const modes = broker.growths ? 'Ordered or Unordered' : 'Unordered';
+    return refused(`${desired} would reorder its keys: set partitions to ${count}, or set growth to ${modes}`);
+  }
+  const movedKey = growth === 'Unordered' ? movedGlobalKey(context, name, desired) : undefined;
+  const id = addedPartitionsId(actual, desired);
+  if (movedKey !== undefined && !isAccepted(observed.resource, id)) {
+    return refused(`${movedKey}. To grow it anyway, run ${acceptCommand(observed.resource, id)}`);
+  }
+  return { value: true };
 }
 
-function grow(subject: TopicContext, wanted: number): Step {
-  const { name } = subject.topic;
-  const count = subject.actual.partitions.length;
-  const reorders = movesKeys(subject, wanted);
+function grow(context: TopicContext, desired: number): Step {
+  const { name } = context.topic;
+  const count = context.actual.partitions.length;
+  const reorders = growthMovesKeys(context, desired);
   if (reorders.finding) return reorders;
 
   const finding = waiting('ChangingTopic', `adding partitions to topic "${name}" once its replicas are in sync`);
-  if (!isSettled(subject)) return { finding };
-  if (reorders.value && subject.topic.growth === 'Ordered') return beginGrowth(subject, wanted);
-  // The growth is noted afterwards, for groups that come later, from the count that status has stored.
-  if (subject.stored?.acceptedPartitions === undefined) return { finding };
-  const message = `Grew topic "${name}" from ${count} to ${wanted} partitions`;
-  const note = reorders.value
+  if (!isSettled(context)) return { finding };
+  if (reorders.value && context.topic.growth === 'Ordered') return beginGrowth(context, desired);
+  // Status must have stored the old count first. The growth is recorded from that afterwards, for groups that come
+  // later.
+  if (context.stored?.acceptedPartitions === undefined) return { finding };
+  const message = `Grew topic "${name}" from ${count} to ${desired} partitions`;
+  const event = reorders.value
     ? warningEvent('TopicGrown', `${message}; the new records of a key may overtake its old ones`)
     : normalEvent('TopicGrown', message);
-  return { actions: [{ do: 'Grow', topic: name, partitions: wanted, note }], finding };
+  return { actions: [{ do: 'Grow', topic: name, partitions: desired, note: event }], finding };
 }
 
-/** `addition` is the report of partitions that someone else has added. */
-export function partition(subject: TopicContext, addition: Finding | undefined): Step {
-  const { name, partitions: wanted, growth } = subject.topic;
-  const count = subject.actual.partitions.length;
-  if (wanted === undefined || wanted === count || subject.followed.history?.growth) return {};
-  if (addition && (wanted < count || growth === 'Ordered')) return {};
-  if (wanted > count) return grow(subject, wanted);
-  const excess = `topic "${name}" has ${count} partitions, not ${wanted}, and a broker cannot remove any: set partitions to ${count}`;
-  return { finding: stalled('TooManyPartitions', excess) };
+/** `addedByOthers` is the finding about partitions that someone else has added, if there is one. */
+export function planPartitions(context: TopicContext, addedByOthers: Finding | undefined): Step {
+  const { name, partitions: desired, growth } = context.topic;
+  const count = context.actual.partitions.length;
+  if (desired === undefined || desired === count || context.growthContext.history?.growth) return {};
+  if (addedByOthers && (desired < count || growth === 'Ordered')) return {};
+  if (desired > count) return grow(context, desired);
+  const message = `topic "${name}" has ${count} partitions, not ${desired}, and a broker cannot remove any: set partitions to ${count}`;
+  return { finding: stalled('TooManyPartitions', message) };
 }

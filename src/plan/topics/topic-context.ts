@@ -1,3 +1,7 @@
+/**
+ * What the planner knows about one topic that the resource manages, and the small questions that several decisions ask
+ * of it.
+ */
 import { addressOf } from '../../api/brokers/index.ts';
 import type { Resource } from '../../api/resource.ts';
 import type { TopicView } from '../../model/broker-view.ts';
@@ -5,12 +9,23 @@ import type { ManagedTopic } from '../../model/managed-topic.ts';
 import type { Observation } from '../../model/observation.ts';
 import type { GrowthContext } from '../growth/context.ts';
 
-/** Whether the spec still means the cluster that status speaks of. One that was rebuilt has a new id at the old address. */
-export const staysOn = ({ spec, status }: Resource, clusterId: string | undefined) =>
+export interface TopicContext extends ManagedTopic {
+  observed: Observation;
+  growthContext: GrowthContext;
+  /** Set when the plan is made for `kubectl ocg plan`, before the operator has seen the edit. */
+  isPreview?: boolean | undefined;
+}
+
+/**
+ * Whether the spec still means the cluster that status describes. A cluster that was rebuilt has a new id at the old
+ * address.
+ */
+export const isSameCluster = ({ spec, status }: Resource, clusterId: string | undefined) =>
   status.clusterId === clusterId || status.servers === addressOf(spec);
 
 export const storedTopic = ({ status }: Resource, name: string) => status.topics?.find((it) => it.name === name);
 
+/** The number of replicas of the topic's least replicated partition. */
 export const replicationOf = ({ partitions }: TopicView) =>
   Math.min(...partitions.map(({ replicas }) => replicas.length));
 
@@ -24,10 +39,4 @@ export function isSettled({ actual, broker }: ManagedTopic): boolean {
     ({ leader, replicas, inSync }) =>
       leader !== undefined && replicas.every((id) => inSync.includes(id) || !alive.has(id)),
   );
-}
-
-/** A managed topic, with all that the planner knows of it. */
-export interface TopicContext extends ManagedTopic {
-  observed: Observation;
-  followed: GrowthContext;
 }
