@@ -4,7 +4,14 @@ import { produce } from '../../sandbox/traffic.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { authority, certificate } from '../support/certificates.ts';
 import { withAdmin } from '../support/kafka.ts';
-import { globalType, javaConsumer, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
+import {
+  globalType,
+  goConsumer,
+  javaConsumer,
+  libraryConsumer,
+  perKeyType,
+  pythonConsumer,
+} from '../support/manifests.ts';
 import { expectNoLeak, Scene, sceneTest, withOperatorEnv } from '../support/scene.ts';
 import { PASSWORD, startSecuredKafka } from '../support/secured-kafka.ts';
 
@@ -83,19 +90,20 @@ for (const [name, listener, security] of [
   ['SCRAM-SHA-512', 'SASL', { tls, sasl: login('SCRAM-SHA-512', 'scram') }],
   ['SCRAM-SHA-256 without TLS', 'CLEAR', { sasl: login('SCRAM-SHA-256', 'scram') }],
 ]) {
-  sceneTest(`${name} serves the operator, the library, and unmodified Java and librdkafka consumers`, async (scene) => {
+  sceneTest(`${name} serves the operator, the library, and Go, Java and librdkafka consumers`, async (scene) => {
     await storeSecrets(scene);
     const eventTypes = [
       globalType(scene.topic, { template: javaConsumer }),
       perKeyType(scene.topic, { template: await pythonConsumer() }),
       perKeyType(scene.topic, { name: 'library', template: libraryConsumer() }),
+      perKeyType(scene.topic, { name: 'go', template: await goConsumer() }),
     ];
     await scene.apply(specOf(scene, listener, security, { eventTypes }));
     await scene.ready();
     await produce(kafka.bootstrap, scene.topic, [{ value: 'hello' }]);
     const { name: pod } = (await scene.only('pods', 'login')).metadata;
     await eventually(() => expect(sandbox.nodes.logs(scene.namespace, pod)).toMatch(/^hello$/m));
-    for (const name of ['view', 'library'])
+    for (const name of ['view', 'library', 'go'])
       await eventually(() => expect(scene.processed(name)).toMatchObject([{ value: 'hello' }]));
     await expectNoLeak(scene, ['quoted', 'PRIVATE KEY']);
   });

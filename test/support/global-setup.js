@@ -1,3 +1,4 @@
+import { goExample } from '../../sandbox/programs/go.ts';
 import { kafkaClasspath, pulsarProxyClasspath } from '../../sandbox/programs/java.ts';
 import { OTHER_KAFKAS } from '../../sandbox/programs/programs.ts';
 import { startSandbox } from '../../sandbox/sandbox.ts';
@@ -10,6 +11,7 @@ export default async function globalSetup() {
   // Without one of these, only the tests that ask for it should fail.
   const { python, prometheus, java } = globalThis.sandbox.programs;
   const kafkas = Object.values(OTHER_KAFKAS).map((version) => () => kafkaClasspath(java, version));
-  for (const fetch of [python, prometheus, () => python('pulsar'), () => pulsarProxyClasspath(java), ...kafkas])
+  const pulsars = [() => python('pulsar'), () => pulsarProxyClasspath(java)];
+  for (const fetch of [python, prometheus, goExample, ...pulsars, ...kafkas])
     await fetch().catch((error) => console.warn(error.message));
 }

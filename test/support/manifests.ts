@@ -1,4 +1,5 @@
 /** Builders of manifests, so that a test states only what is particular to it. */
+import { goExample } from '../../sandbox/programs/go.ts';
 
 /** With no command, the sandbox runs no process and calls the pod ready. */
 export const podOf = (container = {}) => ({
@@ -16,6 +17,8 @@ export const pythonConsumer = async (workMs = 0) =>
     command: [await sandbox.programs.python(), 'examples/consumer.py'],
     env: [{ name: 'WORK_MS', value: String(workMs) }],
   });
+
+export const goConsumer = async () => podOf({ command: [(await goExample()).consumer] });
 
 export const JAVA = ['-Xmx96m', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
 
