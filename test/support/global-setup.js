@@ -1,3 +1,4 @@
+import { actionlintProgram } from '../../sandbox/programs/actionlint.ts';
 import { goExample } from '../../sandbox/programs/go.ts';
 import { kafkaClasspath, pulsarProxyClasspath } from '../../sandbox/programs/java.ts';
 import { OTHER_KAFKAS } from '../../sandbox/programs/programs.ts';
@@ -12,6 +13,6 @@ export default async function globalSetup() {
   const { python, prometheus, java } = globalThis.sandbox.programs;
   const kafkas = Object.values(OTHER_KAFKAS).map((version) => () => kafkaClasspath(java, version));
   const pulsars = [() => python('pulsar'), () => pulsarProxyClasspath(java)];
-  for (const fetch of [python, prometheus, goExample, ...pulsars, ...kafkas])
+  for (const fetch of [python, prometheus, goExample, actionlintProgram, ...pulsars, ...kafkas])
     await fetch().catch((error) => console.warn(error.message));
 }
