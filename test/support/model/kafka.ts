@@ -1,12 +1,16 @@
+/** A model of Kafka: as much as the operator reads and writes, including what the real one wrongly accepts. */
 import { partitionFor } from '../../../src/api/partitioner.ts';
+import { BrokerError } from '../../../src/model/broker-error.ts';
 
-/** A model of Kafka: as much as plans read and write, including what the real one wrongly accepts. */
-const known = (value) => ({ known: true, value });
 const DEFAULTS = { 'min.insync.replicas': '1', 'unclean.leader.election.enable': 'false', 'retention.ms': '-1' };
 const boundsOf = ({ start, log }) => ({ start, stable: log.length, end: log.length });
 const BROKERS = [1, 2, 3].map((id) => ({ id }));
 
-export class Refusal extends Error {}
+export class Refusal extends BrokerError {
+  constructor() {
+    super('Refused', 'refused');
+  }
+}
 
 export class KafkaModel {
   topics = new Map();
@@ -16,45 +20,55 @@ export class KafkaModel {
   throttled = new Set();
   now = 1e6;
   sessionsExpire = false;
+  isReachable = true;
+  clusterId = 'cluster';
+  /** The addresses under which the model poses as another cluster. */
+  clusterIdsByAddress = new Map();
   /** Each record that a consumer has handled, with its `groupId`, in turn. */
   handled = [];
   #made = 0;
 
-  view(topicNames, groupIds) {
-    const topic = ({ id, partitions, config }) => ({
-      id,
-      partitions: partitions.map(({ replicas, inSync }) => ({ leader: inSync[0], replicas, inSync })),
-      bounds: known(partitions.map(boundsOf)),
-      config: known(
-        Object.fromEntries(
-          Object.entries({ ...DEFAULTS, ...config }).map(([key, value]) => [key, { value, overridden: key in config }]),
-        ),
-      ),
-    });
-    const group = (id) => ({
-      rebalancing: false,
-      members: this.members.filter(({ groupId }) => groupId === id),
-      committed: this.offsets.get(id) ?? new Map(),
-    });
-    const moving = [...this.topics.values()].filter(({ partitions }) => partitions.some(({ target }) => target));
-    return structuredClone({
-      cluster: { id: 'cluster', brokers: BROKERS },
-      topics: new Map(
-        topicNames.map((name) => [name, known(this.topics.has(name) ? topic(this.topics.get(name)) : undefined)]),
-      ),
-      groups: new Map(groupIds.map((id) => [id, known(group(id))])),
-      reassignments: known({
-        topics: moving.map(({ name }) => name),
-        throttled: [...this.throttled].map((broker) => ({ broker, inherited: false })),
-      }),
-    });
+  describeCluster(address) {
+    return { id: this.clusterIdsByAddress.get(address) ?? this.clusterId, brokers: BROKERS };
   }
 
+  describeTopic(name) {
+    const topic = this.topics.get(name);
+    if (!topic) return undefined;
+    const partitions = topic.partitions.map(({ replicas, inSync }) => ({ leader: inSync[0], replicas, inSync }));
+    return { id: topic.id, partitions };
+  }
+
+  describeConfig(name, keys) {
+    const { config } = this.topics.get(name);
+    const entries = Object.entries({ ...DEFAULTS, ...config }).filter(([key]) => keys.includes(key));
+    return Object.fromEntries(entries.map(([key, value]) => [key, { value, overridden: key in config }]));
+  }
+
+  listOffsets(topic) {
+    return this.topics.get(topic).partitions.map(boundsOf);
+  }
+
+  describeGroup(groupId) {
+    return { rebalancing: false, members: this.members.filter((member) => member.groupId === groupId) };
+  }
+
+  fetchOffsets(groupId, topics) {
+    return new Map([...(this.offsets.get(groupId) ?? [])].filter(([topic]) => topics.includes(topic)));
+  }
+
+  reassigningTopics() {
+    const moving = [...this.topics.values()].filter(({ partitions }) => partitions.some(({ target }) => target));
+    return moving.map(({ name }) => name);
+  }
+
+  /** Returns false if the topic exists. */
   CreateTopic({ topic: { name, partitions, replicationFactor, config } }) {
     if ('no.such.key' in config) throw new Refusal();
-    if (this.topics.has(name)) return;
+    if (this.topics.has(name)) return false;
     this.topics.set(name, { name, id: `id-${name}-${++this.#made}`, partitions: [], config: { ...config } });
     this.#extend(name, partitions, replicationFactor);
+    return true;
   }
 
   Configure({ topic, changes }) {
@@ -92,7 +106,10 @@ export class KafkaModel {
     this.offsets.set(groupId, stored);
   }
 
-  KeepOffsets() {}
+  /** Returns the time after which they must be kept again. The model's offsets never expire by themselves. */
+  KeepOffsets() {
+    return Infinity;
+  }
 
   SaveHistory({ topic, history }) {
     this.topics.get(topic).history = JSON.parse(JSON.stringify(history));
@@ -134,7 +151,11 @@ export class KafkaModel {
         complete: true,
       };
     }
-    const { groupId, topic, from = [], to } = inquiry;
+    return this.backlog(inquiry);
+  }
+
+  backlog({ groupId, topic, from = [], to }) {
+    const { partitions = [] } = this.topics.get(topic) ?? {};
     const committed = this.offsets.get(groupId)?.get(topic) ?? [];
     const waiting = partitions.flatMap(({ log, start }, at) =>
       log.slice(Math.max(start, committed[at] ?? 0, from[at] ?? 0), to && (to[at] ?? 0)),

@@ -1,60 +1,110 @@
 /** A model of the API server, the workload controllers and the kubelet. Stored objects are replaced, never changed. */
 import { isDeepStrictEqual } from 'node:util';
-
-export class Conflict extends Error {}
+import { KubeError } from '../../../src/kube/error.ts';
 
 const revisionOf = ({ metadata }) => metadata.annotations['orderedconsumers.io/revision'];
 const leaving = ({ metadata }) => 'deletionTimestamp' in metadata;
+const conflict = () => new KubeError(409, 'Conflict', 'the object has been modified');
+const notFound = () => new KubeError(404, 'NotFound', 'the object does not exist');
+
+export const isSameObject = (one, other) =>
+  one.kind === other.kind &&
+  one.metadata.name === other.metadata.name &&
+  one.metadata.namespace === other.metadata.namespace;
+
+/** A write that names a UID or a resourceVersion fails unless the stored object has it. */
+function checkPreconditions(present, { uid, resourceVersion } = {}) {
+  if (uid !== undefined && uid !== present?.metadata.uid) throw conflict();
+  if (resourceVersion !== undefined && resourceVersion !== present?.metadata.resourceVersion) throw conflict();
+}
+
+/** A JSON merge patch: objects are merged, a null removes its key, and any other value replaces the stored one. */
+function merged(stored, patch) {
+  if (typeof patch !== 'object' || Array.isArray(patch)) return patch;
+  const result = { ...stored };
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete result[key];
+    else result[key] = merged(result[key], value);
+  }
+  return result;
+}
 
 export class KubernetesModel {
+  /** The OrderedConsumerGroups. The first is the one that is reconciled. */
+  resources = [];
+  /** The workloads, ConfigMaps and Secrets. */
   children = [];
   pods = [];
+  /** The size of each workload that the user owns, by name. Their pods are ready at once. */
+  targets = new Map();
   #serial = 0;
+  #version = 0;
   #kafka;
 
   constructor(kafka) {
     this.#kafka = kafka;
   }
 
-  Create({ child }) {
-    const taken = this.children.some(
-      ({ kind, metadata }) => kind === child.kind && metadata.name === child.metadata.name,
-    );
-    if (taken) throw new Conflict();
-    return this.#store(undefined, { ...child, metadata: { ...child.metadata, uid: `uid-${++this.#serial}` } });
+  get resource() {
+    return this.resources[0];
   }
 
-  Update({ child, observed }) {
-    if (!this.children.includes(observed)) throw new Conflict();
-    return this.#store(observed, { ...child, metadata: { ...observed.metadata, ...child.metadata } });
+  storeResource(resource) {
+    this.resources = [this.#withNewVersion(resource), ...this.resources.slice(1)];
+    return this.resource;
   }
 
-  Adopt({ observed }, ownerReferences) {
-    this.Update({ observed, child: { ...observed, metadata: { ownerReferences } } });
+  addNeighbour(resource) {
+    this.resources = [...this.resources, resource];
   }
 
-  Scale({ observed, replicas }, byHand = false) {
-    const annotations = {
-      ...observed.metadata.annotations,
-      ...(!byHand && { 'orderedconsumers.io/replicas': String(replicas) }),
-    };
-    this.Update({ observed, child: { ...observed, metadata: { annotations }, spec: { ...observed.spec, replicas } } });
+  /** A JSON patch of the status subresource. */
+  patchResource(operations) {
+    const valueAt = (wanted) => operations.find(({ path }) => path === wanted)?.value;
+    checkPreconditions(this.resource, { resourceVersion: valueAt('/metadata/resourceVersion') });
+    return this.storeResource({ ...this.resource, status: valueAt('/status') });
   }
 
-  Delete({ observed }) {
-    const present = this.children.find(({ metadata }) => metadata.uid === observed.metadata.uid);
-    if (present)
-      this.#store(present, present.spec && { ...present, metadata: { ...present.metadata, deletionTimestamp: 'now' } });
+  find(object) {
+    return (object.kind === 'Pod' ? this.pods : this.children).find((it) => isSameObject(it, object));
   }
 
-  DeletePod({ observed }) {
-    this.#changePod(observed, { metadata: { ...observed.metadata, deletionTimestamp: 'now' } });
+  /** A server-side apply by the only manager. It creates the object, or takes over whatever has its name. */
+  apply(object) {
+    const present = this.find(object);
+    checkPreconditions(present, object.metadata);
+    const metadata = { ...(present?.metadata ?? { uid: `uid-${++this.#serial}` }), ...object.metadata };
+    return this.#store(present, { ...object, metadata });
+  }
+
+  merge(object, patch) {
+    const present = this.find(object);
+    if (!present) throw notFound();
+    checkPreconditions(present, patch.metadata);
+    return this.#store(present, merged(present, patch));
+  }
+
+  /** Succeeds if the object has already gone, as the client's `delete` does. */
+  delete(object, options = {}) {
+    const present = this.find(object);
+    if (!present) return;
+    checkPreconditions(present, options);
+    if (present.kind === 'Pod') this.#deletePod(present);
+    else if (options.propagationPolicy === 'Foreground')
+      this.merge(present, { metadata: { deletionTimestamp: 'now' } });
+    else this.#store(present, undefined);
+  }
+
+  #deletePod(pod) {
+    this.#changePod(pod, { metadata: { ...pod.metadata, deletionTimestamp: 'now' } });
   }
 
   /** What can happen next by itself. */
   events() {
     const ofPod = (pod) => {
       if (leaving(pod)) return [() => this.#end(pod)];
+      const hasOwner = this.children.some(({ metadata }) => metadata.uid === pod.owner);
+      if (!hasOwner) return [() => this.#deletePod(pod)];
       return pod.status.phase === 'Pending' && pod.spec.containers[0].image !== 'bad' ? [() => this.#start(pod)] : [];
     };
     return [
@@ -79,17 +129,15 @@ export class KubernetesModel {
     const room = kind === 'StatefulSet' ? !this.pods.some((pod) => pod.metadata.name === first) : true;
     const creates = !leaving(workload) && room && current.length < spec.replicas;
     return [
-      ...surplus.map((observed) => () => this.DeletePod({ observed })),
+      ...surplus.map((pod) => () => this.#deletePod(pod)),
       ...(creates ? [() => this.#createPod(workload, kind === 'StatefulSet' ? first : `pod-${this.#serial}`)] : []),
     ];
   }
 
   #createPod({ metadata, spec: { template } }, name) {
-    const meta = { ...template.metadata, name, uid: `uid-${++this.#serial}` };
-    this.pods = [
-      ...this.pods,
-      { kind: 'Pod', owner: metadata.uid, metadata: meta, spec: template.spec, status: { phase: 'Pending' } },
-    ];
+    const meta = { ...template.metadata, namespace: metadata.namespace, name, uid: `uid-${++this.#serial}` };
+    const pod = { kind: 'Pod', owner: metadata.uid, metadata: meta, spec: template.spec, status: { phase: 'Pending' } };
+    this.pods = [...this.pods, this.#withNewVersion(pod)];
   }
 
   #start(pod) {
@@ -124,17 +172,25 @@ export class KubernetesModel {
   }
 
   #changePod(pod, fields) {
-    this.pods = this.pods.map((it) => (it === pod ? { ...pod, ...fields } : it));
+    this.pods = this.pods.map((it) => (it === pod ? this.#withNewVersion({ ...pod, ...fields }) : it));
   }
 
+  #withNewVersion(object) {
+    return { ...object, metadata: { ...object.metadata, resourceVersion: String(++this.#version) } };
+  }
+
+  /** Without `after`, the object is removed. */
   #store(before, after) {
-    const generation = (before?.metadata.generation ?? 0) + Number(!isDeepStrictEqual(before?.spec, after?.spec));
-    const stored = after && {
-      ...after,
-      metadata: { ...after.metadata, generation },
-      status: { observedGeneration: generation },
-    };
-    this.children = [...this.children.filter((it) => it !== before), ...(stored ? [stored] : [])];
+    const others = this.children.filter((it) => it !== before);
+    if (!after) {
+      this.children = others;
+      return undefined;
+    }
+    const previous = before?.metadata.generation ?? 0;
+    const generation = isDeepStrictEqual(before?.spec, after.spec) ? previous : previous + 1;
+    const metadata = { ...after.metadata, generation };
+    const stored = this.#withNewVersion({ ...after, metadata, status: { observedGeneration: generation } });
+    this.children = [...others, stored];
     return stored;
   }
 }

@@ -1,4 +1,4 @@
-/** Short ways to tell one story on the planner's model. */
+/** A `World` with short ways to edit the resource, to produce records, and to see what came of it. */
 import { partitionFor } from '../../../src/api/partitioner.ts';
 import { podOf } from '../manifests.ts';
 import { World } from './world.ts';
@@ -8,26 +8,22 @@ const KEYS = Array.from({ length: 200 }, (_, index) => `k${index}`);
 export const moves = (key, from, to) => partitionFor(key, from) !== partitionFor(key, to);
 export const keyThat = (matches) => KEYS.find(matches);
 
+/** These fields of a spec lead to another cluster, which has the same topics. */
+export const OTHER_CLUSTER = { kafka: { bootstrapServers: 'other:9092' } };
+
 export class Scenario extends World {
   #sent = 0;
 
-  constructor() {
-    super();
+  constructor(kafka = undefined) {
+    super(kafka);
     this.kafka.sessionsExpire = true;
+    this.kafka.clusterIdsByAddress.set(OTHER_CLUSTER.kafka.bootstrapServers, 'other');
   }
 
   /** Applies a spec whose topics have 4 partitions unless `fields` lists others. */
   edit(eventTypes, fields = {}) {
     const topics = ['t', 'u', 'v'].map((name) => ({ name, partitions: 4 }));
     this.apply({ topics, eventTypes, template: podOf({ image: 'one' }), ...fields });
-    return this;
-  }
-
-  /** One reconcile, in which no pod does anything. */
-  look() {
-    this.refresh('children');
-    this.refresh('pods');
-    this.reconcile();
     return this;
   }
 
@@ -40,32 +36,24 @@ export class Scenario extends World {
   /** Accepts the first id that the Ready condition offers. */
   accept() {
     const [id] = this.resource.status.conditions[0].message.match(/(?<=accept-data-loss=)[\w-]+/);
-    this.resource.metadata.annotations = { 'orderedconsumers.io/accept-data-loss': id };
+    this.acceptDataLoss([id]);
     return this;
   }
 
-  /** From now on, the spec's address leads to another cluster with the same topics. */
-  changeCluster() {
-    const view = this.kafka.view.bind(this.kafka);
-    this.kafka.view = (...args) => {
-      const seen = view(...args);
-      return { ...seen, cluster: { ...seen.cluster, id: 'other' } };
-    };
-    return this;
-  }
-
-  /** Stands in for the Deployment of event type `name`, whose size then follows the operator. */
+  /** Adds a Deployment of the user's, for a `scaleTargetRef` to name. */
   ownWorkload(name, replicas) {
-    this.overrides.targets = new Map([[name, { value: { replicas, ready: replicas, existing: replicas } }]]);
-    this.kube.ScaleTarget = (action) => this.ownWorkload(name, action.replicas);
-    this.kube.NoteSleep = ({ child }) => void (this.overrides.scaledToZeroMarkers = [child]);
-    this.kube.Delete = () => void (this.overrides.scaledToZeroMarkers = []);
+    this.kube.targets.set(name, replicas);
     return this;
   }
 
   /** The reason of the Ready condition. */
   get reason() {
     return this.resource.status.conditions.find(({ type }) => type === 'Ready').reason;
+  }
+
+  async settledReason() {
+    await this.settle();
+    return this.reason;
   }
 
   handledBy(group = undefined) {

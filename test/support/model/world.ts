@@ -1,219 +1,214 @@
-/** Runs the real planner against the models, and checks the promises after every write and every event. */
+/**
+ * Runs the operator's real `reconcile` against the models of Kubernetes and Kafka, and checks the guarantees after every
+ * write and every event.
+ *
+ * The operator's writes wait in a queue, from which the world takes one at a time. So a test decides in which order
+ * concurrent tasks write, what happens in between, and after which write the operator crashes.
+ */
 import assert from 'node:assert/strict';
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { allVersions, followedTopics, groupIdOf, topicsOf } from '../../../src/api/resource.ts';
-import { ReconcileStates } from '../../../src/controller/reconcile-states.ts';
-import { driverOf } from '../../../src/drivers/index.ts';
-import { stalled } from '../../../src/model/finding.ts';
-import { Inquiries } from '../../../src/model/inquiries.ts';
-import { belongsTo } from '../../../src/plan/adoption.ts';
-import { checkpointFor, withRecoveredStatus } from '../../../src/plan/checkpoint.ts';
-import { childMeta, eventTypeOf } from '../../../src/plan/children/naming.ts';
-import { appliedMark, chosenReplicas } from '../../../src/plan/children/workload.ts';
-import { claimOf } from '../../../src/plan/claim.ts';
+import { CHECKPOINT_LABEL } from '../../../src/api/names.ts';
+import { keyOf } from '../../../src/api/resource.ts';
+import { inquiryConnectionsFor, observe } from '../../../src/controller/observe.ts';
+import { reconcile } from '../../../src/controller/reconcile.ts';
+import { KubeError } from '../../../src/kube/error.ts';
+import { BrokerError } from '../../../src/model/broker-error.ts';
+import { withReplies } from '../../../src/observe/inquire.ts';
 import { plan } from '../../../src/plan/plan.ts';
-import { statusOf } from '../../../src/plan/status.ts';
 import { resourceOf } from '../resource.ts';
-import { KafkaModel, Refusal } from './kafka.ts';
-import { Conflict, KubernetesModel } from './kubernetes.ts';
+import { contextOver } from './context.ts';
+import { checkState, checkWrite } from './guarantees.ts';
+import { KafkaModel } from './kafka.ts';
+import { KubernetesModel } from './kubernetes.ts';
 
-/** Settling waits for timers that are due within this time. */
-const PATIENCE_MS = 20_000;
-const IDLE = { replicas: 0, why: 'idle', state: { reason: 'KeepingUp', message: '' }, lag: 0, lagSeconds: 0 };
+/** `settle` lets time pass for a reconcile that is due within this time. */
+const MAX_WAIT_MS = 20_000;
+/** Some states are looked at again for ever, so `settle` lets no more time pass after this many rounds. */
+const MAX_WAITING_ROUNDS = 40;
+const MAX_ROUNDS = 100;
+/** A write that is refused is tried again for ever, so `settle` waits for only this many attempts in a row. */
+const MAX_RETRIES = 4;
+const QUIET_ROUNDS = 2;
+
+export const isCheckpoint = ({ metadata }) => metadata.labels?.[CHECKPOINT_LABEL] !== undefined;
+
+/** Status and the checkpoint record what a reconcile has found. Every other write carries out its plan. */
+const carriesOutPlan = (write) => write.do !== 'PatchStatus' && !(write.object && isCheckpoint(write.object));
 
 export class World {
-  kafka = new KafkaModel();
-  kube = new KubernetesModel(this.kafka);
-  resource = resourceOf();
-  /** Laid over each observation. */
-  overrides = {};
-  checkpoint;
-  /** Whether someone other than the operator may have moved offsets, which it may then put back. */
+  /** What the lag sampler recommends, by event type. Without this, it recommends one pod while records wait. */
+  recommendations;
+  /** Whether someone other than the operator may have moved offsets, which the operator may then put back. */
   tampered = false;
-  #reviewAt = Infinity;
-  #memories = new ReconcileStates();
-  #cache = { children: [], pods: [] };
+  /** The delay that the last reconcile asked for before the next. */
+  requeueAfterMs = Infinity;
+  /** The `ControllerContext` of the present operator process. */
+  context;
+  #queuedWrites;
+  #refusals = 0;
 
-  apply(spec) {
-    const { generation, uid, annotations } = this.resource.metadata;
-    const metadata = { generation: generation + 1, uid, annotations };
-    this.resource = { ...resourceOf(spec, metadata), status: this.resource.status };
-  }
-
-  /** The resource comes back with a new UID and no status. Its children are left without an owner, or else are collected. */
-  restore(keepsChildren) {
-    const { metadata } = this.resource;
-    const uid = `${metadata.uid}+`;
-    this.resource = { ...this.resource, metadata: { ...metadata, uid }, status: { observedGeneration: -1 } };
-    for (const observed of this.kube.children) {
-      if (keepsChildren) this.kube.Adopt({ observed }, undefined);
-      else this.kube.Delete({ observed });
-    }
+  constructor(kafka = new KafkaModel()) {
+    this.kafka = kafka;
+    this.kube = new KubernetesModel(kafka);
+    this.kube.storeResource(resourceOf());
     this.crash();
   }
 
-  /** The watch of pods or of children catches up, skipping all that happened in between. */
-  refresh(cache) {
-    this.#cache[cache] = this.kube[cache];
+  get resource() {
+    return this.kube.resource;
   }
 
-  crash() {
-    this.#memories = new ReconcileStates();
-    this.#cache = { children: this.kube.children, pods: this.kube.pods };
+  get checkpoint() {
+    return this.kube.children.find(isCheckpoint);
   }
 
-  /** Lets one thing happen in Kubernetes or Kafka. False if nothing can. */
-  advance(choice = 0) {
-    const events = [...this.kube.events(), ...this.kafka.events()];
-    events[choice % events.length]?.();
-    this.#check();
-    return events.length > 0;
-  }
-
-  scaleByHand(choice, replicas) {
-    const workloads = this.kube.children.filter(({ spec }) => spec);
-    if (workloads.length > 0) this.kube.Scale({ observed: workloads[choice % workloads.length], replicas }, true);
-  }
-
-  observe() {
-    const { pods } = this.#cache;
-    const children = this.#cache.children.filter((it) => belongsTo(this.resource, it));
-    const resource = withRecoveredStatus(this.resource, this.checkpoint, children);
-    const groupIds = allVersions(resource.spec).map((it) => groupIdOf(resource, it));
-    const adviceFor = (eventType) => {
-      const [from] = children.filter((it) => it.spec && eventTypeOf(it) === eventType.name).map(chosenReplicas);
-      const groupId = groupIdOf(resource, eventType);
-      const waits = topicsOf(eventType).some((topic) => this.kafka.inquire({ groupId, topic }).records > 0);
-      return { ...IDLE, from, replicas: Number(waits) };
-    };
-    // The model answers at once, where the operator would ask and plan again.
-    const inquiries = Object.assign(new Inquiries(), { ask: (it) => ({ known: true, value: this.kafka.inquire(it) }) });
-    return {
-      now: this.kafka.now,
-      resource,
-      driver: driverOf(resource.spec),
-      broker: { value: this.kafka.view(followedTopics(resource), groupIds) },
-      inquiries,
-      children,
-      pods,
-      claimants: [...this.#cache.children, ...pods].filter((it) => groupIds.includes(claimOf(it)?.group)),
-      neighbours: [],
-      targets: new Map(),
-      scaledToZeroMarkers: [],
-      autoscalers: new Map(),
-      silentNodes: new Map(),
-      credentials: { value: {} },
-      throttleRate: 1000,
-      isTrusted: true,
-      memory: this.#memories.of('app'),
-      recommendations: new Map(resource.spec.eventTypes.map((it) => [it.name, adviceFor(it)])),
-      sampled: new Map(),
-      ...this.overrides,
-    };
-  }
-
-  /** One pass. The world moves on by `meanwhile` between the read and the writes. Gives the writes that succeeded. */
-  reconcile({ crashAfter = Infinity, meanwhile = [], reversed = false } = {}) {
-    const observed = this.observe();
-    const planned = plan(observed);
-    this.#memories.update('app', observed, planned);
-    for (const choice of meanwhile) this.advance(choice);
-    const [done, failures] = [[], []];
-    for (const { actions } of reversed ? planned.tasks.toReversed() : planned.tasks) {
-      for (const action of actions) {
-        if (done.length >= crashAfter) break;
-        if (!this.#write(action, failures)) break;
-        done.push(action);
-      }
-    }
-    if (done.length >= crashAfter) this.crash();
-    else this.#store(statusOf(observed, planned, failures));
-    this.#reviewAt = planned.reviewAt;
-    return done;
-  }
-
-  #store(status) {
-    const written = checkpointFor(this.resource, status, this.checkpoint);
-    if (written) this.checkpoint = { ...written, metadata: { ...written.metadata, uid: 'checkpoint' } };
-    this.resource = { ...this.resource, status };
-  }
-
-  /** Runs without faults until nothing is left to do. */
-  settle() {
-    let last;
-    for (let round = 0, quiet = 0; quiet < 3; round++) {
-      assert(round < 100, `it never settles: ${JSON.stringify([last, this.resource.status.conditions?.[0]])}`);
-      let busy = false;
-      while (this.advance()) busy = true;
-      this.refresh('children');
-      this.refresh('pods');
-      const before = this.resource.status;
-      last = this.reconcile().map((action) => action.do);
-      const wrote = last.length > 0 || !isDeepStrictEqual(before, this.resource.status);
-      const waits = this.#reviewAt - this.kafka.now <= PATIENCE_MS && round < 40;
-      if (waits && !wrote) this.kafka.now = this.#reviewAt;
-      quiet = wrote || busy || waits ? 0 : quiet + 1;
-    }
-    return this;
-  }
-
+  /** Whether a condition is true. */
   holds(type) {
     return this.resource.status.conditions.find((it) => it.type === type).status === 'True';
   }
 
-  #write(action, failures) {
-    const memory = this.#memories.of('app');
-    const before = this.kube.children;
+  apply(spec) {
+    const { generation, uid, annotations } = this.resource.metadata;
+    const metadata = { generation: generation + 1, uid, annotations };
+    this.kube.storeResource({ ...resourceOf(spec, metadata), status: this.resource.status });
+  }
+
+  acceptDataLoss(ids) {
+    const annotations = { 'orderedconsumers.io/accept-data-loss': ids.join() };
+    this.kube.storeResource({ ...this.resource, metadata: { ...this.resource.metadata, annotations } });
+  }
+
+  /** Someone else writes the resource, so a reconcile that is under way cannot store its status. */
+  touch() {
+    this.kube.storeResource(this.resource);
+  }
+
+  /** The resource comes back with a new UID and no status. Its children are left without an owner, or else are collected. */
+  restore(keepsChildren) {
+    const metadata = { ...this.resource.metadata, uid: `${this.resource.metadata.uid}+` };
+    this.kube.storeResource({ ...this.resource, metadata, status: { observedGeneration: -1 } });
+    for (const child of this.kube.children.filter((it) => it.metadata.ownerReferences)) {
+      if (keepsChildren) this.kube.merge(child, { metadata: { ownerReferences: null } });
+      else this.kube.delete(child, { propagationPolicy: child.spec ? 'Foreground' : 'Background' });
+    }
+    this.crash();
+  }
+
+  scaleByHand(choice, replicas) {
+    const workloads = this.kube.children.filter(({ spec }) => spec);
+    if (workloads.length > 0) this.kube.merge(workloads[choice % workloads.length], { spec: { replicas } });
+  }
+
+  /** Lets one thing happen in Kubernetes or Kafka. Returns false if nothing can. */
+  advance(choice = 0) {
+    const events = [...this.kube.events(), ...this.kafka.events()];
+    events[choice % events.length]?.();
+    checkState(this);
+    return events.length > 0;
+  }
+
+  /** The watches of `children` or of `pods`, or both, catch up. They skip all that happened in between. */
+  refresh(which = undefined) {
+    for (const list of which ? [which] : ['children', 'pods']) this.context.cache.catchUp(list);
+  }
+
+  /** A new operator process takes over. The writes that the old one had yet to make are never made. */
+  crash() {
+    const queue = [];
+    this.#queuedWrites = queue;
+    this.context = contextOver(this, (write, perform) => {
+      const reply = Promise.withResolvers();
+      queue.push({ write, perform, reply });
+      return reply.promise;
+    });
+  }
+
+  /** What the operator would observe now. */
+  observe() {
+    const { cache } = this.context;
+    cache.catchUp('resources');
+    return observe(this.context, cache.resource(keyOf(this.resource)));
+  }
+
+  /** Runs the planner, or another decision, on an observation, with the answers to its inquiries. It writes nothing. */
+  decide(observed, decision = plan) {
+    return withReplies(observed, inquiryConnectionsFor(this.context, observed.resource), () => decision(observed));
+  }
+
+  /**
+   * Runs one reconcile, and resolves to the writes that succeeded, except those of status and of the checkpoint.
+   *
+   * - `crashAfter`: the operator crashes once this many writes of any kind have succeeded.
+   * - `meanwhile`: for each write in turn, the steps that the world takes just before it, as `[method, ...arguments]`.
+   * - `order`: which of the queued writes comes next, as indexes that are used in rotation. So `[-1]` reverses the tasks.
+   * - `watchesKeepUp`: the caches catch up after every write. Otherwise they see only the operator's own, except deletions.
+   */
+  async reconcile({ crashAfter = Infinity, meanwhile = [], order = [0], watchesKeepUp = false } = {}) {
+    const queue = this.#queuedWrites;
+    const done = [];
+    this.context.cache.catchUp('resources');
+    const ended = Promise.allSettled([reconcile(this.context, keyOf(this.resource))]);
+    for (let turn = 0; ; turn++) {
+      // The fakes do no I/O, so after this every task has either ended or queued its next write.
+      await setImmediate();
+      if (queue.length === 0) break;
+      for (const [method, ...args] of meanwhile[turn] ?? []) this[method](...args);
+      const [next] = queue.splice(order[turn % order.length] % queue.length, 1);
+      if (this.#perform(next)) done.push(next.write);
+      if (watchesKeepUp) this.refresh();
+      if (done.length >= crashAfter) {
+        this.crash();
+        return done.filter(carriesOutPlan);
+      }
+    }
+    const [result] = await ended;
+    if (result.status === 'rejected') throw result.reason;
+    this.requeueAfterMs = result.value;
+    return done.filter(carriesOutPlan);
+  }
+
+  /** Returns false if the server refuses the write. */
+  #perform({ write, perform, reply }) {
+    checkWrite(this, write);
     try {
-      this.#checkWrite(action);
-      const owners = action.do === 'Adopt' ? [childMeta(this.resource, '').ownerReferences] : [];
-      const stored = (action.do in this.kafka ? this.kafka : this.kube)[action.do](action, ...owners);
-      const revision = action.child?.spec && appliedMark(action.child);
-      if (revision) memory.applied.set(stored.metadata.uid, { revision, generation: stored.metadata.generation });
-      if (action.mark) memory.kept.set(action.groupId, { mark: action.mark, renewAt: Infinity });
+      reply.resolve(perform());
     } catch (error) {
-      if (error instanceof Refusal) failures.push({ finding: stalled('BrokerRefused', 'refused') });
-      else if (!(error instanceof Conflict)) throw error;
+      if (!(error instanceof KubeError || error instanceof BrokerError)) throw error;
+      reply.reject(error);
+      this.#refusals += 1;
       return false;
     }
-    // The cache sees the operator's own writes at once, except deletions.
-    const written = action.do === 'Delete' ? [] : this.kube.children.filter((it) => !before.includes(it));
-    const replaced = (it) =>
-      written.some(({ kind, metadata }) => kind === it.kind && metadata.name === it.metadata.name);
-    this.#cache.children = [...this.#cache.children.filter((it) => !replaced(it)), ...written];
-    this.#check();
+    checkState(this);
     return true;
   }
 
-  #checkWrite(action) {
-    if (action.do === 'Commit' && !this.tampered) {
-      const stored = this.kafka.offsets.get(action.groupId);
-      const moved = [...action.offsets].some(([topic, list]) =>
-        list.some((it, at) => it !== undefined && stored?.get(topic)?.[at] !== undefined),
-      );
-      assert(!moved, 'an offset that exists is moved');
-    }
-    if (action.do === 'Grow' && this.kafka.inquire({ topic: action.topic }).written > 0) {
-      const { topics, eventTypes } = this.resource.spec;
-      const inOrder = eventTypes.some(({ topic, ordering }) => topic === action.topic && ordering !== 'None');
-      assert(
-        !inOrder || topics.find(({ name }) => name === action.topic).growth === 'Unordered',
-        'growth reorders keys',
-      );
-    }
+  /** Runs one reconcile with fresh caches, during which no pod does anything. */
+  look() {
+    this.refresh();
+    return this.reconcile({ watchesKeepUp: true });
   }
 
-  #check() {
-    const claims = this.kube.pods.filter(({ status }) => status.phase === 'Running').map(claimOf);
-    for (const claim of claims.filter(({ alone }) => alone)) {
-      const readers = claims.filter(({ group, topics }) => group === claim.group && topics[0] === claim.topics[0]);
-      assert.equal(readers.length, 1, 'a Global pod has company');
+  /** Runs without faults until nothing is left to do. */
+  async settle() {
+    let writes = [];
+    let quietRounds = 0;
+    let retries = 0;
+    for (let round = 0; quietRounds < QUIET_ROUNDS; round++) {
+      const before = this.resource.status;
+      if (round >= MAX_ROUNDS) {
+        assert.fail(`it never settles: ${JSON.stringify([writes.map((it) => it.do), before.conditions?.[0]])}`);
+      }
+      let busy = false;
+      while (this.advance()) busy = true;
+      const refusals = this.#refusals;
+      writes = await this.look();
+      const wrote = writes.length > 0 || !isDeepStrictEqual(before, this.resource.status);
+      retries = this.#refusals > refusals && !wrote ? retries + 1 : 0;
+      const waits = this.requeueAfterMs <= MAX_WAIT_MS && round < MAX_WAITING_ROUNDS && retries <= MAX_RETRIES;
+      if (waits && !wrote) this.kafka.now += this.requeueAfterMs;
+      quietRounds = wrote || busy || waits ? 0 : quietRounds + 1;
     }
-    for (const { partitions, config } of this.kafka.topics.values()) {
-      assert(
-        partitions.every(({ inSync }) => inSync.length >= Number(config['min.insync.replicas'] ?? 1)),
-        'producers are blocked',
-      );
-    }
+    return this;
   }
 }

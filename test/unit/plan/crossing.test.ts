@@ -1,4 +1,5 @@
 /** What a growth means for the groups that it did not wait for, and who keeps its history. */
+import { BrokerError } from '../../../src/model/broker-error.ts';
 import { drivesGrowth } from '../../../src/plan/growth/history.ts';
 import { planTopic } from '../../../src/plan/topics/topic.ts';
 import { keyThat, moves, Scenario } from '../../support/model/scenario.ts';
@@ -12,64 +13,74 @@ const sized = (partitions, growth = 'Unordered') => ({ topics: [{ name: 't', par
 const UNMANAGED = { topics: [] };
 
 function withTopic() {
-  const it = new Scenario();
-  it.kafka.CreateTopic({ topic: { name: 't', partitions: 2, replicationFactor: 3, config: {} } });
-  return it.send('t', KEY, 2);
+  const world = new Scenario();
+  world.kafka.CreateTopic({ topic: { name: 't', partitions: 2, replicationFactor: 3, config: {} } });
+  return world.send('t', KEY, 2);
 }
 
-const grown = () => withTopic().edit([FIRST], sized(2)).settle().edit([FIRST], sized(4)).settle();
+async function grown() {
+  const world = await withTopic().edit([FIRST], sized(2)).settle();
+  return world.edit([FIRST], sized(4)).settle();
+}
 
-test('an event type that gains order finishes the backlog that it had without', () => {
+test('an event type that gains order finishes the backlog that it had without', async () => {
   const paused = { ...FIRST, ordering: 'None', paused: true };
-  const it = withTopic().edit([paused], sized(2, 'Refuse')).settle();
-  it.edit([paused], sized(4, 'Refuse')).settle().send('t', KEY, 2);
-  expect(it.edit([{ ...FIRST, paused: true }], sized(4, 'Refuse')).settle().reason).toBe('HandOverBlocked');
+  const world = await withTopic().edit([paused], sized(2, 'Refuse')).settle();
+  await world.edit([paused], sized(4, 'Refuse')).settle();
+  world.send('t', KEY, 2);
+  expect(await world.edit([{ ...FIRST, paused: true }], sized(4, 'Refuse')).settledReason()).toBe('HandOverBlocked');
 });
 
-test('a Global key that is moved by hand is reported, although the spec allows an unordered growth', () => {
+test('a Global key that is moved by hand is reported, although the spec allows an unordered growth', async () => {
   const ledger = { ...FIRST, ordering: 'Global', key: KEY };
-  const it = withTopic().edit([ledger], sized(2)).settle();
-  expect(it.edit([ledger], sized(4)).settle().reason).toBe('GrowthRefused');
-  it.kafka.Grow({ topic: 't', partitions: 4 });
-  expect(it.settle().reason).toBe('PartitionsAdded');
+  const world = await withTopic().edit([ledger], sized(2)).settle();
+  expect(await world.edit([ledger], sized(4)).settledReason()).toBe('GrowthRefused');
+  world.kafka.Grow({ topic: 't', partitions: 4 });
+  expect(await world.settledReason()).toBe('PartitionsAdded');
 });
 
-test('a later growth does not hide an earlier one that moved the key', () => {
-  const it = grown().edit([FIRST], sized(8)).settle();
-  expect(it.edit([FIRST, { ...LATE, ordering: 'Global', key: KEY }], sized(8)).settle().reason).toBe('CrossesGrowth');
+test('a later growth does not hide an earlier one that moved the key', async () => {
+  const world = await grown();
+  await world.edit([FIRST], sized(8)).settle();
+  world.edit([FIRST, { ...LATE, ordering: 'Global', key: KEY }], sized(8));
+  expect(await world.settledReason()).toBe('CrossesGrowth');
 });
 
-test('a new resource grows a topic only once status has its former count', () => {
-  const it = withTopic().edit([FIRST], sized(4)).look();
-  expect(it.kafka.topics.get('t').partitions).toHaveLength(2);
-  expect(it.settle().edit([FIRST, LATE], sized(4)).settle().reason).toBe('CrossesGrowth');
+test('a new resource grows a topic only once status has its former count', async () => {
+  const world = withTopic().edit([FIRST], sized(4));
+  await world.look();
+  expect(world.kafka.topics.get('t').partitions).toHaveLength(2);
+  await world.settle();
+  expect(await world.edit([FIRST, LATE], sized(4)).settledReason()).toBe('CrossesGrowth');
 });
 
-test('two resources that only read a topic each accept added partitions once', () => {
-  const one = withTopic().edit([FIRST], UNMANAGED).settle();
-  const other = new Scenario();
-  other.kafka = one.kafka;
-  other.kube = new one.kube.constructor(one.kafka);
-  other.edit([{ ...LATE, paused: true }], UNMANAGED).settle();
+test('two resources that only read a topic each accept added partitions once', async () => {
+  const one = await withTopic().edit([FIRST], UNMANAGED).settle();
+  const other = await new Scenario(one.kafka).edit([{ ...LATE, paused: true }], UNMANAGED).settle();
   one.kafka.Grow({ topic: 't', partitions: 4 });
-  expect([one.settle().reason, other.settle().reason]).toEqual(['PartitionsAdded', 'PartitionsAdded']);
-  expect(other.accept().edit([LATE], UNMANAGED).settle().reason).toBe('Ready');
+  expect([await one.settledReason(), await other.settledReason()]).toEqual(['PartitionsAdded', 'PartitionsAdded']);
+  expect(await other.accept().edit([LATE], UNMANAGED).settledReason()).toBe('Ready');
 });
 
-test('a history that cannot be read is not overwritten', () => {
-  const it = withTopic().edit([FIRST], UNMANAGED).settle();
-  const topic = it.kafka.topics.get('t');
+test('a history that cannot be read is not overwritten', async () => {
+  const world = await withTopic().edit([FIRST], UNMANAGED).settle();
+  const topic = world.kafka.topics.get('t');
   const history = { topicId: topic.id, serial: 7, growth: { phase: 'Draining', from: 2, to: 4, groups: ['g'] } };
-  it.kafka.Grow({ topic: 't', partitions: 4 });
+  world.kafka.Grow({ topic: 't', partitions: 4 });
   topic.history = history;
-  it.overrides.inquiries = { ask: () => ({ known: false, problem: { kind: 'Unavailable', message: 'busy' } }) };
-  expect([it.look().reason, topic.history]).toEqual(['BrokerUnavailable', history]);
+  world.kafka.inquire = () => {
+    throw new BrokerError('Unavailable', 'busy');
+  };
+  await world.look();
+  expect([world.reason, topic.history]).toEqual(['BrokerUnavailable', history]);
 });
 
-test('an ordered growth is refused while one of its readers may not start', () => {
-  const it = grown().edit([FIRST, LATE], sized(4)).settle();
-  const observed = it.edit([FIRST, LATE], sized(8, 'Ordered')).observe();
-  const { steps } = planTopic(observed, { ...observed.broker.value, growths: new Map() }, 't');
+test('an ordered growth is refused while one of its readers may not start', async () => {
+  const world = await grown();
+  await world.edit([FIRST, LATE], sized(4)).settle();
+  const observed = await world.edit([FIRST, LATE], sized(8, 'Ordered')).observe();
+  const view = { ...observed.broker.value, growths: new Map() };
+  const { steps } = await world.decide(observed, () => planTopic(observed, view, 't'));
   expect(steps.flatMap(({ finding }) => finding ?? [])).toMatchObject([
     { reason: 'GrowthRefused', message: expect.stringContaining('held by CrossesGrowth') },
   ]);

@@ -1,9 +1,9 @@
-/** The planner under crashes after any write, stale caches and dropped events. */
+/** The reconcile loop under crashes after any write, stale caches, dropped events and any order of concurrent writes. */
 import fc from 'fast-check';
-import { plan } from '../../../src/plan/plan.ts';
+import { keyOf } from '../../../src/api/resource.ts';
 import { statusOf } from '../../../src/plan/status.ts';
 import { podOf } from '../../support/manifests.ts';
-import { World } from '../../support/model/world.ts';
+import { isCheckpoint, World } from '../../support/model/world.ts';
 
 const RUNS = { seed: 1, numRuns: 150 };
 const oneOf = fc.constantFrom;
@@ -55,33 +55,41 @@ const spoiler = oneOf(
 );
 
 const choice = fc.nat(20);
+const advance = fc.tuple(fc.constant('advance'), choice);
+const refresh = fc.tuple(fc.constant('refresh'), oneOf('children', 'pods'));
+const betweenWrites = fc.oneof(
+  { weight: 10, arbitrary: advance },
+  { weight: 3, arbitrary: refresh },
+  { weight: 1, arbitrary: fc.constant(['touch']) },
+);
+const faults = fc.record({
+  crashAfter: oneOf(Infinity, Infinity, Infinity, 1, 2, 3, 4, 5, 6, 8, 10),
+  meanwhile: fc.array(fc.array(betweenWrites, { maxLength: 3 }), { maxLength: 6 }),
+  order: fc.oneof(oneOf([0], [-1]), fc.array(choice, { minLength: 1, maxLength: 4 })),
+});
 const step = fc.oneof(
-  { weight: 3, arbitrary: fc.tuple(fc.constant('advance'), choice) },
-  { weight: 2, arbitrary: fc.tuple(fc.constant('refresh'), oneOf('children', 'pods')) },
-  {
-    weight: 4,
-    arbitrary: fc.tuple(
-      fc.constant('reconcile'),
-      fc.record({
-        crashAfter: oneOf(Infinity, Infinity, 1, 2, 3, 4),
-        meanwhile: fc.array(choice, { maxLength: 3 }),
-        reversed: fc.boolean(),
-      }),
-    ),
-  },
+  { weight: 3, arbitrary: advance },
+  { weight: 2, arbitrary: refresh },
+  { weight: 4, arbitrary: fc.tuple(fc.constant('reconcile'), faults) },
   { weight: 1, arbitrary: fc.tuple(fc.constant('scaleByHand'), choice, oneOf(0, 3)) },
 );
 const turmoil = fc.array(step, { maxLength: 40, size: 'max' });
 
-function endure(world, spec, steps) {
+async function endure(world, spec, steps) {
   world.apply(spec);
-  for (const [method, ...args] of steps) world[method](...args);
+  for (const [method, ...args] of steps) await world[method](...args);
   return world;
+}
+
+async function endureAndSettle(world, spec, steps) {
+  await endure(world, spec, steps);
+  return world.settle();
 }
 
 /** What a user would compare. A profile never weakens a topic, so its keys are left out. */
 const outcomeOf = ({ kube, kafka, resource }) => ({
   children: kube.children
+    .filter((it) => !isCheckpoint(it))
     .map(({ kind, metadata, spec, data }) => JSON.stringify([kind, metadata.name, spec, data]))
     .sort(),
   pods: kube.pods.map(({ metadata, status }) => JSON.stringify([metadata.annotations, status.phase])).sort(),
@@ -97,42 +105,58 @@ const outcomeOf = ({ kube, kafka, resource }) => ({
   ready: resource.status.conditions.map(({ status }) => status),
 });
 
-const fresh = (spec) => endure(new World(), spec, []).settle();
+const fresh = (spec) => endureAndSettle(new World(), spec, []);
+
+const REFUSALS = [
+  'GrowthRefused',
+  'TooManyPartitions',
+  'PartitionsAdded',
+  'HandOverBlocked',
+  'CrossesGrowth',
+  'RecordsAtRisk',
+];
 
 const fromAToB = () =>
-  fc.property(goodSpec, turmoil, fc.boolean(), goodSpec, turmoil, (a, first, settles, b, second) => {
-    const world = endure(new World(), a, first);
-    if (settles) world.settle();
+  fc.asyncProperty(goodSpec, turmoil, fc.boolean(), goodSpec, turmoil, async (a, first, settles, b, second) => {
+    const world = await endure(new World(), a, first);
+    if (settles) await world.settle();
     for (const topic of world.kafka.topics.keys()) world.kafka.append(topic);
-    endure(world, b, second).settle();
+    await endureAndSettle(world, b, second);
     const refusals = world.resource.status.conditions.filter(
       ({ type, status }) => type === 'Stalled' && status === 'True',
     );
-    for (const { reason } of refusals)
-      expect(reason).toMatch(
-        /GrowthRefused|TooManyPartitions|PartitionsAdded|HandOverBlocked|CrossesGrowth|RecordsAtRisk/,
-      );
-    if (refusals.length === 0) expect(outcomeOf(world)).toEqual(outcomeOf(fresh(b)));
+    // A pod that someone starts by hand may commit before the caches show it, which looks like a move of the offsets.
+    const mayReadUnseen = second.some(([method]) => method === 'scaleByHand');
+    const expected = mayReadUnseen ? [...REFUSALS, 'OffsetsMoved'] : REFUSALS;
+    for (const { reason } of refusals) expect(expected).toContain(reason);
+    if (refusals.length === 0) expect(outcomeOf(world)).toEqual(outcomeOf(await fresh(b)));
   });
 
-test('going from one spec to another ends where a fresh start would, or is refused', () => {
-  fc.assert(fromAToB(), { ...RUNS, numRuns: 400 });
+test('going from one spec to another ends where a fresh start would, or is refused', async () => {
+  await fc.assert(fromAToB(), { ...RUNS, numRuns: 400 });
 });
 
-test('the same runs catch a planner that cannot see its predecessors', () => {
+test('the same runs catch a planner that cannot see its predecessors', async () => {
   // A start waits for the pods that claim its group, and for the resource's own pods and workloads.
-  const keepsPodsApart = (a, b, steps) => {
-    const world = fresh(a);
-    const observe = world.observe.bind(world);
-    const wanted = (it) =>
-      b.eventTypes.some(({ name }) => name === it.metadata.labels['orderedconsumers.io/event-type']);
-    world.observe = () => {
-      const observed = observe();
-      return { ...observed, claimants: [], pods: [], children: observed.children.filter(wanted) };
+  const keepsPodsApart = async (a, b, steps) => {
+    const world = await fresh(a);
+    const isWanted = (child) =>
+      isCheckpoint(child) ||
+      b.eventTypes.some(({ name }) => name === child.metadata.labels['orderedconsumers.io/event-type']);
+    const blind = ({ cache }) => {
+      const childrenBy = cache.childrenBy.bind(cache);
+      cache.childrenBy = (key) => (key === keyOf(world.resource) ? childrenBy(key).filter(isWanted) : []);
+      cache.podsBy = () => [];
     };
-    endure(world, b, steps);
+    const crash = world.crash.bind(world);
+    world.crash = () => {
+      crash();
+      blind(world.context);
+    };
+    blind(world.context);
+    await endure(world, b, steps);
   };
-  const { errorInstance } = fc.check(fc.property(goodSpec, goodSpec, turmoil, keepsPodsApart), {
+  const { errorInstance } = await fc.check(fc.asyncProperty(goodSpec, goodSpec, turmoil, keepsPodsApart), {
     ...RUNS,
     numRuns: 1000,
     endOnFailure: true,
@@ -140,42 +164,43 @@ test('the same runs catch a planner that cannot see its predecessors', () => {
   expect(errorInstance.message).toMatch('a Global pod has company');
 });
 
-test('a good spec, a bad one and the good one again end as the good one alone', () => {
-  const property = fc.property(
+test('a good spec, a bad one and the good one again end as the good one alone', async () => {
+  const property = fc.asyncProperty(
     goodSpec,
     spoiler,
     turmoil,
     fc.boolean(),
     turmoil,
-    (good, spoil, first, settles, second) => {
-      const world = endure(fresh(good), spoil(good), first);
-      if (settles) world.settle();
-      expect(outcomeOf(endure(world, good, second).settle())).toEqual(outcomeOf(fresh(good)));
+    async (good, spoil, first, settles, second) => {
+      const world = await fresh(good);
+      const goodAlone = outcomeOf(world);
+      await endure(world, spoil(good), first);
+      if (settles) await world.settle();
+      expect(outcomeOf(await endureAndSettle(world, good, second))).toEqual(goodAlone);
     },
   );
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-test('a settled state is ready, plans nothing and keeps its status', () => {
-  const property = fc.property(goodSpec, turmoil, (spec, steps) => {
-    const world = endure(new World(), spec, steps).settle();
-    const observed = world.observe();
+test('a settled state is ready, plans nothing and keeps its status', async () => {
+  const property = fc.asyncProperty(goodSpec, turmoil, async (spec, steps) => {
+    const world = await endureAndSettle(new World(), spec, steps);
+    const observed = await world.observe();
+    const planned = await world.decide(observed);
     expect([world.holds('Ready'), world.holds('Ordered')]).toEqual([true, true]);
-    expect(plan(observed).tasks).toEqual([]);
-    expect(statusOf(observed, plan(observed), [])).toEqual(world.resource.status);
+    expect(planned.tasks).toEqual([]);
+    expect(statusOf(observed, planned, [])).toEqual(world.resource.status);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-test('with the broker away, a settled state is left as it is', () => {
-  const property = fc.property(goodSpec, goodSpec, (before, after) => {
-    const world = fresh(before);
-    world.overrides = {
-      broker: { finding: { kind: 'Waiting', reason: 'BrokerUnreachable', message: '' } },
-      recommendations: new Map(),
-    };
-    endure(world, { ...before, template: after.template, topics: after.topics }, []);
-    expect(world.reconcile()).toEqual([]);
+test('with the broker away, a settled state is left as it is', async () => {
+  const property = fc.asyncProperty(goodSpec, goodSpec, async (before, after) => {
+    const world = await fresh(before);
+    world.kafka.isReachable = false;
+    world.recommendations = new Map();
+    await endure(world, { ...before, template: after.template, topics: after.topics }, []);
+    expect(await world.reconcile()).toEqual([]);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });

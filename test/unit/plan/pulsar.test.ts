@@ -35,17 +35,17 @@ test.each([
 
 test.each([
   ['two proxies is ours', '10.0.0.7', true],
-  ["our pod's address and another hides a stranger", '10.1.1.1', false],
-])('the one member, seen at %s', (_what, host, ordered) => {
+  ["our pod's address and another hides a foreign member", '10.1.1.1', false],
+])('the one member, seen at %s', async (_what, host, ordered) => {
   const world = new World();
   world.apply({ topics: [{ name: 't' }], eventTypes: [globalType('t', { groupId: 'g' })] });
-  world.settle();
+  await world.settle();
   const [pod] = world.kube.pods;
   const containerStatuses = [{ name: 'consumer', restartCount: 0, state: { running: {} } }];
   world.kube.pods = [{ ...pod, status: { ...pod.status, containerStatuses, podIP: '10.1.1.1', hostIP: '10.0.0.1' } }];
   world.refresh('pods');
   const member = { id: 'm', instanceId: 'app', clientId: 'app', groupId: 'g', topics: ['t'], assignment: [] };
   world.kafka.members = [{ ...member, host, otherHosts: ['10.0.0.8'] }];
-  world.reconcile();
+  await world.reconcile();
   expect(world.holds('Ordered')).toBe(ordered);
 });

@@ -1,5 +1,5 @@
 /**
- * The rule, on the planner's model: while Ready and Ordered are true, no record has been lost, reordered or repeated unasked.
+ * The rule, for the reconcile loop on the models: while Ready and Ordered are true, no record has been lost, reordered or repeated unasked.
  * Nobody accepts anything until the end, so harm that was ever done must keep the conditions false.
  */
 import assert from 'node:assert/strict';
@@ -37,7 +37,6 @@ class Story {
     this.blind = blind;
     this.world.kafka.sessionsExpire = true;
     this.#apply();
-    this.world.settle();
   }
 
   #apply() {
@@ -52,16 +51,16 @@ class Story {
   }
 
   /** Producers follow an edit only once the operator has seen it. */
-  edit(change) {
+  async edit(change) {
     const before = this.fields;
     this.fields = { ...before, ...change };
     if (before.topic !== this.fields.topic) this.#formerTopic = before.topic;
     if (before.ordering !== this.fields.ordering) this.#epoch++;
     this.#apply();
-    this.reconcile();
+    await this.reconcile();
   }
 
-  produce(key, late) {
+  async produce(key, late) {
     const { topic, ordering, key: globalKey } = this.fields;
     const target = late && !this.#isRead(this.#formerTopic) ? this.#formerTopic : topic;
     if (!this.world.kafka.topics.has(target)) return;
@@ -70,7 +69,7 @@ class Story {
     record.streams = ordering === 'Global' ? [key, `global ${this.#epoch}`] : [key];
     this.sent.push(record);
     this.world.kafka.append(target, record);
-    this.reconcile();
+    await this.reconcile();
   }
 
   /** A producer that still writes to the old topic during its drain is simply one that has not switched yet. */
@@ -82,21 +81,20 @@ class Story {
     this.world.advance(choice);
   }
 
-  reconcile(options = {}) {
+  async reconcile(options = {}) {
     const { world } = this;
-    world.refresh('children');
-    world.refresh('pods');
     this.blind?.(world);
-    world.reconcile(options);
+    world.refresh();
+    await world.reconcile(options);
     if (options.crashAfter === undefined && this.isGreen) this.#check();
   }
 
-  crash(crashAfter) {
-    this.reconcile({ crashAfter });
+  async crash(crashAfter) {
+    await this.reconcile({ crashAfter });
   }
 
   /** Time passes, and with it retention. */
-  wait(ms) {
+  async wait(ms) {
     const { kafka } = this.world;
     kafka.now += ms;
     for (const { config, partitions } of kafka.topics.values()) {
@@ -104,21 +102,21 @@ class Story {
       for (const it of limit < 0 ? [] : partitions)
         while (it.start < it.log.length && kafka.now - it.log[it.start].time > limit) it.start++;
     }
-    this.reconcile();
+    await this.reconcile();
   }
 
-  settle() {
+  async settle() {
     this.blind?.(this.world);
-    this.world.settle();
+    await this.world.settle();
     if (this.isGreen) this.#check(true);
   }
 
-  restore(keepsChildren) {
+  async restore(keepsChildren) {
     this.world.restore(keepsChildren);
-    this.reconcile();
+    await this.reconcile();
   }
 
-  tamper(kind) {
+  async tamper(kind) {
     const { kafka, resource } = this.world;
     const { reads, stoppedAt } = resource.status.eventTypes[0];
     const isStopped = stoppedAt && this.world.kube.children.every(({ spec }) => !spec?.replicas);
@@ -136,7 +134,7 @@ class Story {
     if (kind === 'overshoot') move(({ log }) => log.length + 2);
     if (kind === 'rewind' && move(({ start }) => start)) this.sent.forEach((it) => this.replayed.add(it));
     if (kind === 'expire' && isStopped) offsets.delete(name);
-    this.reconcile();
+    await this.reconcile();
   }
 
   get isGreen() {
@@ -170,7 +168,7 @@ class Story {
   }
 
   /** Does what the messages say, until nothing is left to say. */
-  cure() {
+  async cure() {
     const { world } = this;
     for (let round = 0; round < 8 && !(this.isGreen && round > 0); round++) {
       const partitions = Object.fromEntries(
@@ -179,9 +177,10 @@ class Story {
       const groupId = this.fields.groupId ?? world.resource.status.eventTypes[0].reads?.group;
       this.fields = { ...this.fields, paused: false, partitions, groupId };
       this.#apply();
-      const ids = world.settle().resource.status.conditions[0].message.match(/(?<=accept-data-loss=)[\w-]+/g) ?? [];
-      world.resource.metadata.annotations = { 'orderedconsumers.io/accept-data-loss': ids.join() };
-      world.settle();
+      await world.settle();
+      const ids = world.resource.status.conditions[0].message.match(/(?<=accept-data-loss=)[\w-]+/g) ?? [];
+      world.acceptDataLoss(ids);
+      await world.settle();
     }
   }
 }
@@ -209,7 +208,7 @@ const steps = fc.array(
     step(6, 'edit', edits),
     step(8, 'advance', fc.nat(20)),
     step(3, 'reconcile'),
-    step(1, 'crash', oneOf(1, 2)),
+    step(1, 'crash', oneOf(1, 2, 3)),
     step(2, 'wait', oneOf(3000, 16_000, 2 * HOUR_MS)),
     step(2, 'settle'),
     step(1, 'restore', fc.boolean()),
@@ -219,22 +218,23 @@ const steps = fc.array(
 );
 
 const rule = (blind = undefined) =>
-  fc.property(oneOf('Global', 'PerKey'), steps, (ordering, history) => {
+  fc.asyncProperty(oneOf('Global', 'PerKey'), steps, async (ordering, history) => {
     const story = new Story(ordering, blind);
-    for (const [method, ...args] of history) story[method](...args);
-    story.settle();
-    story.cure();
+    await story.world.settle();
+    for (const [method, ...args] of history) await story[method](...args);
+    await story.settle();
+    await story.cure();
     assert(story.isGreen, `the cures do not help: ${story.world.resource.status.conditions[0].message}`);
   });
 
 const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 200) };
 
-test('no edit, restore, expiry or tampering harms records while the conditions are true, and the cures work', () => {
-  fc.assert(rule(), RUNS);
+test('no edit, restore, expiry or tampering harms records while the conditions are true, and the cures work', async () => {
+  await fc.assert(rule(), RUNS);
 });
 
-test('the same runs catch a planner that has no checkpoint', () => {
-  const forgetful = (world) => (world.checkpoint = undefined);
-  const { errorInstance } = fc.check(rule(forgetful), { ...RUNS, endOnFailure: true });
+test('the same runs catch a planner that has no checkpoint', async () => {
+  const forgetful = ({ kube, checkpoint }) => checkpoint && kube.delete(checkpoint);
+  const { errorInstance } = await fc.check(rule(forgetful), { ...RUNS, endOnFailure: true });
   expect(errorInstance.message).toMatch('green, but');
 });

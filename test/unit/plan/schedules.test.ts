@@ -46,17 +46,18 @@ test.each([
   });
 });
 
-test('a sleeping event type gets its pods for a window, within its partitions, and gives them back after it', () => {
+test('an event type at zero gets its pods for a window, within its partitions, and gives them back after it', async () => {
   const scaling = { minReplicas: 0, schedules: [{ ...NIGHT, minReplicas: 9 }] };
   const world = new Scenario().edit([{ name: 'work', topic: 't', ordering: 'PerKey', scaling }]);
-  const statusAt = (time) => {
+  const statusAt = async (time) => {
     world.kafka.now = Date.parse(time);
-    return world.settle().resource.status.eventTypes[0];
+    await world.settle();
+    return world.resource.status.eventTypes[0];
   };
-  expect(statusAt('2027-01-04T21:00:00Z').replicas).toBe(0);
-  expect(statusAt('2027-01-04T22:00:00Z')).toMatchObject({
+  expect(await statusAt('2027-01-04T21:00:00Z')).toMatchObject({ replicas: 0 });
+  expect(await statusAt('2027-01-04T22:00:00Z')).toMatchObject({
     replicas: 4,
     sizeReason: expect.stringMatching(/schedules/),
   });
-  expect(statusAt('2027-01-05T06:00:00Z').replicas).toBe(0);
+  expect(await statusAt('2027-01-05T06:00:00Z')).toMatchObject({ replicas: 0 });
 });
