@@ -1,81 +1,72 @@
+/** Carries out the tasks of a plan. Tasks run concurrently, and the actions of each task run in order until one fails. */
 import { keyOf, type Resource } from '../api/resource.ts';
-import { KubeError } from '../kube/client.ts';
-import { configMaps } from '../kube/kinds.ts';
 import type { Action, Task } from '../model/action.ts';
-import { BrokerError } from '../model/broker-error.ts';
-import { findingOfBrokerProblem, stalled, waiting, type Finding } from '../model/finding.ts';
-import { withoutValues } from '../model/wording.ts';
-import { scaledToZeroMarkersOf } from '../observe/related-objects.ts';
-import { mustStayAtZero, targetOfMarker } from '../plan/scaled-to-zero-marker.ts';
+import type { Finding } from '../model/finding.ts';
 import type { ActionFailure } from '../plan/status.ts';
+import { findingOfFailedWrite, isLostRace, outdatesPlan } from './action-results.ts';
 import type { ControllerContext } from './context.ts';
 import { writeBroker } from './write-broker.ts';
 import { writeChild } from './write-child.ts';
 
-export interface Outcome {
-  /** Something was written, or had changed under us, so the plan is out of date. */
+export interface ActResult {
+  /** The plan is out of date, because something was written or an object had changed since it was observed. */
   stale: boolean;
   failures: ActionFailure[];
 }
 
+/** Resolves to a finding if something prevents the action, and rejects if a server refuses it. */
 async function perform(context: ControllerContext, resource: Resource, action: Action): Promise<Finding | undefined> {
   if ('observed' in action || 'child' in action) return writeChild(context, resource, action);
-  if (action.do === 'ScaleTarget') await context.targets.scale(action.namespace, action.ref, action.replicas);
-  else if (action.do === 'Wake') await context.targets.wake(action.namespace, action.ref);
-  else await writeBroker(context, resource, action);
+  switch (action.do) {
+    case 'ScaleTarget':
+      await context.targets.scale(action.namespace, action.ref, action.replicas);
+      break;
+    case 'Wake':
+      await context.targets.scaleUpFromZero(action.namespace, action.ref);
+      break;
+    default:
+      await writeBroker(context, resource, action);
+  }
   return undefined;
 }
 
-const raced = (error: unknown) => error instanceof KubeError && (error.status === 409 || error.status === 404);
-
-function findingOf(error: unknown): Finding {
-  if (error instanceof BrokerError) return findingOfBrokerProblem(error);
-  if (!(error instanceof KubeError)) throw error;
-  const refused = [400, 403, 413, 422].includes(error.status) || error.message.includes('typed patch object');
-  const message = withoutValues(error.message);
-  return refused
-    ? stalled('WorkloadRefused', `the API server refuses: ${message}`)
-    : waiting('ApiUnavailable', message);
+/** Logs an action that has succeeded, and records its Kubernetes event if it has one. */
+function announce({ log, events }: ControllerContext, resource: Resource, task: Task, action: Action): void {
+  const fields = { resource: keyOf(resource), eventType: task.eventType, action: action.do };
+  const event = action.note;
+  if (event) {
+    log.info(event.message, fields);
+    events.record(resource, event);
+  } else {
+    log.debug('wrote', fields);
+  }
 }
 
-async function run(context: ControllerContext, resource: Resource, task: Task): Promise<Outcome> {
+async function runTask(context: ControllerContext, resource: Resource, task: Task): Promise<ActResult> {
   let stale = false;
   const failed = (finding: Finding) => ({ stale, failures: [{ eventType: task.eventType, finding }] });
   try {
     for (const action of task.actions) {
       const obstacle = await perform(context, resource, action);
       if (obstacle) return failed(obstacle);
-      // These change nothing that a plan waits for.
-      stale ||= action.do !== 'KeepOffsets' && !('trial' in action) && !('optional' in action);
-      const about = { resource: keyOf(resource), eventType: task.eventType, action: action.do };
-      context.log[action.note ? 'info' : 'debug'](action.note?.message ?? 'wrote', about);
-      if (action.note) context.events.record(resource, action.note);
+      if (outdatesPlan(action)) stale = true;
+      announce(context, resource, task, action);
     }
     return { stale, failures: [] };
   } catch (error) {
-    return raced(error) ? { stale: true, failures: [] } : failed(findingOf(error));
+    if (isLostRace(error)) return { stale: true, failures: [] };
+    const finding = findingOfFailedWrite(error);
+    if (!finding) throw error;
+    return failed(finding);
   }
 }
 
-export async function act(context: ControllerContext, resource: Resource, tasks: Task[]): Promise<Outcome> {
-  // Every task ends before an error is passed on, or the next reconcile would run beside it.
-  const results = await Promise.allSettled(tasks.map((task) => run(context, resource, task)));
-  const outcomes = results.map((result) => {
+export async function act(context: ControllerContext, resource: Resource, tasks: Task[]): Promise<ActResult> {
+  // An error is thrown only after every task has ended. Otherwise the next reconcile could overlap with a task of this one.
+  const settled = await Promise.allSettled(tasks.map((task) => runTask(context, resource, task)));
+  const results = settled.map((result) => {
     if (result.status === 'rejected') throw result.reason;
     return result.value;
   });
-  return { stale: outcomes.some(({ stale }) => stale), failures: outcomes.flatMap(({ failures }) => failures) };
-}
-
-/** For a resource that has gone. Resolves to false while a workload must sleep on. */
-export async function wakeWhatItLeft({ cache, targets, kube, log }: ControllerContext, key: string): Promise<boolean> {
-  const notes = scaledToZeroMarkersOf(cache, key);
-  const due = notes.filter((note) => !mustStayAtZero(note, cache.resources.list()));
-  for (const note of due) {
-    const ref = targetOfMarker(note);
-    if (ref) await targets.wake(note.metadata.namespace ?? '', ref);
-    await kube.delete(configMaps, note.metadata, { uid: note.metadata.uid });
-    log.info('released a workload that a deleted resource had left at zero', { resource: key, workload: ref?.name });
-  }
-  return due.length === notes.length;
+  return { stale: results.some(({ stale }) => stale), failures: results.flatMap(({ failures }) => failures) };
 }

@@ -1,4 +1,7 @@
-/** Writes the checkpoint, a ConfigMap from which a lost status is recovered, and removes it long after its resource has gone. */
+/**
+ * Writes a resource's checkpoint, which is the ConfigMap from which a lost status is recovered. It also removes the
+ * checkpoint, a long time after the resource has been deleted.
+ */
 import type { FilesObject } from '../api/kubernetes.ts';
 import { ORPHANED_ANNOTATION } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
@@ -12,13 +15,16 @@ import { timestamp } from '../plan/conditions.ts';
 import type { ControllerContext } from './context.ts';
 import { childKinds } from './kinds.ts';
 
-/** A `since` of null removes the annotation. */
+/** Forbidden, Content Too Large and Unprocessable Content. An exceeded quota is answered with the first. */
+const REFUSAL_STATUSES = [403, 413, 422];
+
+/** Records on the checkpoint since when its resource has been gone. A `since` of null removes the annotation. */
 async function setOrphaned({ kube, cache }: ControllerContext, checkpoint: FilesObject, since: string | null) {
   const patch = { metadata: { annotations: { [ORPHANED_ANNOTATION]: since } } };
   cache.remember(await kube.patch(childKinds.ConfigMap, checkpoint.metadata, patch, { type: 'merge' }));
 }
 
-/** Resolves to a finding if the API server refuses the ConfigMap. */
+/** Writes the checkpoint unless it is up to date. Resolves to a finding if the API server refuses the ConfigMap. */
 export async function saveCheckpoint(
   context: ControllerContext,
   resource: Resource,
@@ -30,16 +36,20 @@ export async function saveCheckpoint(
   const checkpoint = checkpointFor(resource, status, present);
   try {
     if (checkpoint) cache.remember(await kube.apply(childKinds.ConfigMap, checkpoint));
+    // The resource has come back, so its checkpoint must not expire.
     if (present && isOrphaned) await setOrphaned(context, present, null);
     return undefined;
   } catch (error) {
-    if (!(error instanceof KubeError) || ![403, 413, 422].includes(error.status)) throw error;
+    if (!(error instanceof KubeError) || !REFUSAL_STATUSES.includes(error.status)) throw error;
     const message = `the API server refuses the ConfigMap that keeps the resource's state across a restore: allow one more ConfigMap in the namespace`;
     return stalled('CheckpointRefused', message);
   }
 }
 
-/** For a resource that has been deleted. Resolves to the delay until there is more to do. */
+/**
+ * Takes the next step towards removing the checkpoint of a deleted resource. Resolves to the delay after which to call it
+ * again. That is `Infinity` after a write, because the watch of ConfigMaps then enqueues the resource.
+ */
 export async function expireCheckpoint(context: ControllerContext, key: string): Promise<number> {
   const checkpoint = checkpointOf(context.cache, key);
   if (!checkpoint) return Infinity;

@@ -10,10 +10,10 @@ import type { KubeClient } from '../kube/client.ts';
 import { autoscalers, nodes, pods } from '../kube/kinds.ts';
 import {
   autoscalerKeys,
-  byNode,
   childKeys,
   labelledKey,
   neighbourKeys,
+  nodeKey,
   podKeys,
   resourceKeys,
 } from '../observe/index-keys.ts';
@@ -23,19 +23,20 @@ import { childKinds, orderedConsumerGroups } from './kinds.ts';
 import { affectsNeighbours, isLagUpdate } from './predicates.ts';
 import { slimAutoscaler, slimNode, slimPod, slimWorkload } from './slim.ts';
 
-/** Secrets are read by name, and never watched. */
+/** Secrets are read by name and never watched, so they are not among these kinds. */
 type WatchedKind = Exclude<Child['kind'], 'Secret'>;
 
 export interface WatchScope {
   /** An empty list means all namespaces. */
   namespaces: string[];
+  /** Whether Nodes are watched, in order to notice those that stop reporting. */
   readsNodes: boolean;
 }
 
-/** `slimNode` keeps only the condition that says that the node has stopped reporting. */
+/** When the node stopped reporting, if it has. `slimNode` keeps only the condition that says so. */
 const silentSince = (node: Node | undefined) => node?.status?.conditions?.[0]?.lastTransitionTime;
 
-/** Kubernetes truncates times to seconds. Adding one makes sure that a wait is never cut short. */
+/** Kubernetes truncates times to whole seconds. Adding a second makes sure that a wait is never cut short. */
 const TRUNCATED_MS = 1000;
 
 export class ClusterCache implements ObjectIndex {
@@ -44,6 +45,7 @@ export class ClusterCache implements ObjectIndex {
   readonly #pods: Caches<Pod>;
   readonly #autoscalers: Caches<Autoscaler>;
   readonly #nodes: WatchCache<Node> | undefined;
+  /** A single `undefined` stands for all namespaces. */
   readonly #namespaces: (string | undefined)[];
   readonly #enqueue: (key: string) => void;
 
@@ -88,6 +90,7 @@ export class ClusterCache implements ObjectIndex {
     }
   }
 
+  /** Enqueues the resources that are indexed under any of these keys. */
   #enqueueIndexed(indexKeys: string[]): void {
     const found = new Set(indexKeys.flatMap((key) => this.resources.indexed(key)));
     for (const resource of found) this.#enqueue(keyOf(resource));
@@ -109,7 +112,7 @@ export class ClusterCache implements ObjectIndex {
     }
   }
 
-  /** All that matters of an HPA is which workload it scales. */
+  /** A plan depends only on which workload an HPA scales, so other changes to the HPA are ignored. */
   #onAutoscalerChange(before: Autoscaler | undefined, after: Autoscaler | undefined): void {
     const keysBefore = before ? autoscalerKeys(before) : [];
     const keysAfter = after ? autoscalerKeys(after) : [];
@@ -118,7 +121,8 @@ export class ClusterCache implements ObjectIndex {
 
   #onNodeChange(before: Node | undefined, after: Node | undefined): void {
     if (silentSince(before) === silentSince(after)) return;
-    for (const pod of this.#pods.indexed(byNode((after ?? before)?.metadata.name))) this.#onLabelledChange(pod);
+    const nodeName = (after ?? before)?.metadata.name;
+    for (const pod of this.#pods.indexed(nodeKey(nodeName))) this.#onLabelledChange(pod);
   }
 
   #cachesOf(namespace: string | undefined) {
@@ -128,7 +132,8 @@ export class ClusterCache implements ObjectIndex {
 
   /**
    * Resolves when every cache has synced, because a plan that saw only some of the pods could start a second consumer.
-   * A listed namespace that the operator may not read, such as a deleted one, delays no other. It is served once it can be read.
+   * If the operator may not read one of the listed namespaces, for example because it was deleted, the others do not wait
+   * for it. That namespace is served as soon as it can be read.
    */
   async start(): Promise<void> {
     const startIn = (namespace: string | undefined) => {
@@ -136,7 +141,8 @@ export class ClusterCache implements ObjectIndex {
       const synced = Promise.all(caches.map((cache) => cache.start())).then(() => {
         for (const resource of this.resources.in(namespace)?.list() ?? []) this.#enqueue(keyOf(resource));
       });
-      return namespace === undefined ? synced : Promise.race([synced, ...caches.map((cache) => cache.forbidden)]);
+      if (namespace === undefined) return synced;
+      return Promise.race([synced, ...caches.map((cache) => cache.forbidden)]);
     };
     await Promise.all([this.#nodes?.start(), ...this.#namespaces.map(startIn)]);
   }
@@ -152,7 +158,7 @@ export class ClusterCache implements ObjectIndex {
     return this.#cachesOf(namespace).every(({ synced }) => synced);
   }
 
-  /** It is `undefined` too while the resource's namespace has not synced. */
+  /** Returns `undefined` if the resource does not exist, and also while its namespace has not synced. */
   resource(key: string): Resource | undefined {
     const [namespace, name = ''] = key.split('/');
     return this.hasSynced(key) ? this.resources.in(namespace)?.get(namespace, name) : undefined;

@@ -1,4 +1,4 @@
-/** The kinds of object that the controller writes, as the API client needs them described. */
+/** Tells the API client where to find the kinds of object that the controller writes. */
 import type { Child } from '../api/kubernetes.ts';
 import { API_VERSION, KIND, PLURAL } from '../api/names.ts';
 import type { Resource } from '../api/resource.ts';

@@ -22,7 +22,7 @@ const TICKS_BETWEEN_READS: Record<ReadKind, number> = {
   ownSecrets: 12,
 };
 
-/** A resource whose credentials cannot be used loses its connection, so that the previous credentials are not used any more. */
+/** If a resource's credentials are unusable, it loses its connection, so that its previous credentials are no longer used. */
 function connect(
   { connections, sampler }: ControllerContext,
   { resource, adminCredentials }: Prerequisites,
@@ -48,10 +48,8 @@ export async function observe(context: ControllerContext, stored: Resource): Pro
   const prerequisites = await readPrerequisites(stored, sources);
   const { resource, targets } = prerequisites;
   const admin = connect(context, prerequisites);
-  const [broker] = await Promise.all([
-    readBroker(admin, resource, sources, throttleRate > 0),
-    admin.value && sampler.track(resource, admin.value, targets),
-  ]);
+  const trackLag = (client: AdminClient) => sampler.track(resource, client, targets);
+  const broker = await readBroker(admin, resource, sources, throttleRate > 0, trackLag);
   context.poller.watch(keyOf(resource), reads);
 
   return buildObservation(prerequisites, broker, cache, {
@@ -64,6 +62,7 @@ export async function observe(context: ControllerContext, stored: Resource): Pro
   });
 }
 
+/** The connections over which the planner's inquiries about this resource are answered. */
 export function inquiryConnectionsFor(
   { connections, secrets }: ControllerContext,
   resource: Resource,
@@ -79,7 +78,7 @@ export function inquiryConnectionsFor(
   };
 }
 
-/** Drops all that the process keeps for a resource that has been deleted. */
+/** Drops everything that the process keeps in memory for a resource that has been deleted. */
 export function forget({ connections, sampler, poller, states }: ControllerContext, key: string): void {
   sampler.forget(key);
   poller.forget(key);

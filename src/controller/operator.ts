@@ -1,3 +1,4 @@
+/** Puts the controller together from its work queues, caches, poller and lag sampler, and starts it. Only the leader does this. */
 import type { Tenancy } from '../api/tenancy.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { EventRecorder } from '../kube/events.ts';
@@ -6,7 +7,7 @@ import type { WriteGate } from '../model/write-gate.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import { ClusterCache, type WatchScope } from './cluster-cache.ts';
-import { Connections } from './connections.ts';
+import { AdminConnections } from './connections.ts';
 import type { ControllerContext } from './context.ts';
 import { registerGauges } from './gauges.ts';
 import { LagSampler } from './lag/sampler.ts';
@@ -17,19 +18,23 @@ import { reportLag } from './report.ts';
 import { SecretReader } from './secrets.ts';
 import { ScaleTargets } from './targets.ts';
 
-/** A reconcile mostly waits, and those that run together share broker requests. */
-const CONCURRENCY = 32;
+/** This can be high, because a reconcile mostly waits, and concurrent reconciles share their broker requests. */
+const RECONCILE_CONCURRENCY = 32;
+/** Storing new lag figures is a single write of status, and is never urgent. */
+const LAG_REPORT_CONCURRENCY = 4;
 
-export interface Operator {
+export interface RunningOperator {
+  /** Whether the caches have synced, so that resources are being reconciled. */
   ready(): boolean;
-  /** Resolves once the reconciles under way have ended. Consumers run on as they are. */
+  /** Resolves once the reconciles under way have ended. The consumers' pods keep running. */
   stop(): Promise<void>;
 }
 
-export interface Limits extends WatchScope {
+export interface OperatorOptions extends WatchScope {
+  /** Lets writes through only while this process is the leader. */
   gate: WriteGate;
   tenancy: Tenancy;
-  /** Bytes a second for copying replicas; 0 for no limit. */
+  /** The bytes per second at which replicas may be copied, or 0 for no limit. */
   throttleRate: number;
 }
 
@@ -37,19 +42,19 @@ export function startOperator(
   kube: KubeClient,
   log: Logger,
   metrics: Metrics,
-  { gate, tenancy, throttleRate, ...scope }: Limits,
-): Operator {
+  { gate, tenancy, throttleRate, ...scope }: OperatorOptions,
+): RunningOperator {
   const queue: WorkQueue = new WorkQueue({
-    concurrency: CONCURRENCY,
+    concurrency: RECONCILE_CONCURRENCY,
     metrics,
     onError: (resource, error) => log.error('reconcile failed', { resource, error }),
     async work(key) {
-      const again = await reconcile(context, key);
-      if (again < Infinity) queue.addAfter(key, again);
+      const requeueAfterMs = await reconcile(context, key);
+      if (requeueAfterMs < Infinity) queue.addAfter(key, requeueAfterMs);
     },
   });
   const lagQueue = new WorkQueue({
-    concurrency: 4,
+    concurrency: LAG_REPORT_CONCURRENCY,
     onError: (resource, error) => log.warn('could not store lag', { resource, error }),
     work: (key) => reportLag(context, key),
   });
@@ -64,7 +69,7 @@ export function startOperator(
     now: Date.now,
     secrets: new SecretReader(kube),
     targets: new ScaleTargets(kube),
-    connections: new Connections(tenancy, gate, log, metrics),
+    connections: new AdminConnections(tenancy, gate, log, metrics),
     poller: new Poller(enqueue, log, metrics),
     sampler: new LagSampler(cache, enqueue, (key) => lagQueue.add(key), log),
     events: new EventRecorder(kube, log),

@@ -1,10 +1,14 @@
-/** Brokers have no watch, and Secrets are not watched. So this repeats a plan's reads, and enqueues the resource when one differs. */
+/**
+ * Notices changes to what cannot be watched: topics, groups, Secrets and the workloads that users own. It repeats the reads
+ * on which each resource's last plan was based, and enqueues the resource when a result differs.
+ */
 import { digest } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import { startTicker } from './ticker.ts';
 
 const TICK_MS = 5000;
+const FINGERPRINT_LENGTH = 16;
 
 /** A read on which a plan was based, and which can be repeated. */
 export interface PolledRead {
@@ -19,12 +23,13 @@ interface PolledResource {
   reads: PolledRead[];
 }
 
+/** A digest is kept instead of the result itself, which would take far more memory. */
 function fingerprintOf(value: unknown): string {
   const json = JSON.stringify(value, (_, part: unknown) => (part instanceof Map ? [...part] : part));
-  return digest(json, 16);
+  return digest(json, FINGERPRINT_LENGTH);
 }
 
-/** Makes the read, and adds it to `reads`. */
+/** Makes the read, and adds it to `reads` so that the poller can repeat it. */
 export async function readAndRecord<T>(reads: PolledRead[], everyTicks: number, read: () => Promise<T>): Promise<T> {
   const value = await read();
   reads.push({ everyTicks, fingerprint: fingerprintOf(value), read });
@@ -61,6 +66,7 @@ export class Poller {
     });
   }
 
+  /** Replaces the reads that are repeated for the resource. */
   watch(key: string, reads: PolledRead[]): void {
     this.#resources.set(key, { key, reads });
   }

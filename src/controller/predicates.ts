@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Resource } from '../api/resource.ts';
 import { durablePart } from '../plan/checkpoint.ts';
 
-/** The parts of a resource that the plans of other resources read. */
+/** The parts of a resource that the plans of other resources read, as a text that can be compared. */
 function partSeenByNeighbours(resource: Resource | undefined): string {
   const { metadata, status } = resource ?? {};
   return [
@@ -17,22 +17,21 @@ function partSeenByNeighbours(resource: Resource | undefined): string {
   ].join();
 }
 
+/** A resource's neighbours are those that share a topic, a consumer group or a scale target with it. */
 export function affectsNeighbours(before: Resource | undefined, after: Resource | undefined): boolean {
   return partSeenByNeighbours(before) !== partSeenByNeighbours(after);
 }
 
-/** Most status writes only store new lag figures, and no plan depends on those. */
+/** Whether the change only stores new lag figures. Most writes of status do, and no plan depends on the stored figures. */
 export function isLagUpdate(before: Resource, after: Resource): boolean {
-  const withoutLag = (it: Resource) => [
-    partSeenByNeighbours(it),
-    it.metadata.annotations,
-    it.status.conditions,
-    it.status.topics,
-    it.status.pods,
-    durablePart(it.status),
+  const withoutLag = (resource: Resource) => [
+    partSeenByNeighbours(resource),
+    resource.metadata.annotations,
+    resource.status.conditions,
+    resource.status.topics,
+    resource.status.pods,
+    durablePart(resource.status),
   ];
-  return (
-    before.status.lagUpdateTime !== after.status.lagUpdateTime &&
-    isDeepStrictEqual(withoutLag(before), withoutLag(after))
-  );
+  if (before.status.lagUpdateTime === after.status.lagUpdateTime) return false;
+  return isDeepStrictEqual(withoutLag(before), withoutLag(after));
 }

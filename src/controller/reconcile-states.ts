@@ -5,6 +5,11 @@ import type { AppliedWorkload, MemberProcesses, ReconcileState } from '../model/
 import { grantsIn, idleGroups, timersAfter, topicsStoredAsCreated } from '../plan/next-state.ts';
 import type { Plan } from '../plan/plan.ts';
 
+/** These limits only bound the memory that deleted resources can leave behind. */
+const MAX_REMEMBERED_CLAIMS = 10_000;
+const MAX_REMEMBERED_GRANTS = 100_000;
+
+/** The planner only reads the state. The code that carries out actions also records in it what it has written. */
 export interface MutableReconcileState extends ReconcileState {
   applied: Map<string, AppliedWorkload>;
   created: Map<string, string>;
@@ -14,9 +19,13 @@ export interface MutableReconcileState extends ReconcileState {
 
 export class ReconcileStates {
   readonly #byResource = new Map<string, MutableReconcileState>();
-  /** These outlive their resource, so that a resource which replaces it recognises the member that it left behind. */
-  readonly #memberProcesses = new QuickLRU<string, MemberProcesses>({ maxSize: 10_000 });
-  readonly #grants = new QuickLRU<string, true>({ maxSize: 100_000 });
+  /**
+   * For each claim, the pod process to which each group member belongs. An entry outlives its resource, so that a resource
+   * which replaces the deleted one recognises the member that was left behind.
+   */
+  readonly #memberProcesses = new QuickLRU<string, MemberProcesses>({ maxSize: MAX_REMEMBERED_CLAIMS });
+  /** The namespaces and groups for which this process has written a workload, as `namespacedGroupOf` names them. */
+  readonly #grants = new QuickLRU<string, true>({ maxSize: MAX_REMEMBERED_GRANTS });
 
   of(key: string): MutableReconcileState {
     const state = this.#byResource.get(key) ?? {
@@ -32,7 +41,7 @@ export class ReconcileStates {
     return state;
   }
 
-  /** Call this before the plan is carried out. */
+  /** Remembers what a plan has found, and forgets what has lapsed. Call this before the plan is carried out. */
   update(key: string, observed: Observation, planned: Plan): void {
     const state = this.of(key);
     state.since = timersAfter(observed, planned);

@@ -1,22 +1,34 @@
+/** The reconcile loop for one OrderedConsumerGroup: it observes, plans, acts, and reports the result in status. */
 import type { Resource } from '../api/resource.ts';
 import { KubeError } from '../kube/client.ts';
 import { waiting } from '../model/finding.ts';
+import type { Observation } from '../model/observation.ts';
 import { lacksOffsets } from '../observe/broker.ts';
 import { withReplies } from '../observe/inquire.ts';
-import { plan } from '../plan/plan.ts';
+import { plan, type Plan } from '../plan/plan.ts';
 import { failedStatus, statusOf } from '../plan/status.ts';
-import { act, wakeWhatItLeft } from './act.ts';
+import { act, type ActResult } from './act.ts';
 import { expireCheckpoint, saveCheckpoint } from './checkpoints.ts';
 import type { ControllerContext } from './context.ts';
 import { forget, inquiryConnectionsFor, observe } from './observe.ts';
+import { releaseTargetsOf } from './release-targets.ts';
 import { report } from './report.ts';
 
-/** Enough for a new resource: its topics, its workloads, the pod of a Global one, and a last look. */
+/** This is enough for a new resource to get its topics, its workloads and a Global pod, and to be observed once more. */
 const MAX_PASSES = 5;
+/** The delay before another attempt at work that no watch or poll would bring up again. */
 const RETRY_MS = 5000;
+/** After a conflict on status, this gives the cache time to receive the newer resource. */
 const CONFLICT_MS = 250;
 
-/** Observes, plans and acts until nothing is left to do, then reports. Resolves to the delay until its next run. */
+/** A reconcile is repeated when the plan's next timer is due, and sooner if it has left work undone. */
+function requeueDelay({ broker, now }: Observation, { reviewAt }: Plan, { stale, failures }: ActResult): number {
+  const hasFailedRead = broker.value !== undefined && lacksOffsets(broker.value);
+  const isUnfinished = stale || failures.length > 0 || hasFailedRead;
+  return Math.min(isUnfinished ? RETRY_MS : Infinity, reviewAt - now);
+}
+
+/** Observes, plans and acts until nothing is left to do, and then reports. */
 async function converge(context: ControllerContext, key: string): Promise<number> {
   for (let pass = 1; ; pass++) {
     // The cache enqueues a namespace's resources once it has synced.
@@ -24,7 +36,8 @@ async function converge(context: ControllerContext, key: string): Promise<number
     const resource = context.cache.resource(key);
     if (!resource || resource.metadata.deletionTimestamp) {
       forget(context, key);
-      return (await wakeWhatItLeft(context, key)) ? expireCheckpoint(context, key) : RETRY_MS;
+      const isReleased = await releaseTargetsOf(context, key);
+      return isReleased ? expireCheckpoint(context, key) : RETRY_MS;
     }
     const observed = await observe(context, resource);
     const planned = await withReplies(observed, inquiryConnectionsFor(context, resource), () => plan(observed));
@@ -34,13 +47,12 @@ async function converge(context: ControllerContext, key: string): Promise<number
 
     const refusal = await saveCheckpoint(context, resource, statusOf(observed, planned, failures));
     if (refusal) failures.push({ finding: refusal });
-    if (!(await report(context, resource, statusOf(observed, planned, failures)))) return CONFLICT_MS;
-    const unsettled = stale || failures.length > 0 || (observed.broker.value && lacksOffsets(observed.broker.value));
-    return Math.min(unsettled ? RETRY_MS : Infinity, planned.reviewAt - observed.now);
+    const isStored = await report(context, resource, statusOf(observed, planned, failures));
+    return isStored ? requeueDelay(observed, planned, { stale, failures }) : CONFLICT_MS;
   }
 }
 
-/** The last status must not stand for a resource that the operator can no longer serve. */
+/** Replaces the conditions, since the last ones must not vouch for a resource that the operator can no longer reconcile. */
 async function reportFailure(context: ControllerContext, resource: Resource, error: unknown): Promise<void> {
   const cause = error instanceof KubeError ? `the API server answers ${error.status}` : 'an error stops it';
   const finding = waiting('ReconcileFailed', `the operator cannot serve this resource, since ${cause}: see its log`);
@@ -48,6 +60,7 @@ async function reportFailure(context: ControllerContext, resource: Resource, err
   await report(context, resource, failedStatus(resource, finding, context.now())).catch(() => undefined);
 }
 
+/** Resolves to the milliseconds after which the resource must be reconciled again even if nothing changes, or to `Infinity`. */
 export async function reconcile(context: ControllerContext, key: string): Promise<number> {
   try {
     return await converge(context, key);

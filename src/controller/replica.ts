@@ -1,4 +1,4 @@
-/** One process of the operator: it stands by, leads, and hands over. */
+/** One process of the operator. It waits to win the leader election, runs the controller while it leads, and resigns when it stops. */
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,28 +10,31 @@ import { WriteGate } from '../model/write-gate.ts';
 import type { OperatorSettings } from '../settings.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
-import { startOperator, type Operator } from './operator.ts';
+import { startOperator, type RunningOperator } from './operator.ts';
 
-/** Short, so that a dead connection costs one renewal and not the term. */
+/** Requests for the Lease have a short deadline, so that a dead connection costs one renewal and not the leadership. */
 const LEASE_DEADLINE_MS = 3000;
-/** A reconcile may be cut off after any write, so a slow one is not worth a late hand-over. */
+/**
+ * How long a stopping leader waits for the reconciles under way. A reconcile can safely be cut off after any write, so a
+ * slow reconcile is no reason to keep the next leader waiting.
+ */
 const FINISH_WITHIN_MS = 500;
 
 export class Replica {
   readonly #election: Election;
   readonly #gate = new WriteGate(() => this.#election.leads);
-  readonly #start: () => Operator;
+  readonly #startOperator: () => RunningOperator;
   readonly #log: Logger;
-  #operator: Operator | undefined;
+  #operator: RunningOperator | undefined;
 
   constructor(settings: OperatorSettings, log: Logger, metrics: Metrics) {
     const config = loadKubeconfig();
     const identity = settings.OCG_POD_NAME ?? `${hostname()}_${randomUUID()}`;
     const namespace = settings.OCG_LEASE_NAMESPACE ?? contextNamespace(config);
-    const kube = new KubeClient(config, metrics, { deadlineMs: LEASE_DEADLINE_MS });
-    this.#election = new Election({ kube, namespace, identity, log });
+    const leaseClient = new KubeClient(config, metrics, { deadlineMs: LEASE_DEADLINE_MS });
+    this.#election = new Election({ kube: leaseClient, namespace, identity, log });
     this.#log = log.child({ identity, namespace });
-    this.#start = () =>
+    this.#startOperator = () =>
       startOperator(new KubeClient(config, metrics, { gate: this.#gate }), log, metrics, {
         gate: this.#gate,
         tenancy: new Tenancy({
@@ -43,29 +46,36 @@ export class Replica {
         namespaces: settings.OCG_WATCH_NAMESPACES,
         readsNodes: settings.OCG_READ_NODES,
       });
-    metrics.gauge('ocg_leader', '1 while this replica leads and serves resources.', [], () => [
-      { labels: {}, value: Number(this.#election.leads && this.#operator?.ready() === true) },
-    ]);
+    metrics.gauge('ocg_leader', '1 while this replica leads and serves resources.', [], () => {
+      const isServing = this.#election.leads && this.#operator?.ready() === true;
+      return [{ labels: {}, value: isServing ? 1 : 0 }];
+    });
   }
 
+  /** A leader is ready once its caches have synced, and a standby once it has read the Lease. */
   get ready(): boolean {
     return this.#operator?.ready() ?? this.#election.informed;
   }
 
-  /** A standby keeps no cache: what it lists after it has won holds every write of the last leader. */
+  /**
+   * Runs until `signalled` resolves or the leadership is lost. A standby keeps no cache, because only a list that is made
+   * after the election is sure to include every write of the previous leader.
+   */
   async run(signalled: Promise<unknown>): Promise<'stopped' | 'deposed'> {
     const stopping = new AbortController();
     void signalled.then(() => stopping.abort());
     this.#log.info('standing by');
-    if (!(await this.#election.win(stopping.signal))) return 'stopped';
+    const hasWon = await this.#election.win(stopping.signal);
+    if (!hasWon) return 'stopped';
 
     this.#log.info('leading');
-    const operator = (this.#operator = this.#start());
+    const operator = this.#startOperator();
+    this.#operator = operator;
     await this.#election.keep(stopping.signal);
     if (!stopping.signal.aborted) return 'deposed';
 
     await Promise.race([operator.stop(), sleep(FINISH_WITHIN_MS)]);
-    // This ends even if a write hangs: the Lease is no longer renewed, so the term runs out and cuts it.
+    // This waits for the writes under way. If a write hangs, it is aborted when the Lease, which is no longer renewed, runs out.
     await this.#gate.shut();
     await this.#election.resign();
     return 'stopped';

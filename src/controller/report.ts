@@ -1,19 +1,21 @@
+/** Writes a resource's status, and records Kubernetes events for what has changed in it. */
 import { isDeepStrictEqual } from 'node:util';
 import { keyOf, type Resource } from '../api/resource.ts';
 import type { Status } from '../api/status.ts';
-import { KubeError } from '../kube/client.ts';
 import { eventsForStatusChange } from '../plan/status-events.ts';
 import { withNewLag } from '../plan/status.ts';
+import { isLostRace } from './action-results.ts';
 import type { ControllerContext } from './context.ts';
 import { orderedConsumerGroups } from './kinds.ts';
 
-/** Stores a status that differs. Resolves to false if the resource has changed meanwhile. */
+/** Stores the status if it differs from the stored one. Resolves to false if the resource has changed since it was read. */
 export async function report(
   { kube, cache, events, log }: ControllerContext,
   resource: Resource,
   status: Status,
 ): Promise<boolean> {
   if (isDeepStrictEqual(status, resource.status)) return true;
+  // With the resourceVersion in the patch, the API server refuses a status that was made for an older resource.
   const patch = [
     { op: 'replace', path: '/metadata/resourceVersion', value: resource.metadata.resourceVersion },
     { op: 'add', path: '/status', value: status },
@@ -22,18 +24,21 @@ export async function report(
     const options = { type: 'json', subresource: 'status' } as const;
     cache.resources.remember(await kube.patch(orderedConsumerGroups, resource.metadata, patch, options));
   } catch (error) {
-    if (error instanceof KubeError && (error.status === 409 || error.status === 404)) return false;
+    if (isLostRace(error)) return false;
     throw error;
   }
-  for (const note of eventsForStatusChange(resource, status)) {
-    events.record(resource, note);
-    log[note.type === 'Warning' ? 'warn' : 'info'](note.message, { resource: keyOf(resource), reason: note.reason });
+  for (const event of eventsForStatusChange(resource, status)) {
+    events.record(resource, event);
+    const level = event.type === 'Warning' ? 'warn' : 'info';
+    log[level](event.message, { resource: keyOf(resource), reason: event.reason });
   }
   return true;
 }
 
+/** Stores only the latest lag figures, which takes no reconcile. */
 export async function reportLag(context: ControllerContext, key: string): Promise<void> {
   const resource = context.cache.resource(key);
-  if (resource)
-    await report(context, resource, withNewLag(resource, context.sampler.recommendationsFor(resource), context.now()));
+  if (!resource) return;
+  const status = withNewLag(resource, context.sampler.recommendationsFor(resource), context.now());
+  await report(context, resource, status);
 }

@@ -1,3 +1,4 @@
+/** Reads Secrets by name, and only in the resource's own namespace. The operator never lists or watches Secrets. */
 import pLimit from 'p-limit';
 import type { Secret } from '../api/kubernetes.ts';
 import type { Resource } from '../api/resource.ts';
@@ -6,13 +7,15 @@ import { secrets } from '../kube/kinds.ts';
 import { stalled, type Checked } from '../model/finding.ts';
 import type { Secrets } from '../observe/credentials.ts';
 
-/** A poll asks for hundreds at once. Each read beyond the idle connections would open one, and TLS is costly in memory. */
-const READS_AT_ONCE = 16;
+/**
+ * A poll may ask for hundreds of Secrets at once. Each read that finds no idle connection would open a new one, and TLS
+ * connections take a lot of memory.
+ */
+const MAX_CONCURRENT_READS = 16;
 
-/** Reads Secrets by name, and only in the resource's own namespace. It never lists or watches them. */
 export class SecretReader {
   readonly #kube: KubeClient;
-  readonly #limit = pLimit(READS_AT_ONCE);
+  readonly #limit = pLimit(MAX_CONCURRENT_READS);
   readonly #pending = new Map<string, Promise<Secret | undefined>>();
 
   constructor(kube: KubeClient) {
@@ -30,12 +33,13 @@ export class SecretReader {
     }
   }
 
-  /** Resources that name one Secret at one time share a request. */
+  /** Concurrent reads of the same Secret share one request. */
   #get(namespace: string, name: string): Promise<Secret | undefined> {
     const key = `${namespace}/${name}`;
-    const read =
-      this.#pending.get(key) ??
-      this.#limit(() => this.#kube.get(secrets, { namespace, name })).finally(() => this.#pending.delete(key));
+    const pending = this.#pending.get(key);
+    if (pending) return pending;
+    const request = this.#limit(() => this.#kube.get(secrets, { namespace, name }));
+    const read = request.finally(() => this.#pending.delete(key));
     this.#pending.set(key, read);
     return read;
   }

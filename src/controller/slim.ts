@@ -1,11 +1,15 @@
-/** Pod specs are most of what a cache would hold, and plans read only a few variables of them. */
+/**
+ * Cuts Kubernetes objects down to the fields that plans read, before they are cached. Pod specs would otherwise take most
+ * of the cache's memory, although plans read only a few environment variables from them.
+ */
 import type { Autoscaler, Node, Pod, Workload } from '../api/kubernetes.ts';
 import { consumerIn, READ_BACK } from '../plan/pods.ts';
 
 function slimContainers(spec: Pod['spec']) {
   const consumer = consumerIn(spec);
-  const env = consumer?.env?.filter(({ name }) => READ_BACK.some((it) => it === name));
-  return consumer ? [{ name: consumer.name, env }] : [];
+  if (!consumer) return [];
+  const env = consumer.env?.filter(({ name }) => READ_BACK.some((it) => it === name));
+  return [{ name: consumer.name, env }];
 }
 
 export function slimWorkload(workload: Workload): Workload {
@@ -28,6 +32,7 @@ export function slimNode({ metadata: { name, uid, resourceVersion }, status }: N
   return { metadata: { name, uid, resourceVersion }, status: { conditions } };
 }
 
+/** Keeps only the reference to the workload. `maxReplicas` is there because the type requires it. */
 export function slimAutoscaler({ metadata: { namespace, name, uid, resourceVersion }, spec }: Autoscaler): Autoscaler {
   return {
     metadata: { namespace, name, uid, resourceVersion },

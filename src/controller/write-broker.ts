@@ -1,4 +1,4 @@
-/** Carries out the actions on the broker. */
+/** Carries out a plan's actions on Kafka or Pulsar, and remembers those of them that later plans need to know about. */
 import { addressOf } from '../api/brokers/index.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import type { BrokerAction } from '../model/action.ts';
@@ -9,13 +9,16 @@ import { changeId, CONFLICT_BACKOFF_MS } from '../plan/topics/config-conflict.ts
 import type { ControllerContext } from './context.ts';
 import type { MutableReconcileState } from './reconcile-states.ts';
 
-/** A write that is repeated within this time is one change that was slow to show, and not a sign of a rival controller. */
+/** A write that is repeated within this time was only slow to show. It is no sign that another controller has undone it. */
 const SAME_WRITE_WITHIN_MS = 3000;
 
-/** Counts how often the same config has been written, by which the planner notices that another controller undoes it. */
+/** The count of a change outlasts the pause that it may cause, and is then forgotten. */
+const FORGET_WRITE_AFTER_MS = 2 * CONFLICT_BACKOFF_MS;
+
+/** Counts how often the same change of config has been written. From that, the planner can tell that another controller keeps undoing it. */
 function countConfigWrite({ configured }: MutableReconcileState, id: string, now: number): void {
   for (const [other, { at }] of configured) {
-    if (now - at > 2 * CONFLICT_BACKOFF_MS) configured.delete(other);
+    if (now - at > FORGET_WRITE_AFTER_MS) configured.delete(other);
   }
   const { count = 0, at = 0 } = configured.get(id) ?? {};
   const isNewWrite = now - at > SAME_WRITE_WITHIN_MS;
@@ -51,9 +54,8 @@ export async function writeBroker(context: ControllerContext, resource: Resource
     case 'Throttle':
       return logAdmin().throttle(action.broker, action.bytesPerSecond);
     case 'Commit':
-      return action.besideMembers
-        ? logAdmin().commitBesideMembers(action.groupId, action.offsets)
-        : admin.commit(action.groupId, action.offsets);
+      if (action.besideMembers) return logAdmin().commitBesideMembers(action.groupId, action.offsets);
+      return admin.commit(action.groupId, action.offsets);
     case 'Evict':
       return logAdmin().evict(action.groupId, action.member);
     case 'KeepOffsets': {

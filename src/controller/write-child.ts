@@ -1,8 +1,6 @@
-/** Carries out the actions on Kubernetes objects. */
-import { isWorkload, type Child, type KubeObject, type Meta } from '../api/kubernetes.ts';
-import { EVENT_TYPE_LABEL } from '../api/names.ts';
+/** Carries out a plan's actions on a resource's workloads, ConfigMaps, Secrets and pods. */
+import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
-import { FIELD_MANAGER } from '../kube/client.ts';
 import { pods } from '../kube/kinds.ts';
 import type { KubeAction } from '../model/action.ts';
 import type { Finding } from '../model/finding.ts';
@@ -12,16 +10,17 @@ import { childMeta, eventTypeOf } from '../plan/children/naming.ts';
 import { appliedMark, sizeAnnotations } from '../plan/children/workload.ts';
 import type { ControllerContext } from './context.ts';
 import { childKinds } from './kinds.ts';
+import { managedFieldsAfterAdoption } from './managed-fields.ts';
 
-const unchangedSince = ({ metadata: { uid, resourceVersion } }: KubeObject) => ({ uid, resourceVersion });
+/** A write that carries these preconditions fails with a conflict if the object has changed since it was read. */
+const preconditionsOf = ({ metadata: { uid, resourceVersion } }: KubeObject) => ({ uid, resourceVersion });
 
 async function apply({ kube, cache, states }: ControllerContext, resource: Resource, child: Child): Promise<void> {
   const stored = await kube.apply(childKinds[child.kind], child);
   cache.remember(stored);
   if (!isWorkload(child)) return;
-  states
-    .of(keyOf(resource))
-    .applied.set(stored.metadata.uid ?? '', { revision: appliedMark(child), generation: stored.metadata.generation });
+  const { uid = '', generation } = stored.metadata;
+  states.of(keyOf(resource)).applied.set(uid, { revision: appliedMark(child), generation });
 }
 
 async function merge({ kube, cache }: ControllerContext, child: Child, patch: object): Promise<void> {
@@ -29,7 +28,10 @@ async function merge({ kube, cache }: ControllerContext, child: Child, patch: ob
   cache.remember(stored);
 }
 
-/** An apply would take over whatever has the name, and the cache holds only what has our label, so this asks first. */
+/**
+ * An apply would take over any object that has the child's name, and the cache knows only the objects with the operator's
+ * label. So this first asks the API server whether the name is free.
+ */
 async function create(context: ControllerContext, resource: Resource, child: Child): Promise<Finding | undefined> {
   const present = await context.kube.get(childKinds[child.kind], child.metadata);
   if (!present) {
@@ -42,72 +44,65 @@ async function create(context: ControllerContext, resource: Resource, child: Chi
       await adopt(context, resource, present);
       return undefined;
     case 'Relabel':
-      await merge(context, present, { metadata: { ...unchangedSince(present), labels: child.metadata.labels } });
+      await merge(context, present, { metadata: { ...preconditionsOf(present), labels: child.metadata.labels } });
       return undefined;
     case 'Report':
       return outcome.finding;
   }
 }
 
-/**
- * Whoever restored the object is on record as the manager of its fields, and an apply never removes another manager's. So
- * the entry that holds our labels becomes ours, and what others have added stays theirs.
- */
-function asAppliedByUs(entries: Meta['managedFields'] = []): Meta['managedFields'] {
-  const isOurs = (entry: (typeof entries)[number]) => entry.manager === FIELD_MANAGER && entry.operation === 'Apply';
-  if (entries.some(isOurs)) return entries;
-  const restorer = entries.find(({ fieldsV1 = {} }) => JSON.stringify(fieldsV1).includes(`"f:${EVENT_TYPE_LABEL}"`));
-  return entries.map((it) => (it === restorer ? { ...it, manager: FIELD_MANAGER, operation: 'Apply' } : it));
-}
-
+/** Makes the resource the owner of an object. The object is read again, because the cache does not keep `managedFields`. */
 async function adopt(context: ControllerContext, resource: Resource, orphan: Child): Promise<void> {
   const present = await context.kube.get(childKinds[orphan.kind], orphan.metadata);
   if (!present || !isOrphanOf(resource, present)) return;
   const { ownerReferences: others = [], managedFields } = present.metadata;
   const { ownerReferences: ours = [] } = childMeta(resource, eventTypeOf(orphan) ?? '');
-  const metadata = { ownerReferences: [...others, ...ours], managedFields: asAppliedByUs(managedFields) };
-  await merge(context, orphan, { metadata: { ...unchangedSince(present), ...metadata } });
+  const metadata = { ownerReferences: [...others, ...ours], managedFields: managedFieldsAfterAdoption(managedFields) };
+  await merge(context, orphan, { metadata: { ...preconditionsOf(present), ...metadata } });
 }
 
-/** Resolves to a finding if the object in the way is not ours to change. */
+/** Resolves to a finding if a child cannot be created, because an object that is not the resource's has its name. */
 export async function writeChild(
   context: ControllerContext,
   resource: Resource,
   action: KubeAction,
 ): Promise<Finding | undefined> {
   if (action.do === 'Create') return create(context, resource, action.child);
-  if (action.do === 'NoteSleep') return apply(context, resource, action.child).then(() => undefined);
+  if (action.do === 'NoteSleep') {
+    await apply(context, resource, action.child);
+    return undefined;
+  }
   const { observed } = action;
-  const guard = unchangedSince(observed);
+  const preconditions = preconditionsOf(observed);
   switch (action.do) {
     case 'Adopt':
       await adopt(context, resource, action.observed);
       break;
     case 'Update':
-      await apply(context, resource, { ...action.child, metadata: { ...action.child.metadata, ...guard } });
+      await apply(context, resource, { ...action.child, metadata: { ...action.child.metadata, ...preconditions } });
       break;
     case 'Scale': {
       const annotations = sizeAnnotations(action);
       await merge(context, action.observed, {
-        metadata: { ...guard, annotations },
+        metadata: { ...preconditions, annotations },
         spec: { replicas: action.replicas },
       });
       break;
     }
     case 'Delete': {
-      // In the foreground, a workload stays in sight until its pods are gone.
+      // With foreground deletion, a workload stays in the API, where plans can see it, until its pods are gone.
       const propagationPolicy = isWorkload(action.observed) ? 'Foreground' : 'Background';
       await context.kube.delete(childKinds[action.observed.kind], observed.metadata, {
-        uid: guard.uid,
+        uid: preconditions.uid,
         propagationPolicy,
       });
-      context.states.of(keyOf(resource)).applied.delete(guard.uid ?? '');
+      context.states.of(keyOf(resource)).applied.delete(preconditions.uid ?? '');
       break;
     }
     case 'DeletePod':
-      // A node that is heard from again updates its pods, so the guard also calls off a release that is out of date.
+      // A node that reports again updates its pods. The preconditions then stop a forced deletion that is no longer safe.
       await context.kube.delete(pods, observed.metadata, {
-        ...guard,
+        ...preconditions,
         gracePeriodSeconds: action.force ? 0 : undefined,
       });
   }

@@ -1,4 +1,7 @@
-/** Reads what a plan needs to know of the broker. A read that fails does not throw: its problem is part of the view. */
+/**
+ * Reads what a plan needs to know about the cluster, its topics and its groups. A read that fails does not throw. Its
+ * problem becomes part of the view, so that the planner can still decide on everything else.
+ */
 import { addressOf } from '../api/brokers/index.ts';
 import type { Retired } from '../api/event-type-state.ts';
 import { allVersions, followedTopics, groupIdOf, topicNames, topicsOf, type Resource } from '../api/resource.ts';
@@ -27,19 +30,19 @@ async function readEach<T>(names: Iterable<string>, read: (name: string) => Prom
   return new Map(await Promise.all([...names].map(async (name) => [name, await read(name)] as const)));
 }
 
+/** The topics that each of the resource's groups reads, or will read after a hand-over. */
 function topicsByGroup(resource: Resource): Map<string, string[]> {
   const byGroup = Map.groupBy(allVersions(resource.spec), (it) => groupIdOf(resource, it));
   return new Map(Array.from(byGroup, ([groupId, readers]) => [groupId, [...new Set(readers.flatMap(topicsOf))]]));
 }
 
-/** Only reassignments need rights on the whole cluster, so they are read only when a topic needs them. */
+/** Listing reassignments is the only read that needs rights on the whole cluster, so it is made only if a topic needs it. */
 function needsReassignments(resource: Resource, topics: ClusterLayout['topics']): boolean {
   const driver = driverOf(resource.spec);
   return resource.spec.topics.some((topic) => {
     const actual = topics.get(topic.name);
-    return (
-      actual?.known && actual.value && driver.needsReassignments(topic, actual.value, storedTopic(resource, topic.name))
-    );
+    if (!actual?.known || !actual.value) return false;
+    return driver.needsReassignments(topic, actual.value, storedTopic(resource, topic.name));
   });
 }
 
@@ -55,9 +58,10 @@ async function readReassignments(
   return { topics, throttled };
 }
 
-/** Where a cluster's id depends on who asks, the id that status has for this address stands. */
+/** Some clusters give an id that depends on the rights of who asks. For those, the id that status has for this address is kept. */
 function withStoredId({ spec, status }: Resource, facts: ClusterFacts): ClusterFacts {
-  return facts.idVaries && status.servers === addressOf(spec) ? { ...facts, id: status.clusterId ?? facts.id } : facts;
+  if (!facts.idVaries || status.servers !== addressOf(spec)) return facts;
+  return { ...facts, id: status.clusterId ?? facts.id };
 }
 
 async function readLayout(
@@ -96,6 +100,7 @@ async function readConfigs(admin: AdminClient, { spec }: Resource, layout: Clust
   });
 }
 
+/** Adds each group's committed offsets, and each topic's offset ranges and config, to the layout. */
 async function readOffsets(admin: AdminClient, resource: Resource, layout: ClusterLayout, configs: TopicConfigs) {
   const groupTopics = topicsByGroup(resource);
   async function groupView(groupId: string, facts: Answer<GroupFacts>): Promise<Answer<GroupView>> {
@@ -122,23 +127,32 @@ async function readOffsets(admin: AdminClient, resource: Resource, layout: Clust
   return { groups: new Map(groups), topics: new Map(topics) };
 }
 
-/** `throttles` says whether the operator limits replication traffic, and so must know which brokers are throttled. */
+/**
+ * `throttles` says whether the operator limits replication traffic, and so must know which brokers are throttled.
+ *
+ * `besideLayout` is other work on the same client. It shares its requests with the first reads, and it has ended before
+ * the offsets are read, so that the offsets are as fresh as possible when the plan is made.
+ */
 export async function readBroker(
   admin: Checked<AdminClient>,
   resource: Resource,
   { objects, track }: Sources,
   throttles: boolean,
+  besideLayout?: (admin: AdminClient) => Promise<void>,
 ): Promise<Checked<BrokerView>> {
   if (admin.finding) return { finding: { ...admin.finding, order: 'Unknown' } };
   const client = admin.value;
-  const layout = await track('layout', () => readLayout(client, resource, neighboursOf(objects, resource), throttles));
+  const [layout] = await Promise.all([
+    track('layout', () => readLayout(client, resource, neighboursOf(objects, resource), throttles)),
+    besideLayout?.(client),
+  ]);
   const configs = await track('configs', () => readConfigs(client, resource, layout));
 
   // No event type reads a retired topic, so only this read makes the controller notice a late record there.
   const retired = (resource.status.eventTypes ?? []).flatMap((it) => it.retired ?? []);
-  const written = ({ group, topic }: Retired) =>
+  const readWritten = ({ group, topic }: Retired) =>
     answer(client.progress(group, [topic], false).then((it) => it.written));
-  if (retired.length > 0) await track('retiredTopics', () => Promise.all(retired.map(written)));
+  if (retired.length > 0) await track('retiredTopics', () => Promise.all(retired.map(readWritten)));
 
   const { cluster, reassignments, growths } = layout;
   if (!cluster.known) return { finding: findingOfFailedRead(cluster.problem) };
@@ -148,7 +162,10 @@ export async function readBroker(
 
 /** Whether a read of offsets failed. The poller does not repeat those reads, so the reconcile must be retried. */
 export function lacksOffsets({ topics, groups }: BrokerView): boolean {
-  const lacksBounds = (topic: Answer<TopicView | undefined>) =>
-    topic.known && topic.value && (!topic.value.bounds.known || topic.value.bounds.value.includes(undefined));
-  return [...topics.values()].some(lacksBounds) || [...groups.values()].some(({ known }) => !known);
+  const lacksRanges = (topic: Answer<TopicView | undefined>) => {
+    if (!topic.known || !topic.value) return false;
+    const ranges = topic.value.bounds;
+    return !ranges.known || ranges.value.includes(undefined);
+  };
+  return [...topics.values()].some(lacksRanges) || [...groups.values()].some(({ known }) => !known);
 }

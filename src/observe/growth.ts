@@ -1,4 +1,7 @@
-/** Reads what an ordered growth depends on: its barrier, and how far each group has read the topic. */
+/**
+ * Reads what the planner needs in order to add partitions to a topic without reordering keys: the state of the barrier on
+ * the new partitions, and how far each group has read the old ones.
+ */
 import type { LogAdminClient } from '../model/admin-client.ts';
 import { answer } from '../model/broker-error.ts';
 import type { Answer, Growth, TopicFacts } from '../model/broker-facts.ts';
@@ -20,8 +23,10 @@ async function nextRecordOffset(admin: LogAdminClient, topic: string, partition:
 }
 
 /**
+ * Finds a group's next record in each old partition. `marks` are the offsets up to which the group must read those partitions.
+ *
  * A client commits no further than its last record, so transaction markers and aborted records may lie between its commit
- * and a mark. This looks past them. Each look is a fetch, so it stops after the first partition that has a record below its mark.
+ * and the mark. This scans past them. Each scan is a fetch, so it stops at the first partition with a record below its mark.
  */
 async function readNextOffsets(
   admin: LogAdminClient,
@@ -29,8 +34,8 @@ async function readNextOffsets(
   committed: (number | undefined)[],
   marks: number[],
 ) {
-  const bounds = await admin.bounds(topic);
-  const offsets = marks.map((_, partition) => Math.max(committed[partition] ?? 0, bounds[partition]?.start ?? 0));
+  const ranges = await admin.bounds(topic);
+  const offsets = marks.map((_, partition) => Math.max(committed[partition] ?? 0, ranges[partition]?.start ?? 0));
   for (const [partition, mark] of marks.entries()) {
     const next = await nextRecordOffset(admin, topic, partition, offsets[partition] ?? 0, mark);
     offsets[partition] = next;
@@ -47,12 +52,12 @@ async function readGrowth(admin: LogAdminClient, growth: Growth, marks?: number[
     const nextOffsets = marks ? await readNextOffsets(admin, topic, committed, marks) : [];
     return { id, members, committed, nextOffsets };
   };
-  // The barrier is read last. If it is still in place, then it was in place for all that the groups were seen to have done.
+  // The barrier is read last. If it is still in place, then it was also in place while the groups were read.
   const groups = await Promise.all(growth.groups.map(readGroup));
   return { groups, barrier: await admin.barriers.read(growth) };
 }
 
-/** Reads each topic whose growth this resource drives, if that growth is under way or is about to begin. */
+/** Reads each growth that is under way or about to begin, unless another resource is in charge of it. */
 export async function readGrowths(
   admin: LogAdminClient,
   neighbourhood: Neighbourhood,

@@ -1,4 +1,7 @@
-/** The keys under which cached objects are found. */
+/**
+ * Defines the keys under which cached objects are indexed. They let a plan find the objects that it depends on, and a watch
+ * find the resources that a change affects, without a search through everything.
+ */
 import type { Autoscaler, KubeObject, Pod } from '../api/kubernetes.ts';
 import { GROUP_LABEL } from '../api/names.ts';
 import { targetId } from '../api/own-workload.ts';
@@ -6,58 +9,82 @@ import { allVersions, groupIdOf, growingTopics, topicNames, type Resource } from
 import { childName } from '../plan/children/naming.ts';
 import { claimOf } from '../plan/claim.ts';
 
-const byGroup = (groupId: string) => `group ${groupId}`;
-const byManaged = (topic: string) => `manages ${topic}`;
-const byNamed = (topic: string) => `names ${topic}`;
-export const byNode = (node: string | undefined) => `node ${node ?? ''}`;
+const groupKey = (groupId: string) => `group ${groupId}`;
+const managesTopicKey = (topic: string) => `manages ${topic}`;
+const namesTopicKey = (topic: string) => `names ${topic}`;
+export const nodeKey = (node: string | undefined) => `node ${node ?? ''}`;
+/** `id` is the workload's `targetId`. */
+export const workloadKey = (namespace: string | undefined, id: string) => `target ${namespace ?? ''} ${id}`;
 
-export const groupKeys = (resource: Resource) =>
-  [
-    ...new Set([
-      ...allVersions(resource.spec).map((it) => groupIdOf(resource, it)),
-      ...growingTopics(resource).flatMap(({ growth }) => growth?.groups ?? []),
-      ...(resource.status.topics ?? []).flatMap(({ groups = [] }) => groups),
-    ]),
-  ].map(byGroup);
-const managed = (resource: Resource) => [...resource.spec.topics, ...growingTopics(resource)].map(({ name }) => name);
-
-export const byTarget = (namespace: string | undefined, id: string) => `target ${namespace ?? ''} ${id}`;
-const targetKeys = ({ metadata, spec }: Resource) =>
-  spec.eventTypes.flatMap(({ scaleTargetRef: ref }) => (ref ? byTarget(metadata.namespace, targetId(ref)) : []));
-
-/** The workloads that an HPA might scale, by `targetId`. */
-export const workloadIds = (resource: Resource) =>
-  resource.spec.eventTypes.map(({ name, scaleTargetRef }) =>
-    targetId(scaleTargetRef ?? { kind: 'Deployment', name: childName(resource, name) }),
-  );
-export const autoscaledId = ({ spec }: Autoscaler) => targetId(spec.scaleTargetRef);
-
-export const resourceKeys = (resource: Resource) => [
-  ...workloadIds(resource).map((id) => byTarget(resource.metadata.namespace, id)),
-  ...groupKeys(resource),
-  ...managed(resource).map(byManaged),
-  ...topicNames(resource.spec).map(byNamed),
-];
-
-/** Finds the resources that a plan for this one depends on, which are also those whose plans depend on it. Two that only read one topic are not among them. */
-export const neighbourKeys = (resource: Resource) => [
-  ...targetKeys(resource),
-  ...groupKeys(resource),
-  ...managed(resource).map(byNamed),
-  ...topicNames(resource.spec).map(byManaged),
-];
-
-/** The key of the resource whose label the object carries. */
-export const labelledKey = ({ metadata }: KubeObject) =>
-  `${metadata.namespace ?? ''}/${metadata.labels?.[GROUP_LABEL] ?? ''}`;
-
-export function childKeys(object: KubeObject): string[] {
-  const claim = claimOf(object);
-  return [labelledKey(object), ...(claim ? [byGroup(claim.group)] : [])];
+/** The keys of the groups that the resource reads as, that a growth waits for, or that status records for a topic. */
+export function groupKeys(resource: Resource): string[] {
+  const groupIds = new Set([
+    ...allVersions(resource.spec).map((it) => groupIdOf(resource, it)),
+    ...growingTopics(resource).flatMap(({ growth }) => growth?.groups ?? []),
+    ...(resource.status.topics ?? []).flatMap(({ groups = [] }) => groups),
+  ]);
+  return [...groupIds].map(groupKey);
 }
 
-export const podKeys = (pod: Pod) => [...childKeys(pod), byNode(pod.spec?.nodeName)];
+/** A topic counts as managed until its growth has ended, even if the spec no longer lists it. */
+function managedTopics(resource: Resource): string[] {
+  return [...resource.spec.topics, ...growingTopics(resource)].map(({ name }) => name);
+}
 
-export const autoscalerKeys = (autoscaler: Autoscaler) => [
-  byTarget(autoscaler.metadata.namespace, autoscaledId(autoscaler)),
-];
+function scaleTargetKeys({ metadata, spec }: Resource): string[] {
+  return spec.eventTypes.flatMap(({ scaleTargetRef: ref }) =>
+    ref ? workloadKey(metadata.namespace, targetId(ref)) : [],
+  );
+}
+
+/** The `targetId` of each of the resource's workloads that an HPA might scale. */
+export function workloadIds(resource: Resource): string[] {
+  return resource.spec.eventTypes.map(({ name, scaleTargetRef }) =>
+    targetId(scaleTargetRef ?? { kind: 'Deployment', name: childName(resource, name) }),
+  );
+}
+
+/** The `targetId` of the workload that the HPA scales. */
+export const autoscaledId = ({ spec }: Autoscaler) => targetId(spec.scaleTargetRef);
+
+/** The keys under which a resource is indexed. */
+export function resourceKeys(resource: Resource): string[] {
+  return [
+    ...workloadIds(resource).map((id) => workloadKey(resource.metadata.namespace, id)),
+    ...groupKeys(resource),
+    ...managedTopics(resource).map(managesTopicKey),
+    ...topicNames(resource.spec).map(namesTopicKey),
+  ];
+}
+
+/**
+ * The keys that find a resource's neighbours. Its plan depends on them, and their plans depend on it. Two resources that
+ * merely read the same topic are not neighbours.
+ */
+export function neighbourKeys(resource: Resource): string[] {
+  return [
+    ...scaleTargetKeys(resource),
+    ...groupKeys(resource),
+    ...managedTopics(resource).map(namesTopicKey),
+    ...topicNames(resource.spec).map(managesTopicKey),
+  ];
+}
+
+/** The key of the resource whose label the object carries. */
+export function labelledKey({ metadata }: KubeObject): string {
+  return `${metadata.namespace ?? ''}/${metadata.labels?.[GROUP_LABEL] ?? ''}`;
+}
+
+/** A child is indexed under its resource, and under the group that it claims. */
+export function childKeys(object: KubeObject): string[] {
+  const claim = claimOf(object);
+  return claim ? [labelledKey(object), groupKey(claim.group)] : [labelledKey(object)];
+}
+
+export function podKeys(pod: Pod): string[] {
+  return [...childKeys(pod), nodeKey(pod.spec?.nodeName)];
+}
+
+export function autoscalerKeys(autoscaler: Autoscaler): string[] {
+  return [workloadKey(autoscaler.metadata.namespace, autoscaledId(autoscaler))];
+}

@@ -1,4 +1,7 @@
-/** Runs a decision, asks the broker for the costly facts that the decision lacked, and runs it again. */
+/**
+ * Answers the planner's inquiries, which are the reads that cost too much to make for every plan. It runs a decision, asks
+ * the broker for the facts that the decision lacked, and runs the decision again.
+ */
 import { brokerKindOf, onClusterOf, securityOf } from '../api/brokers/index.ts';
 import type { Resource } from '../api/resource.ts';
 import { specSchema } from '../api/spec.ts';
@@ -16,8 +19,10 @@ export interface InquiryConnections {
   borrow<T>(variant: Resource, use: (admin: AdminClient) => Promise<T>): Promise<T>;
 }
 
+/** How often an anonymous connection must fail before the cluster counts as closed to anonymous clients. */
 const ANONYMOUS_ATTEMPTS = 3;
 
+/** Asks the cluster that the resource is leaving. A topic that no longer exists there has no backlog and no history. */
 function askFormerCluster(
   resource: Resource,
   connections: InquiryConnections,
@@ -43,13 +48,15 @@ function withoutLogin(resource: Resource): Resource {
   return { ...resource, spec: { ...spec, [kind]: anonymous } };
 }
 
+/** Whether a client without a login can read the topic's config. */
 async function isOpenToAll(resource: Resource, connections: InquiryConnections, topic: string): Promise<boolean> {
   const readConfig = (admin: AdminClient) => admin.topicConfig(topic, driverOf(resource.spec).retentionKeys);
-  // A listener that wants a client certificate may just close the connection, as one that is down does.
+  // A listener that wants a client certificate may just close the connection, which looks the same as an outage.
   // So an anonymous client counts as locked out only if that happens repeatedly, while the real login works.
   for (let attempt = 0; attempt < ANONYMOUS_ATTEMPTS; attempt++) {
     const reply = await answer(connections.borrow(withoutLogin(resource), readConfig));
-    if (reply.known || reply.problem.kind === 'Denied') return reply.known;
+    if (reply.known) return true;
+    if (reply.problem.kind === 'Denied') return false;
     if (reply.problem.kind !== 'Unreachable') throw new BrokerError(reply.problem.kind, reply.problem.message);
     await readConfig(await connections.own());
   }

@@ -11,6 +11,7 @@ export interface ObjectLists {
   autoscalers: Autoscaler[];
 }
 
+/** Indexes the objects, and returns the function that finds those with a given key. */
 function lookUpIn<T>(objects: T[], keysOf: (object: T) => string[]): (key: string) => T[] {
   const entries = objects.flatMap((object) => [...new Set(keysOf(object))].map((key) => ({ key, object })));
   const byKey = Map.groupBy(entries, ({ key }) => key);

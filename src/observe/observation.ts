@@ -1,5 +1,6 @@
 /**
- * Builds an `Observation`, for the controller and for the plugin alike. It only reads.
+ * Builds an `Observation`, which is everything that the planner knows about a resource. The controller and the kubectl
+ * plugin both use this file, and it changes nothing.
  *
  * There are three steps, since the first yields the credentials with which the caller connects for the second:
  * `readPrerequisites`, `readBroker` in `broker.ts`, and `buildObservation`.
@@ -29,7 +30,7 @@ import {
 } from './related-objects.ts';
 import type { Sources } from './sources.ts';
 
-/** What is read from Kubernetes before the broker can be. */
+/** What must be read from Kubernetes before the broker can be read. */
 export interface Prerequisites extends Pick<Observation, 'resource' | 'credentials' | 'targets'> {
   /** The credentials with which the operator connects. */
   adminCredentials: Checked<Credentials>;
@@ -57,12 +58,14 @@ function secretsOwnedBy(resource: Resource, secrets: Secrets = new Map()): Files
     .filter((secret) => belongsTo(resource, secret));
 }
 
+/** `named` are the Secrets that the spec names, and `own` are those that hold the client files. Both must be readable. */
 function credentialsForPods({ spec }: Resource, named: Checked<Secrets>, own: Checked<Secrets>): Checked<Credentials> {
   if (named.finding) return named;
   if (own.finding) return own;
   return podCredentials(spec, named.value);
 }
 
+/** Recovers the resource's status if it was lost, and reads its Secrets and the workloads that it names as scale targets. */
 export async function readPrerequisites(stored: Resource, sources: Sources): Promise<Prerequisites> {
   const { objects, track } = sources;
   const resource = withRecoveredStatus(stored, checkpointOf(objects, keyOf(stored)), childrenOf(objects, stored));
@@ -74,7 +77,8 @@ export async function readPrerequisites(stored: Resource, sources: Sources): Pro
   const own = await readSecrets('ownSecrets', ownSecretNames(childrenOf(objects, resource)));
   const targets = await track('targets', () => sources.readTargets(resource));
   const credentials = credentialsForPods(resource, named, own);
-  const adminCredentials = named.value && securityOf(spec).admin ? operatorCredentials(spec, named.value) : credentials;
+  const hasAdminLogin = securityOf(spec).admin !== undefined;
+  const adminCredentials = hasAdminLogin && named.value ? operatorCredentials(spec, named.value) : credentials;
   return { resource, credentials, adminCredentials, targets, ownSecrets: secretsOwnedBy(resource, own.value) };
 }
 

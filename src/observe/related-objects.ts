@@ -12,12 +12,12 @@ import { belongsTo } from '../plan/adoption.ts';
 import { checkpointName } from '../plan/checkpoint.ts';
 import { controllerOf } from '../plan/children/naming.ts';
 import { targetOfMarker } from '../plan/scaled-to-zero-marker.ts';
-import { autoscaledId, byTarget, groupKeys, neighbourKeys, workloadIds } from './index-keys.ts';
+import { autoscaledId, groupKeys, neighbourKeys, workloadIds, workloadKey } from './index-keys.ts';
 
 /** Looks objects up by the keys that `index-keys.ts` gives them. */
 export interface ObjectIndex {
   resourcesBy(key: string): Resource[];
-  /** Workloads and ConfigMaps that carry a resource's label. */
+  /** Finds workloads and ConfigMaps. Only those are indexed that carry a resource's label. */
   childrenBy(key: string): Child[];
   podsBy(key: string): Pod[];
   autoscalersBy(key: string): Autoscaler[];
@@ -28,18 +28,22 @@ export interface ObjectIndex {
 const configMapsOf = (index: ObjectIndex, resourceKey: string) =>
   index.childrenBy(resourceKey).filter((child) => child.kind === 'ConfigMap');
 
-/** It takes the resource's key, because a marker outlives its resource. */
+/**
+ * The ConfigMaps that record which of the user's workloads the resource has scaled to zero. This takes the resource's key,
+ * because a marker outlives its resource.
+ */
 export function scaledToZeroMarkersOf(index: ObjectIndex, resourceKey: string): FilesObject[] {
   return configMapsOf(index, resourceKey).filter((it) => !controllerOf(it) && targetOfMarker(it));
 }
 
-/** It takes the resource's key, because a checkpoint outlives its resource. */
+/** The ConfigMap from which a lost status is recovered. This takes the resource's key, because a checkpoint outlives its resource. */
 export function checkpointOf(index: ObjectIndex, resourceKey: string): FilesObject | undefined {
   const [, name = ''] = resourceKey.split('/');
   const wanted = checkpointName(name);
   return configMapsOf(index, resourceKey).find(({ metadata }) => metadata.name === wanted);
 }
 
+/** The workloads and ConfigMaps that the resource owns, and those without an owner that it may adopt. */
 export function childrenOf(index: ObjectIndex, resource: Resource): Child[] {
   return index.childrenBy(keyOf(resource)).filter((child) => belongsTo(resource, child));
 }
@@ -59,6 +63,8 @@ export function neighboursOf(index: ObjectIndex, resource: Resource): Resource[]
 
 /** The name of the HPA for each of the resource's workloads that has one, by `targetId`. */
 export function autoscalersOf(index: ObjectIndex, resource: Resource): Map<string, string> {
-  const found = workloadIds(resource).flatMap((id) => index.autoscalersBy(byTarget(resource.metadata.namespace, id)));
+  const found = workloadIds(resource).flatMap((id) =>
+    index.autoscalersBy(workloadKey(resource.metadata.namespace, id)),
+  );
   return new Map(found.map((it) => [autoscaledId(it), it.metadata.name]));
 }

@@ -1,4 +1,4 @@
-/** Where an observation comes from. The controller uses its caches and API client, and the plugin runs kubectl. */
+/** Describes where the data of an observation comes from. The controller uses its caches and its API client, and the plugin runs kubectl. */
 import type { Resource } from '../api/resource.ts';
 import type { Checked } from '../model/finding.ts';
 import type { Observation } from '../model/observation.ts';
@@ -14,6 +14,6 @@ export interface Sources {
   readSecrets(resource: Resource, names: string[]): Promise<Checked<Secrets>>;
   /** Reads the workload of each event type that has a `scaleTargetRef`. */
   readTargets(resource: Resource): Promise<Observation['targets']>;
-  /** Makes a read. The controller also keeps the read, in order to poll it for changes. */
+  /** Calls `read` and resolves to its result. The controller also keeps `read`, in order to poll it for changes. */
   track: <T>(kind: ReadKind, read: () => Promise<T>) => Promise<T>;
 }

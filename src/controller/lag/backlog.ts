@@ -1,86 +1,136 @@
 /**
- * Not every offset holds a record: there are transaction markers, aborted batches and the gaps of compaction, and clients
- * never commit past a tail of those. So a backlog that stands still is looked into. One that moves is not worth the reads.
+ * Keeps track of which offsets of a group's backlog really hold records, and decides which partitions to scan for that.
+ *
+ * Transaction markers, aborted batches and the gaps that compaction leaves all take up offsets, and a client never commits
+ * past a tail of those. Such a tail would count as lag for ever. So a backlog that stands still is scanned, while a backlog
+ * that is being consumed is not worth the reads.
  */
 import type { BatchScan } from '../../model/broker-facts.ts';
 import type { PartitionPosition } from '../../model/position.ts';
 
-/** Longer than the usual commit interval, so that a consumer which keeps up causes no look. */
+/**
+ * A partition is scanned once neither its commit nor its end has moved for this long. This is longer than the usual commit
+ * interval, so that a consumer which keeps up causes no scan.
+ */
 const QUIET_SECONDS = 6;
-const STILL_SECONDS = 20;
-const LOOKS_AT_ONCE = 16;
-/** For counting what lies behind the first record. Looks for that first record have no limit. */
-const LOOKS_TO_COUNT = 16;
+/** A partition that is still written to is scanned once its commit has not moved for this long. */
+const STUCK_SECONDS = 20;
+/** The least time before the same offsets are scanned again. */
+const RESCAN_SECONDS = 20;
+const MAX_PARTITIONS_PER_ROUND = 16;
+/** This limits only the counting of the records after the first. The search for the first record has no limit. */
+const MAX_COUNTING_SCANS = 16;
 
-export type Skim = (partition: number, offset: number) => Promise<BatchScan | undefined>;
+/** Scans a few batches from an offset on. It resolves to `undefined` if the read fails. */
+export type ScanPartition = (partition: number, offset: number) => Promise<BatchScan | undefined>;
 
-interface Watched extends PartitionPosition {
-  readAt: number;
-  endAt: number;
-  /** What lies from `read` on. */
-  seen?: BatchScan;
-  looks: number;
-  lookedAt: number;
-  /** A look failed, or found nothing new. */
-  blind?: boolean;
-  /** Of the last record that was found to be next, in sample time. */
+/** The reasons to scan a partition that would otherwise be left alone. */
+export interface ScanUrgency {
+  /** The group has no pods, so every partition in which no record has been found yet is scanned at once. */
+  isScaledToZero: boolean;
+  /** Some records are older than the first sample, so only their timestamps can tell how long they have waited. */
+  needsTimestamps: boolean;
+}
+
+/** All times are in sample time. */
+interface PartitionBacklog extends PartitionPosition {
+  readMovedAt: number;
+  endMovedAt: number;
+  /** What the scans so far have found from `read` on. */
+  found?: BatchScan;
+  scans: number;
+  scannedAt: number;
+  /** The last scan failed, or got no further than the one before it. */
+  wasFruitless?: boolean;
+  /** The timestamp of the last record that a scan found to be the group's next. */
   since?: number;
 }
 
-/** Compaction can remove what was counted. What one look covered is counted again, at growing intervals. */
-const isRecount = ({ seen, looks, end }: Watched) => looks === 1 && seen?.first !== undefined && seen.to >= end;
+/** Compaction can remove records that were counted. So a backlog that a single scan covered is counted again. */
+function needsRecount({ found, scans, end }: PartitionBacklog): boolean {
+  return scans === 1 && found?.first !== undefined && found.to >= end;
+}
 
-export class Backlog {
-  #partitions: Watched[] = [];
+function isScanDue(partition: PartitionBacklog, now: number, urgency: ScanUrgency): boolean {
+  const { read, end, found, readMovedAt, endMovedAt, scans, scannedAt, wasFruitless } = partition;
+  const sinceScan = now - scannedAt;
+  // The interval between recounts grows with the time for which the commit has stood still.
+  if (needsRecount(partition)) return sinceScan >= Math.max(RESCAN_SECONDS, scannedAt - readMovedAt);
 
-  /** Takes the offsets as the broker has them. */
+  const isScannedToEnd = (found?.to ?? read) >= end;
+  if (isScannedToEnd) return false;
+  if (wasFruitless && sinceScan < RESCAN_SECONDS) return false;
+
+  const isQuiet = now - Math.max(readMovedAt, endMovedAt) >= QUIET_SECONDS;
+  if (found?.first) return isQuiet && scans < MAX_COUNTING_SCANS;
+  const isStuck = now - readMovedAt >= STUCK_SECONDS;
+  if (urgency.isScaledToZero || isQuiet || isStuck) return true;
+  return urgency.needsTimestamps && sinceScan >= RESCAN_SECONDS;
+}
+
+function moveRead(partition: PartitionBacklog, read: number, now: number): void {
+  const { found } = partition;
+  // What was found stays true as long as the group has only moved forward over offsets without a record.
+  const passedNoRecord = found && read > partition.read && read <= (found.first?.offset ?? found.to);
+  partition.read = read;
+  partition.readMovedAt = now;
+  if (passedNoRecord) return;
+  partition.found = undefined;
+  partition.scans = 0;
+  partition.wasFruitless = false;
+}
+
+/** Partitions are numbered through all topics of the event type, as the scaler numbers them. */
+export class ScannedBacklog {
+  #partitions: PartitionBacklog[] = [];
+
+  /** Takes in the positions as the broker reports them. */
   update(now: number, positions: PartitionPosition[]): void {
     this.#partitions = positions.map(({ read, end }, index) => {
-      const it = this.#partitions[index] ?? { read, end, readAt: now, endAt: now, looks: 0, lookedAt: -Infinity };
-      if (end !== it.end) Object.assign(it, { end, endAt: now });
-      if (read === it.read) return it;
-      const stillBeforeFirst = it.seen && read > it.read && read <= (it.seen.first?.offset ?? it.seen.to);
-      return Object.assign(it, { read, readAt: now }, !stillBeforeFirst && { seen: undefined, looks: 0, blind: false });
+      const partition = this.#partitions[index];
+      if (!partition) return { read, end, readMovedAt: now, endMovedAt: now, scans: 0, scannedAt: -Infinity };
+      if (end !== partition.end) {
+        partition.end = end;
+        partition.endMovedAt = now;
+      }
+      if (read !== partition.read) moveRead(partition, read, now);
+      return partition;
     });
   }
 
-  /**
-   * The partitions to look into. With `eager`, all in which no record has been found yet. With `ageless`, also those whose
-   * records are older than the samples, since only their timestamps can tell their wait.
-   */
-  due(now: number, eager: boolean, ageless: boolean): number[] {
-    const isDue = (it: Watched) => {
-      const { read, end, seen, readAt, endAt, looks, lookedAt, blind } = it;
-      if (isRecount(it)) return now - lookedAt >= Math.max(STILL_SECONDS, lookedAt - readAt);
-      if ((seen?.to ?? read) >= end || (blind && now - lookedAt < STILL_SECONDS)) return false;
-      const quiet = now - Math.max(readAt, endAt) >= QUIET_SECONDS;
-      if (seen?.first) return quiet && looks < LOOKS_TO_COUNT;
-      return eager || quiet || now - readAt >= STILL_SECONDS || (ageless && now - lookedAt >= STILL_SECONDS);
-    };
-    return this.#partitions.flatMap((it, index) => (isDue(it) ? index : [])).slice(0, eager ? Infinity : LOOKS_AT_ONCE);
+  partitionsToScan(now: number, urgency: ScanUrgency): number[] {
+    const due = this.#partitions.flatMap((partition, index) => (isScanDue(partition, now, urgency) ? index : []));
+    return due.slice(0, urgency.isScaledToZero ? Infinity : MAX_PARTITIONS_PER_ROUND);
   }
 
-  /** `clockOffset` turns a timestamp in seconds into sample time. */
-  async look(now: number, partition: number, skim: Skim, clockOffset: number): Promise<void> {
-    const it = this.#partitions[partition];
-    if (!it) return;
-    const { read, seen: before } = it;
-    const seen = isRecount(it) ? undefined : before;
-    const from = seen?.to ?? read;
-    const more = await skim(partition, from);
-    if (it.read !== read || it.seen !== before) return;
-    Object.assign(it, { lookedAt: now, looks: seen ? it.looks + 1 : 1, blind: !more || more.to <= from });
-    if (!more || more.to <= from) return;
-    it.seen = { to: more.to, records: (seen?.records ?? 0) + more.records, first: seen?.first ?? more.first };
-    const time = it.seen.first?.time;
-    if (time !== undefined) it.since = time / 1000 + clockOffset;
+  /** Continues where the last scan of the partition ended. `clockOffset` turns a timestamp in seconds into sample time. */
+  async scan(now: number, index: number, scanPartition: ScanPartition, clockOffset: number): Promise<void> {
+    const partition = this.#partitions[index];
+    if (!partition) return;
+    const { read, found: foundBefore } = partition;
+    const earlier = needsRecount(partition) ? undefined : foundBefore;
+    const from = earlier?.to ?? read;
+    const more = await scanPartition(index, from);
+    const isOutdated = partition.read !== read || partition.found !== foundBefore;
+    if (isOutdated) return;
+
+    const gotFurther = more !== undefined && more.to > from;
+    partition.scannedAt = now;
+    partition.scans = earlier ? partition.scans + 1 : 1;
+    partition.wasFruitless = !gotFurther;
+    if (!gotFurther) return;
+    const first = earlier?.first ?? more.first;
+    partition.found = { to: more.to, records: (earlier?.records ?? 0) + more.records, first };
+    if (first?.time !== undefined) partition.since = first.time / 1000 + clockOffset;
   }
 
+  /** The positions, corrected for the offsets that are known to hold no record. */
   get positions(): PartitionPosition[] {
-    return this.#partitions.map(({ read, end, seen, since }) => {
-      if (!seen) return { read, end, since };
-      const next = Math.min(end, seen.first?.offset ?? seen.to);
-      return { read: next, end, since, gaps: Math.max(0, Math.min(end, seen.to) - next - seen.records) };
+    return this.#partitions.map(({ read, end, found, since }) => {
+      if (!found) return { read, end, since };
+      const next = Math.min(end, found.first?.offset ?? found.to);
+      const gaps = Math.max(0, Math.min(end, found.to) - next - found.records);
+      return { read: next, end, since, gaps };
     });
   }
 }

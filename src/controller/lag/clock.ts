@@ -1,5 +1,9 @@
-/** Sample time: seconds since 1970, on a clock that never jumps. So times that status keeps hold in the next process too. */
-export const clock = () => (performance.timeOrigin + performance.now()) / 1000;
+/**
+ * The clock by which lag samples are timed. "Sample time" is in seconds since 1970, like the wall clock, but it never jumps.
+ * Because its origin is the wall clock's, a time that is stored in status still means the same in the next process.
+ */
 
-/** Turns a timestamp in seconds into sample time. */
-export const clockOffset = () => clock() - Date.now() / 1000;
+export const sampleTime = () => (performance.timeOrigin + performance.now()) / 1000;
+
+/** What must be added to a wall-clock time, in seconds, to turn it into sample time. */
+export const clockOffset = () => sampleTime() - Date.now() / 1000;

@@ -1,3 +1,4 @@
+/** Samples the lag of every event type once a second, and asks for a reconcile when its size or its state should change. */
 import { addressOf } from '../../api/brokers/index.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
@@ -9,51 +10,59 @@ import type { Recommendation } from '../../model/recommendation.ts';
 import { lagIsDue } from '../../plan/status.ts';
 import type { Logger } from '../../telemetry/log.ts';
 import type { ClusterCache } from '../cluster-cache.ts';
-import { startTicker, type Visit } from '../ticker.ts';
+import { startTicker, type TickerVisit } from '../ticker.ts';
 import { LagTracker } from './tracker.ts';
+import { needsReconcile } from './triggers.ts';
 
 const SAMPLE_EVERY_MS = 1000;
-const ROUNDS_PER_IDLE_SAMPLE = 15;
+/** An idle event type gets a full sample only this often. In between, only the ends of its topics are checked. */
+const TICKS_PER_IDLE_SAMPLE = 15;
 
-/** Samples of one group, topic or cluster say nothing of another. */
-const sourceOf = (resource: Resource, eventType: EventTypeSpec) =>
-  JSON.stringify([
-    resource.metadata.uid,
-    addressOf(resource.spec),
-    groupIdOf(resource, eventType),
-    topicsOf(eventType),
-  ]);
+/** Identifies what is being sampled. When this changes, the earlier samples no longer apply. */
+function inputIdOf(resource: Resource, eventType: EventTypeSpec): string {
+  const groupId = groupIdOf(resource, eventType);
+  return JSON.stringify([resource.metadata.uid, addressOf(resource.spec), groupId, topicsOf(eventType)]);
+}
 
-/** Follows the lag of every event type, and asks for a reconcile when its size or its state should change. */
 export class LagSampler {
+  /** The trackers by resource key, and then by the name of the event type. */
   readonly #trackers = new Map<string, Map<string, LagTracker>>();
   readonly #cache: ClusterCache;
   readonly #enqueue: (key: string) => void;
-  readonly #lagDue: (key: string) => void;
+  readonly #enqueueLagReport: (key: string) => void;
   readonly #log: Logger;
   readonly stop: () => void;
 
-  constructor(cache: ClusterCache, enqueue: (key: string) => void, lagDue: (key: string) => void, log: Logger) {
-    this.#lagDue = lagDue;
+  constructor(
+    cache: ClusterCache,
+    enqueue: (key: string) => void,
+    enqueueLagReport: (key: string) => void,
+    log: Logger,
+  ) {
     this.#cache = cache;
     this.#enqueue = enqueue;
+    this.#enqueueLagReport = enqueueLagReport;
     this.#log = log;
     this.stop = startTicker({
       everyMs: SAMPLE_EVERY_MS,
       items: () => this.trackers(),
-      visit: this.#visit.bind(this),
+      visit: (trackers, tick) => this.#visit(trackers, tick),
       log,
     });
   }
 
-  /** Takes the first sample at once, or a restart would store every lag as unknown and then store it again. */
-  async track(resource: Resource, broker: AdminClient, targets: Observation['targets']): Promise<void> {
-    const known = this.#trackers.get(keyOf(resource));
+  /**
+   * Starts or continues to sample the resource's event types. It waits for the first sample of each. Otherwise a restart of
+   * the operator would store every lag as unknown, and a moment later store it again.
+   */
+  async track(resource: Resource, admin: AdminClient, targets: Observation['targets']): Promise<void> {
+    const existing = this.#trackers.get(keyOf(resource));
     const trackers = resource.spec.eventTypes.map((eventType) => {
-      const present = known?.get(eventType.name);
-      const continues = present && sourceOf(present.resource, present.eventType) === sourceOf(resource, eventType);
-      const tracker = continues ? present : new LagTracker(this.#cache, resource, eventType, broker);
-      return tracker.update(resource, eventType, broker, targets.get(eventType.name)?.value);
+      const present = existing?.get(eventType.name);
+      const continues = present && inputIdOf(present.resource, present.eventType) === inputIdOf(resource, eventType);
+      const tracker = continues ? present : new LagTracker(this.#cache, resource, eventType, admin);
+      tracker.update(resource, eventType, admin, targets.get(eventType.name)?.value);
+      return tracker;
     });
     this.#trackers.set(keyOf(resource), new Map(trackers.map((it) => [it.eventType.name, it])));
     await Promise.all(trackers.filter(({ isNew }) => isNew).map((tracker) => tracker.sample()));
@@ -63,6 +72,7 @@ export class LagSampler {
     this.#trackers.delete(key);
   }
 
+  /** The latest recommendation for each event type whose lag is known. */
   recommendationsFor(resource: Resource): Map<string, Recommendation> {
     const trackers = [...(this.#trackers.get(keyOf(resource)) ?? [])];
     return new Map(trackers.flatMap(([name, { recommendation }]) => (recommendation ? [[name, recommendation]] : [])));
@@ -77,41 +87,42 @@ export class LagSampler {
     for (const trackers of this.#trackers.values()) yield* trackers.values();
   }
 
-  /** Where nothing is going on, one cheap read for each cluster tells whether that has changed. */
-  #visit(trackers: LagTracker[], round: number): Visit<LagTracker>[] {
-    const rests = (tracker: LagTracker) => round % ROUNDS_PER_IDLE_SAMPLE !== 0 && tracker.isIdle;
-    const byBroker = Map.groupBy(trackers, (tracker) => (rests(tracker) ? tracker.broker : undefined));
-    return [...byBroker].flatMap(([broker, group]) =>
-      broker?.model === 'Log'
-        ? [{ items: group, done: this.#glance(broker, group) }]
-        : group.map((tracker) => ({ items: [tracker], done: this.#sample(tracker) })),
-    );
+  /** Active trackers take a full sample. The idle trackers of each cluster share one cheap read instead. */
+  #visit(trackers: LagTracker[], tick: number): TickerVisit<LagTracker>[] {
+    const samplesAll = tick % TICKS_PER_IDLE_SAMPLE === 0;
+    // The trackers that take a full sample are grouped under `undefined`.
+    const byAdmin = Map.groupBy(trackers, (tracker) => (!samplesAll && tracker.isIdle ? tracker.admin : undefined));
+    return [...byAdmin].flatMap(([admin, group]) => {
+      if (admin?.model === 'Log') return [{ items: group, done: this.#checkIdle(admin, group) }];
+      return group.map((tracker) => ({ items: [tracker], done: this.#sample(tracker) }));
+    });
   }
 
-  async #glance(broker: LogAdminClient, trackers: LagTracker[]): Promise<void> {
-    const ends = await answer(broker.endOffsetTotals(trackers.flatMap(({ eventType }) => topicsOf(eventType))));
-    const woken = trackers.filter((tracker) => !(ends.known && tracker.staysIdle(ends.value)));
-    // Their samples are not waited for, so that a slow one does not keep the others from the next round.
-    for (const tracker of woken)
+  /** Samples those of the idle trackers whose topics have been written to. */
+  async #checkIdle(admin: LogAdminClient, trackers: LagTracker[]): Promise<void> {
+    const totals = await answer(admin.endOffsetTotals(trackers.flatMap(({ eventType }) => topicsOf(eventType))));
+    const active = totals.known ? trackers.filter((tracker) => !tracker.confirmIdle(totals.value)) : trackers;
+    // These samples are not awaited, so that a slow one does not make the other trackers miss the next tick.
+    for (const tracker of active) {
       this.#sample(tracker).catch((error: unknown) => this.#log.warn('could not poll', { error }));
+    }
   }
 
   async #sample(tracker: LagTracker): Promise<void> {
-    const { recommendation: before, restingAt, isBehind } = tracker;
+    const before = {
+      recommendation: tracker.recommendation,
+      offsetsAtZero: tracker.offsetsAtZero,
+      isBehind: tracker.isBehind,
+    };
     await tracker.sample();
-    const { recommendation, eventType } = tracker;
     const key = keyOf(tracker.resource);
-    // Someone has moved the offsets of a group that has no pods.
-    const reset = restingAt !== undefined && tracker.restingAt !== restingAt;
-    const resizes =
-      recommendation &&
-      recommendation.replicas !== recommendation.from &&
-      (recommendation.replicas !== before?.replicas || recommendation.from !== before.from);
-    const changed = resizes === true || recommendation?.state.message !== before?.state.message;
+    if (needsReconcile(before, tracker, tracker.offsets.overtaken.length > 0)) {
+      this.#enqueue(key);
+      return;
+    }
+    const { recommendation, eventType } = tracker;
     const status = this.#cache.resource(key)?.status;
-    // Retention has deleted unread records, or might.
-    const endangered = tracker.offsets.overtaken.length > 0 || (tracker.isBehind && !isBehind);
-    if (reset || changed || endangered) this.#enqueue(key);
-    else if (status && recommendation && lagIsDue(status, eventType, recommendation, Date.now())) this.#lagDue(key);
+    if (!status || !recommendation) return;
+    if (lagIsDue(status, eventType, recommendation, Date.now())) this.#enqueueLagReport(key);
   }
 }

@@ -1,4 +1,4 @@
-/** Puts an event type, its pods, and what the broker says of its group, into the scaler's terms. */
+/** Translates an event type, its pods, and what the broker says of its group, into the inputs of the scaler. */
 import { milliseconds } from '../../api/duration.ts';
 import { isWorkload } from '../../api/kubernetes.ts';
 import type { Resource } from '../../api/resource.ts';
@@ -16,18 +16,28 @@ import { scheduledAt } from '../../plan/schedules.ts';
 import { isExternal, rangeOf, replicaLimitsOf, scalingOf } from '../../plan/size.ts';
 import type { MembershipSample, Sample, ScalingPolicy } from '../../scaling/sample.ts';
 
-type Topics = ScalingPolicy['topics'];
+type SampledTopics = ScalingPolicy['topics'];
 
+/** A group's positions at one moment. */
 export interface OffsetSnapshot {
-  topics: Topics;
+  topics: SampledTopics;
+  /** The partitions of all topics in turn, or a single position if the consumers share partitions. */
   positions: PartitionPosition[];
+  /** The sum of the end offsets of all topics. */
   written: number;
 }
 
-/** A pool's positions count from the first sample, so what was waiting by then lies below zero. */
+/**
+ * Where consumers share partitions, positions count from the first sample, so the records that were already waiting then
+ * have negative positions. Adding this keeps them all positive.
+ */
 const POOL_ORIGIN = 2 ** 40;
 
-function pooled(positions: PartitionPosition[], clockOffset: number): PartitionPosition {
+/** What `owners` has for a partition that is assigned to no member. */
+const NO_OWNER = -1;
+
+/** Adds the positions of all partitions up to one, for consumers that all draw on the same backlog. */
+function pooledPosition(positions: PartitionPosition[], clockOffset: number): PartitionPosition {
   const total = (part: 'read' | 'end') => positions.reduce((sum, it) => sum + it[part], POOL_ORIGIN);
   const oldest = positions.reduce((time, { since = Infinity }) => Math.min(time, since), Infinity);
   return {
@@ -38,46 +48,52 @@ function pooled(positions: PartitionPosition[], clockOffset: number): PartitionP
   };
 }
 
-/** `undefined` if any part is unknown, such as a partition without a leader. `clockOffset` turns a timestamp in seconds into sample time. */
+/**
+ * Returns `undefined` if any position is unknown, as it is for a partition without a leader. `clockOffset` turns a
+ * timestamp in seconds into sample time.
+ */
 export function offsetSnapshotOf(
   { topics, written }: GroupProgress,
-  pools: boolean,
+  isPooled: boolean,
   clockOffset: number,
 ): OffsetSnapshot | undefined {
   const positions = topics.flatMap((it) => it.positions);
   if (!positions.every((position) => position !== undefined)) return undefined;
-  const sizes = topics.map(({ name, positions: own }) => ({ name, partitions: own.length }));
-  return { topics: sizes, written, positions: pools ? [pooled(positions, clockOffset)] : positions };
+  const sizes = topics.map((topic) => ({ name: topic.name, partitions: topic.positions.length }));
+  return { topics: sizes, written, positions: isPooled ? [pooledPosition(positions, clockOffset)] : positions };
 }
 
-export function membershipOf({ rebalancing, members: all }: GroupFacts, topics: Topics): MembershipSample {
-  const members = all.filter((member) => topics.some(({ name }) => member.topics.includes(name)));
+/** Says which member owns each partition. Members that read only other topics are counted apart. */
+export function membershipOf(group: GroupFacts, topics: SampledTopics): MembershipSample {
+  const members = group.members.filter((member) => topics.some(({ name }) => member.topics.includes(name)));
   const owners = topics.flatMap(({ name, partitions }) => {
-    const ofTopic = new Array<number>(partitions).fill(-1);
+    const ownersInTopic = new Array<number>(partitions).fill(NO_OWNER);
     members.forEach(({ assignment }, index) => {
-      const held = assignment.find(({ topic }) => topic === name)?.partitions ?? [];
-      for (const partition of held.filter((it) => it < partitions)) ofTopic[partition] = index;
+      const assigned = assignment.find(({ topic }) => topic === name)?.partitions ?? [];
+      for (const partition of assigned.filter((it) => it < partitions)) ownersInTopic[partition] = index;
     });
-    return ofTopic;
+    return ownersInTopic;
   });
-  const others = all.filter((member) => member.topics.length > 0).length - members.length;
-  return { rebalancing, owners, members: members.length, others };
+  const others = group.members.filter((member) => member.topics.length > 0).length - members.length;
+  return { rebalancing: group.rebalancing, owners, members: members.length, others };
 }
 
+/** An event type that another autoscaler sizes gets its present `replicas` as both its minimum and its maximum. */
 export function scalingPolicyOf(
   eventType: EventTypeSpec,
   driver: DriverPolicy,
-  { topics, replicas, spreads }: { topics: Topics; replicas: number; spreads: boolean | undefined },
+  { topics, replicas, spreads }: { topics: SampledTopics; replicas: number; spreads: boolean | undefined },
 ): ScalingPolicy {
   const { targetLag, scaleDownAfter = '0s' } = scalingOf(eventType);
   const external = isExternal(eventType);
-  const counts = topics.map(({ partitions }) => partitions);
-  const room = {
-    ...replicaLimitsOf(driver, counts, spreads),
+  const partitionCounts = topics.map(({ partitions }) => partitions);
+  const limits = {
+    ...replicaLimitsOf(driver, partitionCounts, spreads),
     scheduled: scheduledAt(eventType, Date.now()).minReplicas,
   };
+  const range = external ? { min: replicas, max: replicas } : rangeOf(eventType, limits);
   return {
-    ...(external ? { min: replicas, max: replicas } : rangeOf(eventType, room)),
+    ...range,
     topics,
     external,
     spreads,
@@ -87,20 +103,22 @@ export function scalingPolicyOf(
   };
 }
 
-/** `files` names the client files, once all pods have the same. */
-export type Pods = Pick<Sample, 'replicas' | 'ready' | 'trouble' | 'podStarts'> & { files?: string | undefined };
+export interface SampledPods extends Pick<Sample, 'replicas' | 'ready' | 'trouble' | 'podStarts'> {
+  /** The name of the client files, if all running pods have the same files. */
+  filesName?: string | undefined;
+}
 
-/** Absent while it has no workload. */
-export function podSummaryOf(cache: ObjectIndex, resource: Resource, eventType: string): Pods | undefined {
+/** Returns `undefined` while the event type has no workload. */
+export function sampledPodsOf(cache: ObjectIndex, resource: Resource, eventType: string): SampledPods | undefined {
   const workload = childrenOf(cache, resource)
     .filter(isWorkload)
     .find((it) => eventTypeOf(it) === eventType);
   if (!workload) return undefined;
   const pods = podsOf(cache, resource).filter((pod) => eventTypeOf(pod) === eventType);
   const trouble = pods.map(troubleOf).find(Boolean);
-  const files = new Set(pods.filter(mayRun).map(filesNameOf));
+  const filesNames = new Set(pods.filter(mayRun).map(filesNameOf));
   return {
-    files: files.size === 1 ? [...files][0] : undefined,
+    filesName: filesNames.size === 1 ? [...filesNames][0] : undefined,
     replicas: chosenReplicas(workload),
     ready: pods.filter(isReady).length,
     podStarts: startsOf(pods),
