@@ -1,9 +1,10 @@
 /** Fills a topic with zstd batches of small records. One batch is built and stored many times, which takes seconds. */
 import { kafkaClient } from '../sandbox/traffic.ts';
-import { connect, persist } from '../src/client/connection.ts';
-import { podOn } from '../src/client/pod.ts';
-import { storer } from '../src/kafka/produce.ts';
-import { batchOf } from '../src/kafka/records/write.ts';
+import { connect } from '../src/client/connection.ts';
+import { readPodConfig } from '../src/client/pod.ts';
+import { retry } from '../src/client/retry.ts';
+import { batchProducer } from '../src/kafka/produce.ts';
+import { encodeBatch } from '../src/kafka/records/write.ts';
 
 const NO_PRODUCER = { producerId: -1, epoch: -1, sequence: -1, transactional: false };
 
@@ -25,12 +26,11 @@ export async function fillCompressed(
     headers: [],
     timestamp: Date.now(),
   });
-  const batch = batchOf(Array.from({ length: records }, recordOf), NO_PRODUCER, 'zstd');
-  const { cluster, topics } = connect({ bootstrapServers, log: console }, podOn(bootstrapServers));
-  const store = storer(topics, null);
+  const batch = encodeBatch(Array.from({ length: records }, recordOf), NO_PRODUCER, 'zstd');
+  const { cluster, topics } = connect({ bootstrapServers, log: console }, readPodConfig(bootstrapServers));
+  const store = batchProducer(topics, null);
   const fill = async (_: unknown, index: number) => {
-    for (let count = 0; count < batches; count++)
-      await persist(() => store({ topic, index }, batch), { forMs: 60_000 });
+    for (let count = 0; count < batches; count++) await retry(() => store({ topic, index }, batch), { forMs: 60_000 });
   };
   await Promise.all(Array.from({ length: partitions }, fill)).finally(() => cluster.close());
 }

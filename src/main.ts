@@ -5,7 +5,7 @@ import { setFlagsFromString } from 'node:v8';
 import { requireNode } from './node-version.ts';
 import { readSettings } from './settings.ts';
 import { createLogger } from './telemetry/log.ts';
-import { Metrics } from './telemetry/metrics.ts';
+import { OperatorMetrics } from './telemetry/metrics.ts';
 import { serve } from './telemetry/server.ts';
 
 async function main(): Promise<number> {
@@ -21,7 +21,7 @@ async function main(): Promise<number> {
 
   const settings = readSettings(process.env);
   const log = createLogger(settings.OCG_LOG_LEVEL);
-  const metrics = new Metrics();
+  const metrics = new OperatorMetrics();
   const replica = new Replica(settings, log, metrics);
   const ready = () => replica.ready;
   await serve({ host: settings.OCG_HTTP_HOST, port: settings.OCG_HTTP_PORT, metrics, ready });

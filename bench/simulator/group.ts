@@ -120,7 +120,7 @@ export class Group {
       replicas: this.pods.length,
       ready: this.#members.length,
       podStarts: this.#members.map(({ createdAt, joinsAt }) => joinsAt - createdAt),
-      trouble: this.pods.some(({ scheduledAt }) => scheduledAt > second + 1) ? UNSCHEDULABLE : undefined,
+      podProblem: this.pods.some(({ scheduledAt }) => scheduledAt > second + 1) ? UNSCHEDULABLE : undefined,
       membership: {
         rebalancing: second < this.#pausedUntil,
         members: this.#members.length,

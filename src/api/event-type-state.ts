@@ -107,11 +107,11 @@ export const incidentSchema = z.object({
 
 export const eventTypeStateSchema = z.object(eventTypeStateFields);
 
-export type Input = z.output<typeof inputSchema>;
+export type EventTypeInput = z.output<typeof inputSchema>;
 export type TopicOffsets = z.output<typeof topicOffsetsSchema>;
-export type Start = z.output<typeof startSchema>;
+export type StartOffsets = z.output<typeof startSchema>;
 export type HandOverStatus = z.output<typeof handOverSchema>;
-export type Retired = z.output<typeof retiredSchema>;
-export type Cleared = z.output<typeof clearedSchema>;
+export type RetiredInput = z.output<typeof retiredSchema>;
+export type CountedDeletion = z.output<typeof clearedSchema>;
 export type EventTypeState = z.output<typeof eventTypeStateSchema>;
 export type Incident = z.output<typeof incidentSchema>;

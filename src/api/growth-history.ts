@@ -69,7 +69,7 @@ export const historySchema = z.object({
 const storedHistorySchema = historySchema.extend({ growth: growthSchema.optional() });
 
 export type GrowthStatus = z.output<typeof growthSchema>;
-export type Boundary = z.output<typeof boundarySchema>;
+export type GrowthBoundary = z.output<typeof boundarySchema>;
 export type GrowthHistory = z.output<typeof storedHistorySchema>;
 
 /**

@@ -33,7 +33,7 @@ export const HAS_SECRET_ANNOTATION = `${API_GROUP}/has-secret`;
  * Identifies, as JSON, a user's workload that the operator has scaled to zero. It is set on a ConfigMap without an
  * owner.
  */
-export const ASLEEP_ANNOTATION = `${API_GROUP}/asleep`;
+export const SCALED_TO_ZERO_ANNOTATION = `${API_GROUP}/asleep`;
 /** Marks a checkpoint: a ConfigMap without an owner that keeps the parts of status that must outlive the resource. */
 export const CHECKPOINT_LABEL = `${API_GROUP}/checkpoint`;
 /** Records on a checkpoint since when its resource has been gone. */

@@ -96,7 +96,7 @@ export const growingTopics = ({ status }: Resource) =>
  * Lists every topic that the operator must observe: those in the spec, the retired ones, and any that were removed from
  * the spec during a growth or that still have a Pulsar subscription.
  */
-export function followedTopics(resource: Resource): string[] {
+export function observedTopicNames(resource: Resource): string[] {
   const unfinished = (resource.status.topics ?? []).filter(({ growth, groups }) => growth ?? groups);
   return [
     ...new Set([...topicNames(resource.spec), ...retiredTopics(resource), ...unfinished.map(({ name }) => name)]),

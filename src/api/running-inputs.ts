@@ -7,13 +7,13 @@
  * runs.
  */
 import { isDeepStrictEqual } from 'node:util';
-import type { Input } from './event-type-state.ts';
+import type { EventTypeInput } from './event-type-state.ts';
 import { groupIdOf, topicsOf, type EventType, type Resource } from './resource.ts';
 import type { EventTypeSpec } from './spec.ts';
 import { storedEventType, type EventTypeStatus } from './status.ts';
 
 /** Describes what an event type reads, in the form that status stores. */
-export function inputOf(resource: Resource, eventType: EventTypeSpec, cluster: string): Input {
+export function inputOf(resource: Resource, eventType: EventTypeSpec, cluster: string): EventTypeInput {
   const { ordering, key, accepts } = eventType;
   const topics = topicsOf(eventType).toSorted();
   const group = groupIdOf(resource, eventType);

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { count, rules, text } from './fields.ts';
 
-export const MOST_SCHEDULES = 16;
+export const MAX_SCHEDULES = 16;
 /** This checks only that there are five fields. The planner checks their values. */
 export const CRON_EXPRESSION = String.raw`^\s*([\w*?,/-]+\s+){4}[\w*?,/-]+\s*$`;
 

@@ -5,8 +5,8 @@ import { pulsarRules } from './brokers/pulsar.ts';
 import { count, duration, plainText, rules, settings, text, topicName, uniqueNames } from './fields.ts';
 import type { PodTemplate } from './kubernetes.ts';
 import { ORDERINGS, type Ordering } from './names.ts';
-import { scaleTargetRef, targetRules, workloadMeta } from './own-workload.ts';
-import { MOST_SCHEDULES, scheduleSchema } from './schedule.ts';
+import { MAX_SCHEDULES, scheduleSchema } from './schedule.ts';
+import { scaleTargetRef, targetRules, workloadMeta } from './workload-fields.ts';
 
 /** The CRD has Kubernetes' own pod schema in this place, so the operator need not validate a template again. */
 const podTemplate = () => z.custom<PodTemplate>().meta({ typeName: 'pod template' });
@@ -71,7 +71,7 @@ export const scalingSchema = z
       ),
     schedules: z
       .array(scheduleSchema)
-      .max(MOST_SCHEDULES)
+      .max(MAX_SCHEDULES)
       .optional()
       .describe(
         'Time windows with a higher `minReplicas`, for peaks that you know of in advance. If several are open, the highest minimum applies.',

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { eventTypeStateFields, incidentSchema } from './event-type-state.ts';
 import { storedReason, time } from './fields.ts';
 import { growthSchema, historySchema } from './growth-history.ts';
-import { learnedSchema } from './learned.ts';
+import { learnedSchema } from './learned-values.ts';
 import type { ConditionReason, EventTypeReason } from './reasons/index.ts';
 
 const keyedBy = (key: string) => ({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [key] });

@@ -10,7 +10,7 @@ import type { Credentials } from '../api/security.ts';
 import { drivers } from '../drivers/index.ts';
 import type { AdminClient } from '../model/admin-client.ts';
 import { BrokerError } from '../model/broker-error.ts';
-import { operatorCredentials, secretNames, type Secrets } from '../observe/credentials.ts';
+import { operatorCredentials, secretNames, type SecretsByName } from '../observe/credentials.ts';
 import { CommandError, ExitCode } from './exit.ts';
 import type { Kubectl } from './kubectl.ts';
 import { printable } from './text.ts';
@@ -73,7 +73,7 @@ export class PluginAdminClients {
   }
 
   /** Reads each Secret at most once, and none at all with `--plaintext`. */
-  async readSecrets({ metadata: { namespace } }: Resource, names: string[]): Promise<Secrets> {
+  async readSecrets({ metadata: { namespace } }: Resource, names: string[]): Promise<SecretsByName> {
     const read = async (name: string) => {
       const key = `${namespace}/${name}`;
       const secret = this.#secrets.get(key) ?? this.#kubectl.inNamespace(namespace).get<Secret>('secret', name);

@@ -2,13 +2,13 @@
 import { keyOf, topicNames, type Resource } from '../api/resource.ts';
 import { driverOf } from '../drivers/index.ts';
 import type { AdminClient } from '../model/admin-client.ts';
-import { checksOf, problem, type Check } from '../model/doctor.ts';
+import { checksOf, problem, type DoctorCheck } from '../model/doctor.ts';
 import { reportOnEach, type CommandContext } from './command.ts';
 import { combineExitCodes, ExitCode } from './exit.ts';
 import type { ResourceFilter } from './kubectl.ts';
 import { formatTable } from './text.ts';
 
-async function runChecks(admin: AdminClient, { spec }: Resource): Promise<Check[]> {
+async function runChecks(admin: AdminClient, { spec }: Resource): Promise<DoctorCheck[]> {
   const { doctor: checks } = driverOf(spec);
   const cluster = await admin.cluster();
   const checkTopic = async (name: string) => {

@@ -45,5 +45,3 @@ export function connect(
   });
   return { cluster, topics: new TopicMetadataCache(cluster), log };
 }
-
-export { retry as persist } from './retry.ts';

@@ -79,7 +79,7 @@ function credentialsIn(settings: PodConfig['settings']): Credentials {
  * Reads the pod's configuration. If `bootstrapServers` names another cluster than the pod's, the result is empty, so
  * that the pod's credentials are never sent there.
  */
-export function podOn(bootstrapServers: string | undefined, variables = process.env): PodConfig {
+export function readPodConfig(bootstrapServers: string | undefined, variables = process.env): PodConfig {
   const { OCG_BOOTSTRAP_SERVERS: podServers, OCG_CONFIG_DIR: dir } = variables;
   if (podServers !== undefined && bootstrapServers !== undefined && bootstrapServers !== podServers)
     return { variables: {}, settings: {}, credentials: {}, eventTypes: () => NO_EVENT_TYPES };

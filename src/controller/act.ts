@@ -21,7 +21,7 @@ async function perform(context: ControllerContext, resource: Resource, action: A
     case 'ScaleTarget':
       await context.targets.scale(action.namespace, action.ref, action.replicas);
       break;
-    case 'Wake':
+    case 'ScaleTargetUpFromZero':
       await context.targets.scaleUpFromZero(action.namespace, action.ref);
       break;
     default:
@@ -33,7 +33,7 @@ async function perform(context: ControllerContext, resource: Resource, action: A
 /** Logs an action that has succeeded, and records its Kubernetes event if it has one. */
 function announce({ log, events }: ControllerContext, resource: Resource, task: Task, action: Action): void {
   const fields = { resource: keyOf(resource), eventType: task.eventType, action: action.do };
-  const event = action.note;
+  const event = action.event;
   if (event) {
     log.info(event.message, fields);
     events.record(resource, event);

@@ -3,7 +3,7 @@ import { KubeError } from '../kube/client.ts';
 import type { Action } from '../model/action.ts';
 import { BrokerError } from '../model/broker-error.ts';
 import { findingOfBrokerProblem, stalled, waiting, type Finding } from '../model/finding.ts';
-import { withoutValues } from '../model/wording.ts';
+import { redactInvalidValues } from '../model/wording.ts';
 
 /** Bad Request, Forbidden, Content Too Large and Unprocessable Content. Sending the same object again would not help. */
 const REFUSAL_STATUSES = [400, 403, 413, 422];
@@ -24,7 +24,7 @@ export function findingOfFailedWrite(error: unknown): Finding | undefined {
   if (!(error instanceof KubeError)) return undefined;
   // When an object does not fit its schema, server-side apply says so in its message and not by one of these statuses.
   const isRefused = REFUSAL_STATUSES.includes(error.status) || error.message.includes('typed patch object');
-  const message = withoutValues(error.message);
+  const message = redactInvalidValues(error.message);
   if (isRefused) return stalled('WorkloadRefused', `the API server refuses: ${message}`);
   return waiting('ApiUnavailable', message);
 }

@@ -4,17 +4,17 @@ import { isWorkload, type Autoscaler, type Child, type KubeObject, type Node, ty
 import { GROUP_LABEL } from '../api/names.ts';
 import { keyOf, withDefaults, type Resource } from '../api/resource.ts';
 import { withRunningInputs } from '../api/running-inputs.ts';
-import { WatchCache } from '../kube/cache.ts';
-import { Caches } from '../kube/caches.ts';
 import type { KubeClient } from '../kube/client.ts';
+import { Informer } from '../kube/informer.ts';
 import { autoscalers, nodes, pods } from '../kube/kinds.ts';
+import { MultiNamespaceInformer } from '../kube/multi-namespace-informer.ts';
 import {
   autoscalerKeys,
   childKeys,
-  labelledKey,
   neighbourKeys,
   nodeKey,
   podKeys,
+  resourceKeyInLabel,
   resourceKeys,
 } from '../observe/index-keys.ts';
 import type { ObjectIndex } from '../observe/related-objects.ts';
@@ -40,11 +40,11 @@ const silentSince = (node: Node | undefined) => node?.status?.conditions?.[0]?.l
 const TRUNCATED_MS = 1000;
 
 export class ClusterCache implements ObjectIndex {
-  readonly resources: Caches<Resource>;
-  readonly #children: Record<WatchedKind, Caches<Child>>;
-  readonly #pods: Caches<Pod>;
-  readonly #autoscalers: Caches<Autoscaler>;
-  readonly #nodes: WatchCache<Node> | undefined;
+  readonly resources: MultiNamespaceInformer<Resource>;
+  readonly #children: Record<WatchedKind, MultiNamespaceInformer<Child>>;
+  readonly #pods: MultiNamespaceInformer<Pod>;
+  readonly #autoscalers: MultiNamespaceInformer<Autoscaler>;
+  readonly #nodes: Informer<Node> | undefined;
   /** A single `undefined` stands for all namespaces. */
   readonly #namespaces: (string | undefined)[];
   readonly #enqueue: (key: string) => void;
@@ -52,9 +52,9 @@ export class ClusterCache implements ObjectIndex {
   constructor(kube: KubeClient, { namespaces, readsNodes }: WatchScope, log: Logger, enqueue: (key: string) => void) {
     this.#namespaces = namespaces.length > 0 ? namespaces : [undefined];
     this.#enqueue = enqueue;
-    this.resources = new Caches(kube, orderedConsumerGroups, namespaces, {
+    this.resources = new MultiNamespaceInformer(kube, orderedConsumerGroups, namespaces, {
       log,
-      trim: (stored) => withRunningInputs(withDefaults(stored)),
+      transform: (stored) => withRunningInputs(withDefaults(stored)),
       index: resourceKeys,
       onChange: (before, after) => this.#onResourceChange(before, after),
     });
@@ -67,24 +67,32 @@ export class ClusterCache implements ObjectIndex {
     };
     const trim = (child: Child) => (isWorkload(child) ? slimWorkload(child) : child);
     const watchChildren = (kind: WatchedKind) =>
-      new Caches(kube, childKinds[kind], namespaces, { ...labelled, index: childKeys, trim });
+      new MultiNamespaceInformer(kube, childKinds[kind], namespaces, {
+        ...labelled,
+        index: childKeys,
+        transform: trim,
+      });
     this.#children = {
       Deployment: watchChildren('Deployment'),
       StatefulSet: watchChildren('StatefulSet'),
       ConfigMap: watchChildren('ConfigMap'),
     };
-    this.#pods = new Caches(kube, pods, namespaces, { ...labelled, index: podKeys, trim: slimPod });
+    this.#pods = new MultiNamespaceInformer(kube, pods, namespaces, {
+      ...labelled,
+      index: podKeys,
+      transform: slimPod,
+    });
 
-    this.#autoscalers = new Caches(kube, autoscalers, namespaces, {
+    this.#autoscalers = new MultiNamespaceInformer(kube, autoscalers, namespaces, {
       log,
-      trim: slimAutoscaler,
+      transform: slimAutoscaler,
       index: autoscalerKeys,
       onChange: (before, after) => this.#onAutoscalerChange(before, after),
     });
     if (readsNodes) {
-      this.#nodes = new WatchCache(kube, nodes, {
+      this.#nodes = new Informer(kube, nodes, {
         log,
-        trim: slimNode,
+        transform: slimNode,
         onChange: (before, after) => this.#onNodeChange(before, after),
       });
     }
@@ -92,7 +100,7 @@ export class ClusterCache implements ObjectIndex {
 
   /** Enqueues the resources that are indexed under any of these keys. */
   #enqueueIndexed(indexKeys: string[]): void {
-    const found = new Set(indexKeys.flatMap((key) => this.resources.indexed(key)));
+    const found = new Set(indexKeys.flatMap((key) => this.resources.byIndex(key)));
     for (const resource of found) this.#enqueue(keyOf(resource));
   }
 
@@ -107,7 +115,7 @@ export class ClusterCache implements ObjectIndex {
   /** A child or a pod affects the resource whose label it carries, and every resource that names the group that it claims. */
   #onLabelledChange(...versions: (KubeObject | undefined)[]): void {
     for (const object of versions.filter((version) => version !== undefined)) {
-      this.#enqueue(labelledKey(object));
+      this.#enqueue(resourceKeyInLabel(object));
       this.#enqueueIndexed(childKeys(object));
     }
   }
@@ -122,12 +130,12 @@ export class ClusterCache implements ObjectIndex {
   #onNodeChange(before: Node | undefined, after: Node | undefined): void {
     if (silentSince(before) === silentSince(after)) return;
     const nodeName = (after ?? before)?.metadata.name;
-    for (const pod of this.#pods.indexed(nodeKey(nodeName))) this.#onLabelledChange(pod);
+    for (const pod of this.#pods.byIndex(nodeKey(nodeName))) this.#onLabelledChange(pod);
   }
 
   #cachesOf(namespace: string | undefined) {
     const all = [this.resources, this.#pods, this.#autoscalers, ...Object.values(this.#children)];
-    return all.flatMap((caches) => caches.in(namespace) ?? []);
+    return all.flatMap((caches) => caches.forNamespace(namespace) ?? []);
   }
 
   /**
@@ -139,7 +147,7 @@ export class ClusterCache implements ObjectIndex {
     const startIn = (namespace: string | undefined) => {
       const caches = this.#cachesOf(namespace);
       const synced = Promise.all(caches.map((cache) => cache.start())).then(() => {
-        for (const resource of this.resources.in(namespace)?.list() ?? []) this.#enqueue(keyOf(resource));
+        for (const resource of this.resources.forNamespace(namespace)?.list() ?? []) this.#enqueue(keyOf(resource));
       });
       if (namespace === undefined) return synced;
       return Promise.race([synced, ...caches.map((cache) => cache.forbidden)]);
@@ -155,29 +163,29 @@ export class ClusterCache implements ObjectIndex {
   /** Whether every cache of the resource's namespace has synced. Until then, a missing object proves nothing. */
   hasSynced(resourceKey: string): boolean {
     const [namespace] = resourceKey.split('/');
-    return this.#cachesOf(namespace).every(({ synced }) => synced);
+    return this.#cachesOf(namespace).every(({ hasSynced: synced }) => synced);
   }
 
   /** Returns `undefined` if the resource does not exist, and also while its namespace has not synced. */
   resource(key: string): Resource | undefined {
     const [namespace, name = ''] = key.split('/');
-    return this.hasSynced(key) ? this.resources.in(namespace)?.get(namespace, name) : undefined;
+    return this.hasSynced(key) ? this.resources.forNamespace(namespace)?.get(namespace, name) : undefined;
   }
 
   resourcesBy(key: string): Resource[] {
-    return this.resources.indexed(key);
+    return this.resources.byIndex(key);
   }
 
   childrenBy(key: string): Child[] {
-    return Object.values(this.#children).flatMap((cache) => cache.indexed(key));
+    return Object.values(this.#children).flatMap((cache) => cache.byIndex(key));
   }
 
   podsBy(key: string): Pod[] {
-    return this.#pods.indexed(key);
+    return this.#pods.byIndex(key);
   }
 
   autoscalersBy(key: string): Autoscaler[] {
-    return this.#autoscalers.indexed(key);
+    return this.#autoscalers.byIndex(key);
   }
 
   silentNodes(names: string[]): Map<string, number> | undefined {
@@ -192,6 +200,6 @@ export class ClusterCache implements ObjectIndex {
 
   /** Stores the result of our own write, so that the next read sees it before the watch does. */
   remember(child: Child): void {
-    if (child.kind !== 'Secret') this.#children[child.kind].remember(child);
+    if (child.kind !== 'Secret') this.#children[child.kind].recordWrite(child);
   }
 }

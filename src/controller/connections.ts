@@ -12,7 +12,7 @@ import type { AdminClient } from '../model/admin-client.ts';
 import type { WriteGate } from '../model/write-gate.ts';
 import { digest } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
-import type { Metrics } from '../telemetry/metrics.ts';
+import type { OperatorMetrics } from '../telemetry/metrics.ts';
 
 /** This is the whole SHA-256 digest, because two ids that collided would give one tenant the login of another. */
 const ID_LENGTH = 64;
@@ -42,7 +42,7 @@ export class AdminConnections {
   readonly #log: Logger;
   readonly #onRequest: (api: string) => void;
 
-  constructor(tenancy: Tenancy, gate: WriteGate, log: Logger, metrics: Metrics) {
+  constructor(tenancy: Tenancy, gate: WriteGate, log: Logger, metrics: OperatorMetrics) {
     this.#tenancy = tenancy;
     this.#gate = gate;
     this.#log = log;

@@ -7,7 +7,7 @@ import type { Resource } from '../api/resource.ts';
 import type { Recommendation } from '../model/recommendation.ts';
 import { scalingOf } from '../plan/size.ts';
 import type { Scaler } from '../scaling/scaler.ts';
-import type { Metrics } from '../telemetry/metrics.ts';
+import type { OperatorMetrics } from '../telemetry/metrics.ts';
 import type { ControllerContext } from './context.ts';
 
 const EVENT_TYPE_LABELS = ['namespace', 'name', 'event_type'] as const;
@@ -15,7 +15,7 @@ const EVENT_TYPE_LABELS = ['namespace', 'name', 'event_type'] as const;
 const labelsOf = ({ metadata: { namespace, name } }: Resource) => ({ namespace, name });
 
 /** These gauges show the latest lag sample. */
-function registerSampledGauges(metrics: Metrics, { sampler }: ControllerContext): void {
+function registerSampledGauges(metrics: OperatorMetrics, { sampler }: ControllerContext): void {
   const gauge = (
     name: string,
     help: string,
@@ -41,7 +41,7 @@ function registerSampledGauges(metrics: Metrics, { sampler }: ControllerContext)
 }
 
 /** These gauges show what is stored in the spec and the status of the cached resources. */
-function registerStoredGauges(metrics: Metrics, { cache }: ControllerContext): void {
+function registerStoredGauges(metrics: OperatorMetrics, { cache }: ControllerContext): void {
   const replicaGauge = (name: string, help: string, figure: 'replicas' | 'readyReplicas') =>
     metrics.gauge(name, help, EVENT_TYPE_LABELS, () =>
       cache.resources.list().flatMap((resource) =>
@@ -86,7 +86,7 @@ function registerStoredGauges(metrics: Metrics, { cache }: ControllerContext): v
   );
 }
 
-export function registerGauges(metrics: Metrics, context: ControllerContext): void {
+export function registerGauges(metrics: OperatorMetrics, context: ControllerContext): void {
   registerSampledGauges(metrics, context);
   registerStoredGauges(metrics, context);
 }

@@ -2,9 +2,9 @@
 import type { Child } from '../api/kubernetes.ts';
 import { API_VERSION, KIND, PLURAL } from '../api/names.ts';
 import type { Resource } from '../api/resource.ts';
-import { configMaps, deployments, secrets, statefulSets, type Kind } from '../kube/kinds.ts';
+import { configMaps, deployments, secrets, statefulSets, type KubeKind } from '../kube/kinds.ts';
 
-export const orderedConsumerGroups: Kind<Resource> = {
+export const orderedConsumerGroups: KubeKind<Resource> = {
   apiVersion: API_VERSION,
   kind: KIND,
   plural: PLURAL,
@@ -16,4 +16,4 @@ export const childKinds = {
   StatefulSet: statefulSets,
   ConfigMap: configMaps,
   Secret: secrets,
-} as Record<Child['kind'], Kind<Child>>;
+} as Record<Child['kind'], KubeKind<Child>>;

@@ -8,7 +8,7 @@ import { readBroker } from '../observe/broker.ts';
 import { operatorCredentials, secretNames } from '../observe/credentials.ts';
 import type { InquiryConnections } from '../observe/inquire.ts';
 import { buildObservation, readPrerequisites, type Prerequisites } from '../observe/observation.ts';
-import type { ReadKind, Sources } from '../observe/sources.ts';
+import type { ObservationSources, ReadKind } from '../observe/sources.ts';
 import type { ControllerContext } from './context.ts';
 import { readAndRecord, type PolledRead } from './poller.ts';
 
@@ -38,7 +38,7 @@ function connect(
 export async function observe(context: ControllerContext, stored: Resource): Promise<Observation> {
   const { cache, sampler, throttleRate } = context;
   const reads: PolledRead[] = [];
-  const sources: Sources = {
+  const sources: ObservationSources = {
     objects: cache,
     readSecrets: (resource, names) => context.secrets.read(resource, names),
     readTargets: (resource) => context.targets.read(resource),
@@ -56,9 +56,9 @@ export async function observe(context: ControllerContext, stored: Resource): Pro
     now: context.now(),
     isTrusted: context.tenancy.trusts(resource.metadata.namespace),
     throttleRate,
-    memory: context.states.of(keyOf(resource)),
+    reconcileState: context.states.of(keyOf(resource)),
     recommendations: sampler.recommendationsFor(resource),
-    sampled: sampler.offsetFindingsFor(resource),
+    offsetFindings: sampler.offsetFindingsFor(resource),
   });
 }
 

@@ -5,7 +5,7 @@ import { EventRecorder } from '../kube/events.ts';
 import { WorkQueue } from '../kube/queue.ts';
 import type { WriteGate } from '../model/write-gate.ts';
 import type { Logger } from '../telemetry/log.ts';
-import type { Metrics } from '../telemetry/metrics.ts';
+import type { OperatorMetrics } from '../telemetry/metrics.ts';
 import { ClusterCache, type WatchScope } from './cluster-cache.ts';
 import { AdminConnections } from './connections.ts';
 import type { ControllerContext } from './context.ts';
@@ -41,7 +41,7 @@ export interface OperatorOptions extends WatchScope {
 export function startOperator(
   kube: KubeClient,
   log: Logger,
-  metrics: Metrics,
+  metrics: OperatorMetrics,
   { gate, tenancy, throttleRate, ...scope }: OperatorOptions,
 ): RunningOperator {
   const queue: WorkQueue = new WorkQueue({

@@ -4,7 +4,7 @@
  */
 import { digest } from '../plan/children/naming.ts';
 import type { Logger } from '../telemetry/log.ts';
-import type { Metrics } from '../telemetry/metrics.ts';
+import type { OperatorMetrics } from '../telemetry/metrics.ts';
 import { startTicker } from './ticker.ts';
 
 const TICK_MS = 5000;
@@ -46,7 +46,7 @@ export class Poller {
   readonly #resources = new Map<string, PolledResource>();
   readonly stop: () => void;
 
-  constructor(enqueue: (key: string) => void, log: Logger, metrics: Metrics) {
+  constructor(enqueue: (key: string) => void, log: Logger, metrics: OperatorMetrics) {
     const countPoll = metrics.counter(
       'ocg_broker_polls_total',
       'Times that topics and groups were polled for changes.',

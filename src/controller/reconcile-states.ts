@@ -2,7 +2,7 @@
 import QuickLRU from 'quick-lru';
 import type { Observation } from '../model/observation.ts';
 import type { AppliedWorkload, MemberProcesses, ReconcileState } from '../model/reconcile-state.ts';
-import { grantsIn, idleGroups, timersAfter, topicsStoredAsCreated } from '../plan/next-state.ts';
+import { idleGroups, namespacedGroupsWrittenBy, timersAfter, topicsStoredAsCreated } from '../plan/next-state.ts';
 import type { Plan } from '../plan/plan.ts';
 
 /** These limits only bound the memory that deleted resources can leave behind. */
@@ -12,9 +12,9 @@ const MAX_REMEMBERED_GRANTS = 100_000;
 /** The planner only reads the state. The code that carries out actions also records in it what it has written. */
 export interface MutableReconcileState extends ReconcileState {
   applied: Map<string, AppliedWorkload>;
-  created: Map<string, string>;
-  kept: Map<string, { mark: string; renewAt: number }>;
-  configured: Map<string, { count: number; at: number }>;
+  createdTopics: Map<string, string>;
+  offsetRenewals: Map<string, { mark: string; renewAt: number }>;
+  configWrites: Map<string, { count: number; at: number }>;
 }
 
 export class ReconcileStates {
@@ -30,12 +30,12 @@ export class ReconcileStates {
   of(key: string): MutableReconcileState {
     const state = this.#byResource.get(key) ?? {
       applied: new Map(),
-      since: new Map(),
-      kept: new Map(),
-      configured: new Map(),
-      created: new Map(),
-      grants: this.#grants,
-      sightings: this.#memberProcesses,
+      timerStarts: new Map(),
+      offsetRenewals: new Map(),
+      configWrites: new Map(),
+      createdTopics: new Map(),
+      trustedClaims: this.#grants,
+      memberProcesses: this.#memberProcesses,
     };
     this.#byResource.set(key, state);
     return state;
@@ -44,16 +44,16 @@ export class ReconcileStates {
   /** Remembers what a plan has found, and forgets what has lapsed. Call this before the plan is carried out. */
   update(key: string, observed: Observation, planned: Plan): void {
     const state = this.of(key);
-    state.since = timersAfter(observed, planned);
-    for (const [claim, processes] of planned.sightings) {
+    state.timerStarts = timersAfter(observed, planned);
+    for (const [claim, processes] of planned.memberProcesses) {
       if (processes.size > 0) this.#memberProcesses.set(claim, processes);
       else this.#memberProcesses.delete(claim);
     }
-    for (const grant of grantsIn(planned)) this.#grants.set(grant, true);
-    for (const topic of topicsStoredAsCreated(observed)) state.created.delete(topic);
+    for (const grant of namespacedGroupsWrittenBy(planned)) this.#grants.set(grant, true);
+    for (const topic of topicsStoredAsCreated(observed)) state.createdTopics.delete(topic);
     const idle = idleGroups(observed);
-    for (const groupId of state.kept.keys()) {
-      if (!idle.includes(groupId)) state.kept.delete(groupId);
+    for (const groupId of state.offsetRenewals.keys()) {
+      if (!idle.includes(groupId)) state.offsetRenewals.delete(groupId);
     }
   }
 

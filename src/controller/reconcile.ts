@@ -22,10 +22,10 @@ const RETRY_MS = 5000;
 const CONFLICT_MS = 250;
 
 /** A reconcile is repeated when the plan's next timer is due, and sooner if it has left work undone. */
-function requeueDelay({ broker, now }: Observation, { reviewAt }: Plan, { stale, failures }: ActResult): number {
+function requeueDelay({ broker, now }: Observation, { requeueAt }: Plan, { stale, failures }: ActResult): number {
   const hasFailedRead = broker.value !== undefined && lacksOffsets(broker.value);
   const isUnfinished = stale || failures.length > 0 || hasFailedRead;
-  return Math.min(isUnfinished ? RETRY_MS : Infinity, reviewAt - now);
+  return Math.min(isUnfinished ? RETRY_MS : Infinity, requeueAt - now);
 }
 
 /** Observes, plans and acts until nothing is left to do, and then reports. */

@@ -4,12 +4,12 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Tenancy } from '../api/tenancy.ts';
 import { KubeClient } from '../kube/client.ts';
-import { Election } from '../kube/election.ts';
 import { contextNamespace, loadKubeconfig } from '../kube/kubeconfig.ts';
+import { LeaderElector } from '../kube/leader-election.ts';
 import { WriteGate } from '../model/write-gate.ts';
 import type { OperatorSettings } from '../settings.ts';
 import type { Logger } from '../telemetry/log.ts';
-import type { Metrics } from '../telemetry/metrics.ts';
+import type { OperatorMetrics } from '../telemetry/metrics.ts';
 import { startOperator, type RunningOperator } from './operator.ts';
 
 /** Requests for the Lease have a short deadline, so that a dead connection costs one renewal and not the leadership. */
@@ -21,18 +21,18 @@ const LEASE_DEADLINE_MS = 3000;
 const FINISH_WITHIN_MS = 500;
 
 export class Replica {
-  readonly #election: Election;
-  readonly #gate = new WriteGate(() => this.#election.leads);
+  readonly #election: LeaderElector;
+  readonly #gate = new WriteGate(() => this.#election.isLeader);
   readonly #startOperator: () => RunningOperator;
   readonly #log: Logger;
   #operator: RunningOperator | undefined;
 
-  constructor(settings: OperatorSettings, log: Logger, metrics: Metrics) {
+  constructor(settings: OperatorSettings, log: Logger, metrics: OperatorMetrics) {
     const config = loadKubeconfig();
     const identity = settings.OCG_POD_NAME ?? `${hostname()}_${randomUUID()}`;
     const namespace = settings.OCG_LEASE_NAMESPACE ?? contextNamespace(config);
     const leaseClient = new KubeClient(config, metrics, { deadlineMs: LEASE_DEADLINE_MS });
-    this.#election = new Election({ kube: leaseClient, namespace, identity, log });
+    this.#election = new LeaderElector({ kube: leaseClient, namespace, identity, log });
     this.#log = log.child({ identity, namespace });
     this.#startOperator = () =>
       startOperator(new KubeClient(config, metrics, { gate: this.#gate }), log, metrics, {
@@ -47,14 +47,14 @@ export class Replica {
         readsNodes: settings.OCG_READ_NODES,
       });
     metrics.gauge('ocg_leader', '1 while this replica leads and serves resources.', [], () => {
-      const isServing = this.#election.leads && this.#operator?.ready() === true;
+      const isServing = this.#election.isLeader && this.#operator?.ready() === true;
       return [{ labels: {}, value: isServing ? 1 : 0 }];
     });
   }
 
   /** A leader is ready once its caches have synced, and a standby once it has read the Lease. */
   get ready(): boolean {
-    return this.#operator?.ready() ?? this.#election.informed;
+    return this.#operator?.ready() ?? this.#election.hasReadLease;
   }
 
   /**
@@ -65,19 +65,19 @@ export class Replica {
     const stopping = new AbortController();
     void signalled.then(() => stopping.abort());
     this.#log.info('standing by');
-    const hasWon = await this.#election.win(stopping.signal);
+    const hasWon = await this.#election.acquire(stopping.signal);
     if (!hasWon) return 'stopped';
 
     this.#log.info('leading');
     const operator = this.#startOperator();
     this.#operator = operator;
-    await this.#election.keep(stopping.signal);
+    await this.#election.keepRenewing(stopping.signal);
     if (!stopping.signal.aborted) return 'deposed';
 
     await Promise.race([operator.stop(), sleep(FINISH_WITHIN_MS)]);
     // This waits for the writes under way. If a write hangs, it is aborted when the Lease, which is no longer renewed, runs out.
-    await this.#gate.shut();
-    await this.#election.resign();
+    await this.#gate.close();
+    await this.#election.release();
     return 'stopped';
   }
 }

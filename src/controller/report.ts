@@ -22,7 +22,7 @@ export async function report(
   ];
   try {
     const options = { type: 'json', subresource: 'status' } as const;
-    cache.resources.remember(await kube.patch(orderedConsumerGroups, resource.metadata, patch, options));
+    cache.resources.recordWrite(await kube.patch(orderedConsumerGroups, resource.metadata, patch, options));
   } catch (error) {
     if (isLostRace(error)) return false;
     throw error;

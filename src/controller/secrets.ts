@@ -5,7 +5,7 @@ import type { Resource } from '../api/resource.ts';
 import { KubeError, type KubeClient } from '../kube/client.ts';
 import { secrets } from '../kube/kinds.ts';
 import { stalled, type Checked } from '../model/finding.ts';
-import type { Secrets } from '../observe/credentials.ts';
+import type { SecretsByName } from '../observe/credentials.ts';
 
 /**
  * A poll may ask for hundreds of Secrets at once. Each read that finds no idle connection would open a new one, and TLS
@@ -22,7 +22,7 @@ export class SecretReader {
     this.#kube = kube;
   }
 
-  async read({ metadata: { namespace } }: Resource, names: string[]): Promise<Checked<Secrets>> {
+  async read({ metadata: { namespace } }: Resource, names: string[]): Promise<Checked<SecretsByName>> {
     const read = async (name: string) => [name, await this.#get(namespace, name)] as const;
     try {
       return { value: new Map(await Promise.all(names.map(read))) };

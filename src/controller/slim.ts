@@ -3,12 +3,12 @@
  * of the cache's memory, although plans read only a few environment variables from them.
  */
 import type { Autoscaler, Node, Pod, Workload } from '../api/kubernetes.ts';
-import { consumerIn, READ_BACK } from '../plan/pods.ts';
+import { consumerContainerOf, READ_BACK_VARIABLES } from '../plan/pods.ts';
 
 function slimContainers(spec: Pod['spec']) {
-  const consumer = consumerIn(spec);
+  const consumer = consumerContainerOf(spec);
   if (!consumer) return [];
-  const env = consumer.env?.filter(({ name }) => READ_BACK.some((it) => it === name));
+  const env = consumer.env?.filter(({ name }) => READ_BACK_VARIABLES.some((it) => it === name));
   return [{ name: consumer.name, env }];
 }
 

@@ -5,13 +5,13 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import QuickLRU from 'quick-lru';
 import type { Pod } from '../api/kubernetes.ts';
-import type { TargetRef } from '../api/own-workload.ts';
 import type { Resource } from '../api/resource.ts';
+import type { TargetRef } from '../api/workload-fields.ts';
 import { KubeError, type KubeClient } from '../kube/client.ts';
-import { pods, type Kind, type Scale } from '../kube/kinds.ts';
+import { pods, type KubeKind, type Scale } from '../kube/kinds.ts';
 import { stalled, waiting, type Checked, type Finding } from '../model/finding.ts';
 import { missingTarget, nameOfTarget, type ScaleTarget } from '../model/scale-target.ts';
-import { isReady, mayRun, startsOf, troubleOf } from '../plan/pods.ts';
+import { isReady, mayRun, podProblemOf, startupSecondsOf } from '../plan/pods.ts';
 import { podsOfTarget } from '../plan/target-pods.ts';
 
 /**
@@ -33,8 +33,8 @@ function scaleTargetOf(ref: TargetRef, scale: Scale, matching: Pod[] | undefined
     replicas: scale.spec?.replicas ?? 0,
     ready: own?.filter(isReady).length ?? reported,
     existing: own?.filter(mayRun).length ?? reported,
-    podStarts: own && startsOf(own),
-    trouble: own?.map(troubleOf).find(Boolean),
+    podStarts: own && startupSecondsOf(own),
+    podProblem: own?.map(podProblemOf).find(Boolean),
   };
 }
 
@@ -51,7 +51,10 @@ function findingOfReadError(ref: TargetRef, { status }: KubeError): Finding {
 
 export class ScaleTargets {
   readonly #kube: KubeClient;
-  readonly #kinds = new QuickLRU<string, Kind<unknown>>({ maxSize: MAX_CACHED_KINDS, maxAge: DISCOVERY_MAX_AGE_MS });
+  readonly #kinds = new QuickLRU<string, KubeKind<unknown>>({
+    maxSize: MAX_CACHED_KINDS,
+    maxAge: DISCOVERY_MAX_AGE_MS,
+  });
   readonly #limits = new QuickLRU<string, LimitFunction>({ maxSize: MAX_CACHED_KINDS });
 
   constructor(kube: KubeClient) {
@@ -90,7 +93,7 @@ export class ScaleTargets {
     return limit;
   }
 
-  async #kindOf(ref: TargetRef): Promise<Kind<unknown> | undefined> {
+  async #kindOf(ref: TargetRef): Promise<KubeKind<unknown> | undefined> {
     const key = kindKeyOf(ref);
     const kind = this.#kinds.get(key) ?? (await this.#kube.scalableKind(ref.apiVersion, ref.kind));
     // Setting an entry again would renew its age, and it would never expire.

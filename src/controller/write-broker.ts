@@ -16,7 +16,7 @@ const SAME_WRITE_WITHIN_MS = 3000;
 const FORGET_WRITE_AFTER_MS = 2 * CONFLICT_BACKOFF_MS;
 
 /** Counts how often the same change of config has been written. From that, the planner can tell that another controller keeps undoing it. */
-function countConfigWrite({ configured }: MutableReconcileState, id: string, now: number): void {
+function countConfigWrite({ configWrites: configured }: MutableReconcileState, id: string, now: number): void {
   for (const [other, { at }] of configured) {
     if (now - at > FORGET_WRITE_AFTER_MS) configured.delete(other);
   }
@@ -32,7 +32,7 @@ export async function writeBroker(context: ControllerContext, resource: Resource
   switch (action.do) {
     case 'CreateTopic':
       return createTopic(async (topic) => {
-        if (await admin.createTopic(topic)) state.created.set(topic.name, addressOf(resource.spec));
+        if (await admin.createTopic(topic)) state.createdTopics.set(topic.name, addressOf(resource.spec));
       }, action);
     case 'Configure':
       await admin.configure(action.topic, action.changes);
@@ -60,7 +60,7 @@ export async function writeBroker(context: ControllerContext, resource: Resource
       return logAdmin().evict(action.groupId, action.member);
     case 'KeepOffsets': {
       const renewAfterMs = await logAdmin().keepOffsets(action.groupId, action.topics);
-      state.kept.set(action.groupId, { mark: action.mark, renewAt: context.now() + renewAfterMs });
+      state.offsetRenewals.set(action.groupId, { mark: action.mark, renewAt: context.now() + renewAfterMs });
     }
   }
 }

@@ -7,7 +7,7 @@ import type { Finding } from '../model/finding.ts';
 import { isOrphanOf } from '../plan/adoption.ts';
 import { resolveNameConflict } from '../plan/children/name-conflict.ts';
 import { childMeta, eventTypeOf } from '../plan/children/naming.ts';
-import { appliedMark, sizeAnnotations } from '../plan/children/workload.ts';
+import { sizeAnnotations, workloadDigest } from '../plan/children/workload.ts';
 import type { ControllerContext } from './context.ts';
 import { childKinds } from './kinds.ts';
 import { managedFieldsAfterAdoption } from './managed-fields.ts';
@@ -20,7 +20,7 @@ async function apply({ kube, cache, states }: ControllerContext, resource: Resou
   cache.remember(stored);
   if (!isWorkload(child)) return;
   const { uid = '', generation } = stored.metadata;
-  states.of(keyOf(resource)).applied.set(uid, { revision: appliedMark(child), generation });
+  states.of(keyOf(resource)).applied.set(uid, { revision: workloadDigest(child), generation });
 }
 
 async function merge({ kube, cache }: ControllerContext, child: Child, patch: object): Promise<void> {
@@ -68,7 +68,7 @@ export async function writeChild(
   action: KubeAction,
 ): Promise<Finding | undefined> {
   if (action.do === 'Create') return create(context, resource, action.child);
-  if (action.do === 'NoteSleep') {
+  if (action.do === 'MarkScaledToZero') {
     await apply(context, resource, action.child);
     return undefined;
   }

@@ -73,7 +73,10 @@ export class Cluster {
    * broker is healthy, so that a response is never older than the one before. If the broker fails or is slow, others
    * are asked too. If all of them fail, it throws the error of the first bootstrap server.
    */
-  async askAny<Request, Response>(api: KafkaApi<Request, Response>, request: Request): Promise<[Response, BrokerNode]> {
+  async sendToAnyBroker<Request, Response>(
+    api: KafkaApi<Request, Response>,
+    request: Request,
+  ): Promise<[Response, BrokerNode]> {
     const ask = async (node: BrokerNode): Promise<[Response, BrokerNode]> => [
       await node.reads.send(api, request),
       node,
@@ -91,7 +94,7 @@ export class Cluster {
 
   /** Fetches the metadata of these topics and refreshes the list of brokers. It never auto-creates a topic. */
   async metadata(topics: string[]): Promise<[ClusterMetadata, BrokerNode]> {
-    const [response, node] = await this.askAny(Metadata, metadataRequest(topics));
+    const [response, node] = await this.sendToAnyBroker(Metadata, metadataRequest(topics));
     this.id = response.clusterId;
     const brokers = response.brokers.toSorted((a, b) => a.id - b.id);
     if (brokers.length > 0) this.#byId = new Map(brokers.map((broker) => [broker.id, this.brokerAt(broker)]));

@@ -1,11 +1,11 @@
 /** Finds and caches the coordinator of each consumer group or transactional id, and follows it when it moves. */
 import { isKind, retryWhileUnavailable } from '../net/retry.ts';
-import { batchedByName } from './batch.ts';
 import type { BrokerNode, Cluster } from './cluster.ts';
 import type { Decoded } from './codec.ts';
-import { Code } from './codes.ts';
-import { onGroup, onTransaction, rejection, type KafkaOperation } from './errors.ts';
+import { ErrorCode } from './error-codes.ts';
+import { errorForCode, onGroup, onTransaction, type KafkaOperation } from './errors.ts';
 import { FindCoordinator } from './protocol.ts';
+import { batchedByName } from './request-batching.ts';
 import { REROUTE_WITHIN_MS, RoutingCache } from './routing-cache.ts';
 
 type FoundCoordinator = Decoded<typeof FindCoordinator.response>['coordinators'][number];
@@ -30,7 +30,7 @@ export class Coordinators {
       MAX_KEYS_PER_REQUEST,
       (coordinator: FoundCoordinator) => coordinator.key,
       async (keys) => {
-        const [response] = await cluster.askAny(FindCoordinator, { keyType: KEY_TYPES[kind], keys });
+        const [response] = await cluster.sendToAnyBroker(FindCoordinator, { keyType: KEY_TYPES[kind], keys });
         return response.coordinators;
       },
     );
@@ -58,8 +58,8 @@ export class Coordinators {
 
   async #find(key: string): Promise<BrokerNode> {
     const found = await this.#lookUp(key);
-    if (found.errorCode !== Code.None) {
-      throw rejection(found.errorCode, this.#operationOn(key), found.errorMessage);
+    if (found.errorCode !== ErrorCode.None) {
+      throw errorForCode(found.errorCode, this.#operationOn(key), found.errorMessage);
     }
     const node = this.#cluster.brokerAt(found);
     this.#cache.set(key, node);

@@ -4,7 +4,7 @@
  * Kafka.
  */
 import { BrokerError } from '../model/broker-error.ts';
-import { Code } from './codes.ts';
+import { ErrorCode } from './error-codes.ts';
 
 type ErrorExplanation = [kind: BrokerError['kind'], fact: string, cure: string];
 
@@ -34,66 +34,70 @@ const producerFenced: ErrorExplanation = [
 ];
 
 const explanations: Record<number, ErrorExplanation> = {
-  [Code.UnknownServerError]: ['Unavailable', 'the broker failed', "see the broker's log"],
-  [Code.UnknownTopicOrPartition]: notYetKnown,
-  [Code.LeaderNotAvailable]: noLeader,
-  [Code.NotLeader]: noLeader,
-  [Code.ReplicaNotAvailable]: noLeader,
-  [Code.RequestTimedOut]: ['Unavailable', 'the cluster did not finish in time', WAIT],
-  [Code.BrokerNotAvailable]: ['Unavailable', 'a broker is unavailable', WAIT],
-  [Code.NotController]: ['Unavailable', 'the cluster is electing a controller', WAIT],
-  [Code.StorageError]: ['Unavailable', "a broker's disk has failed", "see the broker's log"],
-  [Code.ThrottlingQuotaExceeded]: ['Unavailable', 'a quota is used up', 'wait, or raise controller_mutation_rate'],
-  [Code.CoordinatorLoading]: noCoordinator,
-  [Code.CoordinatorNotAvailable]: noCoordinator,
-  [Code.NotCoordinator]: noCoordinator,
-  [Code.IllegalGeneration]: hasMembers,
-  [Code.UnknownMember]: hasMembers,
-  [Code.RebalanceInProgress]: hasMembers,
-  [Code.StaleMemberEpoch]: hasMembers,
-  [Code.FencedLeaderEpoch]: noLeader,
-  [Code.UnknownLeaderEpoch]: noLeader,
-  [Code.UnknownTopicId]: notYetKnown,
-  [Code.InconsistentTopicId]: notYetKnown,
-  [Code.UnsupportedCompressionType]: [
+  [ErrorCode.UnknownServerError]: ['Unavailable', 'the broker failed', "see the broker's log"],
+  [ErrorCode.UnknownTopicOrPartition]: notYetKnown,
+  [ErrorCode.LeaderNotAvailable]: noLeader,
+  [ErrorCode.NotLeader]: noLeader,
+  [ErrorCode.ReplicaNotAvailable]: noLeader,
+  [ErrorCode.RequestTimedOut]: ['Unavailable', 'the cluster did not finish in time', WAIT],
+  [ErrorCode.BrokerNotAvailable]: ['Unavailable', 'a broker is unavailable', WAIT],
+  [ErrorCode.NotController]: ['Unavailable', 'the cluster is electing a controller', WAIT],
+  [ErrorCode.StorageError]: ['Unavailable', "a broker's disk has failed", "see the broker's log"],
+  [ErrorCode.ThrottlingQuotaExceeded]: ['Unavailable', 'a quota is used up', 'wait, or raise controller_mutation_rate'],
+  [ErrorCode.CoordinatorLoading]: noCoordinator,
+  [ErrorCode.CoordinatorNotAvailable]: noCoordinator,
+  [ErrorCode.NotCoordinator]: noCoordinator,
+  [ErrorCode.IllegalGeneration]: hasMembers,
+  [ErrorCode.UnknownMember]: hasMembers,
+  [ErrorCode.RebalanceInProgress]: hasMembers,
+  [ErrorCode.StaleMemberEpoch]: hasMembers,
+  [ErrorCode.FencedLeaderEpoch]: noLeader,
+  [ErrorCode.UnknownLeaderEpoch]: noLeader,
+  [ErrorCode.UnknownTopicId]: notYetKnown,
+  [ErrorCode.InconsistentTopicId]: notYetKnown,
+  [ErrorCode.UnsupportedCompressionType]: [
     'Refused',
     "the broker's protocol is too old for zstd",
     'use another compression',
   ],
-  [Code.OffsetNotAvailable]: noLeader,
-  [Code.NetworkException]: ['Unavailable', 'the brokers cannot reach each other', WAIT],
-  [Code.NotEnoughReplicas]: tooFewInSync,
-  [Code.NotEnoughReplicasAfterAppend]: tooFewInSync,
-  [Code.MessageTooLarge]: tooLarge,
-  [Code.RecordListTooLarge]: tooLarge,
-  [Code.InvalidRecord]: ['Refused', 'a record is invalid', 'correct it'],
-  [Code.InvalidTimestamp]: ['Refused', "a record's time is out of the topic's range", 'correct it, or the clock'],
-  [Code.ConcurrentTransactions]: ['Unavailable', 'the last transaction is still ending', WAIT],
-  [Code.UnstableOffsetCommit]: ['Unavailable', "a transaction on the group's offsets is still open", WAIT],
-  [Code.InvalidProducerEpoch]: producerFenced,
-  [Code.ProducerFenced]: producerFenced,
-  [Code.InvalidTransactionTimeout]: [
+  [ErrorCode.OffsetNotAvailable]: noLeader,
+  [ErrorCode.NetworkException]: ['Unavailable', 'the brokers cannot reach each other', WAIT],
+  [ErrorCode.NotEnoughReplicas]: tooFewInSync,
+  [ErrorCode.NotEnoughReplicasAfterAppend]: tooFewInSync,
+  [ErrorCode.MessageTooLarge]: tooLarge,
+  [ErrorCode.RecordListTooLarge]: tooLarge,
+  [ErrorCode.InvalidRecord]: ['Refused', 'a record is invalid', 'correct it'],
+  [ErrorCode.InvalidTimestamp]: ['Refused', "a record's time is out of the topic's range", 'correct it, or the clock'],
+  [ErrorCode.ConcurrentTransactions]: ['Unavailable', 'the last transaction is still ending', WAIT],
+  [ErrorCode.UnstableOffsetCommit]: ['Unavailable', "a transaction on the group's offsets is still open", WAIT],
+  [ErrorCode.InvalidProducerEpoch]: producerFenced,
+  [ErrorCode.ProducerFenced]: producerFenced,
+  [ErrorCode.InvalidTransactionTimeout]: [
     'Refused',
     'the broker allows only short transactions',
     'raise transaction.max.timeout.ms to its default, 900000',
   ],
-  [Code.FencedInstanceId]: ['Refused', 'another process has joined with this instance id', 'let this one end'],
-  [Code.InvalidSessionTimeout]: ['Refused', 'the broker does not allow the session timeout', 'change it'],
-  [Code.InconsistentGroupProtocol]: ['Refused', "the group's other members use another assignor", 'stop them first'],
-  [Code.InvalidTopic]: ['Refused', 'the name is not allowed', 'choose another'],
-  [Code.InvalidGroupId]: ['Refused', 'the group id is not allowed', 'choose another'],
-  [Code.GroupIdNotFound]: ['Refused', 'the id belongs to another kind of group', 'choose another'],
-  [Code.InvalidPartitions]: ['Refused', 'the partition count is not allowed', 'correct partitions'],
-  [Code.InvalidReplicationFactor]: [
+  [ErrorCode.FencedInstanceId]: ['Refused', 'another process has joined with this instance id', 'let this one end'],
+  [ErrorCode.InvalidSessionTimeout]: ['Refused', 'the broker does not allow the session timeout', 'change it'],
+  [ErrorCode.InconsistentGroupProtocol]: [
+    'Refused',
+    "the group's other members use another assignor",
+    'stop them first',
+  ],
+  [ErrorCode.InvalidTopic]: ['Refused', 'the name is not allowed', 'choose another'],
+  [ErrorCode.InvalidGroupId]: ['Refused', 'the group id is not allowed', 'choose another'],
+  [ErrorCode.GroupIdNotFound]: ['Refused', 'the id belongs to another kind of group', 'choose another'],
+  [ErrorCode.InvalidPartitions]: ['Refused', 'the partition count is not allowed', 'correct partitions'],
+  [ErrorCode.InvalidReplicationFactor]: [
     'Refused',
     'too few brokers are available',
     'lower replicationFactor, or add brokers',
   ],
-  [Code.InvalidReplicaAssignment]: ['Unavailable', 'a broker that it needs is unavailable', WAIT],
-  [Code.ReassignmentInProgress]: ['Unavailable', 'its replicas are being moved', 'wait'],
-  [Code.InvalidConfig]: ['Refused', 'the config is invalid', 'correct the key or its value'],
-  [Code.InvalidRequest]: ['Refused', 'the broker calls the request invalid', 'correct what it names'],
-  [Code.PolicyViolation]: ['Refused', "the cluster's policy forbids it", 'change the request, or the policy'],
+  [ErrorCode.InvalidReplicaAssignment]: ['Unavailable', 'a broker that it needs is unavailable', WAIT],
+  [ErrorCode.ReassignmentInProgress]: ['Unavailable', 'its replicas are being moved', 'wait'],
+  [ErrorCode.InvalidConfig]: ['Refused', 'the config is invalid', 'correct the key or its value'],
+  [ErrorCode.InvalidRequest]: ['Refused', 'the broker calls the request invalid', 'correct what it names'],
+  [ErrorCode.PolicyViolation]: ['Refused', "the cluster's policy forbids it", 'change the request, or the policy'],
 };
 
 /** Describes the operation that failed, for the error message. */
@@ -133,10 +137,10 @@ function missingAcl(
   code: number,
   { topicAcl, groupAcl, clusterAcl, transactionAcl }: KafkaOperation,
 ): string | undefined {
-  if (code === Code.TransactionalIdAuthorizationFailed) return transactionAcl;
-  if (code === Code.GroupAuthorizationFailed) return groupAcl;
-  if (code === Code.ClusterAuthorizationFailed) return clusterAcl ?? topicAcl;
-  return code === Code.TopicAuthorizationFailed ? topicAcl : undefined;
+  if (code === ErrorCode.TransactionalIdAuthorizationFailed) return transactionAcl;
+  if (code === ErrorCode.GroupAuthorizationFailed) return groupAcl;
+  if (code === ErrorCode.ClusterAuthorizationFailed) return clusterAcl ?? topicAcl;
+  return code === ErrorCode.TopicAuthorizationFailed ? topicAcl : undefined;
 }
 
 /** Whether a commit from outside the group got this code because the group has members. */
@@ -156,12 +160,12 @@ export const hasCode = (error: unknown, ...codes: number[]) =>
   error instanceof KafkaResponseError && codes.includes(error.code);
 
 export function assertNoError(results: { errorCode: number }[], operation: KafkaOperation): void {
-  const failed = results.find(({ errorCode }) => errorCode !== Code.None);
-  if (failed) throw rejection(failed.errorCode, operation);
+  const failed = results.find(({ errorCode }) => errorCode !== ErrorCode.None);
+  if (failed) throw errorForCode(failed.errorCode, operation);
 }
 
 /** Builds the error for an error code in a response. `brokerMessage` is the broker's own explanation. */
-export function rejection(code: number, operation: KafkaOperation, brokerMessage = ''): BrokerError {
+export function errorForCode(code: number, operation: KafkaOperation, brokerMessage = ''): BrokerError {
   const acl = missingAcl(code, operation);
   if (acl) return new BrokerError('Denied', `cannot ${operation.action}: grant its Kafka user the ACL ${acl}`);
   const [kind, fact, cure] = explanations[code] ?? ['Refused', `the broker gave error ${code}`, "see the broker's log"];

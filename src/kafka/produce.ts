@@ -1,8 +1,8 @@
 /** Sends record batches to the leaders of their partitions in Produce requests. */
-import { batched, missingFromResponse, perBroker } from './batch.ts';
-import { Code } from './codes.ts';
-import { onTopic, rejection } from './errors.ts';
-import { byTopic, Produce, type Place } from './protocol.ts';
+import { ErrorCode } from './error-codes.ts';
+import { errorForCode, onTopic } from './errors.ts';
+import { byTopic, Produce, type TopicPartition } from './protocol.ts';
+import { batched, missingFromResponse, perBroker } from './request-batching.ts';
 import type { TopicMetadataCache } from './topics.ts';
 
 const MAX_BATCHES_PER_REQUEST = 32;
@@ -12,15 +12,15 @@ const ACKS_ALL = -1;
 const REPLICATION_TIMEOUT_MS = 5000;
 
 /** Sends one batch, and resolves to its first offset once every in-sync replica has it. */
-export type Store = (partition: Place, records: Buffer) => Promise<number>;
+export type ProduceBatch = (partition: TopicPartition, records: Buffer) => Promise<number>;
 
 /**
  * Batches for one broker that are sent in the same turn of the event loop share a request. The caller must wait for one
  * batch of a partition before it sends the next.
  */
-export function storer(topics: TopicMetadataCache, transactionalId: string | null): Store {
+export function batchProducer(topics: TopicMetadataCache, transactionalId: string | null): ProduceBatch {
   const send = perBroker((node) =>
-    batched<Place & { records: Buffer }, number>(MAX_BATCHES_PER_REQUEST, async (batches) => {
+    batched<TopicPartition & { records: Buffer }, number>(MAX_BATCHES_PER_REQUEST, async (batches) => {
       const request = {
         transactionalId,
         acks: ACKS_ALL,
@@ -32,8 +32,12 @@ export function storer(topics: TopicMetadataCache, transactionalId: string | nul
         const result = response.topics.find(({ name }) => name === topic)?.partitions.find((it) => it.index === index);
         if (!result) return missingFromResponse(topic);
         const { errorCode, errorMessage, recordErrors, offset } = result;
-        if (errorCode === Code.None || errorCode === Code.DuplicateSequence) return offset;
-        return rejection(errorCode, onTopic('write to', topic, 'Write'), recordErrors[0]?.errorMessage ?? errorMessage);
+        if (errorCode === ErrorCode.None || errorCode === ErrorCode.DuplicateSequence) return offset;
+        return errorForCode(
+          errorCode,
+          onTopic('write to', topic, 'Write'),
+          recordErrors[0]?.errorMessage ?? errorMessage,
+        );
       });
     }),
   );

@@ -9,7 +9,7 @@ import { MECHANISMS, type OAuthCredentials, type PasswordMechanism, type SaslCre
 import { BrokerError } from '../model/broker-error.ts';
 import { silentLogger, type KafkaChannel } from './channel.ts';
 import { bytes, decode, encode, type Decoded } from './codec.ts';
-import { Code } from './codes.ts';
+import { ErrorCode } from './error-codes.ts';
 import type { OAuthTokenCache } from './oauth.ts';
 import { SaslAuthenticate, SaslHandshake } from './protocol.ts';
 
@@ -26,8 +26,8 @@ const denied = (message: string) => new BrokerError('Denied', message);
 
 async function negotiateMechanism(connection: KafkaChannel, mechanism: string): Promise<void> {
   const { errorCode, mechanisms: offered } = await connection.send(SaslHandshake, { mechanism });
-  if (errorCode === Code.None) return;
-  if (errorCode === Code.IllegalSaslState)
+  if (errorCode === ErrorCode.None) return;
+  if (errorCode === ErrorCode.IllegalSaslState)
     throw denied("this listener does not use SASL: remove sasl, or use another listener's port");
   const usable = MECHANISMS.filter((name) => offered.includes(name));
   const cure = usable.length > 0 ? `set sasl.mechanism to ${usable.join(' or ')}` : 'use another listener';
@@ -45,7 +45,7 @@ async function sendBearerToken(
   const token = (await tokens?.get()) ?? '';
   const pairs = Object.entries({ auth: `Bearer ${token}`, ...extensions }).map((pair) => `${pair.join('=')}\x01`);
   const result = await authenticate(Buffer.from(`n,,\x01${pairs.join('')}\x01`));
-  if (result.errorCode === Code.None && result.token.length === 0) return result.sessionLifetimeMs || Infinity;
+  if (result.errorCode === ErrorCode.None && result.token.length === 0) return result.sessionLifetimeMs || Infinity;
   tokens?.forget();
   throw denied(
     'Kafka refuses the token: correct sasl.scope or sasl.extensions, or the audience and issuer that the broker expects',
@@ -76,7 +76,7 @@ export async function logIn(
         connectionError = error;
         throw error;
       });
-      if (result.errorCode !== Code.None) throw new Error('the login is refused');
+      if (result.errorCode !== ErrorCode.None) throw new Error('the login is refused');
       lifetimeMs = result.sessionLifetimeMs;
       const parsed = await response.parse(await response.decode(encode(bytes, result.token, false)));
       // In SCRAM, `i` is the iteration count that the server asks for.

@@ -2,11 +2,11 @@
 import { missingTopic } from '../model/broker-error.ts';
 import type { PartitionFacts, TopicFacts } from '../model/broker-facts.ts';
 import { retryWhileUnavailable } from '../net/retry.ts';
-import { batchedByName } from './batch.ts';
 import type { BrokerNode, Cluster, ClusterMetadata } from './cluster.ts';
-import { Code } from './codes.ts';
-import { onTopic, rejection } from './errors.ts';
-import type { Place } from './protocol.ts';
+import { ErrorCode } from './error-codes.ts';
+import { errorForCode, onTopic } from './errors.ts';
+import type { TopicPartition } from './protocol.ts';
+import { batchedByName } from './request-batching.ts';
 import { RoutingCache } from './routing-cache.ts';
 
 type TopicMetadata = ClusterMetadata['topics'][number];
@@ -19,8 +19,8 @@ const RETRY_FOR_MS = 2000;
 const NEW_TOPIC_WAIT_MS = 4000;
 
 const nameOf = ({ name }: TopicMetadata) => name;
-const isUnknown = ({ errorCode }: TopicMetadata) => errorCode === Code.UnknownTopicOrPartition;
-const describeError = (code: number, name: string) => rejection(code, onTopic('describe', name, 'Describe'));
+const isUnknown = ({ errorCode }: TopicMetadata) => errorCode === ErrorCode.UnknownTopicOrPartition;
+const describeError = (code: number, name: string) => errorForCode(code, onTopic('describe', name, 'Describe'));
 
 /** Identifies the log that a topic name and partition index currently refer to, and its leader epoch. */
 export interface LogIdentity {
@@ -83,21 +83,21 @@ export class TopicMetadataCache {
   }
 
   /** Returns the partition's leader from the cache, without a request. */
-  knownLeader({ topic, index }: Place): BrokerNode | undefined {
+  knownLeader({ topic, index }: TopicPartition): BrokerNode | undefined {
     return this.#cluster.broker(this.leaders.get(topic)?.[index] ?? -1);
   }
 
   /** Returns the partition's log identity from the cache. It is cached whenever the leader is. */
-  knownIdentity({ topic, index }: Place): LogIdentity | undefined {
+  knownIdentity({ topic, index }: TopicPartition): LogIdentity | undefined {
     const known = this.#identities.get(this.leaders.get(topic) ?? []);
     return known && { clusterId: this.#cluster.id, topicId: known.topicId, leaderEpoch: known.epochs[index] ?? -1 };
   }
 
-  async leaderOf(partition: Place): Promise<BrokerNode> {
+  async leaderOf(partition: TopicPartition): Promise<BrokerNode> {
     const { topic, index } = partition;
     const node =
       this.knownLeader(partition) ?? this.#cluster.broker((await this.existing(topic)).partitions[index]?.leader ?? -1);
-    if (!node) throw describeError(Code.LeaderNotAvailable, topic);
+    if (!node) throw describeError(ErrorCode.LeaderNotAvailable, topic);
     return node;
   }
 
@@ -120,7 +120,7 @@ export class TopicMetadataCache {
   }
 
   #store({ errorCode, name, id, partitions: listed }: TopicMetadata): TopicFacts {
-    if (errorCode !== Code.None) throw describeError(errorCode, name);
+    if (errorCode !== ErrorCode.None) throw describeError(errorCode, name);
     const sorted = listed.toSorted((a, b) => a.index - b.index);
     const partitions = sorted.map(({ leader, replicas, inSync }): PartitionFacts =>
       leader < 0 ? { replicas, inSync } : { leader, replicas, inSync },

@@ -4,9 +4,9 @@
  */
 import type { V1APIResourceList } from '@kubernetes/client-node';
 import type { KubeObject } from '../api/kubernetes.ts';
-import type { Metrics } from '../telemetry/metrics.ts';
+import type { OperatorMetrics } from '../telemetry/metrics.ts';
 import { KubeError, type KubeStatus } from './error.ts';
-import type { Kind, Scale } from './kinds.ts';
+import type { KubeKind, Scale } from './kinds.ts';
 import type { KubeConfig } from './kubeconfig.ts';
 import { collectionPath, groupPath, objectPath, type ObjectKey } from './paths.ts';
 import { KubeTransport, type KubeRequest, type KubeTransportOptions } from './transport.ts';
@@ -73,20 +73,20 @@ interface ListResponse<T> {
 export class KubeClient {
   readonly #transport: KubeTransport;
 
-  constructor(config: KubeConfig, metrics: Metrics, options: KubeTransportOptions = {}) {
+  constructor(config: KubeConfig, metrics: OperatorMetrics, options: KubeTransportOptions = {}) {
     this.#transport = new KubeTransport(config, metrics, options);
   }
 
-  async get<T>(kind: Kind<T>, ref: ObjectKey): Promise<T | undefined> {
+  async get<T>(kind: KubeKind<T>, ref: ObjectKey): Promise<T | undefined> {
     return this.#call<T>({ method: 'GET', path: objectPath(kind, ref) }).catch(ignoreNotFound);
   }
 
-  async getScale(kind: Kind<unknown>, ref: ObjectKey): Promise<Scale | undefined> {
+  async getScale(kind: KubeKind<unknown>, ref: ObjectKey): Promise<Scale | undefined> {
     return this.#call<Scale>({ method: 'GET', path: objectPath(kind, ref, 'scale') }).catch(ignoreNotFound);
   }
 
   /** Looks a kind up by discovery. Returns `undefined` unless it exists, is namespaced and has a scale subresource. */
-  async scalableKind(apiVersion: string, kind: string): Promise<Kind<unknown> | undefined> {
+  async scalableKind(apiVersion: string, kind: string): Promise<KubeKind<unknown> | undefined> {
     const group = this.#call<V1APIResourceList>({ method: 'GET', path: groupPath(apiVersion) });
     const resources = (await group.catch(ignoreNotFound))?.resources ?? [];
     const hasScale = (plural: string) => resources.some(({ name }) => name === `${plural}/scale`);
@@ -94,14 +94,14 @@ export class KubeClient {
     return found && { apiVersion, kind, plural: found.name, namespaced: true };
   }
 
-  async list<T>(kind: Kind<T>, options: ListOptions = {}): Promise<T[]> {
+  async list<T>(kind: KubeKind<T>, options: ListOptions = {}): Promise<T[]> {
     const items: T[] = [];
     for await (const page of this.pages(kind, options)) items.push(...page.items);
     return items;
   }
 
   /** Yields at least one page. Items get the `apiVersion` and `kind` that lists of built-in objects leave out. */
-  async *pages<T>(kind: Kind<T>, options: ListOptions, signal?: AbortSignal): AsyncGenerator<ListPage<T>> {
+  async *pages<T>(kind: KubeKind<T>, options: ListOptions, signal?: AbortSignal): AsyncGenerator<ListPage<T>> {
     const { namespace, labelSelector } = options;
     const path = collectionPath(kind, namespace);
     let continueToken: string | undefined;
@@ -122,7 +122,7 @@ export class KubeClient {
    * Makes one watch request, and returns when the server ends it. Throws if the connection breaks or stays silent, or
    * if the server sends an ERROR event.
    */
-  async *watch<T>(kind: Kind<T>, options: WatchOptions): AsyncGenerator<WatchEvent<T>> {
+  async *watch<T>(kind: KubeKind<T>, options: WatchOptions): AsyncGenerator<WatchEvent<T>> {
     const { namespace, signal, ...rest } = options;
     const query = { ...rest, watch: true, allowWatchBookmarks: true };
     const request = { method: 'GET', path: collectionPath(kind, namespace), query, signal } as const;
@@ -134,7 +134,7 @@ export class KubeClient {
     }
   }
 
-  async create<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
+  async create<T extends KubeObject>(kind: KubeKind<T>, object: NoInfer<T>): Promise<T> {
     const path = collectionPath(kind, object.metadata.namespace);
     return this.#call({ method: 'POST', path, query: FIELD_MANAGER_QUERY, body: withTypeMeta(kind, object) });
   }
@@ -143,7 +143,7 @@ export class KubeClient {
    * Makes a forced server-side apply. It takes over fields that another manager owns, and removes the fields that this
    * manager set before and now omits.
    */
-  async apply<T>(kind: Kind<T>, object: KubeObject | (NoInfer<T> & KubeObject)): Promise<T> {
+  async apply<T>(kind: KubeKind<T>, object: KubeObject | (NoInfer<T> & KubeObject)): Promise<T> {
     return this.#call({
       method: 'PATCH',
       path: objectPath(kind, object.metadata),
@@ -153,13 +153,13 @@ export class KubeClient {
     });
   }
 
-  async patch<T>(kind: Kind<T>, ref: ObjectKey, body: unknown, { type, subresource }: PatchOptions): Promise<T> {
+  async patch<T>(kind: KubeKind<T>, ref: ObjectKey, body: unknown, { type, subresource }: PatchOptions): Promise<T> {
     const path = objectPath(kind, ref, subresource);
     return this.#call({ method: 'PATCH', path, query: FIELD_MANAGER_QUERY, contentType: PATCH_TYPES[type], body });
   }
 
   /** Fails with 409 if the object carries a resourceVersion that is no longer the stored one. */
-  async replace<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
+  async replace<T extends KubeObject>(kind: KubeKind<T>, object: NoInfer<T>): Promise<T> {
     return this.#call({
       method: 'PUT',
       path: objectPath(kind, object.metadata),
@@ -169,7 +169,7 @@ export class KubeClient {
   }
 
   /** Succeeds if the object is already gone. */
-  async delete(kind: Kind<unknown>, ref: ObjectKey, options: DeleteOptions = {}): Promise<void> {
+  async delete(kind: KubeKind<unknown>, ref: ObjectKey, options: DeleteOptions = {}): Promise<void> {
     const { uid, resourceVersion, ...rest } = options;
     const body = { apiVersion: 'v1', kind: 'DeleteOptions', preconditions: { uid, resourceVersion }, ...rest };
     await this.#call({ method: 'DELETE', path: objectPath(kind, ref), body }).catch(ignoreNotFound);
@@ -185,7 +185,7 @@ export class KubeClient {
   }
 }
 
-function withTypeMeta<T>({ apiVersion, kind }: Kind<unknown>, object: T): T {
+function withTypeMeta<T>({ apiVersion, kind }: KubeKind<unknown>, object: T): T {
   return { apiVersion, kind, ...object };
 }
 

@@ -13,7 +13,7 @@ import type {
 } from '../api/kubernetes.ts';
 
 /** Identifies the API resource whose objects have the type `T`. */
-export interface Kind<T> {
+export interface KubeKind<T> {
   readonly apiVersion: string;
   readonly kind: string;
   readonly plural: string;
@@ -29,20 +29,20 @@ export type Scale = Omit<Json<V1Scale>, 'metadata'> & KubeObject;
 const apps = { apiVersion: 'apps/v1', namespaced: true };
 const core = { apiVersion: 'v1', namespaced: true };
 
-export const deployments: Kind<Deployment> = { ...apps, kind: 'Deployment', plural: 'deployments' };
-export const statefulSets: Kind<StatefulSet> = { ...apps, kind: 'StatefulSet', plural: 'statefulsets' };
-export const configMaps: Kind<ConfigMap> = { ...core, kind: 'ConfigMap', plural: 'configmaps' };
-export const pods: Kind<Pod> = { ...core, kind: 'Pod', plural: 'pods' };
-export const secrets: Kind<Secret> = { ...core, kind: 'Secret', plural: 'secrets' };
-export const events: Kind<KubeEvent> = { ...core, kind: 'Event', plural: 'events' };
-export const nodes: Kind<Node> = { ...core, kind: 'Node', plural: 'nodes', namespaced: false };
-export const leases: Kind<Lease> = {
+export const deployments: KubeKind<Deployment> = { ...apps, kind: 'Deployment', plural: 'deployments' };
+export const statefulSets: KubeKind<StatefulSet> = { ...apps, kind: 'StatefulSet', plural: 'statefulsets' };
+export const configMaps: KubeKind<ConfigMap> = { ...core, kind: 'ConfigMap', plural: 'configmaps' };
+export const pods: KubeKind<Pod> = { ...core, kind: 'Pod', plural: 'pods' };
+export const secrets: KubeKind<Secret> = { ...core, kind: 'Secret', plural: 'secrets' };
+export const events: KubeKind<KubeEvent> = { ...core, kind: 'Event', plural: 'events' };
+export const nodes: KubeKind<Node> = { ...core, kind: 'Node', plural: 'nodes', namespaced: false };
+export const leases: KubeKind<Lease> = {
   apiVersion: 'coordination.k8s.io/v1',
   kind: 'Lease',
   plural: 'leases',
   namespaced: true,
 };
-export const autoscalers: Kind<Autoscaler> = {
+export const autoscalers: KubeKind<Autoscaler> = {
   apiVersion: 'autoscaling/v2',
   kind: 'HorizontalPodAutoscaler',
   plural: 'horizontalpodautoscalers',

@@ -1,5 +1,5 @@
 /** Builds the API server's URL paths, such that no crafted name or namespace can address a different object. */
-import type { Kind } from './kinds.ts';
+import type { KubeKind } from './kinds.ts';
 
 export interface ObjectKey {
   namespace?: string | undefined;
@@ -15,12 +15,12 @@ export function groupPath(apiVersion: string): string {
 }
 
 /** Without a namespace, the path addresses the objects of all namespaces. */
-export function collectionPath(kind: Kind<unknown>, namespace: string | undefined): string {
+export function collectionPath(kind: KubeKind<unknown>, namespace: string | undefined): string {
   const scope = kind.namespaced && namespace !== undefined ? `/namespaces/${segment(namespace)}` : '';
   return `${groupPath(kind.apiVersion)}${scope}/${kind.plural}`;
 }
 
-export function objectPath(kind: Kind<unknown>, { namespace, name }: ObjectKey, subresource?: string): string {
+export function objectPath(kind: KubeKind<unknown>, { namespace, name }: ObjectKey, subresource?: string): string {
   if (kind.namespaced && namespace === undefined) throw new Error(`${kind.kind} "${name}" needs a namespace`);
   const path = `${collectionPath(kind, namespace)}/${segment(name)}`;
   return subresource === undefined ? path : `${path}/${segment(subresource)}`;

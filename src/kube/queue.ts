@@ -1,7 +1,7 @@
 /**
  * A work queue of keys, as in controller-runtime: it merges duplicates, limits concurrency and retries with backoff.
  */
-import type { Metrics } from '../telemetry/metrics.ts';
+import type { OperatorMetrics } from '../telemetry/metrics.ts';
 
 export interface WorkQueueOptions {
   concurrency: number;
@@ -9,7 +9,7 @@ export interface WorkQueueOptions {
   /** Called for each failure of `work`. It must not throw. */
   onError: (key: string, error: unknown) => void;
   /** Set only for the reconcile queue, which is the queue that the workqueue and reconcile metrics describe. */
-  metrics?: Metrics;
+  metrics?: OperatorMetrics;
 }
 
 const INITIAL_BACKOFF_MS = 50;

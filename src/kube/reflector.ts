@@ -4,7 +4,7 @@ import type { KubeObject } from '../api/kubernetes.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { KubeClient, ListOptions, WatchEvent } from './client.ts';
 import { KubeError } from './error.ts';
-import type { Kind } from './kinds.ts';
+import type { KubeKind } from './kinds.ts';
 import { resourceVersionOf } from './store.ts';
 
 export interface ReflectorOptions<T> {
@@ -32,7 +32,7 @@ const MIN_HEALTHY_WATCH_MS = 900;
  */
 export async function runReflector<T extends KubeObject>(
   client: KubeClient,
-  kind: Kind<T>,
+  kind: KubeKind<T>,
   options: ReflectorOptions<T>,
 ) {
   const { listOptions, transform, signal, log } = options;

@@ -5,7 +5,7 @@ import https, { type RequestOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NotLeaderError, WriteGate } from '../model/write-gate.ts';
-import type { Metrics } from '../telemetry/metrics.ts';
+import type { OperatorMetrics } from '../telemetry/metrics.ts';
 import { KubeError } from './error.ts';
 import type { KubeConfig } from './kubeconfig.ts';
 import { queryString, type QueryParameters } from './paths.ts';
@@ -36,13 +36,13 @@ export class KubeTransport {
   readonly #protocol: typeof http | typeof https;
   readonly #agent: http.Agent;
   readonly #config: KubeConfig;
-  readonly #metrics: Metrics;
+  readonly #metrics: OperatorMetrics;
   readonly #deadlineMs: number;
   readonly #gate: WriteGate;
   readonly #calls = new Set<AbortController>();
   #closed = false;
 
-  constructor(config: KubeConfig, metrics: Metrics, options: KubeTransportOptions) {
+  constructor(config: KubeConfig, metrics: OperatorMetrics, options: KubeTransportOptions) {
     const { deadlineMs = DEFAULT_DEADLINE_MS, gate = new WriteGate() } = options;
     const cluster = config.getCurrentCluster();
     if (!cluster) throw new Error('the kubeconfig has no current cluster: run `kubectl config use-context`');

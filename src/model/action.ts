@@ -1,8 +1,8 @@
 /** The writes that a plan can ask for. The planner returns them as plain data, and the controller carries them out. */
 import type { GrowthHistory } from '../api/growth-history.ts';
 import type { Child, Pod, Workload } from '../api/kubernetes.ts';
-import type { TargetRef } from '../api/own-workload.ts';
 import type { ConditionReason, Reason } from '../api/reasons/index.ts';
+import type { TargetRef } from '../api/workload-fields.ts';
 import type { ConfigChanges, GroupMember, GroupOffsets, Growth, NewTopic, ReplicaAssignment } from './broker-facts.ts';
 import type { Finding } from './finding.ts';
 
@@ -52,7 +52,7 @@ export type KubeAction =
   /**
    * Records that a user's workload was scaled to zero. The marker has no owner, so it overwrites any of the same name.
    */
-  | { do: 'NoteSleep'; child: Child }
+  | { do: 'MarkScaledToZero'; child: Child }
   | { do: 'Adopt'; observed: Child }
   | { do: 'Update'; child: Child; observed: Child }
   | { do: 'Scale'; observed: Workload; replicas: number; why: string }
@@ -64,10 +64,10 @@ export type KubeAction =
 export type TargetAction =
   | { do: 'ScaleTarget'; namespace: string; ref: TargetRef; replicas: number }
   /** Scales the workload to one pod if it is still at zero. */
-  | { do: 'Wake'; namespace: string; ref: TargetRef };
+  | { do: 'ScaleTargetUpFromZero'; namespace: string; ref: TargetRef };
 
 /** One write, with the event to record once it has succeeded. */
-export type Action = (BrokerAction | KubeAction | TargetAction) & { note?: PlannedEvent };
+export type Action = (BrokerAction | KubeAction | TargetAction) & { event?: PlannedEvent };
 
 /**
  * The result of planning one aspect of a resource: actions, which become one task, and a finding to report meanwhile.

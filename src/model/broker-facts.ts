@@ -48,7 +48,7 @@ export interface TopicFacts {
    * On Pulsar, the topic's subscriptions. Each has the strongest ordering that its type allowed when it last had
    * consumers, and says whether any consumer is attached now.
    */
-  groups?: { id: string; keeps: Ordering | undefined; attached: boolean }[];
+  groups?: { id: string; strongestOrdering: Ordering | undefined; attached: boolean }[];
 }
 
 export interface ConfigEntry {
@@ -111,12 +111,12 @@ export interface BatchScan {
 /** The newest records of a partition. */
 export interface PartitionSample {
   /** The approximate number of records in the whole partition. */
-  held: number;
+  totalRecords: number;
   /** The timestamp of the newest record. */
   newest: number;
   records: { key: Buffer | null; offset?: number; eventType?: string | undefined }[];
   /** True if compaction has removed records from the sampled range. */
-  thinned: boolean;
+  hasCompactionGaps: boolean;
   /** How many batches contain several keys. It is set for brokers that deliver a whole batch to one consumer. */
   mixedBatches?: number;
 }
@@ -137,7 +137,7 @@ export interface GroupMember {
    */
   topics: string[];
   /** On Pulsar, the strongest ordering that the member's subscription type allows. */
-  keeps?: Ordering | undefined;
+  strongestOrdering?: Ordering | undefined;
   assignment: { topic: string; partitions: number[] }[];
 }
 
@@ -150,7 +150,7 @@ export interface GroupFacts {
    * Whether the group's assignor balances the partitions of all topics together, rather than topic by topic. It is
    * absent while the group has no assignor.
    */
-  spreads?: boolean;
+  assignsAcrossTopics?: boolean;
   members: GroupMember[];
 }
 
@@ -162,7 +162,7 @@ export interface Growth {
   /** The groups that must finish the old partitions before they read the new ones. */
   groups: string[];
   /** For a dry run, the shortest useful barrier. A shorter one would expire before the consumers could be stopped. */
-  leastMs?: number;
+  minDurationMs?: number;
 }
 
 export interface BarrierFacts {

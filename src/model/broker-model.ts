@@ -24,7 +24,7 @@ export const sharesPartitions = trait({ Log: false, Subscriptions: true });
 export const hasOffsets = trait({ Log: true, Subscriptions: false });
 
 /** Whether a group's position can be set from outside while the group has members. */
-export const positionsWhileRunning = trait({ Log: false, Subscriptions: true });
+export const canSetPositionWithMembers = trait({ Log: false, Subscriptions: true });
 
 /** Whether a topic keeps every record that some group has not read yet. */
 export const keepsRecordsForGroups = trait({ Log: false, Subscriptions: true });

@@ -3,7 +3,7 @@ import type { Profile } from '../api/spec.ts';
 import type { AdminClient } from './admin-client.ts';
 import type { ClusterFacts, TopicFacts } from './broker-facts.ts';
 
-export interface Check {
+export interface DoctorCheck {
   /** What was checked, such as a topic. */
   subject: string;
   /** The name of the check. */
@@ -14,14 +14,14 @@ export interface Check {
   message: string;
 }
 
-export type CheckResult = Pick<Check, 'level' | 'message'>;
+export type CheckResult = Pick<DoctorCheck, 'level' | 'message'>;
 
 export const ok = (message: string): CheckResult => ({ level: 'ok', message });
 export const warning = (message: string): CheckResult => ({ level: 'warning', message });
 export const problem = (message: string): CheckResult => ({ level: 'problem', message });
 export const unknown = (message: string): CheckResult => ({ level: 'unknown', message });
 
-export const checksOf = (subject: string, results: Record<string, CheckResult>): Check[] =>
+export const checksOf = (subject: string, results: Record<string, CheckResult>): DoctorCheck[] =>
   Object.entries(results).map(([check, result]) => ({ subject, check, ...result }));
 
 /** The checks for one kind of broker. Each method returns its results keyed by the name of the check. */

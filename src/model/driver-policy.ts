@@ -13,9 +13,9 @@ import type { ManagedTopic } from './managed-topic.ts';
 /** The client files that a pod mounts, keyed by file name. */
 export interface ClientSetup {
   /** The files without any credentials, which go into a ConfigMap. */
-  open: Record<string, string>;
+  withoutSecrets: Record<string, string>;
   /** If credentials are needed, the files including them. They go into a Secret, which pods mount instead. */
-  complete?: Record<string, string> | undefined;
+  withSecrets?: Record<string, string> | undefined;
 }
 
 /** A pod's environment variables. A value with `file` is taken from that key of the Secret of client files. */
@@ -59,7 +59,7 @@ export interface DriverPolicy<Model extends BrokerModel = BrokerModel> {
   /** Returns how many brokers or bookies a topic needs. */
   replicaHostsFor(declared: ConfigValues, replicas: number): number;
   /** Reports a mistake in the declared config that the broker itself would accept. */
-  faultOf(topic: TopicSpec, declared: ConfigValues, replicas: number): Finding | undefined;
+  validateConfig(topic: TopicSpec, declared: ConfigValues, replicas: number): Finding | undefined;
   /** Whether `replicate` needs to know which replicas are moving. */
   needsReassignments(topic: TopicSpec, actual: TopicFacts, stored: TopicStatus | undefined): boolean;
   /** Plans the next step towards the declared replication factor. */

@@ -47,5 +47,5 @@ export const findingOfFailedRead = (problem: BrokerProblem): Finding => ({
   order: 'Unknown',
 });
 
-export const leaderless = (topic: string) =>
+export const noLeaderFinding = (topic: string) =>
   waiting('NoLeader', `a partition of topic "${topic}" has no leader: check the brokers`);

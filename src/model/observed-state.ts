@@ -13,7 +13,7 @@ import type { ScaleTarget } from './scale-target.ts';
 /** What the lag sampler has seen of one event type between two plans. */
 export interface OffsetFindings {
   /** The ranges that were deleted before the group read them, and that status has not counted yet. */
-  overtaken: DeletedUnread[];
+  deletedUnread: DeletedUnread[];
   /** Returns the offset below which the group is known to have had only transaction markers left in a partition. */
   nextRecord(topic: string, partition: number): number | undefined;
 }
@@ -44,7 +44,7 @@ export interface ObservedState {
    * Other resources, whatever their broker cluster, that may conflict with this one. Such a resource names one of its
    * group ids, names a topic that it manages, manages a topic that it names, or scales one of its targets.
    */
-  neighbours: Resource[];
+  relatedResources: Resource[];
   /**
    * For each unreachable node that runs one of those pods, the time since which it has been unreachable, keyed by node
    * name. It is `undefined` if the operator does not read Nodes.
@@ -56,9 +56,9 @@ export interface ObservedState {
   credentials: Checked<Credentials>;
   /** The limit for copying replicas, in bytes per second, or 0 for no limit. */
   throttleRate: number;
-  memory: ReconcileState;
+  reconcileState: ReconcileState;
   /** The scaler's recommendations, keyed by event type. An event type has none while its lag is unknown. */
   recommendations: ReadonlyMap<string, Recommendation>;
   /** What the lag sampler has found, keyed by event type. */
-  sampled: ReadonlyMap<string, OffsetFindings>;
+  offsetFindings: ReadonlyMap<string, OffsetFindings>;
 }

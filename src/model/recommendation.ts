@@ -1,5 +1,5 @@
 /** What the scaler hands to the planner for one event type: a number of pods, and a diagnosis for status. */
-import type { Learned } from '../api/learned.ts';
+import type { LearnedValues } from '../api/learned-values.ts';
 import type { EventTypeReason } from '../api/reasons/index.ts';
 
 /** The state of an event type. It is written to status, so it must contain no figure that changes by itself. */
@@ -23,5 +23,5 @@ export interface Recommendation {
    * The records per second that one pod can process. Until that is measured, it is the highest rate seen from one pod.
    */
   capacity?: number | undefined;
-  learned?: Learned | undefined;
+  learned?: LearnedValues | undefined;
 }

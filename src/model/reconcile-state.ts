@@ -11,28 +11,28 @@ export interface ReconcileState {
   /** What was last applied to each workload, keyed by the workload's UID. */
   applied: ReadonlyMap<string, AppliedWorkload>;
   /** When each running timer started, keyed by event type and then by the name of the timer. */
-  since: ReadonlyMap<string, ReadonlyMap<string, number>>;
+  timerStarts: ReadonlyMap<string, ReadonlyMap<string, number>>;
   /**
    * The last renewal of each idle group's offsets, keyed by group id. `mark` is a digest of the circumstances of that
    * renewal, and `renewAt` is when the next one is due.
    */
-  kept: ReadonlyMap<string, { mark: string; renewAt: number }>;
+  offsetRenewals: ReadonlyMap<string, { mark: string; renewAt: number }>;
   /**
    * How often each change of topic config was written, and when it was last written. Repeated writes reveal that
    * another controller reverts the change.
    */
-  configured: ReadonlyMap<string, { count: number; at: number }>;
+  configWrites: ReadonlyMap<string, { count: number; at: number }>;
   /** The topics that were just created for the resource, each with its cluster's address, until status records them. */
-  created: ReadonlyMap<string, string>;
+  createdTopics: ReadonlyMap<string, string>;
   /**
    * The pairs of namespace and consumer group for which this process has written a workload, which makes a claim from
    * that namespace trustworthy. All resources share this set.
    */
-  grants: Pick<ReadonlySet<string>, 'has'>;
+  trustedClaims: Pick<ReadonlySet<string>, 'has'>;
   /**
    * The processes behind the members of each group, keyed by cluster, group and topics. All resources share this map.
    */
-  sightings: Pick<ReadonlyMap<string, MemberProcesses>, 'get'>;
+  memberProcesses: Pick<ReadonlyMap<string, MemberProcesses>, 'get'>;
 }
 
 /** Maps a member id to the consumer process that the member was first seen with, or marks the member as foreign. */

@@ -1,5 +1,5 @@
 /** The observed state of a workload that the user owns and that `scaleTargetRef` names. */
-import type { TargetRef } from '../api/own-workload.ts';
+import type { TargetRef } from '../api/workload-fields.ts';
 import { waiting, type Finding } from './finding.ts';
 
 export interface ScaleTarget {
@@ -10,7 +10,7 @@ export interface ScaleTarget {
   /** How long each ready pod took to become ready. */
   podStarts?: number[] | undefined;
   /** Why one of the workload's pods is not running. */
-  trouble?: Finding | undefined;
+  podProblem?: Finding | undefined;
 }
 
 export const nameOfTarget = ({ kind, name }: TargetRef) => `${kind} ${name}`;

@@ -10,10 +10,10 @@ const INVALID_VALUE = new RegExp(String.raw`Invalid value: (?:${QUOTED}|[^"\s]*[
  * Removes the quoted values from an API server's validation error. Such a value may be a secret that someone typed into
  * a pod template.
  */
-export const withoutValues = (refusal: string) => refusal.replace(INVALID_VALUE, '');
+export const redactInvalidValues = (refusal: string) => refusal.replace(INVALID_VALUE, '');
 
 /** Formats ascending numbers with consecutive runs collapsed, as in `0-3, 7`. */
-export function ranges(numbers: number[]): string {
+export function formatRanges(numbers: number[]): string {
   const runs: [number, number][] = [];
   for (const number of numbers) {
     const run = runs.at(-1);

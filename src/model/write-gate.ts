@@ -46,7 +46,7 @@ export class WriteGate {
   }
 
   /** Refuses all further writes, and resolves once no earlier write can still take effect. */
-  async shut(): Promise<void> {
+  async close(): Promise<void> {
     this.#closed = true;
     await Promise.all(this.#inFlight);
     await sleep(Math.max(0, this.#lastFailureAt + MAX_LATE_WRITE_MS - performance.now()));

@@ -3,8 +3,8 @@
  * problem becomes part of the view, so that the planner can still decide on everything else.
  */
 import { addressOf } from '../api/brokers/index.ts';
-import type { Retired } from '../api/event-type-state.ts';
-import { allVersions, followedTopics, groupIdOf, topicNames, topicsOf, type Resource } from '../api/resource.ts';
+import type { RetiredInput } from '../api/event-type-state.ts';
+import { allVersions, groupIdOf, observedTopicNames, topicNames, topicsOf, type Resource } from '../api/resource.ts';
 import { driverOf } from '../drivers/index.ts';
 import type { AdminClient, LogAdminClient } from '../model/admin-client.ts';
 import { answer } from '../model/broker-error.ts';
@@ -15,7 +15,7 @@ import { configKeys } from '../plan/topics/config.ts';
 import { storedTopic } from '../plan/topics/topic-context.ts';
 import { readGrowths } from './growth.ts';
 import { neighboursOf } from './related-objects.ts';
-import type { Sources } from './sources.ts';
+import type { ObservationSources } from './sources.ts';
 
 /** The part of the view that stays the same while records flow, so that polling it detects real changes. */
 interface ClusterLayout extends Pick<BrokerView, 'growths' | 'reassignments'> {
@@ -67,19 +67,19 @@ function withStoredId({ spec, status }: Resource, facts: ClusterFacts): ClusterF
 async function readLayout(
   admin: AdminClient,
   resource: Resource,
-  neighbours: Resource[],
+  relatedResources: Resource[],
   throttles: boolean,
 ): Promise<ClusterLayout> {
   const groupTopics = topicsByGroup(resource);
   const [cluster, topics, groups] = await Promise.all([
     answer(admin.cluster().then((facts) => withStoredId(resource, facts))),
-    readEach(followedTopics(resource), (name) => answer(admin.topic(name))),
+    readEach(observedTopicNames(resource), (name) => answer(admin.topic(name))),
     readEach(groupTopics.keys(), (groupId) => answer(admin.group(groupId, groupTopics.get(groupId) ?? []))),
   ]);
   if (admin.model !== 'Log') return { cluster, topics, groups };
 
   const growths = cluster.known
-    ? await readGrowths(admin, { resource, neighbours }, cluster.value.id, topics)
+    ? await readGrowths(admin, { resource, relatedResources }, cluster.value.id, topics)
     : undefined;
   const reassignments = needsReassignments(resource, topics)
     ? await answer(readReassignments(admin, resource, throttles))
@@ -136,7 +136,7 @@ async function readOffsets(admin: AdminClient, resource: Resource, layout: Clust
 export async function readBroker(
   admin: Checked<AdminClient>,
   resource: Resource,
-  { objects, track }: Sources,
+  { objects, track }: ObservationSources,
   throttles: boolean,
   besideLayout?: (admin: AdminClient) => Promise<void>,
 ): Promise<Checked<BrokerView>> {
@@ -150,7 +150,7 @@ export async function readBroker(
 
   // No event type reads a retired topic, so only this read makes the controller notice a late record there.
   const retired = (resource.status.eventTypes ?? []).flatMap((it) => it.retired ?? []);
-  const readWritten = ({ group, topic }: Retired) =>
+  const readWritten = ({ group, topic }: RetiredInput) =>
     answer(client.progress(group, [topic], false).then((it) => it.written));
   if (retired.length > 0) await track('retiredTopics', () => Promise.all(retired.map(readWritten)));
 

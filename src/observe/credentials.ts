@@ -16,7 +16,7 @@ import {
 } from './secret-values.ts';
 
 /** Secrets by name. A Secret that does not exist is `undefined`. */
-export type Secrets = ReadonlyMap<string, Secret | undefined>;
+export type SecretsByName = ReadonlyMap<string, Secret | undefined>;
 
 /** The names of all Secrets that the spec refers to, each once. */
 export function secretNames(spec: Spec): string[] {
@@ -33,7 +33,7 @@ export function secretNames(spec: Spec): string[] {
   return [...new Set(references.flatMap((reference) => reference?.secretName ?? []))];
 }
 
-function tlsOf(secrets: Secrets, field: string, { ca, client }: TlsSpec): Credentials['tls'] {
+function tlsOf(secrets: SecretsByName, field: string, { ca, client }: TlsSpec): Credentials['tls'] {
   const tls: Credentials['tls'] = {};
   if (ca) tls.ca = certificatesIn(secretValue(secrets, `${field}.ca`, ca));
   if (client) {
@@ -43,7 +43,7 @@ function tlsOf(secrets: Secrets, field: string, { ca, client }: TlsSpec): Creden
   return tls;
 }
 
-function saslOf(secrets: Secrets, field: string, spec: SaslSpec): SaslCredentials {
+function saslOf(secrets: SecretsByName, field: string, spec: SaslSpec): SaslCredentials {
   const { usernameFrom } = spec;
   const username = usernameFrom
     ? lineIn(secretValue(secrets, `${field}.usernameFrom`, usernameFrom), 'user')
@@ -56,14 +56,14 @@ function saslOf(secrets: Secrets, field: string, spec: SaslSpec): SaslCredential
   return { ...sasl, username, password, tokenCa };
 }
 
-function loginOf(secrets: Secrets, field: string, { sasl, token }: Login): Pick<Credentials, 'sasl' | 'token'> {
+function loginOf(secrets: SecretsByName, field: string, { sasl, token }: Login): Pick<Credentials, 'sasl' | 'token'> {
   return {
     ...(sasl && { sasl: saslOf(secrets, `${field}.sasl`, sasl) }),
     ...(token && { token: tokenIn(secretValue(secrets, `${field}.token`, token)) }),
   };
 }
 
-function serversOf(secrets: Secrets, from: SecretEntry | undefined): Pick<Credentials, 'servers'> {
+function serversOf(secrets: SecretsByName, from: SecretEntry | undefined): Pick<Credentials, 'servers'> {
   if (!from) return {};
   return { servers: serversIn(secretValue(secrets, 'kafka.bootstrapServersFrom', from)) };
 }
@@ -80,7 +80,7 @@ function credentialsOrFinding(read: () => Credentials): Checked<Credentials> {
   }
 }
 
-export function podCredentials(spec: Spec, secrets: Secrets): Checked<Credentials> {
+export function podCredentials(spec: Spec, secrets: SecretsByName): Checked<Credentials> {
   const { field, tls, ...login } = securityOf(spec);
   return credentialsOrFinding(() => ({
     tls: tls && tlsOf(secrets, `${field}.tls`, tls),
@@ -91,7 +91,7 @@ export function podCredentials(spec: Spec, secrets: Secrets): Checked<Credential
 }
 
 /** The operator uses what the spec's `admin` section names, and the pods' settings for whatever that leaves out. */
-export function operatorCredentials(spec: Spec, secrets: Secrets): Checked<Credentials> {
+export function operatorCredentials(spec: Spec, secrets: SecretsByName): Checked<Credentials> {
   const { field, tls, admin = {}, ...login } = securityOf(spec);
   const inherited = { ca: admin.tls?.ca ? undefined : tls?.ca, client: admin.tls?.client ? undefined : tls?.client };
   const hasOwnLogin = admin.sasl !== undefined || admin.token !== undefined;

@@ -7,7 +7,7 @@ import { answer } from '../model/broker-error.ts';
 import type { Answer, Growth, TopicFacts } from '../model/broker-facts.ts';
 import type { BrokerView, GrowthView } from '../model/broker-view.ts';
 import { drivesGrowth } from '../plan/growth/history.ts';
-import { readersOf, type Neighbourhood } from '../plan/growth/readers.ts';
+import { readersOf, type ResourceWithNeighbours } from '../plan/growth/readers.ts';
 import { storedTopic } from '../plan/topics/topic-context.ts';
 
 /** The offset of the first record at or after `from`. The search ends at `limit`, or where the broker shows no more. */
@@ -60,7 +60,7 @@ async function readGrowth(admin: LogAdminClient, growth: Growth, marks?: number[
 /** Reads each growth that is under way or about to begin, unless another resource is in charge of it. */
 export async function readGrowths(
   admin: LogAdminClient,
-  neighbourhood: Neighbourhood,
+  neighbourhood: ResourceWithNeighbours,
   clusterId: string,
   topics: Map<string, Answer<TopicFacts | undefined>>,
 ): Promise<BrokerView['growths']> {

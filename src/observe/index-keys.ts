@@ -4,8 +4,8 @@
  */
 import type { Autoscaler, KubeObject, Pod } from '../api/kubernetes.ts';
 import { GROUP_LABEL } from '../api/names.ts';
-import { targetId } from '../api/own-workload.ts';
 import { allVersions, groupIdOf, growingTopics, topicNames, type Resource } from '../api/resource.ts';
+import { targetId } from '../api/workload-fields.ts';
 import { childName } from '../plan/children/naming.ts';
 import { claimOf } from '../plan/claim.ts';
 
@@ -71,14 +71,14 @@ export function neighbourKeys(resource: Resource): string[] {
 }
 
 /** The key of the resource whose label the object carries. */
-export function labelledKey({ metadata }: KubeObject): string {
+export function resourceKeyInLabel({ metadata }: KubeObject): string {
   return `${metadata.namespace ?? ''}/${metadata.labels?.[GROUP_LABEL] ?? ''}`;
 }
 
 /** A child is indexed under its resource, and under the group that it claims. */
 export function childKeys(object: KubeObject): string[] {
   const claim = claimOf(object);
-  return claim ? [labelledKey(object), groupKey(claim.group)] : [labelledKey(object)];
+  return claim ? [resourceKeyInLabel(object), groupKey(claim.group)] : [resourceKeyInLabel(object)];
 }
 
 export function podKeys(pod: Pod): string[] {

@@ -17,7 +17,7 @@ import type { Observation } from '../model/observation.ts';
 import { belongsTo } from '../plan/adoption.ts';
 import { withRecoveredStatus } from '../plan/checkpoint.ts';
 import { trustedClaimants } from '../plan/group/claimants.ts';
-import { operatorCredentials, podCredentials, secretNames, type Secrets } from './credentials.ts';
+import { operatorCredentials, podCredentials, secretNames, type SecretsByName } from './credentials.ts';
 import {
   autoscalersOf,
   checkpointOf,
@@ -28,7 +28,7 @@ import {
   scaledToZeroMarkersOf,
   type ObjectIndex,
 } from './related-objects.ts';
-import type { Sources } from './sources.ts';
+import type { ObservationSources } from './sources.ts';
 
 /** What must be read from Kubernetes before the broker can be read. */
 export interface Prerequisites extends Pick<Observation, 'resource' | 'credentials' | 'targets'> {
@@ -41,7 +41,7 @@ export interface Prerequisites extends Pick<Observation, 'resource' | 'credentia
 /** What neither Kubernetes nor the broker can tell: the time, the operator's settings, and what it has learned while it ran. */
 export type OperatorView = Pick<
   Observation,
-  'now' | 'isTrusted' | 'throttleRate' | 'memory' | 'recommendations' | 'sampled'
+  'now' | 'isTrusted' | 'throttleRate' | 'reconcileState' | 'recommendations' | 'offsetFindings'
 >;
 
 /** A ConfigMap of client files says whether a Secret of the same name goes with it. */
@@ -51,7 +51,7 @@ function ownSecretNames(children: Child[]): string[] {
     .map(({ metadata }) => metadata.name);
 }
 
-function secretsOwnedBy(resource: Resource, secrets: Secrets = new Map()): FilesObject[] {
+function secretsOwnedBy(resource: Resource, secrets: SecretsByName = new Map()): FilesObject[] {
   return [...secrets.values()]
     .filter((secret) => secret !== undefined)
     .map((secret): FilesObject => ({ ...secret, kind: 'Secret' }))
@@ -59,18 +59,22 @@ function secretsOwnedBy(resource: Resource, secrets: Secrets = new Map()): Files
 }
 
 /** `named` are the Secrets that the spec names, and `own` are those that hold the client files. Both must be readable. */
-function credentialsForPods({ spec }: Resource, named: Checked<Secrets>, own: Checked<Secrets>): Checked<Credentials> {
+function credentialsForPods(
+  { spec }: Resource,
+  named: Checked<SecretsByName>,
+  own: Checked<SecretsByName>,
+): Checked<Credentials> {
   if (named.finding) return named;
   if (own.finding) return own;
   return podCredentials(spec, named.value);
 }
 
 /** Recovers the resource's status if it was lost, and reads its Secrets and the workloads that it names as scale targets. */
-export async function readPrerequisites(stored: Resource, sources: Sources): Promise<Prerequisites> {
+export async function readPrerequisites(stored: Resource, sources: ObservationSources): Promise<Prerequisites> {
   const { objects, track } = sources;
   const resource = withRecoveredStatus(stored, checkpointOf(objects, keyOf(stored)), childrenOf(objects, stored));
   const { spec } = resource;
-  const readSecrets = async (kind: 'namedSecrets' | 'ownSecrets', names: string[]): Promise<Checked<Secrets>> =>
+  const readSecrets = async (kind: 'namedSecrets' | 'ownSecrets', names: string[]): Promise<Checked<SecretsByName>> =>
     names.length > 0 ? track(kind, () => sources.readSecrets(resource, names)) : { value: new Map() };
 
   const named = await readSecrets('namedSecrets', secretNames(spec));
@@ -103,10 +107,10 @@ export function buildObservation(
     inquiries: new Inquiries(),
     children: [...childrenOf(objects, resource), ...ownSecrets],
     pods,
-    claimants: trustedClaimants(claimants, { resource, memory: operator.memory, silentNodes }),
+    claimants: trustedClaimants(claimants, { resource, reconcileState: operator.reconcileState, silentNodes }),
     scaledToZeroMarkers: scaledToZeroMarkersOf(objects, keyOf(resource)),
     autoscalers: autoscalersOf(objects, resource),
-    neighbours: neighboursOf(objects, resource),
+    relatedResources: neighboursOf(objects, resource),
     silentNodes,
   };
 }

@@ -2,16 +2,16 @@
 import type { Resource } from '../api/resource.ts';
 import type { Checked } from '../model/finding.ts';
 import type { Observation } from '../model/observation.ts';
-import type { Secrets } from './credentials.ts';
+import type { SecretsByName } from './credentials.ts';
 import type { ObjectIndex } from './related-objects.ts';
 
 /** The reads whose results can change without any watch saying so. */
 export type ReadKind = 'namedSecrets' | 'ownSecrets' | 'targets' | 'layout' | 'configs' | 'retiredTopics';
 
-export interface Sources {
+export interface ObservationSources {
   objects: ObjectIndex;
   /** Reads Secrets by name, in the resource's own namespace. */
-  readSecrets(resource: Resource, names: string[]): Promise<Checked<Secrets>>;
+  readSecrets(resource: Resource, names: string[]): Promise<Checked<SecretsByName>>;
   /** Reads the workload of each event type that has a `scaleTargetRef`. */
   readTargets(resource: Resource): Promise<Observation['targets']>;
   /** Calls `read` and resolves to its result. The controller also keeps `read`, in order to poll it for changes. */

@@ -10,7 +10,7 @@ import { waiting } from '../model/finding.ts';
 import { childName, controllerOf, eventTypeOf } from './children/naming.ts';
 import { claimOf } from './claim.ts';
 import type { EventTypeContext } from './event-type-context.ts';
-import { isLeaving } from './pods.ts';
+import { isTerminating } from './pods.ts';
 
 /** The name of a ConfigMap or Secret of client files is the workload's name with this digest appended. */
 const FILES_DIGEST_SUFFIX = /-[0-9a-f]{8}$/;
@@ -47,7 +47,7 @@ export function adoptOrphans(children: Child[]): Step {
       return {
         do: 'Adopt',
         observed,
-        note: isWorkload(observed) ? normalEvent('WorkloadAdopted', message) : undefined,
+        event: isWorkload(observed) ? normalEvent('WorkloadAdopted', message) : undefined,
       };
     });
   return actions.length > 0 ? { actions, finding: waiting('HandingOver', 'taking back its restored children') } : {};
@@ -58,6 +58,6 @@ export function deleteOrphanedPod({ observed, workload, pods }: EventTypeContext
   if (workload) return { actions: [] };
   const hasStatefulSetName = (pod: Pod) =>
     pod.metadata.name === `${childNameFromLabels(observed.resource, pod) ?? ''}-0`;
-  const orphans = pods.filter((pod) => !isLeaving(pod) && claimOf(pod) && hasStatefulSetName(pod));
+  const orphans = pods.filter((pod) => !isTerminating(pod) && claimOf(pod) && hasStatefulSetName(pod));
   return { actions: orphans.map((pod) => ({ do: 'DeletePod', observed: pod, force: false })) };
 }

@@ -4,7 +4,7 @@
  * that is under way is not part of it, because the broker stores that.
  */
 import { z } from 'zod';
-import { eventTypeStateSchema, type Input } from '../api/event-type-state.ts';
+import { eventTypeStateSchema, type EventTypeInput } from '../api/event-type-state.ts';
 import { isWorkload, type Child, type FilesObject, type Workload } from '../api/kubernetes.ts';
 import { CHECKPOINT_LABEL, GROUP_LABEL } from '../api/names.ts';
 import type { Resource } from '../api/resource.ts';
@@ -103,7 +103,7 @@ function statusInCheckpoint({ metadata, data }: FilesObject): Status | undefined
 }
 
 /** What a workload's pods read, according to its claim and their environment variables. */
-export function inputOfWorkload(workload: Workload): Input | undefined {
+export function inputOfWorkload(workload: Workload): EventTypeInput | undefined {
   const claim = claimOf(workload);
   if (!claim) return undefined;
   const { cluster, group, topics, alone } = claim;

@@ -2,9 +2,9 @@
  * Finds conflicts between resources: two that manage one topic, read one topic as the same group, or scale one
  * workload. The older resource wins, and the newer one is stalled.
  */
-import { targetId, type TargetRef } from '../api/own-workload.ts';
 import { groupIdOf, keyOf, topicsOf, type Resource } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
+import { targetId, type TargetRef } from '../api/workload-fields.ts';
 import { stalled, waiting, type Finding } from '../model/finding.ts';
 import type { Observation } from '../model/observation.ts';
 import { childName } from './children/naming.ts';
@@ -19,12 +19,12 @@ export const ageRankOf = (resource: Resource) =>
 export const oldestFirst = (one: Resource, other: Resource) => (ageRankOf(one) < ageRankOf(other) ? -1 : 1);
 
 function conflictWithOlder(
-  { resource, neighbours }: Observation,
+  { resource, relatedResources }: Observation,
   clusterId: string,
   competes: (other: Resource) => boolean,
   findingFor: (winner: string) => Finding,
 ): Finding | undefined {
-  const older = neighbours
+  const older = relatedResources
     .filter((other) => ageRankOf(other) < ageRankOf(resource) && competes(other))
     .sort((a, b) => (ageRankOf(a) < ageRankOf(b) ? -1 : 1));
   const winner = older.find(({ status }) => status.clusterId === clusterId);
@@ -55,11 +55,11 @@ export function groupConflict(observed: Observation, clusterId: string, eventTyp
 
 /** Only one event type may scale a workload, because two would keep undoing each other's replica count. */
 export function targetConflict(
-  { resource, neighbours }: Observation,
+  { resource, relatedResources }: Observation,
   eventType: EventTypeSpec,
   ref: TargetRef,
 ): Finding | undefined {
-  const sameNamespace = neighbours.filter(({ metadata }) => metadata.namespace === resource.metadata.namespace);
+  const sameNamespace = relatedResources.filter(({ metadata }) => metadata.namespace === resource.metadata.namespace);
   const makesTarget = (owner: Resource) =>
     owner.spec.eventTypes.some(({ name }) => childName(owner, name) === ref.name);
   if ([resource, ...sameNamespace].some(makesTarget)) {

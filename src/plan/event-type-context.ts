@@ -14,7 +14,7 @@ import { eventTypeOf } from './children/naming.ts';
 import { claimFor, type Claim } from './claim.ts';
 import { groupConflict } from './conflicts.ts';
 import { memberOwnershipOf, type MemberOwnership } from './group/member-ownership.ts';
-import { stopFor } from './growth/history.ts';
+import { mustStopForGrowth } from './growth/history.ts';
 import { Incidents } from './incidents.ts';
 import { mayRun } from './pods.ts';
 import { scheduledAt } from './schedules.ts';
@@ -79,7 +79,7 @@ export function observedInputOf(observed: Observation, eventType: EventTypeSpec)
   const claim = claimFor(resource, eventType, broker.value.cluster.id);
   const counts = [...topics.values()].map(({ partitions }) => partitions.length);
   const scheduled = scheduledAt(eventType, observed.now).minReplicas;
-  const limits = { ...replicaLimitsOf(observed.driver, counts, group.value.spreads), scheduled };
+  const limits = { ...replicaLimitsOf(observed.driver, counts, group.value.assignsAcrossTopics), scheduled };
   const ownership = memberOwnershipOf(observed, claim, group.value);
   return { value: { limits, claim, topics, group: group.value, ownership } };
 }
@@ -107,7 +107,7 @@ export function eventTypeContextOf(
   const obstacle = readsOldCluster
     ? waiting('HandingOver', 'its pods still read the old cluster')
     : waitForGroup(observed, eventType);
-  const stoppedForGrowth = readsOldCluster ? undefined : stopFor(observed, eventType, timers);
+  const stoppedForGrowth = readsOldCluster ? undefined : mustStopForGrowth(observed, eventType, timers);
   return {
     observed,
     eventType: stoppedForGrowth ? { ...eventType, paused: true } : eventType,

@@ -4,7 +4,7 @@ import type { EventTypeSpec } from '../api/spec.ts';
 import type { EventTypeStatus } from '../api/status.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Recommendation } from '../model/recommendation.ts';
-import { figure } from '../scaling/wording.ts';
+import { roundEstimate } from '../scaling/wording.ts';
 import { replicasOf } from './children/workload.ts';
 import { partitionCounts, type EventTypeContext } from './event-type-context.ts';
 import { isReady } from './pods.ts';
@@ -59,7 +59,7 @@ export function lagFigures({ paused }: EventTypeSpec, { lag, lagSeconds }: Recom
 
 /** What the scaler has measured and learned. Status stores it so that it survives a restart of the operator. */
 export const scalerEstimates = ({ capacity, learned }: Recommendation) => ({
-  capacity: capacity === undefined ? undefined : figure(capacity),
+  capacity: capacity === undefined ? undefined : roundEstimate(capacity),
   learned,
 });
 

@@ -9,10 +9,10 @@ import { sharesPartitions } from '../model/broker-model.ts';
 import { waiting, type Finding } from '../model/finding.ts';
 import { inputOfWorkload } from './checkpoint.ts';
 import {
-  appliedMark,
   chosenReplicas,
   desiredWorkload,
   replicasOf,
+  workloadDigest,
   type DesiredWorkload,
   type WorkloadSize,
 } from './children/workload.ts';
@@ -22,16 +22,16 @@ import { deleteUnusedFiles, restoreFiles, writeFiles } from './files.ts';
 import { globalTopicProblem } from './global-topic-problems.ts';
 import { conflictingClaimant, prepareStart } from './group/before-start.ts';
 import { autoscalerConflict, otherAutoscalerOf } from './other-autoscaler.ts';
-import { isLeaving, isReady, mayRun, revisionOf, troubleOf } from './pods.ts';
+import { isReady, isTerminating, mayRun, podProblemOf, revisionOf } from './pods.ts';
 import { podsRefused, slowStart, unfinishedRollout } from './rollout.ts';
 import { scheduledAt } from './schedules.ts';
 import { describeSizeCause, type SizeCause } from './size-cause.ts';
 import {
   constrainSize,
   externalSize,
-  isExternal,
+  isScaledExternally,
   NO_REPLICAS,
-  rangeOf,
+  replicaRangeOf,
   resizeEvent,
   sizeOf,
   withStoredCause,
@@ -43,12 +43,12 @@ function resize({ eventType }: EventTypeContext, workload: Workload, size: Workl
   const { replicas } = size;
   if (replicasOf(workload) === replicas && chosenReplicas(workload) === replicas) return [];
   const why = describeSizeCause(withStoredCause(size, workload).cause);
-  return [{ do: 'Scale', observed: workload, replicas, why, note: resizeEvent(eventType.name, workload, size) }];
+  return [{ do: 'Scale', observed: workload, replicas, why, event: resizeEvent(eventType.name, workload, size) }];
 }
 
 function isSizedByAutoscaler(context: EventTypeContext): boolean {
   if (context.workload?.kind === 'StatefulSet') return false;
-  return isExternal(context.eventType) || otherAutoscalerOf(context) !== undefined;
+  return isScaledExternally(context.eventType) || otherAutoscalerOf(context) !== undefined;
 }
 
 /**
@@ -102,7 +102,7 @@ function keepTemplate(
   constraints: WorkloadConstraints,
 ): Step[] {
   const { workload, observed } = context;
-  if (!workload || isLeaving(workload)) return [{ finding }];
+  if (!workload || isTerminating(workload)) return [{ finding }];
   const size = sizeWhileBlocked(context, workload, constraints);
   const staysAtZero = constraints.startBlockedBy && chosenReplicas(workload) === 0 && size.replicas > 0;
   const actions = resize(context, workload, staysAtZero ? { replicas: 0, cause: { kind: 'StartBlocked' } } : size);
@@ -127,7 +127,7 @@ function freezeWorkload(
   constraints: WorkloadConstraints,
 ): Step[] {
   const startsGlobalPod = workload.kind === 'StatefulSet' && !context.eventType.paused && replicasOf(workload) === 0;
-  const finding = context.pods.map(troubleOf).find(Boolean);
+  const finding = context.pods.map(podProblemOf).find(Boolean);
   if (!startsGlobalPod || constraints.startBlockedBy) return keepTemplate(context, finding, constraints);
   const preparation = prepareStart(context, input);
   if (preparation.finding) return keepTemplate(context, preparation.finding, constraints);
@@ -143,16 +143,16 @@ function writeWorkload(context: EventTypeContext, desired: DesiredWorkload, size
       'WorkloadCreated',
       `Created ${child.kind} ${child.metadata.name} for "${eventType.name}"`,
     );
-    return [{ do: 'Create', child, note: event }];
+    return [{ do: 'Create', child, event }];
   }
-  const applied = observed.memory.applied.get(workload.metadata.uid ?? '');
+  const applied = observed.reconcileState.applied.get(workload.metadata.uid ?? '');
   const isApplied = isDeepStrictEqual(applied, {
-    revision: appliedMark(child),
+    revision: workloadDigest(child),
     generation: workload.metadata.generation,
   });
   const hasSize = replicasOf(workload) === size.replicas && chosenReplicas(workload) === size.replicas;
   if (isApplied && hasSize) return [];
-  return [{ do: 'Update', child, observed: workload, note: resizeEvent(eventType.name, workload, size) }];
+  return [{ do: 'Update', child, observed: workload, event: resizeEvent(eventType.name, workload, size) }];
 }
 
 /** Some versions of Kubernetes never replace a StatefulSet's pod that is not ready, even once its template is fixed. */
@@ -161,7 +161,7 @@ function replaceStuckPod({ pods }: EventTypeContext, workload: Workload, revisio
     return [];
   }
   return pods
-    .filter((pod) => mayRun(pod) && !isLeaving(pod) && !isReady(pod) && revisionOf(pod) !== revision)
+    .filter((pod) => mayRun(pod) && !isTerminating(pod) && !isReady(pod) && revisionOf(pod) !== revision)
     .map((observed) => ({ do: 'DeletePod', observed, force: false }));
 }
 
@@ -189,7 +189,7 @@ function updateWorkload(
   const actions = [...preparation.value, ...writeFiles(context, desired.files), ...writes];
   if (!workload) return [{ actions, finding: waiting('Starting', 'creating its workload') }];
 
-  const minReplicas = rangeOf(eventType, { ...input.limits, scheduled: 0 }).min;
+  const minReplicas = replicaRangeOf(eventType, { ...input.limits, scheduled: 0 }).min;
   const unfinished = unfinishedRollout(workload, pods, desired.revision, Math.min(size.replicas, minReplicas));
   // A workload that may scale to zero finishes a rollout without any pod, but once it asks for pods it must get one.
   const lacksPods = unfinished !== undefined || !pods.some(isReady);
@@ -202,7 +202,7 @@ function updateWorkload(
 }
 
 function deleteWorkload(workload: Workload | undefined, finding: Finding): Step[] {
-  if (!workload || isLeaving(workload)) return [{ actions: [], finding }];
+  if (!workload || isTerminating(workload)) return [{ actions: [], finding }];
   return [{ actions: [{ do: 'Delete', observed: workload }], finding }];
 }
 
@@ -225,7 +225,7 @@ function workloadSteps(context: EventTypeContext, constraints: WorkloadConstrain
   const { claim } = input.value;
 
   const problem = globalTopicProblem(observed, eventType, input.value);
-  const isCurrent = workload !== undefined && !isLeaving(workload) && !readsOtherInput(context, workload, claim);
+  const isCurrent = workload !== undefined && !isTerminating(workload) && !readsOtherInput(context, workload, claim);
   if (problem?.stopsPod && isCurrent) {
     const stop: WorkloadSize = { replicas: 0, cause: { kind: 'Finding', finding: problem.finding } };
     return [{ actions: resize(context, workload, stop), finding: problem.finding }];

@@ -6,7 +6,7 @@ import { isWorkload } from '../api/kubernetes.ts';
 import { groupIdOf, topicsOf } from '../api/resource.ts';
 import type { Observation } from '../model/observation.ts';
 import type { ReconcileState } from '../model/reconcile-state.ts';
-import { grantOf } from './group/claimants.ts';
+import { namespacedGroupOf } from './group/claimants.ts';
 import { SELF_ASSIGNED_PREFIX } from './group/self-assigned.ts';
 import type { Plan } from './plan.ts';
 
@@ -14,11 +14,14 @@ import type { Plan } from './plan.ts';
  * A plan that cannot see a group drops the event type's timers. The timers that say that its consumer uses `assign()`
  * are kept all the same, because an idle consumer gives no new evidence of that.
  */
-export function timersAfter({ resource, broker, memory }: Observation, { since }: Plan): ReconcileState['since'] {
+export function timersAfter(
+  { resource, broker, reconcileState }: Observation,
+  { since }: Plan,
+): ReconcileState['timerStarts'] {
   const timers = new Map(since);
   for (const eventType of resource.spec.eventTypes) {
     if (broker.value?.groups.get(groupIdOf(resource, eventType))?.known) continue;
-    const previous = [...(memory.since.get(eventType.name) ?? [])];
+    const previous = [...(reconcileState.timerStarts.get(eventType.name) ?? [])];
     const selfAssigned = previous.filter(([state]) => state.startsWith(SELF_ASSIGNED_PREFIX));
     timers.set(eventType.name, new Map([...(since.get(eventType.name) ?? []), ...selfAssigned]));
   }
@@ -42,12 +45,12 @@ export function idleGroups({ resource, broker }: Observation): string[] {
  * The groups for which this plan writes a workload, as `namespacedGroupOf` names them. Claims on those are then
  * trusted.
  */
-export function grantsIn({ tasks }: Plan): string[] {
+export function namespacedGroupsWrittenBy({ tasks }: Plan): string[] {
   return tasks
     .flatMap(({ actions }) => actions)
     .flatMap((action) => (action.do === 'Create' || action.do === 'Update' ? action.child : []))
     .filter(isWorkload)
-    .map(grantOf);
+    .map(namespacedGroupOf);
 }
 
 /** The topics of which status already says that the resource created them, so that the process need not remember it. */

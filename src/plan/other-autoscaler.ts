@@ -2,14 +2,14 @@
  * Detects a HorizontalPodAutoscaler that scales the same workload as the operator, so that the two do not fight over
  * it.
  */
-import { targetId } from '../api/own-workload.ts';
+import { targetId } from '../api/workload-fields.ts';
 import { stalled, type Finding } from '../model/finding.ts';
 import type { EventTypeContext } from './event-type-context.ts';
-import { isExternal } from './size.ts';
+import { isScaledExternally } from './size.ts';
 
 /** The name of an HPA on the event type's workload, unless `scaling.mode: External` says that there should be one. */
 export function otherAutoscalerOf({ observed, eventType, workload }: EventTypeContext): string | undefined {
-  if (isExternal(eventType)) return undefined;
+  if (isScaledExternally(eventType)) return undefined;
   if (eventType.scaleTargetRef) return observed.autoscalers.get(targetId(eventType.scaleTargetRef));
   // An HPA may take over a Deployment, but never a Global StatefulSet.
   if (workload?.kind !== 'Deployment') return undefined;

@@ -4,7 +4,7 @@
  */
 import type { Incident } from '../api/event-type-state.ts';
 import { isWorkload, type Child } from '../api/kubernetes.ts';
-import { followedTopics, type EventType } from '../api/resource.ts';
+import { observedTopicNames, type EventType } from '../api/resource.ts';
 import type { EventTypeStatus, TopicStatus } from '../api/status.ts';
 import { normalEvent, type Action, type Step, type Task } from '../model/action.ts';
 import type { Finding } from '../model/finding.ts';
@@ -35,11 +35,11 @@ export interface Plan {
   topics: TopicStatus[];
   eventTypes: EventTypeStatus[];
   /** The timers of each event type. The next observation gets them back. */
-  since: ReconcileState['since'];
+  since: ReconcileState['timerStarts'];
   /** For each claim, the process that each group member was seen with. The next observation gets these back too. */
-  sightings: [key: string, MemberProcesses][];
+  memberProcesses: [key: string, MemberProcesses][];
   /** When to plan again even if nothing has changed, or Infinity for never. */
-  reviewAt: number;
+  requeueAt: number;
 }
 
 const tasksOf = (steps: Step[], eventType?: string): Task[] =>
@@ -52,7 +52,7 @@ function deleteChild(child: Child): Action {
   return {
     do: 'Delete',
     observed: child,
-    note: isWorkload(child) ? normalEvent('WorkloadDeleted', message) : undefined,
+    event: isWorkload(child) ? normalEvent('WorkloadDeleted', message) : undefined,
   };
 }
 
@@ -108,7 +108,7 @@ function planEventType(observed: Observation, eventType: EventType, incidents: I
 /** Says what to do next, and how the cluster differs from the spec. It is safe to stop after any action of any task. */
 export function plan(observed: Observation): Plan {
   const { resource, broker } = observed;
-  const topics = followedTopics(resource).map((name): TopicPlan => {
+  const topics = observedTopicNames(resource).map((name): TopicPlan => {
     if (broker.value) return planTopic(observed, broker.value, name);
     return { steps: [], status: rememberedStatus(name, storedTopic(resource, name)) };
   });
@@ -133,10 +133,10 @@ export function plan(observed: Observation): Plan {
     topics: topics.map(({ status }) => status),
     eventTypes: eventTypes.map(({ status }) => status),
     since: new Map(eventTypes.map(({ status, timers }) => [status.name, timers.since])),
-    sightings: eventTypes.flatMap((it) => it.memberProcesses),
-    reviewAt: Math.min(
-      ...eventTypes.map(({ timers }) => timers.reviewAt),
-      ...topics.map(({ reviewAt = Infinity }) => reviewAt),
+    memberProcesses: eventTypes.flatMap((it) => it.memberProcesses),
+    requeueAt: Math.min(
+      ...eventTypes.map(({ timers }) => timers.requeueAt),
+      ...topics.map(({ requeueAt = Infinity }) => requeueAt),
     ),
   };
 }

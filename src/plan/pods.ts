@@ -8,24 +8,24 @@ import { waiting, type Finding } from '../model/finding.ts';
 /** A pod that is being deleted may still run, so only its phase can tell that it does not. */
 export const mayRun = ({ status }: Pod) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed';
 
-export const isLeaving = ({ metadata }: Pod | Workload) => metadata.deletionTimestamp !== undefined;
+export const isTerminating = ({ metadata }: Pod | Workload) => metadata.deletionTimestamp !== undefined;
 
 const conditionOf = ({ status }: Pod, type: string) => status?.conditions?.find((condition) => condition.type === type);
 
-export const isReady = (pod: Pod) => !isLeaving(pod) && conditionOf(pod, 'Ready')?.status === 'True';
+export const isReady = (pod: Pod) => !isTerminating(pod) && conditionOf(pod, 'Ready')?.status === 'True';
 
 export const revisionOf = (pod: Pod) => pod.metadata.annotations?.[REVISION_ANNOTATION];
 
 /** The container that got the operator's variables. A sidecar injector may have changed its place in the list. */
-export const consumerIn = (spec: Pod['spec']) =>
+export const consumerContainerOf = (spec: Pod['spec']) =>
   spec?.containers.find(({ env }) => env?.some(({ name }) => name === 'OCG_ORDERING'));
 
 /** The environment variables that a plan reads back from pods and workloads. */
-export const READ_BACK = ['OCG_ORDERING', 'OCG_KEY', 'OCG_ACCEPTS', 'OCG_GROUP_INSTANCE_ID'] as const;
+export const READ_BACK_VARIABLES = ['OCG_ORDERING', 'OCG_KEY', 'OCG_ACCEPTS', 'OCG_GROUP_INSTANCE_ID'] as const;
 
 /** The value of a variable as the consumer sees it. The kubelet reads `$$` as one `$`. */
-export function variableOf(spec: Pod['spec'], name: (typeof READ_BACK)[number]): string | undefined {
-  const variable = consumerIn(spec)?.env?.find((it) => it.name === name);
+export function variableOf(spec: Pod['spec'], name: (typeof READ_BACK_VARIABLES)[number]): string | undefined {
+  const variable = consumerContainerOf(spec)?.env?.find((it) => it.name === name);
   return variable?.value?.replaceAll('$$', '$');
 }
 
@@ -37,7 +37,7 @@ export function ownAddresses({ status }: Pod): string[] {
 
 /** Identifies the process of the pod's consumer, if it is running. A restart of the container gives a new value. */
 export function processOf(pod: Pod): string | undefined {
-  const status = pod.status?.containerStatuses?.find(({ name }) => name === consumerIn(pod.spec)?.name);
+  const status = pod.status?.containerStatuses?.find(({ name }) => name === consumerContainerOf(pod.spec)?.name);
   return status?.state?.running && `${pod.metadata.uid ?? ''}/${status.restartCount}`;
 }
 
@@ -45,7 +45,7 @@ export function processOf(pod: Pod): string | undefined {
  * How many seconds each ready pod took to become ready, oldest pod first. That is not known for a pod that has
  * restarted.
  */
-export function startsOf(pods: Pod[]): number[] {
+export function startupSecondsOf(pods: Pod[]): number[] {
   const createdAt = ({ metadata }: Pod) => Date.parse(metadata.creationTimestamp ?? '');
   return pods
     .filter((pod) => isReady(pod) && !pod.status?.containerStatuses?.some(({ restartCount }) => restartCount > 0))
@@ -61,10 +61,10 @@ const NORMAL_WAITING_REASONS = new Set(['ContainerCreating', 'PodInitializing'])
  * Why a pod is not coming up, if Kubernetes knows. A container's own message is never quoted, since it may contain
  * anything.
  */
-export function troubleOf(pod: Pod): Finding | undefined {
+export function podProblemOf(pod: Pod): Finding | undefined {
   const { name } = pod.metadata;
   // An evicted pod stays until someone deletes it, but its workload has replaced it.
-  if (isReady(pod) || isLeaving(pod) || !mayRun(pod)) return undefined;
+  if (isReady(pod) || isTerminating(pod) || !mayRun(pod)) return undefined;
   if (conditionOf(pod, 'PodScheduled')?.reason === 'Unschedulable') {
     return waiting('Unschedulable', `pod ${name} fits on no node: see kubectl describe pod ${name}`);
   }

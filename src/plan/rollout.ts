@@ -4,7 +4,7 @@
  */
 import type { Pod, Workload } from '../api/kubernetes.ts';
 import { stalled, waiting, type Finding } from '../model/finding.ts';
-import { isLeaving, isReady, mayRun, revisionOf, troubleOf } from './pods.ts';
+import { isReady, isTerminating, mayRun, podProblemOf, revisionOf } from './pods.ts';
 import type { Timers } from './timers.ts';
 
 /** A StatefulSet's controller creates its pod at once, so a pod that is still missing after this long was refused. */
@@ -43,12 +43,12 @@ export function unfinishedRollout(
   revision: string,
   needed: number,
 ): Finding | undefined {
-  const staying = pods.filter((pod) => mayRun(pod) && !isLeaving(pod));
+  const staying = pods.filter((pod) => mayRun(pod) && !isTerminating(pod));
   const current = staying.filter((pod) => revisionOf(pod) === revision);
   const ready = current.filter(isReady).length;
   const isComplete = current.length === staying.length && ready >= needed;
   if (isComplete && ready > 0) return undefined;
-  const problem = current.map(troubleOf).find(Boolean);
+  const problem = current.map(podProblemOf).find(Boolean);
   if (problem || isComplete) return problem;
   return current.length < staying.length
     ? waiting('RollingOut', 'replacing its pods with those of the new template')

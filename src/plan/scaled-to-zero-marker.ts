@@ -5,9 +5,9 @@
  */
 import { z } from 'zod';
 import type { ConfigMap, FilesObject } from '../api/kubernetes.ts';
-import { ASLEEP_ANNOTATION, GROUP_LABEL } from '../api/names.ts';
-import { scaleTargetRef, targetId, type TargetRef } from '../api/own-workload.ts';
+import { GROUP_LABEL, SCALED_TO_ZERO_ANNOTATION } from '../api/names.ts';
 import { groupIdOf, type Resource } from '../api/resource.ts';
+import { scaleTargetRef, targetId, type TargetRef } from '../api/workload-fields.ts';
 import type { Action } from '../model/action.ts';
 import { digest } from './children/naming.ts';
 
@@ -20,7 +20,7 @@ type MarkedTarget = z.output<typeof markedTargetSchema>;
 /** Anyone can write an annotation, so one that is not a valid marker is ignored. */
 export function targetOfMarker({ metadata }: ConfigMap): MarkedTarget | undefined {
   try {
-    return markedTargetSchema.parse(JSON.parse(metadata.annotations?.[ASLEEP_ANNOTATION] ?? ''));
+    return markedTargetSchema.parse(JSON.parse(metadata.annotations?.[SCALED_TO_ZERO_ANNOTATION] ?? ''));
   } catch {
     return undefined;
   }
@@ -31,7 +31,7 @@ export function scaledToZeroMarker({ metadata: { namespace, name } }: Resource, 
     namespace,
     name: `ocg-asleep-${digest(`${name} ${targetId(target)}`, NAME_DIGEST_LENGTH)}`,
     labels: { [GROUP_LABEL]: name },
-    annotations: { [ASLEEP_ANNOTATION]: JSON.stringify(target) },
+    annotations: { [SCALED_TO_ZERO_ANNOTATION]: JSON.stringify(target) },
   };
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata };
 }
@@ -58,7 +58,7 @@ export function scaleUpFromZero(marker: FilesObject): Action[] {
   const ref = targetOfMarker(marker);
   if (!ref) return [];
   return [
-    { do: 'Wake', namespace: marker.metadata.namespace ?? '', ref },
+    { do: 'ScaleTargetUpFromZero', namespace: marker.metadata.namespace ?? '', ref },
     { do: 'Delete', observed: marker },
   ];
 }

@@ -84,7 +84,7 @@ function stateAt(schedule: Schedule, now: number): ScheduleState {
   return state;
 }
 
-export const scheduleFault = (schedule: Schedule, now: number) => stateAt(schedule, now).error;
+export const scheduleErrorOf = (schedule: Schedule, now: number) => stateAt(schedule, now).error;
 
 export function scheduledAt({ scaling }: EventTypeSpec, now: number): ScheduledMinimum {
   const windows = (scaling?.schedules ?? []).map((schedule) => ({ ...schedule, ...stateAt(schedule, now) }));

@@ -19,7 +19,7 @@ const DEFAULT_SCALING = scalingSchema.parse({});
 export const scalingOf = (eventType: EventTypeSpec) => eventType.scaling ?? DEFAULT_SCALING;
 
 /** Whether the spec leaves the number of replicas to an autoscaler of the user's. */
-export const isExternal = (eventType: EventTypeSpec) => scalingOf(eventType).mode === 'External';
+export const isScaledExternally = (eventType: EventTypeSpec) => scalingOf(eventType).mode === 'External';
 
 /** Where consumers share partitions, the partition count sets no limit, so the default maximum is at least this. */
 const DEFAULT_MAX_SHARED_CONSUMERS = 10;
@@ -30,12 +30,12 @@ export interface ReplicaLimits {
   /** How many pods are sure to get work. This is less than `mayHaveWork` only while the assignor is unknown. */
   sureToHaveWork: number;
   /** The maximum that applies if the spec sets no `maxReplicas`. */
-  usual: number;
+  defaultMax: number;
   /** The minimum that an open schedule window asks for. */
   scheduled?: number;
 }
 
-export const NO_REPLICAS: ReplicaLimits = { mayHaveWork: 0, sureToHaveWork: 0, usual: 0 };
+export const NO_REPLICAS: ReplicaLimits = { mayHaveWork: 0, sureToHaveWork: 0, defaultMax: 0 };
 
 /**
  * Unless the assignor `spreads` the partitions of all topics together, the largest topic limits the number of useful
@@ -44,17 +44,21 @@ export const NO_REPLICAS: ReplicaLimits = { mayHaveWork: 0, sureToHaveWork: 0, u
 export function replicaLimitsOf(driver: DriverPolicy, partitionCounts: number[], spreads?: boolean): ReplicaLimits {
   const largest = Math.max(...partitionCounts);
   if (sharesPartitions(driver))
-    return { mayHaveWork: Infinity, sureToHaveWork: Infinity, usual: Math.max(DEFAULT_MAX_SHARED_CONSUMERS, largest) };
+    return {
+      mayHaveWork: Infinity,
+      sureToHaveWork: Infinity,
+      defaultMax: Math.max(DEFAULT_MAX_SHARED_CONSUMERS, largest),
+    };
   const mayHaveWork = spreads === false ? largest : sum(partitionCounts);
-  return { mayHaveWork, sureToHaveWork: spreads ? mayHaveWork : largest, usual: mayHaveWork };
+  return { mayHaveWork, sureToHaveWork: spreads ? mayHaveWork : largest, defaultMax: mayHaveWork };
 }
 
-export function rangeOf(eventType: EventTypeSpec, limits: ReplicaLimits): { min: number; max: number } {
+export function replicaRangeOf(eventType: EventTypeSpec, limits: ReplicaLimits): { min: number; max: number } {
   if (eventType.paused) return { min: 0, max: 0 };
   if (eventType.ordering === 'Global') return { min: 1, max: 1 };
   const { minReplicas, maxReplicas } = scalingOf(eventType);
   const requestedMin = Math.max(minReplicas, limits.scheduled ?? 0);
-  const max = Math.min(maxReplicas ?? Math.max(limits.usual, requestedMin), limits.mayHaveWork);
+  const max = Math.min(maxReplicas ?? Math.max(limits.defaultMax, requestedMin), limits.mayHaveWork);
   return { min: Math.min(requestedMin, max, limits.sureToHaveWork), max };
 }
 
@@ -67,7 +71,7 @@ export function sizeOf(
 ): WorkloadSize {
   if (eventType.paused) return { replicas: 0, cause: { kind: 'Paused' } };
   if (eventType.ordering === 'Global') return { replicas: 1, cause: { kind: 'Global' } };
-  const { min, max } = rangeOf(eventType, limits);
+  const { min, max } = replicaRangeOf(eventType, limits);
   // A recommendation that was made for another size is ignored, because it could undo the change since then.
   const desired = recommendation?.from === current ? recommendation.replicas : current;
   const replicas = Math.max(min, Math.min(max, desired));

@@ -3,7 +3,7 @@ import type { ConditionReason } from '../api/reasons/index.ts';
 import { topicsOf, type Resource } from '../api/resource.ts';
 import { storedEventType, type Condition, type Status } from '../api/status.ts';
 import { normalEvent, warningEvent, type PlannedEvent } from '../model/action.ts';
-import { INCURABLE } from '../scaling/diagnose.ts';
+import { INCURABLE_REASONS } from '../scaling/diagnose.ts';
 import { leftBehindMessage } from './topics/left-behind.ts';
 import { isSameCluster, storedTopic } from './topics/topic-context.ts';
 
@@ -54,7 +54,7 @@ const leftBehindEvents = (resource: Resource, after: Status) =>
 function lagEvents(before: Status, after: Status): PlannedEvent[] {
   return (after.eventTypes ?? []).flatMap(({ name, reason, message }) => {
     const isNew = storedEventType(before, name)?.reason !== reason;
-    if (!isNew || !INCURABLE.has(reason) || conditionIn(after, 'Ready')?.reason === reason) return [];
+    if (!isNew || !INCURABLE_REASONS.has(reason) || conditionIn(after, 'Ready')?.reason === reason) return [];
     return [warningEvent(reason, `event type "${name}": ${message}`)];
   });
 }

@@ -1,6 +1,6 @@
 /** Finds the pods of a user's own workload, which an event type names in `scaleTargetRef`. */
 import type { Pod } from '../api/kubernetes.ts';
-import type { TargetRef } from '../api/own-workload.ts';
+import type { TargetRef } from '../api/workload-fields.ts';
 import { controllerOf } from './children/naming.ts';
 
 /** A Deployment and an Argo Rollout each name a ReplicaSet after themselves and the hash in one of these labels. */

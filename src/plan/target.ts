@@ -1,7 +1,7 @@
 /** Scales a workload that the user owns, which an event type names in `scaleTargetRef`. */
 import type { FilesObject } from '../api/kubernetes.ts';
-import type { TargetRef } from '../api/own-workload.ts';
 import { groupIdOf } from '../api/resource.ts';
+import type { TargetRef } from '../api/workload-fields.ts';
 import { normalEvent, type Action, type Step } from '../model/action.ts';
 import { stalled, type Checked, type Finding } from '../model/finding.ts';
 import type { Observation } from '../model/observation.ts';
@@ -21,7 +21,7 @@ import {
   targetOfMarker,
 } from './scaled-to-zero-marker.ts';
 import { describeSizeCause } from './size-cause.ts';
-import { constrainSize, isExternal, scalingOf, sizeOf } from './size.ts';
+import { constrainSize, isScaledExternally, scalingOf, sizeOf } from './size.ts';
 import type { WorkloadConstraints } from './workload-constraints.ts';
 
 /** This is long enough for two polls of the workload. */
@@ -44,7 +44,7 @@ function targetSize(
 ): WorkloadSize {
   const unchanged: WorkloadSize = { replicas, cause: { kind: 'Unchanged' } };
   if (eventType.paused) return { replicas: 0, cause: { kind: 'Paused' } };
-  if (!isExternal(eventType)) {
+  if (!isScaledExternally(eventType)) {
     const size = input.value ? sizeOf(eventType, input.value.limits, replicas, recommendation) : unchanged;
     return constrainSize(size, eventType, constraints);
   }
@@ -88,7 +88,7 @@ function scaleAction(
   const { replicas, cause } = size;
   const message = `Scaled ${nameOfTarget(ref)} of "${eventType.name}" from ${current} to ${counted(replicas, 'pod')}: ${describeSizeCause(cause)}`;
   const event = normalEvent(replicas > current ? 'ScaledUp' : 'ScaledDown', message);
-  return { do: 'ScaleTarget', namespace: observed.resource.metadata.namespace, ref, replicas, note: event };
+  return { do: 'ScaleTarget', namespace: observed.resource.metadata.namespace, ref, replicas, event };
 }
 
 export function planTarget(context: EventTypeContext, ref: TargetRef, constraints: WorkloadConstraints): Step[] {
@@ -106,21 +106,21 @@ export function planTarget(context: EventTypeContext, ref: TargetRef, constraint
   if (!target?.value) return [{ finding: target?.finding }];
   if (input.finding?.reason === 'GroupConflict') return [{ finding: input.finding }];
 
-  const { replicas: current, ready, trouble } = target.value;
+  const { replicas: current, ready, podProblem: trouble } = target.value;
   const size = targetSize(context, target.value, marker !== undefined, constraints);
   const { replicas } = size;
   const groupId = groupIdOf(observed.resource, eventType);
   const actions: Action[] = [];
 
-  const keepsAtZero = replicas === 0 && (eventType.paused || !isExternal(eventType));
+  const keepsAtZero = replicas === 0 && (eventType.paused || !isScaledExternally(eventType));
   const markedGroupId = marker && targetOfMarker(marker)?.groupId;
   if (keepsAtZero && markedGroupId !== groupId) {
-    actions.push({ do: 'NoteSleep', child: scaledToZeroMarker(observed.resource, { ...ref, groupId }) });
+    actions.push({ do: 'MarkScaledToZero', child: scaledToZeroMarker(observed.resource, { ...ref, groupId }) });
   }
 
   // Only a workload at zero needs its start prepared, because an application that runs has chosen its positions. The
   // operator also does not block a start that is up to an autoscaler of the user's.
-  const needsPreparation = current === 0 && (replicas > 0 || !isExternal(eventType));
+  const needsPreparation = current === 0 && (replicas > 0 || !isScaledExternally(eventType));
   if (needsPreparation) {
     if (start.finding) return [{ actions, finding: replicas > 0 ? start.finding : input.finding }];
     actions.push(...start.value);

@@ -14,20 +14,20 @@ export class Timers {
   /** When each state that this plan has asked about began. The next plan gets this map back. */
   readonly since = new Map<string, number>();
   /** When to plan again even if nothing has changed. */
-  reviewAt = Infinity;
+  requeueAt = Infinity;
   readonly #now: number;
   readonly #previous: ReadonlyMap<string, number> | undefined;
   readonly #storedReason: EventTypeReason | undefined;
 
-  constructor({ now, memory, resource }: Observation, eventType: string) {
+  constructor({ now, reconcileState, resource }: Observation, eventType: string) {
     this.#now = now;
-    this.#previous = memory.since.get(eventType);
+    this.#previous = reconcileState.timerStarts.get(eventType);
     this.#storedReason = storedEventType(resource.status, eventType)?.reason;
   }
 
   /** Asks for another plan at `time`, if that is in the future. */
   planAgainAt(time: number): void {
-    if (time > this.#now) this.reviewAt = Math.min(this.reviewAt, time);
+    if (time > this.#now) this.requeueAt = Math.min(this.requeueAt, time);
   }
 
   /** Whether `time` has come. If it has not, this asks for another plan at that time. */

@@ -67,9 +67,9 @@ const POOLED = [pool];
  * Returns the assignors that the group might use. The same kind of group always gets the same array, so callers may
  * compare by identity.
  */
-export function possibleAssignors({ pooled, spreads, topics }: ScalingPolicy): Assignor[] {
+export function possibleAssignors({ pooled, assignsAcrossTopics, topics }: ScalingPolicy): Assignor[] {
   if (pooled) return POOLED;
-  return spreads && topics.length > 1 ? SPREADING : BY_TOPIC;
+  return assignsAcrossTopics && topics.length > 1 ? SPREADING : BY_TOPIC;
 }
 
 /**
@@ -86,10 +86,10 @@ export function matchingAssignors(policy: ScalingPolicy, assignment: GroupAssign
 }
 
 /** The most members that can each have a partition. */
-export function usefulMembers({ pooled, spreads, topics }: ScalingPolicy): number {
+export function usefulMembers({ pooled, assignsAcrossTopics, topics }: ScalingPolicy): number {
   const counts = topics.map(({ partitions }) => partitions);
   if (pooled) return Infinity;
-  return spreads ? sum(counts) : Math.max(...counts);
+  return assignsAcrossTopics ? sum(counts) : Math.max(...counts);
 }
 
 /** Every size up to this one is compared. Beyond it, sizes that are a factor of `SIZE_STEP` apart are close enough. */

@@ -3,7 +3,7 @@ import type { ScalingInputs } from './inputs.ts';
 import { arePodsFailing, isKnownToFail, isOutage, missingPods } from './pods.ts';
 import { reserveOf, sizeForRate } from './reserve.ts';
 import { fallingRate, headroom, isDrained, risingRate, scaleDownSize, scaleUpSize, trialSize } from './sizing.ts';
-import { figure, recordsAre } from './wording.ts';
+import { recordsAre, roundEstimate } from './wording.ts';
 
 export interface SizeDecision {
   replicas: number;
@@ -30,8 +30,8 @@ const MIN_CAPACITY = 0.01;
 const RESERVE_SLACK = 1.05;
 
 function describeLoad({ capacity, measured, membersPerPod, lag }: ScalingInputs, rate: number): string {
-  const perPod = `a pod processes ${measured ? 'about' : 'at least'} ${figure(capacity * membersPerPod)}`;
-  return `${recordsAre(lag)} waiting, ${figure(rate)} arriving a second, and ${perPod}`;
+  const perPod = `a pod processes ${measured ? 'about' : 'at least'} ${roundEstimate(capacity * membersPerPod)}`;
+  return `${recordsAre(lag)} waiting, ${roundEstimate(rate)} arriving a second, and ${perPod}`;
 }
 
 /**
@@ -55,7 +55,7 @@ function scaleUpAroundMissingPods(inputs: ScalingInputs): SizeDecision | undefin
   const missing = missingPods(inputs);
   const decision = scaleUp({
     ...inputs,
-    sample: { ...sample, replicas: sample.replicas - missing, trouble: undefined },
+    sample: { ...sample, replicas: sample.replicas - missing, podProblem: undefined },
     policy: { ...policy, max: policy.max - missing },
     hasOverduePods: false,
     pendingResize: undefined,

@@ -6,7 +6,7 @@ import { startsTooSlowly } from './timing.ts';
 import { at, sum } from './vectors.ts';
 
 /** The states that more pods would not change. Each of them causes a warning event. */
-export const INCURABLE = new Set<EventTypeReason>([
+export const INCURABLE_REASONS = new Set<EventTypeReason>([
   'StuckPartition',
   'HotPartition',
   'SlowDownstream',
@@ -113,7 +113,7 @@ function keepingUp(inputs: ScalingInputs): ConsumerState {
 
 function cureAtMaximum({ policy, isCapped, membersPerPod }: ScalingInputs): string {
   if (isCapped) return 'raise maxReplicas';
-  if (!policy.spreads && policy.topics.length > 1)
+  if (!policy.assignsAcrossTopics && policy.topics.length > 1)
     return 'its assignor splits each topic on its own, so more pods would get nothing: make the consumer faster, or use the cooperative-sticky or round-robin assignor';
   return `it has a ${membersPerPod > 1 ? 'consumer' : 'pod'} for each partition, so make the consumer faster`;
 }
@@ -122,7 +122,7 @@ export function diagnose(inputs: ScalingInputs, previous: ConsumerState | undefi
   const { sample, policy, lag, saturationLimit, hasOverduePods } = inputs;
   if (sample.replicas === 0 && lag === 0 && !policy.external)
     return { reason: 'Asleep', message: 'nothing waits; the next record starts a pod' };
-  if (sample.trouble && sample.ready < sample.replicas && lag > 0) return sample.trouble;
+  if (sample.podProblem && sample.ready < sample.replicas && lag > 0) return sample.podProblem;
   const blocked = notAssigned(inputs) ?? stuck(inputs);
   if (blocked) return blocked;
   if (saturationLimit !== undefined) {

@@ -2,7 +2,7 @@
  * Tracks a group's members and their assignment, and measures what a resize costs: the start of a pod and the pause of
  * a rebalance.
  */
-import type { Learned } from '../api/learned.ts';
+import type { LearnedValues } from '../api/learned-values.ts';
 import {
   canonical,
   isSameAssignment,
@@ -53,7 +53,7 @@ export class GroupTracker {
   #isTimed = false;
   #sampledAt = 0;
 
-  constructor({ startSeconds, pauseSeconds = DEFAULT_PAUSE_SECONDS, consumersPerPod = 1 }: Learned) {
+  constructor({ startSeconds, pauseSeconds = DEFAULT_PAUSE_SECONDS, consumersPerPod = 1 }: LearnedValues) {
     this.membersPerPod = consumersPerPod;
     this.start = new StartTimeEstimator(startSeconds);
     this.pauseSeconds = pauseSeconds;

@@ -1,5 +1,5 @@
 /** Everything that the scaler has learned about an event type. Its decisions are pure functions of these inputs. */
-import type { Surge } from '../api/learned.ts';
+import type { Surge } from '../api/learned-values.ts';
 import type { Assignor } from './assignment.ts';
 import type { ForecastState, ResizeTiming } from './forecast.ts';
 import type { Sample, ScalingPolicy } from './sample.ts';

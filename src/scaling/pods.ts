@@ -13,12 +13,12 @@ export const missingPods = ({ sample, assignment, membersPerPod }: ScalingInputs
 
 /** A pod that waits for a node does not count as failed while some other pod runs. */
 export function isKnownToFail({
-  sample: { trouble, replicas, ready },
+  sample: { podProblem, replicas, ready },
   hasNoAssignedPartitions,
 }: ScalingInputs): boolean {
   if (hasNoAssignedPartitions) return true;
-  if (!trouble) return false;
-  return trouble.reason === 'Unschedulable' ? ready === 0 : isTooMany(replicas - ready, replicas);
+  if (!podProblem) return false;
+  return podProblem.reason === 'Unschedulable' ? ready === 0 : isTooMany(replicas - ready, replicas);
 }
 
 /** Whether so many pods fail that a new pod would fail too. */

@@ -1,5 +1,5 @@
 /** Works out how many pods must be running before a surge, when new pods would start too late for it. */
-import type { Surge } from '../api/learned.ts';
+import type { Surge } from '../api/learned-values.ts';
 import { membersPerOwner, sizesBetween } from './assignment.ts';
 import type { ScalingInputs } from './inputs.ts';
 import { durationOf, predictSurges, type ExpectedSurge } from './surge-prediction.ts';

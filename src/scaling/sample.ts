@@ -25,7 +25,7 @@ export interface Sample {
   /** How long each ready pod took to become ready. */
   podStarts?: number[] | undefined;
   /** Why some pod does not run, if Kubernetes knows. */
-  trouble?: ConsumerState | undefined;
+  podProblem?: ConsumerState | undefined;
 }
 
 export interface ScalingPolicy {
@@ -38,7 +38,7 @@ export interface ScalingPolicy {
   external?: boolean;
   topics: { name: string; partitions: number }[];
   /** Whether the assignor distributes the partitions of all topics together, rather than each topic separately. */
-  spreads?: boolean | undefined;
+  assignsAcrossTopics?: boolean | undefined;
   /**
    * Whether all members share one backlog. The sample then has a single position, whose `since` is always the time of
    * the oldest record.

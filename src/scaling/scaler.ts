@@ -2,7 +2,7 @@
  * The scaler of one event type. It learns from samples and recommends a size. It reads no clock, so the same samples
  * always give the same recommendations.
  */
-import type { Learned } from '../api/learned.ts';
+import type { LearnedValues } from '../api/learned-values.ts';
 import type { ConsumerState, Recommendation } from '../model/recommendation.ts';
 import { ArrivalHistory } from './arrivals.ts';
 import { usefulMembers } from './assignment.ts';
@@ -19,7 +19,7 @@ import { StuckPartitionGuard } from './stuck-partition-guard.ts';
 import { SurgeDetector } from './surges.ts';
 import { at, sum } from './vectors.ts';
 import { WarmUp } from './warm-up.ts';
-import { figure } from './wording.ts';
+import { roundEstimate } from './wording.ts';
 
 /** The records per second that are assumed for a member about which nothing is known. */
 const GUESSED_CAPACITY = 100;
@@ -59,7 +59,7 @@ export class Scaler {
   /**
    * Whether records are waiting that existed before the first sample, so that only their timestamps can tell their age.
    */
-  hasAgelessRecords = false;
+  hasRecordsOfUnknownAge = false;
   readonly #arrivals = new ArrivalHistory();
   readonly #group: GroupTracker;
   readonly #surges: SurgeDetector;
@@ -78,7 +78,7 @@ export class Scaler {
   #state: ConsumerState | undefined;
 
   /** `knownCapacity` is what a pod was once seen to process, measured or not. It only improves the first guess. */
-  constructor(learned: Learned = {}, knownCapacity = 0) {
+  constructor(learned: LearnedValues = {}, knownCapacity = 0) {
     this.#group = new GroupTracker(learned);
     this.#surges = new SurgeDetector(learned);
     this.#inheritedCapacity = learned.consumerCapacity;
@@ -86,21 +86,21 @@ export class Scaler {
   }
 
   /** What status keeps, so that the scaler can carry on after a restart of the operator. */
-  get learned(): Learned {
+  get learned(): LearnedValues {
     const { past, current, drift } = this.#surges;
     const capacity = this.#progress.capacity.measured ?? this.#inheritedCapacity;
     const start = this.#group.start.timed;
     const surges = (current ? [...past, current] : past).map(({ at, rate, records }) => ({
       at: Math.round(at),
-      rate: figure(rate),
-      records: figure(records),
+      rate: roundEstimate(rate),
+      records: roundEstimate(records),
     }));
     return {
       consumerCapacity: capacity && Number(capacity.toPrecision(CAPACITY_DIGITS)),
       consumersPerPod: this.#group.membersPerPod,
       startSeconds: start && Math.ceil(start),
-      pauseSeconds: figure(this.#group.pauseSeconds),
-      drift: figure(drift),
+      pauseSeconds: roundEstimate(this.#group.pauseSeconds),
+      drift: roundEstimate(drift),
       surges: surges.length > 0 ? surges : undefined,
     };
   }
@@ -213,7 +213,7 @@ export class Scaler {
     const lagSeconds =
       policy.pooled && lag > 0 ? this.#ageOfOldest(now, positions[0]?.since, waitByOffset) : waitByOffset;
     const [first] = arrivals.snapshots;
-    this.hasAgelessRecords = read.some((offset, partition) => offset < at(first?.ends ?? [], partition));
+    this.hasRecordsOfUnknownAge = read.some((offset, partition) => offset < at(first?.ends ?? [], partition));
     const commitSeconds = progress.commitSeconds ?? DEFAULT_COMMIT_SECONDS;
     if (lag === 0 || isCalm(arrivals)) this.#calmAt = now;
     const groupInputs = group.inputsAt(now);

@@ -1,5 +1,5 @@
 /** Predicts surges from the times of earlier ones. */
-import type { Surge } from '../api/learned.ts';
+import type { Surge } from '../api/learned-values.ts';
 
 /** A scheduled job starts a few seconds early or late, and takes longer to reach its full rate on some days. */
 const JITTER = { seconds: 15, ofPeriod: 0.01 };

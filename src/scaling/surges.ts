@@ -1,5 +1,5 @@
 /** Detects surges, which are sudden rises of the load, and measures drift, which is its gradual rise. */
-import type { Learned, Surge } from '../api/learned.ts';
+import type { LearnedValues, Surge } from '../api/learned-values.ts';
 import type { ArrivalHistory } from './arrivals.ts';
 
 /** A surge is at least this many times the usual load. Smaller rises count as drift. */
@@ -49,7 +49,7 @@ export class SurgeDetector {
   #trailing = 0;
   #last = { at: 0, total: 0 };
 
-  constructor({ surges = [], drift = 0 }: Learned) {
+  constructor({ surges = [], drift = 0 }: LearnedValues) {
     this.past = surges;
     this.drift = drift;
   }

@@ -21,7 +21,7 @@ const RECONCILE_BUCKETS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2
  * Nothing here runs between scrapes. The reconcile and work queue metrics have controller-runtime's names and labels,
  * so dashboards that were made for controller-runtime work.
  */
-export class Metrics {
+export class OperatorMetrics {
   readonly #registry = new Registry();
   readonly #controllerLabels = { controller: 'orderedconsumergroup' };
   readonly #queueLabels = { name: 'orderedconsumergroup', ...this.#controllerLabels };

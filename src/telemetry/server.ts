@@ -2,14 +2,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Metrics } from './metrics.ts';
+import type { OperatorMetrics } from './metrics.ts';
 
 export interface TelemetryServerOptions {
   /** If omitted, the server listens on every interface, including IPv6 where the machine has it. */
   host?: string;
   /** Port 0 picks a free port. */
   port: number;
-  metrics: Metrics;
+  metrics: OperatorMetrics;
   ready: () => boolean;
 }
 

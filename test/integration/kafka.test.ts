@@ -193,7 +193,7 @@ describe('groups', () => {
         await eventually(async () =>
           expect(await broker.group(name)).toEqual({
             rebalancing: false,
-            spreads: protocol === 'consumer',
+            assignsAcrossTopics: protocol === 'consumer',
             members: [member],
           }),
         );
@@ -247,7 +247,7 @@ describe('cost', () => {
 
   test('a process that has closed the adapter holds no socket and no timer', async () => {
     const script = `
-      import { connectKafka } from './src/brokers/kafka/index.ts';
+      import { connectKafka } from './src/drivers/kafka/admin/client.ts';
       const broker = connectKafka({ servers: ${JSON.stringify(servers)}, log: console });
       await broker.createTopic(${JSON.stringify(newTopic('adapter-closed', { partitions: 3 }))});
       await Promise.all([broker.bounds('adapter-closed'), broker.group('adapter-closed')]);

@@ -6,9 +6,9 @@ import { parseServers } from '../../src/api/address.ts';
 import { addressRule } from '../../src/api/allowed-addresses.ts';
 import { Cluster } from '../../src/kafka/cluster.ts';
 import { Coordinators } from '../../src/kafka/coordinators.ts';
-import { MemberCommit, OffsetFetch, TxnOffsetCommit } from '../../src/kafka/protocol.ts';
+import { MemberOffsetCommit, OffsetFetch, TxnOffsetCommit } from '../../src/kafka/protocol.ts';
 import { plainHeartbeat, StreamsGroupHeartbeat } from '../../src/kafka/protocol/streams.ts';
-import { Transactor } from '../../src/kafka/transactor.ts';
+import { TransactionManager } from '../../src/kafka/transaction-manager.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
 
 const outsider = { generation: -1, memberId: '', instanceId: null };
@@ -42,12 +42,12 @@ export class Groups {
 
   /** Commits as a consumer that uses `assign()` does. */
   commit(groupId, topic, stored) {
-    return this.#commit(groupId, MemberCommit, { topics: onFirstPartition(topic, stored) });
+    return this.#commit(groupId, MemberOffsetCommit, { topics: onFirstPartition(topic, stored) });
   }
 
   /** Leaves an offset pending in a transaction, and gives the function that commits it. */
   async beginCommit(groupId, topic, stored) {
-    const transactor = new Transactor(this.#cluster, randomUUID());
+    const transactor = new TransactionManager(this.#cluster, randomUUID());
     await eventually(() => transactor.init(60_000));
     await transactor.addGroup(groupId);
     await this.#commit(groupId, TxnOffsetCommit, { ...transactor.identity, topics: onFirstPartition(topic, stored) });

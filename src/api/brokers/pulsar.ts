@@ -70,7 +70,7 @@ export const POLICY_TYPES = {
  * Marks a retention time as the operator's default rather than the user's choice. Such a value is a minimum: it is
  * written only if the topic would otherwise keep records for less time.
  */
-export const AT_LEAST = 'at least ';
+export const MINIMUM_RETENTION_PREFIX = 'at least ';
 
 /** Builds a rule that, on Pulsar, every item `it` of a list in the spec must satisfy. */
 const pulsarListRule = (list: string, condition: string, message: string): CelRule => ({

@@ -1,7 +1,7 @@
 /** Converts KEDA's cron triggers into `scaling.schedules`. */
 import { z } from 'zod';
-import { CRON_EXPRESSION, MOST_SCHEDULES } from '../../api/schedule.ts';
-import { scheduleFault } from '../../plan/schedules.ts';
+import { CRON_EXPRESSION, MAX_SCHEDULES } from '../../api/schedule.ts';
+import { scheduleErrorOf } from '../../plan/schedules.ts';
 import { isCronTrigger, type KedaTrigger } from './keda.ts';
 import type { ImportNotes } from './notes.ts';
 
@@ -21,7 +21,7 @@ function scheduleOf({ metadata }: KedaTrigger) {
   const { start, end, timezone, desiredReplicas } = data;
   if (start === end) return 'its start and end are the same';
   const schedule = { start, end, timeZone: timezone || 'UTC', minReplicas: desiredReplicas };
-  return scheduleFault(schedule, Date.now()) ?? schedule;
+  return scheduleErrorOf(schedule, Date.now()) ?? schedule;
 }
 
 export function convertCronTriggers(triggers: KedaTrigger[], { notCarried }: ImportNotes) {
@@ -31,10 +31,10 @@ export function convertCronTriggers(triggers: KedaTrigger[], { notCarried }: Imp
     notCarried.add(`a cron trigger: ${schedule}; add it to scaling.schedules by hand`);
     return [];
   });
-  if (schedules.length > MOST_SCHEDULES) {
+  if (schedules.length > MAX_SCHEDULES) {
     notCarried.add(
-      `the cron triggers after the first ${MOST_SCHEDULES}: scaling.schedules allows no more, so merge some`,
+      `the cron triggers after the first ${MAX_SCHEDULES}: scaling.schedules allows no more, so merge some`,
     );
   }
-  return schedules.slice(0, MOST_SCHEDULES);
+  return schedules.slice(0, MAX_SCHEDULES);
 }

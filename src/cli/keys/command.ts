@@ -10,7 +10,7 @@ import { sharesPartitions } from '../../model/broker-model.ts';
 import type { DriverPolicy } from '../../model/driver-policy.ts';
 import type { Replies } from '../../model/inquiry.ts';
 import { historyIn } from '../../plan/growth/history.ts';
-import { rangeOf, replicaLimitsOf } from '../../plan/size.ts';
+import { replicaLimitsOf, replicaRangeOf } from '../../plan/size.ts';
 import { valuesOf } from '../../plan/topics/config.ts';
 import { endpointFromFlags } from '../admin-clients.ts';
 import { reportOnEach, type CommandContext, type CommandReport } from '../command.ts';
@@ -43,8 +43,8 @@ function orderedGrowthOffsets(history: GrowthHistory | undefined): number[] {
 function maxPodsSharingKeys(driver: DriverPolicy, partitions: number, readers: EventTypeSpec[]): number | undefined {
   if (!sharesPartitions(driver)) return undefined;
   const limits = replicaLimitsOf(driver, [partitions]);
-  if (readers.length === 0) return limits.usual;
-  return Math.max(1, ...readers.map((it) => rangeOf(it, limits).max));
+  if (readers.length === 0) return limits.defaultMax;
+  return Math.max(1, ...readers.map((it) => replicaRangeOf(it, limits).max));
 }
 
 async function reportOnTopic(

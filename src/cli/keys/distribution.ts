@@ -56,7 +56,7 @@ function summarize([latin1Key, { share, partitions }]: [string, KeyUsage]): KeyS
 export function withDormantAsEmpty(samples: PartitionSample[]): PartitionSample[] {
   const lastRecordTime = samples.reduce((time, { newest }) => Math.max(time, newest), 0);
   const cutoff = Math.min(Date.now(), lastRecordTime) - DORMANT_AFTER_MS;
-  return samples.map((it) => (it.newest > 0 && it.newest < cutoff ? { ...it, held: 0, records: [] } : it));
+  return samples.map((it) => (it.newest > 0 && it.newest < cutoff ? { ...it, totalRecords: 0, records: [] } : it));
 }
 
 /** The map's keys are the record keys decoded as Latin-1, which turns any bytes into a string without loss. */
@@ -65,7 +65,7 @@ function countKeys(samples: PartitionSample[], totalRecords: number, growthOffse
   const partitionBeforeGrowth = new Map<string, number>();
   let nullKeys = 0;
   let nullShare = 0;
-  for (const [partition, { held: retained, records }] of samples.entries()) {
+  for (const [partition, { totalRecords: retained, records }] of samples.entries()) {
     const weight = retained / totalRecords / records.length;
     for (const { key, offset = Infinity } of records) {
       if (key === null) {
@@ -98,18 +98,18 @@ export function keyDistribution(
   assignsKeys = false,
   growthOffsets: number[] = [],
 ): KeyDistribution {
-  const total = Math.max(1, sum(samples.map(({ held }) => held)));
+  const total = Math.max(1, sum(samples.map(({ totalRecords: held }) => held)));
   const { keys, nullKeys, nullShare } = countKeys(samples, total, growthOffsets);
   const hottest = [...keys].sort(([, a], [, b]) => b.share - a.share);
   const split = hottest.filter(([, { partitions }]) => partitions.size > 1);
   // Each of these shares is a part of the load that only one consumer can read.
   const indivisibleShares = assignsKeys
     ? hottest.map(([, { share }]) => share)
-    : samples.map(({ held }) => held / total).filter(Boolean);
+    : samples.map(({ totalRecords: held }) => held / total).filter(Boolean);
   const largestShare = indivisibleShares.reduce((max, share) => Math.max(max, share), 0);
   return {
     sampled: sum(samples.map(({ records }) => records.length)),
-    partitions: samples.map(({ held }, partition) => ({ partition, records: held, share: held / total })),
+    partitions: samples.map(({ totalRecords: held }, partition) => ({ partition, records: held, share: held / total })),
     distinctKeys: keys.size,
     nullKeys,
     nullShare,

@@ -1,7 +1,7 @@
 /** Finds the problems in a topic's keys that break order or leave consumers idle, given how the topic is read. */
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { PartitionSample } from '../../model/broker-facts.ts';
-import { counted, ranges } from '../../model/wording.ts';
+import { counted, formatRanges } from '../../model/wording.ts';
 import { formatCount, formatPercent } from '../text.ts';
 import { formatKey, type KeyDistribution } from './distribution.ts';
 
@@ -98,14 +98,14 @@ function findSplitKeys(topic: SampledTopic): KeyFinding | undefined {
   if (!example || !isReadAs(topic, 'PerKey', 'Global')) return undefined;
   return {
     reason: 'SplitKeys',
-    message: `${counted(splitKeyCount, 'key')} found in several partitions, which breaks order: ${formatKey(example)} is in ${ranges(example.partitions)}`,
+    message: `${counted(splitKeyCount, 'key')} found in several partitions, which breaks order: ${formatKey(example)} is in ${formatRanges(example.partitions)}`,
     cure: "make all producers use the same partitioner (on Kafka, Java's, which librdkafka calls murmur2_random), or one explicit partition for each key. Adding partitions without growth: Ordered has the same effect on keys",
   };
 }
 
 /** Compaction also leaves only one record for each key, so a sample that has been compacted proves nothing. */
 function findKeysThatNeverRepeat({ compacted, samples, distribution }: SampledTopic): KeyFinding | undefined {
-  if (!compacted || samples.some(({ thinned }) => thinned)) return undefined;
+  if (!compacted || samples.some(({ hasCompactionGaps }) => hasCompactionGaps)) return undefined;
   const keyedRecords = distribution.sampled - distribution.nullKeys;
   if (keyedRecords < MIN_RECORDS_TO_EXPECT_REPEATS || distribution.distinctKeys < keyedRecords) return undefined;
   return {

@@ -2,7 +2,7 @@
  * Formats the report of `kubectl ocg keys` for one topic: the load of each partition, the hottest keys and the
  * findings.
  */
-import { counted, ranges } from '../../model/wording.ts';
+import { counted, formatRanges } from '../../model/wording.ts';
 import { formatCount, formatPercent, formatTable } from '../text.ts';
 import { formatKey, type KeyDistribution } from './distribution.ts';
 import type { KeyFinding } from './findings.ts';
@@ -23,7 +23,7 @@ export function formatKeyReport(topic: string, distribution: KeyDistribution, fi
     formatPercent(share),
     bar(share),
   ]);
-  const keyRows = hottestKeys.map((key) => [formatPercent(key.share), ranges(key.partitions), formatKey(key)]);
+  const keyRows = hottestKeys.map((key) => [formatPercent(key.share), formatRanges(key.partitions), formatKey(key)]);
   return [
     `${title}; the newest ${formatCount(sampled)} records have ${counted(distinctKeys, 'key')}, and ${formatCount(nullKeys)} have no key`,
     '',

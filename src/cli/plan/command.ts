@@ -8,7 +8,7 @@ import type { Observation } from '../../model/observation.ts';
 import { withReplies, type InquiryConnections } from '../../observe/inquire.ts';
 import { indexOfLists } from '../../observe/listed-objects.ts';
 import { timestamp } from '../../plan/conditions.ts';
-import { preview, topicsToCome } from '../../plan/preview/preview.ts';
+import { futureTopicsOf, preview } from '../../plan/preview/preview.ts';
 import { endpointFromFlags } from '../admin-clients.ts';
 import { MAX_CONCURRENT_ITEMS, reportOnEach, type CommandContext, type CommandReport } from '../command.ts';
 import { usageError } from '../exit.ts';
@@ -120,7 +120,7 @@ export async function plan(context: CommandContext, flags: FileFlags): Promise<C
   // An observation that failed is reported below, under its own resource.
   const settled = await Promise.allSettled(items.map(({ observation }) => observation));
   const observations = settled.flatMap((it) => (it.status === 'fulfilled' ? it.value : []));
-  const topicsOfEach = await limit.map(observations, (it) => decide(context, it, () => topicsToCome(it)));
+  const topicsOfEach = await limit.map(observations, (it) => decide(context, it, () => futureTopicsOf(it)));
   const plannedTopics = new Map(topicsOfEach.flatMap((it) => [...it]));
 
   const reports = await reportOnEach(

@@ -1,7 +1,7 @@
 /** Builds the planner's input for a proposed resource as the operator would, but reads Kubernetes through kubectl. */
 import type { KubeObject } from '../../api/kubernetes.ts';
-import { targetId, type TargetRef } from '../../api/own-workload.ts';
 import type { Resource } from '../../api/resource.ts';
+import { targetId, type TargetRef } from '../../api/workload-fields.ts';
 import type { AdminClient } from '../../model/admin-client.ts';
 import type { Checked } from '../../model/finding.ts';
 import type { Observation } from '../../model/observation.ts';
@@ -10,8 +10,8 @@ import { missingTarget, type ScaleTarget } from '../../model/scale-target.ts';
 import { readBroker } from '../../observe/broker.ts';
 import { buildObservation, readPrerequisites, type Prerequisites } from '../../observe/observation.ts';
 import { claimantsOf, neighboursOf, type ObjectIndex } from '../../observe/related-objects.ts';
-import type { Sources } from '../../observe/sources.ts';
-import { grantOf } from '../../plan/group/claimants.ts';
+import type { ObservationSources } from '../../observe/sources.ts';
+import { namespacedGroupOf } from '../../plan/group/claimants.ts';
 import type { CommandContext } from '../command.ts';
 import { ignoreNotFound, ignoreUnknownKind, type Kubectl } from '../kubectl.ts';
 
@@ -39,7 +39,11 @@ async function readTarget(
   return { value: { replicas: scale?.spec.replicas ?? 0, ready: 0 } };
 }
 
-function sourcesOf({ kubectl, admins }: CommandContext, objects: ObjectIndex, fileObjects: KubeObject[]): Sources {
+function sourcesOf(
+  { kubectl, admins }: CommandContext,
+  objects: ObjectIndex,
+  fileObjects: KubeObject[],
+): ObservationSources {
   return {
     objects,
     readSecrets: async (resource, names) => ({ value: await admins.readSecrets(resource, names) }),
@@ -69,12 +73,12 @@ function assumedState(objects: ObjectIndex, resource: Resource): ReconcileState 
   const written = claimantsOf(objects, resource).filter(({ metadata }) => namespaces.has(metadata.namespace ?? ''));
   return {
     applied: new Map(),
-    since: new Map(),
-    kept: new Map(),
-    configured: new Map(),
-    created: new Map(),
-    grants: new Set(written.map(grantOf)),
-    sightings: new Map(),
+    timerStarts: new Map(),
+    offsetRenewals: new Map(),
+    configWrites: new Map(),
+    createdTopics: new Map(),
+    trustedClaims: new Set(written.map(namespacedGroupOf)),
+    memberProcesses: new Map(),
   };
 }
 
@@ -99,8 +103,8 @@ export async function observe(
     // a change that the preview allowed.
     isTrusted: true,
     throttleRate: 0,
-    memory: assumedState(objects, resource),
+    reconcileState: assumedState(objects, resource),
     recommendations: new Map(),
-    sampled: new Map(),
+    offsetFindings: new Map(),
   });
 }

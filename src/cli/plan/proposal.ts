@@ -2,7 +2,7 @@
 import type { KubeObject } from '../../api/kubernetes.ts';
 import { API_GROUP, KIND } from '../../api/names.ts';
 import { withDefaults, type Resource } from '../../api/resource.ts';
-import { withoutValues } from '../../model/wording.ts';
+import { redactInvalidValues } from '../../model/wording.ts';
 import { ignoreNotFound, KubectlError, OCG_RESOURCE_TYPE, type Kubectl } from '../kubectl.ts';
 
 /** The arguments for a server-side dry run of the object on standard input. */
@@ -21,7 +21,7 @@ export const looksLikeResource = ({ apiVersion, kind }: KubeObject) =>
 /** Returns why the object was rejected. Any other error is rethrown. */
 export function rejectionMessage(error: unknown): string {
   if (!(error instanceof KubectlError) || !REJECTION.test(error.message)) throw error;
-  return withoutValues(error.message).replace(/ (when \w+|from) "STDIN"/g, '');
+  return redactInvalidValues(error.message).replace(/ (when \w+|from) "STDIN"/g, '');
 }
 
 export interface ProposedResource {

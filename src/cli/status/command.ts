@@ -5,7 +5,7 @@ import { groupIdOf, keyOf, topicsOf, type Resource } from '../../api/resource.ts
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { driverOf } from '../../drivers/index.ts';
 import type { AdminClient } from '../../model/admin-client.ts';
-import { labelledKey } from '../../observe/index-keys.ts';
+import { resourceKeyInLabel } from '../../observe/index-keys.ts';
 import { reportOnEach, type CommandContext } from '../command.ts';
 import { ExitCode } from '../exit.ts';
 import type { ResourceFilter } from '../kubectl.ts';
@@ -46,7 +46,7 @@ export async function status(context: CommandContext, options: ResourceFilter & 
     kubectl.findResources(options),
     kubectl.list<Pod>('pods', { allNamespaces: options.allNamespaces, selector: GROUP_LABEL }),
   ]);
-  const podsByResource = Map.groupBy(pods, labelledKey);
+  const podsByResource = Map.groupBy(pods, resourceKeyInLabel);
 
   return reportOnEach(context, resources, keyOf, async (resource) => {
     const live = options.broker ? await readBrokerState(context, resource) : {};

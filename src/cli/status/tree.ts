@@ -1,5 +1,5 @@
 /** Arranges the status of a resource as the tree that `kubectl ocg status` prints. */
-import { counted, ranges } from '../../model/wording.ts';
+import { counted, formatRanges } from '../../model/wording.ts';
 import { leftBehindMessage } from '../../plan/topics/left-behind.ts';
 import { formatCount, formatPercent, type TreeNode } from '../text.ts';
 import type { StatusView } from './view.ts';
@@ -23,7 +23,7 @@ function partitionNodes(all: PartitionRows): TreeNode[] {
       );
     if (lagging.length > MAX_LISTED_PARTITIONS)
       children.push(leaf(`and ${lagging.length - MAX_LISTED_PARTITIONS} more`));
-    const assignment = `${topic} [${ranges(partitions.map(({ partition }) => partition))}]`;
+    const assignment = `${topic} [${formatRanges(partitions.map(({ partition }) => partition))}]`;
     return { ...leaf(assignment, lagging.length === 0 && 'up to date'), children };
   });
 }

@@ -10,7 +10,7 @@ import type { EventTypeSpec } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
 import type { GroupMember } from '../../model/broker-facts.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
-import { isLeaving, isReady, troubleOf } from '../../plan/pods.ts';
+import { isReady, isTerminating, podProblemOf } from '../../plan/pods.ts';
 import { sum } from '../../scaling/vectors.ts';
 
 /** The consumer group of one event type, as the broker reports it now. */
@@ -37,8 +37,8 @@ export interface LiveBrokerState {
 const HEALTHY_STATES = new Set<EventTypeReason>(['Active', 'KeepingUp', 'Asleep', 'Paused', 'Behind', 'LagUnknown']);
 
 function podStateOf(pod: Pod): string {
-  if (isLeaving(pod)) return 'Terminating';
-  return isReady(pod) ? 'Ready' : (troubleOf(pod)?.reason ?? 'Starting');
+  if (isTerminating(pod)) return 'Terminating';
+  return isReady(pod) ? 'Ready' : (podProblemOf(pod)?.reason ?? 'Starting');
 }
 
 /** Java writes an IPv6 address in full, and Kubernetes in its shortest form. */

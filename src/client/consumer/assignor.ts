@@ -1,5 +1,5 @@
 /** Assigns partitions to the members of the group, when this member is the group's leader. */
-import type { Place } from '../../kafka/protocol.ts';
+import type { TopicPartition } from '../../kafka/protocol.ts';
 
 /**
  * The library offers all these names, so that in a rollout it can join a group that Java's client, librdkafka or
@@ -11,8 +11,11 @@ export const ASSIGNOR_NAMES = ['range', 'roundrobin', 'RoundRobinAssigner'];
  * Kafka's range assignment. Topics with the same partition count are split alike, so one member gets a key's records
  * from all of them.
  */
-export function assign(members: { id: string; topics: string[] }[], counts: Map<string, number>): Map<string, Place[]> {
-  const assignments = new Map(members.map(({ id }) => [id, [] as Place[]]));
+export function assign(
+  members: { id: string; topics: string[] }[],
+  counts: Map<string, number>,
+): Map<string, TopicPartition[]> {
+  const assignments = new Map(members.map(({ id }) => [id, [] as TopicPartition[]]));
   for (const [topic, count] of counts) {
     const subscribers = members
       .filter(({ topics }) => topics.includes(topic))

@@ -2,7 +2,7 @@
  * Queues the fetched record batches of one partition. A batch is decompressed only when its records are needed, and
  * only one at a time.
  */
-import type { Batch } from '../../kafka/records/batches.ts';
+import type { RecordBatch } from '../../kafka/records/batches.ts';
 import { BatchReader, isCompressed, type StoredRecord } from '../../kafka/records/read.ts';
 import type { UnpackBudget, Unpacker } from './unpack-budget.ts';
 
@@ -10,7 +10,7 @@ export class BatchQueue implements Unpacker {
   readonly wake: () => void;
   readonly #budget: UnpackBudget;
   /** The batches are kept in descending offset order, so the current batch is the last element. */
-  #batches: Batch[] = [];
+  #batches: RecordBatch[] = [];
   #reader: BatchReader | undefined;
   #peeked: StoredRecord | undefined;
 
@@ -19,7 +19,7 @@ export class BatchQueue implements Unpacker {
     this.wake = wake;
   }
 
-  get current(): Batch | undefined {
+  get current(): RecordBatch | undefined {
     return this.#batches.at(-1);
   }
 
@@ -32,7 +32,7 @@ export class BatchQueue implements Unpacker {
     return !last || (others.length === 0 && this.#reader !== undefined && last.header.length < bytes);
   }
 
-  add(batches: Batch[]): void {
+  add(batches: RecordBatch[]): void {
     this.#batches = [...batches.toReversed(), ...this.#batches];
   }
 

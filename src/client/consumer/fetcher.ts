@@ -1,8 +1,8 @@
 /** Fetches records for the partitions whose buffers have space, with one request at a time to each broker. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrokerNode } from '../../kafka/cluster.ts';
-import { Code } from '../../kafka/codes.ts';
-import { assertNoError, onTopic, rejection } from '../../kafka/errors.ts';
+import { ErrorCode } from '../../kafka/error-codes.ts';
+import { assertNoError, errorForCode, onTopic } from '../../kafka/errors.ts';
 import { byTopic, Fetch, FetchById, fetchRequest, ListOffsets } from '../../kafka/protocol.ts';
 import type { FetchedPartition } from '../../kafka/records/batches.ts';
 import { noTopicId } from '../../model/broker-facts.ts';
@@ -165,8 +165,8 @@ export class Fetcher {
   #deliver(partition: AssignedPartition, fetched: FetchedPartition | undefined): boolean {
     const { topic, index } = partition;
     const next = partition.next.offset;
-    if (fetched?.errorCode === Code.None) {
-      partition.end = this.#options.readCommitted ? fetched.stable : fetched.end;
+    if (fetched?.errorCode === ErrorCode.None) {
+      partition.end = this.#options.readCommitted ? fetched.lastStableOffset : fetched.highWatermark;
       partition.receive(fetched);
       if (partition.next.offset > next) {
         // The partition has received records, so it moves to the back of the order.
@@ -175,8 +175,10 @@ export class Fetcher {
       }
       return true;
     }
-    if (fetched?.errorCode !== Code.OffsetOutOfRange)
-      this.#failUnlessRetriable(rejection(fetched?.errorCode ?? Code.NotLeader, onTopic('read', topic, 'Read')));
+    if (fetched?.errorCode !== ErrorCode.OffsetOutOfRange)
+      this.#failUnlessRetriable(
+        errorForCode(fetched?.errorCode ?? ErrorCode.NotLeader, onTopic('read', topic, 'Read')),
+      );
     else if (partition.isIdle) {
       this.#connection.log.warn(
         `offset ${next} of ${topic}[${index}] is not in the log: reading from the earliest one that is`,

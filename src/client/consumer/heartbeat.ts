@@ -1,6 +1,6 @@
 /** Sends a member's heartbeats while it has an assignment, and reports when the assignment must end. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Code } from '../../kafka/codes.ts';
+import { ErrorCode } from '../../kafka/error-codes.ts';
 import { hasCode } from '../../kafka/errors.ts';
 import { isRetriable } from '../retry.ts';
 import type { ConsumerContext } from './context.ts';
@@ -66,7 +66,7 @@ export class Heartbeat {
     const sentAt = performance.now();
     const sentAtWallClock = Date.now();
     await this.#membership.heartbeat().catch((error: unknown) => {
-      if (!hasCode(error, Code.RebalanceInProgress)) throw error;
+      if (!hasCode(error, ErrorCode.RebalanceInProgress)) throw error;
       this.#listener.onRevoked('the group is rebalancing');
     });
     this.#lastContactAt = sentAt;

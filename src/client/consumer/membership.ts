@@ -1,11 +1,11 @@
 /** Speaks the classic consumer group protocol for one member: joining, heartbeats, offsets and leaving. */
 import { randomBytes } from 'node:crypto';
+import * as protocol from '../../kafka/protocol.ts';
 import type { BrokerNode } from '../../kafka/cluster.ts';
 import { decode, encode } from '../../kafka/codec.ts';
-import { Code } from '../../kafka/codes.ts';
 import { Coordinators } from '../../kafka/coordinators.ts';
+import { ErrorCode } from '../../kafka/error-codes.ts';
 import { assertNoError, hasCode, onGroup } from '../../kafka/errors.ts';
-import * as protocol from '../../kafka/protocol.ts';
 import { topicsIn } from '../../kafka/subscription.ts';
 import { BrokerError } from '../../model/broker-error.ts';
 import type { TopicFacts } from '../../model/broker-facts.ts';
@@ -14,13 +14,19 @@ import { retry } from '../retry.ts';
 import { assign, ASSIGNOR_NAMES } from './assignor.ts';
 import type { ConsumerSettings } from './settings.ts';
 
-const { byTopic, ConsumerAssignment, ConsumerSubscription, OwnAssignment, OwnSubscription } = protocol;
+const {
+  byTopic,
+  ConsumerAssignment,
+  ConsumerSubscription,
+  ConsumerAssignmentV0: OwnAssignment,
+  ConsumerSubscriptionV0: OwnSubscription,
+} = protocol;
 
 /** Whether the error means that the member's generation is over, so that it must join again. */
 export const needsRejoin = (error: unknown) =>
-  hasCode(error, Code.RebalanceInProgress, Code.IllegalGeneration, Code.UnknownMember);
+  hasCode(error, ErrorCode.RebalanceInProgress, ErrorCode.IllegalGeneration, ErrorCode.UnknownMember);
 
-export interface CommittedOffset extends protocol.Place {
+export interface CommittedOffset extends protocol.TopicPartition {
   offset: number;
   /** The leader epoch is -1 if it is not known. */
   leaderEpoch: number;
@@ -35,7 +41,7 @@ export interface MemberIdentity {
 }
 
 export interface Assignment {
-  topicPartitions: protocol.Place[];
+  topicPartitions: protocol.TopicPartition[];
   /** The ids and partition counts of the topics at the time of the assignment. A change calls for a rebalance. */
   topicFingerprint: string;
   /** The coordinator heard from the member no earlier than this time, by `performance.now()`. */
@@ -75,8 +81,8 @@ export class Membership {
         if (hasAllPartitions || !mayBeStale) return assignment;
         mayBeStale = false;
       } catch (error) {
-        if (hasCode(error, Code.UnknownMember)) this.identity.memberId = '';
-        if (!needsRejoin(error) && !hasCode(error, Code.MemberIdRequired)) throw error;
+        if (hasCode(error, ErrorCode.UnknownMember)) this.identity.memberId = '';
+        if (!needsRejoin(error) && !hasCode(error, ErrorCode.MemberIdRequired)) throw error;
       }
     }
   }
@@ -92,7 +98,7 @@ export class Membership {
   commit(positions: CommittedOffset[]): Promise<void> {
     const request = { ...this.identity, retentionMs: -1, topics: offsetsOf(positions) };
     return this.ask('commit for', async ({ writes }) =>
-      (await writes.send(protocol.MemberCommit, request)).topics.flatMap((it) => it.partitions),
+      (await writes.send(protocol.MemberOffsetCommit, request)).topics.flatMap((it) => it.partitions),
     );
   }
 
@@ -100,7 +106,7 @@ export class Membership {
    * Reads the committed offsets. The read succeeds only once no open transaction includes offsets of these partitions.
    * A partition without a committed offset gets -1.
    */
-  async committed(topicPartitions: protocol.Place[]): Promise<CommittedOffset[]> {
+  async committed(topicPartitions: protocol.TopicPartition[]): Promise<CommittedOffset[]> {
     const request = {
       groups: [{ id: this.identity.groupId, topics: byTopic(topicPartitions, ({ index }) => index) }],
       requireStable: true,
@@ -163,7 +169,7 @@ export class Membership {
         generation: joined.generation,
         memberId: joined.memberId || this.identity.memberId,
       };
-      if (joined.errorCode !== Code.None) return [joined];
+      if (joined.errorCode !== ErrorCode.None) return [joined];
 
       const assignments = joined.leader === joined.memberId ? await this.#assign(joined.members) : [];
       assignment.lastContactAt = performance.now();

@@ -2,7 +2,7 @@
  * The committer of `consume`. It stores progress with ordinary offset commits, and writes dead letters with a producer
  * of its own.
  */
-import { Code } from '../../kafka/codes.ts';
+import { ErrorCode } from '../../kafka/error-codes.ts';
 import { hasCode } from '../../kafka/errors.ts';
 import { connect } from '../connection.ts';
 import { Addressing } from '../producer/addressing.ts';
@@ -26,7 +26,7 @@ export const offsetCommitter =
         await retry(() => membership.commit(changed.map(({ position }) => position)), { signal });
         for (const { partition, position } of changed) partition.markCommitted(position);
       } catch (cause) {
-        if (!hasCode(cause, Code.OffsetMetadataTooLarge) || detail === 'nothing')
+        if (!hasCode(cause, ErrorCode.OffsetMetadataTooLarge) || detail === 'nothing')
           throw needsRejoin(cause) ? new RejoinError('the group has started a new generation', { cause }) : cause;
         // The broker's limit on metadata is too low, so this and all later commits carry less.
         detail = detail === 'finished' ? 'origin' : 'nothing';

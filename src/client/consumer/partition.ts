@@ -3,8 +3,8 @@
  * be committed.
  */
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
-import type { Place } from '../../kafka/protocol.ts';
-import { batchesIn, headerBytes, type FetchedPartition } from '../../kafka/records/batches.ts';
+import type { TopicPartition } from '../../kafka/protocol.ts';
+import { BATCH_HEADER_BYTES, batchesIn, type FetchedPartition } from '../../kafka/records/batches.ts';
 import type { StoredRecord } from '../../kafka/records/read.ts';
 import { contentBytes } from '../../kafka/records/write.ts';
 import type { LogIdentity } from '../../kafka/topics.ts';
@@ -61,7 +61,7 @@ export type PendingCommit = CommittedOffset & { key: string };
 
 const outputBytes = (outputs: AddressedRecord[]) => outputs.reduce((sum, output) => sum + contentBytes(output), 0);
 
-export class AssignedPartition implements Place {
+export class AssignedPartition implements TopicPartition {
   readonly topic: string;
   readonly index: number;
   /** Where to fetch next. The offset -1 means the start of the log. */
@@ -148,7 +148,7 @@ export class AssignedPartition implements Place {
     // The bytes are copied, because the response also contains other partitions, and this part may be buffered for a
     // long time.
     const batches = [...batchesIn({ records: Buffer.from(records), aborted })];
-    if (batches.length === 0 && records.length >= headerBytes)
+    if (batches.length === 0 && records.length >= BATCH_HEADER_BYTES)
       throw new Error(
         `offset ${this.next.offset} of ${this.topic}[${this.index}] is damaged, or older than Kafka 0.11: move the group past it`,
       );

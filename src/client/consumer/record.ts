@@ -2,7 +2,7 @@
  * The types that a handler works with, and the conversion of a fetched record into the record that the handler gets.
  */
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
-import type { Place } from '../../kafka/protocol.ts';
+import type { TopicPartition } from '../../kafka/protocol.ts';
 import type { StoredRecord } from '../../kafka/records/read.ts';
 
 export interface ConsumedRecord extends StoredRecord {
@@ -32,7 +32,7 @@ const copy = (bytes: Buffer | null) => bytes && Buffer.from(bytes);
 
 /** The bytes are copied, so that one waiting record does not keep its whole fetch response in memory. */
 export function toConsumed(
-  { topic, index }: Place,
+  { topic, index }: TopicPartition,
   { offset, timestamp, key, value, headers }: StoredRecord,
 ): ConsumedRecord {
   const copiedHeaders = Object.fromEntries(Object.entries(headers).map(([name, content]) => [name, copy(content)]));

@@ -11,7 +11,7 @@ import {
   type ConsumerOptions,
   type ParsedConsumerOptions,
 } from '../options.ts';
-import { podOn } from '../pod.ts';
+import { readPodConfig } from '../pod.ts';
 
 /** The Durable profile commits almost at once, so that a crash repeats few records. */
 export const DURABLE_COMMIT_INTERVAL_MS = 25;
@@ -33,7 +33,7 @@ function acceptedTypes(
 
 export function consumerSettings(options: ConsumerOptions) {
   const parsed = parseConsumerOptions(options);
-  const pod = podOn(parsed.bootstrapServers);
+  const pod = readPodConfig(parsed.bootstrapServers);
   const topics = [
     parsed.topic ?? pod.variables.OCG_TOPIC?.split(',') ?? throwMissingOption('topic', 'OCG_TOPIC'),
   ].flat();

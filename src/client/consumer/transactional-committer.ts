@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrokerNode } from '../../kafka/cluster.ts';
-import { Code } from '../../kafka/codes.ts';
+import { ErrorCode } from '../../kafka/error-codes.ts';
 import { hasCode } from '../../kafka/errors.ts';
 import { TxnOffsetCommit } from '../../kafka/protocol.ts';
-import { Transactor } from '../../kafka/transactor.ts';
+import { TransactionManager } from '../../kafka/transaction-manager.ts';
 import { connect, type ClientConnection } from '../connection.ts';
 import { Addressing, type OutgoingRecord } from '../producer/addressing.ts';
 import { SendError, type AddressedRecord } from '../producer/pending-record.ts';
@@ -31,10 +31,10 @@ import { TransactionSize } from './transaction-size.ts';
  */
 const TRANSACTION_TIMEOUT_MS = 15_000;
 const FENCED_CODES = [
-  Code.InvalidProducerEpoch,
-  Code.ProducerFenced,
-  Code.InvalidTransactionState,
-  Code.InvalidProducerIdMapping,
+  ErrorCode.InvalidProducerEpoch,
+  ErrorCode.ProducerFenced,
+  ErrorCode.InvalidTransactionState,
+  ErrorCode.InvalidProducerIdMapping,
 ];
 
 function isCuredByRejoin(error: unknown): boolean {
@@ -42,7 +42,7 @@ function isCuredByRejoin(error: unknown): boolean {
   return (
     isRetriable(error) ||
     needsRejoin(error) ||
-    hasCode(error, ...FENCED_CODES, Code.UnknownProducerId, Code.OutOfOrderSequence)
+    hasCode(error, ...FENCED_CODES, ErrorCode.UnknownProducerId, ErrorCode.OutOfOrderSequence)
   );
 }
 
@@ -65,7 +65,7 @@ class TransactionalCommitter implements Committer {
    * transaction from ending.
    */
   readonly #coordinatorConnection: ClientConnection;
-  readonly #transactor: Transactor;
+  readonly #transactor: TransactionManager;
   readonly #producer: Producer;
   readonly #addedPartitions = new Set<string>();
   #commits = 0;
@@ -77,7 +77,7 @@ class TransactionalCommitter implements Committer {
     this.#signal = signal;
     this.#produceConnection = connect(settings, settings.pod);
     this.#coordinatorConnection = connect(settings, settings.pod);
-    this.#transactor = new Transactor(this.#coordinatorConnection.cluster, transactionalId);
+    this.#transactor = new TransactionManager(this.#coordinatorConnection.cluster, transactionalId);
     const limits = { ...unboundedLimits(settings), deliveryTimeoutMs: TRANSACTION_TIMEOUT_MS };
     const sender = transactionalSender(this.#produceConnection, this.#transactor, this.#addedPartitions);
     this.#producer = new Producer(this.#produceConnection, addressing, limits, sender);

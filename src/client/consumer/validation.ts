@@ -3,8 +3,8 @@
  * fetched from a new leader or under a new topic id, its position is validated, as in Java's client (KIP-320).
  */
 import type { BrokerNode } from '../../kafka/cluster.ts';
-import { Code } from '../../kafka/codes.ts';
-import { onTopic, rejection } from '../../kafka/errors.ts';
+import { ErrorCode } from '../../kafka/error-codes.ts';
+import { errorForCode, onTopic } from '../../kafka/errors.ts';
 import { byTopic, OffsetForLeaderEpoch } from '../../kafka/protocol.ts';
 import type { LogIdentity } from '../../kafka/topics.ts';
 import { noTopicId } from '../../model/broker-facts.ts';
@@ -43,9 +43,9 @@ async function askLeader({ log }: ClientConnection, node: BrokerNode, pending: P
     answer.topics.flatMap(({ name, partitions }) => partitions.map((it) => [`${it.index} ${name}`, it])),
   );
   for (const { topic, partition, identity } of pending) {
-    const { errorCode = Code.NotLeader, end = -1, epoch = -1 } = found.get(`${partition.index} ${topic}`) ?? {};
-    if (errorCode !== Code.None) {
-      const error = rejection(errorCode, onTopic('read', topic, 'Describe'));
+    const { errorCode = ErrorCode.NotLeader, end = -1, epoch = -1 } = found.get(`${partition.index} ${topic}`) ?? {};
+    if (errorCode !== ErrorCode.None) {
+      const error = errorForCode(errorCode, onTopic('read', topic, 'Describe'));
       if (error.kind !== 'Unavailable') throw error;
     } else if (end >= partition.next.offset) {
       partition.confirm(identity);

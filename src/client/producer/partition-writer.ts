@@ -1,10 +1,10 @@
 /** Writes the records of one partition in order, one batch at a time. */
 import { setImmediate } from 'node:timers/promises';
-import { Code } from '../../kafka/codes.ts';
+import { ErrorCode } from '../../kafka/error-codes.ts';
 import { hasCode } from '../../kafka/errors.ts';
-import type { Place } from '../../kafka/protocol.ts';
+import type { TopicPartition } from '../../kafka/protocol.ts';
 import type { Compression } from '../../kafka/records/compression.ts';
-import { batchOf, type Stamp } from '../../kafka/records/write.ts';
+import { encodeBatch, type BatchProducerFields } from '../../kafka/records/write.ts';
 import { BrokerError } from '../../model/broker-error.ts';
 import { isRetriable, retry } from '../retry.ts';
 import { asSendError, type PendingRecord } from './pending-record.ts';
@@ -14,14 +14,14 @@ import type { BatchSender } from './sender.ts';
 const MAX_BATCH_BYTES = 512 * 1024;
 /** Sequence numbers are 32-bit signed integers that wrap around to 0. */
 const SEQUENCE_MODULUS = 2 ** 31;
-const TOO_LARGE_CODES = [Code.MessageTooLarge, Code.RecordListTooLarge];
+const TOO_LARGE_CODES = [ErrorCode.MessageTooLarge, ErrorCode.RecordListTooLarge];
 /**
  * With these errors, the broker rejects a whole batch because of one record. The batch is halved until that record is
  * alone.
  */
-const BAD_RECORD_CODES = [...TOO_LARGE_CODES, Code.InvalidRecord, Code.InvalidTimestamp];
+const BAD_RECORD_CODES = [...TOO_LARGE_CODES, ErrorCode.InvalidRecord, ErrorCode.InvalidTimestamp];
 /** With these errors, the broker has lost this producer's state, and has stored nothing of the batch. */
-const LOST_STATE_CODES = [Code.UnknownProducerId, Code.OutOfOrderSequence];
+const LOST_STATE_CODES = [ErrorCode.UnknownProducerId, ErrorCode.OutOfOrderSequence];
 
 interface WriteAttempts {
   /** Whether some attempt may have stored the batch. */
@@ -49,13 +49,13 @@ export class PartitionWriter {
   #waiting: PendingRecord[] = [];
   /** Resolves when all records are written. It is `undefined` while the writer is idle. */
   writing: Promise<void> | undefined;
-  readonly #topicPartition: Place;
+  readonly #topicPartition: TopicPartition;
   readonly #context: WriterContext;
-  #stamp: Stamp | undefined;
+  #stamp: BatchProducerFields | undefined;
   #mustRestart = true;
   #maxRecords = Infinity;
 
-  constructor(topicPartition: Place, context: WriterContext) {
+  constructor(topicPartition: TopicPartition, context: WriterContext) {
     this.#topicPartition = topicPartition;
     this.#context = context;
   }
@@ -133,7 +133,7 @@ export class PartitionWriter {
     this.#stamp = stamp;
     this.#mustRestart = false;
 
-    const batch = batchOf(
+    const batch = encodeBatch(
       records.map(({ record }) => record),
       stamp,
       compression,

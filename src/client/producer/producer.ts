@@ -9,7 +9,7 @@ import {
   type ProducerOptions,
   type RecordOrdering,
 } from '../options.ts';
-import { podOn, type PodConfig } from '../pod.ts';
+import { readPodConfig, type PodConfig } from '../pod.ts';
 import { Addressing, type DefaultRoute, type OutgoingRecord } from './addressing.ts';
 import { KeyStreams } from './key-streams.ts';
 import { asSendError, SendError, type AddressedRecord, type OrderTicket, type Receipt } from './pending-record.ts';
@@ -174,6 +174,6 @@ function defaultRoute(
 /** Creates a producer, which connects at the first send. */
 export function createProducer(options: ProducerOptions = {}): Producer {
   const parsed = parseProducerOptions(options);
-  const pod = podOn(parsed.bootstrapServers);
+  const pod = readPodConfig(parsed.bootstrapServers);
   return new Producer(connect(parsed, pod), new Addressing(defaultRoute(parsed, pod), parsed, pod), parsed);
 }

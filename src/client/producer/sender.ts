@@ -1,25 +1,25 @@
 /** Sends batches under a producer id and epoch, either as an idempotent producer or within a transaction. */
-import { batched, shared } from '../../kafka/batch.ts';
 import { assertNoError, onCluster } from '../../kafka/errors.ts';
-import { storer, type Store } from '../../kafka/produce.ts';
-import { InitProducerId, type Place } from '../../kafka/protocol.ts';
-import type { Stamp } from '../../kafka/records/write.ts';
-import type { Transactor } from '../../kafka/transactor.ts';
+import { batchProducer, type ProduceBatch } from '../../kafka/produce.ts';
+import { InitProducerId, type TopicPartition } from '../../kafka/protocol.ts';
+import type { BatchProducerFields } from '../../kafka/records/write.ts';
+import { batched, coalesced } from '../../kafka/request-batching.ts';
+import type { TransactionManager } from '../../kafka/transaction-manager.ts';
 import type { ClientConnection } from '../connection.ts';
 import { SendError } from './pending-record.ts';
 
 export interface BatchSender {
   /** Returns the producer id, epoch and sequence for a partition's first batch, or for the batch after a failed one. */
-  restart(last: Stamp | undefined): Promise<Stamp>;
-  store: Store;
+  restart(last: BatchProducerFields | undefined): Promise<BatchProducerFields>;
+  store: ProduceBatch;
 }
 
 /** A producer epoch is a 16-bit signed integer. After this epoch, the producer takes a new id. */
 const MAX_EPOCH = 0x7ffe;
 
 export function idempotentSender({ cluster, topics }: ClientConnection): BatchSender {
-  const newId = shared(async () => {
-    const [answer] = await cluster.askAny(InitProducerId, {
+  const newId = coalesced(async () => {
+    const [answer] = await cluster.sendToAnyBroker(InitProducerId, {
       transactionalId: null,
       timeoutMs: 0,
       producerId: -1,
@@ -30,7 +30,7 @@ export function idempotentSender({ cluster, topics }: ClientConnection): BatchSe
   });
   let firstId: number | undefined;
   return {
-    store: storer(topics, null),
+    store: batchProducer(topics, null),
     // A broker remembers the epoch for each partition and rejects older ones. So once the epoch is bumped, a batch in
     // doubt cannot be stored after the next batch.
     async restart(last) {
@@ -53,12 +53,12 @@ export function idempotentSender({ cluster, topics }: ClientConnection): BatchSe
  */
 export function transactionalSender(
   { topics }: ClientConnection,
-  transactor: Transactor,
+  transactor: TransactionManager,
   addedPartitions: Set<string>,
 ): BatchSender {
-  const store = storer(topics, transactor.identity.transactionalId);
-  const addToTransaction = batched<Place, boolean>(Infinity, async (topicPartitions) => {
-    await transactor.add(topicPartitions);
+  const store = batchProducer(topics, transactor.identity.transactionalId);
+  const addToTransaction = batched<TopicPartition, boolean>(Infinity, async (topicPartitions) => {
+    await transactor.addPartitions(topicPartitions);
     return topicPartitions.map(() => true);
   });
   return {

@@ -2,7 +2,7 @@
  * Compares each sample of a group's offsets with the previous one, to notice two things that lag does not show: records
  * that were deleted before the group read them, and records that an open transaction hides from it.
  */
-import type { Cleared } from '../../api/event-type-state.ts';
+import type { CountedDeletion } from '../../api/event-type-state.ts';
 import type { DeletedUnread, GroupProgress, PartitionPosition } from '../../model/position.ts';
 
 /** A partition in which an open transaction hides the newest records from a `read_committed` consumer. */
@@ -36,7 +36,7 @@ export interface OffsetWatchContext {
   /** The group has been given its first offsets, so a partition without an offset must be read from its start. */
   hasStarted: boolean;
   /** The losses that status has already counted. */
-  counted: Cleared[];
+  counted: CountedDeletion[];
 }
 
 /** The offset from which the group's records were deleted, or `undefined` if this sample shows no loss. */
@@ -54,7 +54,7 @@ function firstDeletedOffset(
   return committed > logStart || wasBehind ? previousNext : undefined;
 }
 
-function isCounted({ topic, partition, to }: DeletedUnread, counted: Cleared[]): boolean {
+function isCounted({ topic, partition, to }: DeletedUnread, counted: CountedDeletion[]): boolean {
   return counted.some((entry) => entry.topic === topic && entry.partition === partition && entry.offset === to);
 }
 
@@ -95,7 +95,7 @@ export class OffsetWatch {
   }
 
   /** The records that were deleted unread, and that status has yet to count. */
-  get overtaken(): DeletedUnread[] {
+  get deletedUnread(): DeletedUnread[] {
     return [...this.#topics.values()].flatMap((partitions) => partitions.flatMap((it) => it.deleted ?? []));
   }
 

@@ -116,7 +116,7 @@ export class LagSampler {
     };
     await tracker.sample();
     const key = keyOf(tracker.resource);
-    if (needsReconcile(before, tracker, tracker.offsets.overtaken.length > 0)) {
+    if (needsReconcile(before, tracker, tracker.offsets.deletedUnread.length > 0)) {
       this.#enqueue(key);
       return;
     }

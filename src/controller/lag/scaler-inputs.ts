@@ -11,9 +11,9 @@ import { childrenOf, podsOf, type ObjectIndex } from '../../observe/related-obje
 import { filesNameOf } from '../../plan/children/client-files.ts';
 import { eventTypeOf } from '../../plan/children/naming.ts';
 import { chosenReplicas } from '../../plan/children/workload.ts';
-import { isReady, mayRun, startsOf, troubleOf } from '../../plan/pods.ts';
+import { isReady, mayRun, podProblemOf, startupSecondsOf } from '../../plan/pods.ts';
 import { scheduledAt } from '../../plan/schedules.ts';
-import { isExternal, rangeOf, replicaLimitsOf, scalingOf } from '../../plan/size.ts';
+import { isScaledExternally, replicaLimitsOf, replicaRangeOf, scalingOf } from '../../plan/size.ts';
 import type { MembershipSample, Sample, ScalingPolicy } from '../../scaling/sample.ts';
 
 type SampledTopics = ScalingPolicy['topics'];
@@ -82,28 +82,32 @@ export function membershipOf(group: GroupFacts, topics: SampledTopics): Membersh
 export function scalingPolicyOf(
   eventType: EventTypeSpec,
   driver: DriverPolicy,
-  { topics, replicas, spreads }: { topics: SampledTopics; replicas: number; spreads: boolean | undefined },
+  {
+    topics,
+    replicas,
+    assignsAcrossTopics,
+  }: { topics: SampledTopics; replicas: number; assignsAcrossTopics: boolean | undefined },
 ): ScalingPolicy {
   const { targetLag, scaleDownAfter = '0s' } = scalingOf(eventType);
-  const external = isExternal(eventType);
+  const external = isScaledExternally(eventType);
   const partitionCounts = topics.map(({ partitions }) => partitions);
   const limits = {
-    ...replicaLimitsOf(driver, partitionCounts, spreads),
+    ...replicaLimitsOf(driver, partitionCounts, assignsAcrossTopics),
     scheduled: scheduledAt(eventType, Date.now()).minReplicas,
   };
-  const range = external ? { min: replicas, max: replicas } : rangeOf(eventType, limits);
+  const range = external ? { min: replicas, max: replicas } : replicaRangeOf(eventType, limits);
   return {
     ...range,
     topics,
     external,
-    spreads,
+    assignsAcrossTopics,
     pooled: sharesPartitions(driver),
     targetSeconds: milliseconds(targetLag) / 1000,
     downAfterSeconds: milliseconds(scaleDownAfter) / 1000,
   };
 }
 
-export interface SampledPods extends Pick<Sample, 'replicas' | 'ready' | 'trouble' | 'podStarts'> {
+export interface SampledPods extends Pick<Sample, 'replicas' | 'ready' | 'podProblem' | 'podStarts'> {
   /** The name of the client files, if all running pods have the same files. */
   filesName?: string | undefined;
 }
@@ -115,13 +119,13 @@ export function sampledPodsOf(cache: ObjectIndex, resource: Resource, eventType:
     .find((it) => eventTypeOf(it) === eventType);
   if (!workload) return undefined;
   const pods = podsOf(cache, resource).filter((pod) => eventTypeOf(pod) === eventType);
-  const trouble = pods.map(troubleOf).find(Boolean);
+  const trouble = pods.map(podProblemOf).find(Boolean);
   const filesNames = new Set(pods.filter(mayRun).map(filesNameOf));
   return {
     filesName: filesNames.size === 1 ? [...filesNames][0] : undefined,
     replicas: chosenReplicas(workload),
     ready: pods.filter(isReady).length,
-    podStarts: startsOf(pods),
-    trouble: trouble && { reason: trouble.reason, message: trouble.message },
+    podStarts: startupSecondsOf(pods),
+    podProblem: trouble && { reason: trouble.reason, message: trouble.message },
   };
 }

@@ -8,10 +8,10 @@ import { answer } from '../../model/broker-error.ts';
 import { sharesPartitions } from '../../model/broker-model.ts';
 import type { Recommendation } from '../../model/recommendation.ts';
 import type { ScaleTarget } from '../../model/scale-target.ts';
+import type { ObjectIndex } from '../../observe/related-objects.ts';
 import { KEEPS_UP_SECONDS } from '../../plan/topics/retention.ts';
 import type { Sample, ScalingPolicy } from '../../scaling/sample.ts';
 import { Scaler } from '../../scaling/scaler.ts';
-import type { ObjectIndex } from '../../observe/related-objects.ts';
 import { BacklogScanner } from './backlog-scanner.ts';
 import { clockOffset, sampleTime } from './clock.ts';
 import { OffsetWatch, type OffsetWatchContext } from './offset-watch.ts';
@@ -155,7 +155,7 @@ export class LagTracker {
     this.#discardOutdated(pods, snapshot);
     const isScaledToZero = pods.replicas === 0;
     const sampledSeconds = at - (this.#firstSampleAt ?? at);
-    const needsTimestamps = this.scaler.hasAgelessRecords && sampledSeconds >= READ_TIMESTAMPS_AFTER_SECONDS;
+    const needsTimestamps = this.scaler.hasRecordsOfUnknownAge && sampledSeconds >= READ_TIMESTAMPS_AFTER_SECONDS;
     const positions = await this.#scanner.refine(admin, snapshot, at, { isScaledToZero, needsTimestamps });
     this.#firstSampleAt ??= at;
     this.offsetsAtZero = isScaledToZero
@@ -166,9 +166,13 @@ export class LagTracker {
     // A group without ready pods is not described, and counts as empty.
     const assumed = pods.ready === 0 ? { rebalancing: false, owners: [], members: 0 } : undefined;
     const membership = group?.known ? membershipOf(group.value, topics) : assumed;
-    if (group?.known) this.#spreads = group.value.spreads ?? this.#spreads;
+    if (group?.known) this.#spreads = group.value.assignsAcrossTopics ?? this.#spreads;
     const sample = { at, positions, membership, ...pods };
-    const policy = scalingPolicyOf(eventType, driver, { topics, replicas: pods.replicas, spreads: this.#spreads });
+    const policy = scalingPolicyOf(eventType, driver, {
+      topics,
+      replicas: pods.replicas,
+      assignsAcrossTopics: this.#spreads,
+    });
     const recommendation = this.scaler.recommend(sample, policy);
 
     const blocked = this.offsets.blockedPartitions;

@@ -71,7 +71,7 @@ export const Heartbeat = api({
 });
 
 /** OffsetCommit as a member sends it, up to the versions that carry an instance id and leader epochs. */
-export const MemberCommit = api({
+export const MemberOffsetCommit = api({
   name: 'OffsetCommit',
   key: 8,
   versions: [3, 8],
@@ -82,8 +82,8 @@ export const MemberCommit = api({
 });
 
 /** The complete version 0 of a consumer's subscription and assignment, which is the version that this client writes. */
-export const OwnSubscription = struct({ version: int16, topics: array(string), userData: bytes });
-export const OwnAssignment = struct({
+export const ConsumerSubscriptionV0 = struct({ version: int16, topics: array(string), userData: bytes });
+export const ConsumerAssignmentV0 = struct({
   version: int16,
   topics: list({ topic: string, partitions: array(int32) }),
   userData: bytes,

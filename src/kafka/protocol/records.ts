@@ -96,8 +96,8 @@ export const Fetch = api({
       partitions: list({
         index: int32,
         errorCode: int16,
-        end: int64,
-        stable: int64,
+        highWatermark: int64,
+        lastStableOffset: int64,
         logStartOffset: since(5, int64, -1),
         aborted: list({ producerId: int64, firstOffset: int64 }),
         preferredReplica: since(11, int32, -1),

@@ -5,7 +5,7 @@ import { BatchHeader, type Fetch } from '../protocol.ts';
 export type FetchedPartition = Decoded<typeof Fetch.response>['topics'][number]['partitions'][number];
 
 /** The size of a record batch's header. */
-export const headerBytes = 61;
+export const BATCH_HEADER_BYTES = 61;
 /** A batch's `length` counts the bytes from the end of that field, which is at this position. */
 export const LOG_OVERHEAD_BYTES = 12;
 /** The magic byte of the record batch format that Kafka has used since 0.11. */
@@ -13,7 +13,7 @@ export const BATCH_MAGIC = 2;
 /** The bit masks of a batch's `attributes`. */
 export const BATCH_ATTRIBUTES = { compression: 7, logAppendTime: 8, transactional: 16, control: 32, deleteHorizon: 64 };
 
-export interface Batch {
+export interface RecordBatch {
   header: Decoded<typeof BatchHeader>;
   /** The offset that follows the batch's last offset. */
   end: number;
@@ -26,14 +26,14 @@ export interface Batch {
 export function* batchesIn({
   records: bytes,
   aborted,
-}: Pick<FetchedPartition, 'records' | 'aborted'>): Generator<Batch> {
+}: Pick<FetchedPartition, 'records' | 'aborted'>): Generator<RecordBatch> {
   // The list is in descending order of offset, so the next aborted transaction is a pop().
   const upcomingAborts = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
   const abortedProducers = new Set<number>();
-  for (let position = 0; position + headerBytes <= bytes.length;) {
+  for (let position = 0; position + BATCH_HEADER_BYTES <= bytes.length;) {
     const header = decode(BatchHeader, bytes.subarray(position), false);
     const { baseOffset, length, magic, lastOffsetDelta, attributes, producerId } = header;
-    if (magic !== BATCH_MAGIC || length < headerBytes - LOG_OVERHEAD_BYTES) return;
+    if (magic !== BATCH_MAGIC || length < BATCH_HEADER_BYTES - LOG_OVERHEAD_BYTES) return;
     const end = baseOffset + lastOffsetDelta + 1;
     const next = position + LOG_OVERHEAD_BYTES + length;
 

@@ -1,7 +1,7 @@
 /** Checks and decompresses a record batch, and decodes its records. */
 import { crc32c } from '@platformatic/wasm-utils';
 import { BrokerError } from '../../model/broker-error.ts';
-import { BATCH_ATTRIBUTES, headerBytes, type Batch } from './batches.ts';
+import { BATCH_ATTRIBUTES, BATCH_HEADER_BYTES, type RecordBatch } from './batches.ts';
 import { decompressors } from './compression.ts';
 
 /**
@@ -48,28 +48,29 @@ class RecordFieldReader {
   }
 }
 
-function unreadable({ baseOffset }: Batch['header'], cause: unknown): BrokerError {
+function unreadable({ baseOffset }: RecordBatch['header'], cause: unknown): BrokerError {
   const message = `the batch at offset ${baseOffset} cannot be read (${(cause as Error).message}): check its producer, and the broker's disk`;
   return new BrokerError('Refused', message, { cause });
 }
 
-export const isCompressed = ({ attributes }: Batch['header']) => (attributes & BATCH_ATTRIBUTES.compression) !== 0;
+export const isCompressed = ({ attributes }: RecordBatch['header']) =>
+  (attributes & BATCH_ATTRIBUTES.compression) !== 0;
 
-function verifyAndDecompress({ attributes, crc }: Batch['header'], bytes: Buffer): Buffer {
+function verifyAndDecompress({ attributes, crc }: RecordBatch['header'], bytes: Buffer): Buffer {
   if (crc32c(bytes.subarray(CHECKSUMMED_FROM)) !== crc >>> 0) throw new Error('its checksum is wrong');
   const decompress = decompressors[attributes & BATCH_ATTRIBUTES.compression];
   if (!decompress) throw new Error('its compression is unknown');
-  return decompress(bytes.subarray(headerBytes));
+  return decompress(bytes.subarray(BATCH_HEADER_BYTES));
 }
 
 /** Decodes the records of a batch one at a time, because a small record takes many times its size as an object. */
 export class BatchReader {
   readonly unpackedBytes: number;
-  readonly #header: Batch['header'];
+  readonly #header: RecordBatch['header'];
   readonly #reader: RecordFieldReader;
   #recordsLeft: number;
 
-  constructor(header: Batch['header'], bytes: Buffer) {
+  constructor(header: RecordBatch['header'], bytes: Buffer) {
     this.#header = header;
     this.#recordsLeft = header.count;
     try {
@@ -126,7 +127,7 @@ export class BatchReader {
   }
 }
 
-export function* recordsIn(header: Batch['header'], bytes: Buffer): Generator<StoredRecord> {
+export function* recordsIn(header: RecordBatch['header'], bytes: Buffer): Generator<StoredRecord> {
   const reader = new BatchReader(header, bytes);
   for (let record = reader.next(); record; record = reader.next()) yield record;
 }

@@ -2,7 +2,7 @@
 import { crc32c } from '@platformatic/wasm-utils';
 import { encode } from '../codec.ts';
 import { BatchHeader } from '../protocol.ts';
-import { BATCH_ATTRIBUTES, BATCH_MAGIC, headerBytes, LOG_OVERHEAD_BYTES } from './batches.ts';
+import { BATCH_ATTRIBUTES, BATCH_HEADER_BYTES, BATCH_MAGIC, LOG_OVERHEAD_BYTES } from './batches.ts';
 import { COMPRESSIONS, compressors, type Compression } from './compression.ts';
 import { CHECKSUMMED_FROM } from './read.ts';
 
@@ -14,7 +14,7 @@ export interface NewRecord {
 }
 
 /** The producer's fields in a batch header. They let a broker recognise a retried batch and store it only once. */
-export interface Stamp {
+export interface BatchProducerFields {
   producerId: number;
   epoch: number;
   sequence: number;
@@ -73,12 +73,16 @@ function encodeRecords(records: NewRecord[], firstTime: number): Buffer {
   return bytes;
 }
 
-export function batchOf(records: NewRecord[], producer: Stamp, compression: Compression = 'none'): Buffer {
+export function encodeBatch(
+  records: NewRecord[],
+  producer: BatchProducerFields,
+  compression: Compression = 'none',
+): Buffer {
   const firstTime = records[0]?.timestamp ?? 0;
   const body = compressors[compression](encodeRecords(records, firstTime));
   const header = {
     baseOffset: 0,
-    length: headerBytes + body.length - LOG_OVERHEAD_BYTES,
+    length: BATCH_HEADER_BYTES + body.length - LOG_OVERHEAD_BYTES,
     leaderEpoch: -1,
     magic: BATCH_MAGIC,
     crc: 0,

@@ -60,7 +60,7 @@ export function clientFiles(
 ): Checked<ClientFiles> {
   const setup = driver.clientSetup(resource, eventType, credentials);
   if (setup.finding) return setup;
-  const { open: data, complete } = setup.value;
+  const { withoutSecrets: data, withSecrets: complete } = setup.value;
   const { tls, sasl, token, bootstrapServersFrom } = securityOf(resource.spec);
 
   const meta = childMeta(resource, eventType.name);

@@ -10,8 +10,8 @@ import {
   REVISION_ANNOTATION,
   SIZE_REASON_ANNOTATION,
 } from '../../api/names.ts';
-import { withoutOurKeys } from '../../api/own-workload.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
+import { withoutOperatorKeys } from '../../api/workload-fields.ts';
 import type { Checked } from '../../model/finding.ts';
 import type { Observation } from '../../model/observation.ts';
 import { hasClaim, storedClaim, type Claim } from '../claim.ts';
@@ -74,7 +74,7 @@ export function desiredWorkload(
   const annotations = { ...pod.value.metadata?.annotations, ...inputAnnotations, [REVISION_ANNOTATION]: revision };
   const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
   const fromSpec = (part: 'labels' | 'annotations') =>
-    withoutOurKeys({ ...resource.spec.workload?.[part], ...eventType.workload?.[part] });
+    withoutOperatorKeys({ ...resource.spec.workload?.[part], ...eventType.workload?.[part] });
 
   function workload({ replicas, cause }: WorkloadSize): Workload {
     const size = sizeAnnotations({ replicas, why: describeSizeCause(cause) });
@@ -95,9 +95,9 @@ export function desiredWorkload(
 }
 
 /** A digest that changes whenever anything that the operator sets on the workload does, except its size. */
-export function appliedMark({ metadata: { labels, annotations = {} }, spec }: Workload): string {
+export function workloadDigest({ metadata: { labels, annotations = {} }, spec }: Workload): string {
   const revision = spec?.template.metadata?.annotations?.[REVISION_ANNOTATION];
-  return digest(JSON.stringify([revision, labels, withoutOurKeys(annotations)]), REVISION_LENGTH);
+  return digest(JSON.stringify([revision, labels, withoutOperatorKeys(annotations)]), REVISION_LENGTH);
 }
 
 export const replicasOf = (workload: Workload | undefined) => workload?.spec?.replicas ?? 0;

@@ -5,7 +5,7 @@
 import { isPod, isWorkload } from '../../api/kubernetes.ts';
 import { keyOf } from '../../api/resource.ts';
 import type { Action, Step } from '../../model/action.ts';
-import { positionsWhileRunning } from '../../model/broker-model.ts';
+import { canSetPositionWithMembers } from '../../model/broker-model.ts';
 import { waiting, type Checked, type Finding } from '../../model/finding.ts';
 import { eventTypeOf } from '../children/naming.ts';
 import { claimOf, hasClaim, overlaps, type Claim } from '../claim.ts';
@@ -88,7 +88,7 @@ export function commitStartOffsets(
   const offsets = startOffsets(eventType.startFrom, topics, group, hasReadBefore, starts.value);
   if (offsets.finding) return offsets;
   if (offsets.value.size === 0) return { value: [] };
-  if (group.members.length === 0 || positionsWhileRunning(context.observed.driver)) {
+  if (group.members.length === 0 || canSetPositionWithMembers(context.observed.driver)) {
     return { value: [{ do: 'Commit', groupId: claim.group, offsets: offsets.value }] };
   }
   const finding = commitBlockedByMembers(claim.group, topics, group);
@@ -103,7 +103,7 @@ export function restorePositions(
   { observed, eventType, workload }: EventTypeContext,
   { claim, topics, group }: ObservedInput,
 ): Step {
-  if (!workload || !positionsWhileRunning(observed.driver)) return {};
+  if (!workload || !canSetPositionWithMembers(observed.driver)) return {};
   const offsets = startOffsets(eventType.startFrom, topics, group, true).value;
   if (!offsets?.size || !hasClaim(workload, claim)) return {};
   return { actions: [{ do: 'Commit', groupId: claim.group, offsets }] };

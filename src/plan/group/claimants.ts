@@ -7,7 +7,7 @@ import type { Observation } from '../../model/observation.ts';
 import { claimOf } from '../claim.ts';
 
 /** A key made of the namespace of a workload or pod, and the cluster and group that it claims. */
-export function grantOf(object: KubeObject): string {
+export function namespacedGroupOf(object: KubeObject): string {
   const claim = claimOf(object);
   return JSON.stringify([object.metadata.namespace, claim?.cluster, claim?.group]);
 }
@@ -20,11 +20,11 @@ export function grantOf(object: KubeObject): string {
  */
 export function trustedClaimants(
   claimants: (Workload | Pod)[],
-  { resource, memory, silentNodes }: Pick<Observation, 'resource' | 'memory' | 'silentNodes'>,
+  { resource, reconcileState, silentNodes }: Pick<Observation, 'resource' | 'reconcileState' | 'silentNodes'>,
 ): (Workload | Pod)[] {
   return claimants.filter((claimant) => {
     if (claimant.metadata.namespace === resource.metadata.namespace) return true;
-    if (memory.grants.has(grantOf(claimant))) return true;
+    if (reconcileState.trustedClaims.has(namespacedGroupOf(claimant))) return true;
     return isPod(claimant) && claimant.status?.phase === 'Running' && silentNodes?.has(claimant.spec?.nodeName ?? '');
   });
 }

@@ -3,7 +3,7 @@
  * reports them as `RecordsLost`. In status, `cleared` says for each partition up to which offset they have been
  * counted.
  */
-import type { Cleared } from '../../api/event-type-state.ts';
+import type { CountedDeletion } from '../../api/event-type-state.ts';
 import type { TopicView } from '../../model/broker-view.ts';
 import type { DeletedUnread } from '../../model/position.ts';
 import { counted } from '../../model/wording.ts';
@@ -11,7 +11,7 @@ import { occurrenceId } from '../acceptance.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { storedTopic } from '../topics/topic-context.ts';
 
-const partitionKey = ({ topic, partition }: Pick<Cleared, 'topic' | 'partition'>) => `${partition} ${topic}`;
+const partitionKey = ({ topic, partition }: Pick<CountedDeletion, 'topic' | 'partition'>) => `${partition} ${topic}`;
 
 /**
  * The group's position on each topic. On one that it has yet to start on, that is where the topic ended when the spec
@@ -42,8 +42,8 @@ function positionsOf({ observed, stored }: EventTypeContext, { claim, group }: O
  * that the lag sampler has seen since the last plan count too.
  */
 function findGaps(context: EventTypeContext, input: ObservedInput): DeletedUnread[] {
-  const sampled = context.observed.sampled.get(context.eventType.name);
-  const gaps = new Map(sampled?.overtaken.map((it) => [partitionKey(it), it]));
+  const sampled = context.observed.offsetFindings.get(context.eventType.name);
+  const gaps = new Map(sampled?.deletedUnread.map((it) => [partitionKey(it), it]));
   for (const { topic, bounds, offsets } of positionsOf(context, input)) {
     for (const [partition, committed] of offsets.entries()) {
       const start = bounds.known ? bounds.value[partition]?.start : undefined;
@@ -60,7 +60,7 @@ function findGaps(context: EventTypeContext, input: ObservedInput): DeletedUnrea
 const hasAllBounds = ({ bounds }: TopicView) => bounds.known && !bounds.value.includes(undefined);
 
 /** Raises the incident, and returns what status must remember so that no record is counted twice. */
-export function reportDeletedUnread(context: EventTypeContext, input: ObservedInput): Cleared[] | undefined {
+export function reportDeletedUnread(context: EventTypeContext, input: ObservedInput): CountedDeletion[] | undefined {
   const { eventType, stored, incidents } = context;
   if (![...input.topics.values()].every(hasAllBounds)) return stored?.cleared;
 

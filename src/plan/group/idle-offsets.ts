@@ -42,7 +42,7 @@ export function renewIdleOffsets(context: EventTypeContext, input: ObservedInput
 
   // Kafka counts the retention differently once the group has members, so their coming or going calls for a renewal.
   const fingerprint = shortDigest([claim.cluster, claim.topics, group.members.length > 0]);
-  const lastRenewal = observed.memory.kept.get(claim.group);
+  const lastRenewal = observed.reconcileState.offsetRenewals.get(claim.group);
   if (lastRenewal?.mark === fingerprint && !timers.hasReached(lastRenewal.renewAt)) return {};
   if (!staysAtZero(context, input) && !timers.hasLasted(`Unmoved ${shortDigest(offsets)}`, UNMOVED_FOR_MS)) return {};
   timers.planAgainAt(observed.now + FOLLOW_UP_MS);

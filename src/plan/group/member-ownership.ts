@@ -64,7 +64,7 @@ function splitByAddress(pods: Pod[], member: GroupMember): GroupMember[] {
 }
 
 export function memberOwnershipOf(
-  { resource, claimants, memory }: Observation,
+  { resource, claimants, reconcileState }: Observation,
   claim: Claim,
   group: GroupFacts,
 ): MemberOwnership {
@@ -73,7 +73,8 @@ export function memberOwnershipOf(
     return mayRun(pod) && other?.alone && overlaps(claim, other);
   });
   const runningProcesses = pods.flatMap((pod) => processOf(pod) ?? []);
-  const rememberedProcess = (member: GroupMember) => memory.sightings.get(memberProcessesKey(claim))?.get(member.id);
+  const rememberedProcess = (member: GroupMember) =>
+    reconcileState.memberProcesses.get(memberProcessesKey(claim))?.get(member.id);
   const isProvablyOurs = (member: GroupMember) =>
     member.instanceId?.includes(resource.metadata.uid) === true || pods.some((pod) => isMemberOf(pod, member));
   const hasEnded = (member: GroupMember) => {

@@ -63,7 +63,7 @@ function wrongSubscriptionType(
   { eventType: { ordering } }: EventTypeContext,
   { claim, group }: ObservedInput,
 ): Finding | undefined {
-  const weaker = group.members.find(({ keeps = ordering }) => isWeaker(keeps, ordering));
+  const weaker = group.members.find(({ strongestOrdering = ordering }) => isWeaker(strongestOrdering, ordering));
   const message = `consumer "${weaker?.clientId ?? ''}" is attached to "${claim.group}" in a way that does not keep ${ordering} order: stop it, or make it use OCG_SUBSCRIPTION_TYPE`;
   return weaker && breaksOrder(stalled('WrongSubscriptionType', message));
 }

@@ -12,7 +12,7 @@ import { isAccepted, occurrenceId } from '../acceptance.ts';
 import { hasClaim } from '../claim.ts';
 import { hasPods, type EventTypeContext, type ObservedInput } from '../event-type-context.ts';
 import { activeGrowth } from '../growth/history.ts';
-import { isExternal } from '../size.ts';
+import { isScaledExternally } from '../size.ts';
 import { lostOffsets } from './lost-offsets.ts';
 import { NO_OFFSET, offsetsByTopic, partitionProgressOf, type PartitionProgress } from './partition-progress.ts';
 import { repairOffsets } from './repair-offsets.ts';
@@ -44,7 +44,7 @@ export interface OffsetsPlan extends Step {
  */
 function isStopped(context: EventTypeContext, { claim }: ObservedInput): boolean {
   const { observed, eventType, stored } = context;
-  if (!stored?.reads || hasPods(context) || (isExternal(eventType) && !eventType.paused)) return false;
+  if (!stored?.reads || hasPods(context) || (isScaledExternally(eventType) && !eventType.paused)) return false;
   return !claim.topics.some((topic) => activeGrowth(observed, topic));
 }
 

@@ -53,7 +53,7 @@ export function planNodeLoss(context: EventTypeContext): Step {
   if (!isDue || !isGroupEmpty) return { finding };
   const message = `Released pod ${pod.metadata.name}: node ${nodeOf(pod)} has been silent for ${failoverAfter}, and the broker has dropped its member`;
   return {
-    actions: [{ do: 'DeletePod', observed: pod, force: true, note: warningEvent('FailedOver', message) }],
+    actions: [{ do: 'DeletePod', observed: pod, force: true, event: warningEvent('FailedOver', message) }],
     finding,
   };
 }

@@ -62,7 +62,7 @@ export function repairOffsets(
   const offsets = offsetsByTopic(sorted, (it) => (canRestore(it) ? it.stoppedAt : it.bounds.start));
   const message = `Put back ${counted(broken.length, 'offset')} of group "${claim.group}" that had gone, or lay past the end of the log`;
   return {
-    actions: [{ do: 'Commit', groupId: claim.group, offsets, note: warningEvent('OffsetsRestored', message) }],
+    actions: [{ do: 'Commit', groupId: claim.group, offsets, event: warningEvent('OffsetsRestored', message) }],
     finding: waiting('Starting', `putting back the offsets of group "${claim.group}"`),
   };
 }

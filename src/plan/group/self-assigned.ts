@@ -64,7 +64,7 @@ function hasReadEverything({ eventType, recommendation }: EventTypeContext, { gr
 export function isSelfAssigned(context: EventTypeContext, input: ObservedInput): boolean {
   const { observed, eventType, timers } = context;
   if (!hasOffsets(observed.driver) || input.ownership.live.length > 0) return false;
-  const previous = observed.memory.since.get(eventType.name);
+  const previous = observed.reconcileState.timerStarts.get(eventType.name);
   const currentOffsets = offsetsTimer(input);
   const isWatched = hasReadyPods(context) && input.ownership.dead.length === 0 && input.group.committed.size > 0;
   if (isWatched) timers.since.set(currentOffsets, previous?.get(currentOffsets) ?? observed.now);

@@ -1,9 +1,9 @@
 /** Works out the offsets that a group must be given before its first pod starts. */
-import type { Start, TopicOffsets } from '../../api/event-type-state.ts';
+import type { StartOffsets, TopicOffsets } from '../../api/event-type-state.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { GroupOffsets } from '../../model/broker-facts.ts';
 import type { GroupView, TopicView } from '../../model/broker-view.ts';
-import { findingOfBrokerProblem, leaderless, waiting, type Checked, type Finding } from '../../model/finding.ts';
+import { findingOfBrokerProblem, noLeaderFinding, waiting, type Checked, type Finding } from '../../model/finding.ts';
 import type { EventTypeContext } from '../event-type-context.ts';
 
 /**
@@ -11,8 +11,8 @@ import type { EventTypeContext } from '../event-type-context.ts';
  * group with `startFrom: Latest` must not repeat those records. So it starts no earlier than where the old group
  * stopped.
  */
-export function handOverStarts({ observed, eventType, stored }: EventTypeContext): Checked<Start[]> {
-  const starts: Start[] = [];
+export function handOverStarts({ observed, eventType, stored }: EventTypeContext): Checked<StartOffsets[]> {
+  const starts: StartOffsets[] = [];
   for (const start of stored?.startAt ?? []) {
     const { formerGroup: groupId, topic, offsets } = start;
     const followsFormer = groupId !== undefined && eventType.startFrom === 'Latest';
@@ -48,7 +48,7 @@ export function startOffsets(
     if (missing.length === 0) continue;
     if (!bounds.known) return { finding: findingOfBrokerProblem(bounds.problem) };
     if (missing.some((partition) => !bounds.value[partition])) {
-      return { finding: leaderless(name) };
+      return { finding: noLeaderFinding(name) };
     }
     const isNew = missing.length === partitions.length && !hasReadBefore;
     const edge = startFrom === 'Latest' && isNew ? 'stable' : 'start';

@@ -10,7 +10,7 @@ import type { Step } from '../../model/action.ts';
 import type { DriverPolicy } from '../../model/driver-policy.ts';
 import { findingOfBrokerProblem, stalled, waiting, type Finding } from '../../model/finding.ts';
 import { counted } from '../../model/wording.ts';
-import { isExternal } from '../size.ts';
+import { isScaledExternally } from '../size.ts';
 import { declaredConfig, valuesOf } from '../topics/config.ts';
 import type { TopicContext } from '../topics/topic-context.ts';
 import { RENEW_AT_SHARE } from './continue.ts';
@@ -33,7 +33,7 @@ function problemWithReader(driver: DriverPolicy, { resource, eventType }: TopicR
   if (eventType.scaleTargetRef) {
     return `${who} has a workload of its own, which the operator cannot be sure to stop: give it a template`;
   }
-  if (isExternal(eventType)) {
+  if (isScaledExternally(eventType)) {
     return `an autoscaler could start ${who} while it must be stopped: remove that, and set scaling.mode to Lag`;
   }
   if (!eventType.readCommitted) {
@@ -168,8 +168,11 @@ export function beginGrowth(context: TopicContext, to: number): Step {
   if (!view.value.barrier.rehearsed) {
     // The barrier must last so long that the slowest reader can stop between the time for its renewal and its expiry.
     const graceSeconds = Math.max(...readers.map(graceSecondsOf));
-    const leastMs = Math.round((1000 * graceSeconds) / (1 - RENEW_AT_SHARE));
-    return { finding, actions: [{ do: 'Barrier', step: 'rehearse', growth: { topic, from, to, groups, leastMs } }] };
+    const minDurationMs = Math.round((1000 * graceSeconds) / (1 - RENEW_AT_SHARE));
+    return {
+      finding,
+      actions: [{ do: 'Barrier', step: 'rehearse', growth: { topic, from, to, groups, minDurationMs } }],
+    };
   }
   const allAreReady = [...coPartitionedTopics(context)].every((name) => {
     const other = broker.growths?.get(name);

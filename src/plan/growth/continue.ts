@@ -14,7 +14,7 @@
  * A growth has `lapsed` if consumers may have read the new partitions too early.
  */
 import { milliseconds } from '../../api/duration.ts';
-import type { Boundary, GrowthStatus } from '../../api/growth-history.ts';
+import type { GrowthBoundary, GrowthStatus } from '../../api/growth-history.ts';
 import { isPod } from '../../api/kubernetes.ts';
 import { normalEvent, warningEvent, type Action, type PlannedEvent, type Step } from '../../model/action.ts';
 import type { BrokerView, GrowthView, TopicView } from '../../model/broker-view.ts';
@@ -22,7 +22,7 @@ import {
   breaksOrder,
   findingOfBrokerProblem,
   findingOfFailedRead,
-  leaderless,
+  noLeaderFinding,
   stalled,
   waiting,
 } from '../../model/finding.ts';
@@ -46,9 +46,9 @@ export interface GrowthStep extends Step {
   /** The state to store next, or `undefined` once the growth is over. */
   growth: GrowthStatus | undefined;
   /** What the topic's history keeps of the growth once it is over. */
-  boundary?: Boundary;
+  boundary?: GrowthBoundary;
   event?: PlannedEvent | undefined;
-  reviewAt?: number;
+  requeueAt?: number;
 }
 
 /** The barrier is renewed after this share of its lifetime. The rest of that time is for the readers to stop in. */
@@ -161,7 +161,7 @@ function planPausing(run: RunningGrowth, view: GrowthView): GrowthStep {
   if (hasGrown) return prepareBarrier(run, view);
 
   const message = `Grew topic "${name}" from ${growth.from} to ${growth.to} partitions; moved keys wait for the old ones`;
-  const grow: Action = { do: 'Grow', topic: name, partitions: growth.to, note: normalEvent('TopicGrown', message) };
+  const grow: Action = { do: 'Grow', topic: name, partitions: growth.to, event: normalEvent('TopicGrown', message) };
   return advance(run, {}, 'adding the partitions', [grow, barrierAction(run, 'place')]);
 }
 
@@ -221,16 +221,16 @@ function planBehindBarrier(run: RunningGrowth, view: GrowthView): GrowthStep {
   if (growth.marks) {
     const doing = `moved keys wait for group "${(behind ?? unfinished[0])?.id ?? ''}" to finish the old partitions`;
     const abandonTime = behind ? undefined : isoTime(abandonAt);
-    return { ...advance(run, { abandonTime }, doing), reviewAt: behind ? renewAt : Math.min(renewAt, abandonAt) };
+    return { ...advance(run, { abandonTime }, doing), requeueAt: behind ? renewAt : Math.min(renewAt, abandonAt) };
   }
   const refreshedAt = Date.parse(growth.refreshedTime ?? '');
   if (observed.now < refreshedAt) {
     const doing = `moved keys wait until ${growth.refreshedTime ?? ''}, for producers to learn of the new partitions`;
-    return { ...advance(run, {}, doing), reviewAt: Math.min(renewAt, refreshedAt) };
+    return { ...advance(run, {}, doing), requeueAt: Math.min(renewAt, refreshedAt) };
   }
 
   const marks = endOffsetsOf(run, growth.from);
-  if (!marks) return { growth, finding: leaderless(name) };
+  if (!marks) return { growth, finding: noLeaderFinding(name) };
   return advance(run, { phase: 'Draining', marks }, 'moved keys wait for the old partitions');
 }
 
@@ -246,14 +246,14 @@ function finish(run: RunningGrowth): GrowthStep {
     : undefined;
   if (actual.partitions.length < to) return failed ?? { growth: undefined };
   const ends = endOffsetsOf(run, to);
-  if (!ends) return { growth, finding: leaderless(name) };
+  if (!ends) return { growth, finding: noLeaderFinding(name) };
 
   const marks = growth.marks ?? ends.slice(0, from);
   const boundary = { from, to, marks, groups, ordered: drained, time: isoTime(observed.now) };
   if (!drained || !starts) return { growth: undefined, ...failed, boundary };
   const overlap = observed.inquiries.ask({ ask: 'Overlap', topic: name, starts, ends });
   if (!overlap.known)
-    return { growth, finding: findingOfBrokerProblem(overlap.problem), reviewAt: observed.now + RETRY_MS };
+    return { growth, finding: findingOfBrokerProblem(overlap.problem), requeueAt: observed.now + RETRY_MS };
   const { keys, complete } = overlap.value;
   const message = `Too much was written while topic "${name}" grew to check all of it for keys that were written to two partitions at once`;
   const event = complete ? undefined : warningEvent('GrowthPartlyChecked', message);
@@ -267,7 +267,7 @@ function planReleasing(run: RunningGrowth, view: GrowthView): GrowthStep {
     const activeGroup = activeGroupId(run, view);
     if (activeGroup) return advance(run, {}, waitingToStop(activeGroup));
     const starts = actual.bounds.known ? actual.bounds.value.slice(0, growth.to).map((bounds) => bounds?.start) : [];
-    if (starts.length < growth.to || starts.includes(undefined)) return { growth, finding: leaderless(name) };
+    if (starts.length < growth.to || starts.includes(undefined)) return { growth, finding: noLeaderFinding(name) };
     const rewinds = commitsOnNewPartitions(run, view, (partition, committed) =>
       committed > (starts[partition] ?? 0) ? starts[partition] : undefined,
     );
@@ -275,7 +275,7 @@ function planReleasing(run: RunningGrowth, view: GrowthView): GrowthStep {
   }
   if (view.barrier.open) {
     const event = normalEvent('TopicGrown', `Released the new partitions of topic "${name}"`);
-    return advance(run, {}, 'releasing the new partitions', [{ ...barrierAction(run, 'release'), note: event }]);
+    return advance(run, {}, 'releasing the new partitions', [{ ...barrierAction(run, 'release'), event }]);
   }
   return growth.parked ? advance(run, { parked: undefined }, 'starting the consumers') : finish(run);
 }

@@ -4,7 +4,7 @@
  * be before the growth's boundary, and would then read a key's old and new partitions side by side. The boundary's
  * `marks` are the offsets in the old partitions below which records were placed by the old partition count.
  */
-import type { Boundary } from '../../api/growth-history.ts';
+import type { GrowthBoundary } from '../../api/growth-history.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import type { TopicView } from '../../model/broker-view.ts';
@@ -34,7 +34,7 @@ function isBeforeBoundary(
   { observed, eventType, stored }: EventTypeContext,
   { claim, group }: ObservedInput,
   topic: string,
-  { marks }: Boundary,
+  { marks }: GrowthBoundary,
 ): Checked<boolean> {
   const committed = group.committed.get(topic);
   const startsAtLatest = !committed && eventType.startFrom === 'Latest';
@@ -52,7 +52,7 @@ function reportOverlap(
   { eventType, incidents }: EventTypeContext,
   topic: string,
   view: TopicView,
-  boundary: Boundary,
+  boundary: GrowthBoundary,
 ): void {
   const { overlappingKeys: keys = 0, from, to } = boundary;
   if (keys === 0) return;
@@ -69,7 +69,7 @@ function checkBoundary(
   context: EventTypeContext,
   input: ObservedInput,
   topic: string,
-  boundary: Boundary,
+  boundary: GrowthBoundary,
   acceptanceId: string,
 ): Finding | undefined {
   const { observed, eventType, stored } = context;

@@ -13,7 +13,7 @@ import { oldestFirst } from '../conflicts.ts';
 import type { Timers } from '../timers.ts';
 import { storedTopic } from '../topics/topic-context.ts';
 import type { KnownHistory } from './context.ts';
-import { resourcesOnCluster, type Neighbourhood } from './readers.ts';
+import { resourcesOnCluster, type ResourceWithNeighbours } from './readers.ts';
 
 /**
  * A failure to read the history that may be hiding one. Denied access does not count: where the operator may not read
@@ -67,7 +67,7 @@ export function activeGrowth(observed: Observation, topic: string): GrowthStatus
  * the topic, or else the oldest that reads it. During a growth, a resource that cannot see the topic (as when its
  * Secret is gone) is passed over, because it would keep all the others stopped.
  */
-export function drivesGrowth(resources: Neighbourhood, clusterId: string, topic: string): boolean {
+export function drivesGrowth(resources: ResourceWithNeighbours, clusterId: string, topic: string): boolean {
   const usingTopic = resourcesOnCluster(resources, clusterId).filter(({ spec }) => topicNames(spec).includes(topic));
   const isGrowing = usingTopic.some((it) => storedTopic(it, topic)?.growth);
   const seeingTopic = usingTopic.filter((it) => storedTopic(it, topic)?.partitions !== undefined);
@@ -101,7 +101,11 @@ function stopsReaders(
 }
 
 /** A finding if the event type must have no pods now, because one of its topics is growing in order. */
-export function stopFor(observed: Observation, eventType: EventTypeSpec, timers: Timers): Finding | undefined {
+export function mustStopForGrowth(
+  observed: Observation,
+  eventType: EventTypeSpec,
+  timers: Timers,
+): Finding | undefined {
   const { resource } = observed;
   const respectsBarrier = eventType.readCommitted && observed.driver.readsCommitted(resource.spec);
   const topic = topicsOf(eventType).find((name) => {

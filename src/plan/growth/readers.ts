@@ -3,7 +3,7 @@ import { allVersions, groupIdOf, topicsOf, type Resource } from '../../api/resou
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Observation } from '../../model/observation.ts';
 
-export type Neighbourhood = Pick<Observation, 'resource' | 'neighbours'>;
+export type ResourceWithNeighbours = Pick<Observation, 'resource' | 'relatedResources'>;
 
 export interface TopicReader {
   resource: Resource;
@@ -11,12 +11,12 @@ export interface TopicReader {
   groupId: string;
 }
 
-export const resourcesOnCluster = ({ resource, neighbours }: Neighbourhood, clusterId: string | undefined) => [
-  resource,
-  ...neighbours.filter(({ status }) => status.clusterId === clusterId),
-];
+export const resourcesOnCluster = (
+  { resource, relatedResources }: ResourceWithNeighbours,
+  clusterId: string | undefined,
+) => [resource, ...relatedResources.filter(({ status }) => status.clusterId === clusterId)];
 
-export function readersOf(resources: Neighbourhood, clusterId: string, topic: string): TopicReader[] {
+export function readersOf(resources: ResourceWithNeighbours, clusterId: string, topic: string): TopicReader[] {
   return resourcesOnCluster(resources, clusterId).flatMap((resource) =>
     resource.spec.eventTypes
       .filter((eventType) => topicsOf(eventType).includes(topic))
@@ -28,7 +28,7 @@ export function readersOf(resources: Neighbourhood, clusterId: string, topic: st
  * Whether the order of the topic's records matters. A topic that this resource does not read is an output with unknown
  * readers, and is assumed to need order. Another resource can add a need for order, but never remove one.
  */
-export function needsOrder(resources: Neighbourhood, clusterId: string, topic: string): boolean {
+export function needsOrder(resources: ResourceWithNeighbours, clusterId: string, topic: string): boolean {
   const readersIn = ({ spec }: Resource) => allVersions(spec).filter((it) => topicsOf(it).includes(topic));
   const isOutput = readersIn(resources.resource).length === 0;
   if (isOutput) return true;

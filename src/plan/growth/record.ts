@@ -4,7 +4,7 @@
  * barrier.
  */
 import { isDeepStrictEqual } from 'node:util';
-import type { Boundary, GrowthHistory, GrowthStatus } from '../../api/growth-history.ts';
+import type { GrowthBoundary, GrowthHistory, GrowthStatus } from '../../api/growth-history.ts';
 import type { Action, Step } from '../../model/action.ts';
 import { findingOfFailedRead, waiting } from '../../model/finding.ts';
 import { isAccepted } from '../acceptance.ts';
@@ -46,7 +46,7 @@ function reportGrowth({ observed, name, actual }: GrowthContext, growth: GrowthS
   return { finding: waiting('Growing', message) };
 }
 
-export function planGrowth(context: GrowthContext): Step & { reviewAt?: number | undefined } {
+export function planGrowth(context: GrowthContext): Step & { requeueAt?: number | undefined } {
   const { observed, broker, name, actual, history, saved, problem } = context;
   const growth = history?.growth;
   if (!growth) return {};
@@ -56,21 +56,25 @@ export function planGrowth(context: GrowthContext): Step & { reviewAt?: number |
   if (problem) return { finding: findingOfFailedRead(problem) };
 
   const step = continueGrowth({ observed, broker, name, actual, growth });
-  const { actions: stepActions = [], finding, event, reviewAt, ...changes } = step;
+  const { actions: stepActions = [], finding, event, requeueAt, ...changes } = step;
   const actions: Action[] = [];
   // If the broker's copy of the history is behind that in a status, it is brought up to date before the step is taken.
   if (saved?.serial !== history.serial) actions.push({ do: 'SaveHistory', topic: name, history });
   actions.push(...stepActions);
   const changesHistory = !isDeepStrictEqual(asStored({ ...history, ...changes }), asStored(history));
-  if (changesHistory) actions.push({ ...saveHistory(context, changes), note: event });
-  return { actions, finding: finding ?? reportGrowth(context, growth).finding, reviewAt };
+  if (changesHistory) actions.push({ ...saveHistory(context, changes), event });
+  return { actions, finding: finding ?? reportGrowth(context, growth).finding, requeueAt };
 }
 
 /**
  * The boundary's `marks` are the present end offsets of the old partitions. Without all of those, it cannot be recorded
  * yet.
  */
-function newBoundary({ observed, name, actual }: GrowthContext, from: number, groups: string[]): Boundary | undefined {
+function newBoundary(
+  { observed, name, actual }: GrowthContext,
+  from: number,
+  groups: string[],
+): GrowthBoundary | undefined {
   const to = actual.partitions.length;
   const marks = actual.bounds.known ? actual.bounds.value.slice(0, from).flatMap((it) => it?.end ?? []) : [];
   if (marks.length < from) return undefined;
@@ -81,7 +85,7 @@ function newBoundary({ observed, name, actual }: GrowthContext, from: number, gr
 }
 
 /** Resources that only read a topic do not know of each other, so each adds its own groups to the last boundary. */
-function boundaryWithGroups({ observed, name, history }: GrowthContext, groups: string[]): Boundary | undefined {
+function boundaryWithGroups({ observed, name, history }: GrowthContext, groups: string[]): GrowthBoundary | undefined {
   const boundary = history?.boundary;
   if (!boundary || boundary.ordered) return undefined;
   const wasReading = (group: string) =>

@@ -1,5 +1,5 @@
 /** What every check of a hand-over is given, and what it returns when the hand-over must wait. */
-import type { HandOverStatus, Input } from '../../api/event-type-state.ts';
+import type { EventTypeInput, HandOverStatus } from '../../api/event-type-state.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { BrokerView } from '../../model/broker-view.ts';
 import { stalled, waiting, type Finding } from '../../model/finding.ts';
@@ -17,9 +17,9 @@ export interface HandOverContext {
   context: EventTypeContext;
   broker: BrokerView;
   /** What the old pods read. */
-  from: Input;
+  from: EventTypeInput;
   /** What the new pods will read. */
-  to: Input;
+  to: EventTypeInput;
   /** The event type as the spec now asks for it. */
   next: EventTypeSpec;
   /** The topics and the group of `next`, as the broker shows them. */

@@ -8,7 +8,7 @@ import { findingOfBrokerProblem, stalled, waiting } from '../../model/finding.ts
 import type { FormerCluster } from '../../model/inquiry.ts';
 import { claimFor, hasClaim } from '../claim.ts';
 import { activeGrowth } from '../growth/history.ts';
-import { isLeaving } from '../pods.ts';
+import { isTerminating } from '../pods.ts';
 import { dropsAcceptedTypes, waitForDroppedTypes } from './accepts-change.ts';
 import { commandToAbandon, QUIET_MS, waitForUnread, type HandOverBlocker, type HandOverContext } from './context.ts';
 import { checkOrderingChange, waitForOldKey } from './key-change.ts';
@@ -71,7 +71,7 @@ function leaveCluster(handOver: HandOverContext, topic: string, former: FormerCl
   const mustDrain = blocker?.needsPod && blocker.finding.reason === 'Draining';
   if (!mustDrain || eventType.scaleTargetRef) return blocker;
   const claim = claimFor(observed.resource, eventType, from.cluster);
-  if (workload && !isLeaving(workload) && hasClaim(workload, claim)) return blocker;
+  if (workload && !isTerminating(workload) && hasClaim(workload, claim)) return blocker;
   return blockedOnOldCluster(handOver, `records wait in topic "${topic}" on the old one, where it has no workload yet`);
 }
 

@@ -3,13 +3,13 @@
  * old pods run on, untouched, until the change can neither lose nor reorder records. Then status records the new input,
  * and the next plan replaces the workload.
  */
-import type { EventTypeState, Input } from '../../api/event-type-state.ts';
+import type { EventTypeInput, EventTypeState } from '../../api/event-type-state.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import { inputOf } from '../../api/running-inputs.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { Step } from '../../model/action.ts';
 import type { GroupOffsets } from '../../model/broker-facts.ts';
-import { hasOffsets, positionsWhileRunning } from '../../model/broker-model.ts';
+import { canSetPositionWithMembers, hasOffsets } from '../../model/broker-model.ts';
 import { stalled, waiting, type Checked, type Finding } from '../../model/finding.ts';
 import { isAccepted, occurrenceId } from '../acceptance.ts';
 import { desiredWorkload } from '../children/workload.ts';
@@ -37,7 +37,7 @@ const SWITCHING = 'switching to what the spec asks it to read';
  * An input is recorded only once reading has started, so that a mistake in a new resource can be corrected without a
  * hand-over.
  */
-function firstInput({ observed, eventType, input, workload }: EventTypeContext): Input | undefined {
+function firstInput({ observed, eventType, input, workload }: EventTypeContext): EventTypeInput | undefined {
   if (!input.value) return undefined;
   const { claim, group } = input.value;
   const hasStarted = eventType.scaleTargetRef
@@ -50,7 +50,7 @@ function firstInput({ observed, eventType, input, workload }: EventTypeContext):
  * Whether another cluster answers at the same address. There is then no old cluster to drain, and its topics are
  * reported as lost.
  */
-function wasRebuilt({ observed: { resource } }: EventTypeContext, from: Input, cluster: string): boolean {
+function wasRebuilt({ observed: { resource } }: EventTypeContext, from: EventTypeInput, cluster: string): boolean {
   const addressIsSecret = resource.spec.kafka?.bootstrapServersFrom !== undefined;
   return resource.status.clusterId === from.cluster && isSameCluster(resource, cluster) && !addressIsSecret;
 }
@@ -61,7 +61,7 @@ function wasRebuilt({ observed: { resource } }: EventTypeContext, from: Input, c
  */
 function implicitGroupChange(
   { observed, eventType }: EventTypeContext,
-  from: Input,
+  from: EventTypeInput,
   next: EventTypeSpec,
 ): Finding | undefined {
   const group = groupIdOf(observed.resource, next);
@@ -90,7 +90,7 @@ function commitEarlyOffsets({ context, next, nextInput, status }: HandOverContex
   const commit = (offsets: GroupOffsets | undefined, besideMembers = false): Step =>
     offsets?.size ? { actions: [{ do: 'Commit', groupId: claim.group, offsets, besideMembers }] } : {};
   // Where a position cannot be set to a past moment later on, as on Pulsar, `Latest` must take effect now.
-  if (positionsWhileRunning(context.observed.driver)) {
+  if (canSetPositionWithMembers(context.observed.driver)) {
     return next.startFrom === 'Latest' ? commit(startOffsets('Latest', topics, group, false).value) : {};
   }
   if (!next.scaleTargetRef) return {};

@@ -2,14 +2,14 @@
  * Records the start of a hand-over in status. Its `marks` are the end offsets of the new topics at the moment when the
  * operator saw the edit. The new pods must read everything after those, even with `startFrom: Latest`.
  */
-import type { HandOverStatus, Input, TopicOffsets } from '../../api/event-type-state.ts';
+import type { EventTypeInput, HandOverStatus, TopicOffsets } from '../../api/event-type-state.ts';
 import { topicsOf } from '../../api/resource.ts';
 import { inputOf } from '../../api/running-inputs.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { storedEventType } from '../../api/status.ts';
 import type { Step } from '../../model/action.ts';
 import type { BrokerView } from '../../model/broker-view.ts';
-import { findingOfBrokerProblem, leaderless, type Checked, type Finding } from '../../model/finding.ts';
+import { findingOfBrokerProblem, noLeaderFinding, type Checked, type Finding } from '../../model/finding.ts';
 import type { Observation } from '../../model/observation.ts';
 import { occurrenceId } from '../acceptance.ts';
 import type { EventTypeContext } from '../event-type-context.ts';
@@ -27,7 +27,7 @@ function endOffsetsOf(broker: BrokerView, names: string[]): Checked<TopicOffsets
     const { id, bounds } = view.value;
     if (!bounds.known) return { finding: findingOfBrokerProblem(bounds.problem) };
     const offsets = bounds.value.flatMap((it) => it?.stable ?? []);
-    if (offsets.length < bounds.value.length) return { finding: leaderless(topic) };
+    if (offsets.length < bounds.value.length) return { finding: noLeaderFinding(topic) };
     marks.push({ topic, id, offsets });
   }
   return { value: marks };
@@ -40,7 +40,7 @@ function endOffsetsOf(broker: BrokerView, names: string[]): Checked<TopicOffsets
 export function handOverStatusOf(
   { observed, stored }: EventTypeContext,
   broker: BrokerView,
-  from: Input,
+  from: EventTypeInput,
   next: EventTypeSpec,
 ): { status: HandOverStatus; finding?: Finding } {
   const { resource } = observed;

@@ -3,7 +3,7 @@
  * that has not followed the change still writes there, and its records are then read by nobody, or read out of order.
  * Such records are reported as `StrayRecords`.
  */
-import type { EventTypeState, Retired } from '../../api/event-type-state.ts';
+import type { EventTypeState, RetiredInput } from '../../api/event-type-state.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import type { BrokerView, TopicView } from '../../model/broker-view.ts';
 import { counted } from '../../model/wording.ts';
@@ -33,15 +33,15 @@ function viewOf(broker: BrokerView, topic: string): TopicView | undefined {
 
 const endOffsetsOf = ({ bounds }: TopicView) => (bounds.known ? bounds.value.map((it) => it?.end ?? 0) : []);
 
-const newestOf = (retired: Retired[]) => (retired.length > 0 ? retired.slice(-MAX_RETIRED) : undefined);
+const newestOf = (retired: RetiredInput[]) => (retired.length > 0 ? retired.slice(-MAX_RETIRED) : undefined);
 
 /**
  * What must be watched once this hand-over is complete. An input whose records a person has abandoned is not watched.
  */
-export function retiredAfterSwitch(handOver: HandOverContext, abandoned: boolean): Retired[] | undefined {
+export function retiredAfterSwitch(handOver: HandOverContext, abandoned: boolean): RetiredInput[] | undefined {
   const { context, broker, from, to } = handOver;
   if (from.cluster !== to.cluster) return undefined;
-  const added = (abandoned ? [] : from.topics).flatMap((topic): Retired[] => {
+  const added = (abandoned ? [] : from.topics).flatMap((topic): RetiredInput[] => {
     const view = viewOf(broker, topic);
     const keepsTopic = to.topics.includes(topic);
     if (!view || (keepsTopic && !keyChangesPartition(handOver, view))) return [];
@@ -52,7 +52,8 @@ export function retiredAfterSwitch(handOver: HandOverContext, abandoned: boolean
     const offsets = endOffsetsOf(view).map((end, partition) => Math.min(end, committed?.[partition] ?? end));
     return [{ topic, id: view.id, group: from.group, key, offsets, until }];
   });
-  const isReadAgain = ({ topic, key }: Retired) => to.topics.includes(topic) && (key === undefined || key === to.key);
+  const isReadAgain = ({ topic, key }: RetiredInput) =>
+    to.topics.includes(topic) && (key === undefined || key === to.key);
   const kept = (context.stored?.retired ?? []).filter((it) => !isReadAgain(it));
   return newestOf([...kept, ...added]);
 }
@@ -64,7 +65,7 @@ export function retiredAfterSwitch(handOver: HandOverContext, abandoned: boolean
 export function retiredAfterCancelledEdit(
   { observed, stored }: EventTypeContext,
   state: EventTypeState,
-): Retired[] | undefined {
+): RetiredInput[] | undefined {
   const { reads, handOver, retired = [] } = state;
   if (!stored?.handOver || !reads || stored.handOver.to === handOver?.to) return state.retired;
   const watched = [...(handOver?.marks ?? []), ...retired].map(({ topic }) => topic);
@@ -77,7 +78,7 @@ export function retiredAfterCancelledEdit(
 
 function countStrayRecords(
   context: EventTypeContext,
-  { topic, group, key, offsets }: Retired,
+  { topic, group, key, offsets }: RetiredInput,
   view: TopicView,
 ): number {
   const found =
@@ -91,7 +92,7 @@ function countStrayRecords(
  * Reports stray records on one retired input. Returns the entry as status must store it, or nothing once the watch has
  * ended.
  */
-function watch(context: EventTypeContext, broker: BrokerView, retired: Retired): Retired[] {
+function watch(context: EventTypeContext, broker: BrokerView, retired: RetiredInput): RetiredInput[] {
   const { observed, eventType, incidents, timers } = context;
   const { resource } = observed;
   const { topic, group, key, until } = retired;
@@ -129,7 +130,7 @@ function watch(context: EventTypeContext, broker: BrokerView, retired: Retired):
 }
 
 /** Checks every retired input of the event type, and returns those that status must keep. */
-export function watchRetired(context: EventTypeContext): Retired[] | undefined {
+export function watchRetired(context: EventTypeContext): RetiredInput[] | undefined {
   const { observed, stored } = context;
   const broker = observed.broker.value;
   if (!broker || broker.cluster.id !== stored?.reads?.cluster) return stored?.retired;

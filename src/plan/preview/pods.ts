@@ -1,8 +1,8 @@
 /** Describes what applying a resource would do to the pods of one event type, and to its order. */
 import { isDeepStrictEqual } from 'node:util';
 import { REVISION_ANNOTATION } from '../../api/names.ts';
-import type { TargetRef } from '../../api/own-workload.ts';
 import { isWeaker, type EventTypeSpec } from '../../api/spec.ts';
+import type { TargetRef } from '../../api/workload-fields.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import { nameOfTarget } from '../../model/scale-target.ts';
 import { counted } from '../../model/wording.ts';
@@ -11,7 +11,7 @@ import { chosenReplicas, desiredWorkload } from '../children/workload.ts';
 import { hasClaim } from '../claim.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { describeSizeCause } from '../size-cause.ts';
-import { externalSize, isExternal, rangeOf, sizeOf, type ReplicaLimits } from '../size.ts';
+import { externalSize, isScaledExternally, replicaRangeOf, sizeOf, type ReplicaLimits } from '../size.ts';
 import { orderChange, podsChange, type PreviewedChange } from './change.ts';
 
 /** Says where new pods would start to read. */
@@ -30,8 +30,8 @@ function describeStart({ observed, eventType }: EventTypeContext, { claim, group
 }
 
 function describeRange(eventType: EventTypeSpec, limits: ReplicaLimits): string {
-  if (isExternal(eventType)) return 'as many pods as its autoscaler wants';
-  const { min, max } = rangeOf(eventType, limits);
+  if (isScaledExternally(eventType)) return 'as many pods as its autoscaler wants';
+  const { min, max } = replicaRangeOf(eventType, limits);
   return min === max ? counted(max, 'pod') : `${min} to ${counted(max, 'pod')}, by lag`;
 }
 
@@ -47,7 +47,7 @@ function orderChanges({ name, ordering, key }: EventTypeSpec, before: EventTypeS
 
 /** Describes a change to an event type that scales a user's own workload. */
 function describeTarget({ eventType, workload }: EventTypeContext, ref: TargetRef): string {
-  const verb = isExternal(eventType) ? 'watch' : 'scale';
+  const verb = isScaledExternally(eventType) ? 'watch' : 'scale';
   const removal = workload ? ', and remove the pods that the operator made' : '';
   return `${verb} ${nameOfTarget(ref)} for "${eventType.name}"${removal}`;
 }
@@ -68,13 +68,16 @@ function describeWorkload(
   }
 
   const current = chosenReplicas(workload);
-  const { replicas, cause } = isExternal(eventType)
+  const { replicas, cause } = isScaledExternally(eventType)
     ? externalSize(eventType, workload)
     : sizeOf(eventType, input.limits, current);
   const messages: string[] = [];
   if (replicas !== current) {
     messages.push(`scale "${name}" from ${current} to ${counted(replicas, 'pod')}: ${describeSizeCause(cause)}`);
-  } else if (before && !isDeepStrictEqual(rangeOf(before, input.limits), rangeOf(eventType, input.limits))) {
+  } else if (
+    before &&
+    !isDeepStrictEqual(replicaRangeOf(before, input.limits), replicaRangeOf(eventType, input.limits))
+  ) {
     messages.push(`let "${name}" have ${range}`);
   }
   const hasNewTemplate = workload.spec?.template.metadata?.annotations?.[REVISION_ANNOTATION] !== revision;

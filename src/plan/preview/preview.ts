@@ -63,13 +63,13 @@ function newConflictsOfOthers(observed: Observation, before: Resource | undefine
   const clusterId = observed.broker.value?.cluster.id;
   const conflictsOf = (other: Resource, winner: Resource | undefined) => {
     if (!winner || clusterId === undefined || other.status.clusterId !== clusterId) return [];
-    const asOther = { ...observed, resource: other, neighbours: [winner] };
+    const asOther = { ...observed, resource: other, relatedResources: [winner] };
     return [
       ...other.spec.topics.flatMap(({ name }) => topicConflict(asOther, clusterId, name) ?? []),
       ...other.spec.eventTypes.flatMap((it) => groupConflict(asOther, clusterId, it) ?? []),
     ];
   };
-  return observed.neighbours
+  return observed.relatedResources
     .filter(({ status }) => status.observedGeneration > 0)
     .flatMap((other) =>
       conflictsOf(other, observed.resource)
@@ -93,7 +93,7 @@ const futureTopicKey = ({ broker }: Observation, topic: string) => `${broker.val
  * The topics that a resource manages, as they will be. When resources are applied together, each is previewed with
  * those of all.
  */
-export function topicsToCome(observed: Observation): FutureTopics {
+export function futureTopicsOf(observed: Observation): FutureTopics {
   const future: FutureTopics = new Map();
   for (const topicPlan of planTopics(observed)) {
     const { after } = previewTopic(topicPlan);

@@ -7,7 +7,7 @@ import type { TopicView } from '../../model/broker-view.ts';
 import { counted } from '../../model/wording.ts';
 import { obstacleToGrowth } from '../growth/begin.ts';
 import { readersOf } from '../growth/readers.ts';
-import { differing } from '../topics/config.ts';
+import { differingConfig } from '../topics/config.ts';
 import { growthMovesKeys } from '../topics/partitions.ts';
 import { replicationOf, type TopicContext } from '../topics/topic-context.ts';
 import type { TopicPlan } from '../topics/topic.ts';
@@ -43,7 +43,7 @@ function describeConfig(context: TopicContext): PreviewedChange[] {
   const { observed, topic, actual } = context;
   if (!actual.config?.known) return [];
   const config = actual.config.value;
-  const changes = differing(config, observed.driver.finalConfig(context));
+  const changes = differingConfig(config, observed.driver.finalConfig(context));
   return Object.entries(changes).map(([key, value]) =>
     topicChange(`change ${key} of "${topic.name}" from ${config[key]?.value || 'unset'} to ${value || 'unset'}`),
   );

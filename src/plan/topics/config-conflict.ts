@@ -26,11 +26,11 @@ export const changeId = (generation: number, { topic, changes }: ConfigureAction
  * bookkeeping.
  */
 const configChangeIn = ({ actions = [] }: Step) =>
-  actions.find((it): it is ConfigureAction => it.do === 'Configure' && it.note !== undefined);
+  actions.find((it): it is ConfigureAction => it.do === 'Configure' && it.event !== undefined);
 
 /** Returns the steps, without those that change the config if the operator is giving way. */
 export function blockIfConfigConflict(
-  { resource, memory, now }: Observation,
+  { resource, reconcileState, now }: Observation,
   name: string,
   steps: Step[],
 ): { steps: Step[] } & Pick<TopicStatus, 'contestedUntil'> {
@@ -41,7 +41,7 @@ export function blockIfConfigConflict(
 
   const changes = steps.flatMap((step) => configChangeIn(step) ?? []);
   for (const action of changes) {
-    const { count = 0, at = 0 } = memory.configured.get(changeId(generation, action)) ?? {};
+    const { count = 0, at = 0 } = reconcileState.configWrites.get(changeId(generation, action)) ?? {};
     if (count >= MAX_WRITES) until = Math.max(until, at + CONFLICT_BACKOFF_MS);
   }
   if (changes.length === 0 || until <= now) return { steps, contestedUntil: undefined };

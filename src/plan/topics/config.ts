@@ -33,22 +33,22 @@ function normalised(value: string): string {
 }
 
 /** The entries of `desired` that the topic's config does not have yet. */
-export function differing(config: TopicConfig, desired: ConfigValues): ConfigValues {
+export function differingConfig(config: TopicConfig, desired: ConfigValues): ConfigValues {
   const differs = ([key, value]: [string, string]) =>
     !config[key] || normalised(config[key].value) !== normalised(value);
   return Object.fromEntries(Object.entries(desired).filter(differs));
 }
 
 /** All keys change in one request, because applying half of a change to retention and clean-up could delete data. */
-export function change({ topic: { name } }: ManagedTopic, config: TopicConfig, desired: ConfigValues): Step {
-  const changes = differing(config, desired);
+export function planConfigChange({ topic: { name } }: ManagedTopic, config: TopicConfig, desired: ConfigValues): Step {
+  const changes = differingConfig(config, desired);
   const what = Object.entries(changes)
     .map(([key, value]) => `${key} from ${config[key]?.value || 'unset'} to ${value || 'unset'}`)
     .join(', ');
   if (what === '') return {};
   const event = normalEvent('TopicConfigured', `Changed topic "${name}": ${what}`);
   return {
-    actions: [{ do: 'Configure', topic: name, changes, note: event }],
+    actions: [{ do: 'Configure', topic: name, changes, event }],
     finding: waiting('ChangingTopic', `changing the config of topic "${name}"`),
   };
 }

@@ -17,7 +17,7 @@ const DEFAULT_REPLICATION = 3;
  * A finding if the cluster has fewer hosts than the topic needs replicas. `hostNoun` is "broker" or "bookie", for the
  * message.
  */
-export function tooFewStores(
+export function tooFewReplicaHosts(
   hostNoun: string,
   { brokers: { length }, hidden }: ClusterFacts,
   name: string,
@@ -28,7 +28,12 @@ export function tooFewStores(
   return replicas > length ? stalled('TooFewBrokers', message) : undefined;
 }
 
-export function create(observed: Observation, cluster: ClusterFacts, topic: TopicSpec, declared: ConfigValues): Step {
+export function planTopicCreation(
+  observed: Observation,
+  cluster: ClusterFacts,
+  topic: TopicSpec,
+  declared: ConfigValues,
+): Step {
   const { driver } = observed;
   const { spec } = observed.resource;
   const { name } = topic;
@@ -43,14 +48,15 @@ export function create(observed: Observation, cluster: ClusterFacts, topic: Topi
     return { finding: stalled('PartitionsRequired', message) };
   }
 
-  const tooFewHosts = tooFewStores(
+  const tooFewHosts = tooFewReplicaHosts(
     driver.replicaHost,
     cluster,
     name,
     driver.replicaHostsFor(declared, replicationFactor),
   );
   if (tooFewHosts) return { finding: tooFewHosts };
-  const invalid = driver.faultOf(topic, declared, replicationFactor) ?? compactedGlobalKey(observed, name, declared);
+  const invalid =
+    driver.validateConfig(topic, declared, replicationFactor) ?? compactedGlobalKey(observed, name, declared);
   if (invalid) return { finding: invalid };
 
   const config = { ...driver.topicDefaults(spec, replicationFactor), ...declared };
@@ -58,7 +64,7 @@ export function create(observed: Observation, cluster: ClusterFacts, topic: Topi
   const size = `${counted(partitions, 'partition')} and ${counted(replicationFactor, 'replica')}`;
   const event = normalEvent('TopicCreated', `Created topic "${name}" with ${size}`);
   return {
-    actions: [{ do: 'CreateTopic', topic: newTopic, declared, note: event }],
+    actions: [{ do: 'CreateTopic', topic: newTopic, declared, event }],
     finding: waiting('CreatingTopic', `creating topic "${name}"`),
   };
 }

@@ -81,14 +81,14 @@ function refusalWithoutLogin({ observed, topic }: TopicContext, fields: string[]
  * Whether this resource created the topic. That counts only at the same broker address, because a tenant's own broker
  * could report the ids of another cluster and its topic.
  */
-export function hasCreated({ resource, memory }: Observation, name: string, { id }: TopicView): boolean {
+export function hasCreated({ resource, reconcileState }: Observation, name: string, { id }: TopicView): boolean {
   const address = addressOf(resource.spec);
   const isRecorded = storedTopic(resource, name)?.createdId === id && resource.status.servers === address;
-  return isRecorded || memory.created.get(name) === address;
+  return isRecorded || reconcileState.createdTopics.get(name) === address;
 }
 
 /** Returns the step, or a finding in its place if it would weaken a topic that may be another team's. */
-export function unlessForeign(context: TopicContext, step: Step): Step {
+export function blockIfNotOwned(context: TopicContext, step: Step): Step {
   const { observed, actual, topic } = context;
   if (observed.isTrusted || hasCreated(observed, topic.name, actual)) return step;
   const fields = (step.actions ?? []).flatMap((action) => weakenedFields(action, context));

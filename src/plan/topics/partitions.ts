@@ -6,7 +6,7 @@
 import { normalEvent, warningEvent, type Step } from '../../model/action.ts';
 import {
   findingOfBrokerProblem,
-  leaderless,
+  noLeaderFinding,
   stalled,
   waiting,
   type Checked,
@@ -25,7 +25,7 @@ const eventTypesOn = ({ observed, broker, topic }: TopicContext) =>
 function wasWritten({ topic, actual: { bounds } }: TopicContext): Checked<boolean> {
   if (!bounds.known) return { finding: findingOfBrokerProblem(bounds.problem) };
   if (bounds.value.some((it) => it && it.end > 0)) return { value: true };
-  return bounds.value.includes(undefined) ? { finding: leaderless(topic.name) } : { value: false };
+  return bounds.value.includes(undefined) ? { finding: noLeaderFinding(topic.name) } : { value: false };
 }
 
 /** Whether growing to `desired` partitions would move keys whose order matters, or why the growth is refused. */
@@ -74,7 +74,7 @@ function grow(context: TopicContext, desired: number): Step {
   const event = reorders.value
     ? warningEvent('TopicGrown', `${message}; the new records of a key may overtake its old ones`)
     : normalEvent('TopicGrown', message);
-  return { actions: [{ do: 'Grow', topic: name, partitions: desired, note: event }], finding };
+  return { actions: [{ do: 'Grow', topic: name, partitions: desired, event }], finding };
 }
 
 /** `addedByOthers` is the finding about partitions that someone else has added, if there is one. */

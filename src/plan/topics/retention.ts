@@ -101,7 +101,7 @@ function recordsAtRisk(
  * Returns the step, or a finding in its place if it would make the topic delete records that an event type has yet to
  * read.
  */
-export function blockIfDeletesUnread(context: TopicContext, step: Step): Step & { reviewAt?: number } {
+export function blockIfDeletesUnread(context: TopicContext, step: Step): Step & { requeueAt?: number } {
   const { observed, topic, actual } = context;
   const { driver } = observed;
   const action = step.actions?.find((it) => it.do === 'Configure');
@@ -113,7 +113,7 @@ export function blockIfDeletesUnread(context: TopicContext, step: Step): Step & 
 
   const compactedKey = limits.compacts ? compactedGlobalKey(observed, topic.name, changes) : undefined;
   const finding = compactedKey ?? recordsAtRisk(context, limits, changes);
-  return finding ? { finding, reviewAt: observed.now + RECHECK_MS } : step;
+  return finding ? { finding, requeueAt: observed.now + RECHECK_MS } : step;
 }
 
 /** Warns when the event type's backlog is in danger. Otherwise it asks for a plan at the time when it could be. */

@@ -19,9 +19,9 @@ import { planGrowth, recordAddedPartitions } from '../growth/record.ts';
 import { checkAddedPartitions } from './added-partitions.ts';
 import { blockIfConfigConflict } from './config-conflict.ts';
 import { declaredConfig } from './config.ts';
-import { create } from './create.ts';
+import { planTopicCreation } from './create.ts';
 import { subscriptionStatusOf } from './left-behind.ts';
-import { hasCreated, unlessForeign } from './ownership.ts';
+import { blockIfNotOwned, hasCreated } from './ownership.ts';
 import { planPartitions } from './partitions.ts';
 import { blockIfDeletesUnread } from './retention.ts';
 import { isSameCluster, replicationOf, storedTopic, type TopicContext } from './topic-context.ts';
@@ -35,7 +35,7 @@ export interface TopicPlan {
   steps: Step[];
   status: TopicStatus;
   /** When to plan again even if nothing has changed. */
-  reviewAt?: number;
+  requeueAt?: number;
   /** Present if the topic exists, and the resource may change it. */
   context?: TopicContext | undefined;
 }
@@ -78,10 +78,10 @@ function planChanges(context: TopicContext, addedByOthers: Finding | undefined):
   const isReplicating = replication.finding?.kind === 'Waiting';
   const configuring = observed.driver
     .configure(context)
-    .map((step) => blockIfDeletesUnread(context, unlessForeign(context, step)));
+    .map((step) => blockIfDeletesUnread(context, blockIfNotOwned(context, step)));
   const { steps, contestedUntil } = blockIfConfigConflict(observed, topic.name, [
     isReplicating ? { finding: partitioning.finding } : partitioning,
-    unlessForeign(context, replication),
+    blockIfNotOwned(context, replication),
     ...configuring,
   ]);
   const backoffEndsAt = contestedUntil === undefined ? Infinity : Date.parse(contestedUntil) + TIMESTAMP_PRECISION_MS;
@@ -89,7 +89,7 @@ function planChanges(context: TopicContext, addedByOthers: Finding | undefined):
     steps,
     context,
     status: { name: topic.name, throttledBrokers, contestedUntil },
-    reviewAt: Math.min(backoffEndsAt, ...configuring.map(({ reviewAt = Infinity }) => reviewAt)),
+    requeueAt: Math.min(backoffEndsAt, ...configuring.map(({ requeueAt = Infinity }) => requeueAt)),
   };
 }
 
@@ -107,7 +107,7 @@ function planMissing(observed: Observation, broker: BrokerView, remembered: Topi
   // topic.
   const formerCount = sharesPartitions(driver) && acceptedPartitions === 1 ? undefined : acceptedPartitions;
   const withCount = { ...topic, partitions: topic.partitions ?? formerCount };
-  return create(observed, broker.cluster, withCount, declaredConfig(topic).value ?? {});
+  return planTopicCreation(observed, broker.cluster, withCount, declaredConfig(topic).value ?? {});
 }
 
 /** Plans the changes to an existing topic if the resource manages it. A topic that it only reads is left alone. */
@@ -148,12 +148,12 @@ function planExisting(
   // the topic.
   const { growth, ...history } = growthContext.history ?? {};
   const isDropped = growth?.phase === 'Failed' && !topicNames(observed.resource.spec).includes(name);
-  const { reviewAt = Infinity, ...growthStep } = isDropped ? {} : planGrowth(growthContext);
+  const { requeueAt = Infinity, ...growthStep } = isDropped ? {} : planGrowth(growthContext);
   const retryAt = historyProblemOf(known) ? observed.now + RETRY_MS : Infinity;
   return {
     ...managed,
     steps: [growthStep, { finding: addedByOthers, actions: recorded && [recorded.action] }, ...managed.steps],
-    reviewAt: Math.min(reviewAt, managed.reviewAt ?? Infinity, retryAt),
+    requeueAt: Math.min(requeueAt, managed.requeueAt ?? Infinity, retryAt),
     status: {
       ...managed.status,
       ...counts,

@@ -35,7 +35,7 @@ export class StaleCache {
 
   resources = {
     list: () => this.#list('resources'),
-    remember: (resource) => this.#remember('resources', resource),
+    recordWrite: (resource) => this.#remember('resources', resource),
   };
 
   constructor(kube) {

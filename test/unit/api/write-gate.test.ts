@@ -22,7 +22,7 @@ test('closing refuses new writes, and waits for the answer to a write in flight'
   const gate = new WriteGate();
   const { promise, resolve } = Promise.withResolvers();
   void write(gate, promise);
-  const closing = gate.shut();
+  const closing = gate.close();
   await expect(write(gate, Promise.resolve())).rejects.toThrow(NotLeaderError);
   expect(await endsWithin(closing, 20)).toBe(false);
   resolve();
@@ -37,7 +37,7 @@ test.each([
   const gate = new WriteGate();
   await expect(write(gate, Promise.reject(new Error('reset')))).rejects.toThrow('reset');
   clock.mockReturnValue(ago);
-  const closing = gate.shut();
+  const closing = gate.close();
   expect(await endsWithin(closing, 20)).toBe(atOnce);
   await closing;
 });

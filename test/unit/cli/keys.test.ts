@@ -3,8 +3,8 @@ import { findKeyProblems } from '../../../src/cli/keys/findings.ts';
 
 const times = (count, keyOf) => Array.from({ length: count }, (_, index) => keyOf(index));
 const partitionOf = (keys, fields = {}) => ({
-  held: keys.length,
-  thinned: false,
+  totalRecords: keys.length,
+  hasCompactionGaps: false,
   records: keys.map((key) => ({ key: key === null ? null : Buffer.from(key), eventType: fields.eventType })),
   ...fields,
 });
@@ -36,7 +36,7 @@ test.each([
     { readers: [login] },
     ['GlobalKeyMissing'],
   ],
-  ['keys that compaction has made unique', [distinctKeys('a', { thinned: true })], { compacted: true }, []],
+  ['keys that compaction has made unique', [distinctKeys('a', { hasCompactionGaps: true })], { compacted: true }, []],
   ['keys that never repeat', [distinctKeys('a')], { compacted: true }, ['KeysNeverRepeat']],
 ])('the findings for %s', (_, samples, context, reasons) => {
   const findings = findKeyProblems({
@@ -51,8 +51,8 @@ test.each([
 
 test("a key's share is estimated for the whole topic, not for the sample", () => {
   const distribution = keyDistribution([
-    { ...singleKey('big', 20), held: 900 },
-    { ...singleKey('small', 20), held: 100 },
+    { ...singleKey('big', 20), totalRecords: 900 },
+    { ...singleKey('small', 20), totalRecords: 100 },
   ]);
   expect(distribution.hottestKeys[0]).toMatchObject({ key: 'big', share: expect.closeTo(0.9) });
   expect(distribution).toMatchObject({ maxConsumers: 2, busyConsumers: 1.1 });

@@ -5,12 +5,12 @@ import { decodeFinished, encodeFinished } from '../../../src/client/consumer/fin
 import { withOrigin } from '../../../src/client/consumer/origin.ts';
 import { AssignedPartition } from '../../../src/client/consumer/partition.ts';
 import { consume, createProducer, evenPartitioner, SendError } from '../../../src/client/index.ts';
-import { podOn } from '../../../src/client/pod.ts';
+import { readPodConfig } from '../../../src/client/pod.ts';
 import { Addressing } from '../../../src/client/producer/addressing.ts';
 import { KeyStreams } from '../../../src/client/producer/key-streams.ts';
 import { batchesIn } from '../../../src/kafka/records/batches.ts';
 import { recordsIn } from '../../../src/kafka/records/read.ts';
-import { batchOf } from '../../../src/kafka/records/write.ts';
+import { encodeBatch } from '../../../src/kafka/records/write.ts';
 
 const RUNS = { seed: 1 };
 
@@ -31,7 +31,7 @@ test('a batch reads back as it was written, and a flipped bit is noticed', () =>
   });
   const property = fc.property(fc.array(record, { minLength: 1 }), (records) => {
     const stamp = { producerId: 7, epoch: 0, sequence: 0, transactional: false };
-    const written = batchOf(
+    const written = encodeBatch(
       records.map((it) => ({ ...it, headers: [[Buffer.from('é'), it.header]] })),
       stamp,
     );
@@ -47,7 +47,7 @@ test('a batch reads back as it was written, and a flipped bit is noticed', () =>
 
 test('nothing after a damaged batch is handed on or committed', () => {
   const batchAt = (offset) => {
-    const bytes = batchOf([{ key: null, value: Buffer.from('v'), headers: [], timestamp: 1 }], {
+    const bytes = encodeBatch([{ key: null, value: Buffer.from('v'), headers: [], timestamp: 1 }], {
       producerId: 1,
       epoch: 0,
       sequence: 0,
@@ -139,7 +139,7 @@ test('a mistake in the options is named', async () => {
 
 test("the pod's credentials are not for another cluster", () => {
   const variables = { OCG_BOOTSTRAP_SERVERS: 'ours:9092', OCG_CONFIG_DIR: '/nonexistent' };
-  const { eventTypes, ...rest } = podOn('theirs:9092', variables);
+  const { eventTypes, ...rest } = readPodConfig('theirs:9092', variables);
   expect([rest, eventTypes()]).toEqual([{ variables: {}, settings: {}, credentials: {} }, []]);
 });
 

@@ -4,7 +4,7 @@ import { AssignedPartition } from '../../../src/client/consumer/partition.ts';
 import { UnpackBudget } from '../../../src/client/consumer/unpack-budget.ts';
 import { validate } from '../../../src/client/consumer/validation.ts';
 import { decompressors } from '../../../src/kafka/records/compression.ts';
-import { batchOf } from '../../../src/kafka/records/write.ts';
+import { encodeBatch } from '../../../src/kafka/records/write.ts';
 
 const LOG = { clusterId: 'cluster', topicId: 'first', leaderEpoch: 3 };
 
@@ -15,7 +15,7 @@ function batchAt(offset, count, compression = 'none') {
     headers: [],
     timestamp: 1,
   }));
-  const bytes = batchOf(records, { producerId: 1, epoch: 0, sequence: 0 }, compression);
+  const bytes = encodeBatch(records, { producerId: 1, epoch: 0, sequence: 0 }, compression);
   bytes.writeBigInt64BE(BigInt(offset));
   bytes.writeInt32BE(LOG.leaderEpoch, 12);
   return { records: bytes, aborted: [] };

@@ -10,7 +10,7 @@ test.each([
   const watch = new OffsetWatch();
   const offsets = { bounds: [{ start: 4, stable: 4, end: 4 }], committed: [3] };
   watch.update({ topics: [{ name: 't', offsets }] }, [{ read: 4 }], { at: 0, hadLag, counted: [] });
-  expect(watch.overtaken).toEqual([{ topic: 't', partition: 0, from, to: 4 }]);
+  expect(watch.deletedUnread).toEqual([{ topic: 't', partition: 0, from, to: 4 }]);
 });
 
 test('a thorough look finds the oldest record in the smallest of many backlogs', async () => {

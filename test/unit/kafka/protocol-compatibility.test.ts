@@ -5,7 +5,7 @@ import { decode, encode } from '../../../src/kafka/codec.ts';
 import { batchesIn } from '../../../src/kafka/records/batches.ts';
 import { COMPRESSIONS } from '../../../src/kafka/records/compression.ts';
 import { recordsIn } from '../../../src/kafka/records/read.ts';
-import { batchOf } from '../../../src/kafka/records/write.ts';
+import { encodeBatch } from '../../../src/kafka/records/write.ts';
 
 const ID = Buffer.alloc(16, 0xab);
 const [OUR_ID, THEIR_ID] = [ID.toString('base64url'), 'abababab-abab-abab-abab-abababababab'];
@@ -71,8 +71,8 @@ const fetching = [
     topics: inTopic({
       ...fine,
       index: 102,
-      end: 109,
-      stable: 108,
+      highWatermark: 109,
+      lastStableOffset: 108,
       logStartOffset: 107,
       aborted: [{ producerId: 110, firstOffset: 111 }],
       preferredReplica: 112,
@@ -152,7 +152,7 @@ const SAMPLES = {
     [...memberArgs, theirOffsets],
     committed,
   ],
-  MemberCommit: [
+  MemberOffsetCommit: [
     'offsetCommit',
     { ...member, retentionMs: -1, topics: ourOffsets },
     [...memberArgs, theirOffsets],
@@ -309,7 +309,7 @@ describe.each(COMPRESSIONS)('a batch under %s', (compression) => {
 
   test('that we write is read by them', () => {
     const records = values.map((value) => ({ key: DATA, value: Buffer.from(value), timestamp: 5, headers: [] }));
-    const bytes = batchOf(records, { producerId: 1, epoch: 0, sequence: 0 }, compression);
+    const bytes = encodeBatch(records, { producerId: 1, epoch: 0, sequence: 0 }, compression);
     expect(theirs.readRecordsBatch(theirs.Reader.from(bytes)).records.map(({ value }) => String(value))).toEqual(
       values,
     );

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { KubeConfig } from '@kubernetes/client-node';
 import { eventually } from '../../../sandbox/wait.ts';
-import { WatchCache } from '../../../src/kube/cache.ts';
 import { KubeClient } from '../../../src/kube/client.ts';
+import { Informer } from '../../../src/kube/informer.ts';
 import { pods } from '../../../src/kube/kinds.ts';
-import { Metrics } from '../../../src/telemetry/metrics.ts';
+import { OperatorMetrics } from '../../../src/telemetry/metrics.ts';
 
 const ref = { namespace: 'ns', name: 'a' };
 const cleanUps = [];
@@ -31,7 +31,7 @@ async function setUp(responses, { user = {}, deadlineMs = 10_000 } = {}) {
   const config = new KubeConfig();
   const cluster = { name: 'c', server: `http://127.0.0.1:${server.address().port}/prefix/`, skipTLSVerify: true };
   config.loadFromClusterAndUser(cluster, { name: 'u', ...user });
-  const client = new KubeClient(config, new Metrics(), { deadlineMs });
+  const client = new KubeClient(config, new OperatorMetrics(), { deadlineMs });
   cleanUps.push(
     () => client.close(),
     () => server.close(),
@@ -92,7 +92,7 @@ describe('an informer', () => {
   const log = { child: () => log, debug: silence, warn: silence, error: silence };
 
   function informerOn(client, onChange = silence) {
-    const informer = new WatchCache(client, pods, { onChange, log });
+    const informer = new Informer(client, pods, { onChange, log });
     cleanUps.unshift(() => informer.stop());
     return informer;
   }
@@ -131,6 +131,6 @@ describe('an informer', () => {
     const { client } = await setUp([() => informer.stop()]);
     const informer = informerOn(client);
     await informer.start();
-    expect(informer.synced).toBe(false);
+    expect(informer.hasSynced).toBe(false);
   });
 });

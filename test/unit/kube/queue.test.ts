@@ -1,6 +1,6 @@
 import { jest } from '@jest/globals';
 import { WorkQueue } from '../../../src/kube/queue.ts';
-import { Metrics } from '../../../src/telemetry/metrics.ts';
+import { OperatorMetrics } from '../../../src/telemetry/metrics.ts';
 
 beforeEach(() => jest.useFakeTimers({ now: 0 }));
 afterEach(() => jest.useRealTimers());
@@ -12,7 +12,7 @@ function setUp(work = async () => {}, concurrency = 2) {
   const runs = [];
   const times = [];
   const errors = [];
-  const metrics = new Metrics();
+  const metrics = new OperatorMetrics();
   const queue = new WorkQueue({
     concurrency,
     metrics,

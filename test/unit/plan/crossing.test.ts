@@ -82,7 +82,7 @@ test('an ordered growth is refused while one of its readers may not start', asyn
   const view = { ...observed.broker.value, growths: new Map() };
   const { steps } = await world.decide(observed, () => planTopic(observed, view, 't'));
   expect(steps.flatMap(({ finding }) => finding ?? [])).toMatchObject([
-    { reason: 'GrowthRefused', message: expect.stringContaining('held by CrossesGrowth') },
+    { reason: 'GrowthRefused', message: expect.stringContaining('blocked by CrossesGrowth') },
   ]);
 });
 
@@ -97,6 +97,6 @@ test.each([
   });
   const manager = withStatus(resourceOf(sized(4, 'Ordered'), { namespace: 'other' }), { partitions });
   const reader = withStatus(resourceOf({ ...UNMANAGED, eventTypes: [FIRST] }), { partitions: 4 });
-  expect(drivesGrowth({ resource: reader, neighbours: [manager] }, 'c', 't')).toBe(drives);
-  expect(drivesGrowth({ resource: manager, neighbours: [reader] }, 'c', 't')).toBe(!drives);
+  expect(drivesGrowth({ resource: reader, relatedResources: [manager] }, 'c', 't')).toBe(drives);
+  expect(drivesGrowth({ resource: manager, relatedResources: [reader] }, 'c', 't')).toBe(!drives);
 });

@@ -1,7 +1,7 @@
 /** Ordered growth against a model that has records, with a crash, a delay or the loss of status possible between any two writes. */
 import fc from 'fast-check';
 import { drivers } from '../../../src/drivers/index.ts';
-import { stopFor } from '../../../src/plan/growth/history.ts';
+import { mustStopForGrowth } from '../../../src/plan/growth/history.ts';
 import { Timers } from '../../../src/plan/timers.ts';
 import { planTopic } from '../../../src/plan/topics/topic.ts';
 import { perKeyType } from '../../support/manifests.ts';
@@ -76,10 +76,10 @@ class Model {
       driver: drivers.kafka,
       broker: { value },
       inquiries: { ask: ({ ask }) => known(ask === 'History' ? this.history : { keys: 0, complete: true }) },
-      neighbours: [],
+      relatedResources: [],
       claimants: [],
       isTrusted: true,
-      memory: { since: new Map(), configured: new Map(), created: new Map() },
+      reconcileState: { timerStarts: new Map(), configWrites: new Map(), createdTopics: new Map() },
     };
   }
 
@@ -89,7 +89,9 @@ class Model {
     const actions = steps.flatMap((step) => step.actions ?? []);
     for (const action of actions.slice(0, crashAfter)) this[action.step ?? action.do](action);
     if (crashAfter <= actions.length) return [];
-    this.running = !this.resource.spec.eventTypes.some((it) => stopFor(observed, it, new Timers(observed, it.name)));
+    this.running = !this.resource.spec.eventTypes.some((it) =>
+      mustStopForGrowth(observed, it, new Timers(observed, it.name)),
+    );
     if (crashAfter === actions.length + 1) return [];
     this.resource = { ...this.resource, status: { ...this.resource.status, topics: [status] } };
     return steps.flatMap(({ finding }) => finding ?? []);

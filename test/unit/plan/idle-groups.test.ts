@@ -27,7 +27,7 @@ class Timeline {
 
   async after(seconds) {
     this.now += seconds * 1000;
-    const observed = { ...(await this.world.observe()), now: this.now, memory: this.states.of('app') };
+    const observed = { ...(await this.world.observe()), now: this.now, reconcileState: this.states.of('app') };
     const topic = observed.broker.value.topics.get('t').value;
     topic.bounds = { known: true, value: topic.partitions.map(() => ({ start: 0, stable: 100, end: 100 })) };
     const committed = new Map([['t', [this.offset, 0]]]);
@@ -38,8 +38,8 @@ class Timeline {
     const planned = await this.world.decide(observed);
     this.states.update('app', observed, planned);
     const renewal = planned.tasks.flatMap(({ actions }) => actions).find((it) => it.do === 'KeepOffsets');
-    if (renewal) observed.memory.kept.set('g', { mark: renewal.mark, renewAt: this.now + 600_000 });
-    const reviewIn = (planned.reviewAt - this.now) / 1000;
+    if (renewal) observed.reconcileState.offsetRenewals.set('g', { mark: renewal.mark, renewAt: this.now + 600_000 });
+    const reviewIn = (planned.requeueAt - this.now) / 1000;
     const sizes = planned.tasks.flatMap(({ actions }) => actions.flatMap(({ child }) => child?.spec?.replicas ?? []));
     return { renews: renewal !== undefined, reviewIn, sizes, reasons: planned.findings.map(({ reason }) => reason) };
   }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { placement } from '../../../src/drivers/kafka/policy/placement.ts';
+import { planPlacement } from '../../../src/drivers/kafka/policy/placement.ts';
 
 const healthy = (replicas) => ({ leader: replicas[0], replicas, inSync: replicas });
 const inRacks = (...racks) => racks.map((rack, at) => ({ id: at + 1, rack }));
@@ -9,7 +9,7 @@ test('replicas spread over as many racks as there are, and none moves that could
   const racksOf = (replicas) => new Set(replicas.map((id) => brokers[id - 1].rack)).size;
   const partitions = fc.array(fc.shuffledSubarray([1, 2, 3, 4, 5, 6], { minLength: 1 }), { minLength: 1 });
   const property = fc.property(partitions, fc.integer({ min: 1, max: 6 }), (before, target) => {
-    const assignments = placement(before.map(healthy), brokers, target);
+    const assignments = planPlacement(before.map(healthy), brokers, target);
     expect(assignments).toHaveLength(before.filter(({ length }) => length !== target).length);
     for (const { index, replicas } of assignments) {
       const old = before[index];
@@ -22,11 +22,15 @@ test('replicas spread over as many racks as there are, and none moves that could
 });
 
 test('without racks, new replicas even out the brokers', () => {
-  const assignments = placement(Array(12).fill(healthy([1])), inRacks(undefined, undefined, undefined, undefined), 2);
+  const assignments = planPlacement(
+    Array(12).fill(healthy([1])),
+    inRacks(undefined, undefined, undefined, undefined),
+    2,
+  );
   expect([2, 3, 4].map((id) => assignments.filter(({ replicas }) => replicas[1] === id).length)).toEqual([4, 4, 4]);
 });
 
 test('a replica on a dead broker is dropped first, even the preferred leader', () => {
   const partition = { leader: 2, replicas: [9, 2, 1], inSync: [2, 1] };
-  expect(placement([partition], inRacks('a', 'b'), 2)).toEqual([{ index: 0, replicas: [2, 1] }]);
+  expect(planPlacement([partition], inRacks('a', 'b'), 2)).toEqual([{ index: 0, replicas: [2, 1] }]);
 });

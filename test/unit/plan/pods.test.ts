@@ -1,9 +1,9 @@
-import { startsOf, troubleOf } from '../../../src/plan/pods.ts';
+import { podProblemOf, startupSecondsOf } from '../../../src/plan/pods.ts';
 import { podsOfTarget } from '../../../src/plan/target-pods.ts';
 
 test('an evicted pod is no trouble, however often it had restarted', () => {
   const pod = (phase) => ({ metadata: { name: 'p' }, status: { phase, containerStatuses: [{ restartCount: 2 }] } });
-  expect([troubleOf(pod('Failed')), troubleOf(pod('Running')).reason]).toEqual([undefined, 'CrashLoop']);
+  expect([podProblemOf(pod('Failed')), podProblemOf(pod('Running')).reason]).toEqual([undefined, 'CrashLoop']);
 });
 
 test('a start is timed only for a pod that is ready and has not restarted', () => {
@@ -14,7 +14,7 @@ test('a start is timed only for a pod that is ready and has not restarted', () =
       containerStatuses: [{ restartCount }],
     },
   });
-  expect(startsOf([pod('True', 0), pod('False', 0), pod('True', 1)])).toEqual([70]);
+  expect(startupSecondsOf([pod('True', 0), pod('False', 0), pod('True', 1)])).toEqual([70]);
 });
 
 describe("the pods of a user's workload", () => {

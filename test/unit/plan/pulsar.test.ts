@@ -1,7 +1,7 @@
 /** The decisions that are particular to Pulsar. */
 import { pulsarPolicy } from '../../../src/drivers/pulsar/policy/policy.ts';
 import { podCredentials } from '../../../src/observe/credentials.ts';
-import { create } from '../../../src/plan/topics/create.ts';
+import { planTopicCreation } from '../../../src/plan/topics/create.ts';
 import { globalType } from '../../support/manifests.ts';
 import { World } from '../../support/model/world.ts';
 import { resourceOf } from '../../support/resource.ts';
@@ -17,7 +17,7 @@ test.each([
 ])('on %i bookies, a new topic with %j and the config %j gets %s', (length, fields, declared, expected) => {
   const observed = { driver: pulsarPolicy, resource: resourceOf({ pulsar: urls }) };
   const cluster = { id: 'c', brokers: Array.from({ length }, (_, id) => ({ id })) };
-  const { actions, finding } = create(observed, cluster, { name: 't', ...fields }, declared);
+  const { actions, finding } = planTopicCreation(observed, cluster, { name: 't', ...fields }, declared);
   const config = actions?.[0].topic.config;
   const quorums = config && [config.bookkeeperEnsemble, config.bookkeeperWriteQuorum, config.bookkeeperAckQuorum];
   expect(quorums?.join('/') ?? finding.reason).toBe(expected);

@@ -1,7 +1,7 @@
 import { Tenancy } from '../../../src/api/tenancy.ts';
-import { grantOf, trustedClaimants } from '../../../src/plan/group/claimants.ts';
+import { namespacedGroupOf, trustedClaimants } from '../../../src/plan/group/claimants.ts';
 import { readSettings } from '../../../src/plan/settings.ts';
-import { unlessForeign } from '../../../src/plan/topics/ownership.ts';
+import { blockIfNotOwned } from '../../../src/plan/topics/ownership.ts';
 import { resourceOf } from '../../support/resource.ts';
 
 describe('a change of a topic that the resource did not create', () => {
@@ -13,11 +13,11 @@ describe('a change of a topic that the resource did not create', () => {
     const inquiries = { ask: () => ({ known: true, value: isOpen }) };
     const config = Object.fromEntries(Object.entries(before).map(([key, value]) => [key, { value }]));
     const subject = {
-      observed: { resource, inquiries, isTrusted: false, memory: { created: new Map() } },
+      observed: { resource, inquiries, isTrusted: false, reconcileState: { createdTopics: new Map() } },
       topic: { name: 't' },
       actual: { id: 'one', config: { known: true, value: config } },
     };
-    return unlessForeign(subject, { actions: [{ do: 'Configure', topic: 't', changes: after }] }).finding?.reason;
+    return blockIfNotOwned(subject, { actions: [{ do: 'Configure', topic: 't', changes: after }] }).finding?.reason;
   }
 
   test.each([
@@ -67,7 +67,7 @@ test('a claim from another namespace counts only if the operator put it there, o
   const forged = [podIn('tenant', 'Running', 'alive'), podIn('tenant', 'Pending', 'silent')];
   const observed = {
     resource: { metadata: { namespace: 'ours' } },
-    memory: { grants: new Set([grantOf(podIn('former'))]) },
+    reconcileState: { trustedClaims: new Set([namespacedGroupOf(podIn('former'))]) },
     silentNodes: new Map([['silent', 0]]),
   };
   expect(trustedClaimants([...counting, ...forged], observed)).toEqual(counting);

@@ -204,7 +204,7 @@ describe("the marker for a workload of the user's that was left at zero", () => 
 
   test('wakes the workload once its event type has gone', async () => {
     expect(await actionsWith((spec) => spec.eventTypes.pop())).toMatchObject([
-      { do: 'Wake', ref: { kind: 'Deployment', name: 'theirs' } },
+      { do: 'ScaleTargetUpFromZero', ref: { kind: 'Deployment', name: 'theirs' } },
       { do: 'Delete' },
     ]);
   });

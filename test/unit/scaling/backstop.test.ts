@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { REFERENCE } from '../../../bench/simulator/setups.ts';
 import { FALL_AFTER_SECONDS, RISE_AFTER_SECONDS, RISKY_FALL_AFTER_SECONDS } from '../../../src/scaling/backstop.ts';
-import { INCURABLE } from '../../../src/scaling/diagnose.ts';
+import { INCURABLE_REASONS } from '../../../src/scaling/diagnose.ts';
 import { play } from '../../support/scaling.ts';
 
 const KINDS = ['rebalance', 'restart', 'dead pod', 'gap', 'reset back', 'reset forward', 'rollout'];
@@ -78,7 +78,7 @@ test.each(FORECASTS)('if records stay late and nothing explains it, the size ris
     for (let second = 1; second < replicas.length; second++) {
       const isExcused =
         !states[second] ||
-        INCURABLE.has(states[second].reason) ||
+        INCURABLE_REASONS.has(states[second].reason) ||
         scenario.events.some(({ kind, at }) => kind === 'restart' && at === second);
       const isStuck = lateness[second] && !isExcused && replicas[second] <= replicas[second - 1];
       stuckFor = isStuck && replicas[second] < scenario.partitions ? stuckFor + 1 : 0;
@@ -86,7 +86,7 @@ test.each(FORECASTS)('if records stay late and nothing explains it, the size ris
     }
     // A cause that was diagnosed along the way must not remain for ever.
     const couldScaleUp = lateness.at(-1) && replicas.at(-1) < scenario.partitions;
-    expect(couldScaleUp && INCURABLE.has(states.at(-1).reason)).toBe(false);
+    expect(couldScaleUp && INCURABLE_REASONS.has(states.at(-1).reason)).toBe(false);
   });
   fc.assert(property, { seed: 7, numRuns: 25, endOnFailure: true });
 });

@@ -124,7 +124,7 @@ describe('lag that pods cannot cure gets none, and is named:', () => {
   test.each(['CrashLoop', 'Unschedulable'])('pods in %s', (reason) => {
     const nobody = { ready: 0, membership: { rebalancing: false, members: 0, owners: [] } };
     const { sizes, recommendation } = run(300, from(100, evenly(960)), {
-      alter: (it) => ({ ...it, ...nobody, trouble: { reason, message: '' } }),
+      alter: (it) => ({ ...it, ...nobody, podProblem: { reason, message: '' } }),
     });
     expect([sizes, recommendation.state.reason]).toEqual([[], reason]);
   });

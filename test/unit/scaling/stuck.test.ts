@@ -24,7 +24,7 @@ describe('after a rebalance that ends in the same assignment', () => {
 });
 
 test('a failing pod that the workload does not need does not block scaling', () => {
-  const { replicas, states } = play(300, () => evenly(360), { alter: (it) => ({ ...it, trouble: CRASH }) });
+  const { replicas, states } = play(300, () => evenly(360), { alter: (it) => ({ ...it, podProblem: CRASH }) });
   expect(replicas.at(-1)).toBe(4);
   expect(states.at(-1).reason).toBe('KeepingUp');
 });
@@ -33,7 +33,7 @@ test('one pod that never runs is named, and made up for', () => {
   const disturb = (group, second) => {
     if (second === 100) group.pods[0].joinsAt = Infinity;
   };
-  const alter = (it) => ({ ...it, trouble: it.at >= 100 ? CRASH : undefined });
+  const alter = (it) => ({ ...it, podProblem: it.at >= 100 ? CRASH : undefined });
   const { states, recommendation } = play(900, () => evenly(360), { initial: 4, min: 4, disturb, alter });
   expect(states).toContainEqual(CRASH);
   expect(recommendation.lagSeconds).toBeLessThan(30);
@@ -45,7 +45,7 @@ test('no pods are added while all pods fail', () => {
   };
   const { replicas, recommendation } = play(900, () => evenly(360), {
     disturb,
-    alter: (it) => ({ ...it, trouble: CRASH }),
+    alter: (it) => ({ ...it, podProblem: CRASH }),
   });
   expect([Math.max(...replicas), recommendation.state]).toEqual([1, CRASH]);
 });
@@ -93,8 +93,8 @@ describe('with a poison record in one of three partitions', () => {
 
 describe('three topics of one partition each', () => {
   const topics = ['a', 'b', 'c'].map((name) => ({ name, partitions: 1 }));
-  const run = (spreads) =>
-    play(400, () => () => 80, { setup: { ...THREE, assignor: 'sticky' }, policy: { topics, spreads } });
+  const run = (assignsAcrossTopics) =>
+    play(400, () => () => 80, { setup: { ...THREE, assignor: 'sticky' }, policy: { topics, assignsAcrossTopics } });
 
   test('get three pods from an assignor that spreads them', () => {
     expect(run(true).recommendation).toMatchObject({ replicas: 3, state: { reason: 'KeepingUp' } });

@@ -1,10 +1,10 @@
-import { Metrics } from '../../../src/telemetry/metrics.ts';
+import { OperatorMetrics } from '../../../src/telemetry/metrics.ts';
 import { serve } from '../../../src/telemetry/server.ts';
 
 let metrics, server, ready;
 
 beforeEach(async () => {
-  metrics = new Metrics();
+  metrics = new OperatorMetrics();
   ready = false;
   server = await serve({ host: '127.0.0.1', port: 0, metrics, ready: () => ready });
 });

@@ -1,6 +1,6 @@
 /** Sends heartbeats from the heartbeat thread, over a connection of its own. */
-import { Code } from '../../../kafka/codes.ts';
 import { Coordinators } from '../../../kafka/coordinators.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
 import { assertNoError, hasCode, onGroup } from '../../../kafka/errors.ts';
 import { Heartbeat } from '../../../kafka/protocol.ts';
 import { connect, type ClientConnectionOptions, type PodConnectionConfig } from '../../connection.ts';
@@ -22,7 +22,7 @@ export function heartbeatSender(options: Omit<ClientConnectionOptions, 'log'>, p
       );
       return true;
     } catch (error) {
-      return hasCode(error, Code.RebalanceInProgress);
+      return hasCode(error, ErrorCode.RebalanceInProgress);
     }
   };
 }

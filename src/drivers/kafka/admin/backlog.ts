@@ -2,8 +2,8 @@
  * Measures how many records a group has yet to read. A difference of offsets is not enough: clients commit no further
  * than their last record, so transaction markers and aborted records would count as a backlog for ever.
  */
-import { Code } from '../../../kafka/codes.ts';
-import { onTopic, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, onTopic } from '../../../kafka/errors.ts';
 import type { BatchScan, TopicOffsetRanges } from '../../../model/broker-facts.ts';
 import type { BacklogInquiry, BacklogReply } from '../../../model/inquiry.ts';
 
@@ -46,7 +46,8 @@ export async function measureBacklog(
   offsetRanges: TopicOffsetRanges,
 ): Promise<BacklogReply> {
   const known = offsetRanges.filter((it) => it !== undefined);
-  if (known.length < offsetRanges.length) throw rejection(Code.LeaderNotAvailable, onTopic('read', topic, 'Read'));
+  if (known.length < offsetRanges.length)
+    throw errorForCode(ErrorCode.LeaderNotAvailable, onTopic('read', topic, 'Read'));
   const ranges = known.map(({ start, end }, partition) => ({
     partition,
     from: Math.max(start, committed[partition] ?? 0, from?.[partition] ?? 0),

@@ -6,13 +6,13 @@
 import { BARRIER_EVENT_TYPE } from '../../../api/event-types-file.ts';
 import { EVENT_TYPE_HEADER } from '../../../api/names.ts';
 import type { Cluster } from '../../../kafka/cluster.ts';
-import { Code } from '../../../kafka/codes.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
 import { assertNoError, hasCode, onTopic } from '../../../kafka/errors.ts';
-import { storer } from '../../../kafka/produce.ts';
-import { DescribeProducers, type Place } from '../../../kafka/protocol.ts';
-import { batchOf } from '../../../kafka/records/write.ts';
+import { batchProducer } from '../../../kafka/produce.ts';
+import { DescribeProducers, type TopicPartition } from '../../../kafka/protocol.ts';
+import { encodeBatch } from '../../../kafka/records/write.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
-import { Transactor } from '../../../kafka/transactor.ts';
+import { TransactionManager } from '../../../kafka/transaction-manager.ts';
 import type { Barriers } from '../../../model/admin-client.ts';
 import type { BarrierFacts, Growth } from '../../../model/broker-facts.ts';
 import { retryWhileUnavailable } from '../../../net/retry.ts';
@@ -41,7 +41,7 @@ async function openTransactionOffsets(
   topics: TopicMetadataCache,
   producerId: number,
   topic: string,
-  topicPartitions: Place[],
+  topicPartitions: TopicPartition[],
 ): Promise<(number | undefined)[]> {
   const leaders = await Promise.all(topicPartitions.map((it) => topics.leaderOf(it)));
   const offsets = new Map<number, number | undefined>();
@@ -67,14 +67,14 @@ export function barriers(
    * Initialises the barrier's producer, which aborts any barrier that is open. Reading the broker's limit on
    * transaction timeouts would need an ACL on the cluster, so the timeout is halved until the broker accepts it.
    */
-  async function begin(growth: Growth, timeoutMs = MAX_TRANSACTION_TIMEOUT_MS): Promise<Transactor> {
-    const transactor = new Transactor(cluster, barrierTransactionalId(growth));
+  async function begin(growth: Growth, timeoutMs = MAX_TRANSACTION_TIMEOUT_MS): Promise<TransactionManager> {
+    const transactionManager = new TransactionManager(cluster, barrierTransactionalId(growth));
     try {
-      await transactor.init(timeoutMs);
-      return transactor;
+      await transactionManager.init(timeoutMs);
+      return transactionManager;
     } catch (error) {
-      const minTimeoutMs = Math.max(MIN_TRANSACTION_TIMEOUT_MS, growth.leastMs ?? 0);
-      if (!hasCode(error, Code.InvalidTransactionTimeout) || timeoutMs / 2 < minTimeoutMs) throw error;
+      const minTimeoutMs = Math.max(MIN_TRANSACTION_TIMEOUT_MS, growth.minDurationMs ?? 0);
+      if (!hasCode(error, ErrorCode.InvalidTransactionTimeout) || timeoutMs / 2 < minTimeoutMs) throw error;
       return begin(growth, Math.floor(timeoutMs / 2));
     }
   }
@@ -85,25 +85,25 @@ export function barriers(
    */
   async function rehearse(growth: Growth): Promise<void> {
     await tryGrow(growth.topic, growth.to);
-    const transactor = await begin(growth);
+    const transactionManager = await begin(growth);
     const firstPartition = [{ topic: growth.topic, index: 0 }];
     await openTransactionOffsets(topics, -1, growth.topic, firstPartition);
-    await transactor.add(firstPartition);
-    for (const group of growth.groups) await transactor.addGroup(group);
-    await transactor.end(false);
+    await transactionManager.addPartitions(firstPartition);
+    for (const group of growth.groups) await transactionManager.addGroup(group);
+    await transactionManager.end(false);
   }
 
   async function place(growth: Growth): Promise<void> {
-    const transactor = await begin(growth);
+    const transactionManager = await begin(growth);
     const topicPartitions = addedPartitions(growth);
-    await transactor.add(topicPartitions);
-    const batch = batchOf([barrierRecord()], { ...transactor.identity, sequence: 0, transactional: true });
-    const produce = storer(topics, barrierTransactionalId(growth));
+    await transactionManager.addPartitions(topicPartitions);
+    const batch = encodeBatch([barrierRecord()], { ...transactionManager.identity, sequence: 0, transactional: true });
+    const produce = batchProducer(topics, barrierTransactionalId(growth));
     await Promise.all(topicPartitions.map((it) => retryWhileUnavailable(PRODUCE_RETRY_MS, () => produce(it, batch))));
   }
 
   async function read(growth: Growth): Promise<BarrierFacts> {
-    const found = await new Transactor(cluster, barrierTransactionalId(growth)).describe();
+    const found = await new TransactionManager(cluster, barrierTransactionalId(growth)).describe();
     if (found?.state !== 'Ongoing') return { rehearsed: found?.state.endsWith('Abort') ?? false };
     const { startTime, timeoutMs, producerId } = found;
     const hasGrown = (await topics.existing(growth.topic)).partitions.length >= growth.to;

@@ -4,9 +4,9 @@ import pLimit from 'p-limit';
 import type { Address } from '../../../api/address.ts';
 import { addressRule, type AddressRule } from '../../../api/allowed-addresses.ts';
 import type { Credentials } from '../../../api/security.ts';
-import { shared } from '../../../kafka/batch.ts';
 import { Cluster } from '../../../kafka/cluster.ts';
 import { Coordinators } from '../../../kafka/coordinators.ts';
+import { coalesced } from '../../../kafka/request-batching.ts';
 import { TopicMetadataCache } from '../../../kafka/topics.ts';
 import type { AdminClient, ConnectionHooks, LogAdminClient } from '../../../model/admin-client.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
@@ -37,7 +37,7 @@ export interface KafkaOptions extends ConnectionHooks {
 }
 
 function clusterReader(cluster: Cluster): () => Promise<ClusterFacts> {
-  return shared(async () => {
+  return coalesced(async () => {
     const [{ clusterId, brokers }] = await cluster.metadata([]);
     if (brokers.length === 0)
       throw new BrokerError('Unavailable', 'Kafka lists no live broker: wait, and check the brokers if it lasts');

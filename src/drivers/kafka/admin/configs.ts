@@ -1,10 +1,10 @@
 /** Reads and changes the configs of topics and brokers. */
-import { batched, missingFromResponse, type BatchedLoad } from '../../../kafka/batch.ts';
 import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
 import { MAX_STRING_BYTES, type Decoded } from '../../../kafka/codec.ts';
-import { Code } from '../../../kafka/codes.ts';
-import { onCluster, onTopic, rejection, type KafkaOperation } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, onCluster, onTopic, type KafkaOperation } from '../../../kafka/errors.ts';
 import { DescribeConfigs, IncrementalAlterConfigs } from '../../../kafka/protocol.ts';
+import { batched, missingFromResponse, type BatchedLoad } from '../../../kafka/request-batching.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 import type { ConfigChanges, TopicConfig } from '../../../model/broker-facts.ts';
@@ -56,7 +56,7 @@ export function configReader(cluster: Cluster, topics: TopicMetadataCache): Conf
       name,
       keys: [...new Set(sameTopic.flatMap(({ keys }) => keys))],
     }));
-    const [response] = await cluster.askAny(DescribeConfigs, describeRequest(resources));
+    const [response] = await cluster.sendToAnyBroker(DescribeConfigs, describeRequest(resources));
     const found = new Map(response.resources.map((resource) => [resource.name, resource]));
     return queries.map(({ name }) => found.get(name) ?? missingFromResponse(name));
   });
@@ -65,10 +65,10 @@ export function configReader(cluster: Cluster, topics: TopicMetadataCache): Conf
     assertSendable(keys);
     return retryWhileUnavailable(RETRY_FOR_MS, async () => {
       const resource = await describe({ name, keys });
-      if (resource.errorCode === Code.None) return toConfig(resource, keys);
+      if (resource.errorCode === ErrorCode.None) return toConfig(resource, keys);
       // This throws if the topic does not exist. Otherwise the broker has not heard of it yet, and the read is retried.
-      if (resource.errorCode === Code.UnknownTopicOrPartition) await topics.existing(name);
-      throw rejection(
+      if (resource.errorCode === ErrorCode.UnknownTopicOrPartition) await topics.existing(name);
+      throw errorForCode(
         resource.errorCode,
         onTopic('read the config of', name, 'DescribeConfigs'),
         resource.errorMessage,
@@ -92,8 +92,8 @@ export async function describeBroker(
   const request = describeRequest([{ type: BROKER_RESOURCE, name: String(id), keys }]);
   const [resource] = (await brokerNode(cluster, id).reads.send(DescribeConfigs, request)).resources;
   if (!resource) throw missingFromResponse(String(id));
-  if (resource.errorCode === Code.None) return resource.configs;
-  throw rejection(resource.errorCode, onCluster(`read the config of broker ${id}`, 'DescribeConfigs'));
+  if (resource.errorCode === ErrorCode.None) return resource.configs;
+  throw errorForCode(resource.errorCode, onCluster(`read the config of broker ${id}`, 'DescribeConfigs'));
 }
 
 /** Makes all of the changes or none, and touches no other key. */
@@ -113,5 +113,5 @@ export async function alterConfig(
   const request = { resources: [{ ...resource, configs }], validateOnly };
   const [result] = (await node.writes.send(IncrementalAlterConfigs, request)).results;
   if (!result) throw missingFromResponse(resource.name);
-  if (result.errorCode !== Code.None) throw rejection(result.errorCode, operation, result.errorMessage);
+  if (result.errorCode !== ErrorCode.None) throw errorForCode(result.errorCode, operation, result.errorMessage);
 }

@@ -1,10 +1,10 @@
 /** Creates topics, many in one request, and validates a creation without making it. */
-import { batched, missingFromResponse, type BatchedLoad } from '../../../kafka/batch.ts';
 import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
 import { encode, type Decoded } from '../../../kafka/codec.ts';
-import { Code } from '../../../kafka/codes.ts';
-import { onTopic, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, onTopic } from '../../../kafka/errors.ts';
 import { CreateTopics } from '../../../kafka/protocol.ts';
+import { batched, missingFromResponse, type BatchedLoad } from '../../../kafka/request-batching.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 import type { NewTopic } from '../../../model/broker-facts.ts';
@@ -71,8 +71,8 @@ async function send(
 }
 
 function assertAccepted({ name, errorCode, errorMessage }: CreateTopicResult): void {
-  if (errorCode === Code.None || errorCode === Code.TopicAlreadyExists) return;
-  throw rejection(errorCode, onTopic('create', name, 'Create'), errorMessage);
+  if (errorCode === ErrorCode.None || errorCode === ErrorCode.TopicAlreadyExists) return;
+  throw errorForCode(errorCode, onTopic('create', name, 'Create'), errorMessage);
 }
 
 /** Rejects as the creation would. It checks nothing on a broker that might ignore `validateOnly`. */
@@ -101,6 +101,6 @@ export function topicCreator(cluster: Cluster, topics: TopicMetadataCache): Batc
     const result = await create(topic);
     assertAccepted(result);
     await topics.awaitVisible(topic.name);
-    return result.errorCode === Code.None;
+    return result.errorCode === ErrorCode.None;
   };
 }

@@ -4,7 +4,7 @@
  */
 import { SLOW_BROKER_MS } from '../../../kafka/broker-connection.ts';
 import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
-import { Code } from '../../../kafka/codes.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
 import { CONSUMER_REPLICA_ID, IsolationLevel, ListOffsets, OffsetSpec } from '../../../kafka/protocol.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import { withinTimeout } from '../../../net/retry.ts';
@@ -50,7 +50,7 @@ export async function readEndOffsetTotals(
   for (const { name, partitions } of responses.flat()) {
     const total = totals.get(name);
     for (const { errorCode, offset } of partitions) {
-      if (!total || errorCode !== Code.None) continue;
+      if (!total || errorCode !== ErrorCode.None) continue;
       total.sum += offset;
       total.missingPartitions--;
     }

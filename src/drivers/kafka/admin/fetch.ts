@@ -1,6 +1,6 @@
 /** Sends a single Fetch for one partition, for the operator's own scans and samples. */
-import { Code } from '../../../kafka/codes.ts';
-import { onTopic, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, onTopic } from '../../../kafka/errors.ts';
 import { Fetch, fetchRequest } from '../../../kafka/protocol.ts';
 import type { FetchedPartition } from '../../../kafka/records/batches.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
@@ -20,7 +20,7 @@ export function fetcher(topics: TopicMetadataCache): FetchOnce {
     // lag.
     const fetched = (await node.writes.send(Fetch, request)).topics[0]?.partitions[0];
     if (!fetched) throw new BrokerError('Unavailable', `Kafka sent nothing for topic "${topic}"`);
-    if (fetched.errorCode !== Code.None) throw rejection(fetched.errorCode, onTopic('read', topic, 'Read'));
+    if (fetched.errorCode !== ErrorCode.None) throw errorForCode(fetched.errorCode, onTopic('read', topic, 'Read'));
     return fetched;
   };
   return (topic, ...rest) => topics.withLeaders(topic, () => fetch(topic, ...rest));

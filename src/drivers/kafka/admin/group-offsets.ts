@@ -1,12 +1,12 @@
 /** Reads a consumer group's committed offsets, and commits offsets for it without being a member. */
 import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
 import type { Decoded } from '../../../kafka/codec.ts';
-import { Code } from '../../../kafka/codes.ts';
 import type { Coordinators } from '../../../kafka/coordinators.ts';
-import { meansGroupHasMembers, onGroup, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, meansGroupHasMembers, onGroup } from '../../../kafka/errors.ts';
 import { OffsetCommit } from '../../../kafka/protocol.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
-import { Transactor } from '../../../kafka/transactor.ts';
+import { TransactionManager } from '../../../kafka/transaction-manager.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 import type { GroupOffsets } from '../../../model/broker-facts.ts';
 import { groupDescriber } from './groups.ts';
@@ -18,14 +18,14 @@ import { isIdleOn, offsetRenewer, renewalTransactionalId } from './offset-renewa
 const MAX_PARTITIONS = 200_000;
 
 function toOffsets({ id, errorCode, topics }: FetchedOffsets): GroupOffsets {
-  const failure = (code: number) => rejection(code, onGroup('read the offsets of', id, 'Describe'));
-  if (errorCode !== Code.None && errorCode !== Code.GroupIdNotFound) throw failure(errorCode);
+  const failure = (code: number) => errorForCode(code, onGroup('read the offsets of', id, 'Describe'));
+  if (errorCode !== ErrorCode.None && errorCode !== ErrorCode.GroupIdNotFound) throw failure(errorCode);
   const offsets: GroupOffsets = new Map();
   for (const { name, partitions } of topics) {
     const committed: (number | undefined)[] = [];
     for (const { index, offset, errorCode: code } of partitions) {
-      if (code !== Code.None) throw failure(code);
-      if (index >= MAX_PARTITIONS) throw failure(Code.UnknownServerError);
+      if (code !== ErrorCode.None) throw failure(code);
+      if (index >= MAX_PARTITIONS) throw failure(ErrorCode.UnknownServerError);
       if (offset < 0) continue;
       while (committed.length < index) committed.push(undefined);
       committed[index] = offset;
@@ -48,11 +48,11 @@ async function commitFromOutside(node: BrokerNode, groupId: string, commits: Top
   const response = await node.writes.send(OffsetCommit, request);
   return response.topics
     .flatMap(({ name, partitions }) => partitions.map((partition) => ({ topic: name, ...partition })))
-    .find(({ errorCode }) => errorCode !== Code.None);
+    .find(({ errorCode }) => errorCode !== ErrorCode.None);
 }
 
 const commitError = (verb: string, groupId: string, { topic, errorCode }: { topic: string; errorCode: number }) =>
-  rejection(errorCode, { ...onGroup(verb, groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
+  errorForCode(errorCode, { ...onGroup(verb, groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
 
 /**
  * Runs the operator's writes to each group one after another. A renewal reads offsets and commits them again, so it
@@ -97,7 +97,7 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
     const write = async (node: BrokerNode) => {
       const failed = await commitFromOutside(node, groupId, commits);
       if (!failed) return;
-      if (failed.errorCode === Code.UnknownTopicOrPartition) await assertExists(failed.topic, failed.index);
+      if (failed.errorCode === ErrorCode.UnknownTopicOrPartition) await assertExists(failed.topic, failed.index);
       // After a renewal, the group takes group.initial.rebalance.delay.ms to become empty again.
       if (meansGroupHasMembers(failed.errorCode) && (await describe(node, groupId)).facts.members.length === 0)
         throw new BrokerError('Unavailable', `cannot commit offsets for group "${groupId}" until it is empty: wait`);
@@ -115,14 +115,14 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
       ),
     );
     const write = async (node: BrokerNode) => {
-      const transactor = new Transactor(cluster, renewalTransactionalId(groupId, names));
-      await beginRecommit(transactor, groupId);
+      const transactionManager = new TransactionManager(cluster, renewalTransactionalId(groupId, names));
+      await beginRecommit(transactionManager, groupId);
       const isStillUnread = async () => {
         if (!isIdleOn(names, (await describe(node, groupId)).facts)) return false;
         const current = toOffsets(await fetch(node, groupId));
         return firstOffsets.every(({ topic, index }) => current.get(topic)?.[index] === undefined);
       };
-      if (!(await commitInTransaction(node, transactor, groupId, firstOffsets, isStillUnread)))
+      if (!(await commitInTransaction(node, transactionManager, groupId, firstOffsets, isStillUnread)))
         throw new BrokerError(
           'Unavailable',
           `cannot set where group "${groupId}" starts while its members change: wait`,

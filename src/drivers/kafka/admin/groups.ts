@@ -1,10 +1,9 @@
 /** Describes consumer groups of the classic, KIP-848 and Streams protocols in one form, and removes dead members. */
-import { batchedByName, perBroker, type BatchedLoad } from '../../../kafka/batch.ts';
 import type { BrokerNode } from '../../../kafka/cluster.ts';
 import type { Decoded } from '../../../kafka/codec.ts';
-import { Code } from '../../../kafka/codes.ts';
 import type { Coordinators } from '../../../kafka/coordinators.ts';
-import { onGroup, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, onGroup } from '../../../kafka/errors.ts';
 import {
   ConsumerAssignment,
   ConsumerGroupDescribe,
@@ -14,6 +13,7 @@ import {
   type KafkaApi,
 } from '../../../kafka/protocol.ts';
 import { plainHeartbeat, StreamsGroupDescribe, StreamsGroupHeartbeat } from '../../../kafka/protocol/streams.ts';
+import { batchedByName, perBroker, type BatchedLoad } from '../../../kafka/request-batching.ts';
 import { topicsIn } from '../../../kafka/subscription.ts';
 import type { GroupFacts, GroupMember } from '../../../model/broker-facts.ts';
 import { canonicalHost } from '../../../net/canonical-host.ts';
@@ -37,9 +37,9 @@ const coPartitioningAssignors = new Set(['range', 'stream']);
  * Says whether the group's assignor spreads the partitions of different topics over different members, if that is
  * known.
  */
-function spreadingOf(assignor: string, members: unknown[]): Pick<GroupFacts, 'spreads'> {
+function spreadingOf(assignor: string, members: unknown[]): Pick<GroupFacts, 'assignsAcrossTopics'> {
   if (assignor === '' || members.length === 0) return {};
-  return { spreads: !coPartitioningAssignors.has(assignor) };
+  return { assignsAcrossTopics: !coPartitioningAssignors.has(assignor) };
 }
 
 function toMember(
@@ -137,7 +137,7 @@ export interface GroupDescription {
  * These codes mean that the group does not use the protocol that was asked about. A broker may advertise a protocol's
  * API even though the protocol is disabled.
  */
-const otherProtocolCodes: number[] = [Code.GroupIdNotFound, Code.UnsupportedVersion];
+const otherProtocolCodes: number[] = [ErrorCode.GroupIdNotFound, ErrorCode.UnsupportedVersion];
 
 /**
  * DescribeGroups reports a live KIP-848 or Streams group as `Dead`, just as it does an unknown group, so each
@@ -149,12 +149,12 @@ export function groupDescriber(): (node: BrokerNode, groupId: string) => Promise
   const describeConsumer = batchedDescriber<ConsumerGroup>(ConsumerGroupDescribe);
   const describeStreams = batchedDescriber<StreamsGroup>(StreamsGroupDescribe);
   const describeError = (groupId: string, code: number, brokerMessage?: string) =>
-    rejection(code, onGroup('describe', groupId, 'Describe'), brokerMessage);
+    errorForCode(code, onGroup('describe', groupId, 'Describe'), brokerMessage);
 
   function isFound({ id, errorCode, errorMessage }: ConsumerGroup | StreamsGroup): boolean {
-    if (errorCode !== Code.None && !otherProtocolCodes.includes(errorCode))
+    if (errorCode !== ErrorCode.None && !otherProtocolCodes.includes(errorCode))
       throw describeError(id, errorCode, errorMessage);
-    return errorCode === Code.None;
+    return errorCode === ErrorCode.None;
   }
 
   async function describeWithNewerProtocols(node: BrokerNode, groupId: string): Promise<GroupFacts | undefined> {
@@ -171,7 +171,7 @@ export function groupDescriber(): (node: BrokerNode, groupId: string) => Promise
 
   return async (node, groupId) => {
     const classic = await describeClassic(node, groupId);
-    if (classic.errorCode !== Code.None) throw describeError(groupId, classic.errorCode);
+    if (classic.errorCode !== ErrorCode.None) throw describeError(groupId, classic.errorCode);
     const newer = classic.state === 'Dead' ? await describeWithNewerProtocols(node, groupId) : undefined;
     const facts = newer ?? classicGroupFacts(classic);
     return {
@@ -191,7 +191,12 @@ export function groupReader(coordinators: Coordinators): BatchedLoad<string, Gro
  * These codes mean that the member is gone: it was removed, it had left already, or a successor has its instance id.
  * The broker checks both ids, so a successor is never removed.
  */
-const memberGoneCodes: number[] = [Code.None, Code.UnknownMember, Code.FencedInstanceId, Code.GroupIdNotFound];
+const memberGoneCodes: number[] = [
+  ErrorCode.None,
+  ErrorCode.UnknownMember,
+  ErrorCode.FencedInstanceId,
+  ErrorCode.GroupIdNotFound,
+];
 
 /** Removes a member from its group without waiting for its session to time out. */
 export function evict(
@@ -203,11 +208,11 @@ export function evict(
     const response = await node.writes.send(LeaveGroup, { groupId, members: [{ id, instanceId: instanceId ?? null }] });
     const codes = [response, ...response.members].map(({ errorCode }) => errorCode);
     // LeaveGroup does not know the members of a Streams group, which leave with a final heartbeat instead.
-    if (codes.includes(Code.UnknownMember) && (await node.writes.offers(StreamsGroupHeartbeat))) {
+    if (codes.includes(ErrorCode.UnknownMember) && (await node.writes.offers(StreamsGroupHeartbeat))) {
       const { errorCode } = await node.writes.send(StreamsGroupHeartbeat, plainHeartbeat(groupId, id, -1));
       if (!otherProtocolCodes.includes(errorCode)) codes.push(errorCode);
     }
     const failed = codes.find((code) => !memberGoneCodes.includes(code));
-    if (failed !== undefined) throw rejection(failed, onGroup('remove a dead member from', groupId, 'Read'));
+    if (failed !== undefined) throw errorForCode(failed, onGroup('remove a dead member from', groupId, 'Read'));
   });
 }

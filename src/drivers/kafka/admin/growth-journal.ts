@@ -5,8 +5,8 @@
  * these offsets when the topic is deleted.
  */
 import { parseHistory, type GrowthHistory } from '../../../api/growth-history.ts';
-import { Code } from '../../../kafka/codes.ts';
 import type { Coordinators } from '../../../kafka/coordinators.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
 import { assertNoError, onGroup } from '../../../kafka/errors.ts';
 import { OffsetCommit } from '../../../kafka/protocol.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
@@ -25,7 +25,7 @@ export function growthJournal(coordinators: Coordinators, topics: TopicMetadataC
   const read = (topic: string) =>
     coordinators.with(journalGroupOf(topic), async (node) => {
       const fetched = await fetch(node, journalGroupOf(topic));
-      if (fetched.errorCode === Code.GroupIdNotFound) return undefined;
+      if (fetched.errorCode === ErrorCode.GroupIdNotFound) return undefined;
       const partitions = fetched.topics.find(({ name }) => name === topic)?.partitions ?? [];
       assertNoError([fetched, ...partitions], onGroup('read the offsets of', journalGroupOf(topic), 'Describe'));
       const pieces = partitions.toSorted((a, b) => a.index - b.index);

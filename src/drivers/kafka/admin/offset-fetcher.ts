@@ -1,7 +1,7 @@
 /** Fetches the committed offsets of many groups from their coordinator in one OffsetFetch request. */
-import { batchedByName, perBroker } from '../../../kafka/batch.ts';
 import type { Decoded } from '../../../kafka/codec.ts';
 import { OffsetFetch } from '../../../kafka/protocol.ts';
+import { batchedByName, perBroker } from '../../../kafka/request-batching.ts';
 
 export type FetchedOffsets = Decoded<typeof OffsetFetch.response>['groups'][number];
 

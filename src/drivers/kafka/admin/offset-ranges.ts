@@ -1,9 +1,9 @@
 /** Reads the log start offset, the last stable offset and the high watermark of each partition of a topic. */
-import { batched, perBroker, type BatchedLoad } from '../../../kafka/batch.ts';
 import type { BrokerNode, Cluster } from '../../../kafka/cluster.ts';
-import { Code } from '../../../kafka/codes.ts';
-import { onTopic, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, onTopic } from '../../../kafka/errors.ts';
 import { CONSUMER_REPLICA_ID, IsolationLevel, ListOffsets, OffsetSpec } from '../../../kafka/protocol.ts';
+import { batched, perBroker, type BatchedLoad } from '../../../kafka/request-batching.ts';
 import { REROUTE_WITHIN_MS } from '../../../kafka/routing-cache.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
@@ -57,7 +57,7 @@ async function listOffsetsInto(
     for (const { index, errorCode, offset } of partitions) {
       const bounds = listing?.get(index);
       if (typeof bounds !== 'object') continue;
-      if (errorCode === Code.None) bounds[field] = offset;
+      if (errorCode === ErrorCode.None) bounds[field] = offset;
       else listing?.set(index, errorCode);
     }
   }
@@ -85,8 +85,8 @@ function addToResult(
 ): void {
   for (const index of partitions) {
     const found = listing?.get(index);
-    if (found === Code.TopicAuthorizationFailed)
-      throw rejection(found, onTopic('read the offsets of', topic, 'Describe'));
+    if (found === ErrorCode.TopicAuthorizationFailed)
+      throw errorForCode(found, onTopic('read the offsets of', topic, 'Describe'));
     if (typeof found === 'object' && Math.min(found.start, found.stable, found.end) >= 0) result.bounds[index] = found;
     else result.misrouted = true;
   }

@@ -1,9 +1,9 @@
 /** Lists the partition reassignments that are in progress, and reads and sets the brokers' replication throttles. */
-import { shared } from '../../../kafka/batch.ts';
 import type { Cluster } from '../../../kafka/cluster.ts';
-import { Code } from '../../../kafka/codes.ts';
-import { onCluster, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, onCluster } from '../../../kafka/errors.ts';
 import { ListPartitionReassignments } from '../../../kafka/protocol.ts';
+import { coalesced } from '../../../kafka/request-batching.ts';
 import type { ThrottledBroker } from '../../../model/broker-facts.ts';
 import { waitUntilVisible } from '../../../net/retry.ts';
 import { alterConfig, BROKER_RESOURCE, brokerNode, describeBroker } from './configs.ts';
@@ -24,16 +24,16 @@ export function reassignments(cluster: Cluster) {
       : [];
   }
 
-  const moving = shared(async () => {
+  const moving = coalesced(async () => {
     const controller = await cluster.controller();
     const request = { timeoutMs: TIMEOUT_MS, topics: null };
     const { errorCode, topics } = await controller.writes.send(ListPartitionReassignments, request);
-    if (errorCode !== Code.None) throw rejection(errorCode, onCluster('list reassignments', 'Describe'));
+    if (errorCode !== ErrorCode.None) throw errorForCode(errorCode, onCluster('list reassignments', 'Describe'));
     const names = topics.filter(({ partitions }) => partitions.length > 0).map(({ name }) => name);
     return names.toSorted();
   });
 
-  const throttled = shared(async () => {
+  const throttled = coalesced(async () => {
     const [{ brokers }] = await cluster.metadata([]);
     const ids = brokers.map(({ id }) => id).sort((a, b) => a - b);
     const throttles = await Promise.all(ids.map(throttleOf));

@@ -1,8 +1,8 @@
 /** Samples the keys of a topic's newest records, without joining a group. */
 import pLimit from 'p-limit';
 import { EVENT_TYPE_HEADER } from '../../../api/names.ts';
-import { Code } from '../../../kafka/codes.ts';
-import { onTopic, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, onTopic } from '../../../kafka/errors.ts';
 import { batchesIn } from '../../../kafka/records/batches.ts';
 import { recordsIn } from '../../../kafka/records/read.ts';
 import type { PartitionOffsets, PartitionSample, TopicOffsetRanges } from '../../../model/broker-facts.ts';
@@ -18,7 +18,8 @@ const MAX_CONCURRENT_PARTITIONS = 8;
 /** Each partition contributes to the sample in proportion to the offsets that it contains. */
 export function sample(fetch: FetchOnce, topic: string, offsetRanges: TopicOffsetRanges, size: number) {
   const known = offsetRanges.filter((it) => it !== undefined);
-  if (known.length < offsetRanges.length) throw rejection(Code.LeaderNotAvailable, onTopic('read', topic, 'Read'));
+  if (known.length < offsetRanges.length)
+    throw errorForCode(ErrorCode.LeaderNotAvailable, onTopic('read', topic, 'Read'));
   const total = known.reduce((sum, { start, stable }) => sum + stable - start, 0);
 
   async function read({ start, stable }: PartitionOffsets, index: number): Promise<PartitionSample> {
@@ -48,7 +49,7 @@ export function sample(fetch: FetchOnce, topic: string, offsetRanges: TopicOffse
     }
     const estimatedRecords = Math.round((records.length * (stable - start)) / Math.max(nextOffset - from, 1));
     // Offsets that no batch accounts for have been removed by compaction.
-    return { held: estimatedRecords, newest, records, thinned: offsetsPresent < nextOffset - from };
+    return { totalRecords: estimatedRecords, newest, records, hasCompactionGaps: offsetsPresent < nextOffset - from };
   }
   return pLimit(MAX_CONCURRENT_PARTITIONS).map(known, read);
 }

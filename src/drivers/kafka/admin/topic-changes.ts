@@ -3,11 +3,11 @@
  * so that the next reconcile does not repeat it.
  */
 import { isDeepStrictEqual } from 'node:util';
-import { missingFromResponse } from '../../../kafka/batch.ts';
 import type { Cluster } from '../../../kafka/cluster.ts';
-import { Code } from '../../../kafka/codes.ts';
-import { hasCode, onCluster, onTopic, rejection } from '../../../kafka/errors.ts';
+import { ErrorCode } from '../../../kafka/error-codes.ts';
+import { errorForCode, hasCode, onCluster, onTopic } from '../../../kafka/errors.ts';
 import { AlterPartitionReassignments, CreatePartitions } from '../../../kafka/protocol.ts';
+import { missingFromResponse } from '../../../kafka/request-batching.ts';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import type { ConfigChanges, ReplicaAssignment } from '../../../model/broker-facts.ts';
 import { waitUntilVisible } from '../../../net/retry.ts';
@@ -39,8 +39,8 @@ export function topicChanges(cluster: Cluster, topics: TopicMetadataCache, readC
     const controller = await cluster.controller();
     const [result] = (await controller.writes.send(CreatePartitions, request)).results;
     if (!result) throw missingFromResponse(name);
-    if (result.errorCode !== Code.None) {
-      throw rejection(result.errorCode, onTopic('add partitions to', name, 'Alter'), result.errorMessage);
+    if (result.errorCode !== ErrorCode.None) {
+      throw errorForCode(result.errorCode, onTopic('add partitions to', name, 'Alter'), result.errorMessage);
     }
   }
 
@@ -51,7 +51,7 @@ export function topicChanges(cluster: Cluster, topics: TopicMetadataCache, readC
   async function tryGrow(name: string, count: number): Promise<void> {
     if (await honoursDryRuns(await cluster.controller())) return addPartitions(name, count, true);
     await addPartitions(name, 1, true).catch((error: unknown) => {
-      if (!hasCode(error, Code.InvalidPartitions)) throw error;
+      if (!hasCode(error, ErrorCode.InvalidPartitions)) throw error;
     });
   }
 
@@ -66,8 +66,9 @@ export function topicChanges(cluster: Cluster, topics: TopicMetadataCache, readC
     const controller = await cluster.controller();
     const response = await controller.writes.send(AlterPartitionReassignments, request);
     const results = [response, ...response.topics.flatMap((topic) => topic.partitions)];
-    const failed = results.find((result) => result.errorCode !== Code.None);
-    if (failed) throw rejection(failed.errorCode, onCluster(`reassign topic "${name}"`, 'Alter'), failed.errorMessage);
+    const failed = results.find((result) => result.errorCode !== ErrorCode.None);
+    if (failed)
+      throw errorForCode(failed.errorCode, onCluster(`reassign topic "${name}"`, 'Alter'), failed.errorMessage);
     if (partitions.every(({ index, replicas }) => isDeepStrictEqual(replicas, before[index]))) return;
     await waitUntilVisible(async () => !isDeepStrictEqual(await replicasOf(name), before));
   }

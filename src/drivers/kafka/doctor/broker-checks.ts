@@ -5,7 +5,7 @@
 import type { Profile } from '../../../api/spec.ts';
 import type { Answer, ClusterFacts } from '../../../model/broker-facts.ts';
 import { ok, unknown, warning, type CheckResult } from '../../../model/doctor.ts';
-import { counted, ranges } from '../../../model/wording.ts';
+import { counted, formatRanges } from '../../../model/wording.ts';
 
 const LAG_TIME = 'replica.lag.time.max.ms';
 const REBALANCE = 'auto.leader.rebalance.enable';
@@ -23,7 +23,7 @@ const MIN_DURABLE_LAG_TIME_MS = 10_000;
 function checkRacks({ brokers }: ClusterFacts): CheckResult {
   const withoutRack = brokers.filter(({ rack }) => rack === undefined).map(({ id }) => id);
   if (withoutRack.length > 0) {
-    return warning(`broker ${ranges(withoutRack)} has no rack, so replicas may share a zone: set broker.rack`);
+    return warning(`broker ${formatRanges(withoutRack)} has no rack, so replicas may share a zone: set broker.rack`);
   }
   const rackCount = new Set(brokers.map(({ rack }) => rack)).size;
   const fact = `${counted(brokers.length, 'broker')} in ${counted(rackCount, 'rack')}`;

@@ -2,7 +2,7 @@
 import type { Profile } from '../../../api/spec.ts';
 import type { Answer, ClusterFacts, PartitionFacts, TopicConfig } from '../../../model/broker-facts.ts';
 import { ok, problem, unknown, warning, type CheckResult } from '../../../model/doctor.ts';
-import { counted, ranges } from '../../../model/wording.ts';
+import { counted, formatRanges } from '../../../model/wording.ts';
 import { majorityOf } from '../../../plan/topics/config.ts';
 import { MIN_IN_SYNC, UNCLEAN_ELECTION } from '../policy/profiles.ts';
 import { isUnsupported, minInSyncOf } from '../policy/topic-config.ts';
@@ -27,7 +27,7 @@ function namePartitions(
   matches: (partition: PartitionFacts) => boolean,
 ): string | undefined {
   const found = partitions.flatMap((it, index) => (matches(it) ? index : []));
-  return found.length > 0 ? `partition${found.length > 1 ? 's' : ''} ${ranges(found)}` : undefined;
+  return found.length > 0 ? `partition${found.length > 1 ? 's' : ''} ${formatRanges(found)}` : undefined;
 }
 
 function checkReplication({ durable, replicas }: CheckedTopic): CheckResult {

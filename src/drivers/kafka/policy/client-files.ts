@@ -49,6 +49,9 @@ export function clientSetup(
     ...secretFiles(credentials.value),
   });
   return {
-    value: { open: propertiesFiles(publicSettings), complete: needsSecret(spec) ? filesWithSecrets() : undefined },
+    value: {
+      withoutSecrets: propertiesFiles(publicSettings),
+      withSecrets: needsSecret(spec) ? filesWithSecrets() : undefined,
+    },
   };
 }

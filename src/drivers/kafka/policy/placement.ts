@@ -25,7 +25,7 @@ const lastIf = (condition: boolean) => (condition ? 1 : 0);
  * where it is never moves. A new replica goes to the rack that the partition uses least, and then to the broker that the
  * topic uses least.
  */
-export function placement(
+export function planPlacement(
   partitions: PartitionFacts[],
   brokers: ClusterFacts['brokers'],
   target: number,

@@ -28,7 +28,7 @@ export const kafkaPolicy: DriverPolicy<'Log'> = {
   defaultReplicas: () => undefined,
   topicDefaults: ({ profile }, replicas) => topicDefaults(profile, replicas),
   replicaHostsFor: (_, replicas) => replicas,
-  faultOf: ({ name }, declared, replicas) => validateMinInSync(name, declared, replicas),
+  validateConfig: ({ name }, declared, replicas) => validateMinInSync(name, declared, replicas),
   needsReassignments,
   replicate,
   configure,

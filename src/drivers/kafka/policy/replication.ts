@@ -11,12 +11,12 @@ import type { ReplicationStep } from '../../../model/driver-policy.ts';
 import { findingOfBrokerProblem, waiting, type Checked } from '../../../model/finding.ts';
 import type { ManagedTopic } from '../../../model/managed-topic.ts';
 import { counted } from '../../../model/wording.ts';
-import { differing, majorityOf } from '../../../plan/topics/config.ts';
-import { tooFewStores } from '../../../plan/topics/create.ts';
+import { differingConfig, majorityOf } from '../../../plan/topics/config.ts';
+import { tooFewReplicaHosts } from '../../../plan/topics/create.ts';
 import { isSettled } from '../../../plan/topics/topic-context.ts';
-import { placement } from './placement.ts';
+import { planPlacement } from './placement.ts';
 import { MIN_IN_SYNC } from './profiles.ts';
-import { needsThrottle, planThrottle, throttledReplicas, planThrottleRemoval } from './throttle.ts';
+import { needsThrottle, planThrottle, planThrottleRemoval, throttledReplicas } from './throttle.ts';
 import { minInSyncOf, validateMinInSync } from './topic-config.ts';
 
 /**
@@ -46,7 +46,7 @@ function nextBatch(managed: ManagedTopic, target: number): Checked<ReassignmentB
   const dropsReplicas = actual.partitions.some(({ replicas }) => replicas.length > target);
   const invalid = validateMinInSync(topic.name, declared, target);
   if (invalid) return { finding: invalid };
-  const shortage = addsReplicas ? tooFewStores('broker', broker.cluster, topic.name, target) : undefined;
+  const shortage = addsReplicas ? tooFewReplicaHosts('broker', broker.cluster, topic.name, target) : undefined;
   if (shortage) return { finding: shortage };
   if (actual.config?.known === false && (dropsReplicas || needsThrottle(managed)))
     return { finding: findingOfBrokerProblem(actual.config.problem) };
@@ -55,7 +55,7 @@ function nextBatch(managed: ManagedTopic, target: number): Checked<ReassignmentB
   }
   const minimum = Number(declared[MIN_IN_SYNC] ?? majorityOf(target));
   const lowersMinimum = dropsReplicas && actual.config?.known && minInSyncOf(actual.config.value) > minimum;
-  const assignments = placement(actual.partitions, brokers, target).slice(0, MAX_PARTITIONS_PER_BATCH);
+  const assignments = planPlacement(actual.partitions, brokers, target).slice(0, MAX_PARTITIONS_PER_BATCH);
   return { value: { assignments, loweredConfig: lowersMinimum ? { [MIN_IN_SYNC]: String(minimum) } : {} } };
 }
 
@@ -67,7 +67,7 @@ function startBatch(
 ): Action[] {
   const { name } = managed.topic;
   const { config, partitions } = managed.actual;
-  const changes = differing(config?.known ? config.value : {}, {
+  const changes = differingConfig(config?.known ? config.value : {}, {
     ...loweredConfig,
     ...throttledReplicas(managed, assignments),
   });
@@ -83,7 +83,7 @@ function startBatch(
       .map((unmoved): Action => ({ do: 'Reassign', topic: name, assignments: [unmoved], trial: true })),
     ...throttles,
     ...(Object.keys(changes).length > 0 ? [{ do: 'Configure', topic: name, changes } as const] : []),
-    { do: 'Reassign', topic: name, assignments, note: normalEvent('Reassigning', message) },
+    { do: 'Reassign', topic: name, assignments, event: normalEvent('Reassigning', message) },
   ];
 }
 

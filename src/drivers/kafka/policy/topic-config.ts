@@ -5,7 +5,7 @@ import type { ConfigValues } from '../../../model/config-values.ts';
 import { findingOfBrokerProblem, stalled, waiting, type Finding } from '../../../model/finding.ts';
 import type { ManagedTopic } from '../../../model/managed-topic.ts';
 import { counted } from '../../../model/wording.ts';
-import { change, majorityOf } from '../../../plan/topics/config.ts';
+import { majorityOf, planConfigChange } from '../../../plan/topics/config.ts';
 import { replicationOf } from '../../../plan/topics/topic-context.ts';
 import { MIN_IN_SYNC, UNCLEAN_ELECTION } from './profiles.ts';
 
@@ -47,7 +47,7 @@ function planMinInSync(managed: ManagedTopic, config: TopicConfig): Step {
     (partition) => partition.inSync.length === partition.replicas.length && partition.inSync.length >= replicas,
   );
   const raises = Number(wanted) > present;
-  if (allInSync || !raises) return change(managed, config, { [MIN_IN_SYNC]: wanted });
+  if (allInSync || !raises) return planConfigChange(managed, config, { [MIN_IN_SYNC]: wanted });
   // During someone else's reassignment, a topic seems to have more replicas than it will keep. If the spec asks for
   // neither value, that is not worth reporting.
   if (topic.replicationFactor === undefined && declared[MIN_IN_SYNC] === undefined) return {};
@@ -63,10 +63,10 @@ export function configure(managed: ManagedTopic): Step[] {
   const config = actual.config.value;
   const others = Object.fromEntries(Object.entries(declared).filter(([key]) => key !== MIN_IN_SYNC));
   return [
-    change(managed, config, withoutUnsupported(config, others)),
+    planConfigChange(managed, config, withoutUnsupported(config, others)),
     planMinInSync(managed, config),
     durable && !(UNCLEAN_ELECTION in declared)
-      ? change(managed, config, withoutUnsupported(config, { [UNCLEAN_ELECTION]: 'false' }))
+      ? planConfigChange(managed, config, withoutUnsupported(config, { [UNCLEAN_ELECTION]: 'false' }))
       : {},
   ];
 }

@@ -36,7 +36,7 @@ async function describeTopic(api: AdminApi, name: string): Promise<TopicFacts | 
     Map.groupBy(subscriptions, ([group]) => group),
     ([group, onPartitions]) => ({
       id: group,
-      keeps: onPartitions.map(([, subscription]) => orderingOf(subscription)).find(Boolean),
+      strongestOrdering: onPartitions.map(([, subscription]) => orderingOf(subscription)).find(Boolean),
       attached: onPartitions.some(([, { consumers }]) => consumers.length > 0),
     }),
   );

@@ -19,7 +19,7 @@ function attachmentsOf(groupId: string, topics: StatsByTopic) {
         ...consumer,
         topic,
         partition: `${topic} ${index}`,
-        keeps: orderingOf(subscription),
+        strongestOrdering: orderingOf(subscription),
         host: canonicalHost(consumer.address.replace(/^.*\/\[?|\]?:\d+$/g, '')),
       }));
     }),
@@ -64,7 +64,7 @@ export function membersOf(groupId: string, topics: StatsByTopic): (GroupMember &
   return [...byName.values()]
     .flatMap(splitIntoConsumers)
     .flatMap((ofConsumer) =>
-      ofConsumer.slice(0, 1).map(({ consumerName, address, host, keeps }) => ({
+      ofConsumer.slice(0, 1).map(({ consumerName, address, host, strongestOrdering }) => ({
         id: `${consumerName} ${address}`,
         instanceId: consumerName,
         clientId: /^[\w.-]{1,128}$/.test(consumerName) ? consumerName : 'unnamed',
@@ -72,7 +72,7 @@ export function membersOf(groupId: string, topics: StatsByTopic): (GroupMember &
         otherHosts: [...new Set(ofConsumer.map((it) => it.host))].filter((it) => it !== host).map(printableHost),
         topics: [...new Set(ofConsumer.map(({ topic }) => topic))],
         assignment: [],
-        keeps,
+        strongestOrdering,
         delivered: ofConsumer.reduce((sum, { msgOutCounter }) => sum + msgOutCounter, 0),
       })),
     )

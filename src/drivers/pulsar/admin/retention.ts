@@ -4,7 +4,7 @@
  */
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { AT_LEAST } from '../../../api/brokers/pulsar.ts';
+import { MINIMUM_RETENTION_PREFIX } from '../../../api/brokers/pulsar.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 import { waitUntilVisible } from '../../../net/retry.ts';
 import type { AdminApi } from './http.ts';
@@ -67,10 +67,10 @@ export async function retentionAfter(
   topic: string,
   { retentionTimeInMinutes: time, retentionSizeInMB: size }: Record<string, string | null | undefined>,
 ): Promise<RetentionPolicy | undefined> {
-  const isMinimum = time?.startsWith(AT_LEAST);
+  const isMinimum = time?.startsWith(MINIMUM_RETENTION_PREFIX);
   if (time && size && !isMinimum) return { retentionTimeInMinutes: Number(time), retentionSizeInMB: Number(size) };
   const current = await confirmedRetention(api, topic);
-  const minutes = Number(time?.replace(AT_LEAST, '') ?? current.retentionTimeInMinutes);
+  const minutes = Number(time?.replace(MINIMUM_RETENTION_PREFIX, '') ?? current.retentionTimeInMinutes);
   if (isMinimum && keepsFor(current, minutes)) return undefined;
   return { retentionTimeInMinutes: minutes, retentionSizeInMB: Number(size ?? current.retentionSizeInMB) };
 }

@@ -108,7 +108,7 @@ export async function sample(api: AdminApi, topic: string, size: number): Promis
       (batch) => new Set(batch.map(({ key }) => key?.toString('latin1'))).size > 1,
     ).length;
     const estimatedMessages = Math.round((count * numberOfEntries) / Math.max(1, batches.length));
-    return { held: estimatedMessages, newest, records: batches.flat(), thinned: false, mixedBatches };
+    return { totalRecords: estimatedMessages, newest, records: batches.flat(), hasCompactionGaps: false, mixedBatches };
   }
   return Promise.all(partitions.map(read));
 }

@@ -54,8 +54,8 @@ function clientSetup({ spec }: Resource, credentials: Checked<Credentials>): Che
   const secrets = { ...certificateFiles(credentials.value), ...(token !== undefined && { token }) };
   return {
     value: {
-      open: publicFiles,
-      complete: Object.keys(secrets).length > 0 ? { ...publicFiles, ...secrets } : undefined,
+      withoutSecrets: publicFiles,
+      withSecrets: Object.keys(secrets).length > 0 ? { ...publicFiles, ...secrets } : undefined,
     },
   };
 }
@@ -86,7 +86,7 @@ export const pulsarPolicy: DriverPolicy<'Subscriptions'> = {
   defaultReplicas,
   topicDefaults,
   replicaHostsFor: (declared, replicas) => Math.max(replicas, Number(declared.bookkeeperEnsemble) || 0),
-  faultOf,
+  validateConfig: faultOf,
   replicate,
   configure,
   finalConfig,

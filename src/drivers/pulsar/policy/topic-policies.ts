@@ -2,7 +2,7 @@
  * Plans the changes that make a Pulsar topic's policies match the spec and the profile. On an existing topic, the
  * profile may strengthen a policy but never weakens one.
  */
-import { AT_LEAST, POLICY_TYPES } from '../../../api/brokers/pulsar.ts';
+import { MINIMUM_RETENTION_PREFIX, POLICY_TYPES } from '../../../api/brokers/pulsar.ts';
 import type { Spec, TopicSpec } from '../../../api/spec.ts';
 import type { Step } from '../../../model/action.ts';
 import type { ConfigValues } from '../../../model/config-values.ts';
@@ -10,15 +10,18 @@ import type { ReplicationStep } from '../../../model/driver-policy.ts';
 import { findingOfBrokerProblem, stalled, type Finding } from '../../../model/finding.ts';
 import type { ManagedTopic } from '../../../model/managed-topic.ts';
 import { readersOf } from '../../../plan/growth/readers.ts';
-import { change, differing, valuesOf } from '../../../plan/topics/config.ts';
-import { tooFewStores } from '../../../plan/topics/create.ts';
+import { differingConfig, planConfigChange, valuesOf } from '../../../plan/topics/config.ts';
+import { tooFewReplicaHosts } from '../../../plan/topics/create.ts';
 
 const QUORUM_KEYS = ['bookkeeperEnsemble', 'bookkeeperWriteQuorum', 'bookkeeperAckQuorum'];
 const MINUTES_PER_WEEK = 7 * 24 * 60;
 /**
  * By default, Pulsar deletes a message as soon as no subscription needs it. A week matches Kafka's default retention.
  */
-const DEFAULT_RETENTION = { retentionTimeInMinutes: `${AT_LEAST}${MINUTES_PER_WEEK}`, retentionSizeInMB: '-1' };
+const DEFAULT_RETENTION = {
+  retentionTimeInMinutes: `${MINIMUM_RETENTION_PREFIX}${MINUTES_PER_WEEK}`,
+  retentionSizeInMB: '-1',
+};
 /** A person is unlikely to choose exactly this list, so the operator assumes that it set the value itself. */
 const ALL_BUT_SHARED = 'Exclusive,Failover,Key_Shared';
 
@@ -114,13 +117,15 @@ export function replicate(managed: ManagedTopic): ReplicationStep {
   const { broker, topic, declared, actual } = managed;
   if (!actual.config?.known) return {};
   const wanted = wantedQuorums(managed);
-  const needsBookies = Object.keys(differing(actual.config.value, wanted)).some((key) => key !== 'bookkeeperAckQuorum');
+  const needsBookies = Object.keys(differingConfig(actual.config.value, wanted)).some(
+    (key) => key !== 'bookkeeperAckQuorum',
+  );
   const invalid = faultOf(topic, declared, Number(wanted.bookkeeperWriteQuorum));
   if (invalid) return { finding: invalid };
   const ensemble = Number(wanted.bookkeeperEnsemble);
-  const shortage = needsBookies ? tooFewStores('bookie', broker.cluster, topic.name, ensemble) : undefined;
+  const shortage = needsBookies ? tooFewReplicaHosts('bookie', broker.cluster, topic.name, ensemble) : undefined;
   if (shortage) return { finding: shortage };
-  return change(managed, actual.config.value, wanted);
+  return planConfigChange(managed, actual.config.value, wanted);
 }
 
 /**
@@ -133,7 +138,7 @@ function canForbidShared({ observed, broker, topic, actual }: ManagedTopic): boo
   const others = (actual.groups ?? []).filter(({ id }) => !readerGroups.has(id));
   const orderings = [
     ...readers.map(({ eventType }) => eventType.ordering),
-    ...others.map(({ keeps }) => keeps ?? 'None'),
+    ...others.map(({ strongestOrdering }) => strongestOrdering ?? 'None'),
   ];
   return readers.length > 0 && !orderings.includes('None');
 }
@@ -181,7 +186,7 @@ export function configure(managed: ManagedTopic): Step[] {
       ? [{ do: 'Configure', topic: topic.name, changes: { marked: 'true' } } as const]
       : [];
   return [
-    change(managed, config, { ...protectivePolicies(managed), ...(isValid && declaredPolicies(managed)) }),
+    planConfigChange(managed, config, { ...protectivePolicies(managed), ...(isValid && declaredPolicies(managed)) }),
     { actions: markActions },
   ];
 }

@@ -1,10 +1,10 @@
 /** Commits a group's offsets again unchanged, which renews those whose retention counts from their last commit. */
 import type { BrokerNode } from '../../../../kafka/cluster.ts';
 import type { Decoded } from '../../../../kafka/codec.ts';
-import { Code } from '../../../../kafka/codes.ts';
-import { meansGroupHasMembers, onGroup, rejection } from '../../../../kafka/errors.ts';
-import { byTopic, MemberCommit, OffsetCommit, OffsetFetch, TxnOffsetCommit } from '../../../../kafka/protocol.ts';
-import type { Transactor } from '../../../../kafka/transactor.ts';
+import { ErrorCode } from '../../../../kafka/error-codes.ts';
+import { errorForCode, meansGroupHasMembers, onGroup } from '../../../../kafka/errors.ts';
+import { byTopic, MemberOffsetCommit, OffsetCommit, OffsetFetch, TxnOffsetCommit } from '../../../../kafka/protocol.ts';
+import type { TransactionManager } from '../../../../kafka/transaction-manager.ts';
 
 export interface StoredOffset {
   topic: string;
@@ -22,7 +22,7 @@ const TRANSACTION_TIMEOUT_MS = 10_000;
 const NON_MEMBER = { generation: -1, memberId: '', instanceId: null };
 
 const renewalError = (code: number, groupId: string, topic: string) =>
-  rejection(code, { ...onGroup('keep the offsets of', groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
+  errorForCode(code, { ...onGroup('keep the offsets of', groupId, 'Read'), topicAcl: `Read on topic "${topic}"` });
 
 /**
  * Reads all offsets of a group. With `requireStable`, it leaves out the partitions for which a transaction has an
@@ -34,18 +34,20 @@ export async function readStoredOffsets(node: BrokerNode, groupId: string, requi
   const partitions = response.groups
     .flatMap(({ topics }) => topics)
     .flatMap(({ name, partitions }) => partitions.map((partition) => ({ topic: name, ...partition })));
-  const expected: number[] = [Code.None, Code.GroupIdNotFound, Code.UnstableOffsetCommit];
+  const expected: number[] = [ErrorCode.None, ErrorCode.GroupIdNotFound, ErrorCode.UnstableOffsetCommit];
   const failed = [...response.groups, ...partitions].find(({ errorCode }) => !expected.includes(errorCode));
-  if (failed) throw rejection(failed.errorCode, onGroup('read the offsets of', groupId, 'Describe'));
-  const offsets: StoredOffset[] = partitions.filter(({ errorCode, offset }) => errorCode === Code.None && offset >= 0);
-  const pending = partitions.filter(({ errorCode }) => errorCode === Code.UnstableOffsetCommit);
+  if (failed) throw errorForCode(failed.errorCode, onGroup('read the offsets of', groupId, 'Describe'));
+  const offsets: StoredOffset[] = partitions.filter(
+    ({ errorCode, offset }) => errorCode === ErrorCode.None && offset >= 0,
+  );
+  const pending = partitions.filter(({ errorCode }) => errorCode === ErrorCode.UnstableOffsetCommit);
   return { offsets, pending: pending.map(({ topic }) => topic) };
 }
 
 /** Returns false if the commit was refused because the group has members. It throws for any other refusal. */
 function wasAccepted(groupId: string, { topics }: Decoded<typeof OffsetCommit.response>): boolean {
   for (const { name, partitions } of topics) {
-    const failed = partitions.find(({ errorCode }) => errorCode !== Code.None);
+    const failed = partitions.find(({ errorCode }) => errorCode !== ErrorCode.None);
     if (failed && meansGroupHasMembers(failed.errorCode)) return false;
     if (failed) throw renewalError(failed.errorCode, groupId, name);
   }
@@ -66,7 +68,7 @@ export async function recommit(node: BrokerNode, groupId: string, offsets: Store
   const withEpoch = offsets.filter(({ leaderEpoch }) => leaderEpoch >= 0);
   const withoutEpoch = offsets.filter(({ leaderEpoch }) => leaderEpoch < 0);
   const commits = [];
-  if (withEpoch.length > 0) commits.push(node.writes.send(MemberCommit, request(withEpoch, -1)));
+  if (withEpoch.length > 0) commits.push(node.writes.send(MemberOffsetCommit, request(withEpoch, -1)));
   if (withoutEpoch.length > 0) commits.push(node.writes.send(OffsetCommit, request(withoutEpoch, LONG_RETENTION_MS)));
   const responses = await Promise.all(commits);
   return responses.every((response) => wasAccepted(groupId, response));
@@ -82,7 +84,7 @@ export async function recommit(node: BrokerNode, groupId: string, offsets: Store
  */
 export async function commitInTransaction(
   node: BrokerNode,
-  transactor: Transactor,
+  transactionManager: TransactionManager,
   groupId: string,
   offsets: StoredOffset[],
   isStillSafe: () => Promise<boolean>,
@@ -91,14 +93,14 @@ export async function commitInTransaction(
   try {
     const topics = byTopic(offsets, (offset) => offset);
     const response = await node.writes.send(TxnOffsetCommit, {
-      ...transactor.identity,
+      ...transactionManager.identity,
       ...NON_MEMBER,
       groupId,
       topics,
     });
     isSafe = wasAccepted(groupId, response) && (await isStillSafe());
   } finally {
-    await transactor.end(isSafe);
+    await transactionManager.end(isSafe);
   }
   return isSafe;
 }
@@ -107,7 +109,7 @@ export async function commitInTransaction(
  * Begins the transaction for `commitInTransaction`. This also aborts a renewal that an earlier process left open, whose
  * offsets would otherwise show as pending.
  */
-export async function beginRecommit(transactor: Transactor, groupId: string): Promise<void> {
-  await transactor.init(TRANSACTION_TIMEOUT_MS);
-  await transactor.addGroup(groupId);
+export async function beginRecommit(transactionManager: TransactionManager, groupId: string): Promise<void> {
+  await transactionManager.init(TRANSACTION_TIMEOUT_MS);
+  await transactionManager.addGroup(groupId);
 }

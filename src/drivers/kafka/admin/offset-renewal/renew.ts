@@ -6,10 +6,10 @@
  * - A group with members counts from the last commit too, on the topics that no member subscribes to.
  */
 import pLimit from 'p-limit';
-import { perBroker } from '../../../../kafka/batch.ts';
 import type { BrokerNode, Cluster } from '../../../../kafka/cluster.ts';
 import type { Coordinators } from '../../../../kafka/coordinators.ts';
-import { Transactor } from '../../../../kafka/transactor.ts';
+import { perBroker } from '../../../../kafka/request-batching.ts';
+import { TransactionManager } from '../../../../kafka/transaction-manager.ts';
 import type { GroupFacts, GroupMember } from '../../../../model/broker-facts.ts';
 import { groupDescriber } from '../groups.ts';
 import { renewalInterval } from './interval.ts';
@@ -68,15 +68,15 @@ export function offsetRenewer(cluster: Cluster, coordinators: Coordinators) {
   }
 
   async function renewBesideMembers(node: BrokerNode, groupId: string, topics: string[]) {
-    const transactor = new Transactor(cluster, renewalTransactionalId(groupId, topics));
-    await beginRecommit(transactor, groupId);
+    const transactionManager = new TransactionManager(cluster, renewalTransactionalId(groupId, topics));
+    await beginRecommit(transactionManager, groupId);
     const { offsets, isComplete } = await stableOffsets(node, groupId, topics);
     const isUnchanged = async () => {
       if (!isIdleOn(topics, (await describe(node, groupId)).facts)) return false;
       const current = new Set((await readStoredOffsets(node, groupId, false)).offsets.map(fingerprint));
       return offsets.every((offset) => current.has(fingerprint(offset)));
     };
-    const isCommitted = await commitInTransaction(node, transactor, groupId, offsets, isUnchanged);
+    const isCommitted = await commitInTransaction(node, transactionManager, groupId, offsets, isUnchanged);
     return isCommitted && isComplete;
   }
 

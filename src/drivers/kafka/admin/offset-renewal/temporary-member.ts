@@ -5,9 +5,14 @@
  */
 import type { BrokerNode } from '../../../../kafka/cluster.ts';
 import { encode } from '../../../../kafka/codec.ts';
-import { Code } from '../../../../kafka/codes.ts';
-import { onGroup, rejection } from '../../../../kafka/errors.ts';
-import { FIRST_STATIC_JOIN_VERSION, JoinGroup, LeaveGroup, OwnSubscription } from '../../../../kafka/protocol.ts';
+import { ErrorCode } from '../../../../kafka/error-codes.ts';
+import { errorForCode, onGroup } from '../../../../kafka/errors.ts';
+import {
+  ConsumerSubscriptionV0,
+  FIRST_STATIC_JOIN_VERSION,
+  JoinGroup,
+  LeaveGroup,
+} from '../../../../kafka/protocol.ts';
 import { withinTimeout } from '../../../../net/retry.ts';
 
 /**
@@ -43,10 +48,10 @@ async function leave(connection: BrokerNode['reads'], groupId: string): Promise<
     groupId,
     members: [{ id: '', instanceId: TEMPORARY_MEMBER_INSTANCE_ID }],
   });
-  const code = [response, ...response.members].find(({ errorCode }) => errorCode !== Code.None)?.errorCode;
+  const code = [response, ...response.members].find(({ errorCode }) => errorCode !== ErrorCode.None)?.errorCode;
   if (code === undefined) return true;
-  if (code === Code.UnknownMember || code === Code.GroupIdNotFound) return false;
-  throw rejection(code, onGroup('keep the offsets of', groupId, 'Read'));
+  if (code === ErrorCode.UnknownMember || code === ErrorCode.GroupIdNotFound) return false;
+  throw errorForCode(code, onGroup('keep the offsets of', groupId, 'Read'));
 }
 
 /** Resolves to the error code of the join, or to `None` if the member joined the group and has left it. */
@@ -56,7 +61,7 @@ async function tryJoinAndLeave(
   topics: string[],
   sessionTimeoutMs: number,
 ): Promise<number> {
-  const subscription = encode(OwnSubscription, { version: 0, topics, userData: Buffer.alloc(0) }, false);
+  const subscription = encode(ConsumerSubscriptionV0, { version: 0, topics, userData: Buffer.alloc(0) }, false);
   const joining = node.writes.send(JoinGroup, {
     groupId,
     sessionTimeoutMs,
@@ -72,11 +77,11 @@ async function tryJoinAndLeave(
   for (let waitMs = FIRST_LEAVE_DELAY_MS; !(await withinTimeout(waitMs, joining)); waitMs *= 2) {
     if (await leave(node.reads, groupId)) {
       await joining;
-      return Code.None;
+      return ErrorCode.None;
     }
   }
   const { errorCode } = await joining;
-  if (errorCode === Code.None) await leave(node.writes, groupId);
+  if (errorCode === ErrorCode.None) await leave(node.writes, groupId);
   return errorCode;
 }
 
@@ -84,20 +89,20 @@ async function tryJoinAndLeave(
  * These codes mean that consumers, or another operator process, have joined the group since it was seen to be empty.
  */
 const groupInUseCodes: number[] = [
-  Code.InconsistentGroupProtocol,
-  Code.UnknownMember,
-  Code.FencedInstanceId,
-  Code.RebalanceInProgress,
+  ErrorCode.InconsistentGroupProtocol,
+  ErrorCode.UnknownMember,
+  ErrorCode.FencedInstanceId,
+  ErrorCode.RebalanceInProgress,
 ];
 
 /** Resolves to false if the group turned out to be in use. */
 export async function joinAndLeave(node: BrokerNode, groupId: string, topics: string[]): Promise<boolean> {
-  let code: number = Code.InvalidSessionTimeout;
+  let code: number = ErrorCode.InvalidSessionTimeout;
   for (const sessionTimeoutMs of SESSION_TIMEOUTS_MS) {
     code = await tryJoinAndLeave(node, groupId, topics, sessionTimeoutMs);
-    if (code !== Code.InvalidSessionTimeout) break;
+    if (code !== ErrorCode.InvalidSessionTimeout) break;
   }
-  if (code === Code.None) return true;
+  if (code === ErrorCode.None) return true;
   if (groupInUseCodes.includes(code)) return false;
-  throw rejection(code, onGroup('keep the offsets of', groupId, 'Read'));
+  throw errorForCode(code, onGroup('keep the offsets of', groupId, 'Read'));
 }

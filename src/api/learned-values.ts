@@ -20,4 +20,4 @@ export const learnedSchema = z.object({
 });
 
 export type Surge = z.output<typeof surgeSchema>;
-export type Learned = z.output<typeof learnedSchema>;
+export type LearnedValues = z.output<typeof learnedSchema>;

@@ -5,7 +5,7 @@
 import type { KubeObject } from '../api/kubernetes.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { KubeClient, ListOptions, WatchEvent } from './client.ts';
-import type { Kind } from './kinds.ts';
+import type { KubeKind } from './kinds.ts';
 import { runReflector } from './reflector.ts';
 import { ObjectStore, resourceVersionOf, type ObjectChange } from './store.ts';
 
@@ -14,7 +14,7 @@ export interface InformerOptions<T> extends ListOptions {
    * Reduces an object to the fields that are read, before it is stored. The result must keep the name, namespace, uid
    * and resourceVersion.
    */
-  trim?: (object: T) => T;
+  transform?: (object: T) => T;
   /** Returns the index keys under which `byIndex` finds an object. */
   index?: (object: T) => string[];
   /** Called for each change that the watch delivers, including our own writes, after the store has been updated. */
@@ -28,9 +28,9 @@ const DEFAULT_WATCH_SECONDS = 40;
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** All readers share the cached objects, so they must not modify them. */
-export class WatchCache<T extends KubeObject> {
+export class Informer<T extends KubeObject> {
   readonly #client: KubeClient;
-  readonly #kind: Kind<T>;
+  readonly #kind: KubeKind<T>;
   readonly #options: InformerOptions<T>;
   readonly #log: Logger;
   readonly #store: ObjectStore<T>;
@@ -41,7 +41,7 @@ export class WatchCache<T extends KubeObject> {
   #started: Promise<void> | undefined;
   #synced = false;
 
-  constructor(client: KubeClient, kind: Kind<T>, options: InformerOptions<T>) {
+  constructor(client: KubeClient, kind: KubeKind<T>, options: InformerOptions<T>) {
     this.#client = client;
     this.#kind = kind;
     this.#options = options;
@@ -81,7 +81,7 @@ export class WatchCache<T extends KubeObject> {
   }
 
   /** Whether the first list has arrived. It stays true through an outage. */
-  get synced(): boolean {
+  get hasSynced(): boolean {
     return this.#synced;
   }
 
@@ -93,7 +93,7 @@ export class WatchCache<T extends KubeObject> {
     return this.#store.list();
   }
 
-  indexed(key: string): T[] {
+  byIndex(key: string): T[] {
     return this.#store.byIndex(key);
   }
 
@@ -101,7 +101,7 @@ export class WatchCache<T extends KubeObject> {
    * Makes the result of our own write visible to reads at once, unless a newer version or a deletion is already known.
    * `onChange` is called later, when the watch delivers the write.
    */
-  remember(object: T): void {
+  recordWrite(object: T): void {
     this.#store.recordWrite(this.#transform(object));
   }
 
@@ -118,7 +118,7 @@ export class WatchCache<T extends KubeObject> {
 
   #transform(object: T): T {
     const stripped = withoutBookkeeping(object);
-    return this.#callSafely('transform', stripped, () => this.#options.trim?.(stripped)) ?? stripped;
+    return this.#callSafely('transform', stripped, () => this.#options.transform?.(stripped)) ?? stripped;
   }
 
   /** Logs an error that a callback throws, so that one bad object does not stop the watch for all the others. */

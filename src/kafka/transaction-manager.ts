@@ -1,8 +1,8 @@
 /** Runs Kafka transactions for one transactional id, through its transaction coordinator. */
 import type { BrokerNode, Cluster } from './cluster.ts';
-import { Code } from './codes.ts';
 import { Coordinators } from './coordinators.ts';
-import { assertNoError, onTransaction, rejection, type KafkaOperation } from './errors.ts';
+import { ErrorCode } from './error-codes.ts';
+import { assertNoError, errorForCode, onTransaction, type KafkaOperation } from './errors.ts';
 import {
   AddOffsetsToTxn,
   AddPartitionsToTxn,
@@ -10,11 +10,11 @@ import {
   DescribeTransactions,
   EndTxn,
   InitProducerId,
-  type Place,
+  type TopicPartition,
 } from './protocol.ts';
 
 /** Every method may safely be called again after it has failed. */
-export class Transactor {
+export class TransactionManager {
   identity: { transactionalId: string; producerId: number; epoch: number };
   readonly #coordinators: Coordinators;
   readonly #operation: KafkaOperation;
@@ -36,7 +36,7 @@ export class Transactor {
   }
 
   /** Adds partitions to the transaction, which must happen before records are produced to them. */
-  add(topicPartitions: readonly Place[]): Promise<void> {
+  addPartitions(topicPartitions: readonly TopicPartition[]): Promise<void> {
     return this.#withCoordinator(async ({ writes }) => {
       const response = await writes.send(AddPartitionsToTxn, {
         ...this.identity,
@@ -44,7 +44,7 @@ export class Transactor {
       });
       for (const { name, partitions } of response.topics) {
         // When one partition fails, the others report that they were not attempted, which would hide the cause.
-        const attempted = partitions.filter(({ errorCode }) => errorCode !== Code.NotAttempted);
+        const attempted = partitions.filter(({ errorCode }) => errorCode !== ErrorCode.NotAttempted);
         assertNoError(attempted, { ...this.#operation, topicAcl: `Write on topic "${name}"` });
       }
     });
@@ -68,8 +68,8 @@ export class Transactor {
   describe() {
     return this.#withCoordinator(async ({ reads }) => {
       const [found] = (await reads.send(DescribeTransactions, { ids: [this.identity.transactionalId] })).transactions;
-      if (!found || found.errorCode === Code.TransactionalIdNotFound) return undefined;
-      if (found.errorCode !== Code.None) throw rejection(found.errorCode, this.#operation);
+      if (!found || found.errorCode === ErrorCode.TransactionalIdNotFound) return undefined;
+      if (found.errorCode !== ErrorCode.None) throw errorForCode(found.errorCode, this.#operation);
       return found;
     });
   }

@@ -44,7 +44,7 @@ export const workloadMeta = z.object({
 });
 
 /** Drops the labels or annotations whose prefix is reserved for the operator. */
-export const withoutOurKeys = (map: Record<string, string>) =>
+export const withoutOperatorKeys = (map: Record<string, string>) =>
   Object.fromEntries(Object.entries(map).filter(([key]) => !key.startsWith(`${API_GROUP}/`)));
 
 const forbiddenWithTarget = (field: string, message: string) => ({

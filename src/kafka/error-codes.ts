@@ -1,6 +1,6 @@
 /** The error codes of Kafka's protocol that this project tells apart. */
 
-export const Code = {
+export const ErrorCode = {
   UnknownServerError: -1,
   None: 0,
   OffsetOutOfRange: 1,

@@ -40,9 +40,9 @@ export interface LeaderElectorOptions {
   log: Logger;
 }
 
-export class Election {
+export class LeaderElector {
   /** Whether the Lease has been read, which shows that this replica could take over. */
-  informed = false;
+  hasReadLease = false;
   readonly #options: LeaderElectorOptions;
   /** The Lease while this replica owns it, and when the last successful write of it was sent. */
   #owned: { lease: Lease; since: ReturnType<typeof now> } | undefined;
@@ -56,7 +56,7 @@ export class Election {
   /**
    * Turns false when the renew deadline passes, and true again if a renewal succeeds before another replica has led.
    */
-  get leads(): boolean {
+  get isLeader(): boolean {
     if (!this.#owned) return false;
     const { monotonic, wall } = now();
     const { since } = this.#owned;
@@ -64,7 +64,7 @@ export class Election {
   }
 
   /** Resolves to true once this replica leads, or to false when the signal aborts. */
-  async win(signal: AbortSignal): Promise<boolean> {
+  async acquire(signal: AbortSignal): Promise<boolean> {
     while (!signal.aborted) {
       const acquired = await this.#attempt(() => this.#tryAcquire());
       if (acquired) break;
@@ -77,7 +77,7 @@ export class Election {
    * Renews the Lease until the signal aborts or another replica has become the leader. In the second case, nothing that
    * this replica has planned is safe to carry out any more.
    */
-  async keep(signal: AbortSignal): Promise<void> {
+  async keepRenewing(signal: AbortSignal): Promise<void> {
     let renewed = true;
     while (this.#owned) {
       await pause(renewed ? RENEW_PERIOD_MS : RENEW_RETRY_MS, signal);
@@ -89,7 +89,7 @@ export class Election {
   /**
    * Releases the Lease so that another replica can lead at once. All writes of this replica must have finished first.
    */
-  async resign(): Promise<void> {
+  async release(): Promise<void> {
     const lease = this.#owned?.lease;
     this.#owned = undefined;
     if (!lease) return;
@@ -104,7 +104,7 @@ export class Election {
   async #tryAcquire(): Promise<boolean> {
     const { kube, identity, namespace } = this.#options;
     const lease = await this.#read();
-    this.informed = true;
+    this.hasReadLease = true;
     if (!this.#isFree(lease)) return false;
 
     const since = now();

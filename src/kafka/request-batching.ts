@@ -19,7 +19,7 @@ export function batched<Key, Value>(
 }
 
 /** Wraps `load` so that it runs once for all the calls that are made in one turn of the event loop. */
-export function shared<T>(load: () => Promise<T>): () => Promise<T> {
+export function coalesced<T>(load: () => Promise<T>): () => Promise<T> {
   const loadAll = batched<'all', T>(Infinity, async ({ length }) => Array<T>(length).fill(await load()));
   return () => loadAll('all');
 }

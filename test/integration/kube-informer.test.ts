@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { eventually } from '../../sandbox/wait.ts';
-import { WatchCache } from '../../src/kube/cache.ts';
+import { Informer } from '../../src/kube/informer.ts';
 import { configMaps } from '../../src/kube/kinds.ts';
 import { adminClient } from '../support/kube.ts';
 
@@ -51,7 +51,7 @@ async function setUp(kind = configMaps, options = {}) {
   const log = { child: () => log, debug: record, warn: record, error: record };
   const show = (object) => (object ? `${object.metadata.name}=${object.data.value}` : 'none');
   const onChange = (before, after) => changes.push(`${show(before)} -> ${show(after)}`);
-  const informer = new WatchCache(client, kind, { namespace, labelSelector: 'watched', onChange, log, ...options });
+  const informer = new Informer(client, kind, { namespace, labelSelector: 'watched', onChange, log, ...options });
   cleanUps.unshift(
     () => informer.stop(),
     () => client.close(),
@@ -92,11 +92,11 @@ test('the informer follows additions, changes, deletions, and objects that stop 
   await put('c', '1', {});
   await remove('a');
   await expectChanges('none -> a=1', 'none -> b=1', 'a=1 -> a=2', 'none -> c=1', 'c=1 -> none', 'a=2 -> none');
-  expect(informer.indexed('1').map((object) => object.metadata.name)).toEqual(['b']);
+  expect(informer.byIndex('1').map((object) => object.metadata.name)).toEqual(['b']);
 });
 
 test('objects are stored transformed, and without managedFields or the last-applied annotation', async () => {
-  const { informer, namespace, put } = await setUp(configMaps, { trim: (object) => ({ ...object, data: {} }) });
+  const { informer, namespace, put } = await setUp(configMaps, { transform: (object) => ({ ...object, data: {} }) });
   await put('a', '1');
   await informer.start();
   const { kind, metadata, data } = informer.get(namespace, 'a');
@@ -121,7 +121,7 @@ test('after a broken connection, the watch resumes and misses no change', async 
   await informer.start();
   proxy.cut();
   await put('a', '1');
-  informer.remember(await put('a', '2'));
+  informer.recordWrite(await put('a', '2'));
   expect(informer.get(namespace, 'a').data.value).toBe('2');
   proxy.restore();
   await expectChanges('none -> a=1', 'a=1 -> a=2');
@@ -144,10 +144,10 @@ test('the start waits for the API server, and then for the CRD', async () => {
   await eventually(() => expect(logged).toContainEqual(expect.stringContaining('watch failed')));
   proxy.restore();
   await eventually(() => expect(logged).toContainEqual(expect.stringContaining('install the CRD')));
-  expect(informer.synced).toBe(false);
+  expect(informer.hasSynced).toBe(false);
   await install();
   await started;
-  expect(informer.synced).toBe(true);
+  expect(informer.hasSynced).toBe(true);
 });
 
 test('after a 410, a new list reports the differences, and a new uid as a deletion and an addition', async () => {
