@@ -215,7 +215,11 @@ function guard(situation: Situation, source: Source): OffsetsPlan {
     };
 
   const rewound = partitions.some(({ committed = Infinity, stoppedAt = 0 }) => committed < stoppedAt);
+  // Once a pod runs, the move can no longer be seen. So status must have it first, or a crash in between would lose it.
+  const isUnstored = rewound || (isSameInput && stored.movedBy !== undefined);
+  const storing = waiting('Starting', `noting that the offsets of group "${source.claim.group}" were moved`);
   return {
+    startBlockedBy: isUnstored ? storing : undefined,
     state: {
       stoppedAt: present,
       movedBy: undefined,

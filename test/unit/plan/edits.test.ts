@@ -48,6 +48,13 @@ describe('offsets that were moved forward stay reported', () => {
     expect([it.settle().reason, it.handledBy()]).toEqual(['Ready', [1, 2, 3, 4, 5]]);
   });
 
+  test('until they are moved back, even if the operator dies just as it starts a pod', () => {
+    const it = skipped().edit([PER_KEY]).settle();
+    it.kafka.offsets.get('g').set('t', [0, 0, 0, 0]);
+    it.reconcile({ crashAfter: 1 });
+    expect([it.settle().reason, it.handledBy()]).toEqual(['Ready', [1, 2, 3, 4, 5]]);
+  });
+
   test('where a tool joined the group to move them', () => {
     const it = pausedWithBacklog(PER_KEY);
     it.kafka.members = [{ id: 'tool', groupId: 'g', alive: true, topics: ['t'], assignment: [{ topic: 't' }] }];
