@@ -2,6 +2,7 @@
  * A broker that asks for no login lets anyone change any topic, and is protected only by who can reach it. The operator can
  * reach it, so it must not make a topic keep less on behalf of a namespace that has not shown a right to that topic.
  */
+import { AT_LEAST } from '../../api/pulsar.ts';
 import { addressOf } from '../../api/resource.ts';
 import { securityOf } from '../../api/security.ts';
 import type { Action, Step } from '../action.ts';
@@ -37,6 +38,8 @@ function keepsLess(key: string, before: string | undefined, after: string): bool
   if (key === 'cleanup.policy') return !policiesIn(after).isSubsetOf(policiesIn(before ?? ''));
   if (SAFE_VALUES.has(key)) return after.toLowerCase() !== SAFE_VALUES.get(key);
   if (!LIMIT.test(key)) return false;
+  // The operator's default retention on Pulsar is written only where the topic keeps less.
+  if (key === 'retentionTimeInMinutes' && after.startsWith(AT_LEAST)) return false;
   const limit = limitOf(key, after);
   return limit !== Infinity && !(limit >= limitOf(key, before ?? '-1'));
 }

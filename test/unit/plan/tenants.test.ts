@@ -34,6 +34,8 @@ describe('a change of a topic that the resource did not create', () => {
     ['remote.storage.enable', 'true', 'false', true],
     ['segment.bytes', '1000', '500', false],
     ['retentionTimeInMinutes', '0', '10080', false],
+    ['retentionTimeInMinutes', '0', 'at least 10080', false],
+    ['retention.ms', '1000', 'at least 1', true],
     ['retentionSizeInMB', '-1', '1', true],
     ['messageTTL', '0', '60', true],
     ['messageTTL', '60', '0', false],
