@@ -73,6 +73,8 @@ export default defineConfig(
   },
   {
     files: pureFiles,
+    // The gate is shared by the Kubernetes client and the drivers, and it waits on timers.
+    ignores: ['src/model/write-gate.ts'],
     rules: {
       'no-restricted-imports': [
         'error',

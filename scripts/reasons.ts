@@ -6,7 +6,7 @@ const SECTIONS: Record<ReasonKind, { title: string; introduction: string }> = {
   Stalled: {
     title: 'A person must act',
     introduction:
-      'The resource is `Stalled`. Consumers that are running keep running, unless the cause says otherwise. Where a cure says to _accept_ something, run [the command in the message](changes.md#accepting-harm).',
+      'The resource is `Stalled`. Consumers that are running keep running, unless the cause says otherwise. Where a cure says to _accept_ something, run [the command in the message](recovery.md#accepting-a-loss).',
   },
   Waiting: {
     title: 'The cause may pass by itself',

@@ -3,6 +3,7 @@
  * of the cache's memory, although plans read only a few environment variables from them.
  */
 import type { Autoscaler, Node, Pod, Workload } from '../api/kubernetes.ts';
+import { CLAIM_ANNOTATION } from '../api/names.ts';
 import { consumerContainerOf, READ_BACK_VARIABLES } from '../plan/pods.ts';
 
 function slimContainers(spec: Pod['spec']) {
@@ -13,7 +14,13 @@ function slimContainers(spec: Pod['spec']) {
 }
 
 export function slimWorkload(workload: Workload): Workload {
-  const template = { spec: { containers: slimContainers(workload.spec?.template.spec) } };
+  const { metadata, spec } = workload.spec?.template ?? {};
+  // The planner keeps the exact text of the template's claim, so that an upgrade replaces no pod.
+  const claim = metadata?.annotations?.[CLAIM_ANNOTATION];
+  const template = {
+    metadata: claim === undefined ? undefined : { annotations: { [CLAIM_ANNOTATION]: claim } },
+    spec: { containers: slimContainers(spec) },
+  };
   return { ...workload, spec: { replicas: workload.spec?.replicas, selector: {}, template } };
 }
 

@@ -52,6 +52,8 @@ export interface DriverPolicy<Model extends BrokerModel = BrokerModel> {
   /** The config keys that `retentionOf` uses. */
   retentionKeys: string[];
   retentionOf(config: ConfigValues): RetentionLimits;
+  /** Whether this change of a config key makes a topic keep records for a shorter time, or in fewer copies. */
+  keepsLess(key: string, before: string | undefined, after: string): boolean;
   /** Returns the replication factor for a new topic that declares none, or `undefined` to use the general default. */
   defaultReplicas(replicaHosts: number, declared: ConfigValues): number | undefined;
   /** The profile's config for a new topic. */

@@ -14,7 +14,7 @@ export const STALLED_REASONS = {
   },
   CheckpointRefused: {
     cause:
-      "The API server refuses the ConfigMap that [keeps the resource's state across a restore](changes.md#restoring-a-resource).",
+      "The API server refuses the ConfigMap that [keeps the resource's state across a restore](recovery.md#restoring-a-resource).",
     cure: 'Allow one more ConfigMap in the namespace.',
   },
   ConfigConflict: {
@@ -24,7 +24,7 @@ export const STALLED_REASONS = {
   },
   CrossesGrowth: {
     cause:
-      'A group has yet to read records from before a topic [gained partitions](topics.md#reading-across-a-growth), and would read the old and new records of a key in no order. No pod starts.',
+      'A group has yet to read records from before a topic [gained partitions](partitions.md#reading-across-a-growth), and would read the old and new records of a key in no order. No pod starts.',
     cure: 'Use a new group with `startFrom: Latest`, or accept the reordering.',
   },
   DataLost: {
@@ -59,11 +59,11 @@ export const STALLED_REASONS = {
   GrowthRefused: {
     cause:
       "Adding the declared partitions would reorder keys, and the topic's `growth` does not allow that or cannot prevent it.",
-    cure: 'Set `partitions` back, or choose a suitable [`growth`](topics.md#partitions).',
+    cure: 'Set `partitions` back, or choose a suitable [`growth`](partitions.md#when-a-topic-may-grow).',
   },
   HandOverBlocked: {
     cause:
-      'A [hand-over](changes.md#changing-what-an-event-type-reads) cannot finish by itself, for example because the event type is paused, its pods are stuck, or the old cluster cannot be checked.',
+      'A [hand-over](changes.md#how-a-hand-over-works) cannot finish by itself, for example because the event type is paused, its pods are stuck, or the old cluster cannot be checked.',
     cure: 'Resume the event type, undo the edit, or accept that the unread records are left behind.',
   },
   InvalidSecret: {
@@ -73,7 +73,7 @@ export const STALLED_REASONS = {
   TopicNotOwned: {
     cause:
       'The spec would make a topic keep fewer records, but the resource did not create that topic and has no login that shows a right to change it.',
-    cure: "Undo the change, make it with the broker's own tools, or have the namespace [trusted](security.md#shared-clusters).",
+    cure: "Undo the change, make it with the broker's own tools, or have the namespace [trusted](tenants.md#protect-topics-on-a-broker-without-logins).",
   },
   InvalidSpec: {
     cause: "The spec has a mistake that the API server's validation cannot detect.",

@@ -16,7 +16,7 @@ export const WAITING_REASONS = {
     cure: 'Run `kubectl ocg doctor` to find replicas that are behind.',
   },
   Growing: {
-    cause: 'A topic is [growing in order](topics.md#growing-in-order).',
+    cause: 'A topic is [growing in order](partitions.md#growing-in-order).',
     cure: 'The message says what the growth is waiting for.',
   },
   OtherReassignment: {
@@ -37,8 +37,7 @@ export const WAITING_REASONS = {
     cure: 'Find out why the one that the message names does not end.',
   },
   Draining: {
-    cause:
-      'The old pods are finishing their records before a [hand-over](changes.md#changing-what-an-event-type-reads).',
+    cause: 'The old pods are finishing their records before a [hand-over](changes.md#how-a-hand-over-works).',
     cure: 'Stop the producers from writing to the old topic or key, or accept that the unread records are left behind.',
   },
   RetentionNear: {

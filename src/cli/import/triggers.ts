@@ -87,7 +87,7 @@ async function selectTriggers(triggers: KedaTrigger[], groupId: string | undefin
   const { notCarried } = context.notes;
   const read = async (trigger: KedaTrigger) => parseKafkaTrigger(await readParameters(trigger, context));
   const kafkaTriggers = await Promise.all(triggers.filter(isKafkaTrigger).map(read));
-  const requested = kafkaTriggers.find(({ group }) => group?.text?.trim() === groupId);
+  const requested = kafkaTriggers.find(({ group }) => groupId !== undefined && group?.text?.trim() === groupId);
   const main = requested ?? kafkaTriggers[0] ?? parseKafkaTrigger(new Map());
   const merged = kafkaTriggers.filter((it) => isDeepStrictEqual(groupAndClusterOf(it), groupAndClusterOf(main)));
 

@@ -154,7 +154,10 @@ function checkStoppedGroup(
   const state: OffsetsPlan['state'] = { stoppedAt: current, movedBy: undefined };
   const wasRewound = partitions.some(({ committed = Infinity, stoppedAt = 0 }) => committed < stoppedAt);
   if (wasRewound) state.rewindTime = new Date(observed.now).toISOString();
-  return { state };
+  // Once a pod runs, the move can no longer be seen. So no pod starts until status has stored what follows from it.
+  const isUnstored = wasRewound || (isSameInput && stored.movedBy !== undefined);
+  const storing = waiting('Starting', `noting that the offsets of group "${input.claim.group}" were moved`);
+  return { state, startBlockedBy: isUnstored ? storing : undefined };
 }
 
 export function checkOffsets(original: EventTypeContext, input: ObservedInput): OffsetsPlan {

@@ -52,3 +52,15 @@ export function planConfigChange({ topic: { name } }: ManagedTopic, config: Topi
     finding: waiting('ChangingTopic', `changing the config of topic "${name}"`),
   };
 }
+
+/** A negative limit means none. Java reads digits of any script, so a value that is no plain number gives `NaN`. */
+function limitOf(value: string): number {
+  const number = /^[+-]?\d+$/.test(value) ? Number(value) : NaN;
+  return number < 0 ? Infinity : number;
+}
+
+/** Whether a limit of time, size or copies falls. A value that cannot be read is never taken for a higher limit. */
+export function isLowerLimit(before: string | undefined, after: string): boolean {
+  const limit = limitOf(after);
+  return limit !== Infinity && !(limit >= limitOf(before ?? '-1'));
+}

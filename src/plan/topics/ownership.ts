@@ -12,43 +12,8 @@ import type { Observation } from '../../model/observation.ts';
 import { valuesOf } from './config.ts';
 import { storedTopic, type TopicContext } from './topic-context.ts';
 
-/**
- * The config keys that limit time, size or copies: on Kafka, on the services that speak its protocol, and on Pulsar.
- */
-const LIMIT_KEYS = /retention|compaction\.lag|^min\.insync\.replicas$|^messageTTL$|^bookkeeper(Write|Ack)Quorum$/;
-/** The config keys that are switches, each with the value that keeps more. */
-const SAFE_VALUES = new Map([
-  ['unclean.leader.election.enable', 'false'],
-  ['remote.storage.enable', 'true'],
-  ['remote.log.delete.on.disable', 'false'],
-  ['remote.log.copy.disable', 'false'],
-  ['redpanda.remote.write', 'true'],
-  ['confluent.tier.enable', 'true'],
-  ['write.caching', 'false'],
-  ['deleteWhileInactive', 'false'],
-]);
-
-/**
- * A limit as a number, with Infinity for no limit. Java reads digits of any script, so a value that is no plain number
- * gives `NaN`, and is never taken for a higher limit.
- */
-function limitOf(key: string, value: string): number {
-  const number = /^[+-]?\d+$/.test(value) ? Number(value) : NaN;
-  return number < 0 || (key === 'messageTTL' && number === 0) ? Infinity : number;
-}
-
-const policiesIn = (list: string) => new Set(list.match(/[^,\s]+/g));
-
-function keepsLess(key: string, before: string | undefined, after: string): boolean {
-  if (key === 'cleanup.policy') return !policiesIn(after).isSubsetOf(policiesIn(before ?? ''));
-  if (SAFE_VALUES.has(key)) return after.toLowerCase() !== SAFE_VALUES.get(key);
-  if (!LIMIT_KEYS.test(key)) return false;
-  const limit = limitOf(key, after);
-  return limit !== Infinity && !(limit >= limitOf(key, before ?? '-1'));
-}
-
 /** The names of the fields by which the action makes the topic keep less. */
-function weakenedFields(action: Action, { actual }: TopicContext): string[] {
+function weakenedFields(action: Action, { observed, actual }: TopicContext): string[] {
   if (action.do === 'Reassign') {
     const isFewer = ({ index, replicas }: (typeof action.assignments)[number]) =>
       replicas.length < (actual.partitions[index]?.replicas.length ?? 0);
@@ -57,7 +22,7 @@ function weakenedFields(action: Action, { actual }: TopicContext): string[] {
   if (action.do !== 'Configure') return [];
   const current: ConfigValues = actual.config?.known ? valuesOf(actual.config.value) : {};
   return Object.entries(action.changes).flatMap(([key, value]) =>
-    keepsLess(key, current[key], value ?? '') ? key : [],
+    observed.driver.keepsLess(key, current[key], value ?? '') ? key : [],
   );
 }
 

@@ -16,12 +16,6 @@ async function pausedWithBacklog(eventType) {
   return world.send('t', 'a', 5).settle();
 }
 
-/** A report of moved offsets is withdrawn only by a reconcile that starts no pod. */
-async function resumeAfterPause(world, eventType) {
-  await world.edit([{ ...eventType, paused: true }]).settle();
-  await world.edit([eventType]).settle();
-}
-
 describe('offsets that were moved forward stay reported', () => {
   async function skipped() {
     const world = await pausedWithBacklog(PER_KEY);
@@ -56,13 +50,11 @@ describe('offsets that were moved forward stay reported', () => {
     await world.look();
     await world.look();
     world.kafka.members = [];
-    await resumeAfterPause(world, PER_KEY);
+    await world.settle();
     expect([world.reason, world.handledBy()]).toEqual(['Ready', [1, 2, 3, 4, 5]]);
   });
 
-  // A known fault. The pass that withdraws the report also starts a pod, so its status is dropped, and the next pass
-  // no longer compares offsets, since the group has a pod.
-  test.failing('until they are moved back while the event type waits to start', async () => {
+  test('until they are moved back while the event type waits to start', async () => {
     const world = await skipped();
     await world.edit([PER_KEY]).settle();
     world.kafka.offsets.get('g').set('t', [0, 0, 0, 0]);
@@ -234,7 +226,7 @@ test.each([
   setOffsets(endsOf(world.send(next.topic, 'a', 3), next.topic));
   expect(await world.settledReason()).toBe('OffsetsMoved');
   setOffsets([0, 0, 0, 0]);
-  await resumeAfterPause(world, next);
+  await world.settle();
   expect([world.reason, world.handledBy()]).toEqual(['Ready', [1, 2, 3]]);
 });
 

@@ -1,11 +1,12 @@
 import { Tenancy } from '../../../src/api/tenancy.ts';
+import { drivers } from '../../../src/drivers/index.ts';
 import { namespacedGroupOf, trustedClaimants } from '../../../src/plan/group/claimants.ts';
 import { readSettings } from '../../../src/plan/settings.ts';
 import { blockIfNotOwned } from '../../../src/plan/topics/ownership.ts';
 import { resourceOf } from '../../support/resource.ts';
 
 describe('a change of a topic that the resource did not create', () => {
-  function reasonFor(before, after, { kafka, isOpen, stored, servers = 'kafka:9092' } = {}) {
+  function reasonFor(before, after, { driver = drivers.kafka, kafka, isOpen, stored, servers = 'kafka:9092' } = {}) {
     const resource = {
       ...resourceOf({ kafka: { bootstrapServers: 'kafka:9092', ...kafka } }),
       status: { servers, topics: [{ name: 't', ...stored }] },
@@ -13,7 +14,7 @@ describe('a change of a topic that the resource did not create', () => {
     const inquiries = { ask: () => ({ known: true, value: isOpen }) };
     const config = Object.fromEntries(Object.entries(before).map(([key, value]) => [key, { value }]));
     const subject = {
-      observed: { resource, inquiries, isTrusted: false, reconcileState: { createdTopics: new Map() } },
+      observed: { resource, driver, inquiries, isTrusted: false, reconcileState: { createdTopics: new Map() } },
       topic: { name: 't' },
       actual: { id: 'one', config: { known: true, value: config } },
     };
@@ -33,13 +34,23 @@ describe('a change of a topic that the resource did not create', () => {
     ['unclean.leader.election.enable', 'false', 'TRUE', true],
     ['remote.storage.enable', 'true', 'false', true],
     ['segment.bytes', '1000', '500', false],
+    ['retention.ms', '1000', 'at least 1', true],
+  ])('on Kafka, %s from %s to %s is blocked: %s', (key, before, after, isBlocked) => {
+    expect(reasonFor({ [key]: before }, { [key]: after })).toBe(isBlocked ? 'TopicNotOwned' : undefined);
+  });
+
+  test.each([
     ['retentionTimeInMinutes', '0', '10080', false],
+    ['retentionTimeInMinutes', '0', 'at least 10080', false],
+    ['retentionTimeInMinutes', '-1', '10080', true],
+    ['bookkeeperAckQuorum', '2', '1', true],
     ['retentionSizeInMB', '-1', '1', true],
     ['messageTTL', '0', '60', true],
     ['messageTTL', '60', '0', false],
     ['deleteWhileInactive', 'false', 'true', true],
-  ])('%s from %s to %s is held: %s', (key, before, after, isHeld) => {
-    expect(reasonFor({ [key]: before }, { [key]: after })).toBe(isHeld ? 'TopicNotOwned' : undefined);
+  ])('on Pulsar, %s from %s to %s is blocked: %s', (key, before, after, isBlocked) => {
+    const reason = reasonFor({ [key]: before }, { [key]: after }, { driver: drivers.pulsar });
+    expect(reason).toBe(isBlocked ? 'TopicNotOwned' : undefined);
   });
 
   const certificate = { tls: { client: { secretName: 'any' } } };

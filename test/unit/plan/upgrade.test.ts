@@ -166,8 +166,7 @@ describe.each([
     await expectNoChange(fixture, { children: fixture.objects });
   });
 
-  // A known fault. `slimWorkload` drops the annotations of the pod template, from which the planner takes the claim's text.
-  test.failing('by the operator, whose cache keeps only a part of it', async () => {
+  test('by the operator, whose cache keeps only a part of it', async () => {
     await expectNoChange(rewritten());
   });
 });

@@ -5,6 +5,7 @@ import type { DriverPolicy } from '../../../model/driver-policy.ts';
 import { readsCommitted } from './client-config.ts';
 import { clientSetup } from './client-files.ts';
 import { securityVariables } from './client-security.ts';
+import { keepsLess } from './keeps-less.ts';
 import { MIN_IN_SYNC, topicDefaults, UNCLEAN_ELECTION } from './profiles.ts';
 import { needsReassignments, replicate } from './replication.ts';
 import { retentionKeys, retentionOf } from './retention.ts';
@@ -28,6 +29,7 @@ export const kafkaPolicy: DriverPolicy<'Log'> = {
   defaultReplicas: () => undefined,
   topicDefaults: ({ profile }, replicas) => topicDefaults(profile, replicas),
   replicaHostsFor: (_, replicas) => replicas,
+  keepsLess,
   validateConfig: ({ name }, declared, replicas) => validateMinInSync(name, declared, replicas),
   needsReassignments,
   replicate,

@@ -5,6 +5,7 @@ import type { Ordering } from '../../../api/spec.ts';
 import type { ClientSetup, DriverPolicy } from '../../../model/driver-policy.ts';
 import { stalled, type Checked } from '../../../model/finding.ts';
 import { certificateFiles, CONFIG_DIR } from '../../../plan/children/client-files.ts';
+import { keepsLess } from './keeps-less.ts';
 import {
   configKeys,
   configure,
@@ -86,6 +87,7 @@ export const pulsarPolicy: DriverPolicy<'Subscriptions'> = {
   defaultReplicas,
   topicDefaults,
   replicaHostsFor: (declared, replicas) => Math.max(replicas, Number(declared.bookkeeperEnsemble) || 0),
+  keepsLess,
   validateConfig: faultOf,
   replicate,
   configure,
