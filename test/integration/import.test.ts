@@ -140,6 +140,16 @@ test.concurrent(
   },
 );
 
+test.concurrent('the first trigger is the main one, although the group of a later one cannot be read', async () => {
+  const { bootstrapServers } = TRIGGER;
+  const triggers = [
+    { type: 'kafka', metadata: TRIGGER },
+    { type: 'kafka', metadata: { bootstrapServers, topic: 'other' } },
+  ];
+  const { eventType, exitCode } = await imported([deployment, scaled({}, { triggers })]);
+  expect([eventType.groupId, exitCode]).toEqual(['billing', 1]);
+});
+
 test.concurrent('cron triggers become schedules, and an invalid one is reported', async () => {
   const window = { start: '0 6 * * 1-5', end: '0 20 * * 1-5' };
   const cron = (fields) => ({
