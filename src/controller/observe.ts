@@ -10,7 +10,7 @@ import type { InquiryConnections } from '../observe/inquire.ts';
 import { buildObservation, readPrerequisites, type Prerequisites } from '../observe/observation.ts';
 import type { ObservationSources, ReadKind } from '../observe/sources.ts';
 import type { ControllerContext } from './context.ts';
-import { readAndRecord, type PolledRead } from './poller.ts';
+import { readAndRecord, type PolledRead, type ReadPurpose } from './poller.ts';
 
 /** How many of the poller's ticks pass before each kind of read is repeated. */
 const TICKS_BETWEEN_READS: Record<ReadKind, number> = {
@@ -38,10 +38,12 @@ function connect(
 export async function observe(context: ControllerContext, stored: Resource): Promise<Observation> {
   const { cache, sampler, throttleRate } = context;
   const reads: PolledRead[] = [];
+  // The poller repeats the reads of this observation, through the same sources.
+  let purpose: ReadPurpose = 'Reconcile';
   const sources: ObservationSources = {
     objects: cache,
-    readSecrets: (resource, names) => context.secrets.read(resource, names),
-    readTargets: (resource) => context.targets.read(resource),
+    readSecrets: (resource, names) => context.secrets.read(resource, names, purpose),
+    readTargets: (resource) => context.targets.read(resource, purpose),
     track: (kind, read) => readAndRecord(reads, TICKS_BETWEEN_READS[kind], read),
   };
 
@@ -50,6 +52,7 @@ export async function observe(context: ControllerContext, stored: Resource): Pro
   const admin = connect(context, prerequisites);
   const trackLag = (client: AdminClient) => sampler.track(resource, client, targets);
   const broker = await readBroker(admin, resource, sources, throttleRate > 0, trackLag);
+  purpose = 'Poll';
   context.poller.watch(keyOf(resource), reads);
 
   return buildObservation(prerequisites, broker, cache, {

@@ -75,3 +75,9 @@ export class Poller {
     this.#resources.delete(key);
   }
 }
+
+/**
+ * Who waits for a read. A poll of a large fleet queues thousands of reads at once, so the reads of reconciles have their
+ * own queue. Otherwise each pass of a reconcile would wait for a whole poll.
+ */
+export type ReadPurpose = 'Reconcile' | 'Poll';

@@ -6,24 +6,29 @@ import { KubeError, type KubeClient } from '../kube/client.ts';
 import { secrets } from '../kube/kinds.ts';
 import { stalled, type Checked } from '../model/finding.ts';
 import type { SecretsByName } from '../observe/credentials.ts';
+import type { ReadPurpose } from './poller.ts';
 
 /**
  * A poll may ask for hundreds of Secrets at once. Each read that finds no idle connection would open a new one, and TLS
  * connections take a lot of memory.
  */
-const MAX_CONCURRENT_READS = 16;
+const MAX_CONCURRENT_READS = 12;
 
 export class SecretReader {
   readonly #kube: KubeClient;
-  readonly #limit = pLimit(MAX_CONCURRENT_READS);
+  readonly #limits = { Reconcile: pLimit(MAX_CONCURRENT_READS), Poll: pLimit(MAX_CONCURRENT_READS) };
   readonly #pending = new Map<string, Promise<Secret | undefined>>();
 
   constructor(kube: KubeClient) {
     this.#kube = kube;
   }
 
-  async read({ metadata: { namespace } }: Resource, names: string[]): Promise<Checked<SecretsByName>> {
-    const read = async (name: string) => [name, await this.#get(namespace, name)] as const;
+  async read(
+    { metadata: { namespace } }: Resource,
+    names: string[],
+    purpose: ReadPurpose = 'Reconcile',
+  ): Promise<Checked<SecretsByName>> {
+    const read = async (name: string) => [name, await this.#get(namespace, name, purpose)] as const;
     try {
       return { value: new Map(await Promise.all(names.map(read))) };
     } catch (error) {
@@ -34,11 +39,11 @@ export class SecretReader {
   }
 
   /** Concurrent reads of the same Secret share one request. */
-  #get(namespace: string, name: string): Promise<Secret | undefined> {
-    const key = `${namespace}/${name}`;
+  #get(namespace: string, name: string, purpose: ReadPurpose): Promise<Secret | undefined> {
+    const key = `${purpose} ${namespace}/${name}`;
     const pending = this.#pending.get(key);
     if (pending) return pending;
-    const request = this.#limit(() => this.#kube.get(secrets, { namespace, name }));
+    const request = this.#limits[purpose](() => this.#kube.get(secrets, { namespace, name }));
     const read = request.finally(() => this.#pending.delete(key));
     this.#pending.set(key, read);
     return read;

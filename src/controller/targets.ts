@@ -13,6 +13,7 @@ import { stalled, waiting, type Checked, type Finding } from '../model/finding.t
 import { missingTarget, nameOfTarget, type ScaleTarget } from '../model/scale-target.ts';
 import { isReady, mayRun, podProblemOf, startupSecondsOf } from '../plan/pods.ts';
 import { podsOfTarget } from '../plan/target-pods.ts';
+import type { ReadPurpose } from './poller.ts';
 
 /**
  * Every concurrent read takes a connection of its own, so their number is limited. Each kind has its own limit, so that a
@@ -62,9 +63,9 @@ export class ScaleTargets {
   }
 
   /** Reads the target of each event type that has one. The result is keyed by the name of the event type. */
-  async read({ metadata, spec }: Resource): Promise<Map<string, Checked<ScaleTarget>>> {
+  async read({ metadata, spec }: Resource, purpose: ReadPurpose): Promise<Map<string, Checked<ScaleTarget>>> {
     const readEntry = async (eventType: string, ref: TargetRef) => {
-      const limit = this.#limitFor(ref);
+      const limit = this.#limitFor(ref, purpose);
       return [eventType, await limit(() => this.#read(metadata.namespace, ref))] as const;
     };
     const reads = spec.eventTypes.flatMap(({ name, scaleTargetRef: ref }) => (ref ? [readEntry(name, ref)] : []));
@@ -86,8 +87,8 @@ export class ScaleTargets {
     if (scale && !scale.spec?.replicas) await this.scale(namespace, ref, 1);
   }
 
-  #limitFor(ref: TargetRef): LimitFunction {
-    const key = kindKeyOf(ref);
+  #limitFor(ref: TargetRef, purpose: ReadPurpose): LimitFunction {
+    const key = `${purpose} ${kindKeyOf(ref)}`;
     const limit = this.#limits.get(key) ?? pLimit(MAX_CONCURRENT_READS);
     this.#limits.set(key, limit);
     return limit;
