@@ -12,7 +12,10 @@ import type { ObservationSources, ReadKind } from '../observe/sources.ts';
 import type { ControllerContext } from './context.ts';
 import { readAndRecord, type PolledRead } from './poller.ts';
 
-/** How many of the poller's ticks pass before each kind of read is repeated. */
+/**
+ * How many of the poller's ticks pass before each kind of read is repeated. `namedSecrets` are the Secrets that the
+ * spec names, and `ownSecrets` are those with the client files.
+ */
 const TICKS_BETWEEN_READS: Record<ReadKind, number> = {
   layout: 1,
   retiredTopics: 1,

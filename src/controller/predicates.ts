@@ -1,4 +1,7 @@
-/** Decides which changes to an OrderedConsumerGroup need a reconcile, of the resource itself or of its neighbours. */
+/**
+ * Decides which changes to an OrderedConsumerGroup need a reconcile, of the resource itself or of its neighbours. Those
+ * are the resources that may conflict with it over a topic, a consumer group or a scale target.
+ */
 import { isDeepStrictEqual } from 'node:util';
 import type { Resource } from '../api/resource.ts';
 import { durablePart } from '../plan/checkpoint.ts';
@@ -17,7 +20,7 @@ function partSeenByNeighbours(resource: Resource | undefined): string {
   ].join();
 }
 
-/** A resource's neighbours are those that share a topic, a consumer group or a scale target with it. */
+/** Whether the change matters to the resources that `neighboursOf` finds for this one. */
 export function affectsNeighbours(before: Resource | undefined, after: Resource | undefined): boolean {
   return partSeenByNeighbours(before) !== partSeenByNeighbours(after);
 }

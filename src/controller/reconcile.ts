@@ -52,7 +52,10 @@ async function converge(context: ControllerContext, key: string): Promise<number
   }
 }
 
-/** Replaces the conditions, since the last ones must not vouch for a resource that the operator can no longer reconcile. */
+/**
+ * Replaces the conditions after an error. Otherwise a resource that the operator can no longer reconcile would go on
+ * showing `Ready`.
+ */
 async function reportFailure(context: ControllerContext, resource: Resource, error: unknown): Promise<void> {
   const cause = error instanceof KubeError ? `the API server answers ${error.status}` : 'an error stops it';
   const finding = waiting('ReconcileFailed', `the operator cannot serve this resource, since ${cause}: see its log`);

@@ -1,4 +1,4 @@
-/** After a resource has been deleted, this scales the user's workloads that it had left at zero back up. */
+/** Cleans up after a deleted resource: each `scaleTargetRef` workload that it had scaled to zero gets a pod again. */
 import { configMaps } from '../kube/kinds.ts';
 import { scaledToZeroMarkersOf } from '../observe/related-objects.ts';
 import { mustStayAtZero, targetOfMarker } from '../plan/scaled-to-zero-marker.ts';

@@ -1,4 +1,7 @@
-/** Creates a topic, for the controller and for the dry run of the plugin. */
+/**
+ * The rule for retrying a topic that the broker refuses to create, which the controller and the plugin's dry run share.
+ * The caller supplies the function that does the I/O.
+ */
 import type { BrokerAction } from './action.ts';
 import { BrokerError } from './broker-error.ts';
 import type { NewTopic } from './broker-facts.ts';

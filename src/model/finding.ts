@@ -1,4 +1,4 @@
-/** A finding says why a resource is not ready. Planners return findings, and status reports them as conditions. */
+/** A finding says why a resource is not ready. The planner returns findings, and status reports them as conditions. */
 import type { FindingReason, ReasonOf } from '../api/reasons/index.ts';
 import type { BrokerProblem } from './broker-facts.ts';
 

@@ -1,4 +1,7 @@
-/** Lets the planner use costly reads from the broker without doing any I/O itself. */
+/**
+ * Collects the inquiries that a plan makes, and their replies, so that the planner can use costly reads from the broker
+ * without doing any I/O itself. `inquiry.ts` lists what can be asked, and `observe/inquire.ts` asks the broker.
+ */
 import type { Answer } from './broker-facts.ts';
 import type { Inquiry, Replies } from './inquiry.ts';
 

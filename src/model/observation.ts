@@ -1,8 +1,8 @@
-/** The complete input of the planner. */
+/** The complete input of the planner: the state in `observed-state.ts`, and the policy of the resource's driver. */
 import type { DriverPolicy } from './driver-policy.ts';
 import type { ObservedState } from './observed-state.ts';
 
-/** The observed state together with the driver's policy. A plan depends on nothing else. */
+/** A plan depends on nothing else. */
 export interface Observation extends ObservedState {
   driver: DriverPolicy;
 }

@@ -10,11 +10,14 @@ import type { Recommendation } from './recommendation.ts';
 import type { ReconcileState } from './reconcile-state.ts';
 import type { ScaleTarget } from './scale-target.ts';
 
-/** What the lag sampler has seen of one event type between two plans. */
+/** What the lag sampler has seen of one event type's offsets between two plans. These are facts, and not `Finding`s. */
 export interface OffsetFindings {
   /** The ranges that were deleted before the group read them, and that status has not counted yet. */
   deletedUnread: DeletedUnread[];
-  /** Returns the offset below which the group is known to have had only transaction markers left in a partition. */
+  /**
+   * Returns the offset of the first record that the group has not read, even if that record has since been deleted. Any
+   * offsets between the group's commit and this one contained no record.
+   */
   nextRecord(topic: string, partition: number): number | undefined;
 }
 
@@ -41,8 +44,9 @@ export interface ObservedState {
    */
   claimants: (Workload | Pod)[];
   /**
-   * Other resources, whatever their broker cluster, that may conflict with this one. Such a resource names one of its
-   * group ids, names a topic that it manages, manages a topic that it names, or scales one of its targets.
+   * The resource's neighbours: the other resources, whatever their broker cluster, that may conflict with it. A
+   * neighbour names one of its group ids, names a topic that it manages, manages a topic that it names, or scales one
+   * of its targets.
    */
   relatedResources: Resource[];
   /**

@@ -55,7 +55,10 @@ export function claimantsOf(index: ObjectIndex, resource: Resource): (Workload |
   return groupKeys(resource).flatMap((key) => [...index.podsBy(key), ...index.childrenBy(key).filter(isWorkload)]);
 }
 
-/** The other resources that share a topic, a consumer group or a scale target with this one. */
+/**
+ * The other resources that share a consumer group or a scale target with this one, or a topic that either of the two
+ * manages. An observation has them as `relatedResources`.
+ */
 export function neighboursOf(index: ObjectIndex, resource: Resource): Resource[] {
   const found = new Set(neighbourKeys(resource).flatMap((key) => index.resourcesBy(key)));
   return [...found].filter((other) => keyOf(other) !== keyOf(resource) && !other.metadata.deletionTimestamp);

@@ -1,6 +1,6 @@
 /**
- * Takes back children that have lost their owner reference. A backup tool restores children without one, and
- * `kubectl delete --cascade=orphan` removes it.
+ * Takes back children (the workloads, ConfigMaps and Secrets that the operator created for a resource) that have lost
+ * their owner reference. A backup tool restores children without one, and `kubectl delete --cascade=orphan` removes it.
  */
 import { isWorkload, type Child, type KubeObject, type Pod } from '../api/kubernetes.ts';
 import { GROUP_LABEL } from '../api/names.ts';

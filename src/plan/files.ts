@@ -1,4 +1,7 @@
-/** Writes the ConfigMaps and Secrets with the client files that an event type's pods mount, and deletes unused ones. */
+/**
+ * Plans the writes of the ConfigMaps and Secrets that contain an event type's client files, and the deletion of unused
+ * ones. `children/client-files.ts` builds their content.
+ */
 import { EVENT_TYPES_FILE } from '../api/event-types-file.ts';
 import type { Child } from '../api/kubernetes.ts';
 import type { Action } from '../model/action.ts';

@@ -1,6 +1,6 @@
 /**
- * Decides what the operator keeps in memory from one plan for the next, and which of the things in memory are out of
- * date.
+ * Works out the next `ReconcileState`, which is what the operator remembers between two plans of a resource: the
+ * timers, offset renewals and created topics that it still needs, and the claims that it now trusts.
  */
 import { isWorkload } from '../api/kubernetes.ts';
 import { groupIdOf, topicsOf } from '../api/resource.ts';

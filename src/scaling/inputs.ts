@@ -1,4 +1,7 @@
-/** Everything that the scaler has learned about an event type. Its decisions are pure functions of these inputs. */
+/**
+ * The input of the scaler's decisions: everything that it has learned about an event type from the samples so far. The
+ * decisions are pure functions of it.
+ */
 import type { Surge } from '../api/learned-values.ts';
 import type { Assignor } from './assignment.ts';
 import type { ForecastState, ResizeTiming } from './forecast.ts';

@@ -1,4 +1,7 @@
-/** Tells a few broken pods, which more pods can make up for, from a failure that would hit every new pod too. */
+/**
+ * Decides whether failing pods are a reason not to scale up. More pods can make up for a few broken ones, but not for a
+ * failure that would hit every new pod too.
+ */
 import type { ScalingInputs } from './inputs.ts';
 
 /** One pod may always be broken by chance, and in a large group up to this fraction of the pods. */

@@ -1,6 +1,6 @@
 /**
- * The scaler's input: samples of a group, and the policy to scale it by. Times are in seconds. Partitions are numbered
- * consecutively across all topics, in a fixed order.
+ * What the controller passes to the scaler: samples of a group, and the policy to scale it by. Times are in seconds.
+ * Partitions are numbered consecutively across all topics, in a fixed order.
  */
 import type { PartitionPosition } from '../model/position.ts';
 import type { ConsumerState } from '../model/recommendation.ts';
@@ -40,8 +40,8 @@ export interface ScalingPolicy {
   /** Whether the assignor distributes the partitions of all topics together, rather than each topic separately. */
   assignsAcrossTopics?: boolean | undefined;
   /**
-   * Whether all members share one backlog. The sample then has a single position, whose `since` is always the time of
-   * the oldest record.
+   * Whether all members share one backlog, as on a broker for which `sharesPartitions` is true. The sample then has a
+   * single position, whose `since` is always the time of the oldest record.
    */
   pooled?: boolean;
 }

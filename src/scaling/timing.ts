@@ -1,4 +1,6 @@
-/** Compares the time that a resize takes with the target lag. */
+/**
+ * Works out how long records may wait before a scale-up must begin, and whether new pods start quickly enough for that.
+ */
 import type { ScalingInputs } from './inputs.ts';
 
 type TimingInputs = Pick<ScalingInputs, 'policy' | 'startSeconds' | 'pauseSeconds'>;

@@ -98,18 +98,18 @@ export function keyDistribution(
   assignsKeys = false,
   growthOffsets: number[] = [],
 ): KeyDistribution {
-  const total = Math.max(1, sum(samples.map(({ totalRecords: held }) => held)));
+  const total = Math.max(1, sum(samples.map(({ totalRecords }) => totalRecords)));
   const { keys, nullKeys, nullShare } = countKeys(samples, total, growthOffsets);
   const hottest = [...keys].sort(([, a], [, b]) => b.share - a.share);
   const split = hottest.filter(([, { partitions }]) => partitions.size > 1);
   // Each of these shares is a part of the load that only one consumer can read.
   const indivisibleShares = assignsKeys
     ? hottest.map(([, { share }]) => share)
-    : samples.map(({ totalRecords: held }) => held / total).filter(Boolean);
+    : samples.map(({ totalRecords }) => totalRecords / total).filter(Boolean);
   const largestShare = indivisibleShares.reduce((max, share) => Math.max(max, share), 0);
   return {
     sampled: sum(samples.map(({ records }) => records.length)),
-    partitions: samples.map(({ totalRecords: held }, partition) => ({ partition, records: held, share: held / total })),
+    partitions: samples.map(({ totalRecords: records }, partition) => ({ partition, records, share: records / total })),
     distinctKeys: keys.size,
     nullKeys,
     nullShare,

@@ -66,7 +66,7 @@ function withoutCredentials(prerequisites: Prerequisites): Prerequisites {
 
 /**
  * The plugin cannot see the operator's in-memory state. It assumes the state of an operator that has just started,
- * except that the workloads in the namespaces of related resources count as written by the operator.
+ * except that the workloads in the namespaces of the resource's neighbours count as written by the operator.
  */
 function assumedState(objects: ObjectIndex, resource: Resource): ReconcileState {
   const namespaces = new Set(neighboursOf(objects, resource).map(({ metadata }) => metadata.namespace));

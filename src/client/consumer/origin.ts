@@ -1,9 +1,9 @@
 /**
- * Records in a commit's metadata which log the offset belongs to, because the commit itself names its topic only by
- * name.
+ * Writes and reads the origin of a committed offset, which says which log the offset belongs to. A commit identifies
+ * its topic only by name, so it cannot show by itself that the topic has since been recreated or truncated.
  *
- * This origin ends the metadata. It consists of a digest of the cluster id, the topic id, and the leader epoch under
- * which the offsets were last known to be valid.
+ * The origin is the last part of the commit's metadata. It consists of a digest of the cluster id, the topic id, and
+ * the leader epoch under which the offsets were last known to be valid.
  */
 import { hash } from 'node:crypto';
 import type { LogIdentity } from '../../kafka/topics.ts';

@@ -68,7 +68,10 @@ export class AssignedPartition implements TopicPartition {
   next: LogPoint;
   /** The log and the leader epoch for which `next` is known to be valid. */
   identity: LogIdentity | undefined;
-  /** The record at which the partition has stopped, because the spec gives its event type to no consumer. */
+  /**
+   * The record at which the partition has stopped, because the spec gives its event type to no consumer. This has
+   * nothing to do with the claim of a workload.
+   */
   unclaimed: { offset: number; eventType: string } | undefined;
   /** The partition's end offset, as of the last fetch. */
   end: number | undefined;

@@ -1,8 +1,9 @@
 /**
- * Limits the memory that decompressed batches take, over all partitions.
+ * Limits the memory that unpacked (decompressed) batches take, over all partitions.
  *
- * A partition keeps its decompressed batch until the last record has been admitted, and a stuck key can delay that for
- * ever. So the partitions take turns, and a partition whose turn is over decompresses its batch again later.
+ * A partition keeps its decompressed batch until the last record has been queued for the handler, and a stuck key can
+ * delay that for ever. So the partitions take turns, and a partition whose turn is over decompresses its batch again
+ * later.
  */
 
 /** A partition may keep its batch for this long while others wait. */

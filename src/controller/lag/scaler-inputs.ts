@@ -1,4 +1,7 @@
-/** Translates an event type, its pods, and what the broker says of its group, into the inputs of the scaler. */
+/**
+ * Translates an event type, its pods, and what the broker says of its group, into the scaler's `Sample` and
+ * `ScalingPolicy`.
+ */
 import { milliseconds } from '../../api/duration.ts';
 import { isWorkload } from '../../api/kubernetes.ts';
 import type { Resource } from '../../api/resource.ts';

@@ -58,7 +58,8 @@ function remainsOfOldInput(
 }
 
 /**
- * Finds a member of the group that must leave first: any member beside a Global pod, or that of a pod that has ended.
+ * Finds a member that must leave the group before the first pod starts. That is the member of a pod that has ended or,
+ * for a Global event type, any member on its topics.
  */
 function remainingMember({ claim, ownership }: ObservedInput): Finding | undefined {
   if (claim.alone && ownership.live.length > 0) return foreignMemberFinding(claim.group, ownership.live);

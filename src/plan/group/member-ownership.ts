@@ -1,7 +1,7 @@
 /**
  * Sorts the members of a consumer group into those of our Global pod, those of a pod that has ended, and foreign
- * members. The operator remembers which container process it first saw each member with, so it knows the member for
- * dead once that has ended.
+ * members. The operator remembers which container process was running when it first saw each member. Once that process
+ * has ended, the member counts as dead, even though the broker still lists it.
  */
 import { isPod, type Pod } from '../../api/kubernetes.ts';
 import type { GroupFacts, GroupMember } from '../../model/broker-facts.ts';
@@ -25,7 +25,8 @@ export interface MemberOwnership {
   /** All other members on the claim's topics. */
   live: GroupMember[];
   /**
-   * The live members that our pod cannot account for. If it cannot be told which member is ours, ours is among them.
+   * The live members that are not known to be our pod's. If our pod's member cannot be identified, it is listed here
+   * too.
    */
   foreignMembers: GroupMember[];
   /** What the operator must remember for the next plan. */

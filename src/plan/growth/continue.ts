@@ -149,8 +149,8 @@ function planPausing(run: RunningGrowth, view: GrowthView): GrowthStep {
   const { name, actual, growth } = run;
   const hasGrown = actual.partitions.length > growth.from;
   const activeGroup = activeGroupId(run, view);
-  // That nobody reads now says nothing about the time before. Only a stop that has been recorded proves that nobody
-  // did.
+  // A group that is idle now may have read the new partitions earlier. Only a stop that the history records rules that
+  // out.
   const mayHaveRead = activeGroup || !growth.stopped;
   if (hasGrown && mayHaveRead && !isBarrierIntact(run, view)) return startReleasing(run, { lapsed: true });
   if (activeGroup) return advance(run, { stopped: undefined }, waitingToStop(activeGroup));

@@ -1,7 +1,7 @@
 /**
- * Writes a topic's growth history to the broker. In the one resource that carries out an ordered growth, this stores
- * each next step, while other resources only report the growth. It also records partitions that were added without a
- * barrier.
+ * Plans the writes of a topic's growth history to the broker. The one resource that carries out an ordered growth
+ * stores each next step, while other resources only report the growth. Partitions that were added without a barrier are
+ * recorded too.
  */
 import { isDeepStrictEqual } from 'node:util';
 import type { GrowthBoundary, GrowthHistory, GrowthStatus } from '../../api/growth-history.ts';

@@ -1,5 +1,5 @@
 /**
- * Stores the history of a topic's added partitions in Kafka, where it outlives any resource. The history is JSON in the
+ * Stores the `GrowthHistory` of a topic in Kafka, where it outlives any resource. The history is JSON in the
  * commit metadata of a group that nobody joins. A broker allows 4,096 characters of metadata for each partition, so
  * longer text is split over the first partitions, and each committed offset is the number of pieces. Kafka deletes
  * these offsets when the topic is deleted.
@@ -17,17 +17,17 @@ const CHARACTERS_PER_PARTITION = 4000;
 /** Ten years stands for "for ever". */
 const RETENTION_MS = 10 * 365 * 24 * 3600_000;
 
-const journalGroupOf = (topic: string) => `ordered-consumer-operator.${topic}`;
+const historyGroupOf = (topic: string) => `ordered-consumer-operator.${topic}`;
 
 export function growthJournal(coordinators: Coordinators, topics: TopicMetadataCache) {
   const fetch = offsetFetcher();
 
   const read = (topic: string) =>
-    coordinators.with(journalGroupOf(topic), async (node) => {
-      const fetched = await fetch(node, journalGroupOf(topic));
+    coordinators.with(historyGroupOf(topic), async (node) => {
+      const fetched = await fetch(node, historyGroupOf(topic));
       if (fetched.errorCode === ErrorCode.GroupIdNotFound) return undefined;
       const partitions = fetched.topics.find(({ name }) => name === topic)?.partitions ?? [];
-      assertNoError([fetched, ...partitions], onGroup('read the offsets of', journalGroupOf(topic), 'Describe'));
+      assertNoError([fetched, ...partitions], onGroup('read the offsets of', historyGroupOf(topic), 'Describe'));
       const pieces = partitions.toSorted((a, b) => a.index - b.index);
       // Pieces beyond the count are left over from a longer history.
       const used = pieces.slice(0, pieces[0]?.offset);
@@ -40,7 +40,7 @@ export function growthJournal(coordinators: Coordinators, topics: TopicMetadataC
       const message = `too many groups read topic "${topic}" for its growth to be recorded: use a new topic`;
       throw new BrokerError('Refused', message);
     }
-    const groupId = journalGroupOf(topic);
+    const groupId = historyGroupOf(topic);
     const partitions = pieces.map((metadata, index) => ({ index, offset: pieces.length, metadata }));
     const request = { groupId, generation: -1, memberId: '', retentionMs: RETENTION_MS };
     await coordinators.with(groupId, async (node) => {
