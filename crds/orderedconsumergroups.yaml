@@ -6157,6 +6157,99 @@ spec:
                       message:
                         type: string
                         description: The state of the event type, in a sentence.
+                      offsetPreview:
+                        description: The answer to a request for a replay or a skip, while the resource has that request.
+                        type: object
+                        required:
+                          - id
+                        properties:
+                          id:
+                            type: string
+                            description: The id of the request.
+                          refusal:
+                            description: Why the request cannot be carried out.
+                            type: string
+                          token:
+                            description: What the request must quote in order to be carried out.
+                            type: string
+                          effect:
+                            description: What the request would do.
+                            type: object
+                            required:
+                              - id
+                              - cluster
+                              - group
+                              - to
+                              - repeats
+                              - passesOver
+                              - deadline
+                            properties:
+                              id:
+                                type: string
+                                description: The id of the request.
+                              cluster:
+                                type: string
+                                description: The id of the cluster.
+                              group:
+                                type: string
+                                description: The consumer group.
+                              to:
+                                type: array
+                                description: The offsets to move to.
+                                items:
+                                  type: object
+                                  required:
+                                    - topic
+                                    - id
+                                    - offsets
+                                  properties:
+                                    topic:
+                                      type: string
+                                      description: The name of the topic.
+                                    id:
+                                      type: string
+                                      description: The id of the topic.
+                                    offsets:
+                                      type: array
+                                      description: One offset for each partition, or -1 for a partition that is not moved.
+                                      items:
+                                        type: integer
+                              isForwardOnly:
+                                description: True if a partition that is already past its new offset stays there.
+                                type: boolean
+                              skips:
+                                description: For `skip`, the record that is passed over.
+                                type: object
+                                required:
+                                  - topic
+                                  - partition
+                                  - offset
+                                properties:
+                                  topic:
+                                    type: string
+                                    description: The name of the topic.
+                                  partition:
+                                    type: integer
+                                    description: The number of the partition.
+                                  offset:
+                                    type: integer
+                                    description: The offset of the record.
+                                  losesEarlier:
+                                    description: True if a person has accepted that the records before it are passed over too.
+                                    type: boolean
+                              crossesGrowth:
+                                description: True if a person has accepted that the group reads across a growth.
+                                type: boolean
+                              repeats:
+                                type: integer
+                                description: An upper bound on the number of records that are handled again.
+                              passesOver:
+                                type: integer
+                                description: An upper bound on the number of records that are never handled.
+                              deadline:
+                                type: string
+                                format: date-time
+                                description: If the pods have not stopped by this time, the offsets are not moved.
                       reads:
                         description: What the pods of the event type read. It differs from the spec during a hand-over.
                         type: object
@@ -6322,6 +6415,128 @@ spec:
                         description: When someone last moved the stopped group's offsets back.
                         type: string
                         format: date-time
+                      offsetMove:
+                        description: The last replay or skip, or the one that is under way.
+                        type: object
+                        required:
+                          - id
+                          - cluster
+                          - group
+                          - to
+                          - repeats
+                          - passesOver
+                          - deadline
+                          - resourceUid
+                          - phase
+                        properties:
+                          id:
+                            type: string
+                            description: The id of the request.
+                          cluster:
+                            type: string
+                            description: The id of the cluster.
+                          group:
+                            type: string
+                            description: The consumer group.
+                          to:
+                            type: array
+                            description: The offsets to move to.
+                            items:
+                              type: object
+                              required:
+                                - topic
+                                - id
+                                - offsets
+                              properties:
+                                topic:
+                                  type: string
+                                  description: The name of the topic.
+                                id:
+                                  type: string
+                                  description: The id of the topic.
+                                offsets:
+                                  type: array
+                                  description: One offset for each partition, or -1 for a partition that is not moved.
+                                  items:
+                                    type: integer
+                          isForwardOnly:
+                            description: True if a partition that is already past its new offset stays there.
+                            type: boolean
+                          skips:
+                            description: For `skip`, the record that is passed over.
+                            type: object
+                            required:
+                              - topic
+                              - partition
+                              - offset
+                            properties:
+                              topic:
+                                type: string
+                                description: The name of the topic.
+                              partition:
+                                type: integer
+                                description: The number of the partition.
+                              offset:
+                                type: integer
+                                description: The offset of the record.
+                              losesEarlier:
+                                description: True if a person has accepted that the records before it are passed over too.
+                                type: boolean
+                          crossesGrowth:
+                            description: True if a person has accepted that the group reads across a growth.
+                            type: boolean
+                          repeats:
+                            type: integer
+                            description: An upper bound on the number of records that are handled again.
+                          passesOver:
+                            type: integer
+                            description: An upper bound on the number of records that are never handled.
+                          deadline:
+                            type: string
+                            format: date-time
+                            description: If the pods have not stopped by this time, the offsets are not moved.
+                          resourceUid:
+                            type: string
+                            description: The UID of the resource. A restored resource has another, and does not go on with the move.
+                          phase:
+                            type: string
+                            enum:
+                              - Stopping
+                              - Moving
+                              - Done
+                              - Failed
+                            description: How far the move has come.
+                          from:
+                            description: The offsets before the move. `kubectl ocg replay --undo` goes back to them.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - topic
+                                - id
+                                - offsets
+                              properties:
+                                topic:
+                                  type: string
+                                  description: The name of the topic.
+                                id:
+                                  type: string
+                                  description: The id of the topic.
+                                offsets:
+                                  type: array
+                                  description: One offset for each partition, or -1 for a partition that is not moved.
+                                  items:
+                                    type: integer
+                          metadata:
+                            description: While a record is being skipped, the metadata to commit.
+                            type: string
+                          endTime:
+                            description: When the move was done, or failed.
+                            type: string
+                            format: date-time
+                          failure:
+                            description: Why the move failed.
+                            type: string
                       cleared:
                         description: The partitions whose oldest record is past the committed offset.
                         type: array

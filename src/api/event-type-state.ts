@@ -5,6 +5,7 @@
 import { z } from 'zod';
 import { storedReason, time } from './fields.ts';
 import { ORDERINGS } from './names.ts';
+import { offsetMoveSchema } from './offset-request.ts';
 import type { ReasonOf } from './reasons/index.ts';
 
 const inputSchema = z.object({
@@ -88,6 +89,7 @@ export const eventTypeStateFields = {
     .optional()
     .describe("The id of the incident that was raised because someone moved the stopped group's offsets forward."),
   rewindTime: time().optional().describe("When someone last moved the stopped group's offsets back."),
+  offsetMove: offsetMoveSchema.optional().describe('The last replay or skip, or the one that is under way.'),
   cleared: z
     .array(clearedSchema)
     .optional()

@@ -50,3 +50,6 @@ export const EVENT_TYPE_HEADER = 'event-type';
 export const ORDERINGS = ['Global', 'PerKey', 'None'] as const;
 
 export type Ordering = (typeof ORDERINGS)[number];
+
+/** The plugin sets this on a resource to ask for a replay or a skip. `offset-request.ts` describes its value. */
+export const OFFSET_REQUEST_ANNOTATION = `${API_GROUP}/offset-request`;

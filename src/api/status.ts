@@ -7,6 +7,7 @@ import { eventTypeStateFields, incidentSchema } from './event-type-state.ts';
 import { storedReason, time } from './fields.ts';
 import { growthSchema, historySchema } from './growth-history.ts';
 import { learnedSchema } from './learned-values.ts';
+import { offsetPreviewSchema } from './offset-request.ts';
 import type { ConditionReason, EventTypeReason } from './reasons/index.ts';
 
 const keyedBy = (key: string) => ({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [key] });
@@ -86,6 +87,9 @@ const eventType = z.object({
   ),
   reason: storedReason<EventTypeReason>().describe('The state of the event type, in one word.'),
   message: z.string().describe('The state of the event type, in a sentence.'),
+  offsetPreview: offsetPreviewSchema
+    .optional()
+    .describe('The answer to a request for a replay or a skip, while the resource has that request.'),
   ...eventTypeStateFields,
 });
 

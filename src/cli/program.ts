@@ -16,6 +16,7 @@ import {
 import { importConsumers } from './import/command.ts';
 import { keys } from './keys/command.ts';
 import { Kubectl } from './kubectl.ts';
+import { addReplayFlags, addSkipFlags, replay, skip } from './move-offsets/commands.ts';
 import { plan } from './plan/command.ts';
 import { status } from './status/command.ts';
 import { printable } from './text.ts';
@@ -134,6 +135,9 @@ export async function run(args: string[]): Promise<ExitCode> {
   const doctorCommand = addCommand('doctor', doctor, "check topic and broker settings against the resource's profile");
   addFilterFlags(doctorCommand);
   doctorCommand.option('--strict', 'fail on warnings too');
+
+  addReplayFlags(addCommand('replay', replay, 'have an event type read again from an earlier time, or jump ahead'));
+  addSkipFlags(addCommand('skip', skip, 'have an event type pass over one record'));
 
   try {
     await program.parseAsync(args.map(normalizeArgument), { from: 'user' });

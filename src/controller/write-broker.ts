@@ -55,7 +55,7 @@ export async function writeBroker(context: ControllerContext, resource: Resource
       return logAdmin().throttle(action.broker, action.bytesPerSecond);
     case 'Commit':
       if (action.besideMembers) return logAdmin().commitBesideMembers(action.groupId, action.offsets);
-      return admin.commit(action.groupId, action.offsets);
+      return admin.commit(action.groupId, action.offsets, action.metadata);
     case 'Evict':
       return logAdmin().evict(action.groupId, action.member);
     case 'KeepOffsets': {

@@ -41,7 +41,7 @@ export type BrokerAction =
   /** A rate of `null` removes the broker's replication throttle. */
   | { do: 'Throttle'; broker: number; bytesPerSecond: number | null }
   /** `besideMembers` sets the first offsets of a group that has members, all of which read other topics. */
-  | { do: 'Commit'; groupId: string; offsets: GroupOffsets; besideMembers?: boolean }
+  | { do: 'Commit'; groupId: string; offsets: GroupOffsets; besideMembers?: boolean; metadata?: string | undefined }
   /** Keeps an idle group's offsets from expiring. Afterwards, `mark` is stored in `ReconcileState.offsetRenewals`. */
   | { do: 'KeepOffsets'; groupId: string; topics: string[]; mark: string }
   | { do: 'Evict'; groupId: string; member: GroupMember };

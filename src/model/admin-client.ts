@@ -74,7 +74,7 @@ interface CommonAdminClient {
   configure(topic: string, changes: ConfigChanges): Promise<void>;
   grow(topic: string, partitions: number): Promise<void>;
   /** Commits from outside the group. A `Log` broker answers `Refused` while the group has members. */
-  commit(groupId: string, offsets: GroupOffsets): Promise<void>;
+  commit(groupId: string, offsets: GroupOffsets, metadata?: string): Promise<void>;
 
   /** Reads about `size` of the newest records, grouped by partition. It joins no group and commits nothing. */
   sample(topic: string, size: number): Promise<PartitionSample[]>;

@@ -99,6 +99,20 @@ export interface OffsetsInquiry {
   topic: string;
 }
 
+/** Reads, by partition, the offset of the first record whose timestamp is `time` or later, if there is one. */
+export interface OffsetsAtTimeInquiry {
+  ask: 'OffsetsAtTime';
+  topic: string;
+  time: number;
+}
+
+/** Reads, by partition, the metadata that a group has committed with its offsets. */
+export interface CommitMetadataInquiry {
+  ask: 'CommitMetadata';
+  groupId: string;
+  topic: string;
+}
+
 /** Reads the growth history that the broker stores for a topic. */
 export interface HistoryInquiry {
   ask: 'History';
@@ -113,7 +127,14 @@ export interface OpenToAllInquiry {
 }
 
 export type BrokerInquiry =
-  BacklogInquiry | KeyInquiry | OverlapInquiry | DroppedTypeInquiry | OffsetsInquiry | HistoryInquiry;
+  | BacklogInquiry
+  | KeyInquiry
+  | OverlapInquiry
+  | DroppedTypeInquiry
+  | OffsetsInquiry
+  | OffsetsAtTimeInquiry
+  | CommitMetadataInquiry
+  | HistoryInquiry;
 
 export type Inquiry = BrokerInquiry | OpenToAllInquiry;
 
@@ -125,6 +146,8 @@ export interface Replies {
   /** `complete` is false if there was too much to read. */
   DroppedType: { isFound: boolean; complete: boolean };
   Offsets: (number | undefined)[];
+  OffsetsAtTime: (number | undefined)[];
+  CommitMetadata: string[];
   History: GrowthHistory | undefined;
   OpenToAll: boolean;
 }

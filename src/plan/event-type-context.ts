@@ -2,6 +2,7 @@
  * Gathers the part of an observation that concerns one event type. Every decision about an event type starts from it.
  */
 import { isWorkload, type FilesObject, type Pod, type Workload } from '../api/kubernetes.ts';
+import { isUnderWay } from '../api/offset-request.ts';
 import { groupIdOf, topicsOf, type EventType } from '../api/resource.ts';
 import type { EventTypeSpec } from '../api/spec.ts';
 import { storedEventType, type EventTypeStatus } from '../api/status.ts';
@@ -32,7 +33,7 @@ export interface ObservedInput {
 
 export interface EventTypeContext {
   observed: Observation;
-  /** The event type as it runs. It is marked as paused while it is stopped for an ordered growth of its topic. */
+  /** The event type as it runs. It is marked as paused while it is stopped for an ordered growth, a replay or a skip. */
   eventType: EventType;
   /** The event type's entry in the stored status. */
   stored: EventTypeStatus | undefined;
@@ -108,9 +109,10 @@ export function eventTypeContextOf(
     ? waiting('HandingOver', 'its pods still read the old cluster')
     : waitForGroup(observed, eventType);
   const stoppedForGrowth = readsOldCluster ? undefined : mustStopForGrowth(observed, eventType, timers);
+  const isStopped = stoppedForGrowth !== undefined || isUnderWay(stored?.offsetMove);
   return {
     observed,
-    eventType: stoppedForGrowth ? { ...eventType, paused: true } : eventType,
+    eventType: isStopped ? { ...eventType, paused: true } : eventType,
     stored,
     stoppedForGrowth,
     incidents,

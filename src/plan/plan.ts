@@ -21,8 +21,10 @@ import { renewIdleOffsets } from './group/idle-offsets.ts';
 import { memberProcessesKey } from './group/member-ownership.ts';
 import { planMembership } from './group/membership.ts';
 import { planNodeLoss } from './group/node-loss.ts';
+import { crashOnRecord } from './group/poison-record.ts';
 import { postponeTopicCreation } from './hand-over/marks.ts';
 import { Incidents } from './incidents.ts';
+import { planOffsetMove } from './offset-move/move.ts';
 import { runSafetyChecks } from './safety-checks.ts';
 import { releaseTargets } from './target.ts';
 import { storedTopic } from './topics/topic-context.ts';
@@ -78,10 +80,13 @@ function planEventType(observed: Observation, eventType: EventType, incidents: I
   const context = eventTypeContextOf(observed, eventType, incidents);
   const input = context.input.value;
   const safety = runSafetyChecks(context);
+  const { state: moveState, ...move } = planOffsetMove(context);
   const steps = [
     planNodeLoss(context),
     { finding: context.stoppedForGrowth },
     ...safety.steps,
+    move,
+    { finding: crashOnRecord(context) },
     deleteOrphanedPod(context),
     ...planWorkload(context, safety.constraints),
     ...planGroup(context),
@@ -99,7 +104,7 @@ function planEventType(observed: Observation, eventType: EventType, incidents: I
   return {
     tasks: incidents.hasUnstored(eventType.name) || isUnrecorded ? [] : tasksOf(steps, eventType.name),
     findings: findings.filter((it) => !isRepeat(it)).map(withName),
-    status: { ...eventTypeStatus(context, findings[0]), ...safety.state, name: safety.name },
+    status: { ...eventTypeStatus(context, findings[0]), ...safety.state, ...moveState, name: safety.name },
     timers: context.timers,
     memberProcesses,
   };

@@ -1,8 +1,10 @@
 /** Decides which Kubernetes events to record when the status of a resource changes. */
+import { isUnderWay } from '../api/offset-request.ts';
 import type { ConditionReason } from '../api/reasons/index.ts';
 import { topicsOf, type Resource } from '../api/resource.ts';
 import { storedEventType, type Condition, type Status } from '../api/status.ts';
 import { normalEvent, warningEvent, type PlannedEvent } from '../model/action.ts';
+import { counted } from '../model/wording.ts';
 import { INCURABLE_REASONS } from '../scaling/diagnose.ts';
 import { leftBehindMessage } from './topics/left-behind.ts';
 import { isSameCluster, storedTopic } from './topics/topic-context.ts';
@@ -17,6 +19,7 @@ export const ROUTINE_REASONS = new Set<ConditionReason>([
   'ChangingTopic',
   'Reassigning',
   'Growing',
+  'MovingOffsets',
 ]);
 
 const conditionIn = (status: Status, type: Condition['type']) => status.conditions?.find((it) => it.type === type);
@@ -59,6 +62,19 @@ function lagEvents(before: Status, after: Status): PlannedEvent[] {
   });
 }
 
+function offsetMoveEvents(before: Status, after: Status): PlannedEvent[] {
+  return (after.eventTypes ?? []).flatMap(({ name, offsetMove: move }) => {
+    if (!move || isUnderWay(move) || !isUnderWay(storedEventType(before, name)?.offsetMove)) return [];
+    if (move.phase === 'Failed') {
+      return [
+        warningEvent('OffsetMoveFailed', `Gave up moving the offsets of "${name}", because ${move.failure ?? ''}`),
+      ];
+    }
+    const effect = `up to ${counted(move.repeats, 'record')} will be repeated, and up to ${move.passesOver} passed over`;
+    return [normalEvent('OffsetMoveDone', `Moved the offsets of "${name}" as requested: ${effect}`)];
+  });
+}
+
 /** The new condition of this type, if its status or message has changed. */
 function changedCondition(before: Status, after: Status, type: Condition['type']): Condition | undefined {
   const previous = conditionIn(before, type);
@@ -72,6 +88,7 @@ export function eventsForStatusChange(resource: Resource, after: Status): Planne
     ...addedPartitionEvents(resource, after),
     ...leftBehindEvents(resource, after),
     ...lagEvents(before, after),
+    ...offsetMoveEvents(before, after),
   ];
   const ready = changedCondition(before, after, 'Ready');
   if (ready?.status === 'True') events.push(normalEvent(ready.reason, ready.message));

@@ -36,6 +36,13 @@ export class Timers {
     return time <= this.#now;
   }
 
+  /** For how many milliseconds every plan has asked about this state. It asks for no further plan. */
+  elapsed(state: string): number {
+    const since = this.#previous?.get(state) ?? this.#now;
+    this.since.set(state, since);
+    return this.#now - since;
+  }
+
   /**
    * Whether every plan of the last `ms` milliseconds has asked about this state. A state that status already gives as
    * the event type's reason counts as having lasted, so a restart of the operator does not withdraw the report. With

@@ -34,6 +34,13 @@ export const EVENT_REASONS = {
   OffsetsRestored: {
     cause: "Some of a group's offsets had disappeared or were past the end of the log, and the operator put them back.",
   },
+  OffsetMoveDone: {
+    cause: 'A [replay or a skip](replay.md) has moved the offsets of a group.',
+  },
+  OffsetMoveFailed: {
+    cause: 'The operator gave up a [replay or a skip](replay.md), and the pods may start again.',
+    cure: 'Remove the cause that the message names, and run the command again.',
+  },
   GrowthPartlyChecked: {
     cause: 'So much was written during a growth that the operator could not check all of it for `KeysOverlapped`.',
     cure: 'Make sure that each key had only one producer during the growth.',

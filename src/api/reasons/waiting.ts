@@ -19,6 +19,10 @@ export const WAITING_REASONS = {
     cause: 'A topic is [growing in order](partitions.md#growing-in-order).',
     cure: 'The message says what the growth is waiting for.',
   },
+  MovingOffsets: {
+    cause: 'The pods are stopped for a [replay or a skip](replay.md) that someone has asked for.',
+    cure: 'The message says what the move is waiting for. After 15 minutes the operator gives up, and starts the pods again.',
+  },
   OtherReassignment: {
     cause:
       "Someone else is moving the topic's replicas, so the operator waits before it changes the replication factor.",
@@ -103,8 +107,8 @@ export const WAITING_REASONS = {
     cure: 'Once you know that the node is off, add the taint that the message gives.',
   },
   CrashLoop: {
-    cause: 'A pod keeps exiting.',
-    cure: 'Run `kubectl logs --previous` on the pod.',
+    cause: 'A pod keeps exiting. If records wait meanwhile, the message says at which offset.',
+    cure: 'Run `kubectl logs --previous` on the pod. If it fails on one record, [look at that record and skip it](poison-records.md).',
   },
   Unschedulable: {
     cause: 'The scheduler finds no node that a pod fits on.',

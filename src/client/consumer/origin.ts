@@ -6,8 +6,8 @@
  * which the offsets were last known to be valid.
  */
 import { hash } from 'node:crypto';
+import { metadataPrefix } from '../../api/finished-records.ts';
 import type { LogIdentity } from '../../kafka/topics.ts';
-import { metadataPrefix } from './finished.ts';
 
 const digestOf = (clusterId: string) => hash('sha256', clusterId, 'base64url').slice(0, 8);
 

@@ -2,6 +2,7 @@
  * The state of one assigned partition: which records were fetched, which are unfinished, and therefore which offset may
  * be committed.
  */
+import { decodeFinished, encodeFinished } from '../../api/finished-records.ts';
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import type { TopicPartition } from '../../kafka/protocol.ts';
 import { BATCH_HEADER_BYTES, batchesIn, type FetchedPartition } from '../../kafka/records/batches.ts';
@@ -10,7 +11,6 @@ import { contentBytes } from '../../kafka/records/write.ts';
 import type { LogIdentity } from '../../kafka/topics.ts';
 import type { AddressedRecord } from '../producer/pending-record.ts';
 import { BatchQueue } from './batch-queue.ts';
-import { decodeFinished, encodeFinished } from './finished.ts';
 import type { CommittedOffset } from './membership.ts';
 import { originIn, withOrigin } from './origin.ts';
 import { sizeOf, toConsumed, type ConsumedRecord } from './record.ts';

@@ -2,6 +2,7 @@
  * Renews the offsets of an idle group so that they do not expire. Kafka deletes a group's offsets on a topic that no
  * member has read for `offsets.retention.minutes`, which is seven days by default.
  */
+import { isUnderWay } from '../../api/offset-request.ts';
 import type { Step } from '../../model/action.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import { shortDigest } from '../children/naming.ts';
@@ -25,11 +26,12 @@ const FOLLOW_UP_MS = 5000;
  * because the growth moves its offsets.
  */
 function staysAtZero(
-  { eventType, pods, workload, target, recommendation, stoppedForGrowth }: EventTypeContext,
+  { eventType, pods, workload, target, recommendation, stored, stoppedForGrowth }: EventTypeContext,
   { limits }: ObservedInput,
 ): boolean {
   const replicas = target?.value?.replicas ?? replicasOf(workload);
-  if (stoppedForGrowth || replicas > 0 || pods.some(mayRun) || target?.value?.ready) return false;
+  if (stoppedForGrowth || isUnderWay(stored?.offsetMove)) return false;
+  if (replicas > 0 || pods.some(mayRun) || target?.value?.ready) return false;
   return sizeOf(eventType, limits, 0, recommendation).replicas === 0;
 }
 

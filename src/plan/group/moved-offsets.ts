@@ -2,7 +2,7 @@
  * Keeps a pod from starting on offsets that someone has moved past unread records. Offsets can be moved or deleted only
  * while a group has no members, so status remembers in `stoppedAt` where the group was when its pods stopped.
  */
-import type { EventTypeState, TopicOffsets } from '../../api/event-type-state.ts';
+import type { EventTypeState } from '../../api/event-type-state.ts';
 import type { Step } from '../../model/action.ts';
 import { noTopicId } from '../../model/broker-facts.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
@@ -14,7 +14,13 @@ import { hasPods, type EventTypeContext, type ObservedInput } from '../event-typ
 import { activeGrowth } from '../growth/history.ts';
 import { isScaledExternally } from '../size.ts';
 import { lostOffsets } from './lost-offsets.ts';
-import { NO_OFFSET, offsetsByTopic, partitionProgressOf, type PartitionProgress } from './partition-progress.ts';
+import {
+  MAX_STORED_PARTITIONS,
+  NO_OFFSET,
+  partitionProgressOf,
+  storedOffsets,
+  type PartitionProgress,
+} from './partition-progress.ts';
 import { repairOffsets } from './repair-offsets.ts';
 import { handOverStarts } from './start-offsets.ts';
 
@@ -23,11 +29,6 @@ import { handOverStarts } from './start-offsets.ts';
  * offsets were read, and before the pod was seen to be gone.
  */
 const SETTLE_MS = 2000;
-/**
- * Offsets are not remembered for more partitions than this, because status must stay far below the size limit of an
- * object.
- */
-const MAX_PARTITIONS = 1200;
 
 /** While pods run, status remembers no offsets. */
 const RUNNING = { stoppedAt: undefined, movedBy: undefined };
@@ -94,16 +95,6 @@ function whileOtherClientReads(
   return { state: {}, startBlockedBy: hasMoved ? waiting('GroupInUse', message) : undefined };
 }
 
-/** The committed offsets, in the form that status stores. */
-function offsetsToStore({ topics }: ObservedInput, partitions: PartitionProgress[]): TopicOffsets[] {
-  const byTopic = offsetsByTopic(partitions, ({ committed }) => committed);
-  return Array.from(byTopic, ([topic, offsets]) => ({
-    topic,
-    id: topics.get(topic)?.id ?? '',
-    offsets: offsets.map((offset) => offset ?? NO_OFFSET),
-  }));
-}
-
 /**
  * After a hand-over, someone may set the new group's offsets before its first pod starts. To catch a skip there too,
  * this treats the place where the group was meant to start as the place where it stopped.
@@ -131,7 +122,7 @@ function checkStoppedGroup(
   partitions: PartitionProgress[],
 ): OffsetsPlan {
   const { observed, stored, incidents, timers } = context;
-  const current = offsetsToStore(input, partitions);
+  const current = storedOffsets(input, partitions, ({ committed }) => committed);
   const cannotRestore = !stored?.stoppedAt || [...input.topics.values()].some(({ id }) => id === noTopicId);
   const lost = cannotRestore ? lostOffsets(context, input) : undefined;
   if (lost) return { state: {}, finding: lost, startBlockedBy: lost };
@@ -163,13 +154,15 @@ function checkStoppedGroup(
 export function checkOffsets(original: EventTypeContext, input: ObservedInput): OffsetsPlan {
   const context = withHandOverStarts(original, input);
   const { observed, stored } = context;
+  // The operator itself is moving the offsets, and will say where the group has stopped once it is done.
+  if (stored?.offsetMove?.phase === 'Moving') return { state: {} };
   const all = hasOffsets(observed.driver) ? partitionProgressOf(context, input) : [];
   if (!all) {
     const unknown = waiting('NoLeader', 'its offsets cannot be checked while a partition has no leader');
     const mustCheck = stored?.stoppedAt !== undefined && !hasPods(context);
     return mustCheck ? { state: {}, startBlockedBy: unknown } : { state: RUNNING };
   }
-  const stopped = isStopped(context, input) && all.length > 0 && all.length <= MAX_PARTITIONS;
+  const stopped = isStopped(context, input) && all.length > 0 && all.length <= MAX_STORED_PARTITIONS;
   const partitions = stopped ? all : all.map((it) => ({ ...it, stoppedAt: undefined }));
   // An ordered growth moves offsets on purpose, and puts them back itself.
   const outsideGrowth = partitions.filter(({ topic }) => !activeGrowth(observed, topic));

@@ -1,11 +1,15 @@
 /**
  * Lists, for each partition that an event type reads, where its group is now and where it was when its pods stopped.
  */
+import type { TopicOffsets } from '../../api/event-type-state.ts';
 import { noTopicId, type GroupOffsets, type PartitionOffsets } from '../../model/broker-facts.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 
 /** Status stores this for a partition on which the group has no offset. */
 export const NO_OFFSET = -1;
+
+/** Status stores no offsets for more partitions than this, because it must stay far below the size limit of an object. */
+export const MAX_STORED_PARTITIONS = 1200;
 
 export interface PartitionProgress {
   topic: string;
@@ -57,4 +61,17 @@ export function offsetsByTopic(
     offsets.set(partition.topic, list);
   }
   return offsets;
+}
+
+/** One offset for each partition, in the form that status stores. */
+export function storedOffsets(
+  { topics }: ObservedInput,
+  partitions: PartitionProgress[],
+  offsetOf: (partition: PartitionProgress) => number | undefined,
+): TopicOffsets[] {
+  return Array.from(offsetsByTopic(partitions, offsetOf), ([topic, offsets]) => ({
+    topic,
+    id: topics.get(topic)?.id ?? '',
+    offsets: offsets.map((offset) => offset ?? NO_OFFSET),
+  }));
 }

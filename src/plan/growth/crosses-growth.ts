@@ -86,6 +86,12 @@ function checkBoundary(
   return hasPods(context) ? breaksOrder(crossing) : crossing;
 }
 
+/** Whether the group's last rewind was a replay for which a person had accepted all growths up to this one. */
+function wasAcceptedForReplay({ stored }: EventTypeContext, boundary: GrowthBoundary): boolean {
+  const { crossesGrowth = false, endTime = '' } = stored?.offsetMove ?? {};
+  return crossesGrowth && endTime === stored?.rewindTime && boundary.time < endTime;
+}
+
 function checkTopic(
   context: EventTypeContext,
   input: ObservedInput,
@@ -110,12 +116,13 @@ function checkTopic(
     reportOverlap(context, topic, view, boundary);
   // Accepting this one id covers all the growths of the topic so far.
   const acceptanceId = occurrenceId(view.id, topic, boundary.to, group, stored?.rewindTime);
-  if (isAccepted(observed.resource, acceptanceId)) return undefined;
+  if (isAccepted(observed.resource, acceptanceId) || wasAcceptedForReplay(context, boundary)) return undefined;
   return [boundary, ...earlier].map((it) => checkBoundary(context, input, topic, it, acceptanceId)).find(Boolean);
 }
 
 /** While this returns a finding, no pod of the event type starts. */
 export function checkCrossesGrowth(context: EventTypeContext, input: ObservedInput): Finding | undefined {
-  if (context.eventType.ordering === 'None') return undefined;
+  // A move that is under way keeps the pods stopped, and has checked the offsets that it commits.
+  if (context.eventType.ordering === 'None' || context.stored?.offsetMove?.phase === 'Moving') return undefined;
   return [...input.topics].map(([topic, view]) => checkTopic(context, input, topic, view)).find(Boolean);
 }

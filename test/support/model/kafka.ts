@@ -129,6 +129,13 @@ export class KafkaModel {
     const { partitions = [], history } = this.topics.get(inquiry.topic) ?? {};
     if (inquiry.ask === 'History') return history;
     if (inquiry.ask === 'Offsets') return this.offsets.get(inquiry.groupId)?.get(inquiry.topic) ?? [];
+    if (inquiry.ask === 'CommitMetadata') return [];
+    if (inquiry.ask === 'OffsetsAtTime') {
+      const found = partitions.map(({ log, start }) =>
+        log.findIndex(({ time }, at) => at >= start && time >= inquiry.time),
+      );
+      return found.map((offset) => (offset < 0 ? undefined : offset));
+    }
     if (inquiry.ask === 'DroppedType') {
       const { groupId, topic, to, handled, kept } = inquiry;
       const committed = this.offsets.get(groupId)?.get(topic) ?? [];

@@ -75,7 +75,11 @@ export class World {
   }
 
   acceptDataLoss(ids) {
-    const annotations = { 'orderedconsumers.io/accept-data-loss': ids.join() };
+    this.annotate('accept-data-loss', ids.join());
+  }
+
+  annotate(name, value) {
+    const annotations = { ...this.resource.metadata.annotations, [`orderedconsumers.io/${name}`]: value };
     this.kube.storeResource({ ...this.resource, metadata: { ...this.resource.metadata, annotations } });
   }
 

@@ -111,7 +111,8 @@ export function connectKafka(options: KafkaOptions): LogAdminClient {
     group: (groupId) => calls.run(groupId, group),
     committed: (groupId) => calls.run(groupId, offsets.committed),
     progress: (groupId, names, readCommitted) => readProgress(admin, groupId, names, readCommitted),
-    inquire: (inquiry) => inquire({ admin, journal, calls, topics, fetch }, inquiry),
+    inquire: (inquiry) =>
+      inquire({ admin, journal, calls, topics, fetch, commitMetadata: offsets.metadataOf }, inquiry),
     openTransaction: (topic, index) => calls.run(topic, () => nameOpenTransaction(cluster, topics, topic, index)),
     saveHistory: (topic, history) => calls.run(topic, () => journal.save(topic, history)),
     reassigningTopics: () => calls.run('', replicas.moving),
@@ -121,7 +122,7 @@ export function connectKafka(options: KafkaOptions): LogAdminClient {
     grow: (topic, partitions) => calls.run(topic, () => changes.grow(topic, partitions)),
     reassign: (topic, assignments) => calls.run(topic, () => changes.reassign(topic, assignments)),
     throttle: (brokerId, bytesPerSecond) => calls.run('', () => replicas.throttle(brokerId, bytesPerSecond)),
-    commit: (groupId, positions) => calls.run(groupId, () => offsets.commit(groupId, positions)),
+    commit: (groupId, positions, metadata) => calls.run(groupId, () => offsets.commit(groupId, positions, metadata)),
     commitBesideMembers: (groupId, first) => calls.run(groupId, () => offsets.commitBesideMembers(groupId, first)),
     keepOffsets: (groupId, names) => calls.run(groupId, () => offsets.keep(groupId, names)),
     evict: (groupId, member) => calls.run(groupId, () => evict(coordinators, groupId, member)),

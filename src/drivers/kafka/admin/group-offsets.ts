@@ -79,6 +79,14 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
   const committed = (groupId: string) =>
     coordinators.with(groupId, async (node) => toOffsets(await fetch(node, groupId)));
 
+  const metadataOf = (groupId: string, topic: string) =>
+    coordinators.with(groupId, async (node) => {
+      const fetched = await fetch(node, groupId);
+      const partitions = fetched.topics.find(({ name }) => name === topic)?.partitions ?? [];
+      const byIndex = new Map(partitions.map(({ index, metadata }) => [index, metadata]));
+      return (toOffsets(fetched).get(topic) ?? []).map((_, index) => byIndex.get(index) ?? '');
+    });
+
   const exclusively = oneWritePerGroup();
 
   /** Tells a partition that does not exist from one that the coordinator has not heard of yet. */
@@ -87,12 +95,10 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
     throw new BrokerError('Refused', `topic "${topic}" has no partition ${index}: commit only to those that it has`);
   }
 
-  async function commit(groupId: string, offsets: GroupOffsets): Promise<void> {
+  async function commit(groupId: string, offsets: GroupOffsets, metadata = ''): Promise<void> {
     const commits = Array.from(offsets, ([name, byPartition]) => ({
       name,
-      partitions: byPartition.flatMap((offset, index) =>
-        offset === undefined ? [] : [{ index, offset, metadata: '' }],
-      ),
+      partitions: byPartition.flatMap((offset, index) => (offset === undefined ? [] : [{ index, offset, metadata }])),
     }));
     const write = async (node: BrokerNode) => {
       const failed = await commitFromOutside(node, groupId, commits);
@@ -133,5 +139,5 @@ export function groupOffsets(cluster: Cluster, coordinators: Coordinators, topic
 
   const keep = (groupId: string, names: string[]) => exclusively(groupId, () => keepOffsets(groupId, names));
 
-  return { committed, commit, commitBesideMembers, keep };
+  return { committed, metadataOf, commit, commitBesideMembers, keep };
 }

@@ -2,6 +2,7 @@
  * Answers the planner's inquiries about a Kafka topic. An inquiry may need many requests, so each request has its own
  * deadline and the inquiry has none.
  */
+import pLimit from 'p-limit';
 import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import type { LogAdminClient } from '../../../model/admin-client.ts';
 import type { BrokerInquiry, Replies } from '../../../model/inquiry.ts';
@@ -11,12 +12,16 @@ import type { FetchOnce } from './fetch.ts';
 import type { growthJournal } from './growth-journal.ts';
 import { findDroppedType, findKey, findOverlap, offsetAt } from './key-scans.ts';
 
+/** A broker searches its log for each timestamp, and other resources share the connection. */
+const MAX_CONCURRENT_LOOKUPS = 8;
+
 interface InquiryDependencies {
   admin: Pick<LogAdminClient, 'bounds' | 'committed' | 'scanBatchHeaders'>;
   journal: ReturnType<typeof growthJournal>;
   calls: CallRunner;
   topics: TopicMetadataCache;
   fetch: FetchOnce;
+  commitMetadata: (groupId: string, topic: string) => Promise<string[]>;
 }
 
 export async function inquire(
@@ -30,6 +35,13 @@ export async function inquire(
       return calls.run(topic, journal.read);
     case 'Offsets':
       return (await admin.committed(inquiry.groupId, [topic])).get(topic) ?? [];
+    case 'OffsetsAtTime': {
+      const partitions = (await admin.bounds(topic)).map((_, index) => index);
+      const lookUp = (index: number) => calls.run(topic, () => offsetAt(topics, topic, index, inquiry.time));
+      return pLimit(MAX_CONCURRENT_LOOKUPS).map(partitions, lookUp);
+    }
+    case 'CommitMetadata':
+      return calls.run(inquiry.groupId, (groupId) => dependencies.commitMetadata(groupId, topic));
     case 'Backlog': {
       const committed = (await admin.committed(inquiry.groupId, [topic])).get(topic) ?? [];
       const scan = (partition: number, offset: number) => admin.scanBatchHeaders(topic, partition, offset);

@@ -27,6 +27,8 @@ export async function inquire(api: AdminApi, inquiry: BrokerInquiry): Promise<Re
     case 'History':
       return undefined;
     case 'Offsets':
+    case 'OffsetsAtTime':
+    case 'CommitMetadata':
       throw new BrokerError('Refused', 'Pulsar has no offsets');
     case 'DroppedType':
     case 'KeyRecords':

@@ -42,3 +42,22 @@ export function decodeFinished(from: number, metadata: string): (offset: number)
     return ((byte >> (bit & 7)) & 1) === 1;
   };
 }
+
+/** Whether the Node library wrote this metadata. No other client knows the format. */
+export const isLibraryMetadata = (metadata: string) => metadata.startsWith(`${PREFIX} `);
+
+/** Whether the metadata of a commit at `from` has room to say that `offset` is finished. */
+export const canMarkFinished = (from: number, offset: number) => offset - from < MAX_OFFSETS;
+
+/**
+ * Rewrites the metadata of a commit at `from` for a commit at `to`, which is no earlier. What was finished stays
+ * finished, and `skipped` becomes finished too. The origin at the end of the metadata is kept.
+ */
+export function withSkipped(metadata: string, from: number, to: number, skipped: number): string {
+  const wasFinished = decodeFinished(from, metadata);
+  const offsets = Array.from({ length: MAX_OFFSETS }, (_, index) => to + index);
+  const unfinished = offsets.filter((offset) => offset !== skipped && !wasFinished(offset));
+  const finished = encodeFinished(to, to + MAX_OFFSETS, unfinished);
+  const origin = metadata.startsWith(metadataPrefix(from)) ? metadata.split(' ')[3] : undefined;
+  return origin === undefined ? finished : `${finished || metadataPrefix(to)} ${origin}`;
+}

@@ -1,0 +1,56 @@
+/** Says where the record lies on which a consumer keeps crashing. */
+import type { Pod } from '../../api/kubernetes.ts';
+import { waiting, type Finding } from '../../model/finding.ts';
+import type { EventTypeContext } from '../event-type-context.ts';
+import { isTerminating, mayRun } from '../pods.ts';
+import { partitionProgressOf, type PartitionProgress } from './partition-progress.ts';
+
+/** One or two restarts are common after a broker or a database has been away. */
+const MIN_RESTARTS = 3;
+const MAX_PARTITIONS_NAMED = 3;
+
+/** The containers that have restarted, in pods that are meant to run. */
+function restartedContainers(pods: Pod[]) {
+  return pods
+    .filter((pod) => mayRun(pod) && !isTerminating(pod))
+    .flatMap(({ metadata, status }) => (status?.containerStatuses ?? []).map((it) => ({ pod: metadata.name, ...it })))
+    .filter(({ restartCount }) => restartCount > 0);
+}
+
+/** The committed offset is that of the record itself only if the consumer commits before each record. */
+function placeOf({ topic, index, committed = 0, bounds }: PartitionProgress): string {
+  return `offset ${Math.max(committed, bounds.start)} of partition ${index} of topic "${topic}"`;
+}
+
+function hasWaitingRecord(
+  { observed, eventType }: EventTypeContext,
+  { topic, index, committed = 0, bounds }: PartitionProgress,
+): boolean {
+  const next = observed.offsetFindings.get(eventType.name)?.nextRecord(topic, index) ?? committed;
+  return Math.max(next, committed, bounds.start) < bounds.stable;
+}
+
+/**
+ * A pod that crashes on a record is ready for a moment at each start, so its state alone does not show a crash loop.
+ * The evidence is that a whole process has come and gone, while a partition with waiting records did not move.
+ */
+export function crashOnRecord(context: EventTypeContext): Finding | undefined {
+  const { observed, pods, timers, recommendation } = context;
+  const input = context.input.value;
+  const restarted = restartedContainers(pods);
+  if (!input || restarted.length === 0 || !recommendation?.lag) return undefined;
+
+  // The clock of each partition runs from the first restart on, so that the evidence is there by the third.
+  const waits = (partitionProgressOf(context, input) ?? [])
+    .filter((it) => hasWaitingRecord(context, it))
+    .map((partition) => ({ partition, since: observed.now - timers.elapsed(`Waits at ${placeOf(partition)}`) }));
+  const crashing = restarted.find(({ restartCount }) => restartCount >= MIN_RESTARTS);
+  const crashedRunStart = crashing?.lastState?.terminated?.startedAt;
+  if (!crashing || !crashedRunStart) return undefined;
+  const standing = waits.filter(({ since }) => since < Date.parse(crashedRunStart)).map(({ partition }) => partition);
+  if (standing.length === 0) return undefined;
+  const places = standing.slice(0, MAX_PARTITIONS_NAMED).map(placeOf);
+  const others = standing.length > places.length ? ', or of another partition that stands still' : '';
+  const message = `pod ${crashing.pod} keeps exiting, and gets no further. If it fails on a record, that is the one at ${places.join(', or ')}${others}, or a later one if it had handled records without committing them: see kubectl logs --previous ${crashing.pod}, and kubectl ocg peek and skip`;
+  return waiting('CrashLoop', message);
+}
