@@ -778,6 +778,12 @@ spec:
                       - rule: "!has(self.scaleTargetRef) || !has(self.workload)"
                         fieldPath: .workload
                         message: "with scaleTargetRef the operator makes no workload: remove workload, or scaleTargetRef"
+                      - rule: "!(has(self.rollout)) || self.ordering != 'Global' && !has(self.scaleTargetRef)"
+                        fieldPath: .rollout
+                        message: "a Global event type has one pod that is never overlapped, and a scaleTargetRef workload has its own settings: remove rollout"
+                      - rule: "!(has(self.disruptionBudget) && self.disruptionBudget) || self.ordering != 'Global' && !has(self.scaleTargetRef)"
+                        fieldPath: .disruptionBudget
+                        message: "a Global event type has one pod that is never overlapped, and a scaleTargetRef workload has its own settings: remove disruptionBudget"
                       - rule: has(self.topic) != has(self.topics)
                         message: set either topic or topics, and not both
                       - rule: self.ordering != 'Global' || !has(self.topics)
@@ -912,6 +918,34 @@ spec:
                             maxProperties: 64
                             additionalProperties:
                               type: string
+                      rollout:
+                        description: How the pods are replaced when their template changes. A Global event type cannot use this.
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: "!has(self.strategy) || self.strategy != 'Recreate' || !(has(self.maxSurge) || has(self.maxUnavailable))"
+                            message: "maxSurge and maxUnavailable are for RollingUpdate: remove them, or the strategy"
+                          - rule: "!has(self.maxSurge) || !has(self.maxUnavailable) || self.maxSurge + self.maxUnavailable > 0"
+                            message: "with maxSurge and maxUnavailable both 0, no pod could be replaced: raise one of them"
+                        properties:
+                          strategy:
+                            description: "With `RollingUpdate`, the old pods work on until a new one has joined the group and stayed. With `Recreate`, all old pods have ended before a new one starts. Default: RollingUpdate."
+                            type: string
+                            enum:
+                              - RollingUpdate
+                              - Recreate
+                          maxSurge:
+                            description: How many extra pods a rolling update may run. The default is a quarter of the pods.
+                            type: integer
+                            minimum: 0
+                            maximum: 10000
+                          maxUnavailable:
+                            description: How many pods a rolling update may lack. The default is none until a new pod has stayed in the group, and then a quarter of the pods.
+                            type: integer
+                            minimum: 0
+                            maximum: 10000
+                      disruptionBudget:
+                        description: Lets a node drain evict only one pod at a time. The budget is removed while a pod has been missing for five minutes, so it cannot block a drain for good. A Global event type cannot use this.
+                        type: boolean
                       scaling:
                         description: How the number of pods follows lag. A Global event type may set only `targetLag`.
                         type: object

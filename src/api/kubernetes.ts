@@ -6,6 +6,7 @@ import type {
   V1Node,
   V1ObjectMeta,
   V1Pod,
+  V1PodDisruptionBudget,
   V1PodTemplateSpec,
   V1Secret,
   V1StatefulSet,
@@ -27,6 +28,7 @@ type StoredObject<T> = Omit<Json<T>, 'metadata'> & KubeObject;
 export type Autoscaler = StoredObject<V2HorizontalPodAutoscaler>;
 export type ConfigMap = StoredObject<V1ConfigMap>;
 export type Deployment = StoredObject<V1Deployment>;
+export type DisruptionBudget = StoredObject<V1PodDisruptionBudget>;
 export type Node = StoredObject<V1Node>;
 export type Pod = StoredObject<V1Pod>;
 export type Secret = StoredObject<V1Secret>;

@@ -53,3 +53,10 @@ export type Ordering = (typeof ORDERINGS)[number];
 
 /** The plugin sets this on a resource to ask for a replay or a skip. `offset-request.ts` describes its value. */
 export const OFFSET_REQUEST_ANNOTATION = `${API_GROUP}/offset-request`;
+
+/** On a workload: the trial of a new pod template, or nothing once that is over. */
+export const TRIAL_ANNOTATION = `${API_GROUP}/rollout-trial`;
+/** On a Deployment whose spec has ever asked for the strategy `Recreate`: whether it still does. */
+export const RECREATE_ANNOTATION = `${API_GROUP}/recreate`;
+/** On a Deployment whose event type asks for a disruption budget: `Enforced` or `Lifted`. */
+export const DISRUPTION_BUDGET_ANNOTATION = `${API_GROUP}/disruption-budget`;

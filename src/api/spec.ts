@@ -6,7 +6,7 @@ import { count, duration, plainText, rules, settings, text, topicName, uniqueNam
 import type { PodTemplate } from './kubernetes.ts';
 import { ORDERINGS, type Ordering } from './names.ts';
 import { MAX_SCHEDULES, scheduleSchema } from './schedule.ts';
-import { scaleTargetRef, targetRules, workloadMeta } from './workload-fields.ts';
+import { deploymentRules, rolloutSchema, scaleTargetRef, targetRules, workloadMeta } from './workload-fields.ts';
 
 /** The CRD has Kubernetes' own pod schema in this place, so the operator need not validate a template again. */
 const podTemplate = () => z.custom<PodTemplate>().meta({ typeName: 'pod template' });
@@ -103,6 +103,7 @@ const HAS_SIZING_FIELD = Object.keys(scalingSchema.shape)
 
 const eventTypeRules = rules(
   ...targetRules,
+  ...deploymentRules,
   { rule: 'has(self.topic) != has(self.topics)', message: 'set either topic or topics, and not both' },
   {
     rule: "self.ordering != 'Global' || !has(self.topics)",
@@ -196,6 +197,15 @@ const eventType = z
     workload: workloadMeta
       .optional()
       .describe("Labels and annotations for this event type's workload. They are merged over `spec.workload`."),
+    rollout: rolloutSchema
+      .optional()
+      .describe('How the pods are replaced when their template changes. A Global event type cannot use this.'),
+    disruptionBudget: z
+      .boolean()
+      .optional()
+      .describe(
+        'Lets a node drain evict only one pod at a time. The budget is removed while a pod has been missing for five minutes, so it cannot block a drain for good. A Global event type cannot use this.',
+      ),
     scaling: scalingSchema
       .optional()
       .describe('How the number of pods follows lag. A Global event type may set only `targetLag`.'),

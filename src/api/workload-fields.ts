@@ -3,7 +3,7 @@
  * which adds labels and annotations to a workload that the operator creates.
  */
 import { z } from 'zod';
-import { rules, text } from './fields.ts';
+import { count, rules, text } from './fields.ts';
 import { API_GROUP } from './names.ts';
 
 export const scaleTargetRef = z.object({
@@ -42,6 +42,48 @@ export const workloadMeta = z.object({
   labels: stringMap().describe("Labels to add to the workload, beside the operator's own."),
   annotations: stringMap().describe('Annotations to add to the workload, such as those for Reloader.'),
 });
+
+const MAX_ROLLOUT_PODS = 10_000;
+
+export const rolloutSchema = z
+  .object({
+    strategy: z
+      .enum(['RollingUpdate', 'Recreate'])
+      .default('RollingUpdate')
+      .describe(
+        'With `RollingUpdate`, the old pods work on until a new one has joined the group and stayed. With `Recreate`, all old pods have ended before a new one starts.',
+      ),
+    maxSurge: count(0, MAX_ROLLOUT_PODS)
+      .optional()
+      .describe('How many extra pods a rolling update may run. The default is a quarter of the pods.'),
+    maxUnavailable: count(0, MAX_ROLLOUT_PODS)
+      .optional()
+      .describe(
+        'How many pods a rolling update may lack. The default is none until a new pod has stayed in the group, and then a quarter of the pods.',
+      ),
+  })
+  .meta(
+    rules(
+      {
+        rule: "!has(self.strategy) || self.strategy != 'Recreate' || !(has(self.maxSurge) || has(self.maxUnavailable))",
+        message: 'maxSurge and maxUnavailable are for RollingUpdate: remove them, or the strategy',
+      },
+      {
+        rule: '!has(self.maxSurge) || !has(self.maxUnavailable) || self.maxSurge + self.maxUnavailable > 0',
+        message: 'with maxSurge and maxUnavailable both 0, no pod could be replaced: raise one of them',
+      },
+    ),
+  );
+
+/** The rules for the fields that only a Deployment of the operator's can honour. */
+export const deploymentRules = Object.entries({
+  rollout: 'has(self.rollout)',
+  disruptionBudget: 'has(self.disruptionBudget) && self.disruptionBudget',
+}).map(([field, isSet]) => ({
+  rule: `!(${isSet}) || self.ordering != 'Global' && !has(self.scaleTargetRef)`,
+  fieldPath: `.${field}`,
+  message: `a Global event type has one pod that is never overlapped, and a scaleTargetRef workload has its own settings: remove ${field}`,
+}));
 
 /** Drops the labels or annotations whose prefix is reserved for the operator. */
 export const withoutOperatorKeys = (map: Record<string, string>) =>

@@ -3,8 +3,11 @@
  * of the cache's memory, although plans read only a few environment variables from them.
  */
 import type { Autoscaler, Node, Pod, Workload } from '../api/kubernetes.ts';
-import { CLAIM_ANNOTATION } from '../api/names.ts';
+import { CLAIM_ANNOTATION, REVISION_ANNOTATION } from '../api/names.ts';
 import { consumerContainerOf, READ_BACK_VARIABLES } from '../plan/pods.ts';
+import { isRecreate } from '../plan/rollout/strategy.ts';
+
+const TEMPLATE_ANNOTATIONS = [CLAIM_ANNOTATION, REVISION_ANNOTATION];
 
 function slimContainers(spec: Pod['spec']) {
   const consumer = consumerContainerOf(spec);
@@ -16,12 +19,10 @@ function slimContainers(spec: Pod['spec']) {
 export function slimWorkload(workload: Workload): Workload {
   const { metadata, spec } = workload.spec?.template ?? {};
   // The planner keeps the exact text of the template's claim, so that an upgrade replaces no pod.
-  const claim = metadata?.annotations?.[CLAIM_ANNOTATION];
-  const template = {
-    metadata: claim === undefined ? undefined : { annotations: { [CLAIM_ANNOTATION]: claim } },
-    spec: { containers: slimContainers(spec) },
-  };
-  return { ...workload, spec: { replicas: workload.spec?.replicas, selector: {}, template } };
+  const kept = Object.entries(metadata?.annotations ?? {}).filter(([key]) => TEMPLATE_ANNOTATIONS.includes(key));
+  const template = { metadata: { annotations: Object.fromEntries(kept) }, spec: { containers: slimContainers(spec) } };
+  const strategy = isRecreate(workload) && { strategy: { type: 'Recreate' } };
+  return { ...workload, spec: { replicas: workload.spec?.replicas, selector: {}, template, ...strategy } };
 }
 
 export function slimPod(pod: Pod): Pod {

@@ -1,5 +1,6 @@
 /** Carries out a plan's actions on a resource's workloads, ConfigMaps, Secrets and pods. */
 import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
+import { DISRUPTION_BUDGET_ANNOTATION, RECREATE_ANNOTATION } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import { pods } from '../kube/kinds.ts';
 import type { KubeAction } from '../model/action.ts';
@@ -8,9 +9,12 @@ import { isOrphanOf } from '../plan/adoption.ts';
 import { resolveNameConflict } from '../plan/children/name-conflict.ts';
 import { childMeta, eventTypeOf } from '../plan/children/naming.ts';
 import { sizeAnnotations, workloadDigest } from '../plan/children/workload.ts';
+import { isRecreate } from '../plan/rollout/strategy.ts';
+import { templateRevisionOf } from '../plan/rollout/trial.ts';
 import type { ControllerContext } from './context.ts';
 import { childKinds } from './kinds.ts';
 import { managedFieldsAfterAdoption } from './managed-fields.ts';
+import { writeDisruptionBudget } from './write-disruption-budget.ts';
 
 /** A write that carries these preconditions fails with a conflict if the object has changed since it was read. */
 const preconditionsOf = ({ metadata: { uid, resourceVersion } }: KubeObject) => ({ uid, resourceVersion });
@@ -20,12 +24,28 @@ async function apply({ kube, cache, states }: ControllerContext, resource: Resou
   cache.remember(stored);
   if (!isWorkload(child)) return;
   const { uid = '', generation } = stored.metadata;
-  states.of(keyOf(resource)).applied.set(uid, { revision: workloadDigest(child), generation });
+  states
+    .of(keyOf(resource))
+    .applied.set(uid, { revision: workloadDigest(child), templateRevision: templateRevisionOf(child), generation });
 }
 
-async function merge({ kube, cache }: ControllerContext, child: Child, patch: object): Promise<void> {
+async function merge({ kube, cache }: ControllerContext, child: Child, patch: object): Promise<Child> {
   const stored = await kube.patch(childKinds[child.kind], child.metadata, patch, { type: 'merge' });
   cache.remember(stored);
+  return stored;
+}
+
+async function update(context: ControllerContext, resource: Resource, observed: Child, child: Child): Promise<void> {
+  let present = observed;
+  // An apply cannot remove the `rollingUpdate` that the API server has filled in, which is invalid beside `Recreate`.
+  if (isWorkload(child) && isWorkload(observed) && isRecreate(child) && !isRecreate(observed)) {
+    const metadata = { ...preconditionsOf(observed), annotations: { [RECREATE_ANNOTATION]: 'true' } };
+    present = await merge(context, observed, {
+      metadata,
+      spec: { strategy: { type: 'Recreate', rollingUpdate: null } },
+    });
+  }
+  await apply(context, resource, { ...child, metadata: { ...child.metadata, ...preconditionsOf(present) } });
 }
 
 /**
@@ -79,8 +99,15 @@ export async function writeChild(
       await adopt(context, resource, action.observed);
       break;
     case 'Update':
-      await apply(context, resource, { ...action.child, metadata: { ...action.child.metadata, ...preconditions } });
+      await update(context, resource, action.observed, action.child);
       break;
+    case 'SetDisruptionBudget': {
+      const finding = await writeDisruptionBudget(context.kube, action.budget, action.state === 'Enforced');
+      if (finding) return finding;
+      const annotations = { [DISRUPTION_BUDGET_ANNOTATION]: action.state ?? null };
+      await merge(context, action.observed, { metadata: { uid: preconditions.uid, annotations } });
+      break;
+    }
     case 'Scale': {
       const annotations = sizeAnnotations(action);
       await merge(context, action.observed, {

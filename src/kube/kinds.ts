@@ -5,6 +5,7 @@ import type {
   Autoscaler,
   ConfigMap,
   Deployment,
+  DisruptionBudget,
   KubeObject,
   Node,
   Pod,
@@ -46,5 +47,12 @@ export const autoscalers: KubeKind<Autoscaler> = {
   apiVersion: 'autoscaling/v2',
   kind: 'HorizontalPodAutoscaler',
   plural: 'horizontalpodautoscalers',
+  namespaced: true,
+};
+
+export const disruptionBudgets: KubeKind<DisruptionBudget> = {
+  apiVersion: 'policy/v1',
+  kind: 'PodDisruptionBudget',
+  plural: 'poddisruptionbudgets',
   namespaced: true,
 };

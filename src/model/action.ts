@@ -1,6 +1,6 @@
 /** The writes that a plan can ask for. The planner returns them as plain data, and the controller carries them out. */
 import type { GrowthHistory } from '../api/growth-history.ts';
-import type { Child, Pod, Workload } from '../api/kubernetes.ts';
+import type { Child, DisruptionBudget, Pod, Workload } from '../api/kubernetes.ts';
 import type { ConditionReason, Reason } from '../api/reasons/index.ts';
 import type { TargetRef } from '../api/workload-fields.ts';
 import type { ConfigChanges, GroupMember, GroupOffsets, Growth, NewTopic, ReplicaAssignment } from './broker-facts.ts';
@@ -57,6 +57,13 @@ export type KubeAction =
   | { do: 'Update'; child: Child; observed: Child }
   | { do: 'Scale'; observed: Workload; replicas: number; why: string }
   | { do: 'Delete'; observed: Child }
+  /** Creates the budget if `state` is `Enforced`, and otherwise deletes it. Then it notes the state on the workload. */
+  | {
+      do: 'SetDisruptionBudget';
+      observed: Workload;
+      budget: DisruptionBudget;
+      state: 'Enforced' | 'Lifted' | undefined;
+    }
   /** With `force`, the pod is removed from the API without waiting for its node to confirm that it has stopped. */
   | { do: 'DeletePod'; observed: Pod; force: boolean };
 

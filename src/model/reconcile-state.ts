@@ -3,6 +3,7 @@
 /** What this process last applied to a workload. After a restart, it applies each workload once more, to no effect. */
 export interface AppliedWorkload {
   revision: string;
+  templateRevision: string | undefined;
   generation: number | undefined;
 }
 

@@ -2,7 +2,6 @@
  * Plans the workload of one event type: creates, updates, scales or deletes it to match the spec. No step ever lets a
  * second consumer run beside one that must be alone.
  */
-import { isDeepStrictEqual } from 'node:util';
 import type { Workload } from '../api/kubernetes.ts';
 import { normalEvent, type Action, type Step } from '../model/action.ts';
 import { sharesPartitions } from '../model/broker-model.ts';
@@ -23,7 +22,9 @@ import { globalTopicProblem } from './global-topic-problems.ts';
 import { conflictingClaimant, prepareStart } from './group/before-start.ts';
 import { autoscalerConflict, otherAutoscalerOf } from './other-autoscaler.ts';
 import { isReady, isTerminating, mayRun, podProblemOf, revisionOf } from './pods.ts';
-import { podsRefused, slowStart, unfinishedRollout } from './rollout.ts';
+import { rolloutUndoneEvent, withRolloutControls } from './rollout/controls.ts';
+import { podsRefused, slowStart, unfinishedRollout } from './rollout/progress.ts';
+import { currentTrial, trialFinding, type Trial } from './rollout/trial.ts';
 import { scheduledAt } from './schedules.ts';
 import { describeSizeCause, type SizeCause } from './size-cause.ts';
 import {
@@ -135,9 +136,14 @@ function freezeWorkload(
   return [{ actions: [...restoreFiles(context), ...preparation.value, ...start] }];
 }
 
-function writeWorkload(context: EventTypeContext, desired: DesiredWorkload, size: WorkloadSize): Action[] {
+function writeWorkload(
+  context: EventTypeContext,
+  desired: DesiredWorkload,
+  size: WorkloadSize,
+  trial: Trial | undefined,
+): Action[] {
   const { workload, eventType, observed } = context;
-  const child = desired.workload(withStoredCause(size, workload));
+  const child = withRolloutControls(context, desired.workload(withStoredCause(size, workload)), trial);
   if (!workload) {
     const event = normalEvent(
       'WorkloadCreated',
@@ -146,13 +152,11 @@ function writeWorkload(context: EventTypeContext, desired: DesiredWorkload, size
     return [{ do: 'Create', child, event }];
   }
   const applied = observed.reconcileState.applied.get(workload.metadata.uid ?? '');
-  const isApplied = isDeepStrictEqual(applied, {
-    revision: workloadDigest(child),
-    generation: workload.metadata.generation,
-  });
+  const isApplied = applied?.revision === workloadDigest(child) && applied.generation === workload.metadata.generation;
   const hasSize = replicasOf(workload) === size.replicas && chosenReplicas(workload) === size.replicas;
   if (isApplied && hasSize) return [];
-  return [{ do: 'Update', child, observed: workload, event: resizeEvent(eventType.name, workload, size) }];
+  const event = rolloutUndoneEvent(context, workload, desired.revision) ?? resizeEvent(eventType.name, workload, size);
+  return [{ do: 'Update', child, observed: workload, event }];
 }
 
 /** Some versions of Kubernetes never replace a StatefulSet's pod that is not ready, even once its template is fixed. */
@@ -185,12 +189,14 @@ function updateWorkload(
 
   // A Global workload is created without pods. `conflictingClaimant` says why.
   const replicas = !workload && desired.claim.alone ? 0 : size.replicas;
-  const writes = writeWorkload(context, desired, { ...size, replicas });
+  const trial = currentTrial(context, input, desired.revision, replicas > 0 && !constraints.isSelfAssigned);
+  const writes = writeWorkload(context, desired, { ...size, replicas }, trial);
   const actions = [...preparation.value, ...writeFiles(context, desired.files), ...writes];
   if (!workload) return [{ actions, finding: waiting('Starting', 'creating its workload') }];
 
   const minReplicas = replicaRangeOf(eventType, { ...input.limits, scheduled: 0 }).min;
-  const unfinished = unfinishedRollout(workload, pods, desired.revision, Math.min(size.replicas, minReplicas));
+  const progress = unfinishedRollout(workload, pods, desired.revision, Math.min(size.replicas, minReplicas));
+  const unfinished = trial ? trialFinding(context, input, trial) : progress;
   // A workload that may scale to zero finishes a rollout without any pod, but once it asks for pods it must get one.
   const lacksPods = unfinished !== undefined || !pods.some(isReady);
   const refusal = lacksPods ? podsRefused(workload, pods, timers) : undefined;

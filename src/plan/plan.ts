@@ -25,6 +25,7 @@ import { crashOnRecord } from './group/poison-record.ts';
 import { postponeTopicCreation } from './hand-over/marks.ts';
 import { Incidents } from './incidents.ts';
 import { planOffsetMove } from './offset-move/move.ts';
+import { planDisruptionBudget } from './rollout/disruption-budget.ts';
 import { runSafetyChecks } from './safety-checks.ts';
 import { releaseTargets } from './target.ts';
 import { storedTopic } from './topics/topic-context.ts';
@@ -89,6 +90,7 @@ function planEventType(observed: Observation, eventType: EventType, incidents: I
     { finding: crashOnRecord(context) },
     deleteOrphanedPod(context),
     ...planWorkload(context, safety.constraints),
+    { actions: planDisruptionBudget(context) },
     ...planGroup(context),
     ...safety.warnings,
   ];

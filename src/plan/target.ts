@@ -12,7 +12,7 @@ import { targetConflict } from './conflicts.ts';
 import type { EventTypeContext } from './event-type-context.ts';
 import { commitStartOffsets } from './group/before-start.ts';
 import { autoscalerConflict } from './other-autoscaler.ts';
-import { slowStart } from './rollout.ts';
+import { slowStart } from './rollout/progress.ts';
 import {
   isMarkerFor,
   mustStayAtZero,

@@ -27,6 +27,16 @@ export const EVENT_REASONS = {
   ScaledDown: {
     cause: 'The operator lowered the number of pods of an event type. The message says why.',
   },
+  RollbackUndone: {
+    cause:
+      "Someone ran `kubectl rollout undo` on one of the operator's workloads, and the operator put the resource's template back.",
+    cure: '[Put the old template into the resource](rollouts.md#roll-back).',
+  },
+  DisruptionBudgetLifted: {
+    cause:
+      'A pod has been missing for five minutes, so the operator removed the disruption budget, which would block every drain.',
+    cure: 'Find out why the pod is not ready. The budget comes back by itself.',
+  },
   ScaleUndone: {
     cause: "Someone else scaled one of the operator's workloads, and the operator set the number of pods back.",
     cure: 'To change the number of pods, edit `scaling` or `paused` in the resource.',

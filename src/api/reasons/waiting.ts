@@ -32,6 +32,11 @@ export const WAITING_REASONS = {
     cause: "The operator is preparing an event type's workload or offsets, or the pods are not ready yet.",
     cure: 'Run `kubectl describe pod` to see why a pod is not ready.',
   },
+  RolloutStuck: {
+    cause:
+      'The pods of a new template are ready, but none has joined the group and stayed. With a rolling update, the old pods work on.',
+    cure: 'Read the logs of the new pod, and [correct or revert the template](rollouts.md).',
+  },
   RollingOut: {
     cause: 'The pods are being replaced with pods of a new template.',
     cure: 'Run `kubectl describe pod` to see why a new pod is not ready.',

@@ -9,6 +9,7 @@ import {
   REPLICAS_ANNOTATION,
   REVISION_ANNOTATION,
   SIZE_REASON_ANNOTATION,
+  TRIAL_ANNOTATION,
 } from '../../api/names.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { withoutOperatorKeys } from '../../api/workload-fields.ts';
@@ -97,7 +98,8 @@ export function desiredWorkload(
 /** A digest that changes whenever anything that the operator sets on the workload does, except its size. */
 export function workloadDigest({ metadata: { labels, annotations = {} }, spec }: Workload): string {
   const revision = spec?.template.metadata?.annotations?.[REVISION_ANNOTATION];
-  return digest(JSON.stringify([revision, labels, withoutOperatorKeys(annotations)]), REVISION_LENGTH);
+  const rollout = [annotations[TRIAL_ANNOTATION], { ...spec, replicas: undefined, template: undefined }];
+  return digest(JSON.stringify([revision, labels, withoutOperatorKeys(annotations), rollout]), REVISION_LENGTH);
 }
 
 export const replicasOf = (workload: Workload | undefined) => workload?.spec?.replicas ?? 0;

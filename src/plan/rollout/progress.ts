@@ -2,10 +2,10 @@
  * Reports a workload whose pods are not yet as it asks: refused by the API server, slow to start, or still being
  * replaced.
  */
-import type { Pod, Workload } from '../api/kubernetes.ts';
-import { stalled, waiting, type Finding } from '../model/finding.ts';
-import { isReady, isTerminating, mayRun, podProblemOf, revisionOf } from './pods.ts';
-import type { Timers } from './timers.ts';
+import type { Pod, Workload } from '../../api/kubernetes.ts';
+import { stalled, waiting, type Finding } from '../../model/finding.ts';
+import { isReady, isTerminating, mayRun, podProblemOf, revisionOf } from '../pods.ts';
+import type { Timers } from '../timers.ts';
 
 /** A StatefulSet's controller creates its pod at once, so a pod that is still missing after this long was refused. */
 const POD_APPEARS_WITHIN_MS = 10_000;

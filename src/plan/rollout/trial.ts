@@ -1,0 +1,112 @@
+/**
+ * Decides whether a new pod template has proved itself. A pod counts as ready as soon as its process starts, so readiness
+ * says nothing of a release that exits a moment later. The trial lasts until a new pod has joined the group and stayed.
+ *
+ * A trial is stored in an annotation of the workload. It is written together with the template, so no crash can come
+ * between the two.
+ */
+import { z } from 'zod';
+import type { Pod, Workload } from '../../api/kubernetes.ts';
+import { REVISION_ANNOTATION, TRIAL_ANNOTATION } from '../../api/names.ts';
+import type { GroupMember } from '../../model/broker-facts.ts';
+import { waiting, type Finding } from '../../model/finding.ts';
+import { digest } from '../children/naming.ts';
+import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
+import { JOIN_WITHIN_MS } from '../group/self-assigned.ts';
+import { isReady, isTerminating, mayRun, ownAddresses, podProblemOf, processOf, revisionOf } from '../pods.ts';
+
+/** A release that fails on its config or on its first records does so within a few seconds of joining. */
+const STAY_MS = 10_000;
+const MEMBER_DIGEST_LENGTH = 8;
+/** An object's annotations may take 256 KiB in all. */
+const MAX_FORMER_MEMBERS = 10_000;
+
+const trialSchema = z.object({
+  /** The last revision that did not fail a trial. */
+  from: z.string(),
+  to: z.string(),
+  /** Digests of the ids of the members that the group had before, none of which can be a new pod's. */
+  formerMembers: z.array(z.string()),
+});
+
+export type Trial = z.output<typeof trialSchema>;
+
+export const templateRevisionOf = ({ spec }: Workload) => spec?.template.metadata?.annotations?.[REVISION_ANNOTATION];
+
+const digestOf = ({ id }: GroupMember) => digest(id, MEMBER_DIGEST_LENGTH);
+
+/** The annotation is empty once a trial is over. */
+function storedTrial(workload: Workload): Trial | undefined {
+  try {
+    const trial = trialSchema.parse(JSON.parse(workload.metadata.annotations?.[TRIAL_ANNOTATION] ?? ''));
+    return trial.to === templateRevisionOf(workload) ? trial : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Only an application that is known to join its group can be expected to do so again. */
+function beginTrial({ group, ownership }: ObservedInput, workload: Workload, to: string): Trial | undefined {
+  const earlier = storedTrial(workload);
+  const from = earlier?.from ?? templateRevisionOf(workload) ?? '';
+  if (from === to || (!earlier && ownership.live.length === 0)) return undefined;
+  return { from, to, formerMembers: group.members.slice(0, MAX_FORMER_MEMBERS).map(digestOf) };
+}
+
+const podsOn = (pods: Pod[], revision: string) =>
+  pods.filter((pod) => mayRun(pod) && !isTerminating(pod) && revisionOf(pod) === revision);
+
+/** Address translation may hide which pod a member belongs to. So any new member counts, unless it is provably an old pod's. */
+function hasPassed({ pods, timers }: EventTypeContext, { ownership }: ObservedInput, trial: Trial): boolean {
+  const oldAddresses = new Set(pods.filter((pod) => revisionOf(pod) !== trial.to).flatMap(ownAddresses));
+  const formerMembers = new Set(trial.formerMembers);
+  const newMembers = ownership.live.filter((it) => !formerMembers.has(digestOf(it)) && !oldAddresses.has(it.host));
+  const processes = podsOn(pods, trial.to)
+    .filter(isReady)
+    .flatMap((pod) => processOf(pod) ?? []);
+  if (newMembers.length === 0) return false;
+
+  // Every timer must be asked in every plan, or it starts again. A process's timer runs only while there is a new member.
+  const membersStayed = newMembers.map(({ id }) => timers.hasLasted(`Member ${trial.to} ${id}`, STAY_MS));
+  const processesStayed = processes.map((process) => timers.hasLasted(`Process ${process}`, STAY_MS));
+  return membersStayed.includes(true) && processesStayed.includes(true);
+}
+
+/** The trial that the workload should have now, if any. There is none unless the workload `expectsMembers` in its group. */
+export function currentTrial(
+  context: EventTypeContext,
+  input: ObservedInput,
+  revision: string,
+  expectsMembers: boolean,
+): Trial | undefined {
+  const { workload } = context;
+  if (!workload || !expectsMembers) return undefined;
+  if (templateRevisionOf(workload) !== revision) return beginTrial(input, workload, revision);
+  const trial = storedTrial(workload);
+  return trial && !hasPassed(context, input, trial) ? trial : undefined;
+}
+
+export function trialFinding({ pods, timers }: EventTypeContext, { claim }: ObservedInput, trial: Trial): Finding {
+  const newPods = podsOn(pods, trial.to);
+  const oldPods = podsOn(pods, trial.from).length > 0 && !claim.alone ? ', so the old pods work on' : '';
+  const cure = 'correct the template in the resource, or put the old one back';
+  const crashing = newPods.find(({ status }) =>
+    status?.containerStatuses?.some(({ restartCount }) => restartCount > 1),
+  );
+  if (crashing) {
+    const { name } = crashing.metadata;
+    return waiting(
+      'CrashLoop',
+      `its new pod ${name} keeps exiting${oldPods}: see kubectl logs --previous ${name}, and ${cure}`,
+    );
+  }
+  const problem = newPods.map(podProblemOf).find(Boolean);
+  if (problem) return problem;
+  if (newPods.some(isReady) && timers.hasLasted('RolloutStuck', JOIN_WITHIN_MS + STAY_MS)) {
+    return waiting(
+      'RolloutStuck',
+      `no new pod has joined group "${claim.group}" and stayed${oldPods}: see its logs, and ${cure}`,
+    );
+  }
+  return waiting('RollingOut', `waiting for a new pod to join group "${claim.group}" and stay`);
+}

@@ -1,0 +1,73 @@
+/** Trials of new templates, and disruption budgets, on the model of a cluster. */
+import { eventTypeContextOf } from '../../../src/plan/event-type-context.ts';
+import { planDisruptionBudget } from '../../../src/plan/rollout/disruption-budget.ts';
+import { strategyFields } from '../../../src/plan/rollout/strategy.ts';
+import { podOf } from '../../support/manifests.ts';
+import { Scenario } from '../../support/model/scenario.ts';
+
+const PER_KEY = { name: 'ledger', topic: 't', ordering: 'PerKey', groupId: 'g', scaling: { minReplicas: 1 } };
+const GLOBAL = { name: 'ledger', topic: 't', ordering: 'Global', groupId: 'g', key: 'a' };
+const NEXT = { template: podOf({ image: 'two' }) };
+
+test.each([PER_KEY, GLOBAL])(
+  'a $ordering rollout is complete only once a new pod has stayed, even across a restart',
+  async (eventType) => {
+    const world = await new Scenario().edit([eventType]).settle();
+    await world.edit([eventType], NEXT).look();
+    for (let round = 0; round < 5; round++) {
+      while (world.advance());
+      world.crash();
+      await world.look();
+    }
+    expect([world.kube.pods.map(({ spec }) => spec.containers[0].image), world.reason]).toEqual([
+      ['two'],
+      'RollingOut',
+    ]);
+    world.kafka.now += 10_000;
+    await world.look();
+    expect(world.reason).toBe('Ready');
+  },
+);
+
+test('a release that never joins is reported, and putting the old template back ends the trial', async () => {
+  const world = await new Scenario().edit([PER_KEY]).settle();
+  await world.edit([PER_KEY], NEXT).look();
+  while (world.advance());
+  world.kafka.members = [];
+  await world.look();
+  world.kafka.now += 60_000;
+  await world.look();
+  expect(world.reason).toBe('RolloutStuck');
+  await world.edit([PER_KEY]).look();
+  expect(world.kube.children.find(({ kind }) => kind === 'Deployment').spec.minReadySeconds).toBeUndefined();
+});
+
+test.each([
+  ['no strategy and no trial', undefined, false, undefined],
+  ['a trial', undefined, true, { rollingUpdate: { maxUnavailable: 0 } }],
+  ['a trial without a surge', { maxSurge: 0 }, true, { type: 'RollingUpdate', rollingUpdate: { maxSurge: 0 } }],
+  ['Recreate', { strategy: 'Recreate' }, true, { type: 'Recreate' }],
+])('the strategy with %s', (_what, rollout, isOnTrial, strategy) => {
+  expect(strategyFields({ rollout }, undefined, isOnTrial).strategy).toEqual(strategy);
+});
+
+test('a Recreate that someone else has set stays', () => {
+  const present = { kind: 'Deployment', metadata: {}, spec: { strategy: { type: 'Recreate' } } };
+  expect(strategyFields({}, present, true)).toEqual({});
+});
+
+test('a disruption budget is lifted once a pod has been missing for five minutes, and comes back with the pod', async () => {
+  const observed = await (await new Scenario().edit([PER_KEY]).settle()).observe();
+  const context = eventTypeContextOf(observed, { ...observed.resource.spec.eventTypes[0], disruptionBudget: true });
+  const statesAfter = (stored, pods, missingMs) => {
+    const metadata = { ...context.workload.metadata, annotations: { 'orderedconsumers.io/disruption-budget': stored } };
+    const timers = { hasLasted: (_state, ms) => missingMs >= ms };
+    return planDisruptionBudget({ ...context, workload: { ...context.workload, metadata }, pods, timers }).map(
+      ({ state }) => state,
+    );
+  };
+  expect(statesAfter('Enforced', [], 299_000)).toEqual([]);
+  expect(statesAfter('Enforced', [], 300_000)).toEqual(['Lifted']);
+  expect(statesAfter('Lifted', [], 0)).toEqual([]);
+  expect(statesAfter('Lifted', context.pods, 0)).toEqual(['Enforced']);
+});
