@@ -778,6 +778,12 @@ spec:
                       - rule: "!has(self.scaleTargetRef) || !has(self.workload)"
                         fieldPath: .workload
                         message: "with scaleTargetRef the operator makes no workload: remove workload, or scaleTargetRef"
+                      - rule: "!(has(self.rollout)) || self.ordering != 'Global' && !has(self.scaleTargetRef)"
+                        fieldPath: .rollout
+                        message: "a Global event type has one pod that is never overlapped, and a scaleTargetRef workload has its own settings: remove rollout"
+                      - rule: "!(has(self.disruptionBudget) && self.disruptionBudget) || self.ordering != 'Global' && !has(self.scaleTargetRef)"
+                        fieldPath: .disruptionBudget
+                        message: "a Global event type has one pod that is never overlapped, and a scaleTargetRef workload has its own settings: remove disruptionBudget"
                       - rule: has(self.topic) != has(self.topics)
                         message: set either topic or topics, and not both
                       - rule: self.ordering != 'Global' || !has(self.topics)
@@ -912,6 +918,34 @@ spec:
                             maxProperties: 64
                             additionalProperties:
                               type: string
+                      rollout:
+                        description: How the pods are replaced when their template changes. A Global event type cannot use this.
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: "!has(self.strategy) || self.strategy != 'Recreate' || !(has(self.maxSurge) || has(self.maxUnavailable))"
+                            message: "maxSurge and maxUnavailable are for RollingUpdate: remove them, or the strategy"
+                          - rule: "!has(self.maxSurge) || !has(self.maxUnavailable) || self.maxSurge + self.maxUnavailable > 0"
+                            message: "with maxSurge and maxUnavailable both 0, no pod could be replaced: raise one of them"
+                        properties:
+                          strategy:
+                            description: "With `RollingUpdate`, the old pods work on until a new one has joined the group and stayed. With `Recreate`, all old pods have ended before a new one starts. Default: RollingUpdate."
+                            type: string
+                            enum:
+                              - RollingUpdate
+                              - Recreate
+                          maxSurge:
+                            description: How many extra pods a rolling update may run. The default is a quarter of the pods.
+                            type: integer
+                            minimum: 0
+                            maximum: 10000
+                          maxUnavailable:
+                            description: How many pods a rolling update may lack. The default is none until a new pod has stayed in the group, and then a quarter of the pods.
+                            type: integer
+                            minimum: 0
+                            maximum: 10000
+                      disruptionBudget:
+                        description: Lets a node drain evict only one pod at a time. The budget is removed while a pod has been missing for five minutes, so it cannot block a drain for good. A Global event type cannot use this.
+                        type: boolean
                       scaling:
                         description: How the number of pods follows lag. A Global event type may set only `targetLag`.
                         type: object
@@ -6157,6 +6191,99 @@ spec:
                       message:
                         type: string
                         description: The state of the event type, in a sentence.
+                      offsetPreview:
+                        description: The answer to a request for a replay or a skip, while the resource has that request.
+                        type: object
+                        required:
+                          - id
+                        properties:
+                          id:
+                            type: string
+                            description: The id of the request.
+                          refusal:
+                            description: Why the request cannot be carried out.
+                            type: string
+                          token:
+                            description: What the request must quote in order to be carried out.
+                            type: string
+                          effect:
+                            description: What the request would do.
+                            type: object
+                            required:
+                              - id
+                              - cluster
+                              - group
+                              - to
+                              - repeats
+                              - passesOver
+                              - deadline
+                            properties:
+                              id:
+                                type: string
+                                description: The id of the request.
+                              cluster:
+                                type: string
+                                description: The id of the cluster.
+                              group:
+                                type: string
+                                description: The consumer group.
+                              to:
+                                type: array
+                                description: The offsets to move to.
+                                items:
+                                  type: object
+                                  required:
+                                    - topic
+                                    - id
+                                    - offsets
+                                  properties:
+                                    topic:
+                                      type: string
+                                      description: The name of the topic.
+                                    id:
+                                      type: string
+                                      description: The id of the topic.
+                                    offsets:
+                                      type: array
+                                      description: One offset for each partition, or -1 for a partition that is not moved.
+                                      items:
+                                        type: integer
+                              isForwardOnly:
+                                description: True if a partition that is already past its new offset stays there.
+                                type: boolean
+                              skips:
+                                description: For `skip`, the record that is passed over.
+                                type: object
+                                required:
+                                  - topic
+                                  - partition
+                                  - offset
+                                properties:
+                                  topic:
+                                    type: string
+                                    description: The name of the topic.
+                                  partition:
+                                    type: integer
+                                    description: The number of the partition.
+                                  offset:
+                                    type: integer
+                                    description: The offset of the record.
+                                  losesEarlier:
+                                    description: True if a person has accepted that the records before it are passed over too.
+                                    type: boolean
+                              crossesGrowth:
+                                description: True if a person has accepted that the group reads across a growth.
+                                type: boolean
+                              repeats:
+                                type: integer
+                                description: An upper bound on the number of records that are handled again.
+                              passesOver:
+                                type: integer
+                                description: An upper bound on the number of records that are never handled.
+                              deadline:
+                                type: string
+                                format: date-time
+                                description: If the pods have not stopped by this time, the offsets are not moved.
                       reads:
                         description: What the pods of the event type read. It differs from the spec during a hand-over.
                         type: object
@@ -6322,6 +6449,128 @@ spec:
                         description: When someone last moved the stopped group's offsets back.
                         type: string
                         format: date-time
+                      offsetMove:
+                        description: The last replay or skip, or the one that is under way.
+                        type: object
+                        required:
+                          - id
+                          - cluster
+                          - group
+                          - to
+                          - repeats
+                          - passesOver
+                          - deadline
+                          - resourceUid
+                          - phase
+                        properties:
+                          id:
+                            type: string
+                            description: The id of the request.
+                          cluster:
+                            type: string
+                            description: The id of the cluster.
+                          group:
+                            type: string
+                            description: The consumer group.
+                          to:
+                            type: array
+                            description: The offsets to move to.
+                            items:
+                              type: object
+                              required:
+                                - topic
+                                - id
+                                - offsets
+                              properties:
+                                topic:
+                                  type: string
+                                  description: The name of the topic.
+                                id:
+                                  type: string
+                                  description: The id of the topic.
+                                offsets:
+                                  type: array
+                                  description: One offset for each partition, or -1 for a partition that is not moved.
+                                  items:
+                                    type: integer
+                          isForwardOnly:
+                            description: True if a partition that is already past its new offset stays there.
+                            type: boolean
+                          skips:
+                            description: For `skip`, the record that is passed over.
+                            type: object
+                            required:
+                              - topic
+                              - partition
+                              - offset
+                            properties:
+                              topic:
+                                type: string
+                                description: The name of the topic.
+                              partition:
+                                type: integer
+                                description: The number of the partition.
+                              offset:
+                                type: integer
+                                description: The offset of the record.
+                              losesEarlier:
+                                description: True if a person has accepted that the records before it are passed over too.
+                                type: boolean
+                          crossesGrowth:
+                            description: True if a person has accepted that the group reads across a growth.
+                            type: boolean
+                          repeats:
+                            type: integer
+                            description: An upper bound on the number of records that are handled again.
+                          passesOver:
+                            type: integer
+                            description: An upper bound on the number of records that are never handled.
+                          deadline:
+                            type: string
+                            format: date-time
+                            description: If the pods have not stopped by this time, the offsets are not moved.
+                          resourceUid:
+                            type: string
+                            description: The UID of the resource. A restored resource has another, and does not go on with the move.
+                          phase:
+                            type: string
+                            enum:
+                              - Stopping
+                              - Moving
+                              - Done
+                              - Failed
+                            description: How far the move has come.
+                          from:
+                            description: The offsets before the move. `kubectl ocg replay --undo` goes back to them.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - topic
+                                - id
+                                - offsets
+                              properties:
+                                topic:
+                                  type: string
+                                  description: The name of the topic.
+                                id:
+                                  type: string
+                                  description: The id of the topic.
+                                offsets:
+                                  type: array
+                                  description: One offset for each partition, or -1 for a partition that is not moved.
+                                  items:
+                                    type: integer
+                          metadata:
+                            description: While a record is being skipped, the metadata to commit.
+                            type: string
+                          endTime:
+                            description: When the move was done, or failed.
+                            type: string
+                            format: date-time
+                          failure:
+                            description: Why the move failed.
+                            type: string
                       cleared:
                         description: The partitions whose oldest record is past the committed offset.
                         type: array
