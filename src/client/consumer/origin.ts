@@ -7,7 +7,7 @@
  */
 import { hash } from 'node:crypto';
 import type { LogIdentity } from '../../kafka/topics.ts';
-import { metadataPrefix } from './finished.ts';
+import { metadataPrefix } from '../../api/finished.ts';
 
 const digestOf = (clusterId: string) => hash('sha256', clusterId, 'base64url').slice(0, 8);
 

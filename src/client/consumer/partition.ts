@@ -10,7 +10,7 @@ import { contentBytes } from '../../kafka/records/write.ts';
 import type { LogIdentity } from '../../kafka/topics.ts';
 import type { AddressedRecord } from '../producer/pending-record.ts';
 import { BatchQueue } from './batch-queue.ts';
-import { decodeFinished, encodeFinished } from './finished.ts';
+import { decodeFinished, encodeFinished } from '../../api/finished.ts';
 import type { CommittedOffset } from './membership.ts';
 import { originIn, withOrigin } from './origin.ts';
 import { sizeOf, toConsumed, type ConsumedRecord } from './record.ts';

@@ -1,7 +1,7 @@
 /** Tests the parts of the client library that need no broker. */
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { decodeFinished, encodeFinished } from '../../../src/client/consumer/finished.ts';
+import { decodeFinished, encodeFinished } from '../../../src/api/finished.ts';
 import { withOrigin } from '../../../src/client/consumer/origin.ts';
 import { AssignedPartition } from '../../../src/client/consumer/partition.ts';
 import { consume, createProducer, evenPartitioner, SendError } from '../../../src/client/index.ts';

@@ -1,7 +1,7 @@
 /** Today's planner, on what release 0.1.0 stored. A failure here means that an upgrade would replace users' pods. */
 import { EVENT_TYPES_FILE } from '../../../src/api/event-types-file.ts';
 import { withDefaults } from '../../../src/api/resource.ts';
-import { decodeFinished, encodeFinished } from '../../../src/client/consumer/finished.ts';
+import { decodeFinished, encodeFinished } from '../../../src/api/finished.ts';
 import { statusOf } from '../../../src/plan/status.ts';
 import { LOGIN } from '../../fixtures/servers.ts';
 import { isWorkload, readFixture, ROLLED, UNTOUCHED } from '../../fixtures/stored.ts';
