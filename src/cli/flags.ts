@@ -11,6 +11,12 @@ export const wholeNumberUpTo = (max: number) => (text: string) => {
   throw new InvalidArgumentError(`It must be a whole number from 1 to ${max}.`);
 };
 
+/** Parses a partition or an offset. */
+export function wholeNumberFromZero(text: string): number {
+  if (/^\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number, starting at 0.');
+}
+
 const textMatching = (pattern: string, description: string) => (text: string) => {
   if (new RegExp(pattern).test(text)) return text;
   throw new InvalidArgumentError(`It must be ${description}.`);

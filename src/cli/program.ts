@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { ORDERINGS } from '../api/names.ts';
 import { PluginAdminClients, type ConnectionFlags } from './admin-clients.ts';
 import type { CommandContext, CommandReport } from './command.ts';
+import { withChangeOptions } from './confirm.ts';
 import { doctor } from './doctor.ts';
 import { combineExitCodes, CommandError, ExitCode } from './exit.ts';
 import {
@@ -11,12 +12,15 @@ import {
   kubectlOptions,
   normalizeArgument,
   pluginOptions,
+  wholeNumberFromZero,
   wholeNumberUpTo,
 } from './flags.ts';
 import { importConsumers } from './import/command.ts';
 import { keys } from './keys/command.ts';
 import { Kubectl } from './kubectl.ts';
+import { peek } from './peek/command.ts';
 import { plan } from './plan/command.ts';
+import { redrive } from './redrive/command.ts';
 import { status } from './status/command.ts';
 import { printable } from './text.ts';
 
@@ -29,6 +33,8 @@ Exit codes:
 
 const DEFAULT_SAMPLE_RECORDS = 10_000;
 const MAX_SAMPLE_RECORDS = 1_000_000;
+const MAX_PEEK_RECORDS = 1000;
+const MAX_REDRIVE_LETTERS = 10_000;
 
 /** Each command declares its own type of options, and `never` is the parameter type that fits all of them. */
 type CommandHandler = (context: CommandContext, options: never) => Promise<CommandReport[]>;
@@ -95,12 +101,35 @@ function addKeysFlags(command: Command): void {
     .option('--sample <records>', 'how many of the newest records to read', sampleSize, DEFAULT_SAMPLE_RECORDS);
 }
 
+function addEventTypeFlags(command: Command): Command {
+  return command
+    .argument('<name>', 'the name of a resource')
+    .requiredOption('--event-type <name>', 'the name of one of its event types');
+}
+
+function addPeekFlags(command: Command): void {
+  addEventTypeFlags(command)
+    .option('--topic <name>', "only this one of the event type's topics")
+    .option('--partition <number>', 'only this partition', wholeNumberFromZero)
+    .option('--offset <number>', 'show every record from this offset on, whether or not it waits', wholeNumberFromZero)
+    .option('--count <records>', 'how many records to show of each partition', wholeNumberUpTo(MAX_PEEK_RECORDS), 1);
+}
+
+function addRedriveFlags(command: Command): void {
+  const count = wholeNumberUpTo(MAX_REDRIVE_LETTERS);
+  addEventTypeFlags(command)
+    .option('--dead-letter-topic <name>', "if omitted, the resource's one topic that no event type reads")
+    .option('--count <letters>', 'the most letters to send, oldest first', count, MAX_REDRIVE_LETTERS)
+    .option('--same-partition', "if a key's present partition is unknown, use the one that the letter came from");
+  withChangeOptions(command);
+}
+
 export async function run(args: string[]): Promise<ExitCode> {
   // A reader such as `head` may close the pipe before all output is written, which is not an error.
   process.stdout.on('error', () => undefined);
   let exitCode: ExitCode = ExitCode.ok;
   const program = new Command('kubectl ocg')
-    .description('Inspects OrderedConsumerGroups. No command changes anything.')
+    .description('Inspects and repairs OrderedConsumerGroups. A command that changes something asks first.')
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('afterAll', EXIT_CODES_HELP)
     .exitOverride();
@@ -134,6 +163,9 @@ export async function run(args: string[]): Promise<ExitCode> {
   const doctorCommand = addCommand('doctor', doctor, "check topic and broker settings against the resource's profile");
   addFilterFlags(doctorCommand);
   doctorCommand.option('--strict', 'fail on warnings too');
+
+  addPeekFlags(addCommand('peek', peek, 'show the records that wait for an event type'));
+  addRedriveFlags(addCommand('redrive', redrive, "list an event type's dead letters, and send them back"));
 
   try {
     await program.parseAsync(args.map(normalizeArgument), { from: 'user' });

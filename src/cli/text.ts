@@ -4,7 +4,7 @@
 export const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
 /** Writes each UTF-16 code unit of a character as `\uXXXX`. */
-const escapeCharacter = (character: string) =>
+export const escapeCharacter = (character: string) =>
   character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /**

@@ -23,6 +23,7 @@ import type {
 } from './broker-facts.ts';
 import type { BrokerInquiry, Replies } from './inquiry.ts';
 import type { GroupProgress } from './position.ts';
+import type { LogRecord, PeekedPartition, PeekRequest, RedriveBatch, RedriveSource } from './records.ts';
 import type { WriteGate } from './write-gate.ts';
 
 export interface ConnectionHooks {
@@ -78,6 +79,8 @@ interface CommonAdminClient {
 
   /** Reads about `size` of the newest records, grouped by partition. It joins no group and commits nothing. */
   sample(topic: string, size: number): Promise<PartitionSample[]>;
+  /** Reads the records that wait for a group. It joins no group and commits nothing. */
+  peek(request: PeekRequest): Promise<PeekedPartition[]>;
   brokerConfig(broker: number, keys: string[]): Promise<Record<string, string>>;
   /** Changes nothing, and rejects as `createTopic` would, as far as the broker can tell in advance. */
   tryCreateTopic(topic: NewTopic): Promise<void>;
@@ -122,6 +125,7 @@ export interface LogAdminClient extends CommonAdminClient {
   evict(groupId: string, member: Pick<GroupMember, 'id' | 'instanceId'>): Promise<void>;
 
   barriers: Barriers;
+  redrives: Redrives;
 }
 
 /** A broker whose consumers share a topic through a subscription. */
@@ -154,4 +158,16 @@ export interface Barriers {
   place(growth: Growth): Promise<void>;
   release(growth: Growth): Promise<void>;
   read(growth: Growth): Promise<BarrierFacts>;
+}
+
+/** A redrive writes dead letters to the topics that they came from. The broker stores how far redrives have got. */
+export interface Redrives {
+  /** For each partition of the dead-letter topic, the offset at which the next redrive starts, if one has read it. */
+  progress(source: RedriveSource): Promise<(number | undefined)[]>;
+  /** Reads the committed records from offset `from` up to, but not including, `to`. */
+  read(topic: string, partition: number, from: number, to: number): AsyncIterator<LogRecord, void>;
+  /** Writes the records and the progress together or not at all. It is `Refused` if the progress has moved meanwhile. */
+  send(batch: RedriveBatch): Promise<void>;
+  /** Keeps the progress from expiring while the dead letters that it covers may still exist. */
+  keepProgress(source: RedriveSource): Promise<void>;
 }

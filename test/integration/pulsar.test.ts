@@ -246,6 +246,51 @@ client.create_producer(topic).send(b"no key")`,
   ]);
 });
 
+sceneTest.concurrent(
+  'peek shows unacknowledged messages and moves nothing, and redrive says why not',
+  async (scene) => {
+    await scene.apply(specOf(scene, [perKeyType(scene.topic, { groupId: 'ours', paused: true })], { partitions: 2 }));
+    await scene.ready();
+    const partition = `${scene.topic}-partition-1`;
+    await pulsar.script(
+      partition,
+      `
+single = client.create_producer(topic)
+single.send(b"acknowledged")
+single.send(b"\\x1b[2J", partition_key="a", properties={"trace": "1"})
+batched = client.create_producer(topic, batching_enabled=True, batching_max_publish_delay_ms=60000, compression_type=pulsar.CompressionType.LZ4)
+for value in [b"\\xff", b"last"]: batched.send_async(value, None, partition_key="b☃", properties={"trace": "2"})
+batched.flush()`,
+    );
+    await pulsar.topic('POST', `${partition}/subscription/ours/skip/1`);
+    const ocg = (command, ...flags) => scene.ocg([command, 'app', '--event-type', 'view', ...flags]);
+
+    const { stdout } = await ocg('peek');
+    expect(stdout).toMatch(
+      /^topic .*, partition 1, message \d+:1\n +time +20.*Z\n +key +"a"\n.*"trace": "1"\n.*"\\u001b\[2J"$/,
+    );
+    const { records } = JSON.parse((await ocg('peek', '--count=9', '-o', 'json')).stdout).items[0];
+    const base64 = (content) => Buffer.from(content).toString('base64');
+    expect(records.slice(1)).toMatchObject(
+      [[0xff], 'last'].map((value, index) => ({
+        messageId: expect.stringMatching(`:2:${index}$`),
+        keyBase64: base64('b☃'),
+        headers: [{ name: 'trace', valueBase64: base64('2') }],
+        valueBase64: base64(value),
+      })),
+    );
+    expect((await pulsar.topic('GET', `${partition}/stats`)).subscriptions.ours.msgBacklog).toBe(2);
+    expect(await ocg('peek', '--offset=0')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('no offsets'),
+    });
+    expect(await ocg('redrive', '--yes')).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('cannot publish'),
+    });
+  },
+);
+
 sceneTest.concurrent('what means nothing on Pulsar is refused at apply', async (scene) => {
   const { pulsar: cluster } = pulsar.cluster();
   const token = { secretName: 'access' };

@@ -66,6 +66,8 @@ function verifyAndDecompress({ attributes, crc }: RecordBatch['header'], bytes: 
 /** Decodes the records of a batch one at a time, because a small record takes many times its size as an object. */
 export class BatchReader {
   readonly unpackedBytes: number;
+  /** The headers of the record that `next` returned last, in their stored order and with any repeated names. */
+  lastHeaders: [name: string, value: Buffer | null][] = [];
   readonly #header: RecordBatch['header'];
   readonly #reader: RecordFieldReader;
   #recordsLeft: number;
@@ -122,6 +124,7 @@ export class BatchReader {
     const value = reader.bytes();
     const headers: [string, Buffer | null][] = [];
     for (let left = reader.varint(); left > 0; left--) headers.push([String(reader.bytes()), reader.bytes()]);
+    this.lastHeaders = headers;
     const timestamp = attributes & BATCH_ATTRIBUTES.logAppendTime ? lastTime : createTime;
     return { offset, timestamp, key, value, headers: Object.fromEntries(headers) };
   }

@@ -24,8 +24,11 @@ import { evict, groupReader } from './groups.ts';
 import { growthJournal } from './growth-journal.ts';
 import { inquire } from './inquiries.ts';
 import { offsetRangesReader } from './offset-ranges.ts';
+import { readStoredOffsets } from './offset-renewal/recommit.ts';
 import { nameOpenTransaction } from './open-transactions.ts';
+import { peek } from './peek.ts';
 import { reassignments } from './reassignments.ts';
+import { redrives } from './redrive.ts';
 import { sample } from './sample.ts';
 import { topicChanges } from './topic-changes.ts';
 
@@ -62,6 +65,11 @@ async function readProgress(admin: AdminClient, groupId: string, names: string[]
   return { topics, written: rangesByTopic.flat().reduce((total, range) => total + (range?.end ?? 0), 0) };
 }
 
+function fetcherWithDeadline(topics: TopicMetadataCache, calls: CallRunner, readCommitted: boolean): FetchOnce {
+  const fetchOnce = fetcher(topics, readCommitted);
+  return (topic, ...rest) => calls.run(topic, () => fetchOnce(topic, ...rest));
+}
+
 function createCluster({ servers, credentials = {}, allows = addressRule(''), ...hooks }: KafkaOptions): Cluster {
   const { tls, sasl } = credentials;
   const secureContext = tls && createSecureContext({ ca: tls.ca, ...tls.client });
@@ -95,8 +103,7 @@ export function connectKafka(options: KafkaOptions): LogAdminClient {
   // Scans use the connection for writes. They run one at a time, so that a write never waits behind many of them.
   const oneScanAtATime = pLimit(1);
   const replicas = reassignments(cluster);
-  const fetchOnce = fetcher(topics);
-  const fetch: FetchOnce = (topic, ...rest) => calls.run(topic, () => fetchOnce(topic, ...rest));
+  const fetch = fetcherWithDeadline(topics, calls, true);
   const journal = growthJournal(coordinators, topics);
 
   const admin: LogAdminClient = {
@@ -126,6 +133,12 @@ export function connectKafka(options: KafkaOptions): LogAdminClient {
     keepOffsets: (groupId, names) => calls.run(groupId, () => offsets.keep(groupId, names)),
     evict: (groupId, member) => calls.run(groupId, () => evict(coordinators, groupId, member)),
     sample: async (topic, size) => sample(fetch, topic, await calls.run(topic, bounds), size),
+    async peek(request) {
+      const { groupId, topic, readCommitted } = request;
+      const readCommits = () => coordinators.with(groupId, (node) => readStoredOffsets(node, groupId, false));
+      const [commits, ranges] = await Promise.all([calls.run(groupId, readCommits), calls.run(topic, bounds)]);
+      return peek(fetcherWithDeadline(topics, calls, readCommitted), request, ranges, commits.offsets);
+    },
     async brokerConfig(id, keys) {
       const configs = await calls.run('', () => describeBroker(cluster, id, keys));
       return Object.fromEntries(configs.flatMap(({ name, value }) => (value === null ? [] : [[name, value]])));
@@ -133,6 +146,7 @@ export function connectKafka(options: KafkaOptions): LogAdminClient {
     tryCreateTopic: (topic) => calls.run(topic.name, () => tryCreateTopic(cluster, topic)),
     tryConfigure: (topic, config) => calls.run(topic, () => changes.tryConfigure(topic, config)),
     barriers: barriers(cluster, topics, calls, changes.tryGrow),
+    redrives: redrives({ cluster, coordinators, topics, calls, fetch }),
     connections: () => cluster.connections,
     async close() {
       cluster.close();

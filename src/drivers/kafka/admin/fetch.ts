@@ -7,15 +7,15 @@ import type { TopicMetadataCache } from '../../../kafka/topics.ts';
 import { BrokerError } from '../../../model/broker-error.ts';
 
 /**
- * Reads at `read_committed` without joining a group, so it never reads past an open transaction. A broker sends the
- * first batch whole, even if it is larger than `maxBytes`.
+ * Reads without joining a group. A broker sends the first batch whole, even if it is larger than `maxBytes`.
  */
 export type FetchOnce = (topic: string, index: number, offset: number, maxBytes: number) => Promise<FetchedPartition>;
 
-export function fetcher(topics: TopicMetadataCache): FetchOnce {
+/** By default it reads at `read_committed`, so it never reads past an open transaction. */
+export function fetcher(topics: TopicMetadataCache, committed = true): FetchOnce {
   const fetch: FetchOnce = async (topic, index, offset, maxBytes) => {
     const node = await topics.leaderOf({ topic, index });
-    const request = fetchRequest([{ topic, index, offset }], { maxBytes, maxWaitMs: 0, committed: true });
+    const request = fetchRequest([{ topic, index, offset }], { maxBytes, maxWaitMs: 0, committed });
     // It uses the connection for writes, so that a cold disk or a fetch quota does not delay the reads that measure
     // lag.
     const fetched = (await node.writes.send(Fetch, request)).topics[0]?.partitions[0];

@@ -8,6 +8,7 @@ import { clusterReader, runtimeConfig } from './cluster.ts';
 import { AdminApi } from './http.ts';
 import { inquire } from './inquiries.ts';
 import { groupOf, membersOf } from './members.ts';
+import { peek } from './peek.ts';
 import { readPolicies, writePolicies } from './policies.ts';
 import { progressReader } from './progress.ts';
 import { newProperties, propertiesOf } from './properties.ts';
@@ -119,6 +120,7 @@ export function connectPulsar(url: string, options: ConnectionOptions): Subscrip
     commit: (groupId, offsets) => createSubscriptions(api, groupId, offsets),
 
     sample: (topic, size) => sample(api, topic, size),
+    peek: (request) => peek(api, request),
     deliveries: async (groupId, topics) =>
       new Map(membersOf(groupId, await statsOfTopics(topics)).map(({ id, delivered }) => [id, delivered])),
     async brokerConfig(_, keys) {
