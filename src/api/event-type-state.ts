@@ -89,6 +89,9 @@ export const eventTypeStateFields = {
     .optional()
     .describe("The id of the incident that was raised because someone moved the stopped group's offsets forward."),
   rewindTime: time().optional().describe("When someone last moved the stopped group's offsets back."),
+  acceptedRewindTime: time()
+    .optional()
+    .describe('When the offsets were last moved back by a replay that a person had allowed to cross a growth.'),
   offsetMove: offsetMoveSchema.optional().describe('The last replay or skip, or the one that is under way.'),
   cleared: z
     .array(clearedSchema)

@@ -60,6 +60,10 @@ const effectFields = {
     .boolean()
     .optional()
     .describe('True if a partition that is already past its new offset stays there.'),
+  needsAllRecords: z
+    .boolean()
+    .optional()
+    .describe('True if the move is given up when records from the new offsets on have been deleted meanwhile.'),
   skips: z
     .object({
       topic: z.string().describe('The name of the topic.'),

@@ -6217,6 +6217,9 @@ spec:
                               isForwardOnly:
                                 description: True if a partition that is already past its new offset stays there.
                                 type: boolean
+                              needsAllRecords:
+                                description: True if the move is given up when records from the new offsets on have been deleted meanwhile.
+                                type: boolean
                               skips:
                                 description: For `skip`, the record that is passed over.
                                 type: object
@@ -6415,6 +6418,10 @@ spec:
                         description: When someone last moved the stopped group's offsets back.
                         type: string
                         format: date-time
+                      acceptedRewindTime:
+                        description: When the offsets were last moved back by a replay that a person had allowed to cross a growth.
+                        type: string
+                        format: date-time
                       offsetMove:
                         description: The last replay or skip, or the one that is under way.
                         type: object
@@ -6461,6 +6468,9 @@ spec:
                                     type: integer
                           isForwardOnly:
                             description: True if a partition that is already past its new offset stays there.
+                            type: boolean
+                          needsAllRecords:
+                            description: True if the move is given up when records from the new offsets on have been deleted meanwhile.
                             type: boolean
                           skips:
                             description: For `skip`, the record that is passed over.

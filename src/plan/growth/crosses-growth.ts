@@ -88,8 +88,8 @@ function checkBoundary(
 
 /** Whether the group's last rewind was a replay for which a person had accepted all growths up to this one. */
 function wasAcceptedForReplay({ stored }: EventTypeContext, boundary: GrowthBoundary): boolean {
-  const { crossesGrowth = false, endTime = '' } = stored?.offsetMove ?? {};
-  return crossesGrowth && endTime === stored?.rewindTime && boundary.time < endTime;
+  const { acceptedRewindTime = '', rewindTime } = stored ?? {};
+  return acceptedRewindTime === rewindTime && boundary.time < acceptedRewindTime;
 }
 
 function checkTopic(

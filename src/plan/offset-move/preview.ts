@@ -2,6 +2,7 @@
 import {
   isUnderWay,
   offsetRequestOf,
+  type OffsetEffect,
   type OffsetMove,
   type OffsetPreview,
   type OffsetRequest,
@@ -9,19 +10,23 @@ import {
 import { occurrenceId } from '../acceptance.ts';
 import type { EventTypeContext } from '../event-type-context.ts';
 import { partitionProgressOf } from '../group/partition-progress.ts';
-import { hidesSkippedRecords, obstacleToMove } from './obstacles.ts';
+import { hidesSkippedRecords, obstacleToMove, obstacleToRestart } from './obstacles.ts';
 import { resolveReplay } from './replay-target.ts';
 import { resolveSkip } from './skip-target.ts';
 
 /** This covers a person's time to answer, the pods' grace period, and the session timeout of a member that was killed. */
 const MOVE_WITHIN_MS = 15 * 60_000;
 
+/** A token holds for one resource, so the preview in a status that was restored from a backup cannot be confirmed. */
+const tokenFor = ({ observed }: EventTypeContext, { id, deadline }: Pick<OffsetEffect, 'id' | 'deadline'>) =>
+  occurrenceId(observed.resource.metadata.uid, id, deadline);
+
 function previewOf(context: EventTypeContext, { id, target }: OffsetRequest): OffsetPreview {
   const { observed, stored } = context;
   const { value: input, finding } = context.input;
   if (!input) return { id, refusal: finding.message };
   if (isUnderWay(stored?.offsetMove)) return { id, refusal: 'another move of its offsets is under way: wait for that' };
-  const obstacle = obstacleToMove(context, input);
+  const obstacle = obstacleToMove(context, input) ?? obstacleToRestart(context, input);
   if (obstacle) return { id, refusal: obstacle };
   const partitions = partitionProgressOf(context, input);
   if (!partitions) return { id, refusal: 'a partition has no leader: check the brokers' };
@@ -35,7 +40,7 @@ function previewOf(context: EventTypeContext, { id, target }: OffsetRequest): Of
         })
       : resolveReplay(context, input, partitions, target);
   if ('refusal' in resolved) return { id, refusal: resolved.refusal };
-  const { to, isForwardOnly, skips, crossesGrowth, repeats, passesOver } = resolved;
+  const { to, isForwardOnly, needsAllRecords, skips, crossesGrowth, repeats, passesOver } = resolved;
   const hidden = hidesSkippedRecords(context, partitions, to);
   if (hidden) return { id, refusal: hidden };
 
@@ -43,8 +48,20 @@ function previewOf(context: EventTypeContext, { id, target }: OffsetRequest): Of
   const deadline = new Date(observed.now + MOVE_WITHIN_MS).toISOString();
   return {
     id,
-    token: occurrenceId(observed.resource.metadata.uid, id, observed.now),
-    effect: { id, cluster, group, to, isForwardOnly, skips, crossesGrowth, repeats, passesOver, deadline },
+    token: tokenFor(context, { id, deadline }),
+    effect: {
+      id,
+      cluster,
+      group,
+      to,
+      isForwardOnly,
+      needsAllRecords,
+      skips,
+      crossesGrowth,
+      repeats,
+      passesOver,
+      deadline,
+    },
   };
 }
 
@@ -56,9 +73,9 @@ export function answerRequest(context: EventTypeContext): { preview?: OffsetPrev
   const preview = stored?.offsetPreview;
   if (preview?.id !== request.id) return { preview: previewOf(context, request) };
 
-  const { effect, token } = preview;
+  const { effect } = preview;
   const isNew = stored?.offsetMove?.id !== request.id && !isUnderWay(stored?.offsetMove);
-  if (!effect || request.token !== token || !isNew) return { preview };
+  if (!effect || request.token !== tokenFor(context, effect) || !isNew) return { preview };
   const move: OffsetMove = { ...effect, resourceUid: observed.resource.metadata.uid, phase: 'Stopping' };
   const isTooLate = observed.now >= Date.parse(effect.deadline);
   const failure = 'it was confirmed more than 15 minutes after its preview: ask again';

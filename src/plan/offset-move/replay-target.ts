@@ -10,7 +10,7 @@ import { countEffect, offsetFor, positionIn } from './effect.ts';
 
 export type TargetOffsets = Pick<
   OffsetEffect,
-  'to' | 'isForwardOnly' | 'skips' | 'crossesGrowth' | 'repeats' | 'passesOver'
+  'to' | 'isForwardOnly' | 'needsAllRecords' | 'skips' | 'crossesGrowth' | 'repeats' | 'passesOver'
 >;
 
 /** The offsets to move to, or the message with which the request is refused. */
@@ -142,13 +142,15 @@ export function resolveReplay(
 ): Resolution {
   const wanted = wantedBy(context, input, target);
   if ('refusal' in wanted) return wanted;
-  const { offsetOf, isForwardOnly, isIncomplete = () => false } = wanted;
-  const deleted = refusalForDeleted(context, input, partitions.filter(isIncomplete));
+  const { offsetOf, isForwardOnly, isIncomplete } = wanted;
+  const incomplete = isIncomplete && !isForwardOnly ? partitions.filter(isIncomplete) : undefined;
+  const deleted = refusalForDeleted(context, input, incomplete ?? []);
   if (deleted) return { refusal: deleted };
 
   const to = storedOffsets(input, partitions, (it) => reachableOffset(it, offsetOf(it), isForwardOnly));
   // The group may read on until its pods stop, so any replay that is not forward only may turn out to be a rewind.
   const growths = isForwardOnly ? {} : checkGrowths(context, input, partitions, to);
   if ('refusal' in growths) return growths;
-  return { to, isForwardOnly, ...growths, ...countEffect(partitions, to) };
+  const needsAllRecords = incomplete?.length === 0;
+  return { to, isForwardOnly, needsAllRecords, ...growths, ...countEffect(partitions, to) };
 }

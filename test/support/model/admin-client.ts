@@ -33,7 +33,7 @@ export function adminClientOver(kafka, spec, send) {
     grow: (topic, partitions) => write({ do: 'Grow', topic, partitions }),
     reassign: (topic, assignments) => write({ do: 'Reassign', topic, assignments }),
     throttle: (broker, bytesPerSecond) => write({ do: 'Throttle', broker, bytesPerSecond }),
-    commit: (groupId, offsets) => write({ do: 'Commit', groupId, offsets }),
+    commit: (groupId, offsets, metadata) => write({ do: 'Commit', groupId, offsets, ...(metadata && { metadata }) }),
     commitBesideMembers: (groupId, offsets) => write({ do: 'Commit', groupId, offsets, besideMembers: true }),
     keepOffsets: (groupId) => write({ do: 'KeepOffsets', groupId }),
     saveHistory: (topic, history) => write({ do: 'SaveHistory', topic, history }),

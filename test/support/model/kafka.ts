@@ -15,6 +15,8 @@ export class Refusal extends BrokerError {
 export class KafkaModel {
   topics = new Map();
   offsets = new Map();
+  /** The metadata of commits, by `<group> <topic> <partition>`. */
+  commitMetadata = new Map();
   /** Each with its `groupId`. */
   members = [];
   throttled = new Set();
@@ -95,7 +97,7 @@ export class KafkaModel {
     this.throttled[bytesPerSecond === null ? 'delete' : 'add'](broker);
   }
 
-  Commit({ groupId, offsets, besideMembers }) {
+  Commit({ groupId, offsets, besideMembers, metadata = '' }) {
     if (!besideMembers && this.members.some((member) => member.groupId === groupId)) throw new Refusal();
     const stored = this.offsets.get(groupId) ?? new Map();
     for (const [topic, list] of offsets)
@@ -104,6 +106,11 @@ export class KafkaModel {
         this.topics.get(topic).partitions.map((_, at) => list[at] ?? stored.get(topic)?.[at]),
       );
     this.offsets.set(groupId, stored);
+    for (const [topic, list] of offsets) {
+      for (const [at, offset] of list.entries()) {
+        if (offset !== undefined) this.commitMetadata.set(`${groupId} ${topic} ${at}`, metadata);
+      }
+    }
   }
 
   /** Returns the time after which they must be kept again. The model's offsets never expire by themselves. */
@@ -129,7 +136,9 @@ export class KafkaModel {
     const { partitions = [], history } = this.topics.get(inquiry.topic) ?? {};
     if (inquiry.ask === 'History') return history;
     if (inquiry.ask === 'Offsets') return this.offsets.get(inquiry.groupId)?.get(inquiry.topic) ?? [];
-    if (inquiry.ask === 'CommitMetadata') return [];
+    if (inquiry.ask === 'CommitMetadata') {
+      return partitions.map((_, at) => this.commitMetadata.get(`${inquiry.groupId} ${inquiry.topic} ${at}`) ?? '');
+    }
     if (inquiry.ask === 'OffsetsAtTime') {
       const found = partitions.map(({ log, start }) =>
         log.findIndex(({ time }, at) => at >= start && time >= inquiry.time),

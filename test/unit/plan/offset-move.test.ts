@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { decodeFinished, encodeFinished, withSkipped } from '../../../src/api/finished-records.ts';
 import { parseReplayStart } from '../../../src/cli/move-offsets/commands.ts';
-import { keyThat, moves, Scenario } from '../../support/model/scenario.ts';
+import { keyThat, moves, OTHER_CLUSTER, Scenario } from '../../support/model/scenario.ts';
 
 const PER_KEY = { name: 'ledger', topic: 't', ordering: 'PerKey', groupId: 'g' };
 const GLOBAL = { ...PER_KEY, ordering: 'Global', key: 'a' };
@@ -32,6 +32,25 @@ class Incident extends Scenario {
 
   async move(target) {
     return this.confirm(await this.ask(target)).settle();
+  }
+
+  /** Confirms a move, and runs until status has the phase `Moving`. The offsets are not committed yet. */
+  async prepare(target) {
+    this.confirm(await this.ask(target));
+    while (this.state.offsetMove?.phase !== 'Moving') {
+      expect(this.state.offsetMove?.failure).toBeUndefined();
+      await this.look();
+      while (this.advance());
+      this.kafka.now += 1500;
+    }
+    return this;
+  }
+
+  /** The operator commits the offsets of a prepared move, and crashes before it can say so. */
+  async commitAndCrash() {
+    this.refresh();
+    expect(await this.reconcile({ crashAfter: 1 })).toMatchObject([{ do: 'Commit' }]);
+    return this;
   }
 
   acceptIn({ refusal }) {
@@ -113,6 +132,22 @@ describe('a confirmed request does not run again', () => {
     expect([world.state.offsetMove.failure, world.handledBy().length]).toEqual([expect.stringMatching(/restored/), 8]);
   });
 
+  test('from a status that was backed up between the confirmation and the start', async () => {
+    const world = await afterFourRecords();
+    const { status } = world.confirm(await world.ask({ to: 'Earliest' })).resource;
+    await world.settle();
+    world.restore(true);
+    world.kube.storeResource({ ...world.resource, status });
+    expect((await world.settle()).handledBy()).toHaveLength(8);
+  });
+
+  test('when someone starts the pods while the operator is away, just after its commit', async () => {
+    const world = await (await (await afterFourRecords()).prepare({ to: 'Earliest' })).commitAndCrash();
+    world.scaleByHand(0, 1);
+    while (world.advance());
+    expect([await world.settledReason(), world.handledBy()]).toEqual(['Ready', [1, 2, 3, 4, 1, 2, 3, 4]]);
+  });
+
   test('and one that is confirmed too late does not run at all', async () => {
     const world = await afterFourRecords();
     const preview = await world.ask({ to: 'Earliest' });
@@ -176,6 +211,128 @@ test('a replay cures offsets that someone has moved forward, and a jump cannot h
   expect((await world.ask({ to: 'Latest' })).refusal).toMatch(/accept OffsetsMoved first/);
   await world.move({ to: 'Time', time: world.halfHourAgo });
   expect([world.reason, world.handledBy().slice(4)]).toEqual(['Ready', [3, 4, 5, 6, 7]]);
+});
+
+describe('in the middle of a move', () => {
+  test('a restore after the commit of a jump is no incident', async () => {
+    const world = await (await (await pausedWithBacklog()).prepare({ to: 'Latest' })).commitAndCrash();
+    world.restore(true);
+    expect([await world.settledReason(), world.state.offsetMove.phase]).toEqual(['Ready', 'Done']);
+  });
+
+  test('a change of cluster does not keep the pods stopped', async () => {
+    const world = await (await afterFourRecords()).prepare({ to: 'Earliest' });
+    await world
+      .send('t', 'a', 1)
+      .edit([PER_KEY], { ...ONE_PARTITION, ...OTHER_CLUSTER })
+      .settle();
+    expect([world.reason, world.handledBy()]).toEqual(['Ready', [1, 2, 3, 4, 5]]);
+  });
+
+  test('a change of topic ends the move before its commit, and leaves nothing to undo', async () => {
+    const world = await (await afterFourRecords()).prepare({ to: 'Earliest' });
+    await world
+      .edit([{ ...PER_KEY, topic: 'u' }], { topics: [...ONE_PARTITION.topics, { name: 'u', partitions: 1 }] })
+      .settle();
+    const { phase, from } = world.state.offsetMove;
+    expect([phase, from, world.handledBy()]).toEqual(['Failed', undefined, [1, 2, 3, 4]]);
+  });
+
+  test('a growth since the preview ends the move, and the pods start again', async () => {
+    const world = await afterFourRecords();
+    const preview = await world.ask({ to: 'Earliest' });
+    await world.edit([PER_KEY], { topics: [{ name: 't', partitions: 2, growth: 'Unordered' }] }).settle();
+    await world.confirm(preview).settle();
+    expect([world.reason, world.state.offsetMove.phase, world.kube.pods.length]).toEqual(['Ready', 'Failed', 1]);
+  });
+
+  test('retention that takes records of the replay ends the move, unless it is from earliest', async () => {
+    const world = await afterFourRecords();
+    const expireAndConfirm = async (target, start) => {
+      const preview = await world.ask(target);
+      world.kafka.topics.get('t').partitions[0].start = start;
+      return (await world.confirm(preview).settle()).state.offsetMove;
+    };
+    expect(await expireAndConfirm({ to: 'Earliest' }, 1)).toMatchObject({ phase: 'Done' });
+    expect((await expireAndConfirm({ to: 'Time', time: world.halfHourAgo }, 3)).failure).toMatch(/deleted/);
+  });
+
+  test('a jump does not hide that someone else has just moved the offsets forward', async () => {
+    const world = await pausedWithBacklog();
+    await world.confirm(await world.ask({ to: 'Latest' })).look();
+    await world.look();
+    world.kafka.now += 5000;
+    world.kafka.offsets.get('g').set('t', [6]);
+    expect(await world.settledReason()).toBe('OffsetsMoved');
+  });
+
+  test('the operator waits for a consumer that commits without being a member', async () => {
+    const world = await afterFourRecords();
+    await world.confirm(await world.ask({ to: 'Earliest' })).look();
+    for (const offset of [1, 2, 3, 4, 3, 2]) {
+      await world.look();
+      while (world.advance());
+      world.kafka.offsets.get('g').set('t', [offset]);
+      world.kafka.now += 1500;
+    }
+    expect(world.state.offsetMove.phase).toBe('Stopping');
+  });
+});
+
+test('a Global pod that could not be started again is not stopped', async () => {
+  const world = await afterFourRecords(GLOBAL);
+  await world.edit([GLOBAL], { ...ONE_PARTITION, template: { spec: { containers: [] } } }).settle();
+  expect((await world.ask({ to: 'Earliest' })).refusal).toMatch(/could not be started again/);
+});
+
+test.each([
+  ['its own workload', { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'own' } }],
+  ['an autoscaler', { scaling: { mode: 'External' } }],
+])('an event type with %s gets its pods back', async (_, fields) => {
+  const world = await new Incident()
+    .ownWorkload('own', 0)
+    .edit([{ ...PER_KEY, ...fields }], ONE_PARTITION)
+    .settle();
+  await world.move({ to: 'Earliest' });
+  expect([world.state.offsetMove.phase, world.state.replicas]).toEqual(['Done', 1]);
+});
+
+describe("the library's list of finished records", () => {
+  const FINISHED = `${encodeFinished(4, 7, [4])} origin`;
+
+  test('is cleared by a replay, even where the offset stays the same', async () => {
+    const world = await pausedWithBacklog();
+    world.kafka.topics.get('t').partitions[0].start = 4;
+    world.kafka.commitMetadata.set('g t 0', FINISHED);
+    await world.move({ to: 'Earliest' });
+    expect(world.kafka.commitMetadata.get('g t 0')).toBe('');
+  });
+
+  test('is kept where a jump leaves the offset as it is', async () => {
+    const topics = [{ name: 't', partitions: 2 }];
+    const world = await new Incident().edit([{ ...PER_KEY, paused: true }], { topics }).settle();
+    world.kafka.commitMetadata.set('g t 0', FINISHED);
+    world.kafka.topics.get('t').partitions[1].log.push({ key: 'a' });
+    await world.move({ to: 'Latest' });
+    expect([world.kafka.offsets.get('g').get('t'), world.kafka.commitMetadata.get('g t 0')]).toEqual([
+      [0, 1],
+      FINISHED,
+    ]);
+  });
+});
+
+test('a skip during an accepted replay across a growth needs no second acceptance', async () => {
+  const sized = (partitions) => ({ topics: [{ name: 't', partitions, growth: 'Unordered' }] });
+  const world = await new Incident().edit([PER_KEY], sized(1)).settle();
+  await world.send('t', 'a', 3).settle();
+  await world.edit([PER_KEY], sized(2)).settle();
+  await world.edit([{ ...PER_KEY, paused: true }], sized(2)).settle();
+  world.kafka.now += HOUR_MS;
+  world.acceptIn(await world.ask({ to: 'Earliest' }));
+  await world.move({ to: 'Earliest' });
+  await world.move({ to: 'PastRecord', topic: 't', partition: 0, offset: 0 });
+  await world.edit([PER_KEY], sized(2)).settle();
+  expect([world.reason, world.handledBy()]).toEqual(['Ready', [1, 2, 3, 2, 3]]);
 });
 
 describe('a skip', () => {
