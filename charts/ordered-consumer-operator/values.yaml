@@ -47,6 +47,9 @@ serviceMonitor:
 prometheusRule:
   enabled: false
   labels: {}
+  # Where your copy of the folder docs is served. Each alert's runbook_url begins with this. The default is no URL, but
+  # the folder's path in the repository.
+  runbookBaseUrl: docs
 grafanaDashboard:
   enabled: false
   labels: { grafana_dashboard: '1' }

@@ -57,6 +57,17 @@ test('the alerts pass promtool', async () => {
   expect((await execa(join(bin, 'promtool'), ['test', 'rules', file('tests.yaml')])).stdout).toContain('SUCCESS');
 });
 
+test.each(['https://example.com/docs', 'https://example.com/docs/'])(
+  'each alert links to its runbook under %s',
+  async (base) => {
+    const values = ['--set=prometheusRule.enabled=true', `--set=prometheusRule.runbookBaseUrl=${base}`];
+    const { stdout } = await sandbox.helm(['template', 'ocg', chart, '-n', operatorNamespace, ...values]);
+    const rule = parseAllDocuments(stdout).find((document) => document.get('kind') === 'PrometheusRule');
+    const linksOf = ({ spec }) => spec.groups[0].rules.map(({ annotations }) => annotations.runbook_url);
+    expect(linksOf(rule.toJS())).toEqual(linksOf(rendered.PrometheusRule).map((path) => `https://example.com/${path}`));
+  },
+);
+
 test('the ServiceMonitor selects the Service and its port', () => {
   const { Service, ServiceMonitor } = rendered;
   // Argo CD's label tracking overwrites the instance with the name of the Application.

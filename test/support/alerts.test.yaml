@@ -38,6 +38,7 @@ tests:
           - exp_labels: { severity: critical, namespace: shop, name: x, reason: DataLost }
             exp_annotations:
               summary: The declared order of shop/x does not hold (DataLost).
+              runbook_url: docs/runbooks.md#order-is-broken
               description: 'For the cause and the cure: kubectl ocg status -n shop x'
   - name: a burst, a hand-over and an unknown order fire nothing
     interval: 1m
@@ -70,6 +71,7 @@ tests:
           - exp_labels: { severity: warning, namespace: shop, name: x }
             exp_annotations:
               summary: shop/x is not ready, so a consumer may be down.
+              runbook_url: docs/runbooks.md#a-resource-is-not-ready
               description: 'For the cause and the cure: kubectl ocg status -n shop x'
   - name: a rollout and a growth of the usual length fire nothing, and a growth that never ends does
     interval: 1m

@@ -29,8 +29,10 @@ apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 {{ include "ocg.monitoringMetadata" (dict "root" . "labels" .Values.prometheusRule.labels) }}
 spec:
+  {{- $runbooks := printf "runbook_url: %s/" (trimSuffix "/" .Values.prometheusRule.runbookBaseUrl) }}
+  {{- $rules := .Files.Get "files/alerts.yaml" | replace "runbook_url: docs/" $runbooks }}
   {{- /* The leader of another release must not hide the loss of this one's. */}}
-  {{- .Files.Get "files/alerts.yaml" | replace "ocg_leader" (printf "ocg_leader{namespace=%q}" .Release.Namespace) | nindent 2 }}
+  {{- $rules | replace "ocg_leader" (printf "ocg_leader{namespace=%q}" .Release.Namespace) | nindent 2 }}
 {{- end }}
 
 {{- if .Values.grafanaDashboard.enabled }}
