@@ -165,8 +165,12 @@ export async function run(args: string[]): Promise<ExitCode> {
   addFilterFlags(doctorCommand);
   doctorCommand.option('--strict', 'fail on warnings too');
 
-  addReplayFlags(addCommand('replay', replay, 'have an event type read again from an earlier time, or jump ahead'));
-  addSkipFlags(addCommand('skip', skip, 'have an event type pass over one record'));
+  addReplayFlags(
+    addEventTypeFlags(
+      addCommand('replay', replay, 'have an event type read again from an earlier time, or jump ahead'),
+    ),
+  );
+  addSkipFlags(addEventTypeFlags(addCommand('skip', skip, 'have an event type pass over one record')));
   addPeekFlags(addCommand('peek', peek, 'show the records that wait for an event type'));
   addRedriveFlags(addCommand('redrive', redrive, "list an event type's dead letters, and send them back"));
 

@@ -41,7 +41,7 @@ export interface ConnectionOptions extends ConnectionHooks {
 
 /**
  * The operations that every kind of broker supports, on one cluster and with one set of credentials. No method deletes
- * anything.
+ * topics, records or offsets.
  *
  * Every request has a deadline, and a call rejects only with a `BrokerError`. Reads that are made in the same tick
  * share requests, but they fail independently: a bad topic, group or node fails only the calls that need it. No read

@@ -1,5 +1,5 @@
 /**
- * Writes and reads the checkpoint: a ConfigMap without an owner that has a copy of those parts of status that could not
+ * Builds and parses the checkpoint: a ConfigMap without an owner that has a copy of those parts of status that could not
  * be found out again. It exists because a backup tool and `kubectl replace --force` both drop status. An ordered growth
  * that is under way is not part of it, because the broker stores that.
  */

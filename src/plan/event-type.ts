@@ -2,6 +2,7 @@
  * Plans the workload of one event type: creates, updates, scales or deletes it to match the spec. No step ever lets a
  * second consumer run beside one that must be alone.
  */
+import { securityOf } from '../api/brokers/index.ts';
 import type { Workload } from '../api/kubernetes.ts';
 import { normalEvent, type Action, type Step } from '../model/action.ts';
 import { sharesPartitions } from '../model/broker-model.ts';
@@ -112,7 +113,8 @@ function keepTemplate(
   // Writing them would move the running pods to that cluster.
   const cluster = observed.broker.value?.cluster.id;
   const readsOldCluster = cluster !== undefined && claimOf(workload)?.cluster !== cluster;
-  const clusterMayDiffer = cluster === undefined && observed.resource.spec.kafka?.bootstrapServersFrom !== undefined;
+  const clusterMayDiffer =
+    cluster === undefined && securityOf(observed.resource.spec).bootstrapServersFrom !== undefined;
   const files = restoreFiles(context).filter((it) => !readsOldCluster && !(clusterMayDiffer && it.do === 'Update'));
   return [{ actions, finding }, { actions: files }];
 }

@@ -16,7 +16,7 @@ import type { Plan } from './plan.ts';
  */
 export function timersAfter(
   { resource, broker, reconcileState }: Observation,
-  { since }: Plan,
+  { timerStarts: since }: Plan,
 ): ReconcileState['timerStarts'] {
   const timers = new Map(since);
   for (const eventType of resource.spec.eventTypes) {

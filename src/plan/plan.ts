@@ -38,7 +38,7 @@ export interface Plan {
   topics: TopicStatus[];
   eventTypes: EventTypeStatus[];
   /** The timers of each event type. The next observation gets them back. */
-  since: ReconcileState['timerStarts'];
+  timerStarts: ReconcileState['timerStarts'];
   /** For each claim, the process that each group member was seen with. The next observation gets these back too. */
   memberProcesses: [key: string, MemberProcesses][];
   /** When to plan again even if nothing has changed, or Infinity for never. */
@@ -139,7 +139,7 @@ export function plan(observed: Observation): Plan {
     incidents: incidents.all,
     topics: topics.map(({ status }) => status),
     eventTypes: eventTypes.map(({ status }) => status),
-    since: new Map(eventTypes.map(({ status, timers }) => [status.name, timers.since])),
+    timerStarts: new Map(eventTypes.map(({ status, timers }) => [status.name, timers.since])),
     memberProcesses: eventTypes.flatMap((it) => it.memberProcesses),
     requeueAt: Math.min(
       ...eventTypes.map(({ timers }) => timers.requeueAt),

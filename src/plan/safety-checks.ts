@@ -79,7 +79,7 @@ export function runSafetyChecks(context: EventTypeContext): SafetyChecks {
     warnings: checked?.warnings ?? [],
     constraints: {
       frozenBy: handOver.finding,
-      // In the plan that switches, no pod starts either, because the next plan would replace it at once.
+      // In the plan that completes the hand-over, no pod starts either, because the next plan would replace it at once.
       startBlockedBy: handOver.blocksStart || handOver.switched ? handOver.finding : checked?.startBlockedBy,
       needsPod: handOver.needsPod,
       // A user's own workload is exempt: it may be a StatefulSet whose pods divide the partitions by their ordinals.

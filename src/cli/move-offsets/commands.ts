@@ -4,16 +4,15 @@ import { z } from 'zod';
 import { brokerKindOf, canonicalTopicName } from '../../api/brokers/index.ts';
 import { milliseconds } from '../../api/duration.ts';
 import type { OffsetTarget } from '../../api/offset-request.ts';
-import { topicsOf, type EventType, type Resource } from '../../api/resource.ts';
+import { topicsOf } from '../../api/resource.ts';
 import type { CommandContext, CommandReport } from '../command.ts';
 import { withChangeOptions, type ChangeOptions } from '../confirm.ts';
+import { findEventType, type EventTypeChoice } from '../event-type.ts';
 import { usageError } from '../exit.ts';
+import { wholeNumberFromZero } from '../flags.ts';
 import { requestMove } from './request.ts';
 
-interface MoveOptions extends ChangeOptions {
-  name: string;
-  eventType: string;
-}
+type MoveOptions = ChangeOptions & EventTypeChoice;
 
 const DURATION = /^(\d+(\.\d+)?(ms|s|m|h))+$/;
 const timeWithZone = z.iso.datetime({ offset: true });
@@ -33,42 +32,18 @@ export function parseReplayStart(text: string, now: number): OffsetTarget {
   );
 }
 
-function parseIndex(text: string): number {
-  if (/^\d{1,15}$/.test(text.trim())) return Number(text);
-  throw new InvalidArgumentError('Write a whole number from 0 up.');
-}
-
-function addCommonFlags(command: Command): Command {
-  command.argument('<name>', 'the name of a resource').requiredOption('--event-type <name>', 'the event type');
-  return withChangeOptions(command);
-}
-
 export function addReplayFlags(command: Command): void {
   const from = new Option('--from <start>', 'earliest, latest, an RFC 3339 time, or a duration ago such as 2h');
-  addCommonFlags(command)
+  withChangeOptions(command)
     .addOption(from.argParser((text) => parseReplayStart(text, Date.now())).conflicts('undo'))
     .option('--undo', 'go back to the offsets from before the last replay or skip');
 }
 
 export function addSkipFlags(command: Command): void {
-  addCommonFlags(command)
+  withChangeOptions(command)
     .option('--topic <name>', 'the topic of the record, if the event type reads several')
-    .requiredOption('--partition <number>', 'the partition of the record', parseIndex)
-    .requiredOption('--offset <number>', 'the offset of the record', parseIndex);
-}
-
-async function findEventType(
-  { kubectl }: CommandContext,
-  { name, eventType: wanted }: MoveOptions,
-): Promise<[Resource, EventType]> {
-  if (!name) throw usageError('the name of the resource is empty: see kubectl get ocg');
-  const [resource] = await kubectl.findResources({ name });
-  const eventTypes = resource?.spec.eventTypes ?? [];
-  const eventType = eventTypes.find((it) => it.name === wanted);
-  if (resource && eventType) return [resource, eventType];
-  throw usageError(
-    `the resource has no event type "${wanted}": use one of ${eventTypes.map((it) => it.name).join(', ')}`,
-  );
+    .requiredOption('--partition <number>', 'the partition of the record', wholeNumberFromZero)
+    .requiredOption('--offset <number>', 'the offset of the record', wholeNumberFromZero);
 }
 
 export async function replay(
@@ -77,15 +52,15 @@ export async function replay(
 ): Promise<CommandReport[]> {
   const target: OffsetTarget | undefined = options.undo ? { to: 'Previous' } : options.from;
   if (!target) throw usageError('say where to replay from: pass --from, or --undo');
-  const [resource, { name }] = await findEventType(context, options);
-  return [await requestMove(context.kubectl, resource, name, target, options)];
+  const { resource, eventType } = await findEventType(context.kubectl, options);
+  return [await requestMove(context.kubectl, resource, eventType.name, target, options)];
 }
 
 export async function skip(
   context: CommandContext,
   options: MoveOptions & { topic?: string; partition: number; offset: number },
 ): Promise<CommandReport[]> {
-  const [resource, eventType] = await findEventType(context, options);
+  const { resource, eventType } = await findEventType(context.kubectl, options);
   const topics = topicsOf(eventType);
   const onlyTopic = topics.length === 1 ? topics[0] : undefined;
   const topic =

@@ -3,6 +3,7 @@
  * old pods run on, untouched, until the change can neither lose nor reorder records. Then status records the new input,
  * and the next plan replaces the workload.
  */
+import { securityOf } from '../../api/brokers/index.ts';
 import type { EventTypeInput, EventTypeState } from '../../api/event-type-state.ts';
 import { groupIdOf, topicsOf } from '../../api/resource.ts';
 import { inputOf } from '../../api/running-inputs.ts';
@@ -51,7 +52,7 @@ function firstInput({ observed, eventType, input, workload }: EventTypeContext):
  * reported as lost.
  */
 function wasRebuilt({ observed: { resource } }: EventTypeContext, from: EventTypeInput, cluster: string): boolean {
-  const addressIsSecret = resource.spec.kafka?.bootstrapServersFrom !== undefined;
+  const addressIsSecret = securityOf(resource.spec).bootstrapServersFrom !== undefined;
   return resource.status.clusterId === from.cluster && isSameCluster(resource, cluster) && !addressIsSecret;
 }
 
