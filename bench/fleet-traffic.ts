@@ -23,7 +23,7 @@ export async function underTraffic<T>(
     createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
   });
   const broker = connectKafka({ servers: parseServers(kafka.bootstrap), log: console });
-  const messages = range(partitions).map((partition) => ({ partition, value: 'x' }));
+  const messages = range(partitions).map((partition) => ({ partition, key: `key-${partition}`, value: 'x' }));
   const topicMessages = names.map((topic) => ({ topic, messages }));
   const limit = pLimit(256);
   async function commit(groups: string[]): Promise<void> {

@@ -37,6 +37,7 @@ const schema = z.object({
   OCG_WATCH_NAMESPACES: list.pipe(z.array(namespace)),
   OCG_TRUSTED_NAMESPACES: list.pipe(z.array(namespacePattern)),
   OCG_READ_NODES: z.stringbool('must be true or false').default(true),
+  OCG_CHECK_PRODUCERS: z.stringbool('must be true or false').default(true),
   OCG_LEASE_NAMESPACE: namespace.optional(),
   OCG_POD_NAME: z.string().min(1).optional(),
   OCG_LOG_LEVEL: z.enum(logLevels).default('info'),

@@ -19,6 +19,9 @@ watchNamespaces: []
 # Reads Nodes, which failoverAfter needs. With watchNamespaces, it is the operator's only right across the cluster.
 readNodes: true
 
+# Samples the newest records of the topics that are read in order, to report producers that break the order.
+checkProducers: true
+
 # The CRD, which upgrades update and an uninstall keeps.
 crd:
   enabled: true

@@ -182,6 +182,12 @@ const eventType = z
       .describe(
         'Declares that the application reads with `isolation.level=read_committed`. `growth: Ordered` requires that, and the operator cannot detect it.',
       ),
+    checkProducers: z
+      .boolean()
+      .default(true)
+      .describe(
+        'Whether the operator samples the newest records, to report producers that break the order. It has no effect under `ordering: None`, or on Pulsar.',
+      ),
     paused: z.boolean().default(false).describe('Stops all pods of the event type. Its offsets are kept.'),
     failoverAfter: duration()
       .optional()

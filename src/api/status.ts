@@ -8,6 +8,7 @@ import { storedReason, time } from './fields.ts';
 import { growthSchema, historySchema } from './growth-history.ts';
 import { learnedSchema } from './learned-values.ts';
 import { offsetPreviewSchema } from './offset-request.ts';
+import { producerFaultSchema } from './producer-faults.ts';
 import type { ConditionReason, EventTypeReason } from './reasons/index.ts';
 
 const keyedBy = (key: string) => ({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [key] });
@@ -127,6 +128,10 @@ export const statusSchema = z.object({
     .array(incidentSchema)
     .optional()
     .describe('Losses or reorderings of records. Each stays reported until a person accepts it.'),
+  producerFaults: z
+    .array(producerFaultSchema)
+    .optional()
+    .describe('What samples of the newest records show to be wrong with producers. Each entry clears by itself.'),
   accepted: z
     .array(z.string())
     .optional()

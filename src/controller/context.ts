@@ -7,6 +7,7 @@ import type { ClusterCache } from './cluster-cache.ts';
 import type { AdminConnections } from './connections.ts';
 import type { LagSampler } from './lag/sampler.ts';
 import type { Poller } from './poller.ts';
+import type { ProducerSampler } from './producers/sampler.ts';
 import type { ReconcileStates } from './reconcile-states.ts';
 import type { SecretReader } from './secrets.ts';
 import type { ScaleTargets } from './targets.ts';
@@ -20,6 +21,7 @@ export interface ControllerContext {
   connections: AdminConnections;
   poller: Poller;
   sampler: LagSampler;
+  producers: ProducerSampler;
   states: ReconcileStates;
   events: EventRecorder;
   log: Logger;

@@ -52,7 +52,7 @@ export async function observe(context: ControllerContext, stored: Resource): Pro
   const broker = await readBroker(admin, resource, sources, throttleRate > 0, trackLag);
   context.poller.watch(keyOf(resource), reads);
 
-  return buildObservation(prerequisites, broker, cache, {
+  const observed = buildObservation(prerequisites, broker, cache, {
     now: context.now(),
     isTrusted: context.tenancy.trusts(resource.metadata.namespace),
     throttleRate,
@@ -60,6 +60,7 @@ export async function observe(context: ControllerContext, stored: Resource): Pro
     recommendations: sampler.recommendationsFor(resource),
     offsetFindings: sampler.offsetFindingsFor(resource),
   });
+  return { ...observed, producerFaults: context.producers.track(observed, admin.value) };
 }
 
 /** The connections over which the planner's inquiries about this resource are answered. */
@@ -79,8 +80,9 @@ export function inquiryConnectionsFor(
 }
 
 /** Drops everything that the process keeps in memory for a resource that has been deleted. */
-export function forget({ connections, sampler, poller, states }: ControllerContext, key: string): void {
+export function forget({ connections, sampler, producers, poller, states }: ControllerContext, key: string): void {
   sampler.forget(key);
+  producers.forget(key);
   poller.forget(key);
   connections.release(key);
   states.forget(key);

@@ -12,6 +12,7 @@ import type { ControllerContext } from './context.ts';
 import { registerGauges } from './gauges.ts';
 import { LagSampler } from './lag/sampler.ts';
 import { Poller } from './poller.ts';
+import { ProducerSampler } from './producers/sampler.ts';
 import { ReconcileStates } from './reconcile-states.ts';
 import { reconcile } from './reconcile.ts';
 import { reportLag } from './report.ts';
@@ -36,13 +37,15 @@ export interface OperatorOptions extends WatchScope {
   tenancy: Tenancy;
   /** The bytes per second at which replicas may be copied, or 0 for no limit. */
   throttleRate: number;
+  /** Whether records are sampled to check their producers. */
+  checksProducers: boolean;
 }
 
 export function startOperator(
   kube: KubeClient,
   log: Logger,
   metrics: OperatorMetrics,
-  { gate, tenancy, throttleRate, ...scope }: OperatorOptions,
+  { gate, tenancy, throttleRate, checksProducers, ...scope }: OperatorOptions,
 ): RunningOperator {
   const queue: WorkQueue = new WorkQueue({
     concurrency: RECONCILE_CONCURRENCY,
@@ -60,6 +63,7 @@ export function startOperator(
   });
   const enqueue = (key: string) => queue.add(key);
   const cache = new ClusterCache(kube, scope, log, enqueue);
+  const sampler = new LagSampler(cache, enqueue, (key) => lagQueue.add(key), log);
   const context: ControllerContext = {
     kube,
     cache,
@@ -71,7 +75,8 @@ export function startOperator(
     targets: new ScaleTargets(kube),
     connections: new AdminConnections(tenancy, gate, log, metrics),
     poller: new Poller(enqueue, log, metrics),
-    sampler: new LagSampler(cache, enqueue, (key) => lagQueue.add(key), log),
+    sampler,
+    producers: new ProducerSampler({ isEnabled: checksProducers, lag: sampler, enqueue, log, now: Date.now }),
     events: new EventRecorder(kube, log),
     states: new ReconcileStates(),
   };
@@ -89,6 +94,7 @@ export function startOperator(
     ready: () => started,
     async stop() {
       context.sampler.stop();
+      context.producers.stop();
       context.poller.stop();
       cache.stop();
       await Promise.all([queue.stop(), lagQueue.stop()]);

@@ -43,6 +43,7 @@ export class Replica {
           addressesByNamespace: settings.OCG_ALLOWED_ADDRESSES_BY_NAMESPACE,
         }),
         throttleRate: settings.OCG_REPLICATION_THROTTLE,
+        checksProducers: settings.OCG_CHECK_PRODUCERS,
         namespaces: settings.OCG_WATCH_NAMESPACES,
         readsNodes: settings.OCG_READ_NODES,
       });

@@ -22,6 +22,7 @@ import type {
   TopicOffsetRanges,
 } from './broker-facts.ts';
 import type { BrokerInquiry, Replies } from './inquiry.ts';
+import type { KeySample, SampleRange } from './key-sample.ts';
 import type { GroupProgress } from './position.ts';
 import type { WriteGate } from './write-gate.ts';
 
@@ -98,6 +99,8 @@ export interface LogAdminClient extends CommonAdminClient {
   endOffsetTotals(topics: string[]): Promise<Map<string, number>>;
   /** Counts the records in the first few batches from an offset on. It never looks past an open transaction. */
   scanBatchHeaders(topic: string, partition: number, offset: number): Promise<BatchScan>;
+  /** Hashes the keys of the committed records in these ranges, as far as about `maxBytes` reach. */
+  sampleKeys(topic: string, ranges: SampleRange[], maxBytes: number): Promise<KeySample>;
   /** Names the oldest open transaction of a partition, for a message. */
   openTransaction(topic: string, partition: number): Promise<string | undefined>;
   /** The topics with a reassignment under way, whoever began it. */

@@ -1,5 +1,6 @@
 /** Everything that is read from Kubernetes, the broker and the operator's memory before a resource is planned. */
 import type { Child, FilesObject, Pod, Workload } from '../api/kubernetes.ts';
+import type { ProducerFault } from '../api/producer-faults.ts';
 import type { Resource } from '../api/resource.ts';
 import type { Credentials } from '../api/security.ts';
 import type { BrokerView } from './broker-view.ts';
@@ -61,4 +62,6 @@ export interface ObservedState {
   recommendations: ReadonlyMap<string, Recommendation>;
   /** What the lag sampler has found, keyed by event type. */
   offsetFindings: ReadonlyMap<string, OffsetFindings>;
+  /** What samples of the newest records show. It is absent where none can be taken, as in the plugin. */
+  producerFaults?: ProducerFault[] | undefined;
 }

@@ -28,6 +28,9 @@ export interface GroupProgress {
   written: number;
 }
 
+/** A total that changes whenever a topic gets a record that a `read_committed` consumer can read. */
+export const stableOffsetTotal = (bounds: TopicOffsetRanges) => bounds.reduce((sum, it) => sum + (it?.stable ?? 0), 0);
+
 /** Offsets of a partition that were deleted before the group had committed them. */
 export interface DeletedUnread {
   topic: string;

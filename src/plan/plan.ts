@@ -25,6 +25,7 @@ import { crashOnRecord } from './group/poison-record.ts';
 import { postponeTopicCreation } from './hand-over/marks.ts';
 import { Incidents } from './incidents.ts';
 import { planOffsetMove } from './offset-move/move.ts';
+import { reportProducers } from './producers/report.ts';
 import { runSafetyChecks } from './safety-checks.ts';
 import { releaseTargets } from './target.ts';
 import { storedTopic } from './topics/topic-context.ts';
@@ -91,6 +92,7 @@ function planEventType(observed: Observation, eventType: EventType, incidents: I
     ...planWorkload(context, safety.constraints),
     ...planGroup(context),
     ...safety.warnings,
+    ...reportProducers(context),
   ];
   const findings = findingsOf(steps);
   const withName = (it: Finding) => ({ ...it, message: `event type "${eventType.name}": ${it.message}` });

@@ -6,6 +6,7 @@ import { storedEventType, type Condition, type Status } from '../api/status.ts';
 import { normalEvent, warningEvent, type PlannedEvent } from '../model/action.ts';
 import { counted } from '../model/wording.ts';
 import { INCURABLE_REASONS } from '../scaling/diagnose.ts';
+import { producerEvents } from './producers/report.ts';
 import { leftBehindMessage } from './topics/left-behind.ts';
 import { isSameCluster, storedTopic } from './topics/topic-context.ts';
 
@@ -88,6 +89,7 @@ export function eventsForStatusChange(resource: Resource, after: Status): Planne
     ...addedPartitionEvents(resource, after),
     ...leftBehindEvents(resource, after),
     ...lagEvents(before, after),
+    ...producerEvents(before, after),
     ...offsetMoveEvents(before, after),
   ];
   const ready = changedCondition(before, after, 'Ready');

@@ -14,6 +14,7 @@ import { acceptedIds } from './acceptance.ts';
 import { conditionsOf, timestamp } from './conditions.ts';
 import { lagFigures, scalerEstimates } from './event-type-status.ts';
 import type { Plan } from './plan.ts';
+import { producerFaultsOf } from './producers/report.ts';
 
 /**
  * The least time between two updates of the lag figures: half a minute, plus the second that the stored time may have
@@ -90,7 +91,8 @@ export function withNewLag(
 }
 
 /** The status to store. It equals the stored one unless something has changed. */
-export function statusOf({ resource, broker, now }: Observation, plan: Plan, failures: ActionFailure[]): Status {
+export function statusOf(observed: Observation, plan: Plan, failures: ActionFailure[]): Status {
+  const { resource, broker, now } = observed;
   const fresh = plan.eventTypes.map((entry) => {
     const finding = failures.find(({ eventType }) => eventType === entry.name)?.finding;
     return finding ? { ...entry, reason: finding.reason, message: finding.message } : entry;
@@ -108,6 +110,7 @@ export function statusOf({ resource, broker, now }: Observation, plan: Plan, fai
     topics: plan.topics,
     eventTypes,
     incidents: plan.incidents.length > 0 ? plan.incidents : undefined,
+    producerFaults: producerFaultsOf(observed),
     accepted: acceptedIds(resource),
   };
   return asStored(status);

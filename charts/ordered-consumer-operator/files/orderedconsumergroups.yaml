@@ -860,6 +860,9 @@ spec:
                       readCommitted:
                         description: "Declares that the application reads with `isolation.level=read_committed`. `growth: Ordered` requires that, and the operator cannot detect it. Default: false."
                         type: boolean
+                      checkProducers:
+                        description: "Whether the operator samples the newest records, to report producers that break the order. It has no effect under `ordering: None`, or on Pulsar. Default: true."
+                        type: boolean
                       paused:
                         description: "Stops all pods of the event type. Its offsets are kept. Default: false."
                         type: boolean
@@ -6588,6 +6591,30 @@ spec:
                         type: string
                         format: date-time
                         description: When the affected records were last counted.
+                producerFaults:
+                  description: What samples of the newest records show to be wrong with producers. Each entry clears by itself.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - eventType
+                      - topic
+                      - reason
+                    properties:
+                      eventType:
+                        type: string
+                        description: The event type whose records are affected.
+                      topic:
+                        type: string
+                        description: The topic that the records are written to.
+                      reason:
+                        type: string
+                        enum:
+                          - SplitKeys
+                          - GlobalKeyMissing
+                          - NullKeys
+                          - ProducersNotChecked
+                        description: What is wrong. `SplitKeys` and `GlobalKeyMissing` make `Ordered` false, and the others are warnings.
                 accepted:
                   description: The ids that were accepted most recently. They are kept here so that the annotation can be changed.
                   type: array

@@ -49,6 +49,8 @@ spec:
               value: {{ join "," .Values.watchNamespaces | quote }}
             - name: OCG_READ_NODES
               value: {{ .Values.readNodes | quote }}
+            - name: OCG_CHECK_PRODUCERS
+              value: {{ ne (toString .Values.checkProducers) "false" | quote }}
             - name: OCG_LEASE_NAMESPACE
               valueFrom:
                 fieldRef: {fieldPath: metadata.namespace}

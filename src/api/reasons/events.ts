@@ -45,6 +45,14 @@ export const EVENT_REASONS = {
     cause: 'So much was written during a growth that the operator could not check all of it for `KeysOverlapped`.',
     cure: 'Make sure that each key had only one producer during the growth.',
   },
+  NullKeys: {
+    cause: 'Producers write records without a key for a PerKey event type. Those records have no order.',
+    cure: '[Give each record a key](producers.md#nullkeys), or use `ordering: None`.',
+  },
+  ProducersNotChecked: {
+    cause: "The operator may not read a topic's records, so it cannot [check the producers](producers.md).",
+    cure: 'Grant it Read on the topic, or set `checkProducers: false` on the event type.',
+  },
   SubscriptionLeftBehind: {
     cause: 'On Pulsar, the subscription of a removed event type still exists, and its backlog keeps growing.',
     cure: 'Once nobody needs the subscription, delete it with `pulsar-admin topics unsubscribe`.',

@@ -36,6 +36,10 @@ export const STALLED_REASONS = {
       'The topic of a Global event type is compacted, or the spec would make it so. All records of that event type share one key, so compaction would keep only the last.',
     cure: 'Set `cleanup.policy: delete`, or use another topic. If records were waiting while the topic was compacted, accept their loss.',
   },
+  GlobalKeyMissing: {
+    cause: 'Producers write the records of a Global event type without its `key`, so they may go to any partition.',
+    cure: '[Send each record with that key](producers.md#globalkeymissing). The report then clears by itself.',
+  },
   GlobalNeedsKey: {
     cause:
       'A Global event type has no `key`, and its topic has several partitions, which have no common order. Under the Durable profile, its pod is stopped.',
@@ -135,6 +139,11 @@ export const STALLED_REASONS = {
     cause:
       'The consumer uses `assign()`, so it commits without joining the group. `failoverAfter` then cannot tell whether it still runs, and with a `minReplicas` above 1 several pods may read the same partition.',
     cure: 'Use `subscribe()` in the application, remove `failoverAfter`, or set `minReplicas` and `maxReplicas` to 1.',
+  },
+  SplitKeys: {
+    cause:
+      'Producers write the same key to several partitions, so its records are read in no order. Java and librdkafka do that with their default settings.',
+    cure: '[Use one partitioner in all producers](producers.md#splitkeys). The report then clears by itself.',
   },
   StrayRecords: {
     cause: 'Records arrived on a topic that the event type no longer reads, or with a key that it no longer uses.',

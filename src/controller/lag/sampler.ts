@@ -83,6 +83,11 @@ export class LagSampler {
     return new Map(trackers.map(([name, { offsets }]) => [name, offsets]));
   }
 
+  /** A total that changes when the topic is written to. It is `undefined` until the event type has been sampled. */
+  stableOffsetTotal(key: string, eventType: string, topic: string): number | undefined {
+    return this.#trackers.get(key)?.get(eventType)?.stableOffsetTotals.get(topic);
+  }
+
   *trackers(): Iterable<LagTracker> {
     for (const trackers of this.#trackers.values()) yield* trackers.values();
   }

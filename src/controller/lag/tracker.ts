@@ -6,6 +6,7 @@ import { driverOf } from '../../drivers/index.ts';
 import type { AdminClient } from '../../model/admin-client.ts';
 import { answer } from '../../model/broker-error.ts';
 import { sharesPartitions } from '../../model/broker-model.ts';
+import { stableOffsetTotal } from '../../model/position.ts';
 import type { Recommendation } from '../../model/recommendation.ts';
 import type { ScaleTarget } from '../../model/scale-target.ts';
 import type { ObjectIndex } from '../../observe/related-objects.ts';
@@ -49,6 +50,8 @@ export class LagTracker {
   /** The group's committed offsets, as text. It is `undefined` unless the group has no pods. */
   offsetsAtZero: string | undefined;
   readonly offsets = new OffsetWatch();
+  /** The sum of each topic's last stable offsets, as of the last sample. */
+  readonly stableOffsetTotals = new Map<string, number>();
   resource: Resource;
   eventType: EventTypeSpec;
   admin: AdminClient;
@@ -147,6 +150,9 @@ export class LagTracker {
       describesGroup ? answer(admin.group(groupId, topicNames)) : undefined,
     ]);
     if (!progress.known) return undefined;
+    for (const { name, offsets } of progress.value.topics) {
+      if (offsets) this.stableOffsetTotals.set(name, stableOffsetTotal(offsets.bounds));
+    }
     const snapshot = offsetSnapshotOf(progress.value, sharesPartitions(driver), clockOffset());
     if (!snapshot) return undefined;
     const { topics, written } = snapshot;

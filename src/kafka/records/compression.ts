@@ -7,7 +7,7 @@ import snappy from 'snappyjs';
 export const COMPRESSIONS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const;
 export type Compression = (typeof COMPRESSIONS)[number];
 
-/** One batch may decompress to at most this size. */
+/** One batch may decompress to at most this size, unless its reader sets a lower limit. */
 const MAX_DECOMPRESSED_BYTES = 256 * 2 ** 20;
 
 const XERIAL_MAGIC = Buffer.from('\x82SNAPPY\0', 'latin1');
@@ -17,12 +17,11 @@ const XERIAL_HEADER_BYTES = 16;
  * The Java client writes snappy in xerial's framing: a header, and then blocks that each begin with a four-byte length.
  * librdkafka writes one bare block.
  */
-function decompressSnappy(bytes: Buffer): Buffer {
-  if (!bytes.subarray(0, XERIAL_MAGIC.length).equals(XERIAL_MAGIC))
-    return snappy.uncompress(bytes, MAX_DECOMPRESSED_BYTES);
+function decompressSnappy(bytes: Buffer, maxBytes = MAX_DECOMPRESSED_BYTES): Buffer {
+  if (!bytes.subarray(0, XERIAL_MAGIC.length).equals(XERIAL_MAGIC)) return snappy.uncompress(bytes, maxBytes);
   const blocks: Buffer[] = [];
   let position = XERIAL_HEADER_BYTES;
-  let bytesAllowed = MAX_DECOMPRESSED_BYTES;
+  let bytesAllowed = maxBytes;
   while (position < bytes.length) {
     const end = position + 4 + bytes.readUInt32BE(position);
     const block = snappy.uncompress(bytes.subarray(position + 4, end), bytesAllowed);
@@ -62,9 +61,8 @@ function maxLz4OutputBytes(frame: Buffer): number {
   return bound;
 }
 
-function decompressLz4(bytes: Buffer): Buffer {
-  if (maxLz4OutputBytes(bytes) > MAX_DECOMPRESSED_BYTES)
-    throw new RangeError(`it unpacks to more than ${MAX_DECOMPRESSED_BYTES} bytes`);
+function decompressLz4(bytes: Buffer, maxBytes = MAX_DECOMPRESSED_BYTES): Buffer {
+  if (maxLz4OutputBytes(bytes) > maxBytes) throw new RangeError(`it unpacks to more than ${maxBytes} bytes`);
   return lz4Decompress(bytes);
 }
 
@@ -83,10 +81,10 @@ export const compressors: Record<Compression, (bytes: Buffer) => Buffer> = {
 };
 
 /** The decompressors, indexed by the codec's number in a batch's attributes. */
-export const decompressors: ((bytes: Buffer) => Buffer)[] = [
+export const decompressors: ((bytes: Buffer, maxBytes?: number) => Buffer)[] = [
   (bytes) => bytes,
-  (bytes) => gunzipSync(bytes, { maxOutputLength: MAX_DECOMPRESSED_BYTES }),
+  (bytes, maxOutputLength = MAX_DECOMPRESSED_BYTES) => gunzipSync(bytes, { maxOutputLength }),
   decompressSnappy,
   decompressLz4,
-  (bytes) => zstdDecompressSync(bytes, { maxOutputLength: MAX_DECOMPRESSED_BYTES }),
+  (bytes, maxOutputLength = MAX_DECOMPRESSED_BYTES) => zstdDecompressSync(bytes, { maxOutputLength }),
 ];

@@ -56,11 +56,11 @@ function unreadable({ baseOffset }: RecordBatch['header'], cause: unknown): Brok
 export const isCompressed = ({ attributes }: RecordBatch['header']) =>
   (attributes & BATCH_ATTRIBUTES.compression) !== 0;
 
-function verifyAndDecompress({ attributes, crc }: RecordBatch['header'], bytes: Buffer): Buffer {
+function verifyAndDecompress({ attributes, crc }: RecordBatch['header'], bytes: Buffer, maxBytes?: number): Buffer {
   if (crc32c(bytes.subarray(CHECKSUMMED_FROM)) !== crc >>> 0) throw new Error('its checksum is wrong');
   const decompress = decompressors[attributes & BATCH_ATTRIBUTES.compression];
   if (!decompress) throw new Error('its compression is unknown');
-  return decompress(bytes.subarray(BATCH_HEADER_BYTES));
+  return decompress(bytes.subarray(BATCH_HEADER_BYTES), maxBytes);
 }
 
 /** Decodes the records of a batch one at a time, because a small record takes many times its size as an object. */
@@ -70,11 +70,11 @@ export class BatchReader {
   readonly #reader: RecordFieldReader;
   #recordsLeft: number;
 
-  constructor(header: RecordBatch['header'], bytes: Buffer) {
+  constructor(header: RecordBatch['header'], bytes: Buffer, maxUnpackedBytes?: number) {
     this.#header = header;
     this.#recordsLeft = header.count;
     try {
-      const unpacked = verifyAndDecompress(header, bytes);
+      const unpacked = verifyAndDecompress(header, bytes, maxUnpackedBytes);
       this.unpackedBytes = unpacked.length;
       this.#reader = new RecordFieldReader(unpacked);
     } catch (cause) {

@@ -53,6 +53,7 @@ export function contextOver(world, send) {
     },
     poller: { watch: ignore, forget: ignore },
     sampler: scriptedSampler(world, cache),
+    producers: { track: () => world.producerFaults, forget: ignore },
     states: new ReconcileStates(),
     events: { recorded: recordedEvents, record: (_resource, event) => recordedEvents.push(event) },
     log: SILENT_LOG,

@@ -23,6 +23,7 @@ import { groupOffsets } from './group-offsets.ts';
 import { evict, groupReader } from './groups.ts';
 import { growthJournal } from './growth-journal.ts';
 import { inquire } from './inquiries.ts';
+import { keySampler } from './key-sample.ts';
 import { offsetRangesReader } from './offset-ranges.ts';
 import { nameOpenTransaction } from './open-transactions.ts';
 import { reassignments } from './reassignments.ts';
@@ -108,6 +109,7 @@ export function connectKafka(options: KafkaOptions): LogAdminClient {
     endOffsetTotals: (names) => calls.run('', () => readEndOffsetTotals(cluster, topics, names)),
     scanBatchHeaders: (topic, partition, offset) =>
       oneScanAtATime(async () => scanBatchHeaders(offset, await fetch(topic, partition, offset, SCAN_BYTES))),
+    sampleKeys: keySampler(cluster, topics, calls),
     group: (groupId) => calls.run(groupId, group),
     committed: (groupId) => calls.run(groupId, offsets.committed),
     progress: (groupId, names, readCommitted) => readProgress(admin, groupId, names, readCommitted),
