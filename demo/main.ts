@@ -14,9 +14,13 @@ const { values: flags } = parseArgs({ options: { 'break-order': { type: 'boolean
 
 const say = (line: string) => console.log(`[${process.uptime().toFixed(0).padStart(3)} s] ${line}`);
 
-async function kubectl(sandbox: Sandbox, command: string, input?: string): Promise<void> {
+async function kubectl(
+  sandbox: Sandbox,
+  command: string,
+  options: { input?: string; reject?: boolean } = {},
+): Promise<void> {
   say(`$ kubectl ${command}`);
-  const { stdout } = await sandbox.kubectl(command.split(' '), { input });
+  const { stdout } = await sandbox.kubectl(command.split(' '), options);
   console.log(stdout.replace(/^/gm, ' '.repeat(10)));
 }
 
@@ -33,7 +37,7 @@ function recorded({ nodes }: Sandbox, eventType: string) {
 }
 
 async function show(sandbox: Sandbox): Promise<Record<string, Numbered[]>> {
-  await kubectl(sandbox, 'apply -f -', readExample('users.yaml', sandbox));
+  await kubectl(sandbox, 'apply -f -', { input: readExample('users.yaml', sandbox) });
   const topic = await waitFor('the topic', async () => (await statusOf(sandbox))?.topics?.find((it) => it.partitions));
   say(`Topic ${topic.name} has ${topic.partitions ?? 0} partitions and ${topic.replicationFactor ?? 0} replicas`);
   await kubectl(sandbox, 'wait --for=condition=Ready ocg/users --timeout=60s');
@@ -51,7 +55,8 @@ async function show(sandbox: Sandbox): Promise<Record<string, Numbered[]>> {
   say('Waiting for the backlog to drain, and for page_view to scale down');
   await waitFor('page_view to scale down', () => scaled((pods) => pods === 1), PATIENCE);
   await kubectl(sandbox, 'events --for ocg/users');
-  await kubectl(sandbox, 'ocg status');
+  // The operator may have noticed the producer that breaks the order, and the command then fails.
+  await kubectl(sandbox, 'ocg status', { reject: !flags['break-order'] });
   return sent;
 }
 
