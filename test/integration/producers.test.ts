@@ -2,7 +2,7 @@
 import { eventually } from '../../sandbox/wait.ts';
 import { Workspace } from '../../sandbox/workspace.ts';
 import { createTopic } from '../support/kafka.ts';
-import { globalType, perKeyType } from '../support/manifests.ts';
+import { globalType, libraryConsumer, perKeyType } from '../support/manifests.ts';
 import { likeJava, likeLibrdkafka } from '../support/placement.ts';
 import { expectNoLeak, sceneTest } from '../support/scene.ts';
 
@@ -55,7 +55,8 @@ async function start(scene, eventTypes, topic = {}) {
 const keyless = { value: VALUE, headers: { 'event-type': 'view' } };
 
 sceneTest.concurrent('librdkafka beside Java breaks the order, until it uses murmur2_random', async (scene) => {
-  await start(scene, [perKeyType(scene.topic)]);
+  // This case lasts long enough for a pod that never joins its group to be reported, so it has a real consumer.
+  await start(scene, [perKeyType(scene.topic, { template: libraryConsumer(), scaling: { maxReplicas: 1 } })]);
   await withLibrdkafka(scene, [], () => sendUntil(scene, recordsOf(), ['view SplitKeys']));
   await scene.condition('Ordered', { status: 'False', reason: 'SplitKeys', message: /partitioner=murmur2_random/ });
   await expectNoLeak(scene, ['private-key', VALUE]);
