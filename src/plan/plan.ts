@@ -26,6 +26,7 @@ import { postponeTopicCreation } from './hand-over/marks.ts';
 import { Incidents } from './incidents.ts';
 import { planOffsetMove } from './offset-move/move.ts';
 import { planDisruptionBudget } from './rollout/disruption-budget.ts';
+import { reportProducers } from './producers/report.ts';
 import { runSafetyChecks } from './safety-checks.ts';
 import { releaseTargets } from './target.ts';
 import { storedTopic } from './topics/topic-context.ts';
@@ -93,6 +94,7 @@ function planEventType(observed: Observation, eventType: EventType, incidents: I
     { actions: planDisruptionBudget(context) },
     ...planGroup(context),
     ...safety.warnings,
+    ...reportProducers(context),
   ];
   const findings = findingsOf(steps);
   const withName = (it: Finding) => ({ ...it, message: `event type "${eventType.name}": ${it.message}` });
