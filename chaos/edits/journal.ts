@@ -1,7 +1,15 @@
 /** What was done in a round, written down for the checker and for the report of a failure. */
 import { sameTopic } from './checker/history.ts';
 import type { Acceptance, Cause, Reader, Replay, Sent, TopicRef } from './checker/history.ts';
-import { eventTypesOf, type EventType, type Model } from './model.ts';
+import { eventTypesOf, groupOf, type EventType, type Model } from './model.ts';
+
+/** What `kubectl ocg replay` or `skip` prints for a move that is done. A partition that was not moved has -1. */
+export interface ReportedMove {
+  endTime: string;
+  passesOver: number;
+  from: { topic: string; offsets: number[] }[];
+  to: { topic: string; offsets: number[] }[];
+}
 
 export class Journal {
   readonly sent: Sent[] = [];
@@ -26,6 +34,21 @@ export class Journal {
     eventType.groupId = group;
     eventType.formerGroup = undefined;
     this.replays.push({ at, group, sentSince: eventType.startFrom === 'Latest' ? at : 0 });
+  }
+
+  /** Notes the records that a move has asked for again, and those that it has passed over. */
+  recordMove(model: Model, eventType: EventType, move: ReportedMove): void {
+    const at = Date.parse(move.endTime);
+    for (const { topic, offsets: from } of move.from) {
+      const place = { cluster: model.cluster.name, topic };
+      const offsets = move.to.find((it) => it.topic === topic)?.offsets ?? [];
+      const to = from.map((offset, partition) => (offset < 0 ? offset : (offsets[partition] ?? offset)));
+      const incarnation = this.incarnationOf(place);
+      this.replays.push({ at, group: groupOf(model, eventType), from: { ...place, offsets: to }, before: from });
+      // A skip may move past several offsets and report one record, because the others are transaction markers.
+      const first = from.map((offset, partition) => Math.max(offset, (to[partition] ?? 0) - move.passesOver));
+      this.causes.push({ ...place, at, kind: 'passedOver', reader: eventType.id, incarnation, from: first, to });
+    }
   }
 
   /** Notes what the spec selects from now on. */

@@ -1,6 +1,7 @@
 /** Which changes a seed makes, and in which rounds. */
 import { eventTypeChanges } from './changes/event-types.ts';
 import { handOverChanges } from './changes/hand-overs.ts';
+import { offsetMoveChanges } from './changes/offset-moves.ts';
 import { settingChanges } from './changes/settings.ts';
 import { tamperingChanges } from './changes/tampering.ts';
 import { topicChanges } from './changes/topics.ts';
@@ -12,6 +13,7 @@ export const CHANGES = {
   ...settingChanges,
   ...topicChanges,
   ...tamperingChanges,
+  ...offsetMoveChanges,
 };
 
 export type ChangeKind = keyof typeof CHANGES;

@@ -18,7 +18,12 @@ import { growableFeed, here, type Change } from './change.ts';
 const STOPPED_FOR_MS = 5000;
 
 /** Pauses an event type, lets records pile up, runs `tamper` on its empty group, and resumes it. */
-async function whileStopped(round: Round, feed: Feed, eventType: EventType, tamper: (group: string) => Promise<void>) {
+export async function whileStopped(
+  round: Round,
+  feed: Feed,
+  eventType: EventType,
+  tamper: (group: string) => Promise<void>,
+) {
   const setPaused = (paused: boolean) =>
     round.edit(() => {
       eventType.paused = paused;

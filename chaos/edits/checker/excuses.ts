@@ -1,6 +1,7 @@
 /**
  * The only excuses for harm. Each needs a cause that accounts for the very record, and a person's acceptance of a
- * message that has a matching reason and names the topic or the event type.
+ * message that has a matching reason and names the topic or the event type. A record that a replay or a skip
+ * has reported as passed over needs no acceptance, since the person confirmed that command.
  */
 import {
   sameTopic,
@@ -55,6 +56,15 @@ export function destroys(cause: Cause, record: Sent): boolean {
   return record.offset < (cause.logStartOffsets[record.partition] ?? 0);
 }
 
+function movesPast(cause: Extract<Cause, { reader: string }>, reader: Reader, record: Sent): boolean {
+  return (
+    cause.reader === reader.id &&
+    cause.incarnation === record.incarnation &&
+    record.offset >= (cause.from[record.partition] ?? Infinity) &&
+    record.offset < (cause.to[record.partition] ?? 0)
+  );
+}
+
 /** A running consumer may carry its position over to the topic that replaces a deleted one, until that is accepted. */
 function excuseAfterDeletion(history: History, reader: Reader, record: Sent, cause: Cause): Acceptance | undefined {
   if (cause.kind !== 'topicDeleted' || record.incarnation !== cause.incarnation + 1) return undefined;
@@ -83,14 +93,9 @@ function lossExcusedBy(history: History, reader: Reader, record: Sent, cause: Ca
       return destroys(cause, record)
         ? reported(cause.at, ['DataLost'])
         : excuseAfterDeletion(history, reader, record, cause);
-    case 'offsetsMoved': {
-      const skipped =
-        cause.reader === reader.id &&
-        cause.incarnation === record.incarnation &&
-        record.offset >= (cause.from[record.partition] ?? Infinity) &&
-        record.offset < (cause.to[record.partition] ?? 0);
-      return skipped ? reported(cause.at, ['OffsetsMoved', 'OffsetOutOfRange']) : undefined;
-    }
+    case 'offsetsMoved':
+      return movesPast(cause, reader, record) ? reported(cause.at, ['OffsetsMoved', 'OffsetOutOfRange']) : undefined;
+    case 'passedOver':
     case 'keyChanged':
     case 'partitionsAdded':
     case 'grownUnordered':
@@ -106,7 +111,10 @@ function firstExcuse(history: History, record: Sent, excuse: (cause: Cause) => s
 }
 
 export function excuseLoss(history: History, reader: Reader, record: Sent): string | undefined {
-  return firstExcuse(history, record, (cause) => lossExcusedBy(history, reader, record, cause)?.reason);
+  return firstExcuse(history, record, (cause) => {
+    const wasAskedFor = cause.kind === 'passedOver' && movesPast(cause, reader, record);
+    return wasAskedFor ? 'a replay or a skip' : lossExcusedBy(history, reader, record, cause)?.reason;
+  });
 }
 
 export function excuseRepeat(history: History, reader: Reader, record: Sent): string | undefined {
@@ -152,6 +160,7 @@ export function excuseReordering(
       case 'topicLeft':
       case 'truncated':
       case 'offsetsMoved':
+      case 'passedOver':
         return undefined;
     }
   });

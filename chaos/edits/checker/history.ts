@@ -55,6 +55,8 @@ export interface Replay {
   sentSince?: number;
   /** Limits it to one topic, from these offsets on. */
   from?: TopicRef & { offsets: number[] };
+  /** Limits it to the records before these offsets, at which the group was when it was moved back. */
+  before?: number[];
 }
 
 /** An edit lowered the retention, and a witness later saw that records had gone. */
@@ -69,7 +71,7 @@ export type Cause = TopicRef & { at: number } & (
     | { kind: 'keyChanged'; to: string }
     | { kind: 'truncated'; incarnation: number; logStartOffsets: number[]; retention?: RetentionEdit }
     | { kind: 'topicDeleted'; incarnation: number }
-    | { kind: 'offsetsMoved'; reader: string; incarnation: number; from: number[]; to: number[] }
+    | { kind: 'offsetsMoved' | 'passedOver'; reader: string; incarnation: number; from: number[]; to: number[] }
     | { kind: 'partitionsAdded' | 'grownUnordered'; from: number; to: number }
   );
 

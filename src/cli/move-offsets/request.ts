@@ -142,6 +142,7 @@ async function previewAndMove(pending: PendingRequest, name: string, options: Ch
     passesOver: move.passesOver,
     from: move.from,
     to: move.to,
+    endTime: move.endTime,
   });
 }
 

@@ -1,4 +1,5 @@
 import { findBlindSpots, findHarm } from '../../../chaos/edits/checker/check.ts';
+import { Journal } from '../../../chaos/edits/journal.ts';
 
 const TOPIC = { cluster: 'first', topic: 'payments' };
 const SECOND = 1000;
@@ -181,6 +182,43 @@ describe('repeats', () => {
     ['but only once', { ...afresh, events: [...afresh.events, again({ group: 'new' })] }, ['repeated 3']],
     ['a rewind covers the records from its offset on', rewound(3), []],
     ['it covers no earlier record', rewound(4), ['repeated 3']],
+  ])('%s', (_name, fields, expected) => expect(violations(fields)).toEqual(expected));
+});
+
+describe('a move that the plugin has reported', () => {
+  const successor = (id) => handled(id, { pid: 2 });
+
+  /** Its times leave room for four events before the move. */
+  function moved(from, to, { id = 'ledger', groupId = 'g', topic = TOPIC.topic, passesOver = 9 } = {}) {
+    const journal = new Journal();
+    const move = {
+      endTime: new Date(103.5 * SECOND).toISOString(),
+      passesOver,
+      from: [{ topic, offsets: from }],
+      to: [{ topic, offsets: to }],
+    };
+    journal.recordMove({ cluster: { name: TOPIC.cluster } }, { id, groupId }, move);
+    return { replays: journal.replays, causes: journal.causes };
+  }
+  const readAgain = (...ids) => ({ events: [1, 2, 3, committed(4), ...ids.map(successor)] });
+  const all = ['lost 1', 'lost 2', 'lost 3'];
+
+  test.each([
+    ['a skip excuses its record', { ...moved([2], [3]), events: [1, 3] }, []],
+    ['it excuses neither neighbour', moved([2], [3]), ['lost 1', 'lost 3']],
+    ['nor more records than it has counted', moved([1], [3], { passesOver: 1 }), ['lost 1', 'lost 3']],
+    ['nor the same offset of a partition that was not moved', moved([-1, 2], [-1, 3]), all],
+    ['nor that of another topic', moved([2], [3], { topic: 'visits' }), all],
+    ["nor another event type's loss", moved([2], [3], { id: 'stats' }), all],
+    ['a jump excuses no repeat', { ...moved([1], [4]), ...readAgain(2) }, ['repeated 2']],
+    ['a rewind excuses no loss', moved([4], [1]), all],
+    ['a rewind may repeat its range', { ...moved([4], [2]), ...readAgain(2, 3) }, []],
+    ['but nothing before it', { ...moved([4], [2]), ...readAgain(1, 2, 3) }, ['repeated 1']],
+    ['and nothing after it', { ...moved([3], [2]), ...readAgain(2, 3) }, ['repeated 3']],
+    ['and only once', { ...moved([4], [3]), ...readAgain(3, 3) }, ['repeated 3']],
+    ['and only in order', { ...moved([4], [2]), ...readAgain(3, 2) }, ['reordered 2']],
+    ['and only after the move', { ...moved([4], [3]), events: [1, 2, 3, 3] }, ['repeated 3']],
+    ['and only in its group', { ...moved([4], [3], { groupId: 'other' }), ...readAgain(3) }, ['repeated 3']],
   ])('%s', (_name, fields, expected) => expect(violations(fields)).toEqual(expected));
 });
 
