@@ -22,7 +22,8 @@ export function slimWorkload(workload: Workload): Workload {
   const kept = Object.entries(metadata?.annotations ?? {}).filter(([key]) => TEMPLATE_ANNOTATIONS.includes(key));
   const template = { metadata: { annotations: Object.fromEntries(kept) }, spec: { containers: slimContainers(spec) } };
   const strategy = isRecreate(workload) && { strategy: { type: 'Recreate' } };
-  return { ...workload, spec: { replicas: workload.spec?.replicas, selector: {}, template, ...strategy } };
+  const { replicas, minReadySeconds } = workload.spec ?? {};
+  return { ...workload, spec: { replicas, minReadySeconds, selector: {}, template, ...strategy } };
 }
 
 export function slimPod(pod: Pod): Pod {

@@ -101,6 +101,9 @@ export async function writeChild(
     case 'Update':
       await update(context, resource, action.observed, action.child);
       break;
+    case 'ClearMinReadySeconds':
+      await merge(context, action.observed, { metadata: preconditions, spec: { minReadySeconds: null } });
+      break;
     case 'SetDisruptionBudget': {
       const finding = await writeDisruptionBudget(context.kube, action.budget, action.state === 'Enforced');
       if (finding) return finding;

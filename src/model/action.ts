@@ -56,6 +56,7 @@ export type KubeAction =
   | { do: 'Adopt'; observed: Child }
   | { do: 'Update'; child: Child; observed: Child }
   | { do: 'Scale'; observed: Workload; replicas: number; why: string }
+  | { do: 'ClearMinReadySeconds'; observed: Workload }
   | { do: 'Delete'; observed: Child }
   /** Creates the budget if `state` is `Enforced`, and otherwise deletes it. Then it notes the state on the workload. */
   | {

@@ -23,7 +23,7 @@ import { globalTopicProblem } from './global-topic-problems.ts';
 import { conflictingClaimant, prepareStart } from './group/before-start.ts';
 import { autoscalerConflict, otherAutoscalerOf } from './other-autoscaler.ts';
 import { isReady, isTerminating, mayRun, podProblemOf, revisionOf } from './pods.ts';
-import { rolloutUndoneEvent, withRolloutControls } from './rollout/controls.ts';
+import { recoverFromUndo, rolloutUndoneEvent, withRolloutControls } from './rollout/controls.ts';
 import { podsRefused, slowStart, unfinishedRollout } from './rollout/progress.ts';
 import { currentTrial, trialFinding, type Trial } from './rollout/trial.ts';
 import { scheduledAt } from './schedules.ts';
@@ -250,6 +250,8 @@ function workloadSteps(context: EventTypeContext, constraints: WorkloadConstrain
     const message = `waiting for ${workload.kind} ${workload.metadata.name} to go`;
     return deleteWorkload(workload, waiting('HandingOver', message));
   }
+  const recovery = eventType.paused ? undefined : recoverFromUndo(context, desired.value.revision);
+  if (recovery) return [report, recovery];
   return [report, ...updateWorkload(context, input.value, desired.value, constraints)];
 }
 

@@ -11,6 +11,8 @@ type StrategyFields = Pick<NonNullable<Deployment['spec']>, 'strategy' | 'minRea
  */
 const NEVER_AVAILABLE = { minReadySeconds: 2 ** 31 - 2, progressDeadlineSeconds: 2 ** 31 - 1 };
 
+export const keepsPodsUnavailable = ({ spec }: Workload) => spec?.minReadySeconds === NEVER_AVAILABLE.minReadySeconds;
+
 export const isRecreate = (workload: Workload | undefined) =>
   workload?.kind === 'Deployment' && workload.spec?.strategy?.type === 'Recreate';
 

@@ -36,7 +36,7 @@ export const templateRevisionOf = ({ spec }: Workload) => spec?.template.metadat
 const digestOf = ({ id }: GroupMember) => digest(id, MEMBER_DIGEST_LENGTH);
 
 /** The annotation is empty once a trial is over. */
-function storedTrial(workload: Workload): Trial | undefined {
+export function storedTrial(workload: Workload): Trial | undefined {
   try {
     const trial = trialSchema.parse(JSON.parse(workload.metadata.annotations?.[TRIAL_ANNOTATION] ?? ''));
     return trial.to === templateRevisionOf(workload) ? trial : undefined;

@@ -42,6 +42,18 @@ test('a release that never joins is reported, and putting the old template back 
   expect(world.kube.children.find(({ kind }) => kind === 'Deployment').spec.minReadySeconds).toBeUndefined();
 });
 
+test('after an undo during a trial, the old pods count as available before the template comes back', async () => {
+  const world = await new Scenario().edit([PER_KEY]).settle();
+  const deployment = () => world.kube.children.find(({ kind }) => kind === 'Deployment');
+  const { template } = deployment().spec;
+  await world.edit([PER_KEY], NEXT).look();
+  world.kube.merge(deployment(), { spec: { template } });
+  await world.look();
+  expect([deployment().spec.minReadySeconds, deployment().spec.template]).toEqual([undefined, template]);
+  expect(await world.settledReason()).toBe('Ready');
+  expect(deployment().spec.template.spec.containers[0].image).toBe('two');
+});
+
 test.each([
   ['no strategy and no trial', undefined, false, undefined],
   ['a trial', undefined, true, { rollingUpdate: { maxUnavailable: 0 } }],
