@@ -1,6 +1,6 @@
 /** Carries out a plan's actions on a resource's workloads, ConfigMaps, Secrets and pods. */
 import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
-import { DISRUPTION_BUDGET_ANNOTATION, RECREATE_ANNOTATION } from '../api/names.ts';
+import { DISRUPTION_BUDGET_ANNOTATION, RECREATE_ANNOTATION, TRIAL_ANNOTATION } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import { pods } from '../kube/kinds.ts';
 import type { KubeAction } from '../model/action.ts';
@@ -24,9 +24,12 @@ async function apply({ kube, cache, states }: ControllerContext, resource: Resou
   cache.remember(stored);
   if (!isWorkload(child)) return;
   const { uid = '', generation } = stored.metadata;
-  states
-    .of(keyOf(resource))
-    .applied.set(uid, { revision: workloadDigest(child), templateRevision: templateRevisionOf(child), generation });
+  states.of(keyOf(resource)).applied.set(uid, {
+    revision: workloadDigest(child),
+    templateRevision: templateRevisionOf(child),
+    trial: child.metadata.annotations?.[TRIAL_ANNOTATION],
+    generation,
+  });
 }
 
 async function merge({ kube, cache }: ControllerContext, child: Child, patch: object): Promise<Child> {

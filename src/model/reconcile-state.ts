@@ -4,6 +4,8 @@
 export interface AppliedWorkload {
   revision: string;
   templateRevision: string | undefined;
+  /** The annotation with the trial of that template. */
+  trial?: string | undefined;
   generation: number | undefined;
 }
 

@@ -36,25 +36,40 @@ export const templateRevisionOf = ({ spec }: Workload) => spec?.template.metadat
 const digestOf = ({ id }: GroupMember) => digest(id, MEMBER_DIGEST_LENGTH);
 
 /** The annotation is empty once a trial is over. */
-function storedTrial(workload: Workload): Trial | undefined {
+function parseTrial(annotation: string | undefined, revision: string | undefined): Trial | undefined {
   try {
-    const trial = trialSchema.parse(JSON.parse(workload.metadata.annotations?.[TRIAL_ANNOTATION] ?? ''));
-    return trial.to === templateRevisionOf(workload) ? trial : undefined;
+    const trial = trialSchema.parse(JSON.parse(annotation ?? ''));
+    return trial.to === revision ? trial : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Only an application that is known to join its group can be expected to do so again. */
-function beginTrial({ group, ownership }: ObservedInput, workload: Workload, to: string): Trial | undefined {
-  const earlier = storedTrial(workload);
-  const from = earlier?.from ?? templateRevisionOf(workload) ?? '';
-  if (from === to || (!earlier && ownership.live.length === 0)) return undefined;
-  return { from, to, formerMembers: group.members.slice(0, MAX_FORMER_MEMBERS).map(digestOf) };
-}
+const storedTrial = (workload: Workload) =>
+  parseTrial(workload.metadata.annotations?.[TRIAL_ANNOTATION], templateRevisionOf(workload));
 
 const podsOn = (pods: Pod[], revision: string) =>
   pods.filter((pod) => mayRun(pod) && !isTerminating(pod) && revisionOf(pod) === revision);
+
+function beginTrial(
+  { observed, pods }: EventTypeContext,
+  { group, ownership }: ObservedInput,
+  workload: Workload,
+  to: string,
+): Trial | undefined {
+  // `kubectl rollout undo` replaces the annotations along with the template, so the trial is put back as it was.
+  const applied = observed.reconcileState.applied.get(workload.metadata.uid ?? '');
+  if (applied?.templateRevision === to) return parseTrial(applied.trial, to);
+
+  const earlier = storedTrial(workload);
+  const from = earlier?.from ?? templateRevisionOf(workload) ?? '';
+  // Only an application that is known to join its group can be expected to do so again.
+  const isKnownToJoin = earlier !== undefined || ownership.live.length > 0;
+  // Pods that an unfinished rollout has left are in the group already, so they would never show as new members.
+  const isWayBack = from === to || (!earlier && podsOn(pods, to).some(isReady));
+  if (isWayBack || !isKnownToJoin) return undefined;
+  return { from, to, formerMembers: group.members.slice(0, MAX_FORMER_MEMBERS).map(digestOf) };
+}
 
 /** Address translation may hide which pod a member belongs to. So any new member counts, unless it is provably an old pod's. */
 function hasPassed({ pods, timers }: EventTypeContext, { ownership }: ObservedInput, trial: Trial): boolean {
@@ -81,7 +96,7 @@ export function currentTrial(
 ): Trial | undefined {
   const { workload } = context;
   if (!workload || !expectsMembers) return undefined;
-  if (templateRevisionOf(workload) !== revision) return beginTrial(input, workload, revision);
+  if (templateRevisionOf(workload) !== revision) return beginTrial(context, input, workload, revision);
   const trial = storedTrial(workload);
   return trial && !hasPassed(context, input, trial) ? trial : undefined;
 }

@@ -1,4 +1,5 @@
 /** Trials of new templates, and disruption budgets, on the model of a cluster. */
+import { TRIAL_ANNOTATION } from '../../../src/api/names.ts';
 import { eventTypeContextOf } from '../../../src/plan/event-type-context.ts';
 import { planDisruptionBudget } from '../../../src/plan/rollout/disruption-budget.ts';
 import { strategyFields } from '../../../src/plan/rollout/strategy.ts';
@@ -8,6 +9,8 @@ import { Scenario } from '../../support/model/scenario.ts';
 const PER_KEY = { name: 'ledger', topic: 't', ordering: 'PerKey', groupId: 'g', scaling: { minReplicas: 1 } };
 const GLOBAL = { name: 'ledger', topic: 't', ordering: 'Global', groupId: 'g', key: 'a' };
 const NEXT = { template: podOf({ image: 'two' }) };
+
+const deploymentIn = (world) => world.kube.children.find(({ kind }) => kind === 'Deployment');
 
 test.each([PER_KEY, GLOBAL])(
   'a $ordering rollout is complete only once a new pod has stayed, even across a restart',
@@ -39,7 +42,7 @@ test('a release that never joins is reported, and putting the old template back 
   await world.look();
   expect(world.reason).toBe('RolloutStuck');
   await world.edit([PER_KEY]).look();
-  expect(world.kube.children.find(({ kind }) => kind === 'Deployment').spec.minReadySeconds).toBeUndefined();
+  expect(deploymentIn(world).spec.minReadySeconds).toBeUndefined();
 });
 
 test.each([
@@ -70,4 +73,41 @@ test('a disruption budget is lifted once a pod has been missing for five minutes
   expect(statesAfter('Enforced', [], 300_000)).toEqual(['Lifted']);
   expect(statesAfter('Lifted', [], 0)).toEqual([]);
   expect(statesAfter('Lifted', context.pods, 0)).toEqual(['Enforced']);
+});
+
+test.each([PER_KEY, GLOBAL])(
+  'a $ordering rollout that is undone behind the resource completes again with the pod that it has',
+  async (eventType) => {
+    const world = await new Scenario().edit([eventType]).settle();
+    const workload = () => world.kube.children.find(({ spec }) => spec);
+    const { template } = workload().spec;
+    await world.edit([eventType], NEXT).settle();
+    const [pod] = world.kube.pods;
+
+    world.kube.merge(workload(), { spec: { template } });
+    await world.look();
+    expect(await world.settledReason()).toBe('Ready');
+    expect([world.kube.pods, workload().spec.minReadySeconds]).toEqual([[pod], undefined]);
+  },
+);
+
+test('a rollout that is undone during its trial goes on with the same trial', async () => {
+  const world = await new Scenario().edit([PER_KEY]).settle();
+  const { template } = deploymentIn(world).spec;
+  await world.edit([PER_KEY], NEXT).look();
+  const trial = deploymentIn(world).metadata.annotations[TRIAL_ANNOTATION];
+  while (world.advance());
+
+  world.kube.merge(deploymentIn(world), { metadata: { annotations: { [TRIAL_ANNOTATION]: '' } }, spec: { template } });
+  await world.look();
+  expect([deploymentIn(world).metadata.annotations[TRIAL_ANNOTATION], world.reason]).toEqual([trial, 'RollingOut']);
+});
+
+test('a way back to pods that still run needs no trial, which their members could never pass', async () => {
+  const world = await new Scenario().edit([PER_KEY]).settle();
+  await world.edit([PER_KEY], NEXT).look();
+  // The trial is over, and the old pod has yet to be replaced.
+  world.kube.merge(deploymentIn(world), { metadata: { annotations: { [TRIAL_ANNOTATION]: '' } } });
+  await world.edit([PER_KEY]).look();
+  expect(await world.settledReason()).toBe('Ready');
 });
