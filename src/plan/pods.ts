@@ -14,6 +14,9 @@ const conditionOf = ({ status }: Pod, type: string) => status?.conditions?.find(
 
 export const isReady = (pod: Pod) => !isTerminating(pod) && conditionOf(pod, 'Ready')?.status === 'True';
 
+export const hasRestarted = ({ status }: Pod) =>
+  (status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0);
+
 export const revisionOf = (pod: Pod) => pod.metadata.annotations?.[REVISION_ANNOTATION];
 
 /** The container that got the operator's variables. A sidecar injector may have changed its place in the list. */
@@ -48,7 +51,7 @@ export function processOf(pod: Pod): string | undefined {
 export function startupSecondsOf(pods: Pod[]): number[] {
   const createdAt = ({ metadata }: Pod) => Date.parse(metadata.creationTimestamp ?? '');
   return pods
-    .filter((pod) => isReady(pod) && !pod.status?.containerStatuses?.some(({ restartCount }) => restartCount > 0))
+    .filter((pod) => isReady(pod) && !hasRestarted(pod))
     .sort((one, other) => createdAt(one) - createdAt(other))
     .map((pod) => (Date.parse(conditionOf(pod, 'Ready')?.lastTransitionTime ?? '') - createdAt(pod)) / 1000)
     .filter((seconds) => seconds >= 0);

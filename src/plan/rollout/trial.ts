@@ -13,10 +13,21 @@ import { waiting, type Finding } from '../../model/finding.ts';
 import { digest } from '../children/naming.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { JOIN_WITHIN_MS } from '../group/self-assigned.ts';
-import { isReady, isTerminating, mayRun, ownAddresses, podProblemOf, processOf, revisionOf } from '../pods.ts';
+import {
+  hasRestarted,
+  isReady,
+  isTerminating,
+  mayRun,
+  ownAddresses,
+  podProblemOf,
+  processOf,
+  revisionOf,
+} from '../pods.ts';
 
 /** A release that fails on its config or on its first records does so within a few seconds of joining. */
 const STAY_MS = 10_000;
+/** A process that crashes leaves its member in the group for a session timeout, which is at most this in any profile. */
+const STAY_AFTER_RESTART_MS = 45_000;
 const MEMBER_DIGEST_LENGTH = 8;
 /** An object's annotations may take 256 KiB in all. */
 const MAX_FORMER_MEMBERS = 10_000;
@@ -72,18 +83,21 @@ function beginTrial(
 }
 
 /** Address translation may hide which pod a member belongs to. So any new member counts, unless it is provably an old pod's. */
-function hasPassed({ pods, timers }: EventTypeContext, { ownership }: ObservedInput, trial: Trial): boolean {
+function hasPassed({ pods, timers }: EventTypeContext, { claim, ownership }: ObservedInput, trial: Trial): boolean {
   const oldAddresses = new Set(pods.filter((pod) => revisionOf(pod) !== trial.to).flatMap(ownAddresses));
   const formerMembers = new Set(trial.formerMembers);
   const newMembers = ownership.live.filter((it) => !formerMembers.has(digestOf(it)) && !oldAddresses.has(it.host));
-  const processes = podsOn(pods, trial.to)
-    .filter(isReady)
-    .flatMap((pod) => processOf(pod) ?? []);
+  const newPods = podsOn(pods, trial.to);
+  const processes = newPods.filter(isReady).flatMap((pod) => processOf(pod) ?? []);
   if (newMembers.length === 0) return false;
+
+  // Only a Global pod's dead member is known to be dead. Any other would vouch for a process that has not joined yet.
+  const mayHaveDeadMember = !claim.alone && newPods.some(hasRestarted);
+  const processStayMs = mayHaveDeadMember ? STAY_AFTER_RESTART_MS : STAY_MS;
 
   // Every timer must be asked in every plan, or it starts again. A process's timer runs only while there is a new member.
   const membersStayed = newMembers.map(({ id }) => timers.hasLasted(`Member ${trial.to} ${id}`, STAY_MS));
-  const processesStayed = processes.map((process) => timers.hasLasted(`Process ${process}`, STAY_MS));
+  const processesStayed = processes.map((process) => timers.hasLasted(`Process ${process}`, processStayMs));
   return membersStayed.includes(true) && processesStayed.includes(true);
 }
 

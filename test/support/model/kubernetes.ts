@@ -99,6 +99,16 @@ export class KubernetesModel {
     this.#changePod(pod, { metadata: { ...pod.metadata, deletionTimestamp: 'now' } });
   }
 
+  /** The pod's process exits as soon as it has started, and a new one runs. The group keeps the old member. */
+  restartContainer(pod) {
+    const containerStatuses = pod.status.containerStatuses.map((it) => ({
+      ...it,
+      restartCount: it.restartCount + 1,
+      lastState: { terminated: { startedAt: new Date(this.#kafka.now).toISOString() } },
+    }));
+    this.#changePod(pod, { status: { ...pod.status, containerStatuses } });
+  }
+
   /** What can happen next by itself. */
   events() {
     const ofPod = (pod) => {

@@ -111,3 +111,21 @@ test('a way back to pods that still run needs no trial, which their members coul
   await world.edit([PER_KEY]).look();
   expect(await world.settledReason()).toBe('Ready');
 });
+
+test('the member that a crashed pod leaves behind does not pass the trial for its next process', async () => {
+  const world = await new Scenario().edit([PER_KEY]).settle();
+  await world.edit([PER_KEY], NEXT).look();
+  while (world.advance());
+  await world.look();
+  world.kube.restartContainer(world.kube.pods[0]);
+  const reasonAfter = async (ms) => {
+    world.kafka.now += ms;
+    await world.look();
+    return world.reason;
+  };
+  expect([await reasonAfter(1000), await reasonAfter(20_000), await reasonAfter(25_000)]).toEqual([
+    'RollingOut',
+    'RollingOut',
+    'Ready',
+  ]);
+});
