@@ -1,5 +1,6 @@
 /** Says where the record lies on which a consumer keeps crashing. */
 import type { Pod } from '../../api/kubernetes.ts';
+import { hasOffsets } from '../../model/broker-model.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
 import type { EventTypeContext } from '../event-type-context.ts';
 import { isTerminating, mayRun } from '../pods.ts';
@@ -36,6 +37,7 @@ function hasWaitingRecord(
  */
 export function crashOnRecord(context: EventTypeContext): Finding | undefined {
   const { observed, pods, timers, recommendation } = context;
+  if (!hasOffsets(observed.driver)) return undefined;
   const input = context.input.value;
   const restarted = restartedContainers(pods);
   if (!input || restarted.length === 0 || !recommendation?.lag) return undefined;

@@ -1,0 +1,36 @@
+/** What status says of a consumer that keeps exiting, on the model of a cluster. */
+import { pulsarPolicy } from '../../../src/drivers/pulsar/policy/policy.ts';
+import { eventTypeContextOf } from '../../../src/plan/event-type-context.ts';
+import { crashOnRecord } from '../../../src/plan/group/poison-record.ts';
+import { Scenario } from '../../support/model/scenario.ts';
+
+const PER_KEY = { name: 'ledger', topic: 't', ordering: 'PerKey', groupId: 'g', scaling: { minReplicas: 1 } };
+const BEHIND = { replicas: 1, why: 'behind', state: { reason: 'Behind', message: '' }, lag: 1, lagSeconds: 60 };
+
+/** A world in which one record waits. It is read only if the test lets the world advance. */
+async function withWaitingRecord(world) {
+  await world.settle();
+  world.recommendations = new Map([['ledger', BEHIND]]);
+  return world.send('t', 'a', 1);
+}
+
+async function crashThreeTimes(world, crash = () => world.kube.restartContainer(world.kube.pods.at(-1))) {
+  for (let count = 0; count < 3; count++) {
+    world.kafka.now += 1000;
+    crash();
+    await world.look();
+  }
+}
+
+const NAMES_RECORD = { reason: 'CrashLoop', message: expect.stringMatching(/offset 0 of partition \d of topic "t"/) };
+
+test('status names the offset at which a consumer keeps crashing, but not on Pulsar, which has none', async () => {
+  const world = await withWaitingRecord(new Scenario().edit([PER_KEY]));
+  await crashThreeTimes(world);
+  expect(world.resource.status.eventTypes).toMatchObject([NAMES_RECORD]);
+
+  const observed = await world.observe();
+  const context = eventTypeContextOf(observed, observed.resource.spec.eventTypes[0]);
+  expect(crashOnRecord(context)).toMatchObject(NAMES_RECORD);
+  expect(crashOnRecord({ ...context, observed: { ...observed, driver: pulsarPolicy } })).toBeUndefined();
+});
