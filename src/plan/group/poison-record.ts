@@ -15,7 +15,12 @@ function restartedContainers(pods: Pod[]) {
   return pods
     .filter((pod) => mayRun(pod) && !isTerminating(pod))
     .flatMap(({ metadata, status }) => (status?.containerStatuses ?? []).map((it) => ({ pod: metadata.name, ...it })))
-    .filter(({ restartCount }) => restartCount > 0);
+    .filter(({ restartCount }) => restartCount > 0)
+    .map(({ pod, restartCount, lastState }) => ({
+      pod,
+      restartCount,
+      crashedRunStart: Date.parse(lastState?.terminated?.startedAt ?? '') || 0,
+    }));
 }
 
 /** The committed offset is that of the record itself only if the consumer commits before each record. */
@@ -46,11 +51,12 @@ export function crashOnRecord(context: EventTypeContext): Finding | undefined {
   const waits = (partitionProgressOf(context, input) ?? [])
     .filter((it) => hasWaitingRecord(context, it))
     .map((partition) => ({ partition, since: observed.now - timers.elapsed(`Waits at ${placeOf(partition)}`) }));
-  const crashing = restarted.find(({ restartCount }) => restartCount >= MIN_RESTARTS);
-  const crashedRunStart = crashing?.lastState?.terminated?.startedAt;
-  if (!crashing || !crashedRunStart) return undefined;
-  const standing = waits.filter(({ since }) => since < Date.parse(crashedRunStart)).map(({ partition }) => partition);
-  if (standing.length === 0) return undefined;
+  const standingSince = (time: number) => waits.filter(({ since }) => since < time).map(({ partition }) => partition);
+  const crashing = restarted.find(
+    (it) => it.restartCount >= MIN_RESTARTS && standingSince(it.crashedRunStart).length > 0,
+  );
+  if (!crashing) return undefined;
+  const standing = standingSince(crashing.crashedRunStart);
   const places = standing.slice(0, MAX_PARTITIONS_NAMED).map(placeOf);
   const others = standing.length > places.length ? ', or of another partition that stands still' : '';
   const message = `pod ${crashing.pod} keeps exiting, and gets no further. If it fails on a record, that is the one at ${places.join(', or ')}${others}, or a later one if it had handled records without committing them: see kubectl logs --previous ${crashing.pod}, and kubectl ocg peek and skip`;

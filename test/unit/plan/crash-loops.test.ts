@@ -34,3 +34,11 @@ test('status names the offset at which a consumer keeps crashing, but not on Pul
   expect(crashOnRecord(context)).toMatchObject(NAMES_RECORD);
   expect(crashOnRecord({ ...context, observed: { ...observed, driver: pulsarPolicy } })).toBeUndefined();
 });
+
+test('a pod that crashed long ago does not hide the one that crashes now', async () => {
+  const world = await new Scenario().edit([{ ...PER_KEY, scaling: { minReplicas: 2 } }]).settle();
+  await crashThreeTimes(world, () => world.kube.restartContainer(world.kube.pods[0]));
+  await crashThreeTimes(await withWaitingRecord(world));
+  expect(world.resource.status.eventTypes).toMatchObject([NAMES_RECORD]);
+  expect(world.resource.status.eventTypes[0].message).toContain(world.kube.pods[1].metadata.name);
+});
