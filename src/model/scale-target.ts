@@ -2,6 +2,13 @@
 import type { TargetRef } from '../api/workload-fields.ts';
 import { waiting, type Finding } from './finding.ts';
 
+export interface RestartedContainer {
+  pod: string;
+  restartCount: number;
+  /** When its last process that has ended was started, or 0 if that is not known. */
+  crashedRunStart: number;
+}
+
 export interface ScaleTarget {
   replicas: number;
   ready: number;
@@ -9,6 +16,7 @@ export interface ScaleTarget {
   existing?: number;
   /** How long each ready pod took to become ready. */
   podStarts?: number[] | undefined;
+  restarts?: RestartedContainer[] | undefined;
   /** Why one of the workload's pods is not running. */
   podProblem?: Finding | undefined;
 }

@@ -17,7 +17,7 @@ import { groupConflict } from './conflicts.ts';
 import { memberOwnershipOf, type MemberOwnership } from './group/member-ownership.ts';
 import { mustStopForGrowth } from './growth/history.ts';
 import { Incidents } from './incidents.ts';
-import { mayRun } from './pods.ts';
+import { mayRun, restartedContainers } from './pods.ts';
 import { scheduledAt } from './schedules.ts';
 import { replicaLimitsOf, type ReplicaLimits } from './size.ts';
 import { Timers } from './timers.ts';
@@ -137,6 +137,9 @@ export function hasPods({ workload, target, pods }: EventTypeContext): boolean {
   if (target === undefined) return false;
   return !target.value || target.value.replicas + target.value.ready > 0;
 }
+
+/** The containers that have restarted, whether the workload is the operator's or the user's. */
+export const restartsOf = ({ pods, target }: EventTypeContext) => target?.value?.restarts ?? restartedContainers(pods);
 
 /** Whether the scaler has found that records are waiting and the consumers do not get past them. */
 export function isStuck({ recommendation }: EventTypeContext): boolean {

@@ -4,6 +4,7 @@
 import type { Pod, Workload } from '../api/kubernetes.ts';
 import { REVISION_ANNOTATION } from '../api/names.ts';
 import { waiting, type Finding } from '../model/finding.ts';
+import type { RestartedContainer } from '../model/scale-target.ts';
 
 /** A pod that is being deleted may still run, so only its phase can tell that it does not. */
 export const mayRun = ({ status }: Pod) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed';
@@ -82,4 +83,17 @@ export function podProblemOf(pod: Pod): Finding | undefined {
     }
   }
   return undefined;
+}
+
+/** The containers that have restarted, in pods that are meant to run. */
+export function restartedContainers(pods: Pod[]): RestartedContainer[] {
+  return pods
+    .filter((pod) => mayRun(pod) && !isTerminating(pod))
+    .flatMap(({ metadata, status }) => (status?.containerStatuses ?? []).map((it) => ({ pod: metadata.name, ...it })))
+    .filter(({ restartCount }) => restartCount > 0)
+    .map(({ pod, restartCount, lastState }) => ({
+      pod,
+      restartCount,
+      crashedRunStart: Date.parse(lastState?.terminated?.startedAt ?? '') || 0,
+    }));
 }

@@ -1,27 +1,12 @@
 /** Says where the record lies on which a consumer keeps crashing. */
-import type { Pod } from '../../api/kubernetes.ts';
 import { hasOffsets } from '../../model/broker-model.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
-import type { EventTypeContext } from '../event-type-context.ts';
-import { isTerminating, mayRun } from '../pods.ts';
+import { restartsOf, type EventTypeContext } from '../event-type-context.ts';
 import { partitionProgressOf, type PartitionProgress } from './partition-progress.ts';
 
 /** One or two restarts are common after a broker or a database has been away. */
 const MIN_RESTARTS = 3;
 const MAX_PARTITIONS_NAMED = 3;
-
-/** The containers that have restarted, in pods that are meant to run. */
-function restartedContainers(pods: Pod[]) {
-  return pods
-    .filter((pod) => mayRun(pod) && !isTerminating(pod))
-    .flatMap(({ metadata, status }) => (status?.containerStatuses ?? []).map((it) => ({ pod: metadata.name, ...it })))
-    .filter(({ restartCount }) => restartCount > 0)
-    .map(({ pod, restartCount, lastState }) => ({
-      pod,
-      restartCount,
-      crashedRunStart: Date.parse(lastState?.terminated?.startedAt ?? '') || 0,
-    }));
-}
 
 /** The committed offset is that of the record itself only if the consumer commits before each record. */
 function placeOf({ topic, index, committed = 0, bounds }: PartitionProgress): string {
@@ -41,10 +26,10 @@ function hasWaitingRecord(
  * The evidence is that a whole process has come and gone, while a partition with waiting records did not move.
  */
 export function crashOnRecord(context: EventTypeContext): Finding | undefined {
-  const { observed, pods, timers, recommendation } = context;
+  const { observed, timers, recommendation } = context;
   if (!hasOffsets(observed.driver)) return undefined;
   const input = context.input.value;
-  const restarted = restartedContainers(pods);
+  const restarted = restartsOf(context);
   if (!input || restarted.length === 0 || !recommendation?.lag) return undefined;
 
   // The clock of each partition runs from the first restart on, so that the evidence is there by the third.

@@ -42,3 +42,19 @@ test('a pod that crashed long ago does not hide the one that crashes now', async
   expect(world.resource.status.eventTypes).toMatchObject([NAMES_RECORD]);
   expect(world.resource.status.eventTypes[0].message).toContain(world.kube.pods[1].metadata.name);
 });
+
+test("status names the offset at which a pod of the user's own workload keeps crashing", async () => {
+  const eventType = { ...PER_KEY, scaleTargetRef: { name: 'app' } };
+  const world = new Scenario().ownWorkload('app', 1).edit([eventType], { template: undefined });
+  const status = { conditions: [{ type: 'Ready', status: 'True' }], containerStatuses: [{ restartCount: 0 }] };
+  let pod = { metadata: { name: 'app-1' }, status };
+  world.context.kube.getScale = async () => ({ spec: { replicas: 1 }, status: { replicas: 1, selector: 'app' } });
+  world.context.kube.list = async () => [pod];
+
+  await crashThreeTimes(await withWaitingRecord(world), () => {
+    const restartCount = pod.status.containerStatuses[0].restartCount + 1;
+    const lastState = { terminated: { startedAt: new Date(world.kafka.now).toISOString() } };
+    pod = { ...pod, status: { ...status, containerStatuses: [{ restartCount, lastState }] } };
+  });
+  expect(world.resource.status.eventTypes).toMatchObject([NAMES_RECORD]);
+});
