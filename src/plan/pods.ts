@@ -58,6 +58,9 @@ export function startupSecondsOf(pods: Pod[]): number[] {
     .filter((seconds) => seconds >= 0);
 }
 
+export const crashLoopFinding = (pod: string) =>
+  waiting('CrashLoop', `pod ${pod} keeps exiting: see kubectl logs --previous ${pod}`);
+
 /** A container that waits for one of these reasons is starting normally. */
 const NORMAL_WAITING_REASONS = new Set(['ContainerCreating', 'PodInitializing']);
 
@@ -76,7 +79,7 @@ export function podProblemOf(pod: Pod): Finding | undefined {
   for (const { state, ready, restartCount } of containers) {
     const reason = state?.waiting?.reason;
     if (reason === 'CrashLoopBackOff' || (!ready && restartCount > 1)) {
-      return waiting('CrashLoop', `pod ${name} keeps exiting: see kubectl logs --previous ${name}`);
+      return crashLoopFinding(name);
     }
     if (reason && !NORMAL_WAITING_REASONS.has(reason)) {
       return waiting('PodCannotStart', `pod ${name} cannot start (${reason}): see kubectl describe pod ${name}`);

@@ -8,7 +8,8 @@ import { storedEventType } from '../../api/status.ts';
 import type { Step } from '../../model/action.ts';
 import { hasOffsets, keepsDeadMembers } from '../../model/broker-model.ts';
 import { breaksOrder, stalled, waiting, type Finding } from '../../model/finding.ts';
-import { isStuck, type EventTypeContext, type ObservedInput } from '../event-type-context.ts';
+import { isStuck, restartsOf, type EventTypeContext, type ObservedInput } from '../event-type-context.ts';
+import { crashLoopFinding } from '../pods.ts';
 import { foreignMemberFinding } from './member-ownership.ts';
 import { silentSince } from './node-loss.ts';
 import {
@@ -68,6 +69,13 @@ function wrongSubscriptionType(
   return weaker && breaksOrder(stalled('WrongSubscriptionType', message));
 }
 
+/** A pod in a crash loop is ready for a moment at each start, so the report stands while it has yet to join the group. */
+function unendedCrashLoop(context: EventTypeContext): Finding | undefined {
+  if (context.stored?.reason !== 'CrashLoop') return undefined;
+  const crashing = restartsOf(context).find(({ restartCount }) => restartCount > 1);
+  return crashing && crashLoopFinding(crashing.pod);
+}
+
 /** Reports ready pods that do not join the group or do not commit. */
 function inactiveConsumers(context: EventTypeContext, input: ObservedInput): Finding | undefined {
   const { observed, timers, recommendation } = context;
@@ -84,7 +92,7 @@ function inactiveConsumers(context: EventTypeContext, input: ObservedInput): Fin
     // With nothing to read, a consumer that has stopped cannot be told from an idle one, and loses nothing.
     if (!isStuck(context) || !hasStoppedCommitting(context, input)) return selfAssignmentProblem(context);
   } else if (!timers.hasLasted('NotJoined', JOIN_WITHIN_MS, { poll: claim.alone })) {
-    return undefined;
+    return unendedCrashLoop(context);
   }
   if (hasOffsets(observed.driver)) timers.planAgainAt(observed.now + COMMIT_POLL_INTERVAL_MS);
   const message = `its pods are ready, but none has joined group "${claim.group}": check that the application uses OCG_GROUP_ID and OCG_TOPIC, or that the spec names its own`;

@@ -58,3 +58,22 @@ test("status names the offset at which a pod of the user's own workload keeps cr
   });
   expect(world.resource.status.eventTypes).toMatchObject([NAMES_RECORD]);
 });
+
+test('a first release that keeps exiting is not Ready between two exits, until it joins its group', async () => {
+  const world = await new Scenario().edit([PER_KEY]).settle();
+  const { members } = world.kafka;
+  world.kafka.members = [];
+  await crashThreeTimes(world);
+  const [running] = world.kube.pods;
+  const containerStatuses = [{ ...running.status.containerStatuses[0], state: { waiting: {} } }];
+  world.kube.pods = [{ ...running, status: { phase: 'Running', containerStatuses } }];
+  await world.look();
+  expect(world.reason).toBe('CrashLoop');
+
+  world.kube.pods = [running];
+  await world.look();
+  expect(world.reason).toBe('CrashLoop');
+  world.kafka.members = members;
+  await world.look();
+  expect(world.reason).toBe('Ready');
+});
