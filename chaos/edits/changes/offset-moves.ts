@@ -78,14 +78,10 @@ const skip: Change = async (round, feed, random) => {
         return { partition, offset, end };
       })
       .find(({ offset, end }) => offset < end);
-<<<<<<< HEAD
-    if (!record) return journal.note(`${eventType.name} has no record to skip`);
-=======
     if (!record) {
       journal.note(`${eventType.name} has no record to skip`);
       return;
     }
->>>>>>> runbooks
 
     const place = [`--topic=${topic}`, `--partition=${record.partition}`, `--offset=${record.offset}`];
     const move = await request(round, eventType, ['skip', ...place]);
