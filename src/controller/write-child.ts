@@ -1,6 +1,6 @@
 /** Carries out a plan's actions on a resource's workloads, ConfigMaps, Secrets and pods. */
 import { isWorkload, type Child, type KubeObject } from '../api/kubernetes.ts';
-import { DISRUPTION_BUDGET_ANNOTATION, RECREATE_ANNOTATION } from '../api/names.ts';
+import { DISRUPTION_BUDGET_ANNOTATION, RECREATE_ANNOTATION, TRIAL_ANNOTATION } from '../api/names.ts';
 import { keyOf, type Resource } from '../api/resource.ts';
 import { pods } from '../kube/kinds.ts';
 import type { KubeAction } from '../model/action.ts';
@@ -13,7 +13,7 @@ import { isRecreate } from '../plan/rollout/strategy.ts';
 import { templateRevisionOf } from '../plan/rollout/trial.ts';
 import type { ControllerContext } from './context.ts';
 import { childKinds } from './kinds.ts';
-import { managedFieldsAfterAdoption } from './managed-fields.ts';
+import { managedFieldsAfterAdoption, managedFieldsAfterUndo } from './managed-fields.ts';
 import { writeDisruptionBudget } from './write-disruption-budget.ts';
 
 /** A write that carries these preconditions fails with a conflict if the object has changed since it was read. */
@@ -24,9 +24,12 @@ async function apply({ kube, cache, states }: ControllerContext, resource: Resou
   cache.remember(stored);
   if (!isWorkload(child)) return;
   const { uid = '', generation } = stored.metadata;
-  states
-    .of(keyOf(resource))
-    .applied.set(uid, { revision: workloadDigest(child), templateRevision: templateRevisionOf(child), generation });
+  states.of(keyOf(resource)).applied.set(uid, {
+    revision: workloadDigest(child),
+    templateRevision: templateRevisionOf(child),
+    trial: child.metadata.annotations?.[TRIAL_ANNOTATION],
+    generation,
+  });
 }
 
 async function merge({ kube, cache }: ControllerContext, child: Child, patch: object): Promise<Child> {
@@ -37,9 +40,16 @@ async function merge({ kube, cache }: ControllerContext, child: Child, patch: ob
 
 async function update(context: ControllerContext, resource: Resource, observed: Child, child: Child): Promise<void> {
   let present = observed;
+  if (isWorkload(child) && isWorkload(observed) && templateRevisionOf(child) !== templateRevisionOf(observed)) {
+    // The cache does not keep `managedFields`.
+    const whole = await context.kube.get(childKinds[observed.kind], observed.metadata);
+    const managedFields = managedFieldsAfterUndo(whole?.metadata.managedFields);
+    if (managedFields)
+      present = await merge(context, observed, { metadata: { ...preconditionsOf(present), managedFields } });
+  }
   // An apply cannot remove the `rollingUpdate` that the API server has filled in, which is invalid beside `Recreate`.
   if (isWorkload(child) && isWorkload(observed) && isRecreate(child) && !isRecreate(observed)) {
-    const metadata = { ...preconditionsOf(observed), annotations: { [RECREATE_ANNOTATION]: 'true' } };
+    const metadata = { ...preconditionsOf(present), annotations: { [RECREATE_ANNOTATION]: 'true' } };
     present = await merge(context, observed, {
       metadata,
       spec: { strategy: { type: 'Recreate', rollingUpdate: null } },

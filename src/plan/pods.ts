@@ -4,6 +4,7 @@
 import type { Pod, Workload } from '../api/kubernetes.ts';
 import { REVISION_ANNOTATION } from '../api/names.ts';
 import { waiting, type Finding } from '../model/finding.ts';
+import type { RestartedContainer } from '../model/scale-target.ts';
 
 /** A pod that is being deleted may still run, so only its phase can tell that it does not. */
 export const mayRun = ({ status }: Pod) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed';
@@ -13,6 +14,9 @@ export const isTerminating = ({ metadata }: Pod | Workload) => metadata.deletion
 const conditionOf = ({ status }: Pod, type: string) => status?.conditions?.find((condition) => condition.type === type);
 
 export const isReady = (pod: Pod) => !isTerminating(pod) && conditionOf(pod, 'Ready')?.status === 'True';
+
+export const hasRestarted = ({ status }: Pod) =>
+  (status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0);
 
 export const revisionOf = (pod: Pod) => pod.metadata.annotations?.[REVISION_ANNOTATION];
 
@@ -48,11 +52,14 @@ export function processOf(pod: Pod): string | undefined {
 export function startupSecondsOf(pods: Pod[]): number[] {
   const createdAt = ({ metadata }: Pod) => Date.parse(metadata.creationTimestamp ?? '');
   return pods
-    .filter((pod) => isReady(pod) && !pod.status?.containerStatuses?.some(({ restartCount }) => restartCount > 0))
+    .filter((pod) => isReady(pod) && !hasRestarted(pod))
     .sort((one, other) => createdAt(one) - createdAt(other))
     .map((pod) => (Date.parse(conditionOf(pod, 'Ready')?.lastTransitionTime ?? '') - createdAt(pod)) / 1000)
     .filter((seconds) => seconds >= 0);
 }
+
+export const crashLoopFinding = (pod: string) =>
+  waiting('CrashLoop', `pod ${pod} keeps exiting: see kubectl logs --previous ${pod}`);
 
 /** A container that waits for one of these reasons is starting normally. */
 const NORMAL_WAITING_REASONS = new Set(['ContainerCreating', 'PodInitializing']);
@@ -72,11 +79,24 @@ export function podProblemOf(pod: Pod): Finding | undefined {
   for (const { state, ready, restartCount } of containers) {
     const reason = state?.waiting?.reason;
     if (reason === 'CrashLoopBackOff' || (!ready && restartCount > 1)) {
-      return waiting('CrashLoop', `pod ${name} keeps exiting: see kubectl logs --previous ${name}`);
+      return crashLoopFinding(name);
     }
     if (reason && !NORMAL_WAITING_REASONS.has(reason)) {
       return waiting('PodCannotStart', `pod ${name} cannot start (${reason}): see kubectl describe pod ${name}`);
     }
   }
   return undefined;
+}
+
+/** The containers that have restarted, in pods that are meant to run. */
+export function restartedContainers(pods: Pod[]): RestartedContainer[] {
+  return pods
+    .filter((pod) => mayRun(pod) && !isTerminating(pod))
+    .flatMap(({ metadata, status }) => (status?.containerStatuses ?? []).map((it) => ({ pod: metadata.name, ...it })))
+    .filter(({ restartCount }) => restartCount > 0)
+    .map(({ pod, restartCount, lastState }) => ({
+      pod,
+      restartCount,
+      crashedRunStart: Date.parse(lastState?.terminated?.startedAt ?? '') || 0,
+    }));
 }

@@ -39,6 +39,8 @@ sceneTest.concurrent('the old PerKey pod works on through a bad release, an undo
 
   await scene.kubectl(['rollout', 'undo', `deployment/${(await scene.only('deployments')).metadata.name}`]);
   expect(await scene.event('RollbackUndone')).toMatch(/put the old template into the resource/);
+  // Only the old template has this variable.
+  expect(JSON.stringify((await scene.only('deployments')).spec.template)).not.toContain('WORK_MS');
 
   await scene.apply(spec);
   await scene.ready();
