@@ -35,6 +35,6 @@ export function managedFieldsAfterUndo(entries: ManagedFields = []): ManagedFiel
   const ours = entries.find(isOurs);
   const undone = entries.find((it) => !isOurs(it) && owns(it, REVISION_ANNOTATION));
   if (!ours || !undone) return undefined;
-  const fieldsV1 = unionOf(ours.fieldsV1, undone.fieldsV1);
+  const fieldsV1 = unionOf(ours.fieldsV1 as FieldSet, undone.fieldsV1 as FieldSet);
   return entries.filter((it) => it !== undone).map((it) => (it === ours ? { ...it, fieldsV1 } : it));
 }
