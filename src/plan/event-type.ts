@@ -22,7 +22,7 @@ import { deleteUnusedFiles, restoreFiles, writeFiles } from './files.ts';
 import { globalTopicProblem } from './global-topic-problems.ts';
 import { conflictingClaimant, prepareStart } from './group/before-start.ts';
 import { autoscalerConflict, otherAutoscalerOf } from './other-autoscaler.ts';
-import { isReady, isTerminating, mayRun, podProblemOf, revisionOf } from './pods.ts';
+import { isActivePod, isReady, isTerminating, podProblemOf, revisionOf } from './pods.ts';
 import { recoverFromUndo, rolloutUndoneEvent, withRolloutControls } from './rollout/controls.ts';
 import { podsRefused, slowStart, unfinishedRollout } from './rollout/progress.ts';
 import { currentTrial, trialFinding, type Trial } from './rollout/trial.ts';
@@ -167,7 +167,7 @@ function replaceStuckPod({ pods }: EventTypeContext, workload: Workload, revisio
     return [];
   }
   return pods
-    .filter((pod) => mayRun(pod) && !isTerminating(pod) && !isReady(pod) && revisionOf(pod) !== revision)
+    .filter((pod) => isActivePod(pod) && !isReady(pod) && revisionOf(pod) !== revision)
     .map((observed) => ({ do: 'DeletePod', observed, force: false }));
 }
 

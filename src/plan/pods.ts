@@ -11,6 +11,9 @@ export const mayRun = ({ status }: Pod) => status?.phase !== 'Succeeded' && stat
 
 export const isTerminating = ({ metadata }: Pod | Workload) => metadata.deletionTimestamp !== undefined;
 
+/** A pod that has neither ended nor been told to. */
+export const isActivePod = (pod: Pod) => mayRun(pod) && !isTerminating(pod);
+
 const conditionOf = ({ status }: Pod, type: string) => status?.conditions?.find((condition) => condition.type === type);
 
 export const isReady = (pod: Pod) => !isTerminating(pod) && conditionOf(pod, 'Ready')?.status === 'True';
@@ -91,7 +94,7 @@ export function podProblemOf(pod: Pod): Finding | undefined {
 /** The containers that have restarted, in pods that are meant to run. */
 export function restartedContainers(pods: Pod[]): RestartedContainer[] {
   return pods
-    .filter((pod) => mayRun(pod) && !isTerminating(pod))
+    .filter(isActivePod)
     .flatMap(({ metadata, status }) => (status?.containerStatuses ?? []).map((it) => ({ pod: metadata.name, ...it })))
     .filter(({ restartCount }) => restartCount > 0)
     .map(({ pod, restartCount, lastState }) => ({

@@ -1,27 +1,16 @@
 /** What takes more than a standalone Pulsar: two brokers, three bookies and a proxy. */
-import { createHmac, randomBytes } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import { execa } from 'execa';
 import { startPulsarCluster } from '../../sandbox/pulsar-cluster.ts';
 import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
 import { globalType, podOf } from '../support/manifests.ts';
+import { TOKEN_AUTHENTICATION, tokenOf } from '../support/pulsar-tokens.ts';
 import { usePulsar } from '../support/pulsar.ts';
 import { afterPolls, sceneTest } from '../support/scene.ts';
 
-const key = randomBytes(32);
-function tokenOf(role) {
-  const claims = [{ alg: 'HS256' }, { sub: role }]
-    .map((it) => Buffer.from(JSON.stringify(it)).toString('base64url'))
-    .join('.');
-  return `${claims}.${createHmac('sha256', key).update(claims).digest('base64url')}`;
-}
-
 /** A client without a token is a superuser here, so only the operator needs one. */
 const withRoles = {
-  authenticationEnabled: true,
-  authorizationEnabled: true,
-  authenticationProviders: 'org.apache.pulsar.broker.authentication.AuthenticationProviderToken',
-  tokenSecretKey: `data:;base64,${key.toString('base64')}`,
+  ...TOKEN_AUTHENTICATION,
   anonymousUserRole: 'root',
   superUserRoles: 'root',
 };

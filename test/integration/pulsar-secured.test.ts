@@ -1,20 +1,13 @@
-import { createHmac, createPrivateKey, randomBytes } from 'node:crypto';
+import { createPrivateKey } from 'node:crypto';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort } from '../../sandbox/ports.ts';
 import { eventually } from '../../sandbox/wait.ts';
 import { authority, certificate } from '../support/certificates.ts';
 import { globalType } from '../support/manifests.ts';
+import { TOKEN_AUTHENTICATION, tokenOf } from '../support/pulsar-tokens.ts';
 import { usePulsar } from '../support/pulsar.ts';
 import { sceneTest } from '../support/scene.ts';
-
-const key = randomBytes(32);
-function tokenOf(role) {
-  const claims = [{ alg: 'HS256' }, { sub: role }]
-    .map((it) => Buffer.from(JSON.stringify(it)).toString('base64url'))
-    .join('.');
-  return `${claims}.${createHmac('sha256', key).update(claims).digest('base64url')}`;
-}
 
 let ca, urls;
 const pulsar = usePulsar(async () => {
@@ -31,10 +24,7 @@ const pulsar = usePulsar(async () => {
     ...ports,
     tlsCertificateFilePath: join(dir, 'cert'),
     tlsKeyFilePath: join(dir, 'key'),
-    authenticationEnabled: true,
-    authorizationEnabled: true,
-    authenticationProviders: 'org.apache.pulsar.broker.authentication.AuthenticationProviderToken',
-    tokenSecretKey: `data:;base64,${key.toString('base64')}`,
+    ...TOKEN_AUTHENTICATION,
     superUserRoles: 'root',
     brokerClientAuthenticationPlugin: 'org.apache.pulsar.client.impl.auth.AuthenticationToken',
     brokerClientAuthenticationParameters: `token:${tokenOf('root')}`,

@@ -96,8 +96,10 @@ export function desiredWorkload(
 }
 
 /** A digest that changes whenever anything that the operator sets on the workload does, except its size. */
-export function workloadDigest({ metadata: { labels, annotations = {} }, spec }: Workload): string {
-  const revision = spec?.template.metadata?.annotations?.[REVISION_ANNOTATION];
+export function workloadDigest(workload: Workload): string {
+  const { spec } = workload;
+  const { labels, annotations = {} } = workload.metadata;
+  const revision = templateRevisionOf(workload);
   const rollout = [annotations[TRIAL_ANNOTATION], { ...spec, replicas: undefined, template: undefined }];
   return digest(JSON.stringify([revision, labels, withoutOperatorKeys(annotations), rollout]), REVISION_LENGTH);
 }
@@ -109,3 +111,5 @@ export function chosenReplicas(workload: Workload): number {
   const chosen = workload.metadata.annotations?.[REPLICAS_ANNOTATION] ?? '';
   return /^\d+$/.test(chosen) ? Number(chosen) : replicasOf(workload);
 }
+
+export const templateRevisionOf = ({ spec }: Workload) => spec?.template.metadata?.annotations?.[REVISION_ANNOTATION];

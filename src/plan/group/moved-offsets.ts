@@ -28,7 +28,7 @@ import { handOverStarts } from './start-offsets.ts';
  * Offsets are remembered only after they have stayed the same for this long. A pod's last commit may land after the
  * offsets were read, and before the pod was seen to be gone.
  */
-const SETTLE_MS = 2000;
+export const SETTLE_MS = 2000;
 
 /** While pods run, status remembers no offsets. */
 const RUNNING = { stoppedAt: undefined, movedBy: undefined };

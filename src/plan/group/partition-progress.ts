@@ -75,3 +75,6 @@ export function storedOffsets(
     offsets: offsets.map((offset) => offset ?? NO_OFFSET),
   }));
 }
+
+/** Where the group would read next. It reads from the start of the log if it has no offset, or one that has expired. */
+export const positionIn = ({ committed = 0, bounds }: PartitionProgress) => Math.max(committed, bounds.start);

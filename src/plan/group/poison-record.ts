@@ -2,15 +2,15 @@
 import { hasOffsets } from '../../model/broker-model.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
 import { restartsOf, type EventTypeContext } from '../event-type-context.ts';
-import { partitionProgressOf, type PartitionProgress } from './partition-progress.ts';
+import { partitionProgressOf, positionIn, type PartitionProgress } from './partition-progress.ts';
 
 /** One or two restarts are common after a broker or a database has been away. */
 const MIN_RESTARTS = 3;
 const MAX_PARTITIONS_NAMED = 3;
 
 /** The committed offset is that of the record itself only if the consumer commits before each record. */
-function placeOf({ topic, index, committed = 0, bounds }: PartitionProgress): string {
-  return `offset ${Math.max(committed, bounds.start)} of partition ${index} of topic "${topic}"`;
+function placeOf(partition: PartitionProgress): string {
+  return `offset ${positionIn(partition)} of partition ${partition.index} of topic "${partition.topic}"`;
 }
 
 function hasWaitingRecord(

@@ -1,10 +1,7 @@
 /** Counts what moving a group to some offsets would repeat and pass over. */
 import type { TopicOffsets } from '../../api/event-type-state.ts';
 import type { OffsetEffect } from '../../api/offset-request.ts';
-import { NO_OFFSET, type PartitionProgress } from '../group/partition-progress.ts';
-
-/** Where the group would read next. It reads from the start of the log if it has no offset, or one that has expired. */
-export const positionIn = ({ committed = 0, bounds }: PartitionProgress) => Math.max(committed, bounds.start);
+import { NO_OFFSET, positionIn, type PartitionProgress } from '../group/partition-progress.ts';
 
 /** These count offsets. Transaction markers and compacted records have offsets too, so both figures are upper bounds. */
 export function countEffect(

@@ -13,20 +13,19 @@ import type { Step } from '../../model/action.ts';
 import { waiting } from '../../model/finding.ts';
 import { occurrenceId } from '../acceptance.ts';
 import { hasPods, type EventTypeContext, type ObservedInput } from '../event-type-context.ts';
+import { SETTLE_MS } from '../group/moved-offsets.ts';
 import {
   offsetsByTopic,
   partitionProgressOf,
+  positionIn,
   storedOffsets,
   type PartitionProgress,
 } from '../group/partition-progress.ts';
-import { countEffect, offsetFor, positionIn } from './effect.ts';
+import { countEffect, offsetFor } from './effect.ts';
 import { changeInLog, hidesSkippedRecords, mismatchOf, obstacleToMove, obstacleToRestart } from './obstacles.ts';
 import { answerRequest } from './preview.ts';
 import { reachableOffset } from './replay-target.ts';
 import { resolveSkip } from './skip-target.ts';
-
-/** A pod's last commit may land after the pod was seen to be gone. */
-const SETTLE_MS = 2000;
 
 const RESTORED = 'the resource was restored meanwhile: check its offsets, and ask again if need be';
 

@@ -3,10 +3,10 @@ import type { TopicOffsets } from '../../api/event-type-state.ts';
 import type { OffsetEffect, OffsetTarget } from '../../api/offset-request.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
-import { storedOffsets, type PartitionProgress } from '../group/partition-progress.ts';
+import { positionIn, storedOffsets, type PartitionProgress } from '../group/partition-progress.ts';
 import { movesRecordsOf } from '../growth/crosses-growth.ts';
 import { historyOf, historyProblemOf } from '../growth/history.ts';
-import { countEffect, offsetFor, positionIn } from './effect.ts';
+import { countEffect, offsetFor } from './effect.ts';
 
 export type TargetOffsets = Pick<
   OffsetEffect,

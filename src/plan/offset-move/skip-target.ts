@@ -7,8 +7,7 @@ import type { OffsetEffect } from '../../api/offset-request.ts';
 import { counted } from '../../model/wording.ts';
 import { acceptCommand, isAccepted, occurrenceId } from '../acceptance.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
-import { storedOffsets, type PartitionProgress } from '../group/partition-progress.ts';
-import { positionIn } from './effect.ts';
+import { positionIn, storedOffsets, type PartitionProgress } from '../group/partition-progress.ts';
 import type { TargetOffsets } from './replay-target.ts';
 
 export type SkipCommit = TargetOffsets & { metadata: string };

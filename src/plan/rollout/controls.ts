@@ -3,10 +3,11 @@ import type { Workload } from '../../api/kubernetes.ts';
 import { RECREATE_ANNOTATION, TRIAL_ANNOTATION } from '../../api/names.ts';
 import { warningEvent, type PlannedEvent, type Step } from '../../model/action.ts';
 import { waiting } from '../../model/finding.ts';
+import { templateRevisionOf } from '../children/workload.ts';
 import type { EventTypeContext } from '../event-type-context.ts';
 import { isReady, revisionOf } from '../pods.ts';
 import { keepsPodsUnavailable, strategyFields } from './strategy.ts';
-import { storedTrial, templateRevisionOf, type Trial } from './trial.ts';
+import { storedTrial, type Trial } from './trial.ts';
 
 export function withRolloutControls(
   { eventType, workload }: EventTypeContext,

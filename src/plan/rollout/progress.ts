@@ -4,7 +4,7 @@
  */
 import type { Pod, Workload } from '../../api/kubernetes.ts';
 import { stalled, waiting, type Finding } from '../../model/finding.ts';
-import { isReady, isTerminating, mayRun, podProblemOf, revisionOf } from '../pods.ts';
+import { isActivePod, isReady, podProblemOf, revisionOf } from '../pods.ts';
 import type { Timers } from '../timers.ts';
 
 /** A StatefulSet's controller creates its pod at once, so a pod that is still missing after this long was refused. */
@@ -43,7 +43,7 @@ export function unfinishedRollout(
   revision: string,
   needed: number,
 ): Finding | undefined {
-  const staying = pods.filter((pod) => mayRun(pod) && !isTerminating(pod));
+  const staying = pods.filter(isActivePod);
   const current = staying.filter((pod) => revisionOf(pod) === revision);
   const ready = current.filter(isReady).length;
   const isComplete = current.length === staying.length && ready >= needed;

@@ -7,22 +7,14 @@
  */
 import { z } from 'zod';
 import type { Pod, Workload } from '../../api/kubernetes.ts';
-import { REVISION_ANNOTATION, TRIAL_ANNOTATION } from '../../api/names.ts';
+import { TRIAL_ANNOTATION } from '../../api/names.ts';
 import type { GroupMember } from '../../model/broker-facts.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
 import { digest } from '../children/naming.ts';
+import { templateRevisionOf } from '../children/workload.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { JOIN_WITHIN_MS } from '../group/self-assigned.ts';
-import {
-  hasRestarted,
-  isReady,
-  isTerminating,
-  mayRun,
-  ownAddresses,
-  podProblemOf,
-  processOf,
-  revisionOf,
-} from '../pods.ts';
+import { hasRestarted, isActivePod, isReady, ownAddresses, podProblemOf, processOf, revisionOf } from '../pods.ts';
 
 /** A release that fails on its config or on its first records does so within a few seconds of joining. */
 const STAY_MS = 10_000;
@@ -42,8 +34,6 @@ const trialSchema = z.object({
 
 export type Trial = z.output<typeof trialSchema>;
 
-export const templateRevisionOf = ({ spec }: Workload) => spec?.template.metadata?.annotations?.[REVISION_ANNOTATION];
-
 const digestOf = ({ id }: GroupMember) => digest(id, MEMBER_DIGEST_LENGTH);
 
 /** The annotation is empty once a trial is over. */
@@ -60,7 +50,7 @@ export const storedTrial = (workload: Workload) =>
   parseTrial(workload.metadata.annotations?.[TRIAL_ANNOTATION], templateRevisionOf(workload));
 
 const podsOn = (pods: Pod[], revision: string) =>
-  pods.filter((pod) => mayRun(pod) && !isTerminating(pod) && revisionOf(pod) === revision);
+  pods.filter((pod) => isActivePod(pod) && revisionOf(pod) === revision);
 
 function beginTrial(
   { observed, pods }: EventTypeContext,
