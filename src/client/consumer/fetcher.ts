@@ -20,11 +20,6 @@ const LONG_POLL_MS = 500;
 const SHORT_POLL_MS = 50;
 /** In a ListOffsets request, this timestamp asks for the log start offset. */
 const EARLIEST_TIMESTAMP = -2;
-/**
- * A topic's id is checked at most this often. Deleting a topic, recreating it and filling it past a consumer's position
- * takes longer.
- */
-const TOPIC_ID_CHECK_INTERVAL_MS = 250;
 
 export interface FetcherOptions {
   partitionBytes: number;
@@ -45,7 +40,6 @@ export class Fetcher {
   readonly #fetching = new Set<AssignedPartition>();
   readonly #busyBrokers = new Set<BrokerNode>();
   readonly #lookingUp = new Set<string>();
-  readonly #idCheckedAt = new Map<string, number>();
   #scheduled = false;
 
   constructor(connection: ClientConnection, partitions: AssignedPartition[], options: FetcherOptions) {
@@ -150,14 +144,12 @@ export class Fetcher {
 
   /**
    * Some brokers have topic ids but fetch only by name. After such a fetch, this checks that each name still means the
-   * same topic, and discards the records if it does not.
+   * same topic, and discards the records if it does not. Every fetch is checked, because a topic can be deleted,
+   * recreated and filled within a fraction of a second.
    */
   async #discardRecreatedTopics(fetched: Map<AssignedPartition, FetchedPartition | undefined>): Promise<void> {
-    const now = performance.now();
-    const isDue = (topic: string) => now - (this.#idCheckedAt.get(topic) ?? -Infinity) > TOPIC_ID_CHECK_INTERVAL_MS;
-    const names = new Set([...fetched].flatMap(([{ topic }, it]) => (it?.records.length && isDue(topic) ? topic : [])));
+    const names = new Set([...fetched].flatMap(([{ topic }, it]) => (it?.records.length ? topic : [])));
     await Promise.all(Array.from(names, (topic) => this.#connection.topics.find(topic)));
-    for (const topic of names) this.#idCheckedAt.set(topic, now);
     for (const partition of fetched.keys()) if (!this.#isValid(partition)) fetched.set(partition, undefined);
   }
 
