@@ -11,6 +11,22 @@ import { connectKafka } from '../src/drivers/kafka/admin/client.ts';
 /** The default of Java and librdkafka. */
 const COMMIT_EVERY_SECONDS = 5;
 const WARM_UP_MS = 30_000;
+const CONCURRENT_COMMITS = 256;
+
+const connect = (bootstrap: string) => connectKafka({ servers: parseServers(bootstrap), log: console });
+
+async function commit(broker: ReturnType<typeof connect>, groups: string[]): Promise<void> {
+  const bounds = await Promise.all(groups.map((name) => broker.bounds(name)));
+  await pLimit(CONCURRENT_COMMITS).map(groups, (name, at) =>
+    broker.commit(name, new Map([[name, bounds[at]?.map((it) => it?.end) ?? []]])),
+  );
+}
+
+/** Commits each group at the end of its topic. */
+export async function commitAll({ kafka }: Sandbox, groups: string[]): Promise<void> {
+  const broker = connect(kafka.bootstrap);
+  await commit(broker, groups).finally(() => broker.close());
+}
 
 /** Each topic gets a record for every partition, each second. The group that reads it has its name. */
 export async function underTraffic<T>(
@@ -22,16 +38,9 @@ export async function underTraffic<T>(
   const producer = kafkaClient(kafka.bootstrap).producer({
     createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
   });
-  const broker = connectKafka({ servers: parseServers(kafka.bootstrap), log: console });
+  const broker = connect(kafka.bootstrap);
   const messages = range(partitions).map((partition) => ({ partition, key: `key-${partition}`, value: 'x' }));
   const topicMessages = names.map((topic) => ({ topic, messages }));
-  const limit = pLimit(256);
-  async function commit(groups: string[]): Promise<void> {
-    const bounds = await Promise.all(groups.map((name) => broker.bounds(name)));
-    await limit.map(groups, (name, at) =>
-      broker.commit(name, new Map([[name, bounds[at]?.map((it) => it?.end) ?? []]])),
-    );
-  }
 
   const done = new AbortController();
   await producer.connect();
@@ -42,7 +51,7 @@ export async function underTraffic<T>(
     while (!done.signal.aborted) {
       const turn = rounds++ % COMMIT_EVERY_SECONDS;
       const due = names.filter((_, index) => index % COMMIT_EVERY_SECONDS === turn);
-      await Promise.all([producer.sendBatch({ topicMessages }), commit(due), sleep(1000)]);
+      await Promise.all([producer.sendBatch({ topicMessages }), commit(broker, due), sleep(1000)]);
     }
   })();
   try {

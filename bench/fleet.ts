@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import { readMetrics } from '../sandbox/metrics.ts';
 import { startSandbox, type Sandbox } from '../sandbox/sandbox.ts';
 import type { Figure } from './figure.ts';
-import { underTraffic } from './fleet-traffic.ts';
+import { commitAll, underTraffic } from './fleet-traffic.ts';
 import { burst } from './reaction.ts';
 import { applyFleetMember } from './resources.ts';
 import { usageOverAMinute } from './usage.ts';
@@ -73,6 +73,8 @@ export const fleet = () =>
 export const largeFleet = () =>
   onOneBroker(async (sandbox): Promise<Figure[]> => {
     const small = await measure(sandbox, 0, 1000);
+    // The traffic has left its last records uncommitted, and a group with a backlog is not at rest.
+    await commitAll(sandbox, range(1000).map(nameOf));
     const large = await measure(sandbox, 1000, 5000);
     return (['rest', 'busy'] as const).flatMap((when) =>
       (['mebibytes', 'corePercent', 'brokerRequests', 'apiReads'] as const).map((what) => ({
