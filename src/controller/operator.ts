@@ -61,7 +61,7 @@ export function startOperator(
     onError: (resource, error) => log.warn('could not store lag', { resource, error }),
     work: (key) => reportLag(context, key),
   });
-  const enqueue = (key: string) => queue.add(key);
+  const enqueue = (key: string, isUrgent = false) => (isUrgent ? queue.addUrgently(key) : queue.add(key));
   const cache = new ClusterCache(kube, scope, log, enqueue);
   const sampler = new LagSampler(cache, enqueue, (key) => lagQueue.add(key), log);
   const context: ControllerContext = {

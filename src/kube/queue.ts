@@ -18,7 +18,7 @@ const MAX_BACKOFF_MS = 10_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
- * Runs `work` for each key in the order of arrival. Every `add(key)` is followed by a new run of that key, though
+ * Runs `work` for each key in the order of arrival, except that urgent keys go first. Every `add(key)` is followed by a new run of that key, though
  * several adds may share one run. A key never runs twice at the same time. A key that fails is retried with exponential
  * backoff.
  */
@@ -30,6 +30,8 @@ export class WorkQueue {
    * would have to step over every deleted entry.
    */
   readonly #waitingIterator = this.#waiting.values();
+  /** Each of these keys is also waiting, or was added while it ran. */
+  readonly #urgent = new Set<string>();
   readonly #running = new Map<string, Promise<void>>();
   readonly #addedWhileRunning = new Set<string>();
   readonly #delayed = new Map<string, { due: number; timer: NodeJS.Timeout }>();
@@ -50,6 +52,12 @@ export class WorkQueue {
     if (this.#running.has(key)) this.#addedWhileRunning.add(key);
     else this.#waiting.add(key);
     this.#scheduleDispatch();
+  }
+
+  /** Queues the key ahead of all that are not urgent. */
+  addUrgently(key: string): void {
+    this.add(key);
+    this.#urgent.add(key);
   }
 
   /** Adds the key after a delay. Each key has at most one timer, and the earliest deadline wins. */
@@ -95,7 +103,9 @@ export class WorkQueue {
   #dispatch(): void {
     const { concurrency, metrics } = this.#options;
     while (this.#state === 'started' && this.#waiting.size > 0 && this.#running.size < concurrency) {
-      const key = this.#waitingIterator.next().value as string;
+      const urgent = [...this.#urgent].find((it) => this.#waiting.has(it));
+      const key = urgent ?? (this.#waitingIterator.next().value as string);
+      this.#urgent.delete(key);
       this.#waiting.delete(key);
       // The run is deferred so that the key counts as running before `work` can add it again.
       const run = Promise.resolve().then(() => this.#run(key));

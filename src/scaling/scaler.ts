@@ -17,6 +17,7 @@ import { SaturationDetector } from './saturation.ts';
 import { ScaleDownDelay, StabilizationWindow } from './stabilization-window.ts';
 import { StuckPartitionGuard } from './stuck-partition-guard.ts';
 import { SurgeDetector } from './surges.ts';
+import { UnansweredBurst } from './unanswered-burst.ts';
 import { at, sum } from './vectors.ts';
 import { WarmUp } from './warm-up.ts';
 import { roundEstimate } from './wording.ts';
@@ -63,6 +64,7 @@ export class Scaler {
   readonly #arrivals = new ArrivalHistory();
   readonly #group: GroupTracker;
   readonly #surges: SurgeDetector;
+  readonly #unansweredBurst = new UnansweredBurst();
   readonly #backstop = new Backstop();
   readonly #warmUp = new WarmUp();
   readonly #stuckPartitionGuard = new StuckPartitionGuard();
@@ -136,7 +138,8 @@ export class Scaler {
   recommend(sample: Sample, policy: ScalingPolicy): Recommendation {
     const inputs = this.#learn(sample, policy);
     const forecast = decide(inputs);
-    const backstopped = this.#backstop.apply(forecast, inputs, forecast.floor);
+    const sustained = this.#unansweredBurst.apply(forecast, inputs);
+    const backstopped = this.#backstop.apply(sustained, inputs, forecast.floor);
     const guarded = this.#stuckPartitionGuard.apply(backstopped, inputs);
     const delayed = this.#scaleDownDelay.apply(guarded, sample, policy.downAfterSeconds);
     const { replicas, why } = this.#stabilization.apply(delayed, sample);
@@ -187,7 +190,8 @@ export class Scaler {
     const group = this.#group;
     const progress = this.#progress;
     const read = positions.map((position) => position.read);
-    const gap = now - arrivals.latest.at;
+    const previousAt = arrivals.latest.at;
+    const gap = now - previousAt;
     arrivals.add(
       now,
       positions.map(({ end }) => end),
@@ -216,6 +220,8 @@ export class Scaler {
     this.hasRecordsOfUnknownAge = read.some((offset, partition) => offset < at(first?.ends ?? [], partition));
     const commitSeconds = progress.commitSeconds ?? DEFAULT_COMMIT_SECONDS;
     if (lag === 0 || isCalm(arrivals)) this.#calmAt = now;
+    // A burst that began in a gap between two samples is as new as if it had begun in the gap's last second.
+    else if (this.#calmAt === previousAt) this.#calmAt = Math.max(previousAt, now - 1);
     const groupInputs = group.inputsAt(now);
     const usefulPods = Math.ceil(usefulMembers(policy) / group.membersPerPod);
     return {

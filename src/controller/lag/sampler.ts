@@ -12,7 +12,7 @@ import type { Logger } from '../../telemetry/log.ts';
 import type { ClusterCache } from '../cluster-cache.ts';
 import { startTicker, type TickerVisit } from '../ticker.ts';
 import { LagTracker } from './tracker.ts';
-import { needsReconcile } from './triggers.ts';
+import { isUrgent, needsReconcile } from './triggers.ts';
 
 const SAMPLE_EVERY_MS = 1000;
 /** An idle event type gets a full sample only this often. In between, only the ends of its topics are checked. */
@@ -28,14 +28,14 @@ export class LagSampler {
   /** The trackers by resource key, and then by the name of the event type. */
   readonly #trackers = new Map<string, Map<string, LagTracker>>();
   readonly #cache: ClusterCache;
-  readonly #enqueue: (key: string) => void;
+  readonly #enqueue: (key: string, isUrgent: boolean) => void;
   readonly #enqueueLagReport: (key: string) => void;
   readonly #log: Logger;
   readonly stop: () => void;
 
   constructor(
     cache: ClusterCache,
-    enqueue: (key: string) => void,
+    enqueue: (key: string, isUrgent: boolean) => void,
     enqueueLagReport: (key: string) => void,
     log: Logger,
   ) {
@@ -122,7 +122,7 @@ export class LagSampler {
     await tracker.sample();
     const key = keyOf(tracker.resource);
     if (needsReconcile(before, tracker, tracker.offsets.deletedUnread.length > 0)) {
-      this.#enqueue(key);
+      this.#enqueue(key, isUrgent(tracker));
       return;
     }
     const { recommendation, eventType } = tracker;

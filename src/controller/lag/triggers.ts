@@ -14,6 +14,10 @@ function asksForNewSize(before: Recommendation | undefined, after: Recommendatio
   return after.replicas !== before?.replicas || after.from !== before.from;
 }
 
+/** Records wait for as long as a scale-up does, so it may not queue behind the reconciles of a whole fleet. */
+export const isUrgent = ({ recommendation }: LagSummary) =>
+  recommendation !== undefined && recommendation.replicas > recommendation.from;
+
 export function needsReconcile(before: LagSummary, after: LagSummary, hasDeletedRecords: boolean): boolean {
   const offsetsWereMoved = before.offsetsAtZero !== undefined && after.offsetsAtZero !== before.offsetsAtZero;
   const stateChanged = after.recommendation?.state.message !== before.recommendation?.state.message;

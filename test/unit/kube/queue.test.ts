@@ -40,6 +40,16 @@ test('keys wait for the start, and then run once each, in order', async () => {
   expect(runs).toEqual(['a', 'b', 'c']);
 });
 
+test('an urgent key goes first, also when it is already waiting or running', async () => {
+  const { queue, runs } = setUp(workTaking(100), 1);
+  queue.start();
+  for (const key of 'abcd') queue.add(key);
+  await advance(10);
+  for (const key of 'dea') queue.addUrgently(key);
+  await advance(1000);
+  expect(runs.join('')).toBe('adeabc');
+});
+
 test('a slow key takes one worker, and the others share the rest', async () => {
   const { queue, times } = setUp((key) => workTaking(key === 'a' ? 1000 : 100)());
   queue.start();

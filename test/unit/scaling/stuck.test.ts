@@ -161,3 +161,36 @@ test('a group with three consumers in each pod scales up from zero to no more po
   recommend(0, 0);
   expect(recommend(1, 9000).replicas).toBe(4);
 });
+
+describe('a burst on a group whose capacity is not known', () => {
+  const policy = {
+    min: 1,
+    max: 2,
+    topics: [{ name: 'orders', partitions: 2 }],
+    external: false,
+    pooled: false,
+    targetSeconds: 30,
+    downAfterSeconds: 0,
+  };
+  /** One record waits on each partition, and 3,000 more arrive at second 60. The workload stays at one pod. */
+  function recommended(seconds, readAt = () => 0) {
+    const scaler = new Scaler();
+    const membership = { rebalancing: false, owners: [], members: 0 };
+    return seconds.map((at) => {
+      const positions = Array(2).fill({ read: readAt(at), end: at < 60 ? 1 : 3001 });
+      return scaler.recommend({ at, positions, membership, replicas: 1, ready: 0 }, policy).replicas;
+    });
+  }
+
+  test('is still answered when a busy operator gets to it half a minute later', () => {
+    expect(recommended(range(90)).slice(59)).toEqual([1, ...Array(30).fill(2)]);
+  });
+
+  test('is answered when it arrives in a gap between samples', () => {
+    expect(recommended([...range(58), 64]).at(-1)).toBe(2);
+  });
+
+  test('needs no answer once it has been processed', () => {
+    expect(recommended(range(90), (at) => (at < 70 ? 0 : 3001)).at(-1)).toBe(1);
+  });
+});
