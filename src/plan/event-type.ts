@@ -23,9 +23,11 @@ import { globalTopicProblem } from './global-topic-problems.ts';
 import { conflictingClaimant, prepareStart } from './group/before-start.ts';
 import { autoscalerConflict, otherAutoscalerOf } from './other-autoscaler.ts';
 import { isActivePod, isReady, isTerminating, podProblemOf, revisionOf } from './pods.ts';
-import { recoverFromUndo, rolloutUndoneEvent, withRolloutControls } from './rollout/controls.ts';
+import { withRolloutControls } from './rollout/controls.ts';
 import { podsRefused, slowStart, unfinishedRollout } from './rollout/progress.ts';
-import { currentTrial, trialFinding, type Trial } from './rollout/trial.ts';
+import type { Trial } from './rollout/stored-trial.ts';
+import { currentTrial, trialFinding } from './rollout/trial.ts';
+import { recoverFromUndo, rolloutUndoneEvent } from './rollout/undo.ts';
 import { scheduledAt } from './schedules.ts';
 import { describeSizeCause, type SizeCause } from './size-cause.ts';
 import {

@@ -1,13 +1,8 @@
 /**
  * Decides whether a new pod template has proved itself. A pod counts as ready as soon as its process starts, so readiness
  * says nothing of a release that exits a moment later. The trial lasts until a new pod has joined the group and stayed.
- *
- * A trial is stored in an annotation of the workload. It is written together with the template, so no crash can come
- * between the two.
  */
-import { z } from 'zod';
 import type { Pod, Workload } from '../../api/kubernetes.ts';
-import { TRIAL_ANNOTATION } from '../../api/names.ts';
 import type { GroupMember } from '../../model/broker-facts.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
 import { digest } from '../children/naming.ts';
@@ -15,6 +10,8 @@ import { templateRevisionOf } from '../children/workload.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { JOIN_WITHIN_MS } from '../group/self-assigned.ts';
 import { hasRestarted, isActivePod, isReady, ownAddresses, podProblemOf, processOf, revisionOf } from '../pods.ts';
+import { parseTrial, storedTrial, type Trial } from './stored-trial.ts';
+import { undoneApply } from './undo.ts';
 
 /** A release that fails on its config or on its first records does so within a few seconds of joining. */
 const STAY_MS = 10_000;
@@ -24,44 +21,17 @@ const MEMBER_DIGEST_LENGTH = 8;
 /** An object's annotations may take 256 KiB in all. */
 const MAX_FORMER_MEMBERS = 10_000;
 
-const trialSchema = z.object({
-  /** The last revision that did not fail a trial. */
-  from: z.string(),
-  to: z.string(),
-  /** Digests of the ids of the members that the group had before, none of which can be a new pod's. */
-  formerMembers: z.array(z.string()),
-});
-
-export type Trial = z.output<typeof trialSchema>;
-
 const digestOf = ({ id }: GroupMember) => digest(id, MEMBER_DIGEST_LENGTH);
-
-/** The annotation is empty once a trial is over. */
-function parseTrial(annotation: string | undefined, revision: string | undefined): Trial | undefined {
-  try {
-    const trial = trialSchema.parse(JSON.parse(annotation ?? ''));
-    return trial.to === revision ? trial : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export const storedTrial = (workload: Workload) =>
-  parseTrial(workload.metadata.annotations?.[TRIAL_ANNOTATION], templateRevisionOf(workload));
 
 const podsOn = (pods: Pod[], revision: string) =>
   pods.filter((pod) => isActivePod(pod) && revisionOf(pod) === revision);
 
 function beginTrial(
-  { observed, pods }: EventTypeContext,
+  { pods }: EventTypeContext,
   { group, ownership }: ObservedInput,
   workload: Workload,
   to: string,
 ): Trial | undefined {
-  // `kubectl rollout undo` replaces the annotations along with the template, so the trial is put back as it was.
-  const applied = observed.reconcileState.applied.get(workload.metadata.uid ?? '');
-  if (applied?.templateRevision === to) return parseTrial(applied.trial, to);
-
   const earlier = storedTrial(workload);
   const from = earlier?.from ?? templateRevisionOf(workload) ?? '';
   // Only an application that is known to join its group can be expected to do so again.
@@ -100,6 +70,8 @@ export function currentTrial(
 ): Trial | undefined {
   const { workload } = context;
   if (!workload || !expectsMembers) return undefined;
+  const undone = undoneApply(context, workload, revision);
+  if (undone) return parseTrial(undone.trial, revision);
   if (templateRevisionOf(workload) !== revision) return beginTrial(context, input, workload, revision);
   const trial = storedTrial(workload);
   return trial && !hasPassed(context, input, trial) ? trial : undefined;
