@@ -25,6 +25,7 @@ export function applyResource({ api, kafka }: Sandbox, name: string, spec: objec
     spec: {
       kafka: { bootstrapServers: kafka.bootstrap },
       template: podRunning(),
+      minReadySeconds: 0,
       ...spec,
     },
   });

@@ -18,6 +18,7 @@ const manifestOf = (name: string, { serviceUrl, adminUrl }: Pulsar, python: stri
   metadata: { name },
   spec: {
     pulsar: { serviceUrl, adminUrl },
+    minReadySeconds: 0,
     topics: [{ name, replicationFactor: 1 }],
     eventTypes: [{ name, topic: name, ordering: 'Global' }],
     template: {

@@ -108,7 +108,7 @@ export async function applyManifests(stage: Stage): Promise<void> {
   const apply = (path: string, object: object) =>
     eventually(() => sandbox.api.apply(path, object), { timeoutMs: 120_000 });
   for (const [index, name] of RESOURCES.entries()) {
-    const spec = { kafka: { bootstrapServers: sandbox.kafka.bootstrap }, ...specs[index] };
+    const spec = { kafka: { bootstrapServers: sandbox.kafka.bootstrap }, minReadySeconds: 0, ...specs[index] };
     await apply(resourcePath(stage, name), {
       apiVersion: 'orderedconsumers.io/v1alpha1',
       kind: 'OrderedConsumerGroup',

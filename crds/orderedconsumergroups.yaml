@@ -5804,6 +5804,12 @@ spec:
                       maxProperties: 64
                       additionalProperties:
                         type: string
+                minReadySeconds:
+                  default: 10
+                  description: "How long a pod of a new template must stay up without a restart before the resource is `Ready`. In a rollout, it must also stay in its group for this long. Changing it replaces no pod. With 0, a release that exits at start may pass. Default: 10."
+                  type: integer
+                  minimum: 0
+                  maximum: 3600
                 clientConfig:
                   description: Kafka client settings that override those of the profile. Settings that would break order or that contain a secret are refused.
                   type: object

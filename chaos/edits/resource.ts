@@ -81,7 +81,7 @@ export class Resource {
       apiVersion: 'orderedconsumers.io/v1alpha1',
       kind: 'OrderedConsumerGroup',
       metadata: { name: RESOURCE_NAME, annotations },
-      spec,
+      spec: { minReadySeconds: 0, ...spec },
     };
     await this.#write();
   }

@@ -56,6 +56,8 @@ export const OFFSET_REQUEST_ANNOTATION = `${API_GROUP}/offset-request`;
 
 /** On a workload: the trial of a new pod template, or nothing once that is over. */
 export const TRIAL_ANNOTATION = `${API_GROUP}/rollout-trial`;
+/** On a workload: the revision of its pod template until a pod of that has stayed up, and then nothing. */
+export const UNPROVED_REVISION_ANNOTATION = `${API_GROUP}/unproved-revision`;
 /** On a Deployment whose spec has ever asked for the strategy `Recreate`: whether it still does. */
 export const RECREATE_ANNOTATION = `${API_GROUP}/recreate`;
 /** On a Deployment whose event type asks for a disruption budget: `Enforced` or `Lifted`. */

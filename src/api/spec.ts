@@ -250,6 +250,8 @@ const specRules = rules(
   },
 );
 
+const MAX_READY_SECONDS = 3600;
+
 export const specSchema = z
   .object({
     ...clusterSchemas,
@@ -282,6 +284,11 @@ export const specSchema = z
       .optional()
       .describe(
         'Labels and annotations for each Deployment or StatefulSet that the operator creates. Keys under `orderedconsumers.io/` are ignored.',
+      ),
+    minReadySeconds: count(0, MAX_READY_SECONDS)
+      .default(10)
+      .describe(
+        'How long a pod of a new template must stay up without a restart before the resource is `Ready`. In a rollout, it must also stay in its group for this long. Changing it replaces no pod. With 0, a release that exits at start may pass.',
       ),
     clientConfig: z
       .object({

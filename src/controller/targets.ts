@@ -11,7 +11,7 @@ import { KubeError, type KubeClient } from '../kube/client.ts';
 import { pods, type KubeKind, type Scale } from '../kube/kinds.ts';
 import { stalled, waiting, type Checked, type Finding } from '../model/finding.ts';
 import { missingTarget, nameOfTarget, type ScaleTarget } from '../model/scale-target.ts';
-import { isReady, mayRun, podProblemOf, restartedContainers, startupSecondsOf } from '../plan/pods.ts';
+import { isReady, mayRun, podProblemOf, restartedContainers, startupSecondsOf, upSince } from '../plan/pods.ts';
 import { podsOfTarget } from '../plan/target-pods.ts';
 import type { ReadPurpose } from './poller.ts';
 
@@ -35,6 +35,7 @@ function scaleTargetOf(ref: TargetRef, scale: Scale, matching: Pod[] | undefined
     ready: own?.filter(isReady).length ?? reported,
     existing: own?.filter(mayRun).length ?? reported,
     podStarts: own && startupSecondsOf(own),
+    upSince: own && upSince(own),
     restarts: own && restartedContainers(own),
     podProblem: own?.map(podProblemOf).find(Boolean),
   };

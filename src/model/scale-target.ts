@@ -16,6 +16,8 @@ export interface ScaleTarget {
   existing?: number;
   /** How long each ready pod took to become ready. */
   podStarts?: number[] | undefined;
+  /** Since when its steadiest pod has been ready without a restart. */
+  upSince?: number | undefined;
   restarts?: RestartedContainer[] | undefined;
   /** Why one of the workload's pods is not running. */
   podProblem?: Finding | undefined;

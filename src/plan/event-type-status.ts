@@ -7,11 +7,21 @@ import type { Recommendation } from '../model/recommendation.ts';
 import { roundEstimate } from '../scaling/wording.ts';
 import { replicasOf } from './children/workload.ts';
 import { partitionCounts, type EventTypeContext } from './event-type-context.ts';
+import { isSelfAssigned } from './group/self-assigned.ts';
 import { isReady } from './pods.ts';
 import { describeSizeCause, storedSizeCause } from './size-cause.ts';
 
+/** A Global pod is said to read only while the broker lists a member of its group. */
+function activeMessage(context: EventTypeContext): string {
+  const input = context.input.value;
+  if (input?.ownership.live.length) return 'one pod reads every record in order';
+  if (input && isSelfAssigned(context, input)) return 'its one pod runs, and commits without joining the group';
+  return 'its one pod runs, and has not joined the group yet';
+}
+
 /** The state of an event type about which the plan has no finding. */
-function stateOf({ eventType, recommendation }: EventTypeContext): Pick<EventTypeStatus, 'reason' | 'message'> {
+function stateOf(context: EventTypeContext): Pick<EventTypeStatus, 'reason' | 'message'> {
+  const { eventType, recommendation } = context;
   if (eventType.paused) return { reason: 'Paused', message: 'paused in the spec; its offsets stay' };
   if (eventType.ordering !== 'Global') {
     return recommendation?.state ?? { reason: 'LagUnknown', message: 'its lag is not known, so its size stays' };
@@ -21,7 +31,7 @@ function stateOf({ eventType, recommendation }: EventTypeContext): Pick<EventTyp
   switch (recommendation.state.reason) {
     case 'KeepingUp':
     case 'Asleep':
-      return { reason: 'Active', message: 'one pod reads every record in order' };
+      return { reason: 'Active', message: activeMessage(context) };
     case 'WaitingForPods':
       return {
         reason: 'WaitingForPods',

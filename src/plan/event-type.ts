@@ -23,9 +23,9 @@ import { globalTopicProblem } from './global-topic-problems.ts';
 import { conflictingClaimant, prepareStart } from './group/before-start.ts';
 import { autoscalerConflict, otherAutoscalerOf } from './other-autoscaler.ts';
 import { isActivePod, isReady, isTerminating, podProblemOf, revisionOf } from './pods.ts';
-import { withRolloutControls } from './rollout/controls.ts';
+import { withRolloutControls, type RolloutChecks } from './rollout/controls.ts';
+import { isUnproved, unprovedFinding } from './rollout/first-run.ts';
 import { podsRefused, slowStart, unfinishedRollout } from './rollout/progress.ts';
-import type { Trial } from './rollout/stored-trial.ts';
 import { currentTrial, trialFinding } from './rollout/trial.ts';
 import { recoverFromUndo, rolloutUndoneEvent } from './rollout/undo.ts';
 import { scheduledAt } from './schedules.ts';
@@ -144,10 +144,10 @@ function writeWorkload(
   context: EventTypeContext,
   desired: DesiredWorkload,
   size: WorkloadSize,
-  trial: Trial | undefined,
+  checks: RolloutChecks,
 ): Action[] {
   const { workload, eventType, observed } = context;
-  const child = withRolloutControls(context, desired.workload(withStoredCause(size, workload)), trial);
+  const child = withRolloutControls(context, desired.workload(withStoredCause(size, workload)), checks);
   if (!workload) {
     const event = normalEvent(
       'WorkloadCreated',
@@ -194,7 +194,8 @@ function updateWorkload(
   // A Global workload is created without pods. `conflictingClaimant` says why.
   const replicas = !workload && desired.claim.alone ? 0 : size.replicas;
   const trial = currentTrial(context, input, desired.revision, replicas > 0 && !constraints.isSelfAssigned);
-  const writes = writeWorkload(context, desired, { ...size, replicas }, trial);
+  const unprovedRevision = isUnproved(context, desired.revision) ? desired.revision : undefined;
+  const writes = writeWorkload(context, desired, { ...size, replicas }, { trial, unprovedRevision });
   const actions = [...preparation.value, ...writeFiles(context, desired.files), ...writes];
   if (!workload) return [{ actions, finding: waiting('Starting', 'creating its workload') }];
 
@@ -204,7 +205,8 @@ function updateWorkload(
   // A workload that may scale to zero finishes a rollout without any pod, but once it asks for pods it must get one.
   const lacksPods = unfinished !== undefined || !pods.some(isReady);
   const refusal = lacksPods ? podsRefused(workload, pods, timers) : undefined;
-  const finding = refusal ?? unfinished ?? slowStart(size.replicas, pods.filter(isReady).length, timers);
+  const unproved = unprovedRevision && replicas > 0 ? unprovedFinding(context, unprovedRevision) : undefined;
+  const finding = refusal ?? unfinished ?? slowStart(size.replicas, pods.filter(isReady).length, timers) ?? unproved;
   const cleanup = unfinished
     ? replaceStuckPod(context, workload, desired.revision)
     : deleteUnusedFiles(context, desired.files);

@@ -48,6 +48,17 @@ export function processOf(pod: Pod): string | undefined {
   return status?.state?.running && `${pod.metadata.uid ?? ''}/${status.restartCount}`;
 }
 
+/** Since when the steadiest of these pods has been ready without a restart of any container, if any is ready. */
+export function upSince(pods: Pod[]): number | undefined {
+  const lastChangeOf = (pod: Pod) => {
+    const starts = (pod.status?.containerStatuses ?? []).map(({ state }) => state?.running?.startedAt);
+    const times = [conditionOf(pod, 'Ready')?.lastTransitionTime, ...starts];
+    return Math.max(...times.map((time) => Date.parse(time ?? '') || 0));
+  };
+  const ready = pods.filter(isReady);
+  return ready.length > 0 ? Math.min(...ready.map(lastChangeOf)) : undefined;
+}
+
 /**
  * How many seconds each ready pod took to become ready, oldest pod first. That is not known for a pod that has
  * restarted.

@@ -12,6 +12,7 @@ import { targetConflict } from './conflicts.ts';
 import type { EventTypeContext } from './event-type-context.ts';
 import { commitStartOffsets } from './group/before-start.ts';
 import { autoscalerConflict } from './other-autoscaler.ts';
+import { unprovedTarget } from './rollout/first-run.ts';
 import { slowStart } from './rollout/progress.ts';
 import {
   isMarkerFor,
@@ -128,5 +129,7 @@ export function planTarget(context: EventTypeContext, ref: TargetRef, constraint
   if (replicas !== current) actions.push(scaleAction(context, ref, current, size));
   if (marker && replicas > 0) actions.push({ do: 'Delete', observed: marker });
   const podProblem = ready === 0 ? (trouble ?? missingPods(context, ref, target.value)) : undefined;
-  return [{ actions, finding: input.finding ?? podProblem ?? slowStart(current, ready, context.timers) }];
+  const problem = input.finding ?? podProblem ?? slowStart(current, ready, context.timers);
+  const unproved = replicas > 0 ? unprovedTarget(context, target.value) : undefined;
+  return [{ actions, finding: problem ?? unproved }];
 }

@@ -28,6 +28,7 @@ test.each([
     { eventTypes: [globalType(undefined, { topics: ['a'] })] },
     /eventTypes\[0\]\.topics.*set topic/,
   ],
+  ['a negative minReadySeconds', { minReadySeconds: -1 }, /spec\.minReadySeconds.*greater than or equal to 0/],
   ['a key on PerKey', { eventTypes: [perKeyType('t', { key: 'k' })] }, /eventTypes\[0\]\.key.*remove it/],
   [
     'failoverAfter on PerKey',

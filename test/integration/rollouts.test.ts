@@ -10,11 +10,12 @@ const specOf = ({ topic }, eventType, template) => ({
   topics: [{ name: topic, partitions: 1 }],
   eventTypes: [eventType],
   template,
+  minReadySeconds: 10,
 });
 
 /** Resolves once the application has handled a record, so that it is sure to be in its group. */
 async function startWorking(scene, eventType) {
-  const spec = specOf(scene, eventType, await pythonConsumer());
+  const spec = { ...specOf(scene, eventType, await pythonConsumer()), minReadySeconds: 0 };
   await scene.apply(spec);
   await scene.ready();
   await scene.send(series(1, 1));
@@ -22,8 +23,8 @@ async function startWorking(scene, eventType) {
   return spec;
 }
 
-const waitsForReady = (scene, seconds) =>
-  scene.kubectl(['wait', '--for=condition=Ready', 'ocg/app', `--timeout=${seconds}s`], { reject: false });
+const waitsForReady = (scene, seconds, name = 'app') =>
+  scene.kubectl(['wait', '--for=condition=Ready', `ocg/${name}`, `--timeout=${seconds}s`], { reject: false });
 
 sceneTest.concurrent('the old PerKey pod works on through a bad release, an undo and the way back', async (scene) => {
   const eventType = perKeyType(scene.topic, ONE_POD);
@@ -73,6 +74,23 @@ sceneTest.concurrent('a bad Global release is never Ready', async (scene) => {
   await scene.apply(spec);
   await scene.handles('login', valuesOf(series(1, 3)));
   await scene.ready();
+});
+
+sceneTest.concurrent('a first release that exits at start is never Ready, and one that stays up is', async (scene) => {
+  const eventTypes = { global: globalType(scene.topic), keyed: perKeyType(scene.topic, ONE_POD) };
+  const release = (name, template, minReadySeconds) =>
+    scene.apply({ eventTypes: [eventTypes[name]], template, minReadySeconds }, name);
+  await scene.apply({ topics: [{ name: scene.topic, partitions: 1 }] });
+  const names = Object.keys(eventTypes);
+
+  for (const name of names) await release(name, EXITS_AT_START, 30);
+  const waits = names.map((name) => waitsForReady(scene, 12, name));
+  for (const name of names) await scene.notReady('CrashLoop', /keeps exiting/, name);
+  expect(await Promise.all(waits)).toMatchObject([{ exitCode: 1 }, { exitCode: 1 }]);
+
+  // These pods never join their group.
+  for (const name of names) await release(name, podOf(), 2);
+  for (const name of names) await scene.ready(name);
 });
 
 sceneTest.concurrent('with Recreate, set in the same edit as a release, pods never overlap', async (scene) => {

@@ -79,6 +79,7 @@ apiVersion: orderedconsumers.io/v1alpha1
 kind: OrderedConsumerGroup
 metadata: { name: ${name} }
 spec:
+  minReadySeconds: 0
   kafka:
     bootstrapServers: PLAINTEXT://${sandbox.kafka.bootstrap.replaceAll(',', ', ')}
   topics:

@@ -50,7 +50,9 @@ export class Scene {
     return sandbox.kubectl(['ocg', ...args, '--namespace', this.namespace], { input, reject: false });
   }
 
-  manifest(spec, name = 'app') {
+  /** Unless a test sets `minReadySeconds`, it does not wait for new pods to stay up. */
+  manifest(fields, name = 'app') {
+    const spec = { minReadySeconds: 0, ...fields };
     if (spec.pulsar) return manifestOf({ name }, spec);
     return manifestOf({ name }, { ...spec, kafka: { bootstrapServers: sandbox.kafka.bootstrap, ...spec.kafka } });
   }

@@ -3,7 +3,8 @@ import type { Explanations } from './explanation.ts';
 
 export const STATE_REASONS = {
   Active: {
-    cause: 'The one pod of a Global event type reads every record in order.',
+    cause:
+      'The one pod of a Global event type runs, and no record is known to wait longer than `targetLag`. The message says whether the pod has joined its group.',
   },
   KeepingUp: {
     cause: 'No record is known to wait longer than `targetLag`.',

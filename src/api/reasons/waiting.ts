@@ -29,7 +29,8 @@ export const WAITING_REASONS = {
     cure: 'Let that reassignment finish.',
   },
   Starting: {
-    cause: "The operator is preparing an event type's workload or offsets, or the pods are not ready yet.",
+    cause:
+      "The operator is preparing an event type's workload or offsets, or the pods are not ready yet, or none with a new template has stayed up for `minReadySeconds`.",
     cure: 'Run `kubectl describe pod` to see why a pod is not ready.',
   },
   RolloutStuck: {

@@ -10,6 +10,7 @@ import {
   REVISION_ANNOTATION,
   SIZE_REASON_ANNOTATION,
   TRIAL_ANNOTATION,
+  UNPROVED_REVISION_ANNOTATION,
 } from '../../api/names.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { withoutOperatorKeys } from '../../api/workload-fields.ts';
@@ -100,7 +101,11 @@ export function workloadDigest(workload: Workload): string {
   const { spec } = workload;
   const { labels, annotations = {} } = workload.metadata;
   const revision = templateRevisionOf(workload);
-  const rollout = [annotations[TRIAL_ANNOTATION], { ...spec, replicas: undefined, template: undefined }];
+  const rollout = [
+    annotations[TRIAL_ANNOTATION],
+    annotations[UNPROVED_REVISION_ANNOTATION],
+    { ...spec, replicas: undefined, template: undefined },
+  ];
   return digest(JSON.stringify([revision, labels, withoutOperatorKeys(annotations), rollout]), REVISION_LENGTH);
 }
 

@@ -10,11 +10,10 @@ import { templateRevisionOf } from '../children/workload.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { JOIN_WITHIN_MS } from '../group/self-assigned.ts';
 import { hasRestarted, isActivePod, isReady, ownAddresses, podProblemOf, processOf, revisionOf } from '../pods.ts';
+import { stayMsOf } from './first-run.ts';
 import { parseTrial, storedTrial, type Trial } from './stored-trial.ts';
 import { undoneApply } from './undo.ts';
 
-/** A release that fails on its config or on its first records does so within a few seconds of joining. */
-const STAY_MS = 10_000;
 /** A process that crashes leaves its member in the group for a session timeout, which is at most this in any profile. */
 const STAY_AFTER_RESTART_MS = 45_000;
 const MEMBER_DIGEST_LENGTH = 8;
@@ -43,7 +42,9 @@ function beginTrial(
 }
 
 /** Address translation may hide which pod a member belongs to. So any new member counts, unless it is provably an old pod's. */
-function hasPassed({ pods, timers }: EventTypeContext, { claim, ownership }: ObservedInput, trial: Trial): boolean {
+function hasPassed(context: EventTypeContext, { claim, ownership }: ObservedInput, trial: Trial): boolean {
+  const { pods, timers } = context;
+  const stayMs = stayMsOf(context);
   const oldAddresses = new Set(pods.filter((pod) => revisionOf(pod) !== trial.to).flatMap(ownAddresses));
   const formerMembers = new Set(trial.formerMembers);
   const newMembers = ownership.live.filter((it) => !formerMembers.has(digestOf(it)) && !oldAddresses.has(it.host));
@@ -53,10 +54,10 @@ function hasPassed({ pods, timers }: EventTypeContext, { claim, ownership }: Obs
 
   // Only a Global pod's dead member is known to be dead. Any other would vouch for a process that has not joined yet.
   const mayHaveDeadMember = !claim.alone && newPods.some(hasRestarted);
-  const processStayMs = mayHaveDeadMember ? STAY_AFTER_RESTART_MS : STAY_MS;
+  const processStayMs = mayHaveDeadMember ? Math.max(STAY_AFTER_RESTART_MS, stayMs) : stayMs;
 
   // Every timer must be asked in every plan, or it starts again. A process's timer runs only while there is a new member.
-  const membersStayed = newMembers.map(({ id }) => timers.hasLasted(`Member ${trial.to} ${id}`, STAY_MS));
+  const membersStayed = newMembers.map(({ id }) => timers.hasLasted(`Member ${trial.to} ${id}`, stayMs));
   const processesStayed = processes.map((process) => timers.hasLasted(`Process ${process}`, processStayMs));
   return membersStayed.includes(true) && processesStayed.includes(true);
 }
@@ -77,7 +78,8 @@ export function currentTrial(
   return trial && !hasPassed(context, input, trial) ? trial : undefined;
 }
 
-export function trialFinding({ pods, timers }: EventTypeContext, { claim }: ObservedInput, trial: Trial): Finding {
+export function trialFinding(context: EventTypeContext, { claim }: ObservedInput, trial: Trial): Finding {
+  const { pods, timers } = context;
   const newPods = podsOn(pods, trial.to);
   const oldPods = podsOn(pods, trial.from).length > 0 && !claim.alone ? ', so the old pods work on' : '';
   const cure = 'correct the template in the resource, or put the old one back';
@@ -93,7 +95,7 @@ export function trialFinding({ pods, timers }: EventTypeContext, { claim }: Obse
   }
   const problem = newPods.map(podProblemOf).find(Boolean);
   if (problem) return problem;
-  if (newPods.some(isReady) && timers.hasLasted('RolloutStuck', JOIN_WITHIN_MS + STAY_MS)) {
+  if (newPods.some(isReady) && timers.hasLasted('RolloutStuck', JOIN_WITHIN_MS + stayMsOf(context))) {
     return waiting(
       'RolloutStuck',
       `no new pod has joined group "${claim.group}" and stayed${oldPods}: see its logs, and ${cure}`,

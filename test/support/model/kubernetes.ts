@@ -104,6 +104,7 @@ export class KubernetesModel {
     const containerStatuses = pod.status.containerStatuses.map((it) => ({
       ...it,
       restartCount: it.restartCount + 1,
+      state: this.#running(),
       lastState: { terminated: { startedAt: new Date(this.#kafka.now).toISOString() } },
     }));
     this.#changePod(pod, { status: { ...pod.status, containerStatuses } });
@@ -150,8 +151,12 @@ export class KubernetesModel {
     this.pods = [...this.pods, this.#withNewVersion(pod)];
   }
 
+  #running() {
+    return { running: { startedAt: new Date(this.#kafka.now).toISOString() } };
+  }
+
   #start(pod) {
-    const containerStatuses = [{ name: 'consumer', restartCount: 0, state: { running: {} } }];
+    const containerStatuses = [{ name: 'consumer', restartCount: 0, state: this.#running() }];
     this.#changePod(pod, {
       status: { phase: 'Running', containerStatuses, conditions: [{ type: 'Ready', status: 'True' }] },
     });

@@ -162,7 +162,8 @@ test("a running workload of the user's has offsets on its next topic before it i
 });
 
 test('an event type that may scale to zero is not ready once its pod has been starting for long', async () => {
-  const world = await started({ ...PER_KEY, scaling: { minReplicas: 0 } });
+  const eventType = { ...PER_KEY, scaling: { minReplicas: 0 } };
+  const world = await new Scenario().edit([eventType], { minReadySeconds: 0 }).settle();
   await world.send('t', 'a', 1).look();
   await world.look();
   expect(world.reason).toBe('Ready');

@@ -1,10 +1,11 @@
 import { globalType } from '../../support/manifests.ts';
 import { World } from '../../support/model/world.ts';
 
-async function statusWhenDiagnosed(reason) {
+async function statusWhenDiagnosed(reason, { hasMember = true } = {}) {
   const world = new World();
   world.apply({ topics: [{ name: 't' }], eventTypes: [globalType('t', { scaling: { targetLag: '5s' } })] });
   await world.settle();
+  if (!hasMember) world.kafka.members = [];
   const recommendation = {
     replicas: 1,
     from: 1,
@@ -31,5 +32,12 @@ test.each([
     reason,
     message: expect.stringMatching(message),
     replicas: 1,
+  });
+});
+
+test('a Global pod is not said to read while its group has no member', async () => {
+  expect(await statusWhenDiagnosed('KeepingUp', { hasMember: false })).toMatchObject({
+    reason: 'Active',
+    message: 'its one pod runs, and has not joined the group yet',
   });
 });

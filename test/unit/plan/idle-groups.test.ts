@@ -6,7 +6,7 @@ import { World } from '../../support/model/world.ts';
 
 /** Lays a clock, the group and the scaler's recommendation over a settled world, whose pods never join. */
 class Timeline {
-  now = 1e6;
+  now;
   offset = 0;
   group = { members: [], neverJoined: true };
   lag = 0;
@@ -22,6 +22,7 @@ class Timeline {
       eventTypes: [eventType],
     });
     await timeline.world.settle();
+    timeline.now = timeline.world.kafka.now;
     return timeline;
   }
 

@@ -26,7 +26,7 @@ test.each([PER_KEY, GLOBAL])(
       ['two'],
       'RollingOut',
     ]);
-    world.kafka.now += 10_000;
+    world.kafka.now += 11_000;
     await world.look();
     expect(world.reason).toBe('Ready');
   },
