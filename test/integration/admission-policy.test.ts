@@ -61,7 +61,9 @@ sceneTest('without the policy, a scale is undone and a copy is reported', async 
     await sandbox.api.create(scene.path('pods'), { metadata: { name: 'copy', labels, annotations }, spec: pod.spec });
     await scene.condition('Ordered', { status: 'False', reason: 'SecondPod', message: /delete any copy/ });
   } finally {
-    await sandbox.api.apply(BINDING, { ...binding, metadata: { name: metadata.name } });
+    // Without its labels and annotations, Helm would refuse to upgrade the release in a later test.
+    const { name, labels, annotations } = metadata;
+    await sandbox.api.apply(BINDING, { ...binding, metadata: { name, labels, annotations } });
     await eventually(() => expect(tryPod(scene, copyOf(pod))).rejects.toThrow());
   }
 });

@@ -12,7 +12,7 @@ const scaled = (scaling) => ({ eventTypes: [perKeyType('t', { scaling })] });
 const plain = { mechanism: 'PLAIN', username: 'u', password: { secretName: 's' } };
 const servers = (bootstrapServers) => ({ kafka: { bootstrapServers } });
 
-test.each([
+test.concurrent.each([
   [
     'Global on several partitions without a key',
     { topics: [{ name: 't', partitions: 3 }], eventTypes: [globalType('t')] },
@@ -77,7 +77,7 @@ test.each([
   expect(await tryApply(spec)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(message) });
 });
 
-test.each([30, '30', 'PT30S', 'PT30s', '30 s', '5mins', '1d', '1d12h', '1h 30m', '-5s', '', '0.5s'])(
+test.concurrent.each([30, '30', 'PT30S', 'PT30s', '30 s', '5mins', '1d', '1d12h', '1h 30m', '-5s', '', '0.5s'])(
   'the duration %j gets the advice alone',
   async (targetLag) => {
     const { stderr } = await tryApply(scaled({ targetLag }));

@@ -1,4 +1,7 @@
 import { runChaos } from '../../chaos/run.ts';
+import { restoreBrokers } from '../support/shared-brokers.ts';
+
+afterAll(restoreBrokers);
 
 test('order holds through faults of every kind', async () => {
   const verdict = await runChaos(sandbox, { seed: 6, faults: 17 });

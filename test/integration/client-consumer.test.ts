@@ -6,7 +6,7 @@ import { transform } from '../../src/client/index.ts';
 import { connectKafka } from '../../src/drivers/kafka/admin/client.ts';
 import { byKey, consumerOn, numbered, sendAll } from '../support/client.ts';
 import { addPartitions, committedOffsets, createTopic, membersOf, withAdmin } from '../support/kafka.ts';
-import { globalType, libraryConsumer } from '../support/manifests.ts';
+import { globalType, libraryConsumer, valuesOf } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 
 const until = (consumer, count) => eventually(() => expect(consumer.seen.length).toBeGreaterThanOrEqual(count));
@@ -220,12 +220,13 @@ sceneTest.concurrent(
     });
     await scene.ready();
     const records = numbered(100, 3);
-    await sendAll(scene.topic, records);
+    const { name } = (await scene.only('pods')).metadata;
+    await sendAll(scene.topic, records.slice(0, -1));
     await waitFor('the first records', () => scene.processed('login').length > 2);
-    await scene.kubectl(['delete', 'pod', (await scene.only('pods')).metadata.name]);
-    await eventually(() =>
-      expect(scene.processed('login').map(({ value }) => value)).toEqual(records.map(({ value }) => value)),
-    );
+    await scene.kubectl(['delete', 'pod', name]);
+    // However far the first process has come, this record is left for the second.
+    await sendAll(scene.topic, records.slice(-1));
+    await scene.handles('login', valuesOf(records));
     expect(new Set(scene.processed('login').map(({ pid }) => pid)).size).toBe(2);
   },
 );

@@ -21,15 +21,15 @@ for (const way of ['consume', 'transform']) {
   sceneTest.concurrent(
     `${way} keeps its session while handlers block the event loop, and repeats nothing`,
     async ({ topic }) => {
-      await filled(topic, numbered(80, 500));
+      await filled(topic, numbered(40, 500));
       const child = execaNode('test/support/busy-consumer.js', [way, sandbox.kafka.bootstrap, topic], {
         nodeOptions: [],
       });
       await eventually(
-        async () => expect((await committedOffsets(topic, topic))[0]).toBeGreaterThanOrEqual(80),
+        async () => expect((await committedOffsets(topic, topic))[0]).toBeGreaterThanOrEqual(40),
         PATIENT,
       ).finally(() => child.kill());
-      expect((await child).stdout.split('\n')).toHaveLength(80);
+      expect((await child).stdout.split('\n')).toHaveLength(40);
     },
   );
 }

@@ -55,5 +55,8 @@ sceneTest("the manual's first example survives a null key and bad JSON, and logs
   });
   const { stdout, stderr } = await app;
   expect(stdout.split('\n').sort()).toEqual(['["k",4]', '["k",null]', '[null,1]']);
-  expect(stderr.split('\n').map((line) => JSON.parse(line).level)).toEqual(['info', 'error', 'info']);
+  const entries = stderr.split('\n').map((line) => JSON.parse(line));
+  // It warns of each request that it has to repeat, as while a new topic gets its leader.
+  const levels = entries.map(({ level }) => level).filter((level) => level !== 'warn');
+  expect(levels).toEqual(['info', 'error', 'info']);
 });

@@ -1,21 +1,26 @@
 import { kafkaClient } from '../../sandbox/traffic.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { evenPartitioner, javaPartitioner } from '../../src/client/index.ts';
 import { byKey, numbered, producerOn, sendAll } from '../support/client.ts';
 import { createTopic } from '../support/kafka.ts';
 import { sceneTest } from '../support/scene.ts';
+import { restoreBrokers } from '../support/shared-brokers.ts';
+
+afterAll(restoreBrokers);
 
 /** By kafkajs, which shares no record code with the library. */
-async function stored(topic, count) {
+async function readUntil(topic, check) {
   const consumer = kafkaClient(sandbox.kafka.bootstrap).consumer({ groupId: `${topic}-check`, maxWaitTimeInMs: 100 });
   const records = [];
   await consumer.subscribe({ topic, fromBeginning: true });
   const eachMessage = async ({ partition, message: { key, value, headers } }) =>
     records.push({ partition, headers, key: key?.toString(), value: value?.toString() });
   await consumer.run({ eachMessage });
-  await eventually(() => expect(records.length).toBeGreaterThanOrEqual(count)).finally(() => consumer.disconnect());
+  await eventually(() => check(records), PATIENT).finally(() => consumer.disconnect());
   return records;
 }
+
+const stored = (topic, count) => readUntil(topic, (records) => expect(records.length).toBeGreaterThanOrEqual(count));
 
 const outcomeOf = (send) =>
   send.then(
@@ -147,13 +152,19 @@ sceneTest.concurrent('a full buffer refuses at once, and ready keeps it from fil
 sceneTest('a record that timed out is in doubt, and what is acknowledged after it is stored', async ({ topic }) => {
   await createTopic(topic, { config: { 'min.insync.replicas': '3' } });
   const producer = producerOn(topic, { deliveryTimeoutMs: 2000 });
-  await producer.send({ key: 'a', value: 'before' });
+  // With so short a timeout, a send also fails while a replica is still starting or catching up.
+  const deliver = (value) =>
+    eventually(() => {
+      producer.resume();
+      return producer.send({ key: 'a', value });
+    }, PATIENT);
+  await deliver('before');
   const [broker] = sandbox.kafka.brokers;
   await broker.stop();
   const doubtful = outcomeOf(producer.send({ key: 'a', value: 'doubtful' }));
   expect(await doubtful.finally(() => broker.start())).toBe('InDoubt');
-  await eventually(() => (producer.resume(), producer.send({ key: 'a', value: 'after' })), { timeoutMs: 60_000 });
+  await deliver('after');
   await producer.close();
-  const values = (await stored(topic, 2)).map(({ value }) => value);
-  expect([values[0], values.at(-1)]).toEqual(['before', 'after']);
+  const [first] = await readUntil(topic, (records) => expect(records.at(-1)).toMatchObject({ value: 'after' }));
+  expect(first.value).toBe('before');
 });

@@ -6,13 +6,16 @@ import { usePulsar } from '../support/pulsar.ts';
 
 const pulsar = usePulsar();
 
-describe('Kafka', () =>
-  contract({
-    cluster: () => ({}),
-    consumer: pythonConsumer,
-    send: (topic, records) => produce(sandbox.kafka.bootstrap, topic, records),
-    deleteTopic,
-  }));
+contract({
+  name: 'Kafka',
+  cluster: () => ({}),
+  consumer: pythonConsumer,
+  send: (topic, records) => produce(sandbox.kafka.bootstrap, topic, records),
+  deleteTopic,
+});
 
-describe('Pulsar', () =>
-  contract({ ...pulsar, deleteTopic: (topic) => pulsar.topic('DELETE', `${topic}/partitions?force=true`) }));
+contract({
+  ...pulsar,
+  name: 'Pulsar',
+  deleteTopic: (topic) => pulsar.topic('DELETE', `${topic}/partitions?force=true`),
+});

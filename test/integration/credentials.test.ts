@@ -45,7 +45,7 @@ async function oauthSpec(scene, sasl = {}, fields = {}) {
   };
 }
 
-sceneTest(
+sceneTest.concurrent(
   'OAUTHBEARER serves the operator, the library, Java and librdkafka, past the expiry of their tokens',
   async (scene) => {
     const java = structuredClone(javaConsumer);
@@ -78,7 +78,7 @@ sceneTest(
   },
 );
 
-sceneTest("each mistake with a token is named, and the token server's words stay out", async (scene) => {
+sceneTest.concurrent("each mistake with a token is named, and the token server's words stay out", async (scene) => {
   for (const [sasl, message] of [
     [{ password: { secretName: 'login', key: 'wrong' } }, /gives no token \(401\): correct the client's id/],
     [{ tokenCa: undefined }, /token server .* not trusted: set sasl\.tokenCa/],
@@ -101,11 +101,12 @@ sceneTest('a token server that is not among the allowed addresses is never asked
   }),
 );
 
-for (const [file, topic, eventType] of [
-  ['spring.yaml', 'payments', 'payment'],
-  ['python.yaml', 'invoices', 'invoice'],
+// The start of Spring runs alone, because it could keep another test's consumer from renewing its token in time.
+for (const [file, topic, eventType, defineTest] of [
+  ['spring.yaml', 'payments', 'payment', sceneTest],
+  ['python.yaml', 'invoices', 'invoice', sceneTest.concurrent],
 ]) {
-  sceneTest(`${file}: the application connects by variables alone, and resumes where it was`, async (scene) => {
+  defineTest(`${file}: the application connects by variables alone, and resumes where it was`, async (scene) => {
     await withAdmin((admin) => admin.createTopics({ topics: [{ topic }], waitForLeaders: false }), kafka.bootstrap);
     await send(topic, 'entry-1', 'entry-2');
     const secret = { bootstrapServers: `${kafka.addresses.SASL}\n`, username: 'plain\n', password: PASSWORD };
@@ -130,7 +131,7 @@ for (const [file, topic, eventType] of [
   });
 }
 
-sceneTest('an address from a Secret stays out of the message that says it is unreachable', async (scene) => {
+sceneTest.concurrent('an address from a Secret stays out of the message that says it is unreachable', async (scene) => {
   await scene.secret('kafka', { bootstrapServers: kafka.addresses.MUTUAL });
   await scene.apply({ kafka: { bootstrapServers: undefined, bootstrapServersFrom: { secretName: 'kafka' } } });
   await scene.condition('Ready', { status: 'False', message: /expects TLS/ });

@@ -20,34 +20,40 @@ test('every example is applied by a test', () => {
   expect(examples.filter((name) => !tests.includes(`'${name}'`))).toEqual([]);
 });
 
-sceneTest('users: page views scale up under a backlog and down again, and both orders hold', async (scene) => {
-  await applyExample(scene, 'users.yaml');
-  await scene.ready('users');
-  const sent = await sendTraffic(sandbox.kafka.bootstrap);
+sceneTest.concurrent(
+  'users: page views scale up under a backlog and down again, and both orders hold',
+  async (scene) => {
+    await applyExample(scene, 'users.yaml');
+    await scene.ready('users');
+    const sent = await sendTraffic(sandbox.kafka.bootstrap);
 
-  const replicas = async () => (await scene.only('deployments')).spec.replicas;
-  await eventually(async () => expect(await replicas()).toBeGreaterThan(1), PATIENT);
-  await eventually(async () => expect(await replicas()).toBe(1), PATIENT);
-  for (const [eventType, records] of Object.entries(sent)) {
-    const report = () =>
-      checkOrder(
-        records,
-        scene.processed(eventType).map(({ value, pid }) => ({ ...JSON.parse(value), pid })),
+    const replicas = async () => (await scene.only('deployments')).spec.replicas;
+    await eventually(() => scene.event('ScaledUp'), PATIENT);
+    for (const [eventType, records] of Object.entries(sent)) {
+      const report = () =>
+        checkOrder(
+          records,
+          scene.processed(eventType).map(({ value, pid }) => ({ ...JSON.parse(value), pid })),
+        );
+      await eventually(
+        () => expect(report()).toMatchObject({ processed: records.length, early: [], missing: [] }),
+        PATIENT,
       );
-    await eventually(() => expect(report()).toMatchObject({ processed: records.length, early: [], missing: [] }));
-  }
-  expect(new Set(scene.processed('page_view').map(({ pod }) => pod)).size).toBeGreaterThan(1);
-  expect(await scene.event('ScaledDown')).toMatch(/^Scaled "page_view" from \d+ to \d+ pods?: \w+/);
-});
+    }
+    await eventually(async () => expect(await replicas()).toBe(1), PATIENT);
+    expect(new Set(scene.processed('page_view').map(({ pod }) => pod)).size).toBeGreaterThan(1);
+    expect(await scene.event('ScaledDown')).toMatch(/^Scaled "page_view" from \d+ to \d+ pods?: \w+/);
+  },
+);
 
-sceneTest('ledger: a Global type on its own topic needs no key', async (scene) => {
+sceneTest.concurrent('ledger: a Global type on its own topic needs no key', async (scene) => {
   await applyExample(scene, 'ledger.yaml');
   expect((await scene.ready('ledger')).topics).toMatchObject([{ name: 'ledger_entries', partitions: 1 }]);
   await scene.send(values('1', '2', '3'), 'ledger_entries');
-  await eventually(() => expect(scene.processed('EntryPosted').map(({ value }) => value)).toEqual(['1', '2', '3']));
+  await scene.handles('EntryPosted', ['1', '2', '3']);
 });
 
-sceneTest("java-console: Kafka's own consumer reads our file, and resumes where it was", async (scene) => {
+sceneTest.concurrent("java-console: Kafka's own consumer reads our file, and resumes where it was", async (scene) => {
   await applyExample(scene, 'java-console.yaml');
   await scene.ready('audit');
   const { name } = (await scene.only('pods')).metadata;
@@ -62,7 +68,7 @@ sceneTest("java-console: Kafka's own consumer reads our file, and resumes where 
   expect(scene.runs()).toHaveLength(2);
 });
 
-sceneTest(
+sceneTest.concurrent(
   'fulfilment: through kills, rebalances and a frozen process, each output is there once and in order',
   async (scene) => {
     await applyExample(scene, 'fulfilment.yaml');

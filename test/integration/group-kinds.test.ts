@@ -75,21 +75,21 @@ const renew = (adapter, id) =>
     return dueInMs;
   });
 
-describe.each(Object.keys(kinds))('keeping the offsets of a group that is %s', (kind) => {
-  test.concurrent('leaves their leader epoch and metadata', async () => {
+for (const kind of Object.keys(kinds)) {
+  test.concurrent(`keeping the offsets of a group that is ${kind} leaves their leader epoch and metadata`, async () => {
     const id = await groupOf(kind, `epoch ${kind}`);
     await renew(broker, id);
     expect(await groups.stored(id, 'ours')).toEqual(TEN);
   });
 
-  test.concurrent("does not undo a transaction's commit", async () => {
+  test.concurrent(`keeping the offsets of a group that is ${kind} does not undo a transaction's commit`, async () => {
     const id = await groupOf(kind, `pending ${kind}`);
     const commit = await groups.beginCommit(id, 'ours', FIFTY);
     await broker.keepOffsets(id, ['ours']);
     await commit();
     expect(await groups.stored(id, 'ours')).toEqual(FIFTY);
   });
-});
+}
 
 /** An adapter that runs `interfere` after it has read the offsets, just before it first commits them again. */
 function interrupted(interfere) {
@@ -153,12 +153,15 @@ test.concurrent(
     const id = await groupOf('shared', 'limited');
     const sasl = { mechanism: 'PLAIN', username: 'limited', password: 'secret' };
     const adapter = connect(addresses.SASL, { credentials: { sasl } });
-    await expect(adapter.keepOffsets(id, ['ours'])).rejects.toMatchObject({
-      kind: 'Denied',
-      message: expect.stringContaining(
-        'Write on transactional id "ordered-consumer-operator.keep-offsets:limited:ours"',
-      ),
-    });
+    // The broker applies an ACL a moment after it has accepted it.
+    await eventually(() =>
+      expect(adapter.keepOffsets(id, ['ours'])).rejects.toMatchObject({
+        kind: 'Denied',
+        message: expect.stringContaining(
+          'Write on transactional id "ordered-consumer-operator.keep-offsets:limited:ours"',
+        ),
+      }),
+    );
     await grant('TRANSACTIONAL_ID', 'ordered-consumer-operator.', 'WRITE');
     expect(await renew(adapter, id)).toBeLessThanOrEqual(HOUR_MS);
   },
@@ -178,7 +181,8 @@ test.concurrent('the member of a Streams group is described, and can be evicted'
 });
 
 test.concurrent('evicting a member that has gone is no error in any kind of group', async () => {
-  for (const kind of Object.keys(kinds)) await broker.evict(await groupOf(kind, `evicted ${kind}`), { id: 'gone' });
+  const ids = await Promise.all(Object.keys(kinds).map((kind) => groupOf(kind, `evicted ${kind}`)));
+  for (const id of ids) await broker.evict(id, { id: 'gone' });
 });
 
 (hasIpv6 ? test.concurrent : test.skip)('an IPv6 member has its address as Kubernetes writes it', async () => {

@@ -1,16 +1,45 @@
 import kafkajs from 'kafkajs';
+import { dropStandby } from '../../chaos/leaders.ts';
 import { startKafka } from '../../sandbox/kafka.ts';
 import { kafkaClient } from '../../sandbox/traffic.ts';
 import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
 import { Workspace } from '../../sandbox/workspace.ts';
-import { byKey, producerOn } from '../support/client.ts';
-import { processedValues, reorderedKeys, startProducers } from '../support/growth.ts';
+import { byKey, consumerOn, producerOn } from '../support/client.ts';
+import { BACKLOG, processedValues, reorderedKeys, startProducers } from '../support/growth.ts';
 import { addPartitions, committedOffsets, withAdmin } from '../support/kafka.ts';
 import { globalType, javaConsumer, libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
 import { Scene, sceneTest } from '../support/scene.ts';
 
 const growthOf = async (scene) => (await scene.get()).status.topics[0].growth;
 const reaches = (scene, fields) => eventually(async () => expect(await growthOf(scene)).toMatchObject(fields), PATIENT);
+
+// A test that fails after it has killed the operator must not leave later tests without one.
+afterEach(() => dropStandby(sandbox));
+
+/** Waits until librdkafka's backlog is in the topic, and each of Java's keys has records behind it. */
+async function untilBacklog(topic) {
+  const reader = consumerOn(topic, undefined, { groupId: `${topic}-backlog` });
+  const countOf = (pattern) => reader.seen.filter(({ value }) => pattern.test(value)).length;
+  await eventually(() => {
+    expect(countOf(/^c/)).toBeGreaterThan(BACKLOG);
+    expect(countOf(/^\d/)).toBeGreaterThan(200);
+  }, PATIENT).finally(reader.stop);
+}
+
+/**
+ * The number of records that a read_committed consumer finds in the topic. The end offsets do not tell, because they
+ * also count each barrier and its marker, and a crash of the operator may repeat those.
+ */
+async function countRecords(topic) {
+  const groupId = `${topic}-count`;
+  const reader = consumerOn(topic, undefined, { groupId });
+  await eventually(async () => {
+    const partitions = await withAdmin((admin) => admin.fetchTopicOffsets(topic));
+    const ends = partitions.sort((a, b) => a.partition - b.partition).map(({ high }) => Number(high));
+    expect(await committedOffsets(groupId, topic)).toEqual(ends);
+  }, PATIENT).finally(reader.stop);
+  return new Set(reader.seen.map(({ value }) => value)).size;
+}
 
 /** Kills the operator the moment that status shows each phase. */
 async function killInEachPhase(scene, begin) {
@@ -66,15 +95,11 @@ test('with the operator killed in each phase, Ordered reorders no key of Java or
       },
     },
   });
-  const written = () =>
-    withAdmin(async (admin) =>
-      (await admin.fetchTopicOffsets(ordered)).reduce((sum, { high }) => sum + Number(high), 0),
-    );
   try {
     await scene.apply(spec(4, true));
     await scene.ready();
     const producers = await startProducers(workspace, sandbox.kafka, [ordered, unordered]);
-    await waitFor('a backlog', async () => (await written()) > 2500, PATIENT);
+    await Promise.all([ordered, unordered].map(untilBacklog));
 
     expect(await killInEachPhase(scene, () => scene.apply(spec(8)))).toEqual([
       'Pausing',
@@ -83,17 +108,15 @@ test('with the operator killed in each phase, Ordered reorders no key of Java or
       'Releasing',
     ]);
     await Promise.all(producers.map((producer) => producer.kill()));
-    await scene.eventType('ordered-java', { lag: 0 }, PATIENT.timeoutMs);
-    // What is not a record: a marker of the rehearsal, and each hold with its marker.
-    const records = (await written()) - 1 - 4 * 2;
+    const records = await countRecords(ordered);
     for (const client of ['java', 'c']) {
       const distinct = () => new Set(processedValues(scene, `ordered-${client}`).map(JSON.stringify)).size;
       await eventually(() => expect(distinct()).toBe(records), PATIENT);
-      const [kept, lost] = ['ordered', 'unordered'].map(
-        (name) => reorderedKeys(processedValues(scene, `${name}-${client}`)).size,
-      );
-      console.log(`${client}: of 100 keys in ${records} records, Ordered reordered ${kept} and Unordered ${lost}`);
-      expect([kept, lost > 10]).toEqual([0, true]);
+      const reordered = (name) => [...reorderedKeys(processedValues(scene, `${name}-${client}`))];
+      expect({ client, reordered: reordered('ordered') }).toEqual({ client, reordered: [] });
+      await eventually(() => expect(reordered('unordered').length).toBeGreaterThan(10), PATIENT);
+      const lost = reordered('unordered').length;
+      console.log(`${client}: of 100 keys in ${records} records, Ordered reordered 0 and Unordered ${lost}`);
     }
     await scene.condition('Ordered', { status: 'True' });
   } finally {
@@ -128,14 +151,16 @@ const hasBegun = (scene) => waitFor('the first record', () => scene.processed('v
 sceneTest(
   'records that come before the hold wait too, and are delivered although status is lost meanwhile',
   async (scene) => {
-    await scene.apply(specOf(scene, 1));
+    // The usual grace period keeps the frozen consumer from being killed before the operator is.
+    const spec = (partitions) => specOf(scene, partitions, {}, { template: libraryConsumer() });
+    await scene.apply(spec(1));
     await scene.ready();
     await keepsOrder(scene, sandbox.kafka.bootstrap, [[scene, 'view']], async () => {
       await hasBegun(scene);
       // A frozen consumer keeps the phase from ending before the operator does.
       const [{ pid }] = scene.runs();
       sandbox.nodes.signal(pid, 'SIGSTOP');
-      await scene.apply(specOf(scene, 2));
+      await scene.apply(spec(2));
       await scene.eventType('view', { replicas: 0, reason: 'Growing' });
       await sandbox.operator.kill();
       sandbox.nodes.signal(pid, 'SIGCONT');
@@ -147,14 +172,18 @@ sceneTest(
       await sandbox.api.patch(`${scene.path('orderedconsumergroups', 'app')}/status`, { status: { topics } });
       await addPartitions(scene.topic, 2);
       await waitFor('an early record', () =>
-        withAdmin(async (admin) => (await admin.fetchTopicOffsets(scene.topic)).every(({ high }) => high > 20)),
+        withAdmin(async (admin) => {
+          // A broker that has yet to learn of the new partition lists only the old one.
+          const partitions = await admin.fetchTopicOffsets(scene.topic);
+          return partitions.length === 2 && partitions.every(({ high }) => high > 20);
+        }),
       );
       await sandbox.operator.start();
 
       await reaches(scene, { parked: true, phase: 'Refreshing' });
       // Only the broker still knows that the group's offsets lie past records that it has not read.
       await scene.kubectl(['delete', 'configmaps', '-l', 'orderedconsumers.io/checkpoint']);
-      await scene.replace(specOf(scene, 2));
+      await scene.replace(spec(2));
       await scene.condition('Ready', { status: 'True' }, PATIENT);
     });
   },
@@ -189,8 +218,7 @@ sceneTest.concurrent('a hold is renewed before it runs out, for the readers of a
       },
     );
   } finally {
-    await other.close();
-    await kafka.stop();
+    await other.close().finally(kafka.stop);
   }
 });
 

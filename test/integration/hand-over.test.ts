@@ -2,7 +2,7 @@
 import { overlaps } from '../../chaos/check-order.ts';
 import { startKafka } from '../../sandbox/kafka.ts';
 import { produce } from '../../sandbox/traffic.ts';
-import { eventually, PATIENT, waitFor } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { committedOffsets, createTopic } from '../support/kafka.ts';
 import { globalType, perKeyType, podOf, pythonConsumer, series, valuesOf } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
@@ -26,6 +26,24 @@ async function start(scene, eventType, { workMs = 0, ...rest } = {}) {
 
 const twoTopics = ({ topic }) => [topic, `${topic}-new`];
 const topicsOf = (scene, partitions = 1) => twoTopics(scene).map((name) => ({ name, partitions }));
+
+// The tests that wait longest come first, because Jest runs five at once.
+sceneTest.concurrent('the old cluster is drained before the new one is read', async (scene) => {
+  const kafka = await startKafka();
+  try {
+    const topics = [{ name: scene.topic, partitions: 1, replicationFactor: 1 }];
+    const edit = await start(scene, globalType(scene.topic), { topics, workMs: 200 });
+    await scene.send(series(1, 40));
+    await edit({}, { kafka: { bootstrapServers: kafka.bootstrap } });
+    await scene.notReady('Draining', /on the old cluster/);
+    await produce(kafka.bootstrap, scene.topic, series(41, 10));
+    await scene.handles('login', valuesOf(series(1, 50)));
+    await ready(scene);
+    expect(overlaps(scene.runs())).toEqual([]);
+  } finally {
+    await kafka.stop();
+  }
+});
 
 for (const [startFrom, scaling] of [
   ['Earliest', {}],
@@ -60,6 +78,43 @@ for (const [startFrom, scaling] of [
     },
   );
 }
+
+// Of two partitions, these keys have one each.
+const [OLD, NEW] = ['a', 'd'];
+const startKeyed = (scene, fields, workMs) =>
+  start(scene, globalType(scene.topic, { key: OLD, ...fields }), { topics: topicsOf(scene, 2), workMs });
+
+sceneTest.concurrent(
+  'a Global key changes once the old key is finished, and later records with that are reported',
+  async (scene) => {
+    const edit = await startKeyed(scene, {}, 100);
+    await scene.send(series(1, 40, { key: OLD }));
+    await edit({ key: NEW });
+    await scene.notReady('Draining');
+    await ready(scene);
+    await scene.send(series(41, 5, { key: NEW }));
+    await scene.handles('login', valuesOf(series(1, 45)));
+    await scene.condition('Ordered', { status: 'True' });
+
+    await scene.send(series(46, 2, { key: OLD }));
+    await scene.condition('Ordered', {
+      status: 'False',
+      reason: 'StrayRecords',
+      message: /2 records with its old key/,
+    });
+  },
+);
+
+sceneTest.concurrent('a new Global key is reported if producers use it under backlog', async (scene) => {
+  const edit = await startKeyed(scene, {}, 200);
+  await scene.send(series(1, 60, { key: OLD }));
+  await edit({ key: NEW });
+  await scene.send(series(61, 7, { key: NEW }));
+  await scene.eventType('login', { reads: { key: NEW }, readyReplicas: 1 }, PATIENT.timeoutMs);
+  await scene.condition('Ordered', { status: 'False', reason: 'KeysOverlapped', message: /7 records/ });
+  await scene.accept('KeysOverlapped');
+  await scene.ready();
+});
 
 sceneTest.concurrent('a paused event type keeps its old topic, also across the loss of status', async (scene) => {
   const [old, next] = twoTopics(scene);
@@ -122,71 +177,18 @@ sceneTest.concurrent('a new group that starts at the latest record skips nothing
   await scene.handles('view', valuesOf(series(1, 42)));
 });
 
-describe('a Global key that moves to another partition', () => {
-  // Of two partitions, these keys have one each.
-  const [OLD, NEW] = ['a', 'd'];
-  const startKeyed = (scene, fields, workMs) =>
-    start(scene, globalType(scene.topic, { key: OLD, ...fields }), { topics: topicsOf(scene, 2), workMs });
-
-  sceneTest.concurrent(
-    'changes once the old key is finished, and later records with that are reported',
-    async (scene) => {
-      const edit = await startKeyed(scene, {}, 100);
-      await scene.send(series(1, 40, { key: OLD }));
-      await edit({ key: NEW });
-      await scene.notReady('Draining');
-      await ready(scene);
-      await scene.send(series(41, 5, { key: NEW }));
-      await scene.handles('login', valuesOf(series(1, 45)));
-      await scene.condition('Ordered', { status: 'True' });
-
-      await scene.send(series(46, 2, { key: OLD }));
-      await scene.condition('Ordered', {
-        status: 'False',
-        reason: 'StrayRecords',
-        message: /2 records with its old key/,
-      });
-    },
-  );
-
-  sceneTest.concurrent('is reported if producers use it under backlog', async (scene) => {
-    const edit = await startKeyed(scene, {}, 200);
-    await scene.send(series(1, 60, { key: OLD }));
-    await edit({ key: NEW });
-    await scene.send(series(61, 7, { key: NEW }));
-    await scene.eventType('login', { reads: { key: NEW }, readyReplicas: 1 }, PATIENT.timeoutMs);
-    await scene.condition('Ordered', { status: 'False', reason: 'KeysOverlapped', message: /7 records/ });
-    await scene.accept('KeysOverlapped');
-    await scene.ready();
-  });
-
-  sceneTest.concurrent('gets no pod while records wait under both keys', async (scene) => {
+sceneTest.concurrent(
+  'a Global type whose key changes gets no pod while records wait under both keys',
+  async (scene) => {
     const edit = await startKeyed(scene, { paused: true });
     await scene.send([...series(1, 5, { key: OLD }), ...series(6, 5, { key: NEW })]);
     await edit({ key: NEW, paused: false });
     await scene.notReady('HandOverBlocked', /both its old key and its new one/);
     expect(scene.runs()).toEqual([]);
     await scene.accept('HandOverBlocked');
-    await waitFor('every record', () => scene.values('login').length === 10, PATIENT);
-  });
-});
-
-sceneTest.concurrent('the old cluster is drained before the new one is read', async (scene) => {
-  const kafka = await startKafka();
-  try {
-    const topics = [{ name: scene.topic, partitions: 1, replicationFactor: 1 }];
-    const edit = await start(scene, globalType(scene.topic), { topics, workMs: 200 });
-    await scene.send(series(1, 40));
-    await edit({}, { kafka: { bootstrapServers: kafka.bootstrap } });
-    await scene.notReady('Draining', /on the old cluster/);
-    await produce(kafka.bootstrap, scene.topic, series(41, 10));
-    await scene.handles('login', valuesOf(series(1, 50)));
-    await ready(scene);
-    expect(overlaps(scene.runs())).toEqual([]);
-  } finally {
-    await kafka.stop();
-  }
-});
+    await eventually(() => expect(scene.values('login')).toHaveLength(10), PATIENT);
+  },
+);
 
 sceneTest.concurrent('the old pods run on while the new topic does not exist', async (scene) => {
   await createTopic(scene.topic);

@@ -1,5 +1,5 @@
 /** `kubectl ocg import` must carry each KEDA setting over, drop it as harmless, or report it and exit with 1. */
-import { deployment, imported, scaled, secured, TRIGGER } from '../support/import.ts';
+import { deployment, imported, importedInProcess, scaled, secured, TRIGGER } from '../support/import.ts';
 import { podOf } from '../support/manifests.ts';
 import { autoscalerOf, deploymentOf, kafkaTopicOf, objectOf, scaledObjectOf } from '../support/their-setup.ts';
 
@@ -74,12 +74,12 @@ const rowsOf = (table) =>
   Object.entries(table).flatMap(([place, fields]) => Object.entries(fields).map((field) => [place, ...field]));
 
 test.concurrent.each(rowsOf(HARMLESS))('%s: %s is harmless', async (place, field, value) => {
-  const { exitCode, eventType } = await imported(MANIFESTS_WITH[place](field, value));
+  const { exitCode, eventType } = await importedInProcess(MANIFESTS_WITH[place](field, value));
   expect([exitCode, eventType.scaling, eventType.paused]).toEqual([0, { minReplicas: 0 }, undefined]);
 });
 
 test.concurrent.each(rowsOf(REPORTED))('%s: %s is reported, and fails the import', async (place, field, value) => {
-  const { exitCode, stderr } = await imported(MANIFESTS_WITH[place](field, value));
+  const { exitCode, stderr } = await importedInProcess(MANIFESTS_WITH[place](field, value));
   expect([exitCode, stderr.split('Not carried over:')[1]]).toEqual([1, expect.stringContaining(field)]);
 });
 
@@ -88,15 +88,15 @@ test.concurrent.each([
   [{ offsetResetPolicy: 'earliest' }, {}, undefined, 0],
   [{}, { SPRING_KAFKA_CONSUMER_AUTO_OFFSET_RESET: 'earliest' }, undefined, 1],
 ])('the trigger %j and the variables %j start from %s', async (metadata, variables, startFrom, code) => {
-  const { eventType, exitCode } = await imported([withEnv(variables), scaled(metadata)]);
+  const { eventType, exitCode } = await importedInProcess([withEnv(variables), scaled(metadata)]);
   expect([eventType.startFrom, exitCode]).toEqual([startFrom, code]);
 });
 
 test.concurrent('a paused ScaledObject keeps its size, or is paused if that is not known', async () => {
-  const paused = await imported([deploymentOf('orders', podOf(), 4), annotated('paused', 'true')]);
+  const paused = await importedInProcess([deploymentOf('orders', podOf(), 4), annotated('paused', 'true')]);
   expect([paused.eventType.scaling, paused.exitCode]).toEqual([{ minReplicas: 4, maxReplicas: 4 }, 1]);
-  expect((await imported([annotated('paused', 'true')])).eventType.paused).toBe(true);
-  expect(await imported([deployment, annotated('paused-replicas', '0')])).toMatchObject({
+  expect((await importedInProcess([annotated('paused', 'true')])).eventType.paused).toBe(true);
+  expect(await importedInProcess([deployment, annotated('paused-replicas', '0')])).toMatchObject({
     exitCode: 0,
     eventType: { paused: true },
   });
@@ -121,7 +121,7 @@ test.concurrent.each([
   [{ KAFKA_TLS_ENABLED: 'false', DB_SSL_MODE: 'require' }, 0],
   [{ KAFKA_SECURITY_PROTOCOL: 'PLAINTEXT', KAFKA_SASL_MECHANISM: 'PLAIN' }, 0],
 ])('with the variables %j and a trigger without TLS, it exits with %d', async (variables, code) => {
-  const { exitCode, stdout } = await imported([withEnv(variables), scaled()]);
+  const { exitCode, stdout } = await importedInProcess([withEnv(variables), scaled()]);
   expect([exitCode, stdout.includes('<fill in>')]).toEqual([code, code === 1]);
 });
 
@@ -129,13 +129,13 @@ test.concurrent("the pod's TLS is detected behind a sidecar, and also when the t
   const pod = podOf({ env: [{ name: 'KAFKA_SECURITY_PROTOCOL', value: 'SASL_SSL' }] });
   pod.spec.containers.unshift({ name: 'sidecar', image: 'proxy' });
   const [, ...keda] = secured({ ...LOGIN, sasl: 'plaintext' });
-  const { exitCode, stdout, stderr } = await imported([deploymentOf('orders', pod), ...keda]);
+  const { exitCode, stdout, stderr } = await importedInProcess([deploymentOf('orders', pod), ...keda]);
   expect([exitCode, stdout.includes('allowCleartext'), stderr]).toEqual([1, false, expect.stringMatching(/uses TLS/)]);
 });
 
 test.concurrent("KEDA's login reaches the pods only if they have its Secret already", async () => {
   const [, ...keda] = secured(LOGIN);
-  const kafkaFor = async (pod) => (await imported([deploymentOf('orders', pod), ...keda])).resource.spec.kafka;
+  const kafkaFor = async (pod) => (await importedInProcess([deploymentOf('orders', pod), ...keda])).resource.spec.kafka;
   const sasl = expect.objectContaining({ mechanism: 'SCRAM-SHA-512' });
   const { bootstrapServers } = TRIGGER;
   const env = [{ name: 'USER', valueFrom: { secretKeyRef: { name: 'login', key: 'username' } } }];
@@ -147,9 +147,9 @@ test.concurrent(
   'a password is allowed in the clear only if KEDA is known to send it that way, and the user is told',
   async () => {
     const objects = secured({ username: 'u', password: 'p' }, { sasl: 'plaintext' });
-    const missing = await imported(objects.slice(0, 2));
+    const missing = await importedInProcess(objects.slice(0, 2));
     expect([missing.exitCode, missing.stdout.includes('allowCleartext')]).toEqual([1, false]);
-    expect((await imported(objects)).stderr).toContain('allowCleartext is set');
+    expect((await importedInProcess(objects)).stderr).toContain('allowCleartext is set');
   },
 );
 

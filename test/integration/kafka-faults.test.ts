@@ -5,10 +5,12 @@ import { freePort } from '../../sandbox/ports.ts';
 import { eventually, waitFor } from '../../sandbox/wait.ts';
 import { connectKafka } from '../../src/drivers/kafka/admin/client.ts';
 import { createLogger } from '../../src/telemetry/log.ts';
+import { restoreBrokers } from '../support/shared-brokers.ts';
 
 const host = '127.0.0.1';
 const empty = { start: 0, stable: 0, end: 0 };
-const soon = { timeoutMs: 5000 };
+/** The adapter gives up on a silent broker after 4 s, so a call that is faster than this has not waited for one. */
+const WITHOUT_WAITING_MS = 3500;
 const cleanUps = [];
 afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
 
@@ -84,6 +86,7 @@ describe('with three brokers', () => {
   let leaders;
 
   beforeAll(async () => {
+    await restoreBrokers();
     const broker = adapter(...sandbox.kafka.brokers);
     await broker.createTopic(newTopic(spread, { partitions: 3 }));
     await eventually(() => healthy(broker));
@@ -114,32 +117,32 @@ describe('with three brokers', () => {
     );
     for (const { result, ms } of [cluster, topic, config]) {
       expect(result).not.toBeInstanceOf(Error);
-      expect(ms).toBeLessThan(2000);
+      expect(ms).toBeLessThan(WITHOUT_WAITING_MS);
     }
     expect(bounds.result).toEqual(boundsWithout(1));
     const spared = ofGroups.filter(({ result }) => result.kind !== 'Unreachable');
     expect(spared.length).toBeGreaterThan(0);
-    expect(Math.max(...spared.map(({ ms }) => ms))).toBeLessThan(2000);
+    expect(Math.max(...spared.map(({ ms }) => ms))).toBeLessThan(WITHOUT_WAITING_MS);
     expect(await broker.createTopic(newTopic(spread))).toBe(false);
-    expect((await timed(broker.bounds(spread))).ms).toBeLessThan(1000);
+    expect((await timed(broker.bounds(spread))).ms).toBeLessThan(WITHOUT_WAITING_MS);
     all[0].frozen = false;
-    await eventually(() => healthy(broker), { timeoutMs: 8000 });
+    await eventually(() => healthy(broker));
   });
 
-  test('a silent cluster is unreachable within five seconds, then at once, until it answers again', async () => {
+  test('a silent cluster is unreachable after one timeout, then at once, until it answers again', async () => {
     const all = await relays();
     const broker = adapter(...all);
     await healthy(broker);
     for (const relay of all) relay.frozen = true;
     const problems = () => timed(Promise.all(everything(broker).map(problemOf)));
     const first = await problems();
-    expect(first.ms).toBeLessThan(5500);
+    expect(first.ms).toBeLessThan(2 * WITHOUT_WAITING_MS);
     expect(first.result).toEqual(first.result.map(() => expect.stringMatching(/^Unreachable: .*:\d+ does not answer/)));
     const second = await problems();
-    expect(second.ms).toBeLessThan(1000);
+    expect(second.ms).toBeLessThan(WITHOUT_WAITING_MS);
     expect(second.result[0]).toBe(first.result[0]);
     for (const relay of all) relay.frozen = false;
-    await eventually(() => healthy(broker), { timeoutMs: 8000 });
+    await eventually(() => healthy(broker));
   });
 
   test('an advertised address that cannot be reached is named', async () => {
@@ -164,9 +167,10 @@ describe('with three brokers', () => {
     const replicated = 'adapter-replicated';
     await broker.createTopic(newTopic(replicated, { partitions: 3, replicationFactor: 3 }));
     await healthy(broker);
+    await eventually(async () => expect(await broker.bounds(replicated)).toEqual([empty, empty, empty]));
     await victim.kill();
     try {
-      await eventually(async () => expect(await broker.bounds(spread)).toEqual(boundsWithout(1)), soon);
+      await eventually(async () => expect(await broker.bounds(spread)).toEqual(boundsWithout(1)));
       await eventually(async () => {
         expect((await broker.topic(spread)).partitions[leaders.indexOf(1)]).not.toHaveProperty('leader');
         expect(await broker.bounds(replicated)).toEqual([empty, empty, empty]);
@@ -174,18 +178,7 @@ describe('with three brokers', () => {
       });
       expect(await broker.bounds(spread)).toEqual(boundsWithout(1));
     } finally {
-      await victim.start();
-      const args = ['--bootstrap-server', sandbox.kafka.bootstrap];
-      await waitFor(
-        'every replica to be in sync',
-        async () => {
-          const list = [...args, '--describe', '--under-replicated-partitions'];
-          return (await sandbox.kafka.tool('org.apache.kafka.tools.TopicCommand', list)).stdout === '';
-        },
-        { timeoutMs: 90_000 },
-      );
-      const election = [...args, '--election-type', 'preferred', '--all-topic-partitions'];
-      await sandbox.kafka.tool('org.apache.kafka.tools.LeaderElectionCommand', election, { reject: false });
+      await restoreBrokers();
     }
     await eventually(() => healthy(broker));
   });
@@ -221,7 +214,7 @@ describe('with a cluster of its own', () => {
       `Unreachable: the Kafka server ${kafka.bootstrap} refuses connections: check that the broker is running, or correct bootstrapServers`,
     );
     await kafka.start();
-    await eventually(() => broker.cluster(), soon);
+    await eventually(() => broker.cluster());
     expect(await broker.committed('first')).toEqual(new Map());
   });
 

@@ -1,4 +1,4 @@
-import { createHook } from 'node:async_hooks';
+import { AsyncLocalStorage, createHook } from 'node:async_hooks';
 import { setTimeout as elapse } from 'node:timers/promises';
 import { execa } from 'execa';
 import kafkajs from 'kafkajs';
@@ -36,7 +36,10 @@ async function using(connection, use) {
 const admin = (use) => using(client.admin(), use);
 const producer = (options, use) =>
   using(client.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner, ...options }), use);
-const records = (topic, count) => ({ topic, messages: Array(count).fill({ partition: 0, value: 'x' }) });
+const records = (topic, count) => ({
+  topic,
+  messages: Array.from({ length: count }, () => ({ partition: 0, value: 'x' })),
+});
 
 afterAll(async () => {
   await broker.close();
@@ -114,7 +117,7 @@ describe('topics', () => {
       ]);
     });
     await create('adapter-doomed');
-    expect((await broker.topic('adapter-doomed')).id).not.toBe(id);
+    await eventually(async () => expect((await broker.topic('adapter-doomed')).id).not.toBe(id));
   });
 
   test('bounds and ends include added partitions once topic() has seen them', async () => {
@@ -136,7 +139,7 @@ describe('topics', () => {
     const topic = 'adapter-transaction';
     await create(topic);
     await broker.bounds(topic);
-    await producer({}, (it) => it.send(records(topic, 5)));
+    await produce(sandbox.kafka.bootstrap, topic, records(topic, 5).messages);
     await admin(async (it) => {
       await it.fetchTopicOffsets(topic); // Without this, kafkajs has no metadata for the next call.
       await it.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '2' }] });
@@ -144,7 +147,7 @@ describe('topics', () => {
     await producer({ transactionalId: topic, idempotent: true }, async (it) => {
       const transaction = await it.transaction();
       await transaction.send(records(topic, 3));
-      expect(await broker.bounds(topic)).toEqual([{ start: 2, stable: 5, end: 8 }]);
+      await eventually(async () => expect(await broker.bounds(topic)).toEqual([{ start: 2, stable: 5, end: 8 }]));
       await transaction.commit();
     });
     await eventually(async () => expect(await broker.bounds(topic)).toEqual([{ start: 2, stable: 9, end: 9 }]));
@@ -231,17 +234,20 @@ describe('cost', () => {
 
   test('idle connections do not wake the process', async () => {
     await broker.cluster();
+    // The sandbox's nodes run in this process too, so only the timers that this adapter sets are counted.
+    const inAdapter = new AsyncLocalStorage();
     const timers = new Set();
     let wakes = 0;
     const hook = createHook({
-      init: (id, type) => type === 'Timeout' && timers.add(id),
+      init: (id, type) => type === 'Timeout' && inAdapter.getStore() && timers.add(id),
       before: (id) => timers.has(id) && wakes++,
     }).enable();
-    const fresh = connectKafka({ servers, log: createLogger('error') });
-    await fresh.cluster();
+    const fresh = inAdapter.run(true, () => connectKafka({ servers, log: createLogger('error') }));
+    await inAdapter.run(true, () => fresh.cluster());
     await elapse(1000);
     hook.disable();
     await fresh.close();
+    expect(timers.size).toBeGreaterThan(0);
     expect(wakes).toBeLessThan(8);
   });
 

@@ -12,5 +12,6 @@ await library[way](
     await sleep(1);
     return { topic: `${topic}-out`, key, value };
   },
-  { bootstrapServers, topic, groupId: topic, sessionTimeoutMs: 6000 },
+  // The first handlers resume together, and block for 9.6 s.
+  { bootstrapServers, topic, groupId: topic, sessionTimeoutMs: 6000, concurrency: 32 },
 );

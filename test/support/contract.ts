@@ -11,7 +11,12 @@ const recordsOf = (count, keys, from = 0) =>
 const processed = (scene, name) =>
   [...new Set(scene.processed(name).map(({ value }) => value))].map((value) => ({ key: value.split(':')[0], value }));
 
+/**
+ * Jest runs tests side by side only within one `describe` block. To share a block, brokers give a `name`, which is put
+ * before the names of their tests.
+ */
 export function contract(broker) {
+  const promise = (name, body) => sceneTest.concurrent(broker.name ? `${broker.name}: ${name}` : name, body);
   const specOf = async ({ topic }, eventTypes, fields = {}, workMs = 0) => ({
     ...broker.cluster(),
     topics: [{ name: topic, partitions: 4, replicationFactor: 1, ...fields }],
@@ -19,7 +24,7 @@ export function contract(broker) {
     template: await broker.consumer(workMs),
   });
 
-  sceneTest.concurrent(
+  promise(
     'nothing that was sent before the first pod is missed, and a Global type has one pod and one order',
     async (scene) => {
       const spec = (paused) => specOf(scene, [globalType(scene.topic, { paused })], { partitions: 1 }, 5);
@@ -37,7 +42,7 @@ export function contract(broker) {
     },
   );
 
-  sceneTest.concurrent(
+  promise(
     'a sleeping type wakes, scales up under a backlog and back to zero, and each key keeps its order',
     async (scene) => {
       await scene.apply(
@@ -57,33 +62,30 @@ export function contract(broker) {
     },
   );
 
-  sceneTest.concurrent(
-    'what would reorder or could not be stored is refused, and a lost topic is reported',
-    async (scene) => {
-      const spec = (fields) => specOf(scene, [perKeyType(scene.topic, { paused: true })], fields);
-      await scene.apply(await spec({ replicationFactor: 4 }));
-      await scene.notReady('TooFewBrokers', /needs 4 replicas/);
-      await scene.apply(await spec({ partitions: 2 }));
-      await scene.ready();
-      await scene.apply(await spec({ partitions: 3 }));
-      expect((await scene.ready()).topics[0].partitions).toBe(3);
+  promise('what would reorder or could not be stored is refused, and a lost topic is reported', async (scene) => {
+    const spec = (fields) => specOf(scene, [perKeyType(scene.topic, { paused: true })], fields);
+    await scene.apply(await spec({ replicationFactor: 4 }));
+    await scene.notReady('TooFewBrokers', /needs 4 replicas/);
+    await scene.apply(await spec({ partitions: 2 }));
+    await scene.ready();
+    await scene.apply(await spec({ partitions: 3 }));
+    expect((await scene.ready()).topics[0].partitions).toBe(3);
 
-      await broker.send(scene.topic, recordsOf(1, 1));
-      await scene.apply(await spec({ partitions: 6 }));
-      await scene.notReady('GrowthRefused', /would reorder its keys/);
-      await scene.apply(await spec({ partitions: 3, replicationFactor: 4 }));
-      await (broker.cannotReassign
-        ? scene.notReady('BrokerRefused', /needed for changing replicationFactor/)
-        : scene.notReady('TooFewBrokers'));
-      await scene.apply(await spec({ partitions: 6, growth: 'Unordered' }));
-      expect((await scene.ready()).topics[0].partitions).toBe(6);
+    await broker.send(scene.topic, recordsOf(1, 1));
+    await scene.apply(await spec({ partitions: 6 }));
+    await scene.notReady('GrowthRefused', /would reorder its keys/);
+    await scene.apply(await spec({ partitions: 3, replicationFactor: 4 }));
+    await (broker.cannotReassign
+      ? scene.notReady('BrokerRefused', /needed for changing replicationFactor/)
+      : scene.notReady('TooFewBrokers'));
+    await scene.apply(await spec({ partitions: 6, growth: 'Unordered' }));
+    expect((await scene.ready()).topics[0].partitions).toBe(6);
 
-      await eventually(() => broker.deleteTopic(scene.topic));
-      await scene.condition('Ordered', { status: 'False', reason: 'DataLost' });
-    },
-  );
+    await eventually(() => broker.deleteTopic(scene.topic));
+    await scene.condition('Ordered', { status: 'False', reason: 'DataLost' });
+  });
 
-  sceneTest.concurrent('the older of two resources keeps a topic, and the plugin sees all', async (scene) => {
+  promise('the older of two resources keeps a topic, and the plugin sees all', async (scene) => {
     const spec = await specOf(scene, [perKeyType(scene.topic, { paused: true })]);
     const plan = () => scene.ocg(['plan', '-f', '-'], JSON.stringify(scene.manifest(spec)));
     expect(await plan()).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/create ".*" with 4 partitions/) });

@@ -70,7 +70,7 @@ export class Groups {
 
   /** Gives a classic member that commits nothing, once it has joined. */
   async join(groupId, topic) {
-    const consumer = kafkaClient(this.#bootstrap).consumer({ groupId, maxWaitTimeInMs: 500 });
+    const consumer = kafkaClient(this.#bootstrap).consumer({ groupId, maxWaitTimeInMs: 500, heartbeatInterval: 500 });
     this.#consumers.push(consumer);
     await consumer.connect();
     await consumer.subscribe({ topic });

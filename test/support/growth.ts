@@ -3,14 +3,18 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { JAVA } from './manifests.ts';
 
+/** How many records the librdkafka producer writes to each topic at once, before it slows down. */
+export const BACKLOG = 2500;
+
+/** Each record is a batch of its own, because a fetch returns a whole batch however small its limit is. */
 const PYTHON_PRODUCER = `
 import itertools, sys, time
 from confluent_kafka import Producer
-producer = Producer({"bootstrap.servers": sys.argv[1], "enable.idempotence": True, "partitioner": "murmur2_random", "topic.metadata.refresh.interval.ms": 1000})
+producer = Producer({"bootstrap.servers": sys.argv[1], "enable.idempotence": True, "partitioner": "murmur2_random", "topic.metadata.refresh.interval.ms": 1000, "batch.num.messages": 1})
 for number in itertools.count():
     for topic in sys.argv[2:]: producer.produce(topic, f"c{number % 50} {number}", f"c{number % 50}")
     producer.poll(0)
-    time.sleep(0.02)`;
+    if number >= ${BACKLOG}: time.sleep(0.02)`;
 
 /** Each of the two clients writes 50 keys to each topic, 50 records a second, and learns of new partitions within a second. */
 export async function startProducers(workspace, { bootstrap, classpath }, topics) {

@@ -9,6 +9,12 @@ export const CLIENT_SECRET = 'c1ient+s3cret/=';
 
 const jaas = (module, options = '') => `org.apache.kafka.common.security.${module} required ${options};`;
 
+/** Tests expect these addresses to stay out of the operator's log, where an earlier test's server may have left one. */
+async function unloggedAddress() {
+  const address = `127.0.0.1:${await freePort()}`;
+  return sandbox.operator?.logs().includes(address) ? unloggedAddress() : address;
+}
+
 /** One broker with a listener of each kind, and Kafka's own authorizer. Its plain listener may do anything. */
 export async function startSecuredKafka() {
   const ca = await authority('Test');
@@ -16,7 +22,7 @@ export async function startSecuredKafka() {
   const tokens = await startTokenServer(ca, 'client', CLIENT_SECRET, 15);
   const protocols = { TLS: 'SSL', MUTUAL: 'SSL', SASL: 'SASL_SSL', CLEAR: 'SASL_PLAINTEXT', OAUTH: 'SASL_SSL' };
   const addresses = {};
-  for (const name of Object.keys(protocols)) addresses[name] = `127.0.0.1:${await freePort()}`;
+  for (const name of Object.keys(protocols)) addresses[name] = await unloggedAddress();
   const logins = ['sasl', 'clear'].flatMap((listener) => [
     [
       `listener.name.${listener}.plain.sasl.jaas.config`,
