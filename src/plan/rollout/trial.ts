@@ -1,13 +1,8 @@
 /**
  * Decides whether a new pod template has proved itself. A pod counts as ready as soon as its process starts, so readiness
  * says nothing of a release that exits a moment later. The trial lasts until a new pod has joined the group and stayed.
- *
- * A trial is stored in an annotation of the workload. It is written together with the template, so no crash can come
- * between the two.
  */
-import { z } from 'zod';
 import type { Pod, Workload } from '../../api/kubernetes.ts';
-import { TRIAL_ANNOTATION } from '../../api/names.ts';
 import type { GroupMember } from '../../model/broker-facts.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
 import { digest } from '../children/naming.ts';
@@ -15,53 +10,27 @@ import { templateRevisionOf } from '../children/workload.ts';
 import type { EventTypeContext, ObservedInput } from '../event-type-context.ts';
 import { JOIN_WITHIN_MS } from '../group/self-assigned.ts';
 import { hasRestarted, isActivePod, isReady, ownAddresses, podProblemOf, processOf, revisionOf } from '../pods.ts';
+import { stayMsOf } from './first-run.ts';
+import { parseTrial, storedTrial, type Trial } from './stored-trial.ts';
+import { undoneApply } from './undo.ts';
 
-/** A release that fails on its config or on its first records does so within a few seconds of joining. */
-const STAY_MS = 10_000;
 /** A process that crashes leaves its member in the group for a session timeout, which is at most this in any profile. */
 const STAY_AFTER_RESTART_MS = 45_000;
 const MEMBER_DIGEST_LENGTH = 8;
 /** An object's annotations may take 256 KiB in all. */
 const MAX_FORMER_MEMBERS = 10_000;
 
-const trialSchema = z.object({
-  /** The last revision that did not fail a trial. */
-  from: z.string(),
-  to: z.string(),
-  /** Digests of the ids of the members that the group had before, none of which can be a new pod's. */
-  formerMembers: z.array(z.string()),
-});
-
-export type Trial = z.output<typeof trialSchema>;
-
 const digestOf = ({ id }: GroupMember) => digest(id, MEMBER_DIGEST_LENGTH);
-
-/** The annotation is empty once a trial is over. */
-function parseTrial(annotation: string | undefined, revision: string | undefined): Trial | undefined {
-  try {
-    const trial = trialSchema.parse(JSON.parse(annotation ?? ''));
-    return trial.to === revision ? trial : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export const storedTrial = (workload: Workload) =>
-  parseTrial(workload.metadata.annotations?.[TRIAL_ANNOTATION], templateRevisionOf(workload));
 
 const podsOn = (pods: Pod[], revision: string) =>
   pods.filter((pod) => isActivePod(pod) && revisionOf(pod) === revision);
 
 function beginTrial(
-  { observed, pods }: EventTypeContext,
+  { pods }: EventTypeContext,
   { group, ownership }: ObservedInput,
   workload: Workload,
   to: string,
 ): Trial | undefined {
-  // `kubectl rollout undo` replaces the annotations along with the template, so the trial is put back as it was.
-  const applied = observed.reconcileState.applied.get(workload.metadata.uid ?? '');
-  if (applied?.templateRevision === to) return parseTrial(applied.trial, to);
-
   const earlier = storedTrial(workload);
   const from = earlier?.from ?? templateRevisionOf(workload) ?? '';
   // Only an application that is known to join its group can be expected to do so again.
@@ -73,7 +42,9 @@ function beginTrial(
 }
 
 /** Address translation may hide which pod a member belongs to. So any new member counts, unless it is provably an old pod's. */
-function hasPassed({ pods, timers }: EventTypeContext, { claim, ownership }: ObservedInput, trial: Trial): boolean {
+function hasPassed(context: EventTypeContext, { claim, ownership }: ObservedInput, trial: Trial): boolean {
+  const { pods, timers } = context;
+  const stayMs = stayMsOf(context);
   const oldAddresses = new Set(pods.filter((pod) => revisionOf(pod) !== trial.to).flatMap(ownAddresses));
   const formerMembers = new Set(trial.formerMembers);
   const newMembers = ownership.live.filter((it) => !formerMembers.has(digestOf(it)) && !oldAddresses.has(it.host));
@@ -83,10 +54,10 @@ function hasPassed({ pods, timers }: EventTypeContext, { claim, ownership }: Obs
 
   // Only a Global pod's dead member is known to be dead. Any other would vouch for a process that has not joined yet.
   const mayHaveDeadMember = !claim.alone && newPods.some(hasRestarted);
-  const processStayMs = mayHaveDeadMember ? STAY_AFTER_RESTART_MS : STAY_MS;
+  const processStayMs = mayHaveDeadMember ? Math.max(STAY_AFTER_RESTART_MS, stayMs) : stayMs;
 
   // Every timer must be asked in every plan, or it starts again. A process's timer runs only while there is a new member.
-  const membersStayed = newMembers.map(({ id }) => timers.hasLasted(`Member ${trial.to} ${id}`, STAY_MS));
+  const membersStayed = newMembers.map(({ id }) => timers.hasLasted(`Member ${trial.to} ${id}`, stayMs));
   const processesStayed = processes.map((process) => timers.hasLasted(`Process ${process}`, processStayMs));
   return membersStayed.includes(true) && processesStayed.includes(true);
 }
@@ -100,12 +71,15 @@ export function currentTrial(
 ): Trial | undefined {
   const { workload } = context;
   if (!workload || !expectsMembers) return undefined;
+  const undone = undoneApply(context, workload, revision);
+  if (undone) return parseTrial(undone.trial, revision);
   if (templateRevisionOf(workload) !== revision) return beginTrial(context, input, workload, revision);
   const trial = storedTrial(workload);
   return trial && !hasPassed(context, input, trial) ? trial : undefined;
 }
 
-export function trialFinding({ pods, timers }: EventTypeContext, { claim }: ObservedInput, trial: Trial): Finding {
+export function trialFinding(context: EventTypeContext, { claim }: ObservedInput, trial: Trial): Finding {
+  const { pods, timers } = context;
   const newPods = podsOn(pods, trial.to);
   const oldPods = podsOn(pods, trial.from).length > 0 && !claim.alone ? ', so the old pods work on' : '';
   const cure = 'correct the template in the resource, or put the old one back';
@@ -121,7 +95,7 @@ export function trialFinding({ pods, timers }: EventTypeContext, { claim }: Obse
   }
   const problem = newPods.map(podProblemOf).find(Boolean);
   if (problem) return problem;
-  if (newPods.some(isReady) && timers.hasLasted('RolloutStuck', JOIN_WITHIN_MS + STAY_MS)) {
+  if (newPods.some(isReady) && timers.hasLasted('RolloutStuck', JOIN_WITHIN_MS + stayMsOf(context))) {
     return waiting(
       'RolloutStuck',
       `no new pod has joined group "${claim.group}" and stayed${oldPods}: see its logs, and ${cure}`,
