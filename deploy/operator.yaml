@@ -6269,7 +6269,7 @@ spec:
                                 description: The consumer group.
                               to:
                                 type: array
-                                description: The offsets to move to.
+                                description: The offsets to move to. A partition without one is not moved.
                                 items:
                                   type: object
                                   required:
@@ -6282,10 +6282,10 @@ spec:
                                       description: The name of the topic.
                                     id:
                                       type: string
-                                      description: The id of the topic.
+                                      description: The id of the topic. It is empty if the topic did not exist yet.
                                     offsets:
                                       type: array
-                                      description: One offset for each partition, or -1 for a partition that is not moved.
+                                      description: One offset for each partition, or -1 where there is none.
                                       items:
                                         type: integer
                               isForwardOnly:
@@ -6521,7 +6521,7 @@ spec:
                             description: The consumer group.
                           to:
                             type: array
-                            description: The offsets to move to.
+                            description: The offsets to move to. A partition without one is not moved.
                             items:
                               type: object
                               required:
@@ -6534,10 +6534,10 @@ spec:
                                   description: The name of the topic.
                                 id:
                                   type: string
-                                  description: The id of the topic.
+                                  description: The id of the topic. It is empty if the topic did not exist yet.
                                 offsets:
                                   type: array
-                                  description: One offset for each partition, or -1 for a partition that is not moved.
+                                  description: One offset for each partition, or -1 where there is none.
                                   items:
                                     type: integer
                           isForwardOnly:
@@ -6605,10 +6605,10 @@ spec:
                                   description: The name of the topic.
                                 id:
                                   type: string
-                                  description: The id of the topic.
+                                  description: The id of the topic. It is empty if the topic did not exist yet.
                                 offsets:
                                   type: array
-                                  description: One offset for each partition, or -1 for a partition that is not moved.
+                                  description: One offset for each partition, or -1 where there is none.
                                   items:
                                     type: integer
                           metadata:

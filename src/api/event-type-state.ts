@@ -7,6 +7,7 @@ import { storedReason, time } from './fields.ts';
 import { ORDERINGS } from './names.ts';
 import { offsetMoveSchema } from './offset-request.ts';
 import type { ReasonOf } from './reasons/index.ts';
+import { topicOffsetsSchema } from './topic-offsets.ts';
 
 const inputSchema = z.object({
   cluster: z.string().describe('The id of the cluster.'),
@@ -18,12 +19,6 @@ const inputSchema = z.object({
     .array(z.string())
     .optional()
     .describe('The values of the `event-type` header that the event type handles.'),
-});
-
-const topicOffsetsSchema = z.object({
-  topic: z.string().describe('The name of the topic.'),
-  id: z.string().describe('The id of the topic. It is empty if the topic did not exist yet.'),
-  offsets: z.array(z.int()).describe('One offset for each partition, or -1 where there is none.'),
 });
 
 const handOverSchema = z.object({

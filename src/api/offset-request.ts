@@ -9,6 +9,7 @@ import { z } from 'zod';
 import { time } from './fields.ts';
 import type { KubeObject } from './kubernetes.ts';
 import { OFFSET_REQUEST_ANNOTATION } from './names.ts';
+import { topicOffsetsSchema } from './topic-offsets.ts';
 
 const offset = z.int().min(0);
 
@@ -43,19 +44,11 @@ export function offsetRequestOf({ metadata }: KubeObject): OffsetRequest | undef
   }
 }
 
-const offsetsSchema = z.array(
-  z.object({
-    topic: z.string().describe('The name of the topic.'),
-    id: z.string().describe('The id of the topic.'),
-    offsets: z.array(z.int()).describe('One offset for each partition, or -1 for a partition that is not moved.'),
-  }),
-);
-
 const effectFields = {
   id: z.string().describe('The id of the request.'),
   cluster: z.string().describe('The id of the cluster.'),
   group: z.string().describe('The consumer group.'),
-  to: offsetsSchema.describe('The offsets to move to.'),
+  to: z.array(topicOffsetsSchema).describe('The offsets to move to. A partition without one is not moved.'),
   isForwardOnly: z
     .boolean()
     .optional()
@@ -95,7 +88,8 @@ export const offsetMoveSchema = z.object({
     .string()
     .describe('The UID of the resource. A restored resource has another, and does not go on with the move.'),
   phase: z.enum(['Stopping', 'Moving', 'Done', 'Failed']).describe('How far the move has come.'),
-  from: offsetsSchema
+  from: z
+    .array(topicOffsetsSchema)
     .optional()
     .describe('The offsets before the move. `kubectl ocg replay --undo` goes back to them.'),
   metadata: z.string().optional().describe('While a record is being skipped, the metadata to commit.'),

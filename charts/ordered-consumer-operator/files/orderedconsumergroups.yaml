@@ -6232,7 +6232,7 @@ spec:
                                 description: The consumer group.
                               to:
                                 type: array
-                                description: The offsets to move to.
+                                description: The offsets to move to. A partition without one is not moved.
                                 items:
                                   type: object
                                   required:
@@ -6245,10 +6245,10 @@ spec:
                                       description: The name of the topic.
                                     id:
                                       type: string
-                                      description: The id of the topic.
+                                      description: The id of the topic. It is empty if the topic did not exist yet.
                                     offsets:
                                       type: array
-                                      description: One offset for each partition, or -1 for a partition that is not moved.
+                                      description: One offset for each partition, or -1 where there is none.
                                       items:
                                         type: integer
                               isForwardOnly:
@@ -6484,7 +6484,7 @@ spec:
                             description: The consumer group.
                           to:
                             type: array
-                            description: The offsets to move to.
+                            description: The offsets to move to. A partition without one is not moved.
                             items:
                               type: object
                               required:
@@ -6497,10 +6497,10 @@ spec:
                                   description: The name of the topic.
                                 id:
                                   type: string
-                                  description: The id of the topic.
+                                  description: The id of the topic. It is empty if the topic did not exist yet.
                                 offsets:
                                   type: array
-                                  description: One offset for each partition, or -1 for a partition that is not moved.
+                                  description: One offset for each partition, or -1 where there is none.
                                   items:
                                     type: integer
                           isForwardOnly:
@@ -6568,10 +6568,10 @@ spec:
                                   description: The name of the topic.
                                 id:
                                   type: string
-                                  description: The id of the topic.
+                                  description: The id of the topic. It is empty if the topic did not exist yet.
                                 offsets:
                                   type: array
-                                  description: One offset for each partition, or -1 for a partition that is not moved.
+                                  description: One offset for each partition, or -1 where there is none.
                                   items:
                                     type: integer
                           metadata:
