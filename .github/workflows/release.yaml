@@ -1,7 +1,8 @@
 # This workflow has not been run on GitHub yet. It has only been checked with actionlint.
 # On a tag such as v1.2.3, it checks the version, runs the tests, and then publishes:
 # - the image for amd64 and arm64, as ghcr.io/OWNER/ordered-consumer-operator:1.2.3;
-# - the chart, which points at that image, as oci://ghcr.io/OWNER/charts/ordered-consumer-operator;
+# - the chart, which points at that image and at the tag's runbooks, as
+#   oci://ghcr.io/OWNER/charts/ordered-consumer-operator;
 # - a GitHub release with the chart's archive and the npm archives of the operator and of ordered-consumer-client.
 name: Release
 
@@ -47,11 +48,12 @@ jobs:
       - name: Make the archives
         env:
           IMAGE: ${{ steps.names.outputs.image }}
+          DOCS_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.ref_name }}/docs
         run: |
           mkdir -p archives/npm archives/chart
           npm pack --pack-destination archives/npm
           npm run pack:client -- archives/npm
-          node scripts/pack-chart.ts "$IMAGE" archives/chart
+          node scripts/pack-chart.ts "$IMAGE" "$DOCS_URL" archives/chart
       - uses: actions/upload-artifact@v7
         with:
           name: archives

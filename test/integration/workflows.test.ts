@@ -26,13 +26,17 @@ test('another tag is refused, with each field that differs', async () => {
     expect(stderr).toContain(`The tag is v0.0.0, but the ${field} is ${version}.`);
 });
 
-test('the packed chart differs from the source only in that it runs the published image', async () => {
+test('the packed chart differs from the source only in the addresses of the image and the runbooks', async () => {
   const folder = mkdtempSync(join(sandbox.dir, 'chart-'));
   const image = 'example.com/owner/ordered-consumer-operator';
-  expect(await run('node', 'scripts/pack-chart.ts', image, folder)).toMatchObject({ exitCode: 0 });
+  const docs = `https://example.com/owner/repository/blob/v${version}/docs`;
+  expect(await run('node', 'scripts/pack-chart.ts', image, docs, folder)).toMatchObject({ exitCode: 0 });
 
-  const render = async (...args) => (await sandbox.helm(['template', 'ocg', ...args])).stdout;
+  const render = async (...args) =>
+    (await sandbox.helm(['template', 'ocg', '--set=prometheusRule.enabled=true', ...args])).stdout;
   const packed = await render(join(folder, `ordered-consumer-operator-${version}.tgz`));
   expect(packed).toContain(`image: "${image}:${version}"`);
-  expect(packed).toBe(await render('charts/ordered-consumer-operator', '--set', `image.repository=${image}`));
+  expect(packed).toContain(`runbook_url: ${docs}/runbooks.md#order-is-broken`);
+  const values = [`--set=image.repository=${image}`, `--set=prometheusRule.runbookBaseUrl=${docs}`];
+  expect(packed).toBe(await render('charts/ordered-consumer-operator', ...values));
 });
