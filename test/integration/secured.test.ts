@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import kafkajs from 'kafkajs';
 import { produce } from '../../sandbox/traffic.ts';
@@ -226,6 +227,55 @@ sceneTest.concurrent('each missing ACL is named, and the least that the docs lis
     .join();
   expect(files).not.toMatch(/admin-only|-operator/);
   await expectNoLeak(scene, ['admin-only']);
+});
+
+sceneTest.concurrent('peek and redrive need no other ACLs than those that the docs list', async (scene) => {
+  const { namespace: user, topic } = scene;
+  const deadLetterTopic = `${topic}-dead`;
+  const topics = [topic, deadLetterTopic].map((name) => ({ topic: name, replicationFactor: 1 }));
+  await Promise.all([
+    storeSecrets(scene),
+    setPassword(user, PASSWORD),
+    withAdmin((admin) => admin.createTopics({ topics, waitForLeaders: false }), kafka.bootstrap),
+  ]);
+  const headers = { 'dead-letter-topic': topic, 'dead-letter-partition': '0', 'dead-letter-offset': '0' };
+  await produce(kafka.bootstrap, topic, [{ value: 'waiting' }]);
+  await produce(kafka.bootstrap, deadLetterTopic, [{ value: 'letter', headers }]);
+  const eventTypes = [perKeyType(topic, { groupId: user, paused: true })];
+  await scene.apply(specOf(scene, 'SASL', { tls, sasl: login('SCRAM-SHA-256', user) }, { topics: [], eventTypes }));
+
+  const resources = {
+    "The event type's topics": ['TOPIC', topic],
+    "The dead-letter topic, and the type's topics": ['TOPIC', deadLetterTopic, topic],
+    'Its group': ['GROUP', user],
+    'Group `<groupId>.redrive`': ['GROUP', `${user}.redrive`],
+    'Transactional id `<groupId>.redrive`': ['TRANSACTIONAL_ID', `${user}.redrive`],
+  };
+  const rows = readFileSync('docs/poison-records.md', 'utf8')
+    .split('\n')
+    .map((line) => line.split('|').map((cell) => cell.trim()));
+  async function grantFor(command) {
+    for (const [, , resource, operation] of rows.filter(([, it]) => it === command)) {
+      const [type, ...names] = resources[resource];
+      for (const name of names) await grant(user, type, name, operation.toUpperCase());
+    }
+  }
+  // The broker learns of a login or an ACL a moment after it was made.
+  const prints = (text, command, ...flags) =>
+    eventually(async () => {
+      const { stdout, stderr } = await scene.ocg([command, 'app', '--event-type=view', ...flags]);
+      expect(stdout + stderr).toMatch(text);
+    });
+  const redrivePrints = (text, flag) => prints(text, 'redrive', `--dead-letter-topic=${deadLetterTopic}`, flag);
+
+  await grantFor('`peek`');
+  await prints(/"waiting"/, 'peek');
+  await grantFor('`redrive`, to list');
+  await redrivePrints(/This sends 1 dead letter/, '--dry-run');
+  await redrivePrints(/ACL Write on transactional id/, '--yes');
+  await grantFor('`redrive`, to send');
+  await redrivePrints(/Sent 1 dead letter\.$/, '--yes');
+  await redrivePrints(/^No dead letter/, '--dry-run');
 });
 
 sceneTest(
