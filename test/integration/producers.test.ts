@@ -1,6 +1,5 @@
-/** The check of producers, on a real broker. kafkajs places keys as Java does, and the Python client is librdkafka. */
-import { eventually } from '../../sandbox/wait.ts';
-import { Workspace } from '../../sandbox/workspace.ts';
+/** The check of producers, on a real broker. The test of the runbooks has a real librdkafka, and a report that clears. */
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { createTopic } from '../support/kafka.ts';
 import { globalType, libraryConsumer, perKeyType } from '../support/manifests.ts';
 import { likeJava, likeLibrdkafka } from '../support/placement.ts';
@@ -9,27 +8,6 @@ import { expectNoLeak, sceneTest } from '../support/scene.ts';
 const PARTITIONS = 6;
 const KEYS = Array.from({ length: 20 }, (_, index) => `private-key-${index}`);
 const VALUE = 'private-value';
-
-const LIBRDKAFKA_PRODUCER = `
-import sys, time
-from confluent_kafka import Producer
-servers, topic, *settings = sys.argv[1:]
-producer = Producer({"bootstrap.servers": servers, "compression.type": "lz4", **dict(it.split("=") for it in settings)})
-while True:
-    for index in range(${KEYS.length}): producer.produce(topic, "${VALUE}", f"private-key-{index}")
-    producer.flush()
-    time.sleep(0.5)`;
-
-async function withLibrdkafka({ topic }, settings, body) {
-  const workspace = new Workspace();
-  const args = ['-c', LIBRDKAFKA_PRODUCER, sandbox.kafka.bootstrap, topic, ...settings];
-  try {
-    await workspace.start({ file: await sandbox.programs.python(), args, log: workspace.logFile('producer') });
-    return await body();
-  } finally {
-    await workspace.close();
-  }
-}
 
 const recordsOf = (fields = () => ({})) => KEYS.map((key) => ({ key, value: VALUE, ...fields(key) }));
 const placedBy = (place, partitions, type) =>
@@ -43,7 +21,7 @@ function sendUntil(scene, records, reasons) {
     expect((resource.status.producerFaults ?? []).map((it) => `${it.eventType} ${it.reason}`)).toEqual(reasons);
     return resource;
   };
-  return eventually(check, { timeoutMs: 80_000 });
+  return eventually(check, PATIENT);
 }
 
 async function start(scene, eventTypes, topic = {}) {
@@ -54,31 +32,23 @@ async function start(scene, eventTypes, topic = {}) {
 /** The warning about these takes two samples, so it shows that the records which were sent with them have been judged. */
 const keyless = { value: VALUE, headers: { 'event-type': 'view' } };
 
-sceneTest.concurrent('librdkafka beside Java breaks the order, until it uses murmur2_random', async (scene) => {
-  // This case lasts long enough for a pod that never joins its group to be reported, so it has a real consumer.
-  await start(scene, [perKeyType(scene.topic, { template: libraryConsumer(), scaling: { maxReplicas: 1 } })]);
-  await withLibrdkafka(scene, [], () => sendUntil(scene, recordsOf(), ['view SplitKeys']));
-  await scene.condition('Ordered', { status: 'False', reason: 'SplitKeys', message: /partitioner=murmur2_random/ });
-  await expectNoLeak(scene, ['private-key', VALUE]);
-
-  await withLibrdkafka(scene, ['partitioner=murmur2_random'], () => sendUntil(scene, recordsOf(), []));
-  await scene.condition('Ordered', { status: 'True' });
-  await scene.ready();
-});
-
 sceneTest.concurrent('Global records must have their key, and stay in one partition', async (scene) => {
   await start(scene, [globalType(scene.topic, { key: 'logins' })]);
   const login = (fields) => ({ value: VALUE, headers: { 'event-type': 'login' }, ...fields });
-  await sendUntil(scene, [login({ key: KEYS[0] })], ['login GlobalKeyMissing']);
+  const wronglyKeyed = login({ key: KEYS[0] });
+  await sendUntil(scene, [wronglyKeyed], ['login GlobalKeyMissing']);
   await scene.condition('Ordered', { status: 'False', reason: 'GlobalKeyMissing' });
   const split = [0, 1].map((partition) => login({ key: 'logins', partition }));
-  await sendUntil(scene, split, ['login SplitKeys', 'login GlobalKeyMissing']);
+  await sendUntil(scene, [...split, wronglyKeyed], ['login SplitKeys', 'login GlobalKeyMissing']);
 });
 
 sceneTest.concurrent('old records, a custom partitioner and other event types are no fault', async (scene) => {
   await createTopic(scene.topic, { partitions: PARTITIONS });
   await scene.send(placedBy(likeJava, PARTITIONS, 'view'));
-  await start(scene, [perKeyType(scene.topic), perKeyType(scene.topic, { name: 'order' })]);
+  // A pod that never joins its group would in time make the resource not ready, so these are real consumers.
+  const consumerOf = (name) =>
+    perKeyType(scene.topic, { name, accepts: [name], template: libraryConsumer(), scaling: { maxReplicas: 1 } });
+  await start(scene, ['view', 'order'].map(consumerOf));
   const records = [
     ...placedBy((key) => key.length % PARTITIONS, PARTITIONS, 'view'),
     ...placedBy(likeLibrdkafka, PARTITIONS, 'order'),
@@ -98,15 +68,20 @@ sceneTest.concurrent('a producer that learns late of a growth is no fault', asyn
   await scene.condition('Ordered', { status: 'True' });
 });
 
-sceneTest.concurrent('turning the check off clears the report, and replaces no pod', async (scene) => {
-  await start(scene, [perKeyType(scene.topic, { scaling: { maxReplicas: 1 } })]);
-  const mixed = [likeJava, likeLibrdkafka].flatMap((place) => placedBy(place, PARTITIONS));
-  await sendUntil(scene, mixed, ['view SplitKeys']);
-  const before = await scene.only('deployments');
-  await scene.apply({
-    topics: [{ name: scene.topic, partitions: PARTITIONS }],
-    eventTypes: [perKeyType(scene.topic, { scaling: { maxReplicas: 1 }, checkProducers: false })],
-  });
-  expect((await scene.condition('Ordered', { status: 'True' })).producerFaults).toBeUndefined();
-  expect((await scene.only('deployments')).spec.template).toEqual(before.spec.template);
-});
+sceneTest.concurrent(
+  'a report shows no key or value, and turning the check off clears it and replaces no pod',
+  async (scene) => {
+    await start(scene, [perKeyType(scene.topic, { scaling: { maxReplicas: 1 } })]);
+    const mixed = [likeJava, likeLibrdkafka].flatMap((place) => placedBy(place, PARTITIONS));
+    await sendUntil(scene, mixed, ['view SplitKeys']);
+    await scene.event('OrderBroken');
+    await expectNoLeak(scene, ['private-key', VALUE]);
+    const before = await scene.only('deployments');
+    await scene.apply({
+      topics: [{ name: scene.topic, partitions: PARTITIONS }],
+      eventTypes: [perKeyType(scene.topic, { scaling: { maxReplicas: 1 }, checkProducers: false })],
+    });
+    expect((await scene.condition('Ordered', { status: 'True' })).producerFaults).toBeUndefined();
+    expect((await scene.only('deployments')).spec.template).toEqual(before.spec.template);
+  },
+);

@@ -1,13 +1,24 @@
 /** Follows the runbooks, with the commands taken from their pages, while a producer writes without a break. */
+import { readFileSync } from 'node:fs';
 import { overlaps } from '../../chaos/check-order.ts';
 import { startKafka } from '../../sandbox/kafka.ts';
 import { eventually, PATIENT } from '../../sandbox/wait.ts';
-import { podOf } from '../support/manifests.ts';
-import { commandsOf, OnCall } from '../support/runbook.ts';
+import { createTopic } from '../support/kafka.ts';
+import { withLibrdkafkaProducer } from '../support/librdkafka-producer.ts';
+import { libraryConsumer, podOf } from '../support/manifests.ts';
+import { likeJava } from '../support/placement.ts';
+import { commandsOf, OnCall, PARTITIONS, VIEW_KEYS } from '../support/runbook.ts';
 import { afterPolls, sceneTest } from '../support/scene.ts';
 
-const HOUR_MS = 3600_000;
+// A page has many steps, and each may be slow on a busy machine.
+import.meta.jest.setTimeout(420_000);
 
+const HOUR_MS = 3600_000;
+const USERS = { name: 'users', ...PATIENT };
+
+const producers = commandsOf('docs/producers.md');
+const poison = commandsOf('docs/poison-records.md');
+const rollouts = commandsOf('docs/rollouts.md');
 const replay = commandsOf('docs/replay.md');
 const moving = commandsOf('docs/moving.md');
 const backup = commandsOf('docs/backup.md');
@@ -24,14 +35,23 @@ const underLoad = (body, options) => async (scene) => {
     await onCall.stopLoad();
   }
   await onCall.expectAllInOrder();
-  await scene.condition('Ordered', { status: 'True' }, { name: 'users' });
+  await scene.condition('Ordered', { status: 'True' }, USERS);
   expect(overlaps(onCall.runsOf('user_login'))).toEqual([]);
   if (!options?.checksRepeatsItself) expect(onCall.repeats()).toEqual([]);
 };
 
 test('the pages have no commands other than those that are followed here', () => {
   const counts = (page) => Object.fromEntries(Object.entries(page).map(([title, { length }]) => [title, length]));
-  expect([replay, moving, backup, maintenance].map(counts)).toEqual([
+  expect([producers, poison, rollouts, replay, moving, backup, maintenance].map(counts)).toEqual([
+    { SplitKeys: 2 },
+    {
+      'Find the record': 1,
+      'Look at the record': 1,
+      'How bytes are shown': 1,
+      'Pass over the record': 1,
+      'Send dead letters back': 1,
+    },
+    { 'Roll out a release, and recover from a bad one': 1, 'Recognise a bad release': 1 },
     { 'Replay the last two hours': 1, 'Undo it': 1, 'Skip one record': 1 },
     { 'Move to another topic': 3, 'Move to another cluster': 3 },
     { 'Back up': 1, Restore: 3 },
@@ -43,6 +63,116 @@ test('the pages have no commands other than those that are followed here', () =>
       'Upgrade the operator': 2,
     },
   ]);
+});
+
+// Jest runs five tests at a time, so those that mostly wait for the operator come first.
+sceneTest.concurrent(
+  "librdkafka beside Java's partitioner breaks the order, until it has the page's setting",
+  underLoad(async (onCall, scene) => {
+    const [showKeys, waitForOrder] = producers.SplitKeys;
+    const [, name, value] = /\| librdkafka +\| `(\w+)=(\w+)`/.exec(readFileSync('docs/producers.md', 'utf8'));
+    const producerOf = (label, settings) => ({
+      topic: scene.topic,
+      settings,
+      records: VIEW_KEYS.map((key) => ({ key, value: `${label} ${key}`, headers: { 'event-type': 'page_view' } })),
+    });
+
+    await withLibrdkafkaProducer(producerOf('before'), async () => {
+      await scene.condition('Ordered', { status: 'False', reason: 'SplitKeys', message: `${name}=${value}` }, USERS);
+      const { exitCode, stdout } = await onCall.run(showKeys, { reject: false });
+      expect(stdout).toMatch(new RegExp(`several partitions, which breaks order: "(${VIEW_KEYS.join('|')})"`));
+      expect(exitCode).toBe(1);
+      await onCall.recordsFlow();
+    });
+
+    await withLibrdkafkaProducer(producerOf('after', { [name]: value }), () => onCall.run(waitForOrder));
+    const placements = scene
+      .processed('page_view')
+      .filter((it) => it.value.startsWith('after'))
+      .map((it) => `${it.value} ${it.partition}`);
+    expect(new Set(placements)).toEqual(new Set(VIEW_KEYS.map((key) => `after ${key} ${likeJava(key, PARTITIONS)}`)));
+    await scene.condition('Ready', { status: 'True' }, USERS);
+  }),
+);
+
+const poisonedConsumer = (env = []) => podOf({ command: ['node', 'test/support/poisoned-consumer.js'], env });
+
+/** Puts the place of a real record into a command. */
+const withPlace = (command, { partition, offset }) =>
+  command.replace(/--partition \d+ --offset \d+/, `--partition ${partition} --offset ${offset}`);
+
+sceneTest.concurrent(
+  'a poison record is found, saved and skipped, and nothing else is passed over',
+  underLoad(
+    async (onCall, scene) => {
+      const record = await onCall.sendPageView('poison');
+      const place = `partition ${record.partition}\\b.* offset ${record.offset}\\b`;
+      const isStuck = { reason: 'StuckPartition', message: expect.stringMatching(place) };
+      await eventually(async () => expect(await onCall.statusOf('page_view')).toMatchObject(isStuck), PATIENT);
+      await eventually(async () => {
+        const { stdout } = await onCall.run(poison['Find the record'][0], { reject: false });
+        expect(stdout).toMatch(/page_view is StuckPartition/);
+        expect(stdout).toMatch(new RegExp(place));
+      }, PATIENT);
+
+      const { stdout } = await onCall.run(poison['Look at the record'][0]);
+      expect(stdout).toMatch(new RegExp(`${scene.topic}, ${place}\\n(.+\\n)+ +value +"poison"`));
+      await onCall.run(withPlace(poison['How bytes are shown'][0], record));
+      expect(onCall.read('record.bin')).toBe('poison');
+
+      // Both pages have this command.
+      const skip = withPlace(poison['Pass over the record'][0], record);
+      expect(withPlace(replay['Skip one record'][0], record)).toBe(skip);
+      await onCall.run(skip);
+    },
+    { template: poisonedConsumer() },
+  ),
+);
+
+const [WAIT_FOR_RELEASE] = rollouts['Roll out a release, and recover from a bad one'];
+
+sceneTest.concurrent(
+  'the old PerKey pod works on through a bad release, and the wait ends only after the roll-back',
+  underLoad(async (onCall, scene) => {
+    const oldPods = onCall.pidsOf('page_view');
+    await onCall.release(podOf({ command: ['sh', '-c', 'sleep 1; exit 1'] }));
+    const waiting = onCall.run(WAIT_FOR_RELEASE, { reject: false });
+
+    await scene.condition('Ready', { status: 'False', reason: 'CrashLoop' }, USERS);
+    await eventually(async () => {
+      const status = await onCall.run(rollouts['Recognise a bad release'][0], { reject: false });
+      expect(status).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('CrashLoop') });
+    }, PATIENT);
+    await onCall.recordsFlow(VIEW_KEYS);
+    // The process has no exit code while it runs.
+    expect(waiting.exitCode).toBeNull();
+
+    await onCall.release(libraryConsumer());
+    expect(await waiting).toMatchObject({ exitCode: 0 });
+    await eventually(() => expect(onCall.pidsOf('page_view')).toEqual(oldPods));
+  }),
+);
+
+sceneTest.concurrent('a dead letter is sent back once, after a release has repaired the consumer', async (scene) => {
+  const deadLetterTopic = `${scene.topic}-dead`;
+  await createTopic(deadLetterTopic);
+  const body = async (onCall) => {
+    await onCall.sendPageView('malformed');
+    await onCall.recordsFlow();
+
+    const oldPods = onCall.pidsOf('page_view');
+    await onCall.release(libraryConsumer());
+    await onCall.run(WAIT_FOR_RELEASE);
+    await eventually(() => expect(onCall.pidsOf('page_view')).not.toEqual(expect.arrayContaining(oldPods)), PATIENT);
+
+    const { stdout } = await onCall.run(
+      poison['Send dead letters back'][0].replaceAll('user_events-dead', deadLetterTopic),
+    );
+    expect(stdout).toMatch(/cannot be parsed[^]*Nothing was sent[^]*Sent 1 dead letter\./);
+  };
+  const template = poisonedConsumer([{ name: 'DEAD_LETTER_TOPIC', value: deadLetterTopic }]);
+  await underLoad(body, { template })(scene);
+  expect(scene.values('page_view').filter((value) => value === 'malformed')).toHaveLength(1);
 });
 
 sceneTest.concurrent(
@@ -63,18 +193,6 @@ sceneTest.concurrent(
       expect(onCall.repeats().toSorted()).toEqual(asked.toSorted());
     },
     { oldRecordsAgeMs: 3 * HOUR_MS, checksRepeatsItself: true },
-  ),
-);
-
-sceneTest.concurrent(
-  'a skip frees the key that a poison record has blocked, and passes over nothing else',
-  underLoad(
-    async (onCall) => {
-      const { partition, offset } = await onCall.sendPoison();
-      const [command] = replay['Skip one record'];
-      await onCall.run(command.replace('--partition 3 --offset 7', `--partition ${partition} --offset ${offset}`));
-    },
-    { template: podOf({ command: ['node', 'test/support/poisoned-consumer.js'] }) },
   ),
 );
 
@@ -113,14 +231,14 @@ sceneTest.concurrent(
     const [checkpoint, resource, check] = backup.Restore;
     await onCall.run(checkpoint);
     await onCall.run(resource);
-    await eventually(() => onCall.run(check));
+    await eventually(() => onCall.run(check), PATIENT);
   }),
 );
 
 async function pauseAndResume(onCall) {
   const [pause, resume] = maintenance['Pause consumers'];
   await onCall.run(pause);
-  expect(onCall.runsOf('page_view').filter(({ end }) => end === undefined)).toEqual([]);
+  expect(onCall.pidsOf('page_view')).toEqual([]);
   await onCall.run(resume);
 }
 
@@ -139,7 +257,9 @@ async function drainNode(onCall, scene) {
 
 async function upgradeOperator(onCall) {
   const [before, after] = maintenance['Upgrade the operator'];
-  const pods = () => ['user_login', 'page_view'].flatMap((it) => onCall.runsOf(it)).map(({ pid }) => pid);
+  const pods = () => ['user_login', 'page_view'].flatMap((it) => onCall.pidsOf(it));
+  // The successor of a pod that the drain has evicted may not have started yet.
+  await eventually(() => expect(pods()).toHaveLength(3), PATIENT);
   const podsBefore = pods();
   await onCall.run(before);
   await onCall.run(commandsOf('docs/installing.md').Upgrade[0], { cwd: '.' });
@@ -155,7 +275,7 @@ async function restartBroker(onCall) {
   const [check] = maintenance["Restart Kafka's brokers"];
   const isInSync = async () => expect((await onCall.run(check)).stdout).toMatch(/every replica is in sync/);
   const broker = sandbox.kafka.brokers.at(-1);
-  await eventually(isInSync);
+  await eventually(isInSync, PATIENT);
   try {
     await broker.stop();
     await onCall.recordsFlow();
@@ -176,7 +296,7 @@ sceneTest(
       expect(onCall.repeats()).toEqual([]);
       // A rebalance may repeat records from here on.
       await restartBroker(onCall);
-      await eventually(() => onCall.run(maintenance.Maintenance[0]));
+      await eventually(() => onCall.run(maintenance.Maintenance[0]), PATIENT);
     },
     { replicas: 2, checksRepeatsItself: true, mayRebalance: true },
   ),

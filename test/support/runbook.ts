@@ -2,15 +2,18 @@
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { producerOn } from './client.ts';
 import { libraryConsumer } from './manifests.ts';
 
+export const PARTITIONS = 4;
 const LOGIN_KEY = 'user_login_events_key';
+export const VIEW_KEYS = ['ann', 'bob', 'cy', 'dee', 'eve'];
 /** Each stream has one key, and numbers its records from 1. */
-const STREAMS = [LOGIN_KEY, 'ann', 'bob', 'cy', 'dee', 'eve'];
+const STREAMS = [LOGIN_KEY, ...VIEW_KEYS];
 const SEND_EVERY_MS = 40;
-const WAIT = { timeoutMs: 60_000 };
+/** A machine may lack jq. The pages use it only with a path, which means the same in JavaScript. */
+const JQ = `jq() { node -p "JSON.parse(fs.readFileSync(0))$2"; }`;
 
 /** The shell blocks of a page, by the heading that they are under. */
 export function commandsOf(page) {
@@ -45,13 +48,18 @@ export class OnCall {
     const kubectl = `kubectl() {
       case "$*" in
         *ocg-system*) command kubectl "$@" ;;
-        "ocg replay"* | "ocg skip"*) command kubectl "$@" --yes ${namespace} ;;
+        "ocg replay"* | "ocg skip"* | "ocg redrive"*) command kubectl "$@" --yes ${namespace} ;;
         *) command kubectl "$@" ${namespace} ;;
       esac
     }`;
     const env = { ...sandbox.env, KUBECACHEDIR: join(sandbox.dir, 'kubectl-cache') };
-    const script = `${kubectl}\n${code.replace(/--timeout=\w+/g, '--timeout=90s')}`;
+    const script = [kubectl, JQ, code.replace(/--timeout=\w+/g, `--timeout=${PATIENT.timeoutMs}ms`)].join('\n');
     return execa('bash', ['-ec', script], { env, cwd: this.#folder, ...options });
+  }
+
+  /** Reads a file that a command has written. */
+  read(file) {
+    return readFileSync(join(this.#folder, file), 'utf8');
   }
 
   /** Writes `users.yaml`. The first topic stays listed when the event types read another. */
@@ -59,7 +67,11 @@ export class OnCall {
     const { template = libraryConsumer(), replicas = 1, replicationFactor = 3 } = this.#options;
     const spec = {
       kafka: { bootstrapServers },
-      topics: [...new Set([this.#scene.topic, topic])].map((name) => ({ name, partitions: 4, replicationFactor })),
+      topics: [...new Set([this.#scene.topic, topic])].map((name) => ({
+        name,
+        partitions: PARTITIONS,
+        replicationFactor,
+      })),
       eventTypes: [
         { name: 'user_login', topic, ordering: 'Global', key: LOGIN_KEY },
         { name: 'page_view', topic, ordering: 'PerKey', scaling: { minReplicas: replicas, maxReplicas: replicas } },
@@ -69,12 +81,19 @@ export class OnCall {
     writeFileSync(join(this.#folder, 'users.yaml'), JSON.stringify(this.#scene.manifest(spec, 'users')));
   }
 
+  /** Puts another pod template into the resource. */
+  release(template) {
+    this.#options = { ...this.#options, template };
+    this.writeManifest();
+    return this.run('kubectl apply -f users.yaml');
+  }
+
   /** Creates the resource, and starts the load. With `oldRecordsAgeMs`, each stream begins with a record of that age. */
   async start(options = {}) {
     this.#options = options;
     this.writeManifest();
     await this.run('kubectl apply -f users.yaml');
-    await this.#scene.condition('Ready', { status: 'True' }, { name: 'users', ...WAIT });
+    await this.#scene.condition('Ready', { status: 'True' }, { name: 'users', ...PATIENT });
     this.#producer = producerOn(this.#scene.topic);
     if (options.oldRecordsAgeMs) STREAMS.forEach(() => this.#sendNext(Date.now() - options.oldRecordsAgeMs));
     this.#startLoad();
@@ -101,9 +120,9 @@ export class OnCall {
     return this.#producer.send({ key, value, timestamp, headers: { 'event-type': eventTypeOf(key) } });
   }
 
-  /** Resolves to the partition and the offset of the record. */
-  sendPoison() {
-    return this.#send(STREAMS[1], 'poison');
+  /** Puts a record between those of the load, and resolves to its partition and its offset. */
+  sendPageView(value) {
+    return this.#send(VIEW_KEYS[0], value);
   }
 
   async stopLoad() {
@@ -125,9 +144,19 @@ export class OnCall {
     return this.#scene.runs().filter(({ labels }) => labels['orderedconsumers.io/event-type'] === eventType);
   }
 
-  /** Each time that a record was handled, in the order of the clock. */
+  /** The processes of an event type that run now. */
+  pidsOf(eventType) {
+    return this.runsOf(eventType)
+      .filter(({ end }) => end === undefined)
+      .map(({ pid }) => pid);
+  }
+
+  /** Each time that a record of the load was handled, in the order of the clock. Only those records are JSON. */
   handled(eventType = undefined) {
-    return this.#scene.processed(eventType).map(({ value, at, pid }) => ({ ...JSON.parse(value), at, pid }));
+    return this.#scene
+      .processed(eventType)
+      .filter(({ value }) => value.startsWith('{'))
+      .map(({ value, ...rest }) => ({ ...JSON.parse(value), ...rest }));
   }
 
   /** The id of a record for each time that it was handled again. */
@@ -136,11 +165,14 @@ export class OnCall {
     return [...times.values()].flatMap((it) => it.slice(1)).map(({ id }) => id);
   }
 
-  /** Waits until each stream has had a record handled that is sent from now on. */
-  async recordsFlow() {
+  /** Waits until each stream, or each of these, has had a record handled that is sent from now on. */
+  async recordsFlow(streams = STREAMS) {
     const number = Math.ceil(this.#sent.length / STREAMS.length) + 1;
     const arrived = () => this.handled().filter((it) => it.number === number);
-    await eventually(() => expect(new Set(arrived().map(({ stream }) => stream))).toEqual(new Set(STREAMS)), WAIT);
+    await eventually(
+      () => expect(arrived().map(({ stream }) => stream)).toEqual(expect.arrayContaining(streams)),
+      PATIENT,
+    );
   }
 
   /** Each stream is first handled in its order and in full, and without a rebalance no process goes back in one. */
@@ -149,7 +181,7 @@ export class OnCall {
     await eventually(() => {
       const handled = this.handled();
       for (const stream of STREAMS) expect([...new Set(ids(handled, stream))]).toEqual(ids(this.#sent, stream));
-    }, WAIT);
+    }, PATIENT);
     if (this.#options.mayRebalance) return;
     for (const records of Map.groupBy(this.handled(), ({ pid, stream }) => `${pid} ${stream}`).values()) {
       const numbers = records.map(({ number }) => number);
