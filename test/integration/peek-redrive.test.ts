@@ -6,7 +6,7 @@ import { eventually } from '../../sandbox/wait.ts';
 import { partitionFor } from '../../src/api/partitioner.ts';
 import { PermanentError } from '../../src/client/index.ts';
 import { consumerOn, sendAll } from '../support/client.ts';
-import { committedOffsets, membersOf, openTransaction } from '../support/kafka.ts';
+import { committedOffsets, createTopic, membersOf, openTransaction } from '../support/kafka.ts';
 import { perKeyType } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 
@@ -32,13 +32,15 @@ async function declare(scene, topic, fields = {}) {
 /** Sends the records, and has the library turn each of them into a dead letter. */
 async function makeDeadLetters(scene, records) {
   await sendAll(scene.topic, records, { compression: 'gzip' });
-  let failures = 0;
   const fail = () => {
-    failures++;
     throw new PermanentError('cannot\u001b[2J parse');
   };
   const consumer = consumerOn(scene.topic, fail, { deadLetter: { topic: deadTopicOf(scene) } });
-  await eventually(() => expect(failures).toBe(records.length));
+  // A record is committed only once its dead letter has been written.
+  await eventually(async () => {
+    const offsets = await committedOffsets(scene.topic, scene.topic);
+    expect(offsets.reduce((total, offset) => total + Math.max(0, offset), 0)).toBe(records.length);
+  });
   await consumer.stop();
 }
 
@@ -66,7 +68,7 @@ async function leaveRedriveOpen(scene) {
 }
 
 sceneTest.concurrent('peek shows what the library has not finished, safely, and changes nothing', async (scene) => {
-  await declare(scene, { partitions: 3 });
+  await createTopic(scene.topic, { partitions: 3 });
   const poison = '\u001b[2J\u202e\u200b';
   await scene.send([
     { partition: 0, key: 'a', value: 'fine' },
@@ -79,6 +81,8 @@ sceneTest.concurrent('peek shows what the library has not finished, safely, and 
   const consumer = consumerOn(scene.topic, hang, { groupId: groupOf(scene), drainTimeoutMs: 100 });
   await eventually(() => expect(consumer.seen).toHaveLength(2));
   await consumer.stop();
+  // The resource comes only now, because the operator reports it if someone else moves a paused group's offsets.
+  await declare(scene, { partitions: 3 });
   await scene.send([
     { partition: 1, value: 'not ours', headers: { 'event-type': 'login' } },
     { partition: 1, key: Buffer.from([0xff, 0x1b]), value: null },
@@ -112,7 +116,8 @@ sceneTest.concurrent('peek shows what the library has not finished, safely, and 
   expect((await peek(scene, '--partition=2')).stdout).toContain('"uncommitted"');
   await transaction.commit();
   expect(await committedOffsets(groupOf(scene), scene.topic)).toEqual([1, 0, 0]);
-  expect(await membersOf(groupOf(scene))).toEqual([]);
+  // The operator may join an idle group for a moment.
+  await eventually(async () => expect(await membersOf(groupOf(scene))).toEqual([]));
 });
 
 sceneTest.concurrent('redrive sends each letter back once and in order, even after a killed run', async (scene) => {
@@ -136,7 +141,8 @@ sceneTest.concurrent('redrive sends each letter back once and in order, even aft
 
   await leaveRedriveOpen(scene);
   const runs = await Promise.all([redrive(scene, '--yes'), redrive(scene, '--yes')]);
-  expect(runs.filter(({ stdout }) => stdout.includes('Sent 6 dead letters'))).toHaveLength(1);
+  const senders = runs.filter(({ stdout }) => stdout.includes('Sent 6 dead letters'));
+  expect(senders).toMatchObject([{ exitCode: 0, stderr: expect.not.stringContaining('the progress will expire') }]);
   expect(await redrive(scene, '--yes')).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^No dead/) });
 
   const seen = await redelivered(scene, 2);
@@ -154,6 +160,8 @@ sceneTest.concurrent('after a growth, redrive follows the key, and a run that fa
     values.map((value) => ({ key, value })),
   );
   const grown = (limit) => ({ partitions: 3, growth: 'Unordered', config: { 'max.message.bytes': limit } });
+  // The limit is set before the growth, so a broker that leads a new partition is sure to know of it.
+  await declare(scene, { ...grown(2000), partitions: 1 });
   await declare(scene, grown(2000));
 
   expect(await redrive(scene, '--yes')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('too large') });
@@ -163,7 +171,8 @@ sceneTest.concurrent('after a growth, redrive follows the key, and a run that fa
     letters: [0, 1, 2].map((offset) => ({ origin: { partition: 0, offset }, valueBase64: base64(values[offset]) })),
   });
   await declare(scene, grown(100_000));
-  expect((await redrive(scene, '--yes')).stdout).toContain('Sent 1 dead letter.');
+  // The partition's leader may learn of the new limit a moment after the operator.
+  await eventually(async () => expect((await redrive(scene, '--yes')).stdout).toContain('Sent 1 dead letter.'));
 
   const seen = await redelivered(scene, 3);
   expect(seen.map(({ partition, value }) => [partition, value])).toEqual(

@@ -1,5 +1,6 @@
 /** `kubectl ocg replay` and `skip`, with real consumers. The plugin is given an address at which no broker answers. */
 import { eventually, PATIENT } from '../../sandbox/wait.ts';
+import { OFFSET_REQUEST_ANNOTATION } from '../../src/api/names.ts';
 import { committedOffsets } from '../support/kafka.ts';
 import {
   globalType,
@@ -40,7 +41,7 @@ function expectNoOverlap(scene) {
 sceneTest.concurrent(
   'the last two hours are replayed once, by one pod at a time, and not again after a restore',
   async (scene) => {
-    const spec = await start(scene, globalType(scene.topic), await pythonConsumer());
+    await start(scene, globalType(scene.topic), await pythonConsumer());
     await scene.send(series(1, 3, { key: 'k', timestamp: String(Date.now() - 3 * HOUR_MS) }));
     await scene.send(series(4, 4));
     await commits(scene, 7);
@@ -55,7 +56,13 @@ sceneTest.concurrent(
     });
     expect(scene.runs()).toHaveLength(1);
 
-    const { stdout, exitCode } = await run(scene, 'replay', 'login', '--from=2h', '--yes', '--output=json');
+    const replaying = run(scene, 'replay', 'login', '--from=2h', '--yes', '--output=json');
+    const backup = await eventually(async () => {
+      const resource = await scene.get();
+      expect(resource.metadata.annotations[OFFSET_REQUEST_ANNOTATION]).toContain('"token"');
+      return resource;
+    }, PATIENT);
+    const { stdout, exitCode } = await replaying;
     expect([exitCode, JSON.parse(stdout).items]).toMatchObject([
       0,
       [{ from: [{ offsets: [7] }], to: [{ offsets: [3] }] }],
@@ -66,8 +73,12 @@ sceneTest.concurrent(
     expect(await scene.event('OffsetMoveDone')).toMatch(/4 records will be repeated/);
     expect(Object.keys((await scene.get()).metadata.annotations ?? {})).toEqual([]);
 
-    await scene.replace(spec);
-    await scene.ready();
+    // The backup has the confirmed request, which now leads only to a new preview.
+    const { annotations } = backup.metadata;
+    const restored = { ...scene.manifest(backup.spec), metadata: { name: 'app', annotations } };
+    await scene.kubectl(['replace', '--force', '-f', '-'], { input: JSON.stringify(restored) });
+    await scene.eventType('login', { offsetPreview: { id: JSON.parse(annotations[OFFSET_REQUEST_ANNOTATION]).id } });
+    await scene.condition('Ready', { status: 'True' }, PATIENT);
     await scene.send(series(8, 1));
     await scene.handles('login', [...expected, '8']);
     expectNoOverlap(scene);
