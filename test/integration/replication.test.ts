@@ -1,13 +1,54 @@
+/** Changes of `replicationFactor`, and the throttles that go with them. */
 import { randomBytes } from 'node:crypto';
-import { eventually } from '../../sandbox/wait.ts';
-import { createTopic, describeTopic, kafkaConfigs, withAdmin } from '../support/kafka.ts';
+import kafkajs from 'kafkajs';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
+import { createTopic, describeTopic, withAdmin } from '../support/kafka.ts';
 import { afterPolls, sceneTest } from '../support/scene.ts';
 
+const { BROKER, TOPIC } = kafkajs.ConfigResourceTypes;
+const LEADER_RATE = 'leader.replication.throttled.rate';
+const FOLLOWER_RATE = 'follower.replication.throttled.rate';
+const BROKER_IDS = sandbox.kafka.brokers.map(({ id }) => id);
+
 const specOf = ({ topic }, replicationFactor) => ({ topics: [{ name: topic, replicationFactor }] });
-const brokerThrottles = async () =>
-  (await kafkaConfigs('--describe', '--entity-type', 'brokers')).match(/^ +\w+\.replication\.throttled\.rate/gm) ?? [];
-const moving = (topic) =>
-  withAdmin(async (admin) => (await admin.listPartitionReassignments({})).topics.some(({ name }) => name === topic));
+const movingTopics = () =>
+  withAdmin(async (admin) => (await admin.listPartitionReassignments({})).topics.map(({ name }) => name));
+
+/** Replaces all that has been set on a topic, or on a broker since its start. */
+function replaceConfig(type, name, config) {
+  const configEntries = Object.entries(config).map(([key, value]) => ({ name: key, value }));
+  const resources = [{ type, name: String(name), configEntries }];
+  return eventually(() => withAdmin((admin) => admin.alterConfigs({ resources })));
+}
+
+/** Waits until the brokers have exactly these rates, each given as the broker's id and the key. */
+function throttlesAre(expected) {
+  const ratesOf = async (admin, id) => {
+    const { resources } = await admin.describeConfigs({ resources: [{ type: BROKER, name: String(id) }] });
+    const keys = resources[0].configEntries
+      .filter(({ configSource }) => configSource === kafkajs.ConfigSource.DYNAMIC_BROKER_CONFIG)
+      .map(({ configName }) => configName);
+    return [LEADER_RATE, FOLLOWER_RATE].filter((key) => keys.includes(key)).map((key) => `${id} ${key}`);
+  };
+  const read = (admin) => Promise.all(BROKER_IDS.map((id) => ratesOf(admin, id)));
+  return eventually(async () => expect((await withAdmin(read)).flat()).toEqual(expected));
+}
+
+/**
+ * The rates stay on the brokers if a resource is deleted during a move, as any earlier test may have done. The operator
+ * would take them for someone else's, and neither set nor remove its own.
+ */
+async function clearThrottles() {
+  await Promise.all(BROKER_IDS.map((id) => replaceConfig(BROKER, id, {})));
+  await throttlesAre([]);
+  await eventually(async () => expect(await movingTopics()).toEqual([]), PATIENT);
+}
+beforeEach(clearThrottles);
+afterAll(clearThrottles);
+
+/** The resource is ready before the operator has removed its throttles. */
+const finishesMove = (scene) =>
+  eventually(async () => expect((await scene.ready()).topics[0]).not.toHaveProperty('throttledBrokers'), PATIENT);
 
 const replicasOf = (topic) =>
   withAdmin(async (admin) =>
@@ -29,6 +70,7 @@ sceneTest('replicas are added evenly and dropped again, and producers are never 
   await withAdmin((admin) =>
     admin.createTopics({ topics: [{ topic: scene.topic, replicaAssignment }], waitForLeaders: false }),
   );
+  await describeTopic(scene.topic);
   const refusals = () =>
     sandbox.kafka.brokers.flatMap(
       (broker) => broker.logs().match(new RegExp(`NotEnoughReplicas.*${scene.topic}`, 'g')) ?? [],
@@ -57,6 +99,8 @@ sceneTest('replicas are added evenly and dropped again, and producers are never 
     await producer;
   }
   expect(refusals()).toEqual([]);
+  await finishesMove(scene);
+  await throttlesAre([]);
 });
 
 sceneTest('a move is throttled, survives a crash of the operator, and leaves no throttle behind', async (scene) => {
@@ -65,25 +109,22 @@ sceneTest('a move is throttled, survives a crash of the operator, and leaves no 
   await restartOperator({ OCG_REPLICATION_THROTTLE: '1000' });
   try {
     await scene.apply(specOf(scene, 3));
-    await eventually(async () => expect(await moving(scene.topic)).toBe(true));
-    expect(await brokerThrottles()).toHaveLength(6);
-    expect((await describeTopic(scene.topic)).config).toEqual({
-      'leader.replication.throttled.replicas': expect.stringMatching(/^0:\d$/),
-      'follower.replication.throttled.replicas': expect.stringMatching(/^0:\d,0:\d$/),
-    });
+    await eventually(async () => expect(await movingTopics()).toContain(scene.topic));
+    await throttlesAre(BROKER_IDS.flatMap((id) => [`${id} ${LEADER_RATE}`, `${id} ${FOLLOWER_RATE}`]));
+    await eventually(async () =>
+      expect((await describeTopic(scene.topic)).config).toEqual({
+        'leader.replication.throttled.replicas': expect.stringMatching(/^0:\d$/),
+        'follower.replication.throttled.replicas': expect.stringMatching(/^0:\d,0:\d$/),
+      }),
+    );
     await scene.notReady('Reassigning');
   } finally {
     await restartOperator();
   }
-  await kafkaConfigs('--alter', '--topic', scene.topic, '--delete-config', 'leader.replication.throttled.replicas');
-  await kafkaConfigs(
-    '--alter',
-    '--topic',
-    scene.topic,
-    '--add-config',
-    'follower.replication.throttled.replicas=99:99',
-  );
-  await eventually(async () => expect((await scene.ready()).topics[0]).not.toHaveProperty('throttledBrokers'));
+  expect(await movingTopics()).toContain(scene.topic);
+  // This list names no real replica, so the move ends soon, and the operator still has a list to remove.
+  await replaceConfig(TOPIC, scene.topic, { 'follower.replication.throttled.replicas': '99:99' });
+  await finishesMove(scene);
   await eventually(async () =>
     expect(await describeTopic(scene.topic)).toEqual({
       partitions: 1,
@@ -91,31 +132,29 @@ sceneTest('a move is throttled, survives a crash of the operator, and leaves no 
       config: { 'min.insync.replicas': '2' },
     }),
   );
-  expect(await brokerThrottles()).toEqual([]);
+  await throttlesAre([]);
 });
 
 sceneTest("someone else's reassignment is left to finish, and their throttle stays", async (scene) => {
   await createTopic(scene.topic, { replicas: 1, config: { 'leader.replication.throttled.replicas': '*' } });
   await fill(scene);
-  const [[from]] = await replicasOf(scene.topic);
+  const [[from]] = await eventually(() => replicasOf(scene.topic));
   const to = (from % 3) + 1;
-  const broker = (...args) => kafkaConfigs('--alter', '--broker', String(from), ...args);
-  await broker('--add-config', 'leader.replication.throttled.rate=1000');
-  try {
-    const partitionAssignment = [{ partition: 0, replicas: [to] }];
-    await withAdmin((admin) =>
-      admin.alterPartitionReassignments({ topics: [{ topic: scene.topic, partitionAssignment }] }),
-    );
-    await scene.apply(specOf(scene, 3));
-    await scene.notReady('OtherReassignment');
-    await afterPolls();
-    expect(await replicasOf(scene.topic)).toEqual([[to, from]]);
+  await replaceConfig(BROKER, from, { [LEADER_RATE]: '1000' });
+  await throttlesAre([`${from} ${LEADER_RATE}`]);
+  const partitionAssignment = [{ partition: 0, replicas: [to] }];
+  await withAdmin((admin) =>
+    admin.alterPartitionReassignments({ topics: [{ topic: scene.topic, partitionAssignment }] }),
+  );
+  await scene.apply(specOf(scene, 3));
+  await scene.notReady('OtherReassignment');
+  await afterPolls();
+  expect(await replicasOf(scene.topic)).toEqual([[to, from]]);
 
-    await broker('--add-config', 'leader.replication.throttled.rate=900000000');
-    await eventually(async () => expect((await scene.ready()).topics[0]).not.toHaveProperty('throttledBrokers'));
-    expect((await replicasOf(scene.topic))[0][0]).toBe(to);
-    expect(await brokerThrottles()).toHaveLength(1);
-  } finally {
-    await broker('--delete-config', 'leader.replication.throttled.rate');
-  }
+  await replaceConfig(BROKER, from, { [LEADER_RATE]: '900000000' });
+  await finishesMove(scene);
+  await eventually(async () =>
+    expect(await replicasOf(scene.topic)).toEqual([[to, expect.any(Number), expect.any(Number)]]),
+  );
+  await throttlesAre([`${from} ${LEADER_RATE}`]);
 });
