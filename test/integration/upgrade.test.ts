@@ -32,21 +32,28 @@ function settledPods(name) {
 const isTakenOver = (name) =>
   scene.condition('Ready', { reason: expect.stringMatching(/^(Ready|NotJoined)$/) }, { name });
 
+async function prepareKafka() {
+  kafka = await startFixtureKafka();
+  const onKafka = Object.values(fixtures).filter(({ resource }) => resource.spec.kafka);
+  await restoreKafka(kafka, onKafka);
+  holder = await restoreHold(kafka, fixtures.growing);
+}
+
+async function preparePulsar() {
+  pulsar = await startFixturePulsar();
+  await restorePulsar(pulsar, fixtures.pulsar);
+}
+
 beforeAll(async () => {
   await sandbox.operator.stop();
   try {
-    kafka = await startFixtureKafka();
-    pulsar = await startFixturePulsar();
-    const all = Object.values(fixtures);
-    await restoreKafka(
-      kafka,
-      all.filter(({ resource }) => resource.spec.kafka),
-    );
-    await restorePulsar(pulsar, fixtures.pulsar);
-    holder = await restoreHold(kafka, fixtures.growing);
+    // Both must have ended before a failure is thrown, so that `afterAll` stops each server that has started.
+    const restores = [prepareKafka(), preparePulsar()];
+    await Promise.allSettled(restores);
+    await Promise.all(restores);
 
     await sandbox.api.create('/api/v1/namespaces', { metadata: { name: NAMESPACE } });
-    const objects = all.flatMap(({ resource, objects: children }) => [resource, ...children]);
+    const objects = Object.values(fixtures).flatMap(({ resource, objects: children }) => [resource, ...children]);
     for (const object of [...readFixture('users-objects'), ...objects]) await restoreObject(object);
     for (const name of Object.keys(fixtures)) podsBefore[name] = await settledPods(name);
   } finally {
@@ -115,7 +122,7 @@ test('a growth that the release left parked is finished in order, and the group 
   await eventually(async () => expect(await growth()).toMatchObject({ phase: 'Draining', parked: true }));
 
   const drained = { groupId, topic: 'growing', partitions: [{ partition: 0, offset: '1' }] };
-  await withAdmin((admin) => admin.setOffsets(drained), BOOTSTRAP);
+  await eventually(() => withAdmin((admin) => admin.setOffsets(drained), BOOTSTRAP));
   await eventually(async () => expect(await growth()).toBeUndefined(), PATIENT);
   expect(await committedOffsets(groupId, 'growing', BOOTSTRAP)).toEqual([1, 0, 0, 0]);
   await scene.condition('Ordered', { status: 'True' }, { name: 'growing' });
