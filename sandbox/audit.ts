@@ -9,13 +9,14 @@ export interface Write {
   /** The id of the token, which differs for each run of each replica. */
   writer: string;
   resource: string;
+  namespace: string | undefined;
   accepted: boolean;
 }
 
 interface AuditEvent {
   requestReceivedTimestamp: string;
   user: { extra: Record<string, string[]> };
-  objectRef: { resource: string };
+  objectRef: { resource: string; namespace?: string };
   responseStatus: { code: number };
 }
 
@@ -39,6 +40,7 @@ export function readWrites(dir: string): Write[] {
       at: Date.parse(requestReceivedTimestamp),
       writer: user.extra['authentication.kubernetes.io/credential-id']?.[0] ?? '',
       resource: objectRef.resource,
+      namespace: objectRef.namespace,
       accepted: responseStatus.code < 300,
     }))
     .sort((one, other) => one.at - other.at);

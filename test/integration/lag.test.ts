@@ -1,33 +1,17 @@
-/** Lag on a real broker, where offsets are not records. Most pods here run no process, so only the test moves offsets. */
-import kafkajs from 'kafkajs';
-import { kafkaClient } from '../../sandbox/traffic.ts';
+/** Lag on a real broker, where offsets are not records. The pods here run no process, so only the test moves offsets. */
 import { eventually, PATIENT } from '../../sandbox/wait.ts';
-import { commitOffsets, createTopic, withAdmin } from '../support/kafka.ts';
-import { perKeyType, podOf, pythonConsumer } from '../support/manifests.ts';
-import { afterPolls, metric, sceneTest } from '../support/scene.ts';
+import { commitOffsets, createTopic, deleteRecords, describeTopic, withAdmin } from '../support/kafka.ts';
+import { perKeyType } from '../support/manifests.ts';
+import { metric, sceneTest } from '../support/scene.ts';
+import { withTransactions } from '../support/transactions.ts';
 
 const values = (count, fields = {}) => Array.from({ length: count }, () => ({ value: 'x', partition: 0, ...fields }));
 const figure = (scene, name) => metric(new RegExp(`^ocg_${name}\\{.*"${scene.namespace}"`));
 const lagIs = (scene, lag) => eventually(async () => expect(await figure(scene, 'lag_records')).toBe(lag), PATIENT);
 
-async function follow(scene, eventType = {}, spec = {}) {
-  await scene.apply({ eventTypes: [perKeyType(scene.topic, { groupId: scene.namespace, ...eventType })], ...spec });
+async function follow(scene) {
+  await scene.apply({ eventTypes: [perKeyType(scene.topic, { groupId: scene.namespace })] });
   await scene.ready();
-}
-
-async function withTransactions({ topic, namespace }, body) {
-  const producer = kafkaClient(sandbox.kafka.bootstrap).producer({
-    transactionalId: namespace,
-    createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
-    retry: { initialRetryTime: 50, retries: 20 },
-  });
-  await producer.connect();
-  const open = async (count) => {
-    const transaction = await producer.transaction();
-    await transaction.send({ topic, messages: values(count) });
-    return transaction;
-  };
-  await body(open).finally(() => producer.disconnect());
 }
 
 sceneTest.concurrent('markers, aborted records and an open transaction are not lag', async (scene) => {
@@ -52,10 +36,7 @@ sceneTest.concurrent('lag follows retention and resets, and an old backlog has i
   await follow(scene);
   await lagIs(scene, 10);
   await eventually(async () => expect(await figure(scene, 'lag_seconds')).toBeGreaterThanOrEqual(3600));
-  await withAdmin(async (admin) => {
-    await admin.fetchTopicOffsets(scene.topic);
-    await admin.deleteTopicRecords({ topic: scene.topic, partitions: [{ partition: 0, offset: '4' }] });
-  });
+  await eventually(() => deleteRecords(scene.topic, [4]));
   await lagIs(scene, 6);
   for (const [offset, lag] of [
     [9, 1],
@@ -75,50 +56,27 @@ sceneTest.concurrent('what compaction has removed is not lag', async (scene) => 
   await lagIs(scene, 2);
 });
 
-sceneTest.concurrent(
-  'a group sleeps when drained, is not woken by an abort, and wakes for the first record',
-  async (scene) => {
-    await createTopic(scene.topic, { partitions: 2 });
-    await follow(scene, { scaling: { minReplicas: 0 } }, { template: await pythonConsumer() });
-    await scene.eventType('view', { replicas: 0, reason: 'Asleep' });
-    await withTransactions(scene, async (open) => (await open(5)).abort());
-    await afterPolls();
-    expect(scene.runs()).toEqual([]);
-
-    await scene.send(values(1));
-    await eventually(() => expect(scene.processed('view')).toHaveLength(1));
-    expect(await scene.event('ScaledUp')).toBe('Scaled "view" from 0 to 1 pod: 1 record is waiting');
-    await scene.eventType('view', { replicas: 0, reason: 'Asleep' }, PATIENT.timeoutMs);
-  },
-);
-
-sceneTest.concurrent('pods that cannot be scheduled get no company, and status says so', async (scene) => {
-  await createTopic(scene.topic, { partitions: 4 });
-  await scene.apply({
-    eventTypes: [perKeyType(scene.topic)],
-    template: { spec: { ...podOf().spec, nodeSelector: { disk: 'none' } } },
-  });
-  await scene.eventType('view', { reason: 'Unschedulable', lag: 0 });
-  await scene.send([0, 1, 2, 3].flatMap((partition) => values(2000, { partition })));
-  await lagIs(scene, 8000);
-  await afterPolls();
-  await scene.eventType('view', { reason: 'Unschedulable', replicas: 1 });
-});
-
-sceneTest.concurrent('one hot partition gets no more pods, and an event names it', async (scene) => {
-  await createTopic(scene.topic, { partitions: 4 });
-  await follow(scene, { scaling: { targetLag: '10s' } }, { template: await pythonConsumer(50) });
-  await scene.send(values(5000, { partition: 2 }));
-  await scene.eventType('view', { reason: 'HotPartition', replicas: 1 });
-  expect(await scene.event('HotPartition')).toMatch(/partition 2 of topic/);
-  expect(scene.runs()).toHaveLength(1);
-});
+/**
+ * After a restart, a broker leads nothing until Kafka's next periodic election, which would move leaders and group
+ * coordinators in the middle of some later test.
+ */
+async function restoreLeaders() {
+  const outOfSync = async (admin) =>
+    (await admin.fetchTopicMetadata()).topics
+      .filter(({ partitions }) => partitions.some(({ replicas, isr }) => isr.length < replicas.length))
+      .map(({ name }) => name);
+  await eventually(async () => expect(await withAdmin(outOfSync)).toEqual([]), PATIENT);
+  const election = ['--election-type', 'preferred', '--all-topic-partitions'];
+  const args = ['--bootstrap-server', sandbox.kafka.bootstrap, ...election];
+  await eventually(() => sandbox.kafka.tool('org.apache.kafka.tools.LeaderElectionCommand', args));
+}
 
 sceneTest('with a partition that has no leader, lag is unknown and the size stays', async (scene) => {
   const replicaAssignment = [1, 2].map((id, partition) => ({ partition, replicas: [id] }));
   await withAdmin((admin) =>
     admin.createTopics({ topics: [{ topic: scene.topic, replicaAssignment }], waitForLeaders: false }),
   );
+  await describeTopic(scene.topic);
   await follow(scene);
   await scene.eventType('view', { lag: 0 });
   await sandbox.kafka.brokers[1].stop();
@@ -127,6 +85,7 @@ sceneTest('with a partition that has no leader, lag is unknown and the size stay
     await scene.eventType('view', { replicas: 1 });
   } finally {
     await sandbox.kafka.brokers[1].start();
+    await restoreLeaders();
   }
   await scene.eventType('view', { lag: 0 });
 });

@@ -1,4 +1,6 @@
+/** The operator as a process: its writes, its restarts, its metrics and its logs. */
 import { execa } from 'execa';
+import { eventually } from '../../sandbox/wait.ts';
 import { globalType, perKeyType } from '../support/manifests.ts';
 import { afterPolls, metric, sceneTest } from '../support/scene.ts';
 
@@ -14,50 +16,57 @@ async function settle(scene) {
   await scene.event('Ready');
 }
 
-sceneTest('a settled resource causes no writes', async (scene) => {
-  await settle(scene);
-  await afterPolls();
-  // The only PUT is the renewal of the Lease.
-  const writes = () => metric(/^rest_client_requests_total.*method="(POST|PATCH|DELETE)"/);
-  const before = await writes();
-  await sandbox.api.patch(scene.path('orderedconsumergroups', 'app'), { metadata: { labels: { nudge: '1' } } });
-  await afterPolls();
-  expect(await writes()).toBe(before);
-});
-
-sceneTest('SIGTERM stops the operator cleanly, and its restart changes nothing', async (scene) => {
-  await settle(scene);
+sceneTest('a settled resource causes no writes, and a clean stop and a restart change nothing', async (scene) => {
+  const writes = () => sandbox.controlPlane.operatorWrites().filter(({ namespace }) => namespace === scene.namespace);
   const versions = async () => {
     const objects = await Promise.all(
       ['deployments', 'statefulsets', 'configmaps', 'pods'].map((it) => scene.list(it)),
     );
-    return [await scene.get(), ...objects.flat()].map(({ metadata }) => metadata.resourceVersion);
+    return [await scene.get(), ...objects.flat()].map(({ metadata }) => [metadata.name, metadata.resourceVersion]);
   };
+  await settle(scene);
   await afterPolls();
+
+  const earlier = writes().length;
+  expect(earlier).toBeGreaterThan(0);
+  await sandbox.api.patch(scene.path('orderedconsumergroups', 'app'), { metadata: { labels: { nudge: '1' } } });
+  await afterPolls();
+  expect(writes().slice(earlier)).toEqual([]);
+
   const before = await versions();
-  expect(await sandbox.operator.stop()).toBe(0);
+  const exitCode = await sandbox.operator.stop();
   await sandbox.operator.start();
+  expect(exitCode).toBe(0);
   await afterPolls();
   expect(await versions()).toEqual(before);
 });
 
-sceneTest('it carries on after a restart of the API server', async (scene) => {
+sceneTest('it carries on after a restart of the API server, and so do the nodes', async (scene) => {
   await settle(scene);
   await sandbox.controlPlane.restartApiServer();
-  await scene.apply(spec(scene.topic, { scaling: { minReplicas: 2 } }));
+  await eventually(() => scene.apply(spec(scene.topic, { scaling: { minReplicas: 2 } })));
   await scene.eventType('view', { replicas: 2, readyReplicas: 2 }, 120_000);
+
+  sandbox.nodes.kill(scene.namespace, (await scene.only('pods', 'login')).metadata.name);
+  await eventually(async () =>
+    expect((await scene.only('pods', 'login')).status.containerStatuses).toMatchObject([{ restartCount: 1 }]),
+  );
 });
 
 sceneTest('metrics tell of lag and conditions, and go with their resource', async (scene) => {
+  const reaches = (name, labels, value) => {
+    const series = new RegExp(`^${name}.*"${scene.namespace}".*${labels}`);
+    return eventually(async () => expect([series, await metric(series)]).toEqual([series, value]));
+  };
   await settle(scene);
   await scene.send([{ value: 'a' }, { value: 'b' }]);
-  await afterPolls();
-  const series = (name, labels) => metric(new RegExp(`^${name}.*"${scene.namespace}".*${labels}`));
-  expect(await series('ocg_lag_records', '"view"')).toBe(2);
-  expect(await series('ocg_condition', 'type="Ordered",status="True"')).toBe(1);
+  await reaches('ocg_lag_records', '"view"', 2);
+  await reaches('ocg_condition', 'type="Ordered",status="True"', 1);
   await scene.delete();
-  await afterPolls();
-  expect(await series('ocg_', '')).toBe(0);
+  await reaches('ocg_', '', 0);
+  // A sample that was under way at the deletion must not bring a series back.
+  await afterPolls(1);
+  await reaches('ocg_', '', 0);
 });
 
 test('it answers probes, and logs only JSON', async () => {

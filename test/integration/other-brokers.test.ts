@@ -1,5 +1,5 @@
 /** Other releases of Kafka, and Kafka 3.9 behind a proxy that offers only what another service does. */
-import { isSound, quiet, withAdmin } from '../../chaos/client/common.ts';
+import { quiet, withAdmin } from '../../chaos/client/common.ts';
 import { recreation } from '../../chaos/client/faults.ts';
 import { startProxiedKafka } from '../../sandbox/kafka-proxy.ts';
 import { OTHER_KAFKAS } from '../../sandbox/programs/programs.ts';
@@ -13,17 +13,30 @@ import { EVENT_HUBS, REDPANDA } from '../support/disguises.ts';
 import { libraryConsumer, perKeyType, pythonConsumer } from '../support/manifests.ts';
 import { afterPolls, sceneTest } from '../support/scene.ts';
 
-function useKafka(options) {
-  const it = {};
-  beforeAll(async () => Object.assign(it, await startProxiedKafka(options)));
-  afterAll(() => it.stop?.());
-  return it;
-}
+const BROKERS = {
+  last3: { name: `Kafka ${OTHER_KAFKAS.last3}`, version: OTHER_KAFKAS.last3 },
+  newest: { name: `Kafka ${OTHER_KAFKAS.newest}`, version: OTHER_KAFKAS.newest },
+  redpanda: { name: 'at the versions of Redpanda', version: OTHER_KAFKAS.last3, disguise: REDPANDA },
+  eventHubs: { name: 'at the versions of Event Hubs', version: OTHER_KAFKAS.last3, disguise: EVENT_HUBS },
+  oldest: { name: `Kafka ${OTHER_KAFKAS.oldest}`, version: OTHER_KAFKAS.oldest },
+};
+const { last3, newest, redpanda, eventHubs, oldest } = BROKERS;
+
+// Each broker has a test that waits for the scaler. So that these waits overlap, all brokers run at once, and their tests
+// are in no describe block, since Jest runs one block after another.
+beforeAll(async () => {
+  const starts = Object.values(BROKERS).map(async (it) => Object.assign(it, await startProxiedKafka(it)));
+  // All must have ended before a failure is thrown, so that `afterAll` stops each broker that has started.
+  await Promise.allSettled(starts);
+  await Promise.all(starts);
+}, 400_000);
+afterAll(() => Promise.all(Object.values(BROKERS).map((it) => it.stop?.())));
 
 const clusterOf = (kafka) => ({ kafka: { bootstrapServers: kafka.proxied } });
 const contractOn = (kafka, consumer, traits = {}) =>
   contract({
     ...traits,
+    name: kafka.name,
     consumer,
     cluster: () => clusterOf(kafka),
     send: (topic, records) => produce(kafka.bootstrap, topic, records),
@@ -36,19 +49,12 @@ const specOf = (kafka, { topic }, fields = {}) => ({
   eventTypes: [perKeyType(topic, { readCommitted: true })],
 });
 
-describe.each([OTHER_KAFKAS.last3, OTHER_KAFKAS.newest])('Kafka %s', (version) => {
-  contractOn(useKafka({ version }), pythonConsumer);
-});
+for (const kafka of [last3, newest]) contractOn(kafka, pythonConsumer);
+for (const kafka of [redpanda, eventHubs]) contractOn(kafka, libraryConsumer, { cannotReassign: true });
 
-describe.each([
-  ['Redpanda', REDPANDA],
-  ['Event Hubs', EVENT_HUBS],
-])('at the versions of %s', (name, disguise) => {
-  const kafka = useKafka({ version: OTHER_KAFKAS.last3, disguise });
-  contractOn(kafka, libraryConsumer, { cannotReassign: true });
-
+for (const kafka of [redpanda, eventHubs]) {
   sceneTest.concurrent(
-    'the library writes and reads, and a feature that needs more is refused by name',
+    `${kafka.name}: the library writes and reads, and a feature that needs more is refused by name`,
     async (scene) => {
       const { topic } = scene;
       const options = { bootstrapServers: kafka.proxied };
@@ -61,37 +67,31 @@ describe.each([
 
       await scene.apply(specOf(kafka, scene, { partitions: 4, growth: 'Ordered' }));
       await scene.notReady('BrokerRefused', /DescribeTransactions.*needed for growth: Ordered/);
-      if (disguise !== EVENT_HUBS) return;
+      if (kafka !== eventHubs) return;
       const copier = consumerOn(topic, () => [], { ...options, groupId: `${topic}-copy` }, transform);
       await expect(copier.done).rejects.toThrow(/needed for transactions \(transform/);
     },
   );
+}
 
-  if (name === 'Redpanda')
-    sceneTest.concurrent('topic keys that are never reported are no conflict', async (scene) => {
-      await scene.apply(specOf(kafka, scene, { config: { 'min.insync.replicas': 1, 'retention.ms': 86400000 } }));
-      await scene.ready();
-      await afterPolls();
-      const { items } = await sandbox.api.get(scene.path('events'));
-      expect(items.map(({ reason }) => reason)).not.toContain('TopicConfigured');
-      await scene.ready();
-    });
-
-  test('no request was sent that is not offered', () => {
-    expect(kafka.refused).toEqual([]);
-  });
+sceneTest.concurrent(`${redpanda.name}: topic keys that are never reported are no conflict`, async (scene) => {
+  await scene.apply(specOf(redpanda, scene, { config: { 'min.insync.replicas': 1, 'retention.ms': 86400000 } }));
+  await scene.ready();
+  await afterPolls();
+  const { items } = await sandbox.api.get(scene.path('events'));
+  expect(items.map(({ reason }) => reason)).not.toContain('TopicConfigured');
+  await scene.ready();
 });
 
-describe(`Kafka ${OTHER_KAFKAS.oldest}`, () => {
-  const kafka = useKafka({ version: OTHER_KAFKAS.oldest });
-
-  sceneTest.concurrent('which ignores validateOnly, is not changed by a plan or a rehearsal', async (scene) => {
+sceneTest.concurrent(
+  `${oldest.name}, which ignores validateOnly, is not changed by a plan or a rehearsal`,
+  async (scene) => {
     const { topic } = scene;
     const partitionsOf = async () => (await broker.topic(topic))?.partitions.length;
-    const [host, port] = kafka.bootstrap.split(':');
+    const [host, port] = oldest.bootstrap.split(':');
     const broker = connectKafka({ servers: [{ host, port: Number(port) }], log: quiet });
     try {
-      const plan = await scene.ocg(['plan', '-f', '-'], JSON.stringify(scene.manifest(specOf(kafka, scene))));
+      const plan = await scene.ocg(['plan', '-f', '-'], JSON.stringify(scene.manifest(specOf(oldest, scene))));
       expect([plan.exitCode, await partitionsOf()]).toEqual([0, undefined]);
       await broker.createTopic({ name: topic, partitions: 2, replicationFactor: 1, config: {} });
       await eventually(() => broker.barriers.rehearse({ topic, from: 2, to: 4, groups: [] }));
@@ -100,10 +100,18 @@ describe(`Kafka ${OTHER_KAFKAS.oldest}`, () => {
     } finally {
       await broker.close();
     }
-  });
+  },
+);
 
-  test.concurrent('which fetches by name, still has a recreated topic read from its start', async () => {
-    const verdict = await recreation(kafka, 500);
-    expect([verdict, isSound(verdict)]).toEqual([expect.anything(), true]);
-  });
+test.concurrent(`${oldest.name}, which fetches by name, still has a recreated topic read from its start`, async () => {
+  const verdict = await recreation(oldest, 500);
+  expect(verdict).toMatchObject({ records: 1000, lost: 0, repeated: 0, reordered: 0 });
 });
+
+// This runs once all concurrent tests have ended.
+test.each([redpanda, eventHubs].map((it) => [it.name, it]))(
+  '%s: no request was sent that is not offered',
+  (_, kafka) => {
+    expect(kafka.refused).toEqual([]);
+  },
+);

@@ -18,29 +18,65 @@ const scaling = ({ topic }, fields = {}, ref = { name: 'own' }) => ({
 });
 
 sceneTest.concurrent(
-  'a Deployment of their own sleeps, wakes, scales with lag, and is otherwise untouched',
+  "the operator gives way to a controller that keeps reverting a topic's config, until the spec changes",
   async (scene) => {
-    const { topic } = scene;
-    const variables = {
-      OCG_BOOTSTRAP_SERVERS: sandbox.kafka.bootstrap,
-      OCG_TOPIC: topic,
-      OCG_GROUP_ID: topic,
-      WORK_MS: '20',
-    };
-    const env = Object.entries(variables).map(([name, value]) => ({ name, value }));
-    await scene.apply(scaling(scene, { scaling: { minReplicas: 0, maxReplicas: 2, targetLag: '5s' } }));
-    await scene.notReady('TargetMissing', /Deployment own does not exist/);
-    await create(scene, deploymentOf('own', podOf({ command: ['node', 'sandbox/kafkajs-consumer.js'], env }), 0));
-    const path = scene.path('deployments', 'own');
-    const { template } = (await sandbox.api.get(path)).spec;
-    await scene.eventType('view', { reason: 'Asleep', workload: 'Deployment/own' });
+    const spec = (ms) => ({ topics: [{ name: scene.topic, partitions: 1, config: { 'retention.ms': ms } }] });
+    const retention = async () => (await describeTopic(scene.topic)).config['retention.ms'];
+    const configEntries = Object.entries({ 'retention.ms': '5000000', 'min.insync.replicas': '2' }).map(
+      ([name, value]) => ({ name, value }),
+    );
+    const resources = [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: scene.topic, configEntries }];
+    async function revert() {
+      await withAdmin((admin) => admin.alterConfigs({ resources }));
+      // Any edit has the resource reconciled, which saves the wait for the next poll of the topic's config.
+      const metadata = { annotations: { nudge: String(Date.now()) } };
+      await sandbox.api.patch(scene.path('orderedconsumergroups', 'app'), { metadata });
+    }
+    await scene.apply(spec(1e9));
+    await scene.ready();
+    await eventually(async () => {
+      if ((await retention()) !== '5000000') await revert();
+      expect((await scene.get()).status.conditions).toContainEqual(
+        expect.objectContaining({ type: 'Stalled', reason: 'ConfigConflict' }),
+      );
+    }, PATIENT);
+    await revert();
+    await afterPolls();
+    expect(await retention()).toBe('5000000');
+    await scene.apply(spec(2e9));
+    await scene.ready();
+    await eventually(async () => expect(await retention()).toBe('2000000000'));
+  },
+);
 
-    await scene.send(records(2000));
-    await reaches(path, 2);
-    await eventually(() => expect(new Set(scene.processed().map(({ value }) => value)).size).toBe(2000), PATIENT);
+sceneTest.concurrent(
+  'a workload at zero sleeps on while its group has other pods, and wakes for an HPA',
+  async (scene) => {
+    await create(scene, deploymentOf('own', podOf()));
+    const [path, paused] = [scene.path('deployments', 'own'), scaling(scene, { paused: true })];
+    const managed = {
+      topics: paused.topics,
+      eventTypes: [globalType(scene.topic, { groupId: scene.topic, key: 'k' })],
+    };
+    const size = async () => (await sandbox.api.get(path)).spec.replicas;
+    await scene.apply(paused);
     await reaches(path, 0);
-    expect((await sandbox.api.get(path)).spec.template).toEqual(template);
-    expect(await scene.list('deployments')).toEqual([]);
+    await scene.apply(managed);
+    await scene.ready();
+    await scene.apply(managed, 'renamed');
+    await scene.notReady('TopicConflict', /./, 'renamed');
+    await scene.delete();
+    await scene.ready('renamed');
+    expect(await size()).toBe(0);
+    await scene.delete('renamed');
+    await reaches(path, 1);
+
+    await scene.apply(paused);
+    await reaches(path, 0);
+    await create(scene, autoscalerOf('theirs', 'own'));
+    await scene.notReady('OtherAutoscaler');
+    await scene.apply(scaling(scene));
+    await reaches(path, 1);
   },
 );
 
@@ -125,7 +161,8 @@ sceneTest.concurrent(
       await scene.kubectl(['rollout', 'status', it]);
     }
     await scene.ready();
-    const runs = scene.runs().length;
+    // Each workload has had three pods.
+    await eventually(() => expect(scene.runs()).toHaveLength(6));
     await scene.apply(spec({ labels: { team: 'b' } }));
     await scene.ready();
     for (const plural of ['deployments', 'statefulsets']) {
@@ -137,63 +174,7 @@ sceneTest.concurrent(
       expect(template.metadata.annotations).toHaveProperty(['kubectl.kubernetes.io/restartedAt']);
       expect(template.spec.containers[0].env).toContainEqual({ name: 'STAKATER_LOGIN_SECRET', value: '1' });
     }
-    expect([runs, scene.runs().length]).toEqual([6, 6]);
-  },
-);
-
-sceneTest.concurrent(
-  "the operator gives way to a controller that keeps reverting a topic's config, until the spec changes",
-  async (scene) => {
-    const spec = (ms) => ({ topics: [{ name: scene.topic, partitions: 1, config: { 'retention.ms': ms } }] });
-    const retention = async () => (await describeTopic(scene.topic)).config['retention.ms'];
-    const configEntries = Object.entries({ 'retention.ms': '5000000', 'min.insync.replicas': '2' }).map(
-      ([name, value]) => ({ name, value }),
-    );
-    const resources = [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: scene.topic, configEntries }];
-    await scene.apply(spec(1e9));
-    await scene.ready();
-    await eventually(async () => {
-      if ((await retention()) !== '5000000') await withAdmin((admin) => admin.alterConfigs({ resources }));
-      expect((await scene.get()).status.conditions).toContainEqual(
-        expect.objectContaining({ type: 'Stalled', reason: 'ConfigConflict' }),
-      );
-    }, PATIENT);
-    await afterPolls(3);
-    expect(await retention()).toBe('5000000');
-    await scene.apply(spec(2e9));
-    await scene.ready();
-    expect(await retention()).toBe('2000000000');
-  },
-);
-
-sceneTest.concurrent(
-  'a workload at zero sleeps on while its group has other pods, and wakes for an HPA',
-  async (scene) => {
-    await create(scene, deploymentOf('own', podOf()));
-    const [path, paused] = [scene.path('deployments', 'own'), scaling(scene, { paused: true })];
-    const managed = {
-      topics: paused.topics,
-      eventTypes: [globalType(scene.topic, { groupId: scene.topic, key: 'k' })],
-    };
-    const size = async () => (await sandbox.api.get(path)).spec.replicas;
-    await scene.apply(paused);
-    await reaches(path, 0);
-    await scene.apply(managed);
-    await scene.ready();
-    await scene.apply(managed, 'renamed');
-    await scene.notReady('TopicConflict', /./, 'renamed');
-    await scene.delete();
-    await scene.ready('renamed');
-    expect(await size()).toBe(0);
-    await scene.delete('renamed');
-    await reaches(path, 1);
-
-    await scene.apply(paused);
-    await reaches(path, 0);
-    await create(scene, autoscalerOf('theirs', 'own'));
-    await scene.notReady('OtherAutoscaler');
-    await scene.apply(scaling(scene));
-    await reaches(path, 1);
+    expect(scene.runs()).toHaveLength(6);
   },
 );
 
@@ -221,9 +202,12 @@ sceneTest.concurrent('what cannot work is refused at apply', async (scene) => {
 sceneTest(
   'the example: a workload at zero wakes when its resource is deleted, even while the operator is away',
   async (scene) => {
-    await createTopic('orders');
+    await createTopic(scene.topic);
     await create(scene, deploymentOf('orders', podOf()));
-    const input = readExample('own-workload.yaml', sandbox).replace('groupId:', 'scaling: { minReplicas: 0 }, $&');
+    // The brokers are shared, so the topic and the group get names that no other test uses.
+    const input = readExample('own-workload.yaml', sandbox)
+      .replace('topic: orders', `topic: ${scene.topic}`)
+      .replace('groupId: orders', `scaling: { minReplicas: 0 }, groupId: ${scene.namespace}`);
     await scene.kubectl(['apply', '-f', '-'], { input });
     await reaches(scene.path('deployments', 'orders'), 0);
     await sandbox.operator.kill();

@@ -34,15 +34,28 @@ const sources = {
   },
 };
 
+/** By source, the folder in which the package is installed. Each source is built by the compiler, so they go side by side. */
+const homes = {};
+beforeAll(async () => {
+  const install = async ([name, source]) => {
+    const home = folder();
+    await run(home, 'npm', 'install', '--prefix', home, '--prefer-offline', '--no-audit', await source());
+    homes[name] = home;
+  };
+  const installs = Object.entries(sources).map(install);
+  // After a failure, no build may run on into the next test file.
+  await Promise.allSettled(installs);
+  await Promise.all(installs);
+}, 600_000);
+
 afterAll(async () => {
   await sandbox.operator.stop();
   await sandbox.operator.start();
 });
 
-for (const [name, source] of Object.entries(sources)) {
+for (const name of Object.keys(sources)) {
   sceneTest(`installed from ${name}, it runs the operator and the plugin`, async (scene) => {
-    const home = folder();
-    await run(home, 'npm', 'install', '--prefix', home, '--prefer-offline', '--no-audit', await source());
+    const home = homes[name];
     const bin = join(home, 'node_modules', '.bin');
 
     const load = "console.log(typeof (await import('ordered-consumer-operator/client')).consume)";

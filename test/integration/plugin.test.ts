@@ -192,8 +192,11 @@ sceneTest.concurrent("doctor passes the profile's own topic, and names what a we
   };
   await scene.apply(spec({}));
   await scene.ready();
-  expect(await faults('--strict')).toEqual([0]);
+  // The plugin may ask a broker that has not learned of the last change yet.
+  await eventually(async () => expect(await faults('--strict')).toEqual([0]));
   await scene.apply(spec({ config: { 'min.insync.replicas': 1, 'unclean.leader.election.enable': true } }));
   await scene.ready();
-  expect(await faults()).toEqual([1, 'problem minimum in sync', 'problem unclean election']);
+  await eventually(async () =>
+    expect(await faults()).toEqual([1, 'problem minimum in sync', 'problem unclean election']),
+  );
 });

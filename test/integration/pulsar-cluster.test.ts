@@ -111,11 +111,11 @@ describe('without roles', () => {
     const spec = { ...pulsar.cluster(), topics: [{ name: scene.topic, partitions }] };
     await scene.apply(spec);
     await scene.ready();
-    expect(await pulsar.topic('GET', `${scene.topic}/persistence`)).toMatchObject({
-      bookkeeperEnsemble: 2,
-      bookkeeperWriteQuorum: 2,
-      bookkeeperAckQuorum: 2,
-    });
+    // Each broker learns of a topic's policies in its own time.
+    const quorums = { bookkeeperEnsemble: 2, bookkeeperWriteQuorum: 2, bookkeeperAckQuorum: 2 };
+    await eventually(async () =>
+      expect(await pulsar.topic('GET', `${scene.topic}/persistence`)).toMatchObject(quorums),
+    );
 
     const lines = new PassThrough();
     const args = ['examples/pulsar_producer.py', pulsar.serviceUrl, scene.topic];

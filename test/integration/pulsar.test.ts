@@ -25,8 +25,9 @@ sceneTest.concurrent(
     const input = readExample('pulsar.yaml', { ...sandbox, pulsar }).replace('[python,', `[${pulsar.python},`);
     await scene.kubectl(['apply', '-f', '-'], { input });
     const reach = (pods) =>
-      eventually(async () =>
-        expect(await consumersOf('page_views', `${scene.namespace}.views.page_view`)).toHaveLength(pods),
+      eventually(
+        async () => expect(await consumersOf('page_views', `${scene.namespace}.views.page_view`)).toHaveLength(pods),
+        PATIENT,
       );
     await reach(3);
     const sent = recordsOf(1000, 10);
@@ -52,9 +53,12 @@ sceneTest.concurrent(
       },
       PATIENT,
     );
-    for (const pods of [5, 1, 2]) await size(pods);
-    resizing = false;
-    await traffic;
+    try {
+      for (const pods of [5, 1, 2]) await size(pods);
+    } finally {
+      resizing = false;
+      await traffic;
+    }
     await eventually(() => expect(byKey(processed(scene, 'page_view'))).toEqual(byKey(sent)), PATIENT);
   },
 );
@@ -107,7 +111,9 @@ sceneTest.concurrent('a longer retention stays, whichever level it comes from', 
   });
   await scene.ready();
   expect(await pulsar.topic('GET', `${scene.topic}/retention`)).toBeUndefined();
-  expect(await pulsar.topic('GET', `${sized}/retention`)).toEqual({ ...forever, retentionSizeInMB: 500 });
+  await eventually(async () =>
+    expect(await pulsar.topic('GET', `${sized}/retention`)).toEqual({ ...forever, retentionSizeInMB: 500 }),
+  );
   expect(await pulsar.admin('GET', `persistent/${namespace}/new/retention?applied=true`)).toEqual(forever);
 });
 
@@ -132,7 +138,9 @@ sceneTest.concurrent('deduplication is on only where a person has chosen it', as
   ];
   await scene.apply({ ...pulsar.cluster(), topics });
   await scene.ready();
-  expect(await Promise.all(topics.map(({ name }) => deduplicates(name)))).toEqual([false, false, true, true]);
+  await eventually(async () =>
+    expect(await Promise.all(topics.map(({ name }) => deduplicates(name)))).toEqual([false, false, true, true]),
+  );
 
   // Such a producer numbers its messages out of order, as key-based batching does in some clients.
   await pulsar.script(
@@ -194,7 +202,7 @@ sceneTest.concurrent(
     await scene.ready();
     await scene.apply(pulsar.cluster());
     expect(await scene.event('SubscriptionLeftBehind')).toMatch(/"old".*backlog grows/);
-    expect((await scene.ocg(['status'])).stdout).toContain('as "old" any more');
+    await eventually(async () => expect((await scene.ocg(['status'])).stdout).toContain('as "old" any more'));
     await pulsar.topic('DELETE', `${scene.topic}/subscription/old`);
     await eventually(async () => expect((await scene.get()).status.topics).toEqual([]));
   },

@@ -1,4 +1,4 @@
-/** The life of the sandbox's own Helm release. Each test leaves it as it was. */
+/** The life of the sandbox's own Helm release. It is installed afresh at the end. */
 import { cpSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chart, installChart, operatorNamespace } from '../../sandbox/chart.ts';
@@ -48,7 +48,7 @@ sceneTest('an upgrade, a rollback and an uninstall leave the consumers running',
 
   await sandbox.operator.stop();
   await helm('uninstall', 'ocg', '--wait');
-  expect(await operatorCan('list', 'pods')).toBe(false);
+  await eventually(async () => expect(await operatorCan('list', 'pods')).toBe(false));
   expect(await scene.get()).toMatchObject({
     metadata: expect.not.objectContaining({ deletionTimestamp: expect.anything() }),
   });

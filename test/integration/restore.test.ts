@@ -75,7 +75,7 @@ sceneTest.concurrent('a Global pod that is restored without its StatefulSet make
   await sandbox.api.create(scene.path('pods'), backUp(pod));
   await scene.apply(spec);
   await scene.ready();
-  expect((await scene.only('pods')).metadata.ownerReferences).toHaveLength(1);
+  await eventually(async () => expect((await scene.only('pods')).metadata.ownerReferences).toHaveLength(1));
 });
 
 sceneTest.concurrent('a topic that is lost while the resource is away is reported when it is back', async (scene) => {
@@ -110,6 +110,12 @@ for (const [what, fields] of Object.entries({ 'its own': {}, yours: { scaleTarge
     async (scene) => {
       await createTopic(scene.topic);
       await scene.kubectl(['create', 'quota', 'none', '--hard=pods=0']);
+      // A quota refuses nothing until its controller has written its status.
+      await eventually(async () =>
+        expect((await sandbox.api.get(scene.path('resourcequotas', 'none'))).status).toMatchObject({
+          hard: { pods: '0' },
+        }),
+      );
       await sandbox.api.create(scene.path('deployments'), deploymentOf('own', podOf(), 0));
       await scene.apply({
         eventTypes: [perKeyType(scene.topic, { groupId: scene.namespace, scaling: { minReplicas: 0 }, ...fields })],

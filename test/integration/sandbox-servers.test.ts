@@ -1,6 +1,6 @@
 import { prepareKafka } from '../../sandbox/kafka.ts';
-
-const topicCommand = 'org.apache.kafka.tools.TopicCommand';
+import { eventually } from '../../sandbox/wait.ts';
+import { withAdmin } from '../support/kafka.ts';
 
 test('kubectl sees what the raw client writes', async () => {
   const { api, kubectl } = sandbox;
@@ -15,13 +15,14 @@ test('kubectl sees what the raw client writes', async () => {
 
 test('a second Kafka arrives late at a known address, and keeps its topics through a crash', async () => {
   const kafka = await prepareKafka({ config: ({ id }) => ({ 'num.partitions': id + 1 }) });
-  const topics = (...args) => kafka.tool(topicCommand, ['--bootstrap-server', kafka.bootstrap, ...args]);
+  const ask = (request) => eventually(() => withAdmin(request, kafka.bootstrap));
   try {
     await kafka.start();
-    await topics('--create', '--topic', 'kept');
+    await ask((admin) => admin.createTopics({ topics: [{ topic: 'kept' }], waitForLeaders: false }));
     await kafka.brokers[0].kill();
     await kafka.brokers[0].start();
-    expect((await topics('--describe', '--topic', 'kept')).stdout).toContain('PartitionCount: 2');
+    const { topics } = await ask((admin) => admin.fetchTopicMetadata({ topics: ['kept'] }));
+    expect(topics[0].partitions).toHaveLength(2);
   } finally {
     await kafka.stop();
   }

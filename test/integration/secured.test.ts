@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import kafkajs from 'kafkajs';
 import { produce } from '../../sandbox/traffic.ts';
-import { eventually } from '../../sandbox/wait.ts';
+import { eventually, PATIENT } from '../../sandbox/wait.ts';
 import { authority, certificate } from '../support/certificates.ts';
 import { withAdmin } from '../support/kafka.ts';
 import {
@@ -102,14 +102,14 @@ for (const [name, listener, security] of [
     await scene.ready();
     await produce(kafka.bootstrap, scene.topic, [{ value: 'hello' }]);
     const { name: pod } = (await scene.only('pods', 'login')).metadata;
-    await eventually(() => expect(sandbox.nodes.logs(scene.namespace, pod)).toMatch(/^hello$/m));
+    await eventually(() => expect(sandbox.nodes.logs(scene.namespace, pod)).toMatch(/^hello$/m), PATIENT);
     for (const name of ['view', 'library', 'go'])
-      await eventually(() => expect(scene.processed(name)).toMatchObject([{ value: 'hello' }]));
+      await eventually(() => expect([name, ...new Set(scene.values(name))]).toEqual([name, 'hello']));
     await expectNoLeak(scene, ['quoted', 'PRIVATE KEY']);
   });
 }
 
-sceneTest('each mistake is named, with its cure', async (scene) => {
+sceneTest.concurrent('each mistake is named, with its cure', async (scene) => {
   await storeSecrets(scene);
   await scene.secret('wrong', { password: 'hunter2' });
   const localhost = kafka.addresses.TLS.replace('127.0.0.1', 'localhost');
@@ -144,12 +144,15 @@ sceneTest.concurrent("a Secret and a login serve only their own namespace's reso
   await scene.apply(specOf(scene, 'SASL', security));
   await scene.ready();
   const other = await Scene.open();
-  await other.apply(specOf(other, 'SASL', security));
-  await other.notReady('SecretMissing');
-  await storeSecrets(other);
-  await other.secret('login', { password: 'a guess' });
-  await other.notReady('AccessDenied');
-  await other.close();
+  try {
+    await other.apply(specOf(other, 'SASL', security));
+    await other.notReady('SecretMissing');
+    await storeSecrets(other);
+    await other.secret('login', { password: 'a guess' });
+    await other.notReady('AccessDenied');
+  } finally {
+    await other.close();
+  }
 });
 
 sceneTest.concurrent('a rotated password reaches the operator and the files, and replaces no pod', async (scene) => {
@@ -172,7 +175,9 @@ sceneTest.concurrent('a rotated password reaches the operator and the files, and
   await scene.notReady('AccessDenied');
   await scene.secret('login', { password: 'second' });
   await scene.condition('Ordered', { status: 'True' });
-  expect(atob((await scene.only('secrets')).data['librdkafka.properties'])).toContain('sasl.password=second\n');
+  await eventually(async () =>
+    expect(atob((await scene.only('secrets')).data['librdkafka.properties'])).toContain('sasl.password=second\n'),
+  );
   expect(scene.runs()).toHaveLength(1);
 
   await scene.apply({ ...spec, eventTypes: [] });

@@ -126,9 +126,12 @@ for (const [fate, destroy] of Object.entries({
   deleted: deleteTopic,
   'deleted and recreated while the operator is away': async (topic) => {
     await sandbox.operator.stop();
-    await deleteTopic(topic);
-    await eventually(() => createTopic(topic));
-    await sandbox.operator.start();
+    try {
+      await deleteTopic(topic);
+      await eventually(() => createTopic(topic));
+    } finally {
+      await sandbox.operator.start();
+    }
   },
 })) {
   sceneTest(`a managed topic that is ${fate} is reported as lost data until a person accepts that`, async (scene) => {
@@ -142,39 +145,35 @@ for (const [fate, destroy] of Object.entries({
   });
 }
 
-describe('of two resources', () => {
-  const otherAddress = () => ({ bootstrapServers: sandbox.kafka.bootstrap.split(',')[1] });
+const otherAddress = () => ({ bootstrapServers: sandbox.kafka.bootstrap.split(',')[1] });
 
-  sceneTest.concurrent(
-    'that manage one topic, the older wins, and the newer takes over when it goes',
-    async (scene) => {
-      const spec = (retention) => specOf(scene, { partitions: 1, config: { 'retention.ms': retention } });
-      await settle(scene, spec(1e9), 'older');
-      await scene.apply({ ...spec(2e9), kafka: otherAddress() });
-      await scene.condition('Stalled', {
-        status: 'True',
-        reason: 'TopicConflict',
-        message: /older resource .*\/older/,
-      });
-      await scene.ready('older');
-      expect((await describeTopic(scene.topic)).config['retention.ms']).toBe('1000000000');
+sceneTest.concurrent(
+  'of two resources that manage one topic, the older wins, and the newer takes over when it goes',
+  async (scene) => {
+    const spec = (retention) => specOf(scene, { partitions: 1, config: { 'retention.ms': retention } });
+    await settle(scene, spec(1e9), 'older');
+    await scene.apply({ ...spec(2e9), kafka: otherAddress() });
+    await scene.condition('Stalled', {
+      status: 'True',
+      reason: 'TopicConflict',
+      message: /older resource .*\/older/,
+    });
+    await scene.ready('older');
+    expect((await describeTopic(scene.topic)).config['retention.ms']).toBe('1000000000');
 
-      await scene.delete('older');
-      await scene.ready();
-      await eventually(async () =>
-        expect((await describeTopic(scene.topic)).config['retention.ms']).toBe('2000000000'),
-      );
-    },
-  );
-
-  sceneTest.concurrent('that read one topic as one group, only the older has pods', async (scene) => {
-    await createTopic(scene.topic);
-    const reader = (type) => ({ eventTypes: [type(scene.topic, { groupId: scene.namespace })] });
-    await settle(scene, reader(perKeyType), 'older');
-    await scene.apply({ ...reader(globalType), kafka: otherAddress() });
-    await scene.condition('Stalled', { status: 'True', reason: 'GroupConflict' });
-    expect(await scene.list('statefulsets')).toEqual([]);
     await scene.delete('older');
     await scene.ready();
-  });
+    await eventually(async () => expect((await describeTopic(scene.topic)).config['retention.ms']).toBe('2000000000'));
+  },
+);
+
+sceneTest.concurrent('of two resources that read one topic as one group, only the older has pods', async (scene) => {
+  await createTopic(scene.topic);
+  const reader = (type) => ({ eventTypes: [type(scene.topic, { groupId: scene.namespace })] });
+  await settle(scene, reader(perKeyType), 'older');
+  await scene.apply({ ...reader(globalType), kafka: otherAddress() });
+  await scene.condition('Stalled', { status: 'True', reason: 'GroupConflict' });
+  expect(await scene.list('statefulsets')).toEqual([]);
+  await scene.delete('older');
+  await scene.ready();
 });

@@ -3,7 +3,28 @@ import { createTopic, describeTopic, topicExists } from '../support/kafka.ts';
 import { globalType, perKeyType } from '../support/manifests.ts';
 import { sceneTest } from '../support/scene.ts';
 
-sceneTest("topics are created as declared, with the profile's settings", async (scene) => {
+sceneTest.concurrent(
+  'an unreachable broker is reported, holds up no other resource, and clears when it comes',
+  async (scene) => {
+    const late = await prepareKafka();
+    try {
+      const topics = [{ name: scene.topic, replicationFactor: 1 }];
+      const spec = { topics, eventTypes: [globalType(scene.topic)] };
+      await scene.apply({ ...spec, kafka: { bootstrapServers: late.bootstrap } });
+      await scene.notReady('BrokerUnreachable', new RegExp(late.bootstrap));
+      await scene.condition('Ordered', { status: 'Unknown' });
+      await scene.apply(spec, 'other');
+      await scene.ready('other');
+
+      await late.start();
+      await scene.ready();
+    } finally {
+      await late.stop();
+    }
+  },
+);
+
+sceneTest.concurrent("topics are created as declared, with the profile's settings", async (scene) => {
   const [own, output] = [`${scene.topic}-own`, `${scene.topic}-output`];
   const config = { 'retention.ms': 604800000, preallocate: false, 'min.cleanable.dirty.ratio': '0.50' };
   await scene.apply({
@@ -28,14 +49,14 @@ sceneTest("topics are created as declared, with the profile's settings", async (
   expect(await scene.event('TopicCreated')).toMatch(/^Created topic/);
 });
 
-sceneTest('the Available profile favours staying writable', async (scene) => {
+sceneTest.concurrent('the Available profile favours staying writable', async (scene) => {
   await scene.apply({ profile: 'Available', topics: [{ name: scene.topic, partitions: 1 }] });
   await scene.ready();
   const { config } = await describeTopic(scene.topic);
   expect(config).toEqual({ 'min.insync.replicas': '1', 'unclean.leader.election.enable': 'true' });
 });
 
-sceneTest('an unlisted topic is waited for, then used as it is', async (scene) => {
+sceneTest.concurrent('an unlisted topic is waited for, then used as it is', async (scene) => {
   await scene.apply({ eventTypes: [perKeyType(scene.topic)] });
   await scene.notReady('TopicMissing', /does not exist: create it, or list it/);
   expect(await scene.list('deployments')).toEqual([]);
@@ -50,7 +71,7 @@ for (const [fault, fields, reason, message] of [
   ['a bad config key', { config: { 'retention.mss': 1 } }, 'BrokerRefused', /retention\.mss/],
   ['no partition count', { partitions: undefined }, 'PartitionsRequired', /set its partitions/],
 ]) {
-  sceneTest(
+  sceneTest.concurrent(
     `a topic with ${fault} is reported and gets no pods, while the others do, until it is cured`,
     async (scene) => {
       const good = `${scene.topic}-good`;
@@ -71,7 +92,7 @@ for (const [fault, fields, reason, message] of [
   );
 }
 
-sceneTest('a topic with more partitions than declared is reported, and its consumers run', async (scene) => {
+sceneTest.concurrent('a topic with more partitions than declared is reported, and its consumers run', async (scene) => {
   await createTopic(scene.topic, { partitions: 5, config: { 'min.insync.replicas': '2' } });
   const spec = (partitions) => ({ topics: [{ name: scene.topic, partitions }], eventTypes: [perKeyType(scene.topic)] });
   await scene.apply(spec(3));
@@ -85,7 +106,7 @@ for (const [profile, replicas] of [
   ['Durable', 0],
   ['Available', 1],
 ]) {
-  sceneTest(
+  sceneTest.concurrent(
     `under ${profile}, Global without a key on a topic of several partitions has ${replicas} pods`,
     async (scene) => {
       await createTopic(scene.topic, { partitions: 3 });
@@ -98,21 +119,3 @@ for (const [profile, replicas] of [
     },
   );
 }
-
-sceneTest('an unreachable broker is reported, holds up no other resource, and clears when it comes', async (scene) => {
-  const late = await prepareKafka();
-  try {
-    const topics = [{ name: scene.topic, replicationFactor: 1 }];
-    const spec = { topics, eventTypes: [globalType(scene.topic)] };
-    await scene.apply({ ...spec, kafka: { bootstrapServers: late.bootstrap } });
-    await scene.notReady('BrokerUnreachable', new RegExp(late.bootstrap));
-    await scene.condition('Ordered', { status: 'Unknown' });
-    await scene.apply(spec, 'other');
-    await scene.ready('other');
-
-    await late.start();
-    await scene.ready();
-  } finally {
-    await late.stop();
-  }
-});

@@ -18,7 +18,13 @@ const both = (topic, spec = {}) => ({
 });
 const containersOf = (workload) => workload.spec.template.spec.containers;
 
-sceneTest('Global is a StatefulSet of one, and PerKey a Deployment', async (scene) => {
+sceneTest.concurrent('a Global pod that Pod Security refuses is reported', async (scene) => {
+  await scene.kubectl(['label', 'namespace', scene.namespace, 'pod-security.kubernetes.io/enforce=restricted']);
+  await scene.apply({ topics: [{ name: scene.topic }], eventTypes: [globalType(scene.topic)] });
+  await scene.notReady('PodsRefused', /kubectl describe statefulset/);
+});
+
+sceneTest.concurrent('Global is a StatefulSet of one, and PerKey a Deployment', async (scene) => {
   await scene.apply(both(scene.topic));
   const status = await scene.ready();
   expect((await scene.only('statefulsets', 'login')).spec.replicas).toBe(1);
@@ -30,13 +36,13 @@ sceneTest('Global is a StatefulSet of one, and PerKey a Deployment', async (scen
   });
 
   await scene.send([{ key: 'logins', value: '1' }]);
-  const ends = await withAdmin((admin) => admin.fetchTopicOffsets(scene.topic));
+  const ends = await eventually(() => withAdmin((admin) => admin.fetchTopicOffsets(scene.topic)));
   expect(ends.find(({ high }) => high === '1').partition).toBe(status.eventTypes[0].partition);
-  const { stdout } = await scene.kubectl(['get', 'ocg']);
-  expect(stdout).toMatch(/NAME +READY +ORDERED +PODS +LAG +REASON +AGE\napp +True +True +2\/2/);
+  const table = /NAME +READY +ORDERED +PODS +LAG +REASON +AGE\napp +True +True +2\/2/;
+  await eventually(async () => expect((await scene.kubectl(['get', 'ocg'])).stdout).toMatch(table));
 });
 
-sceneTest('the consumer gets its variables and both files, and text stays text', async (scene) => {
+sceneTest.concurrent('the consumer gets its variables and both files, and text stays text', async (scene) => {
   const script = `const { env } = process, read = (name) => fs.readFileSync(env.OCG_CONFIG_DIR + '/' + name, 'utf8');
     console.log(JSON.stringify({ env, java: read('client.properties'), c: read('librdkafka.properties') }));
     setInterval(() => {}, 1000);`;
@@ -72,7 +78,7 @@ sceneTest('the consumer gets its variables and both files, and text stays text',
   expect(pod.spec.containers[0].env).toBeUndefined();
 });
 
-sceneTest('what people ordinarily type works', async (scene) => {
+sceneTest.concurrent('what people ordinarily type works', async (scene) => {
   const name = 'a.'.padEnd(63, 'n');
   const input = `
 apiVersion: orderedconsumers.io/v1alpha1
@@ -108,23 +114,26 @@ spec:
   expect((await describeTopic(scene.topic)).config['retention.ms']).toBe('9223372036854775807');
 });
 
-sceneTest('a change to a template or to clientConfig replaces the pods, and what was removed goes', async (scene) => {
-  const template = podOf({ env: [{ name: 'OLD', value: '1' }] });
-  await scene.apply(both(scene.topic, { template }));
-  await scene.ready();
-  const uids = async () => (await scene.list('pods')).map(({ metadata }) => metadata.uid);
-
-  for (const change of [{}, { clientConfig: { librdkafka: { 'fetch.min.bytes': 2 } } }]) {
-    const before = await uids();
-    await scene.apply(both(scene.topic, change));
+sceneTest.concurrent(
+  'a change to a template or to clientConfig replaces the pods, and what was removed goes',
+  async (scene) => {
+    const template = podOf({ env: [{ name: 'OLD', value: '1' }] });
+    await scene.apply(both(scene.topic, { template }));
     await scene.ready();
-    await eventually(async () => expect((await uids()).filter((uid) => before.includes(uid))).toEqual([]));
-  }
-  expect(containersOf(await scene.only('deployments'))[0].env.map(({ name }) => name)).not.toContain('OLD');
-  expect((await scene.only('configmaps', 'view')).data['librdkafka.properties']).toContain('fetch.min.bytes=2');
-});
+    const uids = async () => (await scene.list('pods')).map(({ metadata }) => metadata.uid);
 
-sceneTest('a spec that is refused leaves the consumers as they are', async (scene) => {
+    for (const change of [{}, { clientConfig: { librdkafka: { 'fetch.min.bytes': 2 } } }]) {
+      const before = await uids();
+      await scene.apply(both(scene.topic, change));
+      await scene.ready();
+      await eventually(async () => expect((await uids()).filter((uid) => before.includes(uid))).toEqual([]));
+    }
+    expect(containersOf(await scene.only('deployments'))[0].env.map(({ name }) => name)).not.toContain('OLD');
+    expect((await scene.only('configmaps', 'view')).data['librdkafka.properties']).toContain('fetch.min.bytes=2');
+  },
+);
+
+sceneTest.concurrent('a spec that is refused leaves the consumers as they are', async (scene) => {
   await scene.apply(both(scene.topic));
   await scene.ready();
   await scene.apply(both(scene.topic, { clientConfig: { java: { 'ssl.key.password': 'hunter2' } } }));
@@ -138,16 +147,18 @@ sceneTest('a spec that is refused leaves the consumers as they are', async (scen
   expect(JSON.stringify(await scene.list('configmaps')) + sandbox.operator.logs()).not.toContain('hunter2');
 });
 
-sceneTest('drift is repaired, and what others add is left alone', async (scene) => {
+sceneTest.concurrent('drift is repaired, and what others add is left alone', async (scene) => {
   await scene.apply(both(scene.topic));
   await scene.ready();
   const { name } = (await scene.only('deployments')).metadata;
   const { data, metadata: files } = await scene.only('configmaps', 'view');
   const set = await scene.only('statefulsets');
 
+  // This comes first and alone, since a repair of the image could reset the size before the operator has seen it.
+  await scene.kubectl(['scale', `deployment/${name}`, '--replicas=3']);
+  expect(await scene.event('ScaleUndone')).toMatch(/scaled Deployment .* to 3/);
   await scene.kubectl(['rollout', 'restart', `deployment/${name}`]);
   await scene.kubectl(['set', 'image', `deployment/${name}`, 'consumer=other']);
-  await scene.kubectl(['scale', `deployment/${name}`, '--replicas=3']);
   await sandbox.api.patch(scene.path('configmaps', files.name), { data: { 'client.properties': '' } });
   await scene.kubectl(['label', `configmap/${files.name}`, 'orderedconsumers.io/group-']);
   await sandbox.api.delete(scene.path('statefulsets', set.metadata.name));
@@ -162,10 +173,9 @@ sceneTest('drift is repaired, and what others add is left alone', async (scene) 
     expect(successor.metadata.uid).not.toBe(set.metadata.uid);
     expect(successor.status.readyReplicas).toBe(1);
   });
-  expect(await scene.event('ScaleUndone')).toMatch(/scaled Deployment .* to 3/);
 });
 
-sceneTest("an object that has a child's name is never adopted", async (scene) => {
+sceneTest.concurrent("an object that has a child's name is never adopted", async (scene) => {
   await scene.apply(both(scene.topic));
   const { name } = (await scene.only('configmaps', 'view')).metadata;
   await scene.delete();
@@ -176,7 +186,7 @@ sceneTest("an object that has a child's name is never adopted", async (scene) =>
   expect((await sandbox.api.get(scene.path('configmaps', name))).data).toEqual({ theirs: '1' });
 });
 
-sceneTest(
+sceneTest.concurrent(
   'pausing, removing an event type and deleting the resource end the pods, and keep topics and offsets',
   async (scene) => {
     await scene.apply(both(scene.topic));
@@ -188,6 +198,7 @@ sceneTest(
     await Promise.all([remaining('pods', 0), remaining('deployments', 0), remaining('configmaps', 1)]);
     await scene.apply(both(scene.topic));
     await remaining('pods', 2);
+    await scene.ready();
 
     await scene.delete();
     await Promise.all(['pods', 'deployments', 'statefulsets', 'configmaps'].map((plural) => remaining(plural, 0)));
@@ -196,7 +207,7 @@ sceneTest(
   },
 );
 
-sceneTest('startFrom is committed before the first pod, and moves no offset that exists', async (scene) => {
+sceneTest.concurrent('startFrom is committed before the first pod, and moves no offset that exists', async (scene) => {
   const second = `${scene.topic}-2`;
   await Promise.all([createTopic(scene.topic, { partitions: 2 }), createTopic(second)]);
   await scene.send([0, 0, 0, 1, 1].map((partition) => ({ partition, value: 'x' })));
@@ -218,7 +229,7 @@ sceneTest('startFrom is committed before the first pod, and moves no offset that
   await scene.eventType('old', { lag: 4 });
 });
 
-sceneTest('a new groupId starts only once the pods of the old one have ended', async (scene) => {
+sceneTest.concurrent('a new groupId starts only once the pods of the old one have ended', async (scene) => {
   const spec = (groupId) =>
     both(scene.topic, { eventTypes: [perKeyType(scene.topic, { groupId })], template: kafkajsConsumer() });
   for (const group of ['a', 'b']) {
@@ -229,13 +240,7 @@ sceneTest('a new groupId starts only once the pods of the old one have ended', a
   expect(overlaps(scene.runs())).toEqual([]);
 });
 
-sceneTest('a Global pod that Pod Security refuses is reported', async (scene) => {
-  await scene.kubectl(['label', 'namespace', scene.namespace, 'pod-security.kubernetes.io/enforce=restricted']);
-  await scene.apply({ topics: [{ name: scene.topic }], eventTypes: [globalType(scene.topic)] });
-  await scene.notReady('PodsRefused', /kubectl describe statefulset/);
-});
-
-sceneTest('deleted client files are restored while the spec is refused', async (scene) => {
+sceneTest.concurrent('deleted client files are restored while the spec is refused', async (scene) => {
   await scene.apply(both(scene.topic));
   await scene.ready();
   const { data, metadata } = await scene.only('configmaps', 'view');
