@@ -1,4 +1,5 @@
 /** What teams run before they move. KEDA and Strimzi themselves do not run here: only their kinds exist. */
+import { eventually } from '../../sandbox/wait.ts';
 
 export async function defineKind(group, version, kind, fields = {}) {
   const name = `${kind.toLowerCase()}s.${group}`;
@@ -10,7 +11,11 @@ export async function defineKind(group, version, kind, fields = {}) {
       versions: [{ name: version, served: true, storage: true, schema, ...fields }],
     },
   });
-  await sandbox.kubectl(['wait', '--for=condition=Established', `crd/${name}`]);
+  // Clients find a kind by discovery, which lists it a moment after it has been established.
+  await eventually(async () => {
+    const { resources } = await sandbox.api.get(`/apis/${group}/${version}`);
+    expect(resources.map((resource) => resource.kind)).toContain(kind);
+  });
 }
 
 export const objectOf = (apiVersion, kind, name, fields) => ({ apiVersion, kind, metadata: { name }, ...fields });
