@@ -26,12 +26,7 @@ sceneTest.concurrent(
       ([name, value]) => ({ name, value }),
     );
     const resources = [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: scene.topic, configEntries }];
-    async function revert() {
-      await withAdmin((admin) => admin.alterConfigs({ resources }));
-      // Any edit has the resource reconciled, which saves the wait for the next poll of the topic's config.
-      const metadata = { annotations: { nudge: String(Date.now()) } };
-      await sandbox.api.patch(scene.path('orderedconsumergroups', 'app'), { metadata });
-    }
+    const revert = () => withAdmin((admin) => admin.alterConfigs({ resources }));
     await scene.apply(spec(1e9));
     await scene.ready();
     await eventually(async () => {
@@ -40,8 +35,7 @@ sceneTest.concurrent(
         expect.objectContaining({ type: 'Stalled', reason: 'ConfigConflict' }),
       );
     }, PATIENT);
-    await revert();
-    await afterPolls();
+    await afterPolls(3);
     expect(await retention()).toBe('5000000');
     await scene.apply(spec(2e9));
     await scene.ready();
