@@ -21,8 +21,8 @@ function countConfigWrite({ configWrites: configured }: MutableReconcileState, i
     if (now - at > FORGET_WRITE_AFTER_MS) configured.delete(other);
   }
   const { count = 0, at = 0 } = configured.get(id) ?? {};
-  const isNewWrite = now - at > SAME_WRITE_WITHIN_MS;
-  configured.set(id, { count: isNewWrite ? count + 1 : count, at: now });
+  // `at` stays at the first of several quick writes. Otherwise a rival that reverts at once would never be counted.
+  if (now - at > SAME_WRITE_WITHIN_MS) configured.set(id, { count: count + 1, at: now });
 }
 
 export async function writeBroker(context: ControllerContext, resource: Resource, action: BrokerAction): Promise<void> {
