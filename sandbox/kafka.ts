@@ -179,7 +179,7 @@ function defaultSettings({ id, port, controllerPort }: BrokerAddress, all: Broke
     'transaction.state.log.min.isr': Math.max(1, replicas - 1),
     'group.initial.rebalance.delay.ms': 0,
     // Otherwise the restart of a broker would move leaders again minutes later, in the middle of another test.
-    'auto.leader.rebalance.enable': false,
+    'leader.imbalance.check.interval.seconds': 86_400,
     'log.cleaner.backoff.ms': 2000,
     'log.cleaner.dedupe.buffer.size': 8 * 1024 * 1024,
   };

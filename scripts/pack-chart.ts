@@ -22,10 +22,10 @@ try {
   // The digest stays empty: as a default, it would silently override the tag that a user sets.
   imageValues.set('repository', image);
   imageValues.commentBefore = ' The image that was published with this chart.';
-  const ruleValues = values.get('prometheusRule') as YAMLMap<Scalar>;
+  const ruleValues = values.get('prometheusRule') as YAMLMap<Scalar | string>;
   ruleValues.set('runbookBaseUrl', docsUrl);
   for (const { key } of ruleValues.items) {
-    if (key.value === 'runbookBaseUrl')
+    if (typeof key !== 'string' && key.value === 'runbookBaseUrl')
       key.commentBefore = " Each alert's runbook_url begins with this. The default is the manual of this release.";
   }
   writeFileSync(valuesFile, values.toString({ lineWidth: 0 }));
