@@ -74,11 +74,15 @@ export class CapacityEstimator {
     return this.#pool && rateOf(this.#pool);
   }
 
-  /** Restores an earlier measurement, unless a higher one has been made since. It gets half the usual weight. */
+  /**
+   * Restores an earlier measurement, unless a higher one has been made since. It gets half the usual weight. The proven
+   * rate raises it only if nothing has been measured, because that rate may date from before a slowdown.
+   */
   restore(rate: number): void {
     if (rate <= (this.measured ?? 0)) return;
     const seconds = AVERAGING_WINDOW.seconds / 2;
-    this.#pool = { records: Math.max(rate, this.proven) * seconds, seconds };
+    const restored = this.#pool ? rate : Math.max(rate, this.proven);
+    this.#pool = { records: restored * seconds, seconds };
   }
 
   /**
