@@ -42,6 +42,17 @@ const MIN_CHANGE_SECONDS = 10;
 const CALM_SECONDS = 20;
 /** A drop by this factor is no noise, so it is believed in half that time. */
 const SHARP_DROP_FACTOR = 3;
+/** A drop by this factor mirrors the smallest surge. A smaller drop may be a dip in a restless load. */
+const CLEAR_DROP_FACTOR = 1.5;
+/** A dip must last this long before it removes pods, which is about as far back as the arrivals are known. */
+const DIP_SECONDS = 120;
+/**
+ * Unless the load has clearly dropped, the smaller size must handle this many times its rate. That is about the error
+ * of the measured capacity, which would otherwise move the size back and forth.
+ */
+const DEAD_BAND_FACTOR = 1.05;
+/** The load counts as being between two surges for this long after one, which spans the gaps of an hourly job. */
+const BETWEEN_SURGES_SECONDS = 75 * 60;
 /** A scale-down estimates the partitions' shares of the load from the arrivals of this period. */
 const SHARES_SECONDS = 120;
 /** A rate from fewer records than this is mostly chance. */
@@ -183,32 +194,59 @@ export function isDrained({ arrivals, position, assignment, capacity, ignored }:
   );
 }
 
+/** Returns the higher arrival rate of the two halves of a span. */
+function higherRateOver(inputs: ScalingInputs, span: number): number {
+  const { arrivals } = inputs;
+  const seconds = Math.max(span, countingSeconds(inputs));
+  return Math.max(arrivals.rate(seconds, seconds / 2), arrivals.rate(seconds / 2));
+}
+
 /** Returns the arrival rate to scale down for, which is the higher rate of two spans in a row. */
 export function fallingRate(inputs: ScalingInputs): number {
-  const { arrivals } = inputs;
-  const rateOver = (span: number) => {
-    const seconds = Math.max(span, countingSeconds(inputs));
-    return Math.max(arrivals.rate(seconds, seconds / 2), arrivals.rate(seconds / 2));
-  };
-  const latest = rateOver(CALM_SECONDS / 2);
-  const earlier = rateOver(CALM_SECONDS);
+  const latest = higherRateOver(inputs, CALM_SECONDS / 2);
+  const earlier = higherRateOver(inputs, CALM_SECONDS);
   return SHARP_DROP_FACTOR * latest < earlier ? latest : earlier;
 }
+
+/**
+ * Whether the load is well below that of the last minutes, or far below a recent surge. Between surges the group is
+ * small, so one pod too many would be a large part of its cost.
+ */
+function hasClearlyDropped(inputs: ScalingInputs): boolean {
+  const { arrivals, surges, sample } = inputs;
+  const rate = fallingRate(inputs);
+  return (
+    CLEAR_DROP_FACTOR * rate <= arrivals.rate(DIP_SECONDS) ||
+    surges.some((surge) => sample.at - surge.at < BETWEEN_SURGES_SECONDS && SHARP_DROP_FACTOR * rate < surge.rate)
+  );
+}
+
+/** The arrival rate that a smaller size must handle, and the factor by which it must be able to exceed that rate. */
+interface RequiredRate {
+  rate: number;
+  spareFactor: number;
+}
+
+const presentRate = (inputs: ScalingInputs): RequiredRate => ({ rate: fallingRate(inputs), spareFactor: 1 });
+
+/** A step down for a slight drop is often undone soon, at the price of two rebalances, so it needs more evidence. */
+const cautiousRate = (inputs: ScalingInputs): RequiredRate => ({
+  rate: Math.max(fallingRate(inputs), higherRateOver(inputs, DIP_SECONDS)),
+  spareFactor: DEAD_BAND_FACTOR,
+});
 
 /**
  * Returns a function that tells whether a smaller size would keep within the budget for `stay` seconds, and at least
  * until the step could be undone.
  */
-function lastsAtSize(inputs: ScalingInputs): (size: number, stay: number) => boolean {
+function lastsAtSize(inputs: ScalingInputs, required: RequiredRate): (size: number, stay: number) => boolean {
   const { arrivals, capacity, membersPerPod, pauseSeconds, commitSeconds, ignored } = inputs;
   const reaction = reactionSeconds(inputs);
   const budget = budgetSeconds(inputs);
   const limit = Math.max(inputs.isRising ? RISING_BUDGET_FRACTION * budget : budget, pauseSeconds + 1);
+  const spareFactor = inputs.isRising || startsTooSlowly(inputs) ? SPARE_RATE_FACTOR : required.spareFactor;
   const rates = arrivals
-    .spread(
-      (inputs.isRising || startsTooSlowly(inputs) ? SPARE_RATE_FACTOR : 1) * fallingRate(inputs) + headroom(inputs),
-      SHARES_SECONDS,
-    )
+    .spread(spareFactor * required.rate + headroom(inputs), SHARES_SECONDS)
     .map((rate, partition) => (ignored.has(partition) ? 0 : rate));
   return (size, stay) => {
     const horizon = reaction + Math.max(COMMITS_TO_NOTICE * commitSeconds + stay, budget);
@@ -229,7 +267,7 @@ function smallerSizes(inputs: ScalingInputs): number[] {
  * must last. The pods may slowly fall behind, since the target allows for that.
  */
 export function scaleDownSize(inputs: ScalingInputs): number | undefined {
-  const lasts = lastsAtSize(inputs);
+  const lasts = lastsAtSize(inputs, hasClearlyDropped(inputs) ? presentRate(inputs) : cautiousRate(inputs));
   const stayFor = (saving: number) => (minStaySeconds(inputs) / saving) * Math.max(1, LARGE_SAVING / saving);
   return smallerSizes(inputs).find((size) => lasts(size, stayFor(1 - size / inputs.sample.replicas)));
 }
@@ -242,7 +280,7 @@ export function trialSize(inputs: ScalingInputs): number | undefined {
   const { sample, capacityIsOld, steadySince, ignored } = inputs;
   if (!capacityIsOld || startsTooSlowly(inputs) || ignored.size > 0 || sample.at - steadySince < TRIAL_EVERY_SECONDS)
     return undefined;
-  const lasts = lastsAtSize(inputs);
+  const lasts = lastsAtSize(inputs, presentRate(inputs));
   const sizes = smallerSizes(inputs).filter((size) => lasts(size, 0));
   return sizes.findLast((size) => size <= TRIAL_FRACTION * sample.replicas) ?? sizes[0];
 }

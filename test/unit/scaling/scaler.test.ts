@@ -78,6 +78,29 @@ test('it does not shrink in mid-drain, and then shrinks in one step', () => {
   expect(changes.at(-1).lag).toBeLessThan(1200);
 });
 
+describe('a load that 6 pods handle', () => {
+  const lowerFrom300 = (rate, until = Infinity) => {
+    const usual = from(50, evenly(480));
+    return (second) => (second >= 300 && second < until ? evenly(rate) : usual(second));
+  };
+
+  test('keeps them through a dip of a minute', () => {
+    expect(run(600, lowerFrom300(360, 360)).sizes).toEqual([6]);
+  });
+
+  test('gets fewer once a slight drop has lasted for two minutes', () => {
+    const { sizes, changes } = run(600, lowerFrom300(360));
+    expect(sizes).toEqual([6, 4]);
+    expect(changes[1].second).toBeLessThan(430);
+  });
+
+  test('gets fewer within seconds of a sharp drop', () => {
+    const { sizes, changes } = run(600, lowerFrom300(48));
+    expect(sizes).toEqual([6, 1]);
+    expect(changes[1].second).toBeLessThan(325);
+  });
+});
+
 test('it scales to zero when drained, and up again for the first records', () => {
   const { changes, states } = run(130, burstAt(100, 12), { min: 0 });
   expect(changes).toMatchObject([{ replicas: 0 }, { replicas: 1, second: 100 }]);
