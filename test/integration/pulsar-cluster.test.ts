@@ -1,4 +1,5 @@
 /** What takes more than a standalone Pulsar: two brokers, three bookies and a proxy. */
+import { dirname } from 'node:path/posix';
 import { PassThrough } from 'node:stream';
 import { execa } from 'execa';
 import { startPulsarCluster } from '../../sandbox/pulsar-cluster.ts';
@@ -32,6 +33,8 @@ function spreadTopic(pulsar, prefix, owner = pulsar.brokers[1]) {
       const name = `${prefix}-${tries++}`;
       await pulsar.admin('PUT', `persistent/${name}/partitions`, 2);
       const owners = [await ownerOf(`${name}-partition-0`), await ownerOf(`${name}-partition-1`)];
+      // The hashes of two such names always fall into the same pairs of bundles, and one broker may own both of a pair.
+      if (owners[0] === owners[1]) await pulsar.admin('PUT', `namespaces/${dirname(prefix)}/unload`);
       return owners[0] === owner.adminUrl && owners[1] !== owner.adminUrl && name;
     },
     PATIENT,
