@@ -16,6 +16,8 @@ RUN npm ci --ignore-scripts --omit=dev
 FROM ${BASE_IMAGE}
 WORKDIR /app
 ENV NODE_ENV=production
+# By default glibc keeps freed memory apart for each of Node's threads.
+ENV MALLOC_ARENA_MAX=1
 COPY package.json ./
 COPY --from=dependencies /app/node_modules ./node_modules
 COPY --from=build /app/dist ./dist

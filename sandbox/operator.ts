@@ -69,9 +69,9 @@ export async function prepareOperator(
       if (current?.running) throw new Error('the operator is running: stop it first');
       const { token, variables } = await newPod(controlPlane, name);
       await writeKubeconfig(kubeconfig, { ...controlPlane.credentials, token }, operatorNamespace);
-      // As the image's entry point.
+      // The flag and the first variable are those of the image.
       const args = ['--max-semi-space-size=16', script];
-      const env = { ...variables, ...local, ...overrides, ...extra };
+      const env = { MALLOC_ARENA_MAX: '1', ...variables, ...local, ...overrides, ...extra };
       current = await workspace.start({ file: process.execPath, args, cwd: repositoryRoot, env, log });
       await current.ready('the operator was ready', standby ? isReady : operator.leads);
     },

@@ -17,7 +17,7 @@ async function main(): Promise<number> {
 
   // By default V8 lets the heap grow to four times its live size before it collects. Most of the operator's memory
   // would then be garbage.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=20');
 
   const settings = readSettings(process.env);
   const log = createLogger(settings.OCG_LOG_LEVEL);
