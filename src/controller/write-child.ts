@@ -11,7 +11,7 @@ import { childMeta, eventTypeOf } from '../plan/children/naming.ts';
 import { sizeAnnotations, templateRevisionOf, workloadDigest } from '../plan/children/workload.ts';
 import { isRecreate } from '../plan/rollout/strategy.ts';
 import type { ControllerContext } from './context.ts';
-import { childKinds } from './kinds.ts';
+import { childKinds, orderedConsumerGroups } from './kinds.ts';
 import { managedFieldsAfterAdoption, managedFieldsAfterUndo } from './managed-fields.ts';
 import { writeDisruptionBudget } from './write-disruption-budget.ts';
 
@@ -80,10 +80,19 @@ async function create(context: ControllerContext, resource: Resource, child: Chi
   }
 }
 
+/** Asks the API server, and not the cache. The operator may list resources, but has no right to get one. */
+async function isLive({ kube }: ControllerContext, { metadata: { namespace, name, uid } }: Resource): Promise<boolean> {
+  const found = await kube.list(orderedConsumerGroups, { namespace, fieldSelector: `metadata.name=${name}` });
+  return found.some(({ metadata }) => metadata.uid === uid && !metadata.deletionTimestamp);
+}
+
 /** Makes the resource the owner of an object. The object is read again, because the cache does not keep `managedFields`. */
 async function adopt(context: ControllerContext, resource: Resource, orphan: Child): Promise<void> {
   const present = await context.kube.get(childKinds[orphan.kind], orphan.metadata);
   if (!present || !isOrphanOf(resource, present)) return;
+  // `kubectl delete --cascade=orphan` may have released the object just now. With an owner that is gone, it would be
+  // garbage-collected.
+  if (!(await isLive(context, resource))) return;
   const { ownerReferences: others = [], managedFields } = present.metadata;
   const { ownerReferences: ours = [] } = childMeta(resource, eventTypeOf(orphan) ?? '');
   const metadata = { ownerReferences: [...others, ...ours], managedFields: managedFieldsAfterAdoption(managedFields) };

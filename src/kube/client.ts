@@ -28,6 +28,7 @@ const PATCH_TYPES = {
 export interface ListOptions {
   namespace?: string | undefined;
   labelSelector?: string | undefined;
+  fieldSelector?: string | undefined;
   /** Lets the API server answer a list from its watch cache, which may be out of date. */
   stale?: true;
 }
@@ -102,12 +103,13 @@ export class KubeClient {
 
   /** Yields at least one page. Items get the `apiVersion` and `kind` that lists of built-in objects leave out. */
   async *pages<T>(kind: KubeKind<T>, options: ListOptions, signal?: AbortSignal): AsyncGenerator<ListPage<T>> {
-    const { namespace, labelSelector } = options;
+    const { namespace, labelSelector, fieldSelector } = options;
     const path = collectionPath(kind, namespace);
     let continueToken: string | undefined;
     do {
       const query = {
         labelSelector,
+        fieldSelector,
         limit: PAGE_SIZE,
         continue: continueToken,
         resourceVersion: options.stale && !continueToken ? 0 : undefined,

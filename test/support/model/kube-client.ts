@@ -7,6 +7,10 @@ export function kubeClientOver(model, send) {
   const named = ({ kind }, metadata) => ({ kind, metadata });
   return {
     get: async (kind, ref) => model.find(named(kind, ref)),
+    list: async (_resources, { namespace, fieldSelector }) =>
+      model.resources.filter(
+        ({ metadata }) => metadata.namespace === namespace && fieldSelector === `metadata.name=${metadata.name}`,
+      ),
     scalableKind: async (apiVersion, kind) => ({ apiVersion, kind }),
 
     async getScale(_kind, { name }) {

@@ -103,6 +103,15 @@ describe('after a resource has been deleted', () => {
     return world;
   }
 
+  test('the children that it has orphaned are not taken back by an operator that has yet to hear of it', async () => {
+    const world = await started();
+    world.kube.merge(workloadOf(world), { metadata: { ownerReferences: null } });
+    const context = contextOf(world);
+    world.kube.storeResource({ ...world.resource, metadata: { ...world.resource.metadata, deletionTimestamp: 'now' } });
+    await reconcile(context, KEY).catch(() => undefined);
+    expect(workloadOf(world).metadata.ownerReferences).toBeUndefined();
+  });
+
   test('its checkpoint is kept for a day', async () => {
     const world = await orphanedCheckpoint();
     world.kube.resources = [];
