@@ -51,7 +51,7 @@ export const canMarkFinished = (from: number, offset: number) => offset - from <
 
 /**
  * Rewrites the metadata of a commit at `from` for a commit at `to`, which is no earlier. What was finished stays
- * finished, and `skipped` becomes finished too. The origin at the end of the metadata is kept.
+ * finished, and `skipped` becomes finished too. The origin is kept, and a failure that follows it is dropped.
  */
 export function withSkipped(metadata: string, from: number, to: number, skipped: number): string {
   const wasFinished = decodeFinished(from, metadata);

@@ -8,6 +8,7 @@ import type { AddressedRecord } from '../producer/pending-record.ts';
 import type { Committer } from './committer.ts';
 import type { RecordJob } from './partition.ts';
 import type { AroundHandler, ConsumedRecord, Handler } from './record.ts';
+import { RemoteFailure } from './remote-handler.ts';
 import type { ConsumerSettings } from './settings.ts';
 
 export interface AttemptContext {
@@ -58,7 +59,8 @@ async function afterFailure(
     error,
   };
   if (!deadLetter && isPermanent(error)) {
-    log.error('a record can never be handled, and blocks its key: set options.deadLetter to move it aside', logFields);
+    const option = error instanceof RemoteFailure ? 'delivery.deadLetter' : 'options.deadLetter';
+    log.error(`a record can never be handled, and blocks its key: set ${option} to move it aside`, logFields);
     return undefined;
   }
   const shouldGiveUp = deadLetter && (isPermanent(error) || attempts >= (deadLetter.afterAttempts ?? Infinity));
@@ -67,7 +69,7 @@ async function afterFailure(
     return undefined;
   }
   try {
-    const outputs = await committer.deadLetter(deadLetterOf(record, deadLetter.topic, error));
+    const outputs = await committer.deadLetter(deadLetterOf(record, deadLetter.topic, error), record);
     log.error(`a record failed, and goes to topic "${deadLetter.topic}"`, logFields);
     return { outputs };
   } catch (writeError) {
@@ -88,6 +90,10 @@ export async function attempt(job: RecordJob, context: AttemptContext): Promise<
     return { outputs };
   } catch (error) {
     const result = signal.aborted ? undefined : await afterFailure(job, error, context);
+    if (!result && error instanceof RemoteFailure) {
+      job.retryAfterMs = error.retryAfterMs;
+      job.partition.failing?.add(job.record.offset, error);
+    }
     const unfinished = signal.aborted ? 'aborted' : 'retried';
     endAttempt?.(result ? 'dead_lettered' : unfinished);
     return result;

@@ -6,6 +6,7 @@ import type { OutgoingRecord } from '../producer/addressing.ts';
 import type { AddressedRecord } from '../producer/pending-record.ts';
 import type { Membership } from './membership.ts';
 import type { AssignedPartition, MetadataDetail } from './partition.ts';
+import type { ConsumedRecord } from './record.ts';
 import type { ConsumerSettings } from './settings.ts';
 
 /** A committer is used for one assignment. */
@@ -16,7 +17,7 @@ export interface Committer {
    * throws, the consumed record is not finished.
    */
   accept(result: unknown): AddressedRecord[] | undefined;
-  deadLetter(record: OutgoingRecord): Promise<AddressedRecord[] | undefined>;
+  deadLetter(record: OutgoingRecord, original: ConsumedRecord): Promise<AddressedRecord[] | undefined>;
   /** Rejects with `RejoinError` if the partitions must be read again from their committed offsets. */
   commit(partitions: AssignedPartition[]): Promise<void>;
   close(): void;
@@ -44,6 +45,13 @@ export const unboundedLimits = ({ deliveryTimeoutMs, compression }: ConsumerSett
 
 /**
  * The original producer may have compressed the record to get below the broker's size limit, so its dead letter may
- * need compression too.
+ * need compression too. The letter also gets the earlier values of repeated headers, which an outgoing record cannot have.
  */
-export const asDeadLetter = (record: AddressedRecord): AddressedRecord => ({ ...record, mustFit: true });
+export const asDeadLetter = (record: AddressedRecord, { shadowedHeaders = [] }: ConsumedRecord): AddressedRecord => ({
+  ...record,
+  headers: [
+    ...shadowedHeaders.map(([name, value]): [Buffer, Buffer | null] => [Buffer.from(name), value]),
+    ...record.headers,
+  ],
+  mustFit: true,
+});

@@ -16,6 +16,7 @@ import { HeartbeatThread } from './heartbeat-thread/thread.ts';
 import { Membership } from './membership.ts';
 import { offsetCommitter } from './offset-committer.ts';
 import type { Handler } from './record.ts';
+import type { RemoteHandler } from './remote-handler.ts';
 import { createSelector } from './selection.ts';
 import { consumerSettings, DURABLE_COMMIT_INTERVAL_MS, type ConsumerSettings } from './settings.ts';
 import { transactionalCommitter } from './transactional-committer.ts';
@@ -25,6 +26,13 @@ const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 const LEAVE_WITHIN_MS = 1500;
 /** The drain is over by the time this wait begins, so a handler that has not ended yet is ignoring its signal. */
 const HANDLERS_END_WITHIN_MS = 100;
+/**
+ * The session of a remote handler outlasts an attempt by at least this long. Records are started only during that part
+ * of a silence of the broker, so it must cover a coordinator's failover.
+ */
+const REMOTE_SESSION_MARGIN_MS = 12_000;
+/** The rebalance timeout of a remote handler is at least this many times the longest wait for its work. */
+const REMOTE_REBALANCE_FACTOR = 1.25;
 
 async function runSessions(consumer: ConsumerContext, stopped: AbortSignal): Promise<void> {
   const { settings, membership } = consumer;
@@ -40,6 +48,8 @@ async function runSessions(consumer: ConsumerContext, stopped: AbortSignal): Pro
       await current.serve(assignment, handlersEnded).finally(() => {
         handlersEnded = handlersEnded.then(() => current.idle());
       });
+      // Remote work cannot be aborted, and joining again could give its partitions to another member at once.
+      if (consumer.remote) await Promise.race([handlersEnded, stop]);
     }
   } catch (error) {
     if (error !== stopped.reason) throw error;
@@ -55,11 +65,19 @@ async function runSessions(consumer: ConsumerContext, stopped: AbortSignal): Pro
   }
 }
 
-async function run(handler: Handler, settings: ConsumerSettings, createCommitter: CommitterFactory): Promise<void> {
+async function run(
+  handler: Handler,
+  settings: ConsumerSettings,
+  createCommitter: CommitterFactory,
+  remote?: RemoteHandler,
+): Promise<void> {
   if (typeof handler !== 'function') throw new TypeError('the handler comes first, and the options second');
   const metrics = settings.metrics ? await consumerMetrics(settings.metrics, settings.groupId) : undefined;
   const groupConnection = connect(settings, settings.pod);
+  const concurrency = remote?.concurrency ?? new ConcurrencyLimit(settings.concurrency);
   const consumer: ConsumerContext = {
+    concurrency,
+    remote,
     settings,
     createCommitter,
     metrics,
@@ -67,8 +85,7 @@ async function run(handler: Handler, settings: ConsumerSettings, createCommitter
     fetchConnection: connect(settings, settings.pod),
     membership: new Membership(groupConnection, settings),
     select: createSelector(settings),
-    concurrency: new ConcurrencyLimit(settings.concurrency),
-    heartbeatThread: new HeartbeatThread(settings),
+    heartbeatThread: remote ? undefined : new HeartbeatThread(settings),
   };
   const signalled = new AbortController();
   const stop = () => signalled.abort();
@@ -78,8 +95,8 @@ async function run(handler: Handler, settings: ConsumerSettings, createCommitter
   } finally {
     for (const signal of SIGNALS) process.off(signal, stop);
     for (const { cluster } of [groupConnection, consumer.fetchConnection]) cluster.close();
-    consumer.concurrency.stop();
-    consumer.heartbeatThread.stop();
+    if (concurrency instanceof ConcurrencyLimit) concurrency.stop();
+    consumer.heartbeatThread?.stop();
     settings.health?.recordStopped();
   }
 }
@@ -108,4 +125,19 @@ export async function transform(
     minCommitIntervalMs: DURABLE_COMMIT_INTERVAL_MS,
   };
   await run(handler, settings, transactionalCommitter(settings));
+}
+
+/**
+ * Works like `consume`, for a handler whose work goes on in another process even if this one dies. The group therefore
+ * waits longer before it moves a partition. Only committed records are read.
+ */
+export async function consumeRemotely(remote: RemoteHandler, options: ConsumerOptions): Promise<void> {
+  const usual = consumerSettings(options);
+  const settings = {
+    ...usual,
+    readCommitted: true,
+    sessionTimeoutMs: Math.max(usual.sessionTimeoutMs, remote.attemptMs + REMOTE_SESSION_MARGIN_MS),
+    rebalanceTimeoutMs: Math.max(usual.rebalanceTimeoutMs, Math.ceil(REMOTE_REBALANCE_FACTOR * remote.outstandingMs)),
+  };
+  await run(remote.handle, settings, offsetCommitter(settings), remote);
 }

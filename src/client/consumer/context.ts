@@ -2,10 +2,10 @@
 import type { ClientConnection } from '../connection.ts';
 import type { ConsumerMetrics } from '../metrics.ts';
 import type { CommitterFactory } from './committer.ts';
-import type { ConcurrencyLimit } from './concurrency-limit.ts';
 import type { HeartbeatThread } from './heartbeat-thread/thread.ts';
 import type { Membership } from './membership.ts';
 import type { Handler } from './record.ts';
+import type { ConcurrencySource, RemoteHandler } from './remote-handler.ts';
 import type { RecordSelector } from './selection.ts';
 import type { ConsumerSettings } from './settings.ts';
 
@@ -16,7 +16,9 @@ export interface ConsumerContext {
   fetchConnection: ClientConnection;
   createCommitter: CommitterFactory;
   select: RecordSelector;
-  concurrency: ConcurrencyLimit;
-  heartbeatThread: HeartbeatThread;
+  concurrency: ConcurrencySource;
+  remote: RemoteHandler | undefined;
+  /** A remote handler does not block the event loop, so it needs no such thread. */
+  heartbeatThread: HeartbeatThread | undefined;
   metrics: ConsumerMetrics | undefined;
 }

@@ -76,7 +76,12 @@ export class GroupSession {
       committer: consumer.createCommitter(membership, this.#ended.signal),
       signal: this.#aborted.signal,
     };
-    this.#executor = new KeyedExecutor({ concurrency, retry: settings.retry, run: (job) => this.#run(job) });
+    this.#executor = new KeyedExecutor({
+      concurrency,
+      retry: settings.retry,
+      run: (job) => this.#run(job),
+      minDelayMs: ({ retryAfterMs = 0 }) => retryAfterMs,
+    });
     concurrency.onRaise = () => this.#executor.fill();
     const listener = {
       onRevoked: (reason: string) => this.close(reason, DRAIN_SHARE_OF_REBALANCE_TIMEOUT * settings.rebalanceTimeoutMs),
@@ -97,8 +102,9 @@ export class GroupSession {
   }
 
   /** Resolves once the last handler has ended, which may be after the assignment has. */
-  idle(): Promise<void> {
-    return this.#executor.stop();
+  async idle(): Promise<void> {
+    await this.#executor.stop();
+    await this.#consumer.remote?.settled();
   }
 
   /**
@@ -149,7 +155,7 @@ export class GroupSession {
   }
 
   #startFetching(positions: CommittedOffset[]): void {
-    const { settings, fetchConnection, select } = this.#consumer;
+    const { settings, fetchConnection, select, remote } = this.#consumer;
     const limits = {
       records: settings.maxBufferedRecords / positions.length,
       bytes: settings.maxBufferedBytes / positions.length,
@@ -157,6 +163,7 @@ export class GroupSession {
     const partitionContext = {
       limits,
       select,
+      publishesFailures: remote !== undefined,
       budget: new UnpackBudget(settings.maxBufferedBytes * UNPACKED_SHARE, this.#closing.signal),
       submit: (job: RecordJob) => this.#executor.add(orderingKeyOf(settings, job), job),
       wake: (partition: AssignedPartition) => this.#resume(partition),
@@ -178,10 +185,12 @@ export class GroupSession {
   }
 
   /**
-   * Retries the partitions that stopped at an unclaimed event type, since the spec may have changed, and then reports.
+   * Retries the partitions that stopped at an unclaimed event type, since the spec may have changed. It then commits
+   * any failure that is due to be published, and reports.
    */
   #review(): void {
     for (const partition of this.#partitions) if (partition.unclaimed) this.#resume(partition);
+    if (this.#partitions.some(({ failing }) => failing?.isEmpty === false)) this.#onProgress();
     this.#reporter?.report();
   }
 

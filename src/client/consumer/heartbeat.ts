@@ -21,24 +21,25 @@ export interface HeartbeatListener {
 export class Heartbeat {
   readonly #membership: Membership;
   readonly #listener: HeartbeatListener;
-  readonly #sessionTimeoutMs: number;
-  readonly #thread: HeartbeatThread;
+  /** A record that started after a longer silence could still be running when its partition moves. */
+  readonly #maxSilenceMs: number;
+  readonly #thread: HeartbeatThread | undefined;
   #lastContactAt: number;
   /** The wall clock is checked too, because the monotonic clock stops while a machine is suspended. */
   #lastContactWallClock: number;
 
   constructor(
-    { membership, settings, heartbeatThread }: ConsumerContext,
+    { membership, settings, heartbeatThread, remote }: ConsumerContext,
     assignment: Assignment,
     listener: HeartbeatListener,
     signal: AbortSignal,
   ) {
     this.#membership = membership;
     this.#listener = listener;
-    this.#sessionTimeoutMs = settings.sessionTimeoutMs;
+    this.#maxSilenceMs = settings.sessionTimeoutMs - HEARTBEAT_INTERVAL_MS - (remote?.attemptMs ?? 0);
     this.#thread = heartbeatThread;
-    heartbeatThread.setIdentity(membership.identity);
-    signal.addEventListener('abort', () => heartbeatThread.setIdentity(undefined), { once: true });
+    heartbeatThread?.setIdentity(membership.identity);
+    signal.addEventListener('abort', () => heartbeatThread?.setIdentity(undefined), { once: true });
     this.#lastContactAt = assignment.lastContactAt;
     this.#lastContactWallClock = Date.now() - (performance.now() - assignment.lastContactAt);
     void this.#repeat(HEARTBEAT_INTERVAL_MS, signal, () => this.#sendHeartbeat());
@@ -56,8 +57,7 @@ export class Heartbeat {
    */
   isAlive(): boolean {
     const silentMs = Math.max(performance.now() - this.#lastContactAt, Date.now() - this.#lastContactWallClock);
-    const limitMs = this.#sessionTimeoutMs - HEARTBEAT_INTERVAL_MS;
-    const alive = silentMs < limitMs || this.#thread.silentMs < limitMs;
+    const alive = silentMs < this.#maxSilenceMs || (this.#thread?.silentMs ?? Infinity) < this.#maxSilenceMs;
     if (!alive) this.#listener.onLost('the broker has not answered for a whole session');
     return alive;
   }

@@ -16,6 +16,8 @@ export interface ExecutorOptions<Job> {
    * Resolves to whether the job is done. If it is not, it is retried after a backoff, and later jobs with its key wait.
    */
   run(job: Job): Promise<boolean>;
+  /** How long a job that has failed must wait, if that may be longer than the backoff. */
+  minDelayMs?(job: Job): number;
 }
 
 interface KeyQueue<Job> {
@@ -90,7 +92,7 @@ export class KeyedExecutor<Job> {
       const job = queue?.jobs.peek();
       if (!queue || job === undefined) break;
       if (await this.#options.run(job)) this.#advance(queue);
-      else this.#retryLater(queue);
+      else this.#retryLater(queue, this.#options.minDelayMs?.(job) ?? 0);
     }
     this.#activeWorkers--;
   }
@@ -108,14 +110,17 @@ export class KeyedExecutor<Job> {
     else if (queue.key !== undefined) this.#queuesByKey.delete(queue.key);
   }
 
-  #retryLater(queue: KeyQueue<Job>): void {
+  #retryLater(queue: KeyQueue<Job>, minDelayMs: number): void {
     if (this.#stopped) return;
     const { initialDelayMs, maxDelayMs } = this.#options.retry;
     const backoffMs = Math.min(initialDelayMs * 2 ** queue.failures, maxDelayMs);
     queue.failures++;
-    const timer = setTimeout(() => {
-      if (this.#retryTimers.delete(timer)) this.#markReady(queue);
-    }, backoffMs);
+    const timer = setTimeout(
+      () => {
+        if (this.#retryTimers.delete(timer)) this.#markReady(queue);
+      },
+      Math.max(backoffMs, minDelayMs),
+    );
     this.#retryTimers.add(timer);
   }
 }

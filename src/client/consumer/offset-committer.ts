@@ -37,9 +37,9 @@ export const offsetCommitter =
       commit,
       open: () => Promise.resolve(),
       accept: () => undefined,
-      async deadLetter(record) {
+      async deadLetter(record, original) {
         producer ??= new Producer(connect(settings, settings.pod), addressing, unboundedLimits(settings));
-        await producer.forward(asDeadLetter(addressing.address(record)));
+        await producer.forward(asDeadLetter(addressing.address(record), original));
         return undefined;
       },
       close: () => producer?.abandon(),

@@ -2,7 +2,7 @@
  * Writes and reads the origin of a committed offset, which says which log the offset belongs to. A commit identifies
  * its topic only by name, so it cannot show by itself that the topic has since been recreated or truncated.
  *
- * The origin is the last part of the commit's metadata. It consists of a digest of the cluster id, the topic id, and
+ * The origin is the fourth part of the commit's metadata. It consists of a digest of the cluster id, the topic id, and
  * the leader epoch under which the offsets were last known to be valid.
  */
 import { hash } from 'node:crypto';

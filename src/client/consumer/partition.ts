@@ -2,6 +2,7 @@
  * The state of one assigned partition: which records were fetched, which are unfinished, and therefore which offset may
  * be committed.
  */
+import { decodeFailure, encodeFailure, type FailingRecord } from '../../api/delivery-failure.ts';
 import { decodeFinished, encodeFinished } from '../../api/finished-records.ts';
 import { EVENT_TYPE_HEADER } from '../../api/names.ts';
 import type { TopicPartition } from '../../kafka/protocol.ts';
@@ -11,6 +12,7 @@ import { contentBytes } from '../../kafka/records/write.ts';
 import type { LogIdentity } from '../../kafka/topics.ts';
 import type { AddressedRecord } from '../producer/pending-record.ts';
 import { BatchQueue } from './batch-queue.ts';
+import { FailingRecords } from './failing-records.ts';
 import type { CommittedOffset } from './membership.ts';
 import { originIn, withOrigin } from './origin.ts';
 import { sizeOf, toConsumed, type ConsumedRecord } from './record.ts';
@@ -25,6 +27,8 @@ export interface RecordJob {
   epoch: number;
   bytes: number;
   attempts: number;
+  /** How long the last attempt of a remote handler has asked to wait. */
+  retryAfterMs?: number;
   /** The records that the handler returned. They are set when the job finishes, and only under `transform`. */
   outputs?: AddressedRecord[];
 }
@@ -39,6 +43,8 @@ export interface PartitionContext {
   limits: BufferLimits;
   budget: UnpackBudget;
   select: RecordSelector;
+  /** Whether commits name the first record that fails or is unclaimed. */
+  publishesFailures?: boolean;
   submit(job: RecordJob): void;
   /** Called when the partition may be able to admit more records. */
   wake(partition: AssignedPartition): void;
@@ -75,6 +81,8 @@ export class AssignedPartition implements TopicPartition {
   unclaimed: { offset: number; eventType: string } | undefined;
   /** The partition's end offset, as of the last fetch. */
   end: number | undefined;
+  /** It is present only if commits name the first record that fails. */
+  readonly failing: FailingRecords | undefined;
   readonly #start: CommittedOffset;
   readonly #context: PartitionContext;
   readonly #batches: BatchQueue;
@@ -98,6 +106,7 @@ export class AssignedPartition implements TopicPartition {
     this.topic = topic;
     this.index = index;
     this.next = { offset, epoch };
+    this.failing = context.publishesFailures ? new FailingRecords(offset, metadata) : undefined;
     this.#start = start;
     this.#context = context;
     this.#batches = new BatchQueue(context.budget, () => context.wake(this));
@@ -134,7 +143,9 @@ export class AssignedPartition implements TopicPartition {
     if (divergence || leaderEpoch !== identity.leaderEpoch) this.#wasFinished = () => false;
     const isFirst = this.identity === undefined;
     this.identity = identity;
-    if (isFirst && !divergence) this.#committedKey = this.progress('origin')?.key;
+    // A commit that names a failure is always replaced, since that failure may be over.
+    if (isFirst && !divergence && !decodeFailure(this.#start.metadata))
+      this.#committedKey = this.progress('origin')?.key;
     this.#divergence = divergence;
     this.#resumeIfDrained();
   }
@@ -143,6 +154,7 @@ export class AssignedPartition implements TopicPartition {
     this.next = point;
     this.#seen.offset = point.offset;
     this.#seen.epoch = point.epoch;
+    this.failing?.clear();
     this.#divergence = undefined;
     this.#wasFinished = () => false;
   }
@@ -211,6 +223,12 @@ export class AssignedPartition implements TopicPartition {
     this.#bytes += addedBytes;
   }
 
+  #firstFailure(): FailingRecord | undefined {
+    const first = this.failing?.first((offset) => offset < this.#seen.offset && !this.#jobs.has(offset));
+    if (first || !this.failing || !this.unclaimed) return first;
+    return { offset: this.unclaimed.offset, cause: 'unclaimed' };
+  }
+
   #drop(job: RecordJob): void {
     this.#jobs.delete(job.record.offset);
     this.#bytes -= job.bytes;
@@ -247,9 +265,11 @@ export class AssignedPartition implements TopicPartition {
     if (offset < 0 || !identity) return undefined;
     const to = Math.min(this.#seen.offset, this.#divergence?.offset ?? Infinity);
     const finished = detail === 'finished' ? encodeFinished(offset, to, this.#jobs.keys()) : '';
-    const key = `${identity.topicId} ${offset} ${finished && `${identity.leaderEpoch} ${finished}`}`;
+    const failing = this.#firstFailure();
+    const failure = failing && failing.offset >= offset ? encodeFailure(offset, failing) : '';
+    const key = `${identity.topicId} ${offset} ${finished && `${identity.leaderEpoch} ${finished}`}${failure}`;
     if (key === this.#committedKey) return undefined;
-    const metadata = detail === 'nothing' ? '' : withOrigin(offset, finished, identity);
+    const metadata = detail === 'nothing' ? '' : withOrigin(offset, finished, identity) + failure;
     return { topic, index, offset, leaderEpoch, metadata, key };
   }
 

@@ -33,7 +33,7 @@ const copy = (bytes: Buffer | null) => bytes && Buffer.from(bytes);
 /** The bytes are copied, so that one waiting record does not keep its whole fetch response in memory. */
 export function toConsumed(
   { topic, index }: TopicPartition,
-  { offset, timestamp, key, value, headers }: StoredRecord,
+  { offset, timestamp, key, value, headers, shadowedHeaders }: StoredRecord,
 ): ConsumedRecord {
   const copiedHeaders = Object.fromEntries(Object.entries(headers).map(([name, content]) => [name, copy(content)]));
   const eventType = copiedHeaders[EVENT_TYPE_HEADER]?.toString();
@@ -46,11 +46,12 @@ export function toConsumed(
     value: copy(value),
     headers: copiedHeaders,
     eventType,
+    ...(shadowedHeaders && { shadowedHeaders: shadowedHeaders.map(([name, content]) => [name, copy(content)]) }),
   };
 }
 
-export const sizeOf = ({ key, value, headers }: StoredRecord) =>
-  Object.values(headers).reduce(
-    (sum, content) => sum + (content?.length ?? 0),
+export const sizeOf = ({ key, value, headers, shadowedHeaders = [] }: StoredRecord) =>
+  [...Object.entries(headers), ...shadowedHeaders].reduce(
+    (sum, [, content]) => sum + (content?.length ?? 0),
     (key?.length ?? 0) + (value?.length ?? 0),
   );

@@ -22,6 +22,7 @@ import {
 } from './committer.ts';
 import { needsRejoin, offsetsOf, type Membership } from './membership.ts';
 import type { AssignedPartition } from './partition.ts';
+import type { ConsumedRecord } from './record.ts';
 import type { ConsumerSettings } from './settings.ts';
 import { TransactionSize } from './transaction-size.ts';
 
@@ -92,8 +93,8 @@ class TransactionalCommitter implements Committer {
     return ([result ?? []].flat() as OutgoingRecord[]).map((record) => this.#state.addressing.address(record));
   }
 
-  deadLetter(record: OutgoingRecord): Promise<AddressedRecord[]> {
-    return Promise.resolve(this.accept(record).map(asDeadLetter));
+  deadLetter(record: OutgoingRecord, original: ConsumedRecord): Promise<AddressedRecord[]> {
+    return Promise.resolve(this.accept(record).map((it) => asDeadLetter(it, original)));
   }
 
   async commit(partitions: AssignedPartition[]): Promise<void> {

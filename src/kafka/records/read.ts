@@ -15,6 +15,8 @@ export interface StoredRecord {
   value: Buffer | null;
   /** If a header name is repeated, this has its last value. */
   headers: Record<string, Buffer | null>;
+  /** The earlier values of repeated header names, in their stored order. It is absent if no name is repeated. */
+  shadowedHeaders?: [name: string, value: Buffer | null][];
 }
 
 /** A batch's CRC covers the bytes from this position on. The CRC itself is in the four bytes before it. */
@@ -126,7 +128,12 @@ export class BatchReader {
     for (let left = reader.varint(); left > 0; left--) headers.push([String(reader.bytes()), reader.bytes()]);
     this.lastHeaders = headers;
     const timestamp = attributes & BATCH_ATTRIBUTES.logAppendTime ? lastTime : createTime;
-    return { offset, timestamp, key, value, headers: Object.fromEntries(headers) };
+    const record: StoredRecord = { offset, timestamp, key, value, headers: Object.fromEntries(headers) };
+    if (headers.length > 1 && Object.keys(record.headers).length < headers.length) {
+      const lastIndexes = new Map(headers.map(([name], index) => [name, index]));
+      record.shadowedHeaders = headers.filter(([name], index) => lastIndexes.get(name) !== index);
+    }
+    return record;
   }
 }
 

@@ -1,0 +1,34 @@
+/**
+ * Encodes in a commit's metadata which record of the partition the dispatcher cannot deliver, and why. That is how the
+ * operator learns of it, without a connection to the pod.
+ *
+ * The failure is the fifth part of the library's metadata. It consists of the record's distance from the committed
+ * offset, and the cause.
+ */
+import { isLibraryMetadata } from './finished-records.ts';
+
+/** The causes other than an answer of the application. */
+const NAMED_CAUSES = ['timeout', 'refused', 'closed', 'headers', 'unclaimed'] as const;
+
+export type NamedCause = (typeof NAMED_CAUSES)[number];
+/** A number is an HTTP status. */
+export type FailureCause = number | NamedCause;
+
+export interface FailingRecord {
+  offset: number;
+  cause: FailureCause;
+}
+
+/** With more than this, a request would pass the default limit of nearly every HTTP server. */
+export const MAX_HEADER_KIB = 64;
+
+/** Returns the text to append to the metadata of a commit at `committed`. */
+export const encodeFailure = (committed: number, { offset, cause }: FailingRecord) => ` ${offset - committed}:${cause}`;
+
+/** Anyone in the group can write metadata, so nothing but a number or a known word is taken from it. */
+export function decodeFailure(metadata: string): FailingRecord | undefined {
+  const [, committed, distance, text = ''] = /^\S+ (\d{1,15}) \S* \S+ (\d{1,15}):(\w+)$/.exec(metadata) ?? [];
+  const cause = /^\d{3}$/.test(text) ? Number(text) : NAMED_CAUSES.find((it) => it === text);
+  if (cause === undefined || !isLibraryMetadata(metadata)) return undefined;
+  return { offset: Number(committed) + Number(distance), cause };
+}
