@@ -19,6 +19,7 @@ const layers = {
   controller: ['api', 'model', 'scaling', 'plan', 'drivers', 'observe', 'kube', 'telemetry'],
   cli: ['api', 'model', 'scaling', 'plan', 'drivers', 'observe', 'telemetry'],
   client: ['api', 'model', 'net', 'kafka'],
+  dispatcher: ['api', 'net', 'client', 'telemetry'],
 };
 
 /** Libraries that need care, and the one folder that may load each. Their types may go anywhere. */

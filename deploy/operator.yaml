@@ -110,6 +110,9 @@ spec:
                 - rule: "!has(self.pulsar) || !has(self.eventTypes) || self.eventTypes.all(it, !has(it.readCommitted))"
                   fieldPath: .eventTypes
                   message: "readCommitted means nothing on Pulsar: remove it"
+                - rule: "!has(self.pulsar) || !has(self.eventTypes) || self.eventTypes.all(it, !has(it.delivery))"
+                  fieldPath: .eventTypes
+                  message: "delivery is for Kafka only: remove it, and use a Pulsar client"
                 - rule: "!has(self.pulsar) || !has(self.eventTypes) || self.eventTypes.all(it, !has(it.groupId) || it.groupId.matches('^[A-Za-z0-9][A-Za-z0-9._=:-]*$'))"
                   fieldPath: .eventTypes
                   message: "groupId names a subscription: use only letters, digits and '._=:-'"
@@ -821,6 +824,9 @@ spec:
                       - rule: "!(has(self.disruptionBudget) && self.disruptionBudget) || self.ordering != 'Global' && !has(self.scaleTargetRef)"
                         fieldPath: .disruptionBudget
                         message: "a Global event type has one pod that is never overlapped, and a scaleTargetRef workload has its own settings: remove disruptionBudget"
+                      - rule: "!has(self.scaleTargetRef) || !has(self.delivery)"
+                        fieldPath: .delivery
+                        message: "the operator can add the dispatcher only to pods that it makes: use a template in place of scaleTargetRef, or remove delivery"
                       - rule: has(self.topic) != has(self.topics)
                         message: set either topic or topics, and not both
                       - rule: self.ordering != 'Global' || !has(self.topics)
@@ -887,6 +893,52 @@ spec:
                           x-kubernetes-validations:
                             - rule: self.matches(r'^[^\s\p{Cc},]([^\p{Cc},]*[^\s\p{Cc},])?$')
                               message: must be one value of the header, with no comma and no space at either end
+                      delivery:
+                        description: Posts each record to the application over HTTP, so that it needs no Kafka client and no credentials. The operator adds a container for that. It is for Kafka only, and cannot be used with `scaleTargetRef`.
+                        type: object
+                        required:
+                          - port
+                        x-kubernetes-validations:
+                          - rule: self.port != 9714
+                            fieldPath: .port
+                            message: "the dispatcher itself listens on port 9714: use another"
+                        properties:
+                          port:
+                            type: integer
+                            minimum: 1
+                            maximum: 65535
+                            description: The port on which the application listens. It must accept connections to localhost.
+                          path:
+                            description: "The path to which records are posted. It may have a query. Default: /."
+                            type: string
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches(r'^/([\w.~!$&()*+,;=:@/?-]|%[0-9A-Fa-f]{2})*$')
+                                message: "must begin with '/', and have its spaces and other special characters percent-encoded: write, for example, /orders"
+                          concurrency:
+                            description: "The most requests that one pod awaits at once, not counting those that have passed `timeout`. The dispatcher uses fewer while the application is overloaded. A Global event type gets one record at a time, whatever this says. Default: 64."
+                            type: integer
+                            minimum: 1
+                            maximum: 1000
+                          timeout:
+                            description: "How long the application may take to answer, before the record is sent again. The limit is 10m. After a crash of the dispatcher, its partitions wait this long for the requests that the application may still be working on. Default: 30s."
+                            x-kubernetes-validations:
+                              - rule: type(self) in [string] && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15].all(i, i >= size(self) || self.charAt(i) in ["0","1","2","3","4","5","6","7","8","9",".","+","h","m","s","u","n","µ","μ"]) && (self.endsWith('h') || self.endsWith('m') || self.endsWith('s')) && duration(self) >= duration('1s') && duration(self) <= duration('720h')
+                                message: "must be a duration from 1s to 720h, with its unit: write 30s, 5m or 1h30m"
+                            x-kubernetes-int-or-string: true
+                          deadLetter:
+                            description: Moves aside the records that the application answers with 400 or 422. Without it, such a record blocks its key.
+                            type: object
+                            required:
+                              - topic
+                            properties:
+                              topic:
+                                type: string
+                                maxLength: 249
+                                x-kubernetes-validations:
+                                  - rule: self.matches(r'^((persistent://)?(\w[\w.=:-]*/){2})?(\.*[\w-][\w.-]*|\.{3,})$')
+                                    message: "is not a legal topic name: use only letters, digits, '.', '_' and '-'; on Pulsar, persistent://tenant/namespace/ may come first"
+                                description: The topic for those records. List it under `topics` to have it created.
                       groupId:
                         description: The consumer group. The default is `<namespace>.<name>.<event type>`. Set it to continue from the offsets of an existing group.
                         type: string
@@ -901,7 +953,7 @@ spec:
                           - Earliest
                           - Latest
                       readCommitted:
-                        description: "Declares that the application reads with `isolation.level=read_committed`. `growth: Ordered` requires that, and the operator cannot detect it. Default: false."
+                        description: "Declares that the application reads with `isolation.level=read_committed`. `growth: Ordered` requires that, and the operator cannot detect it. With `delivery` it is not needed. Default: false."
                         type: boolean
                       checkProducers:
                         description: "Whether the operator samples the newest records, to report producers that break the order. It has no effect under `ordering: None`, or on Pulsar. Default: true."
@@ -6918,6 +6970,9 @@ spec:
         app.kubernetes.io/name: ordered-consumer-operator
         app.kubernetes.io/instance: "ocg"
         app.kubernetes.io/version: "0.1.0"
+      annotations:
+        # Kustomize can rewrite an image here, which it cannot do for just one variable.
+        orderedconsumers.io/dispatcher-image: "ordered-consumer-operator:0.1.0"
     spec:
       serviceAccountName: "ordered-consumer-operator"
       # A Service whose name begins with "ocg" would add OCG_ variables.
@@ -6949,6 +7004,10 @@ spec:
               value: "true"
             - name: OCG_CHECK_PRODUCERS
               value: "true"
+            - name: OCG_DISPATCHER_IMAGE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.annotations['orderedconsumers.io/dispatcher-image']
             - name: OCG_LEASE_NAMESPACE
               valueFrom:
                 fieldRef: {fieldPath: metadata.namespace}

@@ -40,6 +40,7 @@ const schema = z.object({
   OCG_CHECK_PRODUCERS: z.stringbool('must be true or false').default(true),
   OCG_LEASE_NAMESPACE: namespace.optional(),
   OCG_POD_NAME: z.string().min(1).optional(),
+  OCG_DISPATCHER_IMAGE: z.string().min(1).optional(),
   OCG_LOG_LEVEL: z.enum(logLevels).default('info'),
   OCG_HTTP_HOST: z.string().optional(),
   OCG_HTTP_PORT: z.coerce.number().int().min(0).max(65_535).default(8080),

@@ -76,13 +76,20 @@ export function topicsOf({ topic, topics }: EventTypeSpec): string[] {
   return topic === undefined ? (topics ?? []) : [topic];
 }
 
+/** Only the user can know how an application's own client reads, but the dispatcher is the operator's. */
+export const isKnownToReadCommitted = ({ readCommitted, delivery }: EventTypeSpec) =>
+  readCommitted || delivery !== undefined;
+
 /** Lists each event type as it runs and, during a hand-over, also as the spec asks for it. */
 export const allVersions = ({ eventTypes }: Resource['spec']) =>
   eventTypes.flatMap((it): EventTypeSpec[] => (it.next ? [it, it.next] : [it]));
 
-/** Lists, without duplicates, every topic that the resource manages or reads, or will read after a hand-over. */
+/** Lists, without duplicates, every topic that the resource manages, reads, will read after a hand-over, or writes dead letters to. */
 export function topicNames(spec: Resource['spec']): string[] {
-  return [...new Set([...spec.topics.map(({ name }) => name), ...allVersions(spec).flatMap(topicsOf)])];
+  const deadLetterTopics = spec.eventTypes.flatMap(({ delivery }) => delivery?.deadLetter?.topic ?? []);
+  return [
+    ...new Set([...spec.topics.map(({ name }) => name), ...allVersions(spec).flatMap(topicsOf), ...deadLetterTopics]),
+  ];
 }
 
 /** Lists the topics that event types no longer read, but that are still watched for late records. */

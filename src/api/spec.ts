@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { clusterSchemas } from './brokers/index.ts';
 import { pulsarRules } from './brokers/pulsar.ts';
+import { deliveryRules, deliverySchema } from './delivery.ts';
 import { count, duration, plainText, rules, settings, text, topicName, uniqueNames } from './fields.ts';
 import type { PodTemplate } from './kubernetes.ts';
 import { ORDERINGS, type Ordering } from './names.ts';
@@ -104,6 +105,7 @@ const HAS_SIZING_FIELD = Object.keys(scalingSchema.shape)
 const eventTypeRules = rules(
   ...targetRules,
   ...deploymentRules,
+  ...deliveryRules,
   { rule: 'has(self.topic) != has(self.topics)', message: 'set either topic or topics, and not both' },
   {
     rule: "self.ordering != 'Global' || !has(self.topics)",
@@ -166,6 +168,11 @@ const eventType = z
       .describe(
         "The values of the `event-type` header that this event type handles, or `['*']` for all. Records with other values are skipped. If it is omitted, the event type handles its own name, skips what the resource's other event types on the topic handle, and stops at any other value.",
       ),
+    delivery: deliverySchema
+      .optional()
+      .describe(
+        'Posts each record to the application over HTTP, so that it needs no Kafka client and no credentials. The operator adds a container for that. It is for Kafka only, and cannot be used with `scaleTargetRef`.',
+      ),
     groupId: plainText(255)
       .optional()
       .describe(
@@ -181,7 +188,7 @@ const eventType = z
       .boolean()
       .default(false)
       .describe(
-        'Declares that the application reads with `isolation.level=read_committed`. `growth: Ordered` requires that, and the operator cannot detect it.',
+        'Declares that the application reads with `isolation.level=read_committed`. `growth: Ordered` requires that, and the operator cannot detect it. With `delivery` it is not needed.',
       ),
     checkProducers: z
       .boolean()

@@ -27,6 +27,7 @@ export interface ControllerContext {
   log: Logger;
   /** The bytes per second at which replicas may be copied, or 0 for no limit. */
   throttleRate: number;
+  dispatcherImage?: string | undefined;
   tenancy: Tenancy;
   /** The time, in milliseconds since 1970. */
   now: () => number;

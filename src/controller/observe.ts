@@ -19,6 +19,7 @@ import { readAndRecord, type PolledRead, type ReadPurpose } from './poller.ts';
 const TICKS_BETWEEN_READS: Record<ReadKind, number> = {
   layout: 1,
   retiredTopics: 1,
+  failingRecords: 1,
   targets: 1,
   configs: 2,
   namedSecrets: 2,
@@ -62,6 +63,7 @@ export async function observe(context: ControllerContext, stored: Resource): Pro
     now: context.now(),
     isTrusted: context.tenancy.trusts(resource.metadata.namespace),
     throttleRate,
+    dispatcherImage: context.dispatcherImage,
     reconcileState: context.states.of(keyOf(resource)),
     recommendations: sampler.recommendationsFor(resource),
     offsetFindings: sampler.offsetFindingsFor(resource),

@@ -39,13 +39,14 @@ export interface OperatorOptions extends WatchScope {
   throttleRate: number;
   /** Whether records are sampled to check their producers. */
   checksProducers: boolean;
+  dispatcherImage: string | undefined;
 }
 
 export function startOperator(
   kube: KubeClient,
   log: Logger,
   metrics: OperatorMetrics,
-  { gate, tenancy, throttleRate, checksProducers, ...scope }: OperatorOptions,
+  { gate, tenancy, throttleRate, dispatcherImage, checksProducers, ...scope }: OperatorOptions,
 ): RunningOperator {
   const queue: WorkQueue = new WorkQueue({
     concurrency: RECONCILE_CONCURRENCY,
@@ -69,6 +70,7 @@ export function startOperator(
     cache,
     log,
     throttleRate,
+    dispatcherImage,
     tenancy,
     now: Date.now,
     secrets: new SecretReader(kube),

@@ -42,6 +42,7 @@ export class Replica {
           addresses: settings.OCG_ALLOWED_ADDRESSES,
           addressesByNamespace: settings.OCG_ALLOWED_ADDRESSES_BY_NAMESPACE,
         }),
+        dispatcherImage: settings.OCG_DISPATCHER_IMAGE,
         throttleRate: settings.OCG_REPLICATION_THROTTLE,
         checksProducers: settings.OCG_CHECK_PRODUCERS,
         namespaces: settings.OCG_WATCH_NAMESPACES,

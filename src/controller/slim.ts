@@ -4,6 +4,7 @@
  */
 import type { Autoscaler, Node, Pod, Workload } from '../api/kubernetes.ts';
 import { CLAIM_ANNOTATION, REVISION_ANNOTATION } from '../api/names.ts';
+import { isDispatcher } from '../plan/children/dispatcher.ts';
 import { consumerContainerOf, READ_BACK_VARIABLES } from '../plan/pods.ts';
 import { isRecreate } from '../plan/rollout/strategy.ts';
 
@@ -13,7 +14,7 @@ function slimContainers(spec: Pod['spec']) {
   const consumer = consumerContainerOf(spec);
   if (!consumer) return [];
   const env = consumer.env?.filter(({ name }) => READ_BACK_VARIABLES.some((it) => it === name));
-  return [{ name: consumer.name, env }];
+  return [{ name: consumer.name, env, ...(isDispatcher(consumer) && { image: consumer.image }) }];
 }
 
 export function slimWorkload(workload: Workload): Workload {

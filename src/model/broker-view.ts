@@ -1,4 +1,5 @@
 /** The snapshot of a broker's cluster, topics and groups that is read for one resource before each plan. */
+import type { FailingRecord } from '../api/delivery-failure.ts';
 import type {
   Answer,
   BarrierFacts,
@@ -43,6 +44,11 @@ export interface GrowthView {
   }[];
 }
 
+export interface PlacedFailure extends FailingRecord {
+  topic: string;
+  partition: number;
+}
+
 export interface BrokerView {
   cluster: ClusterFacts;
   /**
@@ -55,4 +61,6 @@ export interface BrokerView {
   reassignments?: Answer<Reassignments>;
   /** The state of each topic that is growing in order or is about to. It is absent on brokers that have no barriers. */
   growths?: Map<string, Answer<GrowthView>> | undefined;
+  /** For each event type with `delivery`, the first record of each partition that cannot be delivered. */
+  failingRecords?: Map<string, PlacedFailure[]> | undefined;
 }

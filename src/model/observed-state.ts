@@ -61,6 +61,8 @@ export interface ObservedState {
   credentials: Checked<Credentials>;
   /** The limit for copying replicas, in bytes per second, or 0 for no limit. */
   throttleRate: number;
+  /** The image that new dispatchers get. It is the operator's own, and absent if the operator was not told of it. */
+  dispatcherImage?: string | undefined;
   reconcileState: ReconcileState;
   /** The scaler's recommendations, keyed by event type. An event type has none while its lag is unknown. */
   recommendations: ReadonlyMap<string, Recommendation>;

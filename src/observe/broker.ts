@@ -13,6 +13,7 @@ import type { BrokerView, GroupView, Reassignments, TopicView } from '../model/b
 import { findingOfFailedRead, type Checked } from '../model/finding.ts';
 import { configKeys } from '../plan/topics/config.ts';
 import { storedTopic } from '../plan/topics/topic-context.ts';
+import { readFailingRecords } from './failing-records.ts';
 import { readGrowths } from './growth.ts';
 import { neighboursOf } from './related-objects.ts';
 import type { ObservationSources } from './sources.ts';
@@ -154,10 +155,15 @@ export async function readBroker(
     answer(client.progress(group, [topic], false).then((it) => it.written));
   if (retired.length > 0) await track('retiredTopics', () => Promise.all(retired.map(readWritten)));
 
+  const hasDelivery = resource.spec.eventTypes.some(({ delivery }) => delivery);
+  const failingRecords = hasDelivery
+    ? await track('failingRecords', () => readFailingRecords(client, resource))
+    : undefined;
+
   const { cluster, reassignments, growths } = layout;
   if (!cluster.known) return { finding: findingOfFailedRead(cluster.problem) };
   const { topics, groups } = await readOffsets(client, resource, layout, configs);
-  return { value: { cluster: cluster.value, topics, groups, reassignments, growths } };
+  return { value: { cluster: cluster.value, topics, groups, reassignments, growths, failingRecords } };
 }
 
 /** Whether a read of offsets failed. The poller does not repeat those reads, so the reconcile must be retried. */

@@ -41,7 +41,7 @@ export interface Prerequisites extends Pick<Observation, 'resource' | 'credentia
 /** What neither Kubernetes nor the broker can tell: the time, the operator's settings, and what it has learned while it ran. */
 export type OperatorView = Pick<
   Observation,
-  'now' | 'isTrusted' | 'throttleRate' | 'reconcileState' | 'recommendations' | 'offsetFindings'
+  'now' | 'isTrusted' | 'throttleRate' | 'dispatcherImage' | 'reconcileState' | 'recommendations' | 'offsetFindings'
 >;
 
 /** A ConfigMap of client files says whether a Secret of the same name goes with it. */

@@ -6,7 +6,8 @@ import type { SecretsByName } from './credentials.ts';
 import type { ObjectIndex } from './related-objects.ts';
 
 /** The reads whose results can change without any watch saying so. */
-export type ReadKind = 'namedSecrets' | 'ownSecrets' | 'targets' | 'layout' | 'configs' | 'retiredTopics';
+export type ReadKind =
+  'namedSecrets' | 'ownSecrets' | 'targets' | 'layout' | 'configs' | 'retiredTopics' | 'failingRecords';
 
 export interface ObservationSources {
   objects: ObjectIndex;

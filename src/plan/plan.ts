@@ -17,6 +17,7 @@ import { eventTypeStatus } from './event-type-status.ts';
 import { planWorkload } from './event-type.ts';
 import { secretsFirst } from './files.ts';
 import { restorePositions } from './group/before-start.ts';
+import { deliveryFinding } from './group/delivery-failures.ts';
 import { renewIdleOffsets } from './group/idle-offsets.ts';
 import { memberProcessesKey } from './group/member-ownership.ts';
 import { planMembership } from './group/membership.ts';
@@ -89,6 +90,7 @@ function planEventType(observed: Observation, eventType: EventType, incidents: I
     ...safety.steps,
     move,
     { finding: crashOnRecord(context) },
+    { finding: deliveryFinding(context) },
     deleteOrphanedPod(context),
     ...planWorkload(context, safety.constraints),
     { actions: planDisruptionBudget(context) },

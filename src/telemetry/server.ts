@@ -1,4 +1,4 @@
-/** The operator's HTTP server, for Prometheus and for the kubelet's liveness and readiness probes. */
+/** The HTTP server of the operator and of the dispatcher, for Prometheus and for the kubelet's liveness and readiness probes. */
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -9,8 +9,10 @@ export interface TelemetryServerOptions {
   host?: string;
   /** Port 0 picks a free port. */
   port: number;
-  metrics: OperatorMetrics;
+  metrics: Pick<OperatorMetrics, 'render'> & { contentType: string };
   ready: () => boolean;
+  /** Further paths. Each is answered when its function has resolved. */
+  hooks?: Record<`/${string}`, () => Promise<void>>;
 }
 
 export interface TelemetryServer {
@@ -44,8 +46,10 @@ export async function serve(options: TelemetryServerOptions): Promise<TelemetryS
 
 async function respondTo(
   path: string | undefined,
-  { metrics, ready }: TelemetryServerOptions,
+  { metrics, ready, hooks = {} }: TelemetryServerOptions,
 ): Promise<TelemetryResponse> {
+  const [, hook] = Object.entries(hooks).find(([hookPath]) => hookPath === path) ?? [];
+  if (hook) return hook().then(() => ({ status: 200, body: 'ok\n' }));
   switch (path) {
     case '/metrics':
       return { status: 200, body: await metrics.render(), type: metrics.contentType };

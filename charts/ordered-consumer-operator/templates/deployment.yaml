@@ -18,10 +18,12 @@ spec:
         {{- with omit (.Values.podLabels | default dict) "app.kubernetes.io/name" "app.kubernetes.io/instance" "app.kubernetes.io/version" "app.kubernetes.io/managed-by" }}
         {{- include "ocg.strings" . | nindent 8 }}
         {{- end }}
-      {{- with .Values.podAnnotations }}
       annotations:
+        # Kustomize can rewrite an image here, which it cannot do for just one variable.
+        orderedconsumers.io/dispatcher-image: {{ include "ocg.image" . | quote }}
+        {{- with omit (.Values.podAnnotations | default dict) "orderedconsumers.io/dispatcher-image" }}
         {{- include "ocg.strings" . | nindent 8 }}
-      {{- end }}
+        {{- end }}
     spec:
       serviceAccountName: {{ include "ocg.serviceAccount" . }}
       # A Service whose name begins with "ocg" would add OCG_ variables.
@@ -51,6 +53,10 @@ spec:
               value: {{ .Values.readNodes | quote }}
             - name: OCG_CHECK_PRODUCERS
               value: {{ ne (toString .Values.checkProducers) "false" | quote }}
+            - name: OCG_DISPATCHER_IMAGE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.annotations['orderedconsumers.io/dispatcher-image']
             - name: OCG_LEASE_NAMESPACE
               valueFrom:
                 fieldRef: {fieldPath: metadata.namespace}

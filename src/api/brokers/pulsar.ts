@@ -90,6 +90,7 @@ export const pulsarRules: CelRule[] = [
     message: "clientConfig is for Kafka's clients: remove it",
   },
   pulsarListRule('eventTypes', '!has(it.readCommitted)', 'readCommitted means nothing on Pulsar: remove it'),
+  pulsarListRule('eventTypes', '!has(it.delivery)', 'delivery is for Kafka only: remove it, and use a Pulsar client'),
   pulsarListRule(
     'eventTypes',
     "!has(it.groupId) || it.groupId.matches('^[A-Za-z0-9][A-Za-z0-9._=:-]*$')",

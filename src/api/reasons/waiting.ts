@@ -124,9 +124,14 @@ export const WAITING_REASONS = {
     cause: "A pod's container cannot start, for example because its image or its config is missing.",
     cure: 'Run `kubectl describe pod` to see what is missing.',
   },
+  DeliveryFailing: {
+    cause:
+      'The dispatcher cannot deliver a record, so later records of its key wait. The message has the offset and the HTTP status.',
+    cure: 'Correct the application, or [move the record aside](delivery.md#when-a-record-fails).',
+  },
   NotJoined: {
     cause: 'The pods are ready, but they neither join the consumer group nor commit offsets.',
-    cure: "Make the application use `OCG_GROUP_ID` and `OCG_TOPIC`, or put the application's own group and topic in the spec.",
+    cure: "Make the application use `OCG_GROUP_ID` and `OCG_TOPIC`, or put the application's own group and topic in the spec. With `delivery`, make it listen on `delivery.port`.",
   },
   NotCommitting: {
     cause: 'Records are waiting, and the group has never committed an offset.',

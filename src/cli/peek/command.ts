@@ -78,7 +78,7 @@ export async function peek(context: CommandContext, options: PeekOptions): Promi
       partition,
       offset,
       count,
-      readCommitted: eventType.readCommitted || driver.readsCommitted(resource.spec),
+      readCommitted: eventType.readCommitted || driver.readsCommitted(resource.spec, eventType),
       skips: (header) => isSkipped(chosen, topic, header),
     });
     return reportOf(topic, partitions, options);

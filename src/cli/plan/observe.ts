@@ -103,6 +103,8 @@ export async function observe(
     // a change that the preview allowed.
     isTrusted: true,
     throttleRate: 0,
+    // A preview compares revisions, of which this image is no part.
+    dispatcherImage: 'unknown',
     reconcileState: assumedState(objects, resource),
     recommendations: new Map(),
     offsetFindings: new Map(),

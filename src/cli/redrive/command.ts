@@ -27,13 +27,14 @@ const NOT_ON_PULSAR =
   "redrive works only on Kafka. The Node library writes no dead letters on Pulsar, and Pulsar's admin API cannot publish a message: send the messages of your client's dead-letter topic back with a Pulsar client";
 
 /**
- * The application names its dead-letter topic in its code, which the plugin cannot see. The default is the one topic of
- * the resource that no event type reads.
+ * Without `delivery`, the application names its dead-letter topic in its code, which the plugin cannot see. The default
+ * is then the one topic of the resource that no event type reads.
  */
 function deadLetterTopicOf({ resource: { spec }, eventType }: ChosenEventType, named: string | undefined): string {
   if (named !== undefined && topicsOf(eventType).includes(named))
     throw usageError(`event type "${eventType.name}" reads topic "${named}": name its dead-letter topic instead`);
   if (named !== undefined) return named;
+  if (eventType.delivery?.deadLetter) return eventType.delivery.deadLetter.topic;
   const read = allVersions(spec).flatMap(topicsOf);
   const [only, ...others] = spec.topics.filter(({ name }) => !read.includes(name));
   if (only && others.length === 0) return only.name;
@@ -92,7 +93,7 @@ export async function redrive({ kubectl, admins }: CommandContext, options: Redr
     return [report(false, [nothing, ...describeNotSent(proposal)])];
   }
 
-  const effect = describeRedrive(proposal, eventType.readCommitted || driver.readsCommitted(resource.spec));
+  const effect = describeRedrive(proposal, eventType.readCommitted || driver.readsCommitted(resource.spec, eventType));
   if (!(await confirmChange(options, effect))) return [report(false, ['Nothing was sent.'])];
   const warnings = await send(admin, proposal);
   return [{ ...report(true, [`Sent ${counted(proposal.letters.length, 'dead letter')}.`]), stderrLines: warnings }];

@@ -20,7 +20,7 @@ async function readGroup(admin: AdminClient, resource: Resource, eventType: Even
   const existing = names.filter((_, index) => found[index]);
   const [{ members }, { topics }, deliveries] = await Promise.all([
     admin.group(groupId, existing),
-    admin.progress(groupId, existing, driverOf(resource.spec).readsCommitted(resource.spec)),
+    admin.progress(groupId, existing, driverOf(resource.spec).readsCommitted(resource.spec, eventType)),
     admin.model === 'Subscriptions' ? admin.deliveries(groupId, existing) : undefined,
   ]);
   const partitions = topics.flatMap(({ name: topic, positions }) =>

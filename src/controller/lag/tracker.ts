@@ -144,7 +144,7 @@ export class LagTracker {
     const driver = driverOf(resource.spec);
     const groupId = groupIdOf(resource, eventType);
     const topicNames = topicsOf(eventType);
-    const readCommitted = driver.readsCommitted(resource.spec);
+    const readCommitted = driver.readsCommitted(resource.spec, eventType);
     const [progress, group] = await Promise.all([
       answer(admin.progress(groupId, topicNames, readCommitted)),
       describesGroup ? answer(admin.group(groupId, topicNames)) : undefined,

@@ -10,19 +10,31 @@ import type { EnvVariables } from '../../model/driver-policy.ts';
 import { stalled, type Checked } from '../../model/finding.ts';
 import type { Observation } from '../../model/observation.ts';
 import { CONFIG_DIR, type ClientFiles } from './client-files.ts';
+import {
+  defaultGraceSeconds,
+  deliveryProblem,
+  dispatcherContainer,
+  dispatcherVariables,
+  isDispatcher,
+  withDeliverySettings,
+} from './dispatcher.ts';
 import { instanceIdOf, selectorOf } from './naming.ts';
 import { overlay } from './overlay.ts';
 
 const CONFIG_VOLUME = 'ocg-config';
 
-/** The consumer is the container that kubectl's default-container annotation names, or else the first one. */
-function consumerOf({ metadata, spec }: PodTemplate): Container | undefined {
+/** The application is the container that kubectl's default-container annotation names, or else the first one. */
+function applicationAmong(containers: Container[], { metadata }: PodTemplate): Container | undefined {
   const name = metadata?.annotations?.[DEFAULT_CONTAINER_ANNOTATION];
-  const containers = spec?.containers ?? [];
   return name === undefined ? containers[0] : containers.find((container) => container.name === name);
 }
 
-function consumerVariables({ resource, driver }: Observation, eventType: EventTypeSpec, secretName: string) {
+function consumerVariables(
+  { resource, driver }: Observation,
+  eventType: EventTypeSpec,
+  secretName: string,
+  more: EnvVariables = {},
+) {
   const values: EnvVariables = {
     ...driver.variables(resource, eventType),
     OCG_TOPIC: topicsOf(eventType).join(','),
@@ -34,6 +46,7 @@ function consumerVariables({ resource, driver }: Observation, eventType: EventTy
     ...(eventType.ordering === 'Global' && { OCG_GROUP_INSTANCE_ID: instanceIdOf(resource, eventType.name) }),
     ...(eventType.key !== undefined && { OCG_KEY: eventType.key }),
     ...(eventType.accepts && { OCG_ACCEPTS: eventType.accepts.toSorted().join(',') }),
+    ...more,
   };
   // The kubelet expands `$(NAME)` in a value, and reads `$$` as one `$`.
   return Object.entries(values).map(([name, value]) =>
@@ -45,7 +58,7 @@ function consumerVariables({ resource, driver }: Observation, eventType: EventTy
 
 /**
  * Merges the resource's template with the event type's. Only the consumer's container gets the variables and the client
- * files.
+ * files. That is the application's container or, with `delivery`, the dispatcher's.
  */
 export function podTemplate(observed: Observation, eventType: EventTypeSpec, files: ClientFiles): Checked<PodTemplate> {
   const { resource } = observed;
@@ -54,16 +67,25 @@ export function podTemplate(observed: Observation, eventType: EventTypeSpec, fil
   });
   const template = overlay(resource.spec.template ?? {}, eventType.template ?? {});
   const { metadata, spec } = template;
-  const consumer = consumerOf(template);
-  if (!spec || !consumer) {
+  const own = (spec?.containers ?? []).filter((container) => !isDispatcher(container));
+  const application = applicationAmong(own, template);
+  if (!spec || !application) {
     const named = metadata?.annotations?.[DEFAULT_CONTAINER_ANNOTATION];
     return named === undefined
       ? invalid('has no container: add one under template.spec.containers')
       : invalid(`has no container "${named}": correct the annotation ${DEFAULT_CONTAINER_ANNOTATION}`);
   }
-  const withoutImage = spec.containers.find(({ image }) => !image);
+  const withoutImage = own.find(({ image }) => !image);
   if (withoutImage) return invalid(`has no image for container "${withoutImage.name}": set it, or correct the name`);
-  const env = consumerVariables(observed, eventType, files.name);
+
+  const { delivery } = eventType;
+  const problem = delivery && deliveryProblem(eventType, delivery, spec);
+  if (problem) return { finding: stalled('InvalidSpec', problem) };
+  const consumer = delivery ? dispatcherContainer(spec) : application;
+  const containers = delivery
+    ? [...own.map((it) => (it === application ? withDeliverySettings(it, delivery) : it)), consumer]
+    : own;
+  const env = consumerVariables(observed, eventType, files.name, delivery && dispatcherVariables(delivery, spec));
   const reserved = consumer.env?.find((own) => env.some(({ name }) => name === own.name));
   if (reserved) return invalid(`sets ${reserved.name}, which comes from the spec: remove it from env`);
   if (spec.volumes?.some(({ name }) => name === CONFIG_VOLUME)) {
@@ -84,8 +106,9 @@ export function podTemplate(observed: Observation, eventType: EventTypeSpec, fil
         annotations: metadata?.annotations,
       },
       spec: {
+        ...(delivery && { terminationGracePeriodSeconds: defaultGraceSeconds(delivery) }),
         ...spec,
-        containers: spec.containers.map((container) => (container === consumer ? configuredConsumer : container)),
+        containers: containers.map((container) => (container === consumer ? configuredConsumer : container)),
         volumes: [...(spec.volumes ?? []), { name: CONFIG_VOLUME, ...volumeSource }],
       },
     },

@@ -14,16 +14,22 @@ import {
 } from '../../api/names.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import { withoutOperatorKeys } from '../../api/workload-fields.ts';
-import type { Checked } from '../../model/finding.ts';
+import { stalled, type Checked } from '../../model/finding.ts';
 import type { Observation } from '../../model/observation.ts';
 import { hasClaim, storedClaim, type Claim } from '../claim.ts';
 import { describeSizeCause, type SizeCause } from '../size-cause.ts';
 import { clientFiles, type ClientFiles } from './client-files.ts';
+import { dispatcherImageFor, dispatcherImageOf, withDispatcherImage } from './dispatcher.ts';
 import { childMeta, digest, selectorOf } from './naming.ts';
 import { podTemplate } from './pod-template.ts';
 
 /** The length of the digests that identify a pod template and a workload. Changing it would replace every pod. */
 const REVISION_LENGTH = 16;
+
+const NO_DISPATCHER_IMAGE = stalled(
+  'InvalidSpec',
+  "delivery needs the operator to know its own image: install it with the chart, or set the operator's OCG_DISPATCHER_IMAGE",
+);
 
 export interface WorkloadSize {
   replicas: number;
@@ -74,7 +80,13 @@ export function desiredWorkload(
   };
   const revision = digest(JSON.stringify([pod.value, storedClaim(claim)]), REVISION_LENGTH);
   const annotations = { ...pod.value.metadata?.annotations, ...inputAnnotations, [REVISION_ANNOTATION]: revision };
-  const template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
+  let template: PodTemplate = { ...pod.value, metadata: { ...pod.value.metadata, annotations } };
+  if (eventType.delivery) {
+    const existing = observed.children.filter(isWorkload).find((it) => it.metadata.name === meta.name);
+    const image = dispatcherImageFor(observed, existing, revision);
+    if (image === undefined) return { finding: NO_DISPATCHER_IMAGE };
+    template = withDispatcherImage(template, image);
+  }
   const fromSpec = (part: 'labels' | 'annotations') =>
     withoutOperatorKeys({ ...resource.spec.workload?.[part], ...eventType.workload?.[part] });
 
@@ -100,7 +112,7 @@ export function desiredWorkload(
 export function workloadDigest(workload: Workload): string {
   const { spec } = workload;
   const { labels, annotations = {} } = workload.metadata;
-  const revision = templateRevisionOf(workload);
+  const revision = [templateRevisionOf(workload), dispatcherImageOf(workload)];
   const rollout = [
     annotations[TRIAL_ANNOTATION],
     annotations[UNPROVED_REVISION_ANNOTATION],

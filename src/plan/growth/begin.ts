@@ -4,12 +4,13 @@
  * from there.
  */
 import type { EventTypeReason } from '../../api/reasons/index.ts';
-import { keyOf, topicsOf } from '../../api/resource.ts';
+import { isKnownToReadCommitted, keyOf, topicsOf } from '../../api/resource.ts';
 import { storedEventType } from '../../api/status.ts';
 import type { Step } from '../../model/action.ts';
 import type { DriverPolicy } from '../../model/driver-policy.ts';
 import { findingOfBrokerProblem, stalled, waiting, type Finding } from '../../model/finding.ts';
 import { counted } from '../../model/wording.ts';
+import { defaultGraceSeconds } from '../children/dispatcher.ts';
 import { isScaledExternally } from '../size.ts';
 import { declaredConfig, valuesOf } from '../topics/config.ts';
 import type { TopicContext } from '../topics/topic-context.ts';
@@ -22,8 +23,6 @@ import { saveHistory } from './record.ts';
  * How many multiples of the partition count are tried, to suggest one that leaves every Global key in its partition.
  */
 const MULTIPLES_TRIED = 8;
-/** Kubernetes gives a pod this long to stop, unless its template says otherwise. */
-const DEFAULT_GRACE_SECONDS = 30;
 /** While an event type has one of these reasons, no pod of it starts until a person acts. */
 const BLOCKS_START = new Set<EventTypeReason>(['CrossesGrowth', 'OffsetsMoved', 'OffsetsLost', 'HandOverBlocked']);
 
@@ -36,10 +35,10 @@ function problemWithReader(driver: DriverPolicy, { resource, eventType }: TopicR
   if (isScaledExternally(eventType)) {
     return `an autoscaler could start ${who} while it must be stopped: remove that, and set scaling.mode to Lag`;
   }
-  if (!eventType.readCommitted) {
+  if (!isKnownToReadCommitted(eventType)) {
     return `only a read_committed consumer can be made to wait: once ${who} is one, set its readCommitted to true`;
   }
-  if (!driver.readsCommitted(resource.spec)) {
+  if (!driver.readsCommitted(resource.spec, eventType)) {
     return `the client files of ${who} say read_uncommitted: set isolation.level to read_committed in its clientConfig`;
   }
   if (eventType.ordering === 'Global' && eventType.key === undefined) return `${who} is Global without a key: set one`;
@@ -54,7 +53,7 @@ function problemWithReader(driver: DriverPolicy, { resource, eventType }: TopicR
 function graceSecondsOf({ resource, eventType }: TopicReader): number {
   const ofEventType = eventType.template?.spec?.terminationGracePeriodSeconds;
   const ofResource = resource.spec.template?.spec?.terminationGracePeriodSeconds;
-  return ofEventType ?? ofResource ?? DEFAULT_GRACE_SECONDS;
+  return ofEventType ?? ofResource ?? defaultGraceSeconds(eventType.delivery);
 }
 
 /** Why the topic `name` cannot grow in order. It is the context's topic, or one that must grow together with that. */

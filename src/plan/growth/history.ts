@@ -4,7 +4,7 @@
  * namespace. Each status has a copy, by which readers stop in time even while the broker cannot be reached.
  */
 import type { GrowthHistory, GrowthStatus } from '../../api/growth-history.ts';
-import { groupIdOf, topicNames, topicsOf, type Resource } from '../../api/resource.ts';
+import { isKnownToReadCommitted, groupIdOf, topicNames, topicsOf, type Resource } from '../../api/resource.ts';
 import type { EventTypeSpec } from '../../api/spec.ts';
 import type { TopicView } from '../../model/broker-view.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
@@ -107,7 +107,7 @@ export function mustStopForGrowth(
   timers: Timers,
 ): Finding | undefined {
   const { resource } = observed;
-  const respectsBarrier = eventType.readCommitted && observed.driver.readsCommitted(resource.spec);
+  const respectsBarrier = isKnownToReadCommitted(eventType) && observed.driver.readsCommitted(resource.spec, eventType);
   const topic = topicsOf(eventType).find((name) => {
     const growth = activeGrowth(observed, name);
     return growth?.groups.includes(groupIdOf(resource, eventType)) && stopsReaders(growth, respectsBarrier, timers);

@@ -13,7 +13,7 @@ import type { TargetOffsets } from './replay-target.ts';
 export type SkipCommit = TargetOffsets & { metadata: string };
 
 export function resolveSkip(
-  { observed }: EventTypeContext,
+  { observed, eventType }: EventTypeContext,
   input: ObservedInput,
   partitions: PartitionProgress[],
   record: NonNullable<OffsetEffect['skips']>,
@@ -34,7 +34,7 @@ export function resolveSkip(
   if (!earlier.known) return { refusal: earlier.problem.message, isTemporary: true };
   if (!allMetadata.known) return { refusal: allMetadata.problem.message, isTemporary: true };
 
-  const usesLibrary = allMetadata.value.some(isLibraryMetadata);
+  const usesLibrary = eventType.delivery !== undefined || allMetadata.value.some(isLibraryMetadata);
   const commitAt = (to: number, passesOver: number, skips = record): SkipCommit => ({
     to: storedOffsets(input, [partition], () => to),
     metadata: usesLibrary

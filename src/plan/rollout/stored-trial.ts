@@ -13,6 +13,8 @@ const trialSchema = z.object({
   to: z.string(),
   /** Digests of the ids of the members that the group had before, none of which can be a new pod's. */
   formerMembers: z.array(z.string()),
+  /** With `delivery`, digests of the partitions on which a record was failing before. */
+  formerFailures: z.array(z.string()).optional(),
 });
 
 export type Trial = z.output<typeof trialSchema>;

@@ -25,8 +25,23 @@ const digestOf = ({ id }: GroupMember) => digest(id, MEMBER_DIGEST_LENGTH);
 const podsOn = (pods: Pod[], revision: string) =>
   pods.filter((pod) => isActivePod(pod) && revisionOf(pod) === revision);
 
+/** The partitions on which a dispatcher cannot deliver a record, as digests. */
+const failingPartitionsOf = ({ observed, eventType }: EventTypeContext) =>
+  (observed.broker.value?.failingRecords?.get(eventType.name) ?? []).map(({ topic, partition }) =>
+    digest(`${partition} ${topic}`, MEMBER_DIGEST_LENGTH),
+  );
+
+/**
+ * A dispatcher stays in its group whatever the application answers, so a bad release shows only in its failures. Those
+ * from before the trial do not count, because the release may be their cure.
+ */
+function hasNewFailures(context: EventTypeContext, trial: Trial): boolean {
+  const former = new Set(trial.formerFailures);
+  return failingPartitionsOf(context).some((it) => !former.has(it));
+}
+
 function beginTrial(
-  { pods }: EventTypeContext,
+  context: EventTypeContext,
   { group, ownership }: ObservedInput,
   workload: Workload,
   to: string,
@@ -36,9 +51,11 @@ function beginTrial(
   // Only an application that is known to join its group can be expected to do so again.
   const isKnownToJoin = earlier !== undefined || ownership.live.length > 0;
   // Pods that an unfinished rollout has left are in the group already, so they would never show as new members.
-  const isWayBack = from === to || (!earlier && podsOn(pods, to).some(isReady));
+  const isWayBack = from === to || (!earlier && podsOn(context.pods, to).some(isReady));
   if (isWayBack || !isKnownToJoin) return undefined;
-  return { from, to, formerMembers: group.members.slice(0, MAX_FORMER_MEMBERS).map(digestOf) };
+  const formerMembers = group.members.slice(0, MAX_FORMER_MEMBERS).map(digestOf);
+  const formerFailures = failingPartitionsOf(context).slice(0, MAX_FORMER_MEMBERS);
+  return { from, to, formerMembers, ...(formerFailures.length > 0 && { formerFailures }) };
 }
 
 /** Address translation may hide which pod a member belongs to. So any new member counts, unless it is provably an old pod's. */
@@ -59,7 +76,7 @@ function hasPassed(context: EventTypeContext, { claim, ownership }: ObservedInpu
   // Every timer must be asked in every plan, or it starts again. A process's timer runs only while there is a new member.
   const membersStayed = newMembers.map(({ id }) => timers.hasLasted(`Member ${trial.to} ${id}`, stayMs));
   const processesStayed = processes.map((process) => timers.hasLasted(`Process ${process}`, processStayMs));
-  return membersStayed.includes(true) && processesStayed.includes(true);
+  return membersStayed.includes(true) && processesStayed.includes(true) && !hasNewFailures(context, trial);
 }
 
 /** The trial that the workload should have now, if any. There is none unless the workload `expectsMembers` in its group. */
@@ -95,6 +112,9 @@ export function trialFinding(context: EventTypeContext, { claim }: ObservedInput
   }
   const problem = newPods.map(podProblemOf).find(Boolean);
   if (problem) return problem;
+  if (hasNewFailures(context, trial)) {
+    return waiting('RolloutStuck', `records have been failing since the rollout began${oldPods}: ${cure}`);
+  }
   if (newPods.some(isReady) && timers.hasLasted('RolloutStuck', JOIN_WITHIN_MS + stayMsOf(context))) {
     return waiting(
       'RolloutStuck',

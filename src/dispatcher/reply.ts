@@ -1,0 +1,33 @@
+/** Decides what the application's answer means for a record. */
+import { RemoteFailure } from '../client/consumer/remote-handler.ts';
+import type { ApplicationReply } from './application.ts';
+
+/** Any other status may come from a wrong path, a proxy or an outage, and must not empty a topic into the dead letters. */
+const PERMANENT_STATUSES: unknown[] = [400, 422];
+const OVERLOAD_STATUSES: unknown[] = [429, 503];
+/** A server or a proxy can end the exchange in these ways while the handler behind it works on. */
+const CUT_OFF_OUTCOMES: unknown[] = ['closed', 502, 504];
+/** A mistaken `Retry-After` cannot block a key for longer than this. */
+const MAX_RETRY_AFTER_MS = 3_600_000;
+
+export const isSuccess = ({ outcome }: ApplicationReply) => typeof outcome === 'number' && outcome < 300;
+
+export const isOverload = ({ outcome }: ApplicationReply) => OVERLOAD_STATUSES.includes(outcome);
+
+export const isCutOff = ({ outcome }: ApplicationReply) => CUT_OFF_OUTCOMES.includes(outcome);
+
+/** The header has either a number of seconds or a date. */
+function retryAfterMsOf(header = ''): number {
+  const ms = /^\d+(\.\d+)?$/.test(header) ? 1000 * Number(header) : Date.parse(header) - Date.now();
+  return ms > 0 ? Math.min(ms, MAX_RETRY_AFTER_MS) : 0;
+}
+
+/** The answer's body is never quoted, because it may contain the record or a secret. */
+export function failureOf({ outcome, retryAfter }: ApplicationReply): RemoteFailure {
+  if (outcome === 'refused') return new RemoteFailure('the application refused the connection', outcome);
+  if (outcome === 'closed') return new RemoteFailure('the application closed the connection', outcome);
+  return new RemoteFailure(`the application answered HTTP ${outcome}`, outcome, {
+    permanent: PERMANENT_STATUSES.includes(outcome),
+    retryAfterMs: retryAfterMsOf(retryAfter),
+  });
+}

@@ -1,0 +1,64 @@
+/** Reports what keeps the dispatchers of an event type with `delivery` from getting records to the application. */
+import { MAX_HEADER_KIB, type FailureCause, type NamedCause } from '../../api/delivery-failure.ts';
+import { DISPATCHER_CONTAINER, type Delivery } from '../../api/delivery.ts';
+import type { Pod } from '../../api/kubernetes.ts';
+import { waiting, type Finding } from '../../model/finding.ts';
+import { counted } from '../../model/wording.ts';
+import type { EventTypeContext } from '../event-type-context.ts';
+import { isActivePod } from '../pods.ts';
+import { JOIN_WITHIN_MS } from './self-assigned.ts';
+import { milliseconds } from '../../api/duration.ts';
+
+function cureForPermanent({ deadLetter }: Delivery): string {
+  return deadLetter
+    ? `it cannot be written to topic "${deadLetter.topic}", so see the log of container ${DISPATCHER_CONTAINER}`
+    : 'see it with kubectl ocg peek, and then correct the application, set delivery.deadLetter, or use kubectl ocg skip';
+}
+
+function cureForStatus(status: number, delivery: Delivery): string {
+  if (status === 400 || status === 422) return cureForPermanent(delivery);
+  if (status === 413 || status === 431) return "raise the application's limit on the size of a request";
+  const isMisdirected = status < 400 || [404, 405, 501].includes(status);
+  return isMisdirected
+    ? 'check that the application takes a POST at delivery.path'
+    : "see the application's log, and kubectl ocg peek and skip";
+}
+
+function describeCause(cause: FailureCause, delivery: Delivery): string {
+  if (typeof cause === 'number') return `the application answers HTTP ${cause}: ${cureForStatus(cause, delivery)}`;
+  const descriptions: Record<NamedCause, string> = {
+    timeout: `the application does not answer within ${delivery.timeout}: see its log, or raise delivery.timeout`,
+    refused: `nothing listens on port ${delivery.port}: see the application's log`,
+    closed: 'the application closes the connection without a whole answer: see its log, and kubectl ocg peek and skip',
+    headers: `its key and headers take more than ${MAX_HEADER_KIB} KiB as HTTP headers: ${cureForPermanent(delivery)}`,
+    unclaimed: 'no event type in the spec accepts its event-type header: see it with kubectl ocg peek, and set accepts',
+  };
+  return descriptions[cause];
+}
+
+function failingRecord({ observed, eventType }: EventTypeContext, delivery: Delivery): Finding | undefined {
+  const [first, ...others] = observed.broker.value?.failingRecords?.get(eventType.name) ?? [];
+  if (!first) return undefined;
+  const place = `offset ${first.offset} of partition ${first.partition} of topic "${first.topic}"`;
+  const more = others.length > 0 ? `; records fail on ${counted(others.length, 'other partition')} too` : '';
+  return waiting('DeliveryFailing', `${place} blocks its key, because ${describeCause(first.cause, delivery)}${more}`);
+}
+
+const runsAllContainers = (pod: Pod) =>
+  isActivePod(pod) && pod.status?.containerStatuses?.every(({ state }) => state?.running) === true;
+
+/** A dispatcher joins as soon as the application listens, or one timeout later if it has crashed. */
+function notListening({ input, pods, timers }: EventTypeContext, { port, timeout }: Delivery): Finding | undefined {
+  if (input.value?.ownership.live.length !== 0 || !pods.some(runsAllContainers)) return undefined;
+  const hasCrashed = pods.some(({ status }) => status?.containerStatuses?.some((it) => it.restartCount > 0));
+  const withinMs = JOIN_WITHIN_MS + (hasCrashed ? milliseconds(timeout) : 0);
+  if (!timers.hasLasted('NotListening', withinMs)) return undefined;
+  const message = `its pods run, but no dispatcher has joined the group: check that the application listens on port ${port} of localhost, and see the log of container ${DISPATCHER_CONTAINER}`;
+  return { ...waiting('NotJoined', message), order: 'Unknown' };
+}
+
+export function deliveryFinding(context: EventTypeContext): Finding | undefined {
+  const { delivery, paused } = context.eventType;
+  if (!delivery || paused) return undefined;
+  return notListening(context, delivery) ?? failingRecord(context, delivery);
+}
