@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { startSandbox, type Sandbox, type SandboxOptions } from '../sandbox/sandbox.ts';
 import { client } from './client.ts';
+import { delivery } from './delivery.ts';
 import { isMissed, variesWithMachine, type Figure } from './figure.ts';
 import { fleet, largeFleet, partitions } from './fleet.ts';
 import { handOver } from './hand-over.ts';
@@ -24,6 +25,7 @@ const benchmarks = new Map<string, () => Figure[] | Promise<Figure[]>>([
   ['single', inSandbox(single)],
   ['hand-over', inSandbox(handOver)],
   ['client', inSandbox(client, { operator: false, nodes: 0 })],
+  ['delivery', inSandbox(delivery, { brokers: 1 })],
   ['scaling', () => scaling(REPORTED)],
   ['tuning', () => scaling(TUNING)],
   ['reaction', inSandbox(reaction, { brokers: 1 })],

@@ -72,3 +72,19 @@ export function overlaps<T extends Run>(runs: T[]): [T, T][] {
     byStart.slice(index + 1).flatMap((later): [T, T][] => (later.start < (run.end ?? Infinity) ? [[run, later]] : [])),
   );
 }
+
+/** One handling of a record, from its start to its end. */
+export type Handling = Numbered & { from: number; at: number };
+
+/** The handlings that began while an earlier record of their stream was still being handled, in any process. */
+export function overtaking(handlings: Handling[]): Handling[] {
+  return [...Map.groupBy(handlings, ({ stream }) => stream).values()].flatMap((stream) => {
+    let running: Handling[] = [];
+    return stream
+      .toSorted((one, other) => one.from - other.from || one.number - other.number)
+      .filter((handling) => {
+        running = [...running.filter(({ at }) => at > handling.from), handling];
+        return running.some(({ number }) => number < handling.number);
+      });
+  });
+}

@@ -1,5 +1,6 @@
 /**
- * `npm run chaos [-- --seeds 1,2 --faults 40 --no-control --no-pulsar --no-client]`: order under faults.
+ * `npm run chaos [-- --seeds 1,2 --faults 40 --no-control --no-pulsar --no-client --no-delivery]`: order under faults.
+ * `npm run chaos -- --only-delivery [--seeds 1 --faults 40]`: delivery over HTTP, while containers are killed and frozen.
  * `npm run chaos -- --only-client [--seeds 1]`: the library under truncation, quotas, slow links and recreated topics.
  * `npm run chaos -- --edits 100 [--seeds 1,2 --rounds 3,4 --kinds topic,key --parallel 13 --verbose]`: order under
  * edits, restores and tampering.
@@ -12,6 +13,7 @@ import { startPulsar } from '../sandbox/pulsar.ts';
 import { startSandbox } from '../sandbox/sandbox.ts';
 import { isSound } from './client/common.ts';
 import { runClientFaults } from './client/run.ts';
+import { runDeliveryChaos } from './delivery.ts';
 import { runEditCommand } from './edits/command.ts';
 import { CHANGE_KINDS } from './edits/schedule.ts';
 import { runPulsarChaos } from './pulsar.ts';
@@ -25,6 +27,8 @@ const { values } = parseArgs({
     pulsar: { type: 'boolean', default: true },
     client: { type: 'boolean', default: true },
     'only-client': { type: 'boolean', default: false },
+    delivery: { type: 'boolean', default: true },
+    'only-delivery': { type: 'boolean', default: false },
     control: { type: 'boolean', default: true },
     edits: { type: 'string' },
     rounds: { type: 'string' },
@@ -67,6 +71,12 @@ async function runClient(): Promise<void> {
   if (!Object.values(results).every(isSound)) process.exitCode = 1;
 }
 
+async function runDelivery(): Promise<void> {
+  const verdict = await runDeliveryChaos(sandbox, seeds[0] ?? 1, Math.ceil(faults / 2), console.log);
+  console.table({ Delivery: verdict });
+  if (verdict.lost + verdict.early + verdict.overtaking + verdict.together > 0) process.exitCode = 1;
+}
+
 async function runFaults(): Promise<void> {
   for (const seed of seeds) if (!holds(await run(`seed ${seed}`, { seed, faults }))) process.exitCode = 1;
   // The checker must catch a plain Deployment under the same faults. Not every seed hits it, so they are tried in turn.
@@ -76,6 +86,7 @@ async function runFaults(): Promise<void> {
   console.table(verdicts);
 
   if (values.client) await runClient();
+  if (values.delivery) await runDelivery();
 
   if (values.pulsar) {
     const pulsar = await startPulsar();
@@ -91,6 +102,7 @@ try {
     await sandbox.operator.start({ script: resolve(operator) });
   }
   if (values['only-client']) await runClient();
+  else if (values['only-delivery']) await runDelivery();
   else if (edits === undefined) await runFaults();
   else if (!(await runEditCommand(sandbox, { ...editOptions, seeds, edits }))) process.exitCode = 1;
 } finally {

@@ -6,7 +6,7 @@ import { startSandbox, type Sandbox } from '../sandbox/sandbox.ts';
 import { processedBy } from '../sandbox/traffic.ts';
 import { waitFor } from '../sandbox/wait.ts';
 import type { Resource } from '../src/api/resource.ts';
-import { sendTraffic } from './records.ts';
+import { sendOrders, sendTraffic } from './records.ts';
 
 const NAMESPACE = 'default';
 const PATIENCE = { timeoutMs: 120_000 };
@@ -60,6 +60,24 @@ async function show(sandbox: Sandbox): Promise<Record<string, Numbered[]>> {
   return sent;
 }
 
+async function showDelivery(sandbox: Sandbox): Promise<Numbered[]> {
+  say('Now an application that is only a web server, with no Kafka client. It takes 20 ms for each order');
+  // A server in Node stands in for the example's, so that the demo needs no Python.
+  const input = readExample('delivery.yaml', sandbox).replace(
+    '[python, examples/web.py]',
+    '[node, sandbox/web-app.js]',
+  );
+  await kubectl(sandbox, 'apply -f -', { input });
+  await kubectl(sandbox, 'wait --for=condition=Ready ocg/store --timeout=60s');
+  const orders = await sendOrders(sandbox.kafka.bootstrap);
+  const handled = () => processedBy(sandbox.nodes, NAMESPACE, 'order_placed');
+  await waitFor('every order', () => handled().length >= orders.length, PATIENCE);
+  const seconds = ((handled().at(-1)?.at ?? NaN) - (handled()[0]?.at ?? NaN)) / 1000;
+  say(`It has handled ${orders.length} orders in ${seconds.toFixed(1)} s, because different users' ran side by side`);
+  await kubectl(sandbox, 'get pods -l orderedconsumers.io/group=store');
+  return orders;
+}
+
 async function check(sandbox: Sandbox, sent: Record<string, Numbered[]>): Promise<boolean> {
   let passed = true;
   for (const [eventType, records] of Object.entries(sent)) {
@@ -83,7 +101,8 @@ async function check(sandbox: Sandbox, sent: Record<string, Numbered[]>): Promis
 say('Starting etcd, the API server, the controller manager, the scheduler, three Kafka brokers and the operator');
 const sandbox = await startSandbox();
 try {
-  const passed = await check(sandbox, await show(sandbox));
+  const sent = { ...(await show(sandbox)), order_placed: await showDelivery(sandbox) };
+  const passed = await check(sandbox, sent);
   say(passed ? 'PASS: order held, and nothing was lost' : 'FAIL');
   process.exitCode = passed ? 0 : 1;
 } finally {

@@ -7,6 +7,7 @@ import { type Kafka, type KafkaOptions, prepareKafka } from './kafka.ts';
 import { Nodes } from './nodes/nodes.ts';
 import { Runtime } from './nodes/runtime.ts';
 import { buildOperator, type Operator, prepareOperator } from './operator.ts';
+import { loopback } from './ports.ts';
 import { fetchPrograms, type Programs } from './programs/programs.ts';
 import { startPulsar, type Pulsar } from './pulsar.ts';
 import { runTool, type Tool } from './tool.ts';
@@ -86,7 +87,9 @@ async function startCluster(workspace: Workspace, programs: Programs, kafka: Kaf
 
   // The CRD comes before the controllers, so that the garbage collector knows it from the start.
   if (withOperator) await installChart(helm);
-  const nodes = new Nodes(nodeCount, credentials, new Runtime(workspace, { PATH, CLASSPATH: kafka.classpath }));
+  const dispatcherEnv = { OCG_HTTP_HOST: loopback, OCG_SHARED_MEMORY_DIR: workspace.folder('shared-memory') };
+  const runtime = new Runtime(workspace, { PATH, CLASSPATH: kafka.classpath, ...dispatcherEnv });
+  const nodes = new Nodes(nodeCount, credentials, runtime);
   workspace.onClose(() => nodes.close());
   const names = withOperator ? ['operator', 'operator-2'] : [];
   const replicas = await Promise.all(

@@ -50,6 +50,11 @@ export class Nodes {
     return this.#runtime.logs(namespace, pod);
   }
 
+  /** The port of this machine that stands for a port of the pod with this UID. */
+  hostPort(uid: string, port: number): Promise<number> {
+    return this.#runtime.ports.hostPort(uid, port);
+  }
+
   /** Every run of a container so far, in the order of their start. */
   lifetimes(): Lifetime[] {
     return this.#runtime.lifetimes();

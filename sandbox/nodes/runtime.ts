@@ -4,6 +4,7 @@ import type { Container, Pod } from '../../src/api/kubernetes.ts';
 import { type Command, type ProcessGroup, readLog } from '../process-group.ts';
 import { repositoryRoot, type Workspace } from '../workspace.ts';
 import { expand, resolveEnvironment } from './environment.ts';
+import { PodPorts } from './pod-ports.ts';
 import type { ReadSource } from './sources.ts';
 import { mountVolumes, refreshVolumes } from './volumes.ts';
 
@@ -32,6 +33,7 @@ export type Launch = Omit<Command, 'file'> & { file?: string };
 export class Runtime {
   readonly #workspace: Workspace;
   readonly #imageEnv: Record<string, string>;
+  readonly ports = new PodPorts();
   readonly #runs: { lifetime: Lifetime; task: Task }[] = [];
 
   constructor(workspace: Workspace, imageEnv: Record<string, string>) {
@@ -42,7 +44,7 @@ export class Runtime {
   /** Writes the container's volumes and resolves its command. Throws a `ConfigError` if something is missing. */
   async prepare(pod: Pod, container: Container, read: ReadSource): Promise<Launch> {
     const { name, namespace = '', uid = '' } = pod.metadata;
-    const variables = await resolveEnvironment(pod, container, read);
+    const variables = await this.ports.assign(uid, await resolveEnvironment(pod, container, read));
     const rewrite = await mountVolumes(pod, container, this.#workspace.folder('pods', uid), read);
     const words = container.command?.length ? [...container.command, ...(container.args ?? [])] : [];
     const [file, ...args] = words.map((word) => rewrite(expand(word, variables)));

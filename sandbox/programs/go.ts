@@ -19,8 +19,8 @@ export async function goProgram(): Promise<string> {
   return join(await fromConda(`go-${oldest}`, [`go-nocgo>=${oldest}`], `Go ${oldest} or later`), 'go');
 }
 
-/** The consumer and the producer of `examples/go`, built anew when that changes. */
-export async function goExample(): Promise<{ consumer: string; producer: string }> {
+/** The programs of `examples/go`, built anew when that changes. */
+export async function goExample(): Promise<{ consumer: string; producer: string; web: string }> {
   const cwd = join(repositoryRoot, 'examples', 'go');
   const sources = globSync(['go.mod', 'go.sum', '**/*.go'], { cwd }).sort();
   const digest = hash('sha256', sources.map((file) => readFileSync(join(cwd, file), 'utf8')).join());
@@ -29,7 +29,7 @@ export async function goExample(): Promise<{ consumer: string; producer: string 
     const args = ['build', '-buildvcs=false', '-o', `${output}/`, './...'];
     await run(await goProgram(), args, { cwd, env: { CGO_ENABLED: '0' } });
   });
-  return { consumer: join(dir, 'accounts'), producer: join(dir, 'producer') };
+  return { consumer: join(dir, 'accounts'), producer: join(dir, 'producer'), web: join(dir, 'web') };
 }
 
 /** NaN if the program does not run. */

@@ -50,6 +50,24 @@ test.concurrent.each([
     { kafka: { bootstrapServers: 'k:1', tls: { ca: { secretName: 'other/ca' } } } },
     /secretName.*own namespace/,
   ],
+  [
+    'delivery with scaleTargetRef',
+    { eventTypes: [perKeyType('t', { delivery: { port: 80 }, groupId: 'g', scaleTargetRef: { name: 'own' } })] },
+    /eventTypes\[0\]\.delivery.*use a template/,
+  ],
+  [
+    'delivery on Pulsar',
+    {
+      pulsar: { serviceUrl: 'pulsar://p:6650', adminUrl: 'http://p:8080' },
+      eventTypes: [perKeyType('t', { delivery: { port: 80 } })],
+    },
+    /eventTypes.*delivery is for Kafka only/,
+  ],
+  ...['orders', '/my orders', '/100%'].map((path) => [
+    `the delivery path ${path}`,
+    { eventTypes: [perKeyType('t', { delivery: { port: 80, path } })] },
+    /delivery\.path.*must begin with/,
+  ]),
   ['no topic', { eventTypes: [perKeyType(undefined)] }, /eventTypes\[0\].*set either topic or topics/],
   ['min above max', scaled({ minReplicas: 3, maxReplicas: 2 }), /scaling\.minReplicas.*lower it, or raise/],
   ['a duration in words', scaled({ targetLag: '30 seconds' }), /scaling\.targetLag.*write 30s/],

@@ -95,3 +95,9 @@ test.each(['includeSelectors', 'includeTemplates'])('labels with %s reach the po
   });
   expect(built.OrderedConsumerGroup.spec.template.metadata.labels).toEqual({ env: 'live' });
 });
+
+test("an overlay's image is also the one that dispatchers get", async () => {
+  const { metadata, spec } = (await build('examples/gitops/kustomize/operator')).Deployment.spec.template;
+  expect(spec.containers[0].image).toMatch(/^example\.com\//);
+  expect(metadata.annotations['orderedconsumers.io/dispatcher-image']).toBe(spec.containers[0].image);
+});
