@@ -4,7 +4,7 @@
  * `npm run chaos -- --only-client [--seeds 1]`: the library under truncation, quotas, slow links and recreated topics.
  * `npm run chaos -- --edits 100 [--seeds 1,2 --rounds 3,4 --kinds topic,key --parallel 13 --verbose]`: order under
  * edits, restores and tampering.
- * Both fail if a promise is broken. With `--edits`, `--operator path/to/main.js` tests another build of the operator.
+ * Each fails if a promise is broken. With `--edits`, `--operator path/to/main.js` tests another build of the operator.
  */
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';

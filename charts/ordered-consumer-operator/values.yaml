@@ -1,5 +1,5 @@
 image:
-  # Build the Dockerfile, push the image, and name it here.
+  # Build the Dockerfile, push the image, and name it here. The pods of an event type with delivery run it too.
   repository: ordered-consumer-operator
   # Empty: the chart's appVersion.
   tag: ''
@@ -8,6 +8,7 @@ image:
   pullPolicy: IfNotPresent
 
 # For example: [{name: my-registry}]
+# These are only for the operator. An event type with delivery needs its own, in its pod template.
 imagePullSecrets: []
 
 # One leads, and the others stand by.
