@@ -7,7 +7,7 @@ import { waitFor } from '../../sandbox/wait.ts';
 import { createProducer, transform } from '../../src/client/index.ts';
 import { createTopic, heldConsumer, judge, quiet, sendValues, withAdmin, type ClientVerdict } from './common.ts';
 
-export const BYTES_PER_SECOND = 100_000;
+const BYTES_PER_SECOND = 100_000;
 
 async function newTopic(bootstrap: string): Promise<string> {
   const topic = randomUUID();

@@ -23,7 +23,7 @@ const retryMs = 250;
 const refreshMs = 10_000;
 
 /** The kubelet's back-off, from 0.5 s to 4 s in place of 10 s to 5 minutes. */
-export function backOffMs(failures: number): number {
+function backOffMs(failures: number): number {
   return Math.min(4000, 250 * 2 ** failures);
 }
 

@@ -40,7 +40,7 @@ export const growthSchema = z.object({
   lapsed: z.boolean().optional().describe('True if consumers may have read the new partitions too early.'),
 });
 
-export const boundarySchema = z.object({
+const boundarySchema = z.object({
   from: z.int().describe('The partition count before the growth.'),
   to: z.int().describe('The partition count after the growth.'),
   marks: z

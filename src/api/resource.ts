@@ -93,7 +93,7 @@ export function topicNames(spec: Resource['spec']): string[] {
 }
 
 /** Lists the topics that event types no longer read, but that are still watched for late records. */
-export const retiredTopics = ({ status }: Resource) =>
+const retiredTopics = ({ status }: Resource) =>
   (status.eventTypes ?? []).flatMap(({ retired = [] }) => retired.map(({ topic }) => topic));
 
 export const growingTopics = ({ status }: Resource) =>

@@ -17,7 +17,7 @@ export type Decoded<C> = C extends Codec<infer T> ? T : never;
  * The most array items that one message may hold, which allows for 70,000 partitions. A decoded item takes up to about
  * 150 bytes of memory, however few it had on the wire.
  */
-export const MAX_ITEMS = 500_000;
+const MAX_ITEMS = 500_000;
 
 export class TooManyItemsError extends RangeError {}
 

@@ -13,7 +13,7 @@ import { childName } from './children/naming.ts';
  * A string that sorts older resources first. Creation times have only whole seconds, so within one second the resource
  * that the operator saw first counts as the older.
  */
-export const ageRankOf = (resource: Resource) =>
+const ageRankOf = (resource: Resource) =>
   `${resource.metadata.creationTimestamp} ${resource.status.firstSeenTime ?? 'unseen'} ${keyOf(resource)}`;
 
 export const oldestFirst = (one: Resource, other: Resource) => (ageRankOf(one) < ageRankOf(other) ? -1 : 1);

@@ -22,7 +22,7 @@ export type Assignor = (topics: ScalingPolicy['topics'], members: number) => Gro
  * The default assignor of Java and librdkafka. It divides each topic into contiguous blocks, and the first blocks take
  * the remainder.
  */
-export const range: Assignor = (topics, members) => ({
+const range: Assignor = (topics, members) => ({
   members,
   owners: topics.flatMap(({ partitions }) => {
     const size = Math.floor(partitions / members);
@@ -38,11 +38,11 @@ export const range: Assignor = (topics, members) => ({
 });
 
 /** Divides all partitions into contiguous blocks, as if they belonged to one topic. */
-export const blocks: Assignor = (topics, members) =>
+const blocks: Assignor = (topics, members) =>
   range([{ name: '', partitions: sum(topics.map(({ partitions }) => partitions)) }], members);
 
 /** The default assignor of kafkajs. */
-export const roundRobin: Assignor = (topics, members) => ({
+const roundRobin: Assignor = (topics, members) => ({
   members,
   owners: range(topics, members).owners.map((owner, index) => (owner < 0 ? owner : index % members)),
 });

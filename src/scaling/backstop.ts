@@ -18,7 +18,7 @@ export const RISE_AFTER_SECONDS = 120;
 /** The forecast itself tries a smaller size after ten minutes. This is longer, so that the forecast acts first. */
 export const FALL_AFTER_SECONDS = 900;
 /** Each scale-down that has to be undone doubles the wait, up to this limit. */
-export const MAX_FALL_AFTER_SECONDS = 6 * 3600;
+const MAX_FALL_AFTER_SECONDS = 6 * 3600;
 /**
  * The minimum wait if a scale-down looks wrong, or if pods start too slowly to undo it in time. If both are true, the
  * wait is `MAX_FALL_AFTER_SECONDS`.

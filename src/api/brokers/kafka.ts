@@ -4,7 +4,7 @@ import { formatAddress, parseServers, SERVER_LIST } from '../address.ts';
 import { text } from '../fields.ts';
 import { secretEntry, securityFields, securityRules } from '../security.ts';
 
-export const kafkaSchema = z
+const kafkaSchema = z
   .object({
     bootstrapServers: text(2048, SERVER_LIST, 'must be host:port, or several separated by commas: write kafka:9092')
       .optional()

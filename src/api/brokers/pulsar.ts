@@ -8,7 +8,7 @@ export const ADMIN_URL = `^https?://${HOST}(/[A-Za-z0-9._~/-]*)?$`;
 
 const ALLOWS_CLEARTEXT = 'has(self.allowCleartext) && self.allowCleartext';
 
-export const pulsarSchema = z
+const pulsarSchema = z
   .object({
     serviceUrl: text(
       2048,

@@ -78,7 +78,7 @@ const originPartitionOf = ({ origin }: DeadLetter) => `${origin.topic} ${origin.
  * partitions that a key had before and after a growth, so those partitions keep the order in which the key failed in
  * them.
  */
-export function inOriginalOrder(letters: DeadLetter[]): DeadLetter[] {
+function inOriginalOrder(letters: DeadLetter[]): DeadLetter[] {
   const byOffset = (ofPartitions: DeadLetter[]) =>
     [...Map.groupBy(ofPartitions, originPartitionOf).values()].flatMap((ofPartition) =>
       ofPartition.sort((a, b) => a.origin.offset - b.origin.offset),

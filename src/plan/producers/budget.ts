@@ -3,7 +3,7 @@ import type { TopicOffsetRanges } from '../../model/broker-facts.ts';
 import type { SampleCost, SampleRange } from '../../model/key-sample.ts';
 
 /** What the whole operator may spend in a second. At this rate, each of 1,000 busy topics is sampled twice a minute. */
-export const PER_SECOND = { topics: 35, records: 1000, bytes: 4 * 2 ** 20, requests: 120 };
+const PER_SECOND = { topics: 35, records: 1000, bytes: 4 * 2 ** 20, requests: 120 };
 /** A topic is sampled at most this often. */
 export const SAMPLE_INTERVAL_MS = 5000;
 

@@ -4,7 +4,7 @@
  * A key is forgotten after this long. Correcting a producer moves keys once more, and without this limit a rare key
  * would raise the alarm again days later.
  */
-export const KEY_MEMORY_MS = 120_000;
+const KEY_MEMORY_MS = 120_000;
 
 /** In place of a partition, this says that one sample has the key in more than one. */
 export const SEVERAL_PARTITIONS = -1;

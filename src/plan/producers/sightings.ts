@@ -1,9 +1,9 @@
 /** Decides from the times at which samples showed a fault whether it is reported, so that the report does not flap. */
 
 /** Sightings that are further apart than this have nothing to do with each other. No report lasts longer after one. */
-export const FORGET_AFTER_MS = 30 * 60_000;
+const FORGET_AFTER_MS = 30 * 60_000;
 /** A report lasts at least this long after the last sighting. */
-export const MIN_REPORT_MS = 45_000;
+const MIN_REPORT_MS = 45_000;
 /** A report outlasts the longest pause between two sightings by this factor, since a rare fault is rarely sampled. */
 const PAUSES_TO_CLEAR = 3;
 /** A restart loses the pauses. This one is assumed, which leaves time to find the fault again in a large fleet. */
