@@ -64,7 +64,7 @@ async function showDelivery(sandbox: Sandbox): Promise<Numbered[]> {
   say('Now an application that is only a web server, with no Kafka client. It takes 20 ms for each order');
   // A server in Node stands in for the example's, so that the demo needs no Python.
   const input = readExample('delivery.yaml', sandbox).replace(
-    '[python, examples/web.py]',
+    '[python3, examples/web.py]',
     '[node, sandbox/web-app.js]',
   );
   await kubectl(sandbox, 'apply -f -', { input });

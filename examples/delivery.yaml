@@ -19,6 +19,6 @@ spec:
       containers:
         - name: app
           image: example.com/store:1.0 # your application; the sandbox ignores this and runs the command
-          command: [python, examples/web.py]
+          command: [python3, examples/web.py]
           env:
             - { name: WORK_MS, value: '20' }

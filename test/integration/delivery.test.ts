@@ -210,7 +210,7 @@ sceneTest.concurrent('a release that fails every record does not replace the old
 });
 
 sceneTest.concurrent('the Python example handles every record, and each key in turn', async (scene) => {
-  const input = readExample('delivery.yaml', sandbox).replace('[python,', `[${await sandbox.programs.python()},`);
+  const input = readExample('delivery.yaml', sandbox).replace('[python3,', `[${await sandbox.programs.python()},`);
   await scene.kubectl(['apply', '-f', '-'], { input });
   await scene.condition('Ready', { status: 'True' }, { name: 'store', ...PATIENT });
   const streams = Array.from({ length: 40 }, (_, index) => `customer-${index}`);

@@ -20,7 +20,7 @@ groups:
           description: 'For the cause and the cure: kubectl ocg status -n {{ $labels.namespace }} {{ $labels.name }}'
           runbook_url: docs/troubleshooting.md#lag-that-more-pods-cannot-fix
       - alert: OrderedConsumerPartitionStuck
-        expr: max by (namespace, name, event_type) (ocg_state{reason=~"StuckPartition|NotCommitting"}) == 1
+        expr: max by (namespace, name, event_type) (ocg_state{reason=~"StuckPartition|NotCommitting|DeliveryFailing"}) == 1
         for: 2m
         labels: {severity: critical}
         annotations:
