@@ -70,7 +70,7 @@ export class UnsettledRequests {
   /** Waits until the record's requests have ended, and forgets the record. Resolves to whether one has succeeded. */
   async settle(record: ConsumedRecord): Promise<boolean> {
     const entry = this.#entryOf(record);
-    await Promise.all(entry?.ends ?? []);
+    await Promise.all([...(entry?.ends ?? [])]);
     this.#byRecord.delete(idOf(record));
     return entry?.hasSucceeded ?? false;
   }

@@ -104,7 +104,7 @@ export class WorkQueue {
     const { concurrency, metrics } = this.#options;
     while (this.#state === 'started' && this.#waiting.size > 0 && this.#running.size < concurrency) {
       const urgent = [...this.#urgent].find((it) => this.#waiting.has(it));
-      const key = urgent ?? (this.#waitingIterator.next().value as string);
+      const key = (urgent ?? this.#waitingIterator.next().value) as string;
       this.#urgent.delete(key);
       this.#waiting.delete(key);
       // The run is deferred so that the key counts as running before `work` can add it again.
