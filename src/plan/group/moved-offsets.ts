@@ -43,10 +43,15 @@ export interface OffsetsPlan extends Step {
  * Whether the event type has read before and is sure to have no pods now. Under an autoscaler of the user's that is
  * never sure unless it is paused, because a pod may come and go without the operator seeing it.
  */
-function isStopped(context: EventTypeContext, { claim }: ObservedInput): boolean {
-  const { observed, eventType, stored } = context;
+function isStopped(context: EventTypeContext): boolean {
+  const { eventType, stored, stoppedForGrowth } = context;
   if (!stored?.reads || hasPods(context) || (isScaledExternally(eventType) && !eventType.paused)) return false;
-  return !claim.topics.some((topic) => activeGrowth(observed, topic));
+  return stoppedForGrowth === undefined;
+}
+
+/** An ordered growth moves the offsets of its new partitions on purpose, so those are neither remembered nor compared. */
+function withoutNewPartitions({ observed }: EventTypeContext, partitions: PartitionProgress[]): PartitionProgress[] {
+  return partitions.filter(({ topic, index }) => index < (activeGrowth(observed, topic)?.from ?? Infinity));
 }
 
 /** Only a member with partitions counts. The operator itself joins an idle group for a moment, but takes none. */
@@ -162,8 +167,8 @@ export function checkOffsets(original: EventTypeContext, input: ObservedInput): 
     const mustCheck = stored?.stoppedAt !== undefined && !hasPods(context);
     return mustCheck ? { state: {}, startBlockedBy: unknown } : { state: RUNNING };
   }
-  const stopped = isStopped(context, input) && all.length > 0 && all.length <= MAX_STORED_PARTITIONS;
-  const partitions = stopped ? all : all.map((it) => ({ ...it, stoppedAt: undefined }));
+  const stopped = isStopped(context) && all.length > 0 && all.length <= MAX_STORED_PARTITIONS;
+  const partitions = stopped ? withoutNewPartitions(context, all) : all.map((it) => ({ ...it, stoppedAt: undefined }));
   // An ordered growth moves offsets on purpose, and puts them back itself.
   const outsideGrowth = partitions.filter(({ topic }) => !activeGrowth(observed, topic));
   const repair = repairOffsets(context, input, outsideGrowth);

@@ -1,4 +1,6 @@
 /** Edits and mishaps that the random stories of the rule's test do not tell, or tell too rarely. */
+import { eventTypeContextOf } from '../../../src/plan/event-type-context.ts';
+import { checkOffsets } from '../../../src/plan/group/moved-offsets.ts';
 import { OTHER_CLUSTER, Scenario } from '../../support/model/scenario.ts';
 
 const PER_KEY = { name: 'ledger', topic: 't', ordering: 'PerKey', groupId: 'g' };
@@ -15,6 +17,25 @@ async function pausedWithBacklog(eventType) {
   await world.edit([{ ...eventType, paused: true }]).settle();
   return world.send('t', 'a', 5).settle();
 }
+
+test.each([
+  ['an old partition block the start', 0, 'OffsetsMoved'],
+  ["a new partition are the growth's own", 3, undefined],
+])('during an ordered growth, offsets that move forward on %s', async (_what, partition, reason) => {
+  const world = await pausedWithBacklog({ ...PER_KEY, readCommitted: true });
+  world.kafka.offsets.get('g').set('t', [0, 0, 0, 0].with(partition, 1));
+  const { log } = world.kafka.topics.get('t').partitions[partition];
+  log.push({ key: 'b', number: 6 });
+  const observed = await world.observe();
+  const growth = { phase: 'Draining', from: 2, to: 4, groups: ['g'], renewTime: '2100-01-01T00:00:00Z' };
+  const topics = observed.resource.status.topics.map((it) => ({ ...it, growth, history: { serial: 1 } }));
+  const growing = { ...observed, resource: { ...observed.resource, status: { ...observed.resource.status, topics } } };
+  const { startBlockedBy } = await world.decide(growing, () => {
+    const context = eventTypeContextOf(growing, growing.resource.spec.eventTypes[0]);
+    return checkOffsets(context, context.input.value);
+  });
+  expect(startBlockedBy?.reason).toBe(reason);
+});
 
 describe('offsets that were moved forward stay reported', () => {
   async function skipped() {
