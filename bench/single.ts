@@ -49,6 +49,10 @@ async function besideSilence(sandbox: Sandbox): Promise<number[]> {
 
 export async function single(sandbox: Sandbox): Promise<Figure[]> {
   const first = await create(sandbox, 'first', ['node', 'examples/consumer.js']);
+  // Status is written again when the Global pod joins its group, and the resource has not settled before that.
+  const hasJoined = async () =>
+    (await statusOf(sandbox, 'first'))?.eventTypes?.some(({ message }) => message.includes('reads every record'));
+  await waitFor('the Global pod to join', hasJoined);
   const idle = await usageOverAMinute(sandbox);
   const times = await createSome(sandbox, 'next');
   const beside = await besideSilence(sandbox);
