@@ -19,6 +19,9 @@ export interface FailingRecord {
   cause: FailureCause;
 }
 
+/** Any other status may come from a wrong path, a proxy or an outage, and must not empty a topic into the dead letters. */
+export const isPermanentStatus = (status: number) => status === 400 || status === 422;
+
 /** With more than this, a request would pass the default limit of nearly every HTTP server. */
 export const MAX_HEADER_KIB = 64;
 

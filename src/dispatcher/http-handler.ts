@@ -2,8 +2,9 @@
 import { MAX_HEADER_KIB } from '../api/delivery-failure.ts';
 import { RemoteFailure, type ConcurrencySource, type RemoteHandler } from '../client/consumer/remote-handler.ts';
 import type { ConsumedRecord, HandlerContext } from '../client/index.ts';
+import { withinTimeout } from '../net/retry.ts';
 import { AdaptiveConcurrency, type ConcurrencyRound } from './adaptive-concurrency.ts';
-import type { Application, ApplicationReply, OpenRequest } from './application.ts';
+import type { Application, ApplicationReply } from './application.ts';
 import { Refusals } from './refusals.ts';
 import { failureOf, isCutOff, isOverload, isSuccess } from './reply.ts';
 import { requestHeaders } from './request-headers.ts';
@@ -25,16 +26,6 @@ interface SentRequest {
   startedAt: number;
   /** Whether it is the record's first attempt. */
   isFirst: boolean;
-}
-
-function replyWithin(timeoutMs: number, { reply }: OpenRequest): Promise<ApplicationReply | undefined> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, timeoutMs, undefined);
-    void reply.then((it) => {
-      clearTimeout(timer);
-      resolve(it);
-    });
-  });
 }
 
 export class HttpHandler implements RemoteHandler, ConcurrencySource {
@@ -118,7 +109,7 @@ export class HttpHandler implements RemoteHandler, ConcurrencySource {
     const request = this.#application.post(headers, record.value);
     this.#awaited++;
     const round = this.#adaptive.begin(this.#awaited + this.#unsettled.overdue);
-    const reply = await replyWithin(timeoutMs, request);
+    const reply = await withinTimeout(timeoutMs, request.reply);
     this.#awaited--;
     this.#options.onOutcome(reply?.outcome ?? 'timeout');
 

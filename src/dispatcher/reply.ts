@@ -1,9 +1,8 @@
 /** Decides what the application's answer means for a record. */
+import { isPermanentStatus } from '../api/delivery-failure.ts';
 import { RemoteFailure } from '../client/consumer/remote-handler.ts';
 import type { ApplicationReply } from './application.ts';
 
-/** Any other status may come from a wrong path, a proxy or an outage, and must not empty a topic into the dead letters. */
-const PERMANENT_STATUSES: unknown[] = [400, 422];
 const OVERLOAD_STATUSES: unknown[] = [429, 503];
 /** A server or a proxy can end the exchange in these ways while the handler behind it works on. */
 const CUT_OFF_OUTCOMES: unknown[] = ['closed', 502, 504];
@@ -27,7 +26,7 @@ export function failureOf({ outcome, retryAfter }: ApplicationReply): RemoteFail
   if (outcome === 'refused') return new RemoteFailure('the application refused the connection', outcome);
   if (outcome === 'closed') return new RemoteFailure('the application closed the connection', outcome);
   return new RemoteFailure(`the application answered HTTP ${outcome}`, outcome, {
-    permanent: PERMANENT_STATUSES.includes(outcome),
+    permanent: isPermanentStatus(outcome),
     retryAfterMs: retryAfterMsOf(retryAfter),
   });
 }

@@ -1,5 +1,5 @@
 /** Reports what keeps the dispatchers of an event type with `delivery` from getting records to the application. */
-import { MAX_HEADER_KIB, type FailureCause, type NamedCause } from '../../api/delivery-failure.ts';
+import { isPermanentStatus, MAX_HEADER_KIB, type FailureCause, type NamedCause } from '../../api/delivery-failure.ts';
 import { DISPATCHER_CONTAINER, type Delivery } from '../../api/delivery.ts';
 import type { Pod } from '../../api/kubernetes.ts';
 import { waiting, type Finding } from '../../model/finding.ts';
@@ -16,7 +16,7 @@ function cureForPermanent({ deadLetter }: Delivery): string {
 }
 
 function cureForStatus(status: number, delivery: Delivery): string {
-  if (status === 400 || status === 422) return cureForPermanent(delivery);
+  if (isPermanentStatus(status)) return cureForPermanent(delivery);
   if (status === 413 || status === 431) return "raise the application's limit on the size of a request";
   const isMisdirected = status < 400 || [404, 405, 501].includes(status);
   return isMisdirected
